@@ -1,0 +1,59 @@
+# Prometheus rules for templates/alerts.yaml, which puts this release's labels in place of SELECTOR.
+- alert: StorageGateDown
+  expr: absent(up{SELECTOR} == 1)
+  for: 5m
+  labels:
+    severity: warning
+  annotations:
+    summary: No storage-gate replica is up.
+    description: Nothing is being checked. Once it is back, `storage-gate doctor` finds what got past.
+- alert: StorageGateUnreachable
+  expr: |-
+    sum(rate(apiserver_admission_webhook_fail_open_count{name=~".+[.]storage-gate[.]dev"}[10m])) > 0
+    or sum(rate(apiserver_admission_webhook_rejection_count{name=~".+[.]storage-gate[.]dev",error_type="calling_webhook_error"}[10m])) > 0
+  for: 15m
+  labels:
+    severity: warning
+  annotations:
+    summary: The API server's calls to storage-gate fail.
+    description: Check firewalls, NetworkPolicies and caBundle. `storage-gate doctor` repeats the call.
+- alert: StorageGateNoDefaultClass
+  expr: max(storage_gate_default_class_exists{SELECTOR}) == 0
+  for: 30m
+  labels:
+    severity: warning
+  annotations:
+    summary: The cluster has no default StorageClass.
+    description: Claims that name no class are denied or stay Pending.
+- alert: StorageGateWatchDown
+  expr: min by (resource) (storage_gate_watch_up{SELECTOR}) == 0
+  for: 10m
+  labels:
+    severity: warning
+  annotations:
+    summary: storage-gate cannot watch {{ $labels.resource }}.
+    description: The rules that need them are silent. The server's log has the cause.
+- alert: StorageGateCertificateExpiring
+  expr: min(storage_gate_certificate_expiry_timestamp_seconds{SELECTOR}) - time() < 7 * 86400
+  for: 1h
+  labels:
+    severity: warning
+  annotations:
+    summary: The certificate that storage-gate serves expires within a week.
+    description: It has not been renewed. The API server cannot call the gate once it expires.
+- alert: StorageGateUndecided
+  expr: sum(rate(storage_gate_decisions_total{SELECTOR,decision="error"}[10m])) > 0
+  for: 15m
+  labels:
+    severity: warning
+  annotations:
+    summary: storage-gate admits objects that it cannot judge.
+    description: The server's log names them.
+- alert: StorageGateSlow
+  expr: histogram_quantile(0.99, sum by (le) (rate(storage_gate_review_duration_seconds_bucket{SELECTOR}[10m]))) > 0.5
+  for: 15m
+  labels:
+    severity: warning
+  annotations:
+    summary: One review in a hundred takes storage-gate over half a second.
+    description: Its reads from the API server are slow, or it is short of CPU.

@@ -1,0 +1,122 @@
+{{- if not .Values.externalUrl -}}
+{{- $tlsSecret := include "storage-gate.tlsSecret" . -}}
+{{- $host := include "storage-gate.listenHost" . -}}
+{{- $annotations := deepCopy (.Values.podAnnotations | default dict) -}}
+{{- if .Values.config -}}
+{{- /* The server reads its configuration once, so a change must replace the pods. */ -}}
+{{- $_ := set $annotations "checksum/config" (include "storage-gate.config" . | sha256sum) -}}
+{{- end -}}
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  {{- include "storage-gate.metadata" . | nindent 2 }}
+spec:
+  replicas: {{ .Values.replicas }}
+  strategy:
+    type: RollingUpdate
+    {{- if .Values.hostNetwork }}
+    # A new pod may need the ports of an old one.
+    rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
+    {{- else }}
+    rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
+    {{- end }}
+  selector:
+    matchLabels:
+      {{- include "storage-gate.selector" . | nindent 6 }}
+  template:
+    metadata:
+      labels:
+        {{- include "storage-gate.labels" . | nindent 8 }}
+        {{- with .Values.podLabels }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
+      {{- with $annotations }}
+      annotations:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
+    spec:
+      serviceAccountName: {{ .Values.name | quote }}
+      enableServiceLinks: false
+      {{- if .Values.hostNetwork }}
+      hostNetwork: true
+      dnsPolicy: ClusterFirstWithHostNet
+      {{- end }}
+      securityContext:
+        {{- toYaml .Values.podSecurityContext | nindent 8 }}
+      nodeSelector:
+        {{- merge (deepCopy (.Values.nodeSelector | default dict)) (dict "kubernetes.io/os" "linux") | toYaml | nindent 8 }}
+      {{- range $key := list "affinity" "imagePullSecrets" "priorityClassName" "tolerations" }}
+      {{- with get $.Values $key }}
+      {{- dict $key . | toYaml | nindent 6 }}
+      {{- end }}
+      {{- end }}
+      # Preferences, so that a cluster of one node still runs every replica.
+      topologySpreadConstraints:
+        {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
+        - topologyKey: {{ . }}
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              {{- include "storage-gate.selector" $ | nindent 14 }}
+        {{- end }}
+      containers:
+        - name: storage-gate
+          image: {{ include "storage-gate.image" . | quote }}
+          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          args:
+            - serve
+            - --listen={{ $host }}:{{ .Values.ports.webhook }}
+            - --health-listen={{ $host }}:{{ .Values.ports.health }}
+            - --namespace={{ .Release.Namespace }}
+            - --name={{ .Values.name }}
+            - --hold={{ eq (toString .Values.hold) "0" | ternary "0s" .Values.hold }}
+            - --log-format={{ .Values.logFormat }}
+            {{- with .Values.expectedClass }}
+            - --expected-class={{ . }}
+            {{- end }}
+            {{- if .Values.config }}
+            - --config=/etc/storage-gate/config/config.yaml
+            {{- end }}
+            {{- if $tlsSecret }}
+            - --tls-cert=/etc/storage-gate/tls/tls.crt
+            - --tls-key=/etc/storage-gate/tls/tls.key
+            {{- end }}
+          ports:
+            - {name: webhook, containerPort: {{ .Values.ports.webhook }}, protocol: TCP}
+            - {name: health, containerPort: {{ .Values.ports.health }}, protocol: TCP}
+          readinessProbe:
+            httpGet: {path: /readyz, port: health}
+            periodSeconds: 2
+            timeoutSeconds: 2
+          livenessProbe:
+            httpGet: {path: /livez, port: health}
+            timeoutSeconds: 5
+            failureThreshold: 6
+          resources:
+            {{- toYaml .Values.resources | nindent 12 }}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop: [ALL]
+          terminationMessagePolicy: FallbackToLogsOnError
+      {{- if or .Values.config $tlsSecret }}
+          volumeMounts:
+            {{- if .Values.config }}
+            - {name: config, mountPath: /etc/storage-gate/config, readOnly: true}
+            {{- end }}
+            {{- if $tlsSecret }}
+            - {name: tls, mountPath: /etc/storage-gate/tls, readOnly: true}
+            {{- end }}
+      volumes:
+        {{- if .Values.config }}
+        - name: config
+          configMap: {name: {{ .Values.name | quote }}}
+        {{- end }}
+        {{- if $tlsSecret }}
+        - name: tls
+          secret: {secretName: {{ $tlsSecret | quote }}}
+        {{- end }}
+      {{- end }}
+{{- end }}

@@ -1,0 +1,42 @@
+{{- /* Combinations of values that cannot work. values.schema.json checks each value alone. */}}
+{{- $ports := .Values.ports }}
+{{- $certificates := .Values.certificates }}
+
+{{- if and .Values.hostNetwork (has 10250 (list (int $ports.webhook) (int $ports.health))) }}
+{{- fail "hostNetwork cannot use port 10250, which the kubelet holds: set ports.webhook and ports.health to ports that are free on the nodes" }}
+{{- end }}
+{{- if has (int $ports.health) (list (int $ports.webhook) (int $ports.service)) }}
+{{- fail "ports.health must differ from ports.webhook and ports.service" }}
+{{- end }}
+{{- if and .Values.hostNetwork .Values.networkPolicy.enabled }}
+{{- fail "a NetworkPolicy does not apply to hostNetwork pods: turn one of them off" }}
+{{- end }}
+
+{{- if eq $certificates.source "secret" }}
+{{- if not (or $certificates.secretName .Values.externalUrl) }}
+{{- fail "certificates.source=secret needs certificates.secretName" }}
+{{- end }}
+{{- if contains "PRIVATE KEY" ($certificates.caBundle | default "") }}
+{{- fail "certificates.caBundle holds a private key: give the CA's certificate alone" }}
+{{- end }}
+{{- if not (contains "-----BEGIN CERTIFICATE-----" ($certificates.caBundle | default "")) }}
+{{- fail "certificates.source=secret needs certificates.caBundle as PEM, not base64: --set-file certificates.caBundle=ca.crt" }}
+{{- end }}
+{{- else if or $certificates.secretName $certificates.caBundle }}
+{{- fail "certificates.secretName and certificates.caBundle need certificates.source=secret" }}
+{{- end }}
+{{- if and $certificates.issuerRef (ne $certificates.source "cert-manager") }}
+{{- fail "certificates.issuerRef needs certificates.source=cert-manager" }}
+{{- end }}
+
+{{- if .Values.externalUrl }}
+{{- if or (eq $certificates.source "cert-manager") .Values.networkPolicy.enabled .Values.serviceMonitor.enabled }}
+{{- fail "externalUrl leaves the pods out, so cert-manager, networkPolicy and serviceMonitor have nothing to act on" }}
+{{- end }}
+{{- end }}
+
+{{- range $label, $_ := include "storage-gate.labels" . | fromYaml }}
+{{- if hasKey ($.Values.podLabels | default dict) $label }}
+{{- fail (printf "podLabels cannot set %s, which the chart sets" $label) }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,40 @@
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  {{- include "storage-gate.webhookMetadata" . | nindent 2 }}
+webhooks:
+  - name: claims.storage-gate.dev
+    {{- include "storage-gate.webhook" (dict "root" . "path" "/validate") | nindent 4 }}
+    rules:
+      {{- include "storage-gate.claimRule" . | nindent 6 }}
+  - name: classes.storage-gate.dev
+    {{- include "storage-gate.webhook" (dict "root" . "path" "/validate") | nindent 4 }}
+    rules:
+      - apiGroups: [storage.k8s.io]
+        apiVersions: [v1]
+        resources: [storageclasses]
+        operations: [CREATE, UPDATE]
+  - name: workloads.storage-gate.dev
+    {{- include "storage-gate.webhook" (dict "root" . "path" "/validate") | nindent 4 }}
+    rules:
+      - apiGroups: [apps]
+        apiVersions: [v1]
+        resources: [deployments, statefulsets, daemonsets]
+        operations: [CREATE, UPDATE]
+      - apiGroups: [batch]
+        apiVersions: [v1]
+        resources: [jobs, cronjobs]
+        operations: [CREATE, UPDATE]
+    {{- if include "storage-gate.hasMatchConditions" . }}
+    matchConditions:
+      - name: uses-a-claim
+        expression: >-
+          has(object.spec.volumeClaimTemplates) ||
+          [has(object.spec.jobTemplate) ? object.spec.jobTemplate.spec.template.spec : object.spec.template.spec].exists(pod,
+          has(pod.volumes) && pod.volumes.exists(v, has(v.persistentVolumeClaim) || has(v.ephemeral)))
+    {{- end }}
+  # Always fails open: the update may be the one that repairs the gate.
+  - name: helmreleases.storage-gate.dev
+    {{- include "storage-gate.webhook" (dict "root" . "path" "/validate" "failurePolicy" "Ignore") | nindent 4 }}
+    rules:
+      {{- include "storage-gate.helmReleaseRule" . | nindent 6 }}

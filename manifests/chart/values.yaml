@@ -1,0 +1,88 @@
+# The name of every object, whatever the release is called.
+name: storage-gate
+
+# How long a class-less claim waits for a default class. 0 denies at once.
+hold: 60s
+# The class that class-less claims get while there is no default.
+expectedClass: ""
+# The server's configuration file: mode, rules, allowIgnoreAnnotation, reconcilers, drivers.
+config: {}
+
+# Ignore: an outage of the gate blocks nothing. Fail: it blocks claims, classes and workloads.
+failurePolicy: Ignore
+timeoutSeconds: 5
+# Never sent to the gate. kube-system and the release's namespace are always added.
+excludedNamespaces: []
+# Annotations on both webhook configurations.
+webhookAnnotations: {}
+# https://HOST:PORT of a server that you run yourself. Leaves the Deployment and the Service out.
+externalUrl: ""
+
+certificates:
+  # self: the server keeps its own CA. cert-manager: a Certificate. secret: your own.
+  source: self
+  # With cert-manager: your issuer. Empty creates a CA for this release.
+  issuerRef: {}
+  # With secret: a kubernetes.io/tls Secret, and the PEM of the CA that signed it.
+  secretName: ""
+  caBundle: ""
+
+image:
+  repository: storage-gate
+  # Empty means the chart's appVersion.
+  tag: ""
+  # sha256:...; takes the place of the tag.
+  digest: ""
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+replicas: 2
+resources:
+  requests:
+    cpu: 10m
+    memory: 32Mi
+  limits:
+    memory: 256Mi
+logFormat: json
+priorityClassName: ""
+nodeSelector: {}
+tolerations: []
+affinity: {}
+podAnnotations: {}
+podLabels: {}
+# Set runAsUser and runAsGroup to null where the platform assigns them.
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 65532
+  runAsGroup: 65532
+  seccompProfile:
+    type: RuntimeDefault
+
+# For control planes that cannot reach the pod network. Needs another ports.webhook.
+hostNetwork: false
+# "::" on an IPv6 cluster.
+listenAddress: 0.0.0.0
+ports:
+  # Private GKE clusters let the control plane reach only 443 and 10250.
+  webhook: 10250
+  health: 8080
+  service: 443
+
+networkPolicy:
+  enabled: false
+  # Peers that may call the webhook and read metrics. Empty means anyone.
+  webhookFrom: []
+  metricsFrom: []
+  # The only ports that the server may connect to.
+  apiServerPorts: [443, 6443, 8443]
+
+serviceMonitor:
+  enabled: false
+  interval: 30s
+  labels: {}
+
+alerts:
+  enabled: false
+  labels: {}
+  # Names of alerts to leave out.
+  skip: []
