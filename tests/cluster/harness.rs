@@ -1,0 +1,103 @@
+//! The rig's own promises, on which the other tests rest.
+
+use std::env;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use serde_json::json;
+
+use crate::rig::objects::{self, With};
+use crate::rig::{Cluster, Kubernetes, Process, Run, Scratch, eventually};
+
+#[test]
+fn claims_bind_and_flux_objects_outlast_an_api_server_restart() {
+    let mut cluster = Cluster::builder(Kubernetes::V1_29).controllers().start();
+    let api = cluster.workload_api("tester");
+    let late = objects::class("late").with(json!({"volumeBindingMode": "WaitForFirstConsumer"}));
+    for object in [objects::class("now"), late] {
+        api.create(&object).succeeds();
+    }
+    api.create(&objects::claim_of_class("default", "late", "late"))
+        .succeeds();
+    api.create(&objects::claim_of_class("default", "now", "now"))
+        .succeeds();
+    cluster.wait_until_bound("default", "now");
+    let waiting = api.read(&objects::claim("default", "late")).succeeds();
+    assert_eq!(waiting["status"]["phase"], "Pending");
+    cluster.schedule_consumer("default", "late");
+    cluster.wait_until_bound("default", "late");
+
+    cluster.install_flux_crds();
+    let release = objects::helm_release("default", "app");
+    api.create(&release).succeeds();
+    api.set_status(&release, &json!({"observedGeneration": 1}))
+        .succeeds();
+
+    cluster.stop_api_server();
+    assert_eq!(api.read(&release).status, 0);
+    cluster.start_api_server();
+    eventually("the release is served again", || {
+        api.read(&release).json()["status"]["observedGeneration"] == 1
+    });
+}
+
+/// Runs itself a second time, as the parent to kill.
+#[test]
+fn a_killed_parent_leaves_no_process_and_no_folder() {
+    const ROLE: &str = "STORAGE_GATE_RIG_PARENT";
+    if env::var_os(ROLE).is_some() {
+        let scratch = Scratch::default();
+        let child = Process::spawn(
+            Command::new("sleep").arg("600"),
+            &scratch.root().join("log"),
+        );
+        eprintln!("{} {}", child.id(), scratch.root().display());
+        // Ends with the pipe, should the test fail before it kills us.
+        std::io::stdin().lines().count();
+        return;
+    }
+
+    let mut parent = Command::new(env::current_exe().unwrap())
+        .args([
+            "--exact",
+            "--nocapture",
+            "harness::a_killed_parent_leaves_no_process_and_no_folder",
+        ])
+        .env(ROLE, "1")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let line = BufReader::new(parent.stderr.take().unwrap())
+        .lines()
+        .next()
+        .unwrap()
+        .unwrap();
+    let (child, folder) = line.split_once(' ').unwrap();
+    let is_running = || {
+        let state = Command::new("ps").args(["-o", "stat=", "-p", child]).run();
+        state.success() && !state.stdout.trim().starts_with('Z')
+    };
+    assert!(is_running() && Path::new(folder).exists());
+
+    parent.kill().unwrap();
+    parent.wait().unwrap();
+    eventually("the child and the folder are gone", || {
+        !is_running() && !Path::new(folder).exists()
+    });
+}
+
+#[test]
+fn the_gates_chart_installs_by_url_and_through_a_service() {
+    let cluster = Cluster::builder(Kubernetes::V1_24).controllers().start();
+    let by_url = cluster.gate().install();
+    cluster
+        .kubectl(&["get", "validatingwebhookconfiguration", "-o", "yaml"])
+        .succeeds_with(&[&by_url.url("/validate")]);
+    cluster.gate().through_service().install();
+    cluster
+        .kubectl(&["get", "service", "-n", "storage-gate"])
+        .succeeds_with(&["ExternalName"]);
+}

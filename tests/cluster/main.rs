@@ -1,0 +1,6 @@
+//! Tests against real control planes, in one binary so that they share the limit on how many run.
+
+#[path = "../rig/mod.rs"]
+mod rig;
+
+mod harness;

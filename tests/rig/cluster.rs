@@ -1,0 +1,262 @@
+//! A cluster as a user sees it: kubectl, Helm and the API.
+
+use std::env;
+use std::ffi::OsStr;
+use std::fmt::Display;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use super::control_plane::ControlPlane;
+use super::provisioner::Provisioner;
+use super::{
+    Api, GateBuilder, Helm, Kubernetes, Output, PROVISIONER, Port, Process, Run, Scratch,
+    eventually, eventually_some, objects, repository, tools,
+};
+
+pub struct ClusterBuilder {
+    kubernetes: Kubernetes,
+    api_server_flags: Vec<String>,
+    drivers: Vec<String>,
+}
+
+impl ClusterBuilder {
+    pub fn api_server_flag(mut self, flag: &str) -> Self {
+        self.api_server_flags.push(flag.to_owned());
+        self
+    }
+
+    /// Also runs the controller manager, and provisions the classes that name [`PROVISIONER`].
+    pub fn controllers(self) -> Self {
+        self.driver(PROVISIONER)
+    }
+
+    /// Also runs the controller manager, registers this CSI driver, and provisions its classes.
+    pub fn driver(mut self, name: &str) -> Self {
+        self.drivers.push(name.to_owned());
+        self
+    }
+
+    pub fn start(self) -> Cluster {
+        let mut plane = ControlPlane::start(self.kubernetes, &self.api_server_flags);
+        for driver in &self.drivers {
+            plane.api.create(&objects::csi_driver(driver)).succeeds();
+        }
+        let provisioner = (!self.drivers.is_empty()).then(|| {
+            plane.start_controller_manager();
+            Provisioner::start(plane.api.clone(), self.drivers)
+        });
+        Cluster {
+            _provisioner: provisioner,
+            kubernetes: self.kubernetes,
+            kubeconfig: plane.write_kubeconfig("admin", &plane.admin_token),
+            plane,
+        }
+    }
+}
+
+pub struct Cluster {
+    _provisioner: Option<Provisioner>,
+    plane: ControlPlane,
+    kubernetes: Kubernetes,
+    kubeconfig: String,
+}
+
+impl Cluster {
+    /// etcd and the API server alone: nothing binds, and finalizers stay.
+    pub fn start(kubernetes: Kubernetes) -> Self {
+        Self::builder(kubernetes).start()
+    }
+
+    pub fn builder(kubernetes: Kubernetes) -> ClusterBuilder {
+        ClusterBuilder {
+            kubernetes,
+            api_server_flags: Vec::new(),
+            drivers: Vec::new(),
+        }
+    }
+
+    pub fn gate(&self) -> GateBuilder<'_> {
+        GateBuilder::new(self)
+    }
+
+    pub fn kubernetes(&self) -> Kubernetes {
+        self.kubernetes
+    }
+
+    /// The administrator's client. Its group is exempt from Priority and Fairness.
+    pub fn api(&self) -> &Api {
+        &self.plane.api
+    }
+
+    /// The path of the administrator's kubeconfig.
+    pub fn kubeconfig(&self) -> &str {
+        &self.kubeconfig
+    }
+
+    /// The path of a kubeconfig for a ServiceAccount that exists.
+    pub fn kubeconfig_for(&self, namespace: &str, account: &str) -> String {
+        let token = self.api().token(namespace, account);
+        self.plane
+            .write_kubeconfig(&format!("{namespace}.{account}"), &token)
+    }
+
+    /// The client of a new ServiceAccount in `default` that may do anything, but queues like
+    /// any workload.
+    pub fn workload_api(&self, account: &str) -> Api {
+        let api = self.api();
+        api.create(&json!({
+            "apiVersion": "v1",
+            "kind": "ServiceAccount",
+            "metadata": {"namespace": "default", "name": account},
+        }))
+        .succeeds();
+        let subject = format!("--serviceaccount=default:{account}");
+        self.kubectl(&[
+            "create",
+            "clusterrolebinding",
+            account,
+            "--clusterrole=cluster-admin",
+            &subject,
+        ])
+        .succeeds();
+        let workload = api.with_token(&api.token("default", account));
+        eventually("the role binding applies", || {
+            workload.get("/api/v1/namespaces").success()
+        });
+        workload
+    }
+
+    pub fn port(&self) -> &Port {
+        self.plane.port()
+    }
+
+    /// The API server's certificate, as PEM.
+    pub fn ca(&self) -> &str {
+        &self.plane.ca
+    }
+
+    pub fn scratch(&self) -> &Scratch {
+        &self.plane.scratch
+    }
+
+    /// For signals: `STOP` makes it unreachable without closing connections, until `CONT`.
+    pub fn api_server(&self) -> &Process {
+        self.plane.api_server()
+    }
+
+    pub fn stop_api_server(&mut self) {
+        self.plane.stop_api_server();
+    }
+
+    /// Starts it again on the same port and data, and waits until it is ready.
+    pub fn start_api_server(&mut self) {
+        self.plane.start_api_server();
+    }
+
+    /// Any program, as the administrator, with this cluster's kubectl and Helm first on PATH.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let ours = [tools::helm(self.kubernetes.helm()), tools::kubectl()];
+        let ours = ours.iter().map(|tool| tool.parent().unwrap().to_owned());
+        let inherited = env::var_os("PATH").unwrap_or_default();
+        let path = env::join_paths(ours.chain(env::split_paths(&inherited))).unwrap();
+        let mut command = self.scratch().command(program);
+        command
+            .env("KUBECONFIG", &self.kubeconfig)
+            .env("PATH", path);
+        command
+    }
+
+    pub fn kubectl(&self, args: &[&str]) -> Output {
+        self.command(tools::kubectl()).args(args).run()
+    }
+
+    /// `kubectl apply` of YAML or JSON.
+    pub fn apply(&self, manifests: impl Display) -> Output {
+        self.command(tools::kubectl())
+            .args(["apply", "-f", "-"])
+            .run_with_input(&manifests.to_string())
+    }
+
+    /// Runs the Helm that is as old as the cluster.
+    pub fn helm(&self, args: &[&str]) -> Output {
+        self.helm_version(self.kubernetes.helm(), args)
+    }
+
+    pub fn helm_version(&self, helm: Helm, args: &[&str]) -> Output {
+        self.command(tools::helm(helm)).args(args).run()
+    }
+
+    /// Installs Flux's CRDs and the snapshot CRDs. `STORAGE_GATE_FLUX_CRDS` names a folder with
+    /// Flux's real ones to use in place of our minimal set.
+    pub fn install_flux_crds(&self) {
+        let flux = env::var("STORAGE_GATE_FLUX_CRDS")
+            .unwrap_or_else(|_| repository("tests/fixtures/crds/flux.yaml"));
+        self.install_crds(&flux);
+        self.install_crds(&repository("tests/fixtures/crds/snapshots.yaml"));
+    }
+
+    /// Installs the CRDs in a file or folder, and waits until all are served.
+    pub fn install_crds(&self, path: &str) {
+        self.kubectl(&["apply", "--server-side", "-f", path])
+            .succeeds();
+        for crd in self
+            .api()
+            .list("/apis/apiextensions.k8s.io/v1/customresourcedefinitions")
+        {
+            let text = |pointer| crd.pointer(pointer).and_then(Value::as_str).unwrap();
+            let (group, plural) = (text("/spec/group"), text("/spec/names/plural"));
+            let discovery = format!("/apis/{group}/{}", text("/status/storedVersions/0"));
+            eventually(&format!("{plural}.{group} are served"), || {
+                self.api()
+                    .get(&discovery)
+                    .text
+                    .contains(&format!("\"{plural}\""))
+                    && self.api().get(&format!("{discovery}/{plural}")).success()
+            });
+        }
+    }
+
+    pub fn create_namespace(&self, name: &str) {
+        self.api().create(&objects::namespace(name)).succeeds();
+    }
+
+    /// Waits until the claim exists and is Bound, and returns it.
+    #[track_caller]
+    pub fn wait_until_bound(&self, namespace: &str, name: &str) -> Value {
+        eventually_some(&format!("the claim {namespace}/{name} is Bound"), || {
+            let claim = self.api().read(&objects::claim(namespace, name)).json();
+            (claim["status"]["phase"] == "Bound").then_some(claim)
+        })
+    }
+
+    /// Does what the scheduler does for a WaitForFirstConsumer claim once its Pod has a node.
+    pub fn schedule_consumer(&self, namespace: &str, claim: &str) {
+        let selected =
+            json!({"metadata": {"annotations": {"volume.kubernetes.io/selected-node": "node-1"}}});
+        self.api()
+            .patch(&objects::claim(namespace, claim), &selected)
+            .succeeds();
+    }
+
+    /// The gate's Events about objects of this name, in all namespaces.
+    pub fn gate_events(&self, name: &str) -> Vec<Value> {
+        let mut events = self.api().list("/apis/events.k8s.io/v1/events");
+        events.retain(|event| {
+            event["reportingController"] == super::NAME && event["regarding"]["name"] == name
+        });
+        events
+    }
+
+    /// Waits for the gate's Event with this reason about an object, and returns its note.
+    #[track_caller]
+    pub fn wait_for_event(&self, name: &str, reason: &str) -> String {
+        eventually_some(&format!("there is a {reason} Event about {name}"), || {
+            let event = self
+                .gate_events(name)
+                .into_iter()
+                .find(|event| event["reason"] == reason)?;
+            Some(event["note"].as_str()?.to_owned())
+        })
+    }
+}

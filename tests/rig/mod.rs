@@ -1,0 +1,55 @@
+//! Real control planes on loopback, for tests, the demo and benchmarks.
+//!
+//! Include it with `#[path = "../rig/mod.rs"] mod rig;`. Everything blocks, and panics with the
+//! cause when it cannot do its job. Dropping a value ends its processes and removes its files.
+//!
+//! ```ignore
+//! let cluster = Cluster::builder(Kubernetes::V1_34).controllers().start();
+//! let gate = cluster.gate().arg("--hold=10s").start();
+//! cluster.apply(objects::claim("default", "data")).fails_with(&["[no-default-class]"]);
+//! ```
+
+// Each target that includes the rig uses a part of it.
+#![allow(dead_code, unused_imports)]
+
+mod api;
+mod balancer;
+mod cluster;
+mod command;
+mod control_plane;
+mod gate;
+mod http;
+mod metrics;
+pub mod objects;
+mod port;
+mod process;
+mod provisioner;
+mod replica;
+mod scratch;
+pub mod tools;
+mod wait;
+
+pub use api::Api;
+pub use cluster::{Cluster, ClusterBuilder};
+pub use command::{Output, Run, assert_contains};
+pub use gate::{Gate, GateBuilder};
+pub use http::{Http, Reply};
+pub use metrics::Metrics;
+pub use port::Port;
+pub use process::Process;
+pub use provisioner::PROVISIONER;
+pub use replica::Replica;
+pub use scratch::Scratch;
+pub use tools::{Helm, Kubernetes};
+pub use wait::{eventually, eventually_some};
+
+/// The binary under test.
+pub const BINARY: &str = env!("CARGO_BIN_EXE_storage-gate");
+pub const CHART: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/manifests/chart");
+/// The gate's release, namespace, ServiceAccount and webhook configurations.
+pub const NAME: &str = "storage-gate";
+
+/// The absolute form of a path in the repository.
+pub fn repository(path: &str) -> String {
+    format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
+}

@@ -1,0 +1,127 @@
+//! Minimal valid objects. Change one with [`With::with`].
+
+use serde_json::{Value, json};
+
+use super::PROVISIONER;
+
+pub trait With {
+    /// Applies a JSON merge patch: maps merge, `null` removes, anything else replaces.
+    fn with(self, patch: Value) -> Value;
+}
+
+impl With for Value {
+    fn with(mut self, patch: Value) -> Value {
+        json_patch::merge(&mut self, &patch);
+        self
+    }
+}
+
+/// The documents of a YAML stream, without the empty ones.
+pub fn from_yaml(text: &str) -> Vec<Value> {
+    let documents: Vec<Value> =
+        serde_saphyr::from_multiple(text).unwrap_or_else(|error| panic!("{error} in:\n{text}"));
+    documents
+        .into_iter()
+        .filter(|document| !document.is_null())
+        .collect()
+}
+
+pub fn namespace(name: &str) -> Value {
+    json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}})
+}
+
+pub fn csi_driver(name: &str) -> Value {
+    json!({"apiVersion": "storage.k8s.io/v1", "kind": "CSIDriver", "metadata": {"name": name}, "spec": {}})
+}
+
+pub fn class(name: &str) -> Value {
+    json!({
+        "apiVersion": "storage.k8s.io/v1",
+        "kind": "StorageClass",
+        "metadata": {"name": name},
+        "provisioner": PROVISIONER,
+    })
+}
+
+pub fn default_class(name: &str) -> Value {
+    class(name).with(json!({
+        "metadata": {"annotations": {"storageclass.kubernetes.io/is-default-class": "true"}},
+    }))
+}
+
+/// A class-less claim for 1Gi.
+pub fn claim(namespace: &str, name: &str) -> Value {
+    json!({
+        "apiVersion": "v1",
+        "kind": "PersistentVolumeClaim",
+        "metadata": {"namespace": namespace, "name": name},
+        "spec": {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}},
+    })
+}
+
+pub fn claim_of_class(namespace: &str, name: &str, class: &str) -> Value {
+    claim(namespace, name).with(json!({"spec": {"storageClassName": class}}))
+}
+
+/// A class-less volume that fits [`claim`].
+pub fn volume(name: &str) -> Value {
+    json!({
+        "apiVersion": "v1",
+        "kind": "PersistentVolume",
+        "metadata": {"name": name},
+        "spec": {
+            "accessModes": ["ReadWriteOnce"],
+            "capacity": {"storage": "1Gi"},
+            "csi": {"driver": PROVISIONER, "volumeHandle": name},
+        },
+    })
+}
+
+/// A Deployment with no volumes.
+pub fn deployment(namespace: &str, name: &str) -> Value {
+    json!({
+        "apiVersion": "apps/v1",
+        "kind": "Deployment",
+        "metadata": {"namespace": namespace, "name": name},
+        "spec": {
+            "selector": {"matchLabels": {"app": name}},
+            "template": {
+                "metadata": {"labels": {"app": name}},
+                "spec": {"containers": [{"name": "app", "image": "app"}]},
+            },
+        },
+    })
+}
+
+/// A Deployment that mounts a claim as a filesystem.
+pub fn deployment_mounting(namespace: &str, name: &str, claim: &str) -> Value {
+    deployment(namespace, name).with(json!({"spec": {"template": {"spec": {
+        "containers": [{"name": "app", "image": "app", "volumeMounts": [{"name": "data", "mountPath": "/data"}]}],
+        "volumes": [{"name": "data", "persistentVolumeClaim": {"claimName": claim}}],
+    }}}}))
+}
+
+/// A StatefulSet with one class-less template, whose first claim is `data-NAME-0`.
+pub fn stateful_set(namespace: &str, name: &str) -> Value {
+    deployment_mounting(namespace, name, "").with(json!({
+        "kind": "StatefulSet",
+        "spec": {
+            "serviceName": name,
+            "template": {"spec": {"volumes": null}},
+            "volumeClaimTemplates": [{"metadata": {"name": "data"}, "spec": claim("", "")["spec"]}],
+        },
+    }))
+}
+
+/// A HelmRelease that Flux's real CRD accepts. Its source is the HelmRepository `charts`.
+pub fn helm_release(namespace: &str, name: &str) -> Value {
+    json!({
+        "apiVersion": "helm.toolkit.fluxcd.io/v2",
+        "kind": "HelmRelease",
+        "metadata": {"namespace": namespace, "name": name},
+        "spec": {
+            "interval": "10m",
+            "chart": {"spec": {"chart": name, "sourceRef": {"kind": "HelmRepository", "name": "charts"}}},
+        },
+    })
+}

@@ -1,0 +1,60 @@
+//! A temporary folder that also serves programs as their home.
+
+use std::ffi::OsStr;
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
+
+use tempfile::TempDir;
+
+use super::process::Watchdog;
+
+pub struct Scratch {
+    folder: TempDir,
+    _watchdog: Watchdog,
+}
+
+impl Default for Scratch {
+    fn default() -> Self {
+        let folder = TempDir::with_prefix("storage-gate-").unwrap();
+        // The pause lets other watchdogs end the processes that write here.
+        let watchdog = Watchdog::new(r#"sleep 1; rm -rf "$1""#, folder.path());
+        Self {
+            folder,
+            _watchdog: watchdog,
+        }
+    }
+}
+
+impl Scratch {
+    pub fn root(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// The path of `name` in this folder, as text for use in arguments.
+    pub fn path(&self, name: &str) -> String {
+        self.root()
+            .join(name)
+            .to_str()
+            .expect("TMPDIR is not UTF-8")
+            .to_owned()
+    }
+
+    /// Writes a file, with any folders above it, and returns its path.
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> String {
+        let path = self.path(name);
+        fs::create_dir_all(Path::new(&path).parent().unwrap()).unwrap();
+        fs::write(&path, content).unwrap();
+        path
+    }
+
+    /// A command that sees none of the user's kubeconfig, Helm settings, caches or proxies.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command
+            .env_clear()
+            .env("PATH", env::var_os("PATH").unwrap_or_default())
+            .env("HOME", self.root());
+        command
+    }
+}

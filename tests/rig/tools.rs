@@ -1,0 +1,201 @@
+//! Finds the real programs: in `KUBEBUILDER_ASSETS`, or from conda-forge in a cache.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::{Mutex, PoisonError};
+
+use super::Run;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kubernetes {
+    V1_24,
+    V1_29,
+    V1_34,
+}
+
+impl Kubernetes {
+    pub fn version(self) -> &'static str {
+        match self {
+            Self::V1_24 => "1.24.3",
+            Self::V1_29 => "1.29.4",
+            Self::V1_34 => "1.34.3",
+        }
+    }
+
+    /// A Helm of the same age.
+    pub fn helm(self) -> Helm {
+        match self {
+            Self::V1_24 => Helm::V3_9,
+            Self::V1_29 => Helm::V3_19,
+            Self::V1_34 => Helm::V4,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Helm {
+    V3_9,
+    V3_19,
+    V4,
+}
+
+impl Helm {
+    pub fn version(self) -> &'static str {
+        match self {
+            Self::V3_9 => "3.9.0",
+            Self::V3_19 => "3.19.0",
+            Self::V4 => "4.2.0",
+        }
+    }
+}
+
+pub fn etcd() -> PathBuf {
+    Tool::new("etcd", "etcd", "3.4.16").find()
+}
+
+pub fn kubectl() -> PathBuf {
+    Tool::new("kubectl", "kubernetes-client", "1.34.3").find()
+}
+
+/// `program` is `kube-apiserver`, `kube-controller-manager` or `kube-scheduler`.
+pub fn server(program: &'static str, kubernetes: Kubernetes) -> PathBuf {
+    let (minor, _patch) = kubernetes.version().rsplit_once('.').unwrap();
+    Tool {
+        accepts: Some(("--version", format!("v{minor}."))),
+        ..Tool::new(program, "kubernetes-server", kubernetes.version())
+    }
+    .find()
+}
+
+pub fn helm(helm: Helm) -> PathBuf {
+    let (major, _rest) = helm.version().split_once('.').unwrap();
+    Tool {
+        accepts: Some(("version", format!("Version:\"v{major}."))),
+        ..Tool::new("helm", "kubernetes-helm", helm.version())
+    }
+    .find()
+}
+
+/// A program that the user must have installed; `package` is what to install.
+pub fn required(program: &str, package: &str) -> PathBuf {
+    in_folders("PATH", program)
+        .next()
+        .unwrap_or_else(|| panic!("{program} is not on PATH: install {package}"))
+}
+
+/// Where programs and port locks are kept between runs.
+pub fn cache() -> PathBuf {
+    let folder = env::var_os("STORAGE_GATE_CACHE")
+        .map(PathBuf::from)
+        .or_else(|| Some(Path::new(&env::var_os("XDG_CACHE_HOME")?).join("storage-gate")))
+        .or_else(|| Some(env::home_dir()?.join(".cache/storage-gate")))
+        .expect("set HOME or STORAGE_GATE_CACHE");
+    fs::create_dir_all(&folder).unwrap_or_else(|e| panic!("{}: {e}", folder.display()));
+    folder
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Tool {
+    program: &'static str,
+    package: &'static str,
+    version: &'static str,
+    /// For a user's own binary: the argument that prints its version, and what that must contain.
+    accepts: Option<(&'static str, String)>,
+}
+
+impl Tool {
+    fn new(program: &'static str, package: &'static str, version: &'static str) -> Self {
+        Self {
+            program,
+            package,
+            version,
+            accepts: None,
+        }
+    }
+
+    fn find(self) -> PathBuf {
+        static FOUND: Mutex<BTreeMap<Tool, PathBuf>> = Mutex::new(BTreeMap::new());
+        let mut found = FOUND.lock().unwrap_or_else(PoisonError::into_inner);
+        found
+            .entry(self)
+            .or_insert_with_key(|tool| tool.users_own().unwrap_or_else(|| tool.cached()))
+            .clone()
+    }
+
+    fn users_own(&self) -> Option<PathBuf> {
+        in_folders("KUBEBUILDER_ASSETS", self.program).find(|path| {
+            self.accepts.as_ref().is_none_or(|(argument, expected)| {
+                Command::new(path)
+                    .arg(argument)
+                    .run()
+                    .stdout
+                    .contains(expected)
+            })
+        })
+    }
+
+    fn cached(&self) -> PathBuf {
+        let cache = cache();
+        let prefix = cache.join(format!("{}-{}", self.package, self.version));
+        let finished = prefix.join(".installed");
+        if !finished.exists() {
+            // Another test process may be installing it too.
+            let lock = File::create(cache.join("install.lock")).unwrap();
+            lock.lock().unwrap();
+            if !finished.exists() {
+                self.install(&prefix);
+                File::create(finished).unwrap();
+            }
+        }
+        prefix.join("bin").join(self.program)
+    }
+
+    fn install(&self, prefix: &Path) {
+        let Self {
+            program,
+            package,
+            version,
+            ..
+        } = self;
+        let installer = ["micromamba", "mamba", "conda"]
+            .into_iter()
+            .find_map(|name| in_folders("PATH", name).next())
+            .unwrap_or_else(|| {
+                panic!(
+                    "{program} {version} is needed. Install micromamba, mamba or conda, and it is \
+                     fetched from conda-forge; or name a folder that holds it in KUBEBUILDER_ASSETS."
+                )
+            });
+        eprintln!(
+            "Installing {package} {version} from conda-forge into {}",
+            prefix.display()
+        );
+        // What an interrupted install left behind.
+        let _ = fs::remove_dir_all(prefix);
+        Command::new(installer)
+            .args([
+                "create",
+                "--yes",
+                "--quiet",
+                "--override-channels",
+                "-c",
+                "conda-forge",
+                "-p",
+            ])
+            .arg(prefix)
+            .arg(format!("{package}={version}"))
+            .run()
+            .succeeds();
+    }
+}
+
+fn in_folders(variable: &str, program: &str) -> impl Iterator<Item = PathBuf> {
+    let folders: Vec<_> = env::split_paths(&env::var_os(variable).unwrap_or_default()).collect();
+    folders
+        .into_iter()
+        .filter_map(move |folder| std::path::absolute(folder).ok().map(|f| f.join(program)))
+        .filter(|path| path.is_file())
+}
