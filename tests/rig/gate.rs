@@ -81,7 +81,7 @@ impl<'a> GateBuilder<'a> {
         } = self;
         let port = Arc::new(Port::reserve());
         let route = if self.through_service {
-            json!({"ports": {"service": port.number()}})
+            json!({"ports": {"service": port.number(), "webhook": port.number()}})
         } else {
             json!({"externalUrl": format!("https://{port}")})
         };

@@ -79,6 +79,13 @@ pub fn helm(helm: Helm) -> PathBuf {
     .find()
 }
 
+/// The one on PATH, such as Debian's, or else conda-forge's.
+pub fn promtool() -> PathBuf {
+    in_folders("PATH", "promtool")
+        .next()
+        .unwrap_or_else(|| Tool::new("promtool", "prometheus", "2.34.0").find())
+}
+
 /// A program that the user must have installed; `package` is what to install.
 pub fn required(program: &str, package: &str) -> PathBuf {
     in_folders("PATH", program)

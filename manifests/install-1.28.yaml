@@ -1,0 +1,453 @@
+# For Kubernetes 1.28 and later.
+# `make manifests` renders this file from the chart.
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: storage-gate
+  labels:
+    pod-security.kubernetes.io/enforce: restricted
+    pod-security.kubernetes.io/warn: restricted
+---
+# Source: storage-gate/templates/disruption-budget.yaml
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  namespace: "storage-gate"
+  name: "storage-gate"
+  labels:
+    app.kubernetes.io/name: storage-gate
+    app.kubernetes.io/instance: "storage-gate"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  # Unlike minAvailable, this lets a node drain when there is one replica.
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: storage-gate
+      app.kubernetes.io/instance: "storage-gate"
+---
+# Source: storage-gate/templates/rbac.yaml
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  namespace: "storage-gate"
+  name: "storage-gate"
+  labels:
+    app.kubernetes.io/name: storage-gate
+    app.kubernetes.io/instance: "storage-gate"
+    app.kubernetes.io/version: "0.1.0"
+---
+# Source: storage-gate/templates/own-ca.yaml
+# The server fills this in. It is shipped so that an uninstall removes it.
+apiVersion: v1
+kind: Secret
+metadata:
+  namespace: "storage-gate"
+  name: storage-gate-certs
+  labels:
+    app.kubernetes.io/name: storage-gate
+    app.kubernetes.io/instance: "storage-gate"
+    app.kubernetes.io/version: "0.1.0"
+type: Opaque
+---
+# Source: storage-gate/templates/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: "storage-gate"
+  labels:
+    app.kubernetes.io/name: storage-gate
+    app.kubernetes.io/instance: "storage-gate"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  # Watched, and kept in memory in trimmed form.
+  - apiGroups: [storage.k8s.io]
+    resources: [storageclasses, csidrivers]
+    verbs: [get, list, watch]
+  - apiGroups: [""]
+    resources: [persistentvolumes, namespaces]
+    verbs: [get, list, watch]
+  - apiGroups: [helm.toolkit.fluxcd.io]
+    resources: [helmreleases]
+    verbs: [get, list, watch]
+  # Read when a rule needs one.
+  - apiGroups: [""]
+    resources: [persistentvolumeclaims]
+    verbs: [get, list]
+  - apiGroups: [storage.k8s.io]
+    resources: [csinodes]
+    verbs: [get, list]
+  - apiGroups: [snapshot.storage.k8s.io]
+    resources: [volumesnapshots, volumesnapshotcontents]
+    verbs: [get, list]
+  - apiGroups: [apps]
+    resources: [deployments, statefulsets, daemonsets]
+    verbs: [get, list]
+  - apiGroups: [batch]
+    resources: [jobs, cronjobs]
+    verbs: [get, list]
+  - apiGroups: [source.toolkit.fluxcd.io]
+    resources: [helmrepositories, gitrepositories, ocirepositories, buckets, helmcharts, externalartifacts]
+    verbs: [get, list]
+  - apiGroups: [events.k8s.io]
+    resources: [events]
+    verbs: [create, patch]
+  # To keep caBundle filled in. RBAC cannot narrow a patch to one field.
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+    resourceNames: ["storage-gate"]
+    verbs: [get, patch]
+---
+# Source: storage-gate/templates/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: "storage-gate"
+  labels:
+    app.kubernetes.io/name: storage-gate
+    app.kubernetes.io/instance: "storage-gate"
+    app.kubernetes.io/version: "0.1.0"
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: "storage-gate"
+subjects:
+  - kind: ServiceAccount
+    namespace: "storage-gate"
+    name: "storage-gate"
+---
+# Source: storage-gate/templates/own-ca.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  namespace: "storage-gate"
+  name: "storage-gate"
+  labels:
+    app.kubernetes.io/name: storage-gate
+    app.kubernetes.io/instance: "storage-gate"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  # With a name, `create` allows only a server-side apply of that one Secret.
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [storage-gate-certs]
+    verbs: [get, create, update, patch]
+---
+# Source: storage-gate/templates/own-ca.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  namespace: "storage-gate"
+  name: "storage-gate"
+  labels:
+    app.kubernetes.io/name: storage-gate
+    app.kubernetes.io/instance: "storage-gate"
+    app.kubernetes.io/version: "0.1.0"
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: "storage-gate"
+subjects:
+  - kind: ServiceAccount
+    namespace: "storage-gate"
+    name: "storage-gate"
+---
+# Source: storage-gate/templates/service.yaml
+apiVersion: v1
+kind: Service
+metadata:
+  namespace: "storage-gate"
+  name: "storage-gate"
+  labels:
+    app.kubernetes.io/name: storage-gate
+    app.kubernetes.io/instance: "storage-gate"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  selector:
+    app.kubernetes.io/name: storage-gate
+    app.kubernetes.io/instance: "storage-gate"
+  ports:
+    - {name: webhook, port: 443, targetPort: webhook, protocol: TCP}
+    - {name: health, port: 8080, targetPort: health, protocol: TCP}
+---
+# Source: storage-gate/templates/deployment.yaml
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  namespace: "storage-gate"
+  name: "storage-gate"
+  labels:
+    app.kubernetes.io/name: storage-gate
+    app.kubernetes.io/instance: "storage-gate"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  replicas: 2
+  strategy:
+    type: RollingUpdate
+    rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: storage-gate
+      app.kubernetes.io/instance: "storage-gate"
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: storage-gate
+        app.kubernetes.io/instance: "storage-gate"
+        app.kubernetes.io/version: "0.1.0"
+    spec:
+      serviceAccountName: "storage-gate"
+      enableServiceLinks: false
+      securityContext:
+        runAsGroup: 65532
+        runAsNonRoot: true
+        runAsUser: 65532
+        seccompProfile:
+          type: RuntimeDefault
+      nodeSelector:
+        kubernetes.io/os: linux
+      # Preferences, so that a cluster of one node still runs every replica.
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: storage-gate
+              app.kubernetes.io/instance: "storage-gate"
+        - topologyKey: topology.kubernetes.io/zone
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: storage-gate
+              app.kubernetes.io/instance: "storage-gate"
+      containers:
+        - name: storage-gate
+          image: "storage-gate:0.1.0"
+          imagePullPolicy: IfNotPresent
+          args:
+            - serve
+            - --listen=0.0.0.0:10250
+            - --health-listen=0.0.0.0:8080
+            - --namespace=storage-gate
+            - --name=storage-gate
+            - --hold=60s
+            - --log-format=json
+          ports:
+            - {name: webhook, containerPort: 10250, protocol: TCP}
+            - {name: health, containerPort: 8080, protocol: TCP}
+          readinessProbe:
+            httpGet: {path: /readyz, port: health}
+            periodSeconds: 2
+            timeoutSeconds: 2
+          livenessProbe:
+            httpGet: {path: /livez, port: health}
+            timeoutSeconds: 5
+            failureThreshold: 6
+          resources:
+            limits:
+              memory: 256Mi
+            requests:
+              cpu: 10m
+              memory: 32Mi
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop: [ALL]
+          terminationMessagePolicy: FallbackToLogsOnError
+---
+# Source: storage-gate/templates/mutating-webhook.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  name: "storage-gate"
+  labels:
+    app.kubernetes.io/name: storage-gate
+    app.kubernetes.io/instance: "storage-gate"
+    app.kubernetes.io/version: "0.1.0"
+webhooks:
+  # A namespace's own default also replaces the class that Kubernetes filled in.
+  - name: namespace-class.storage-gate.dev
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    failurePolicy: Ignore
+    timeoutSeconds: 5
+    clientConfig:
+      service:
+        namespace: "storage-gate"
+        name: "storage-gate"
+        port: 443
+        path: /mutate
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["kube-system","storage-gate"]
+        - key: storage-gate.dev/default-class
+          operator: Exists
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [persistentvolumeclaims]
+        operations: [CREATE]
+  - name: default-class.storage-gate.dev
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    failurePolicy: Ignore
+    timeoutSeconds: 5
+    clientConfig:
+      service:
+        namespace: "storage-gate"
+        name: "storage-gate"
+        port: 443
+        path: /mutate
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["kube-system","storage-gate"]
+        - key: storage-gate.dev/default-class
+          operator: DoesNotExist
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [persistentvolumeclaims]
+        operations: [CREATE]
+    matchConditions:
+      # Kubernetes drops a dataSource without apiGroup before validation, so only /mutate sees it.
+      - name: classless-or-restored
+        expression: "!has(object.spec.storageClassName) || has(object.spec.dataSource)"
+  # Fails open unless it can pick out annotated releases, so that Flux can update the gate's own.
+  - name: inject-class.storage-gate.dev
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    failurePolicy: Ignore
+    timeoutSeconds: 5
+    clientConfig:
+      service:
+        namespace: "storage-gate"
+        name: "storage-gate"
+        port: 443
+        path: /mutate
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["kube-system","storage-gate"]
+    rules:
+      - apiGroups: [helm.toolkit.fluxcd.io]
+        apiVersions: [v2, v2beta2, v2beta1]
+        resources: [helmreleases]
+        operations: [CREATE, UPDATE]
+    matchConditions:
+      - name: asks-for-injection
+        expression: "has(object.metadata.annotations) && 'storage-gate.dev/inject-class' in object.metadata.annotations"
+---
+# Source: storage-gate/templates/validating-webhook.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: "storage-gate"
+  labels:
+    app.kubernetes.io/name: storage-gate
+    app.kubernetes.io/instance: "storage-gate"
+    app.kubernetes.io/version: "0.1.0"
+webhooks:
+  - name: claims.storage-gate.dev
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    failurePolicy: Ignore
+    timeoutSeconds: 5
+    clientConfig:
+      service:
+        namespace: "storage-gate"
+        name: "storage-gate"
+        port: 443
+        path: /validate
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["kube-system","storage-gate"]
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [persistentvolumeclaims]
+        operations: [CREATE]
+  - name: classes.storage-gate.dev
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    failurePolicy: Ignore
+    timeoutSeconds: 5
+    clientConfig:
+      service:
+        namespace: "storage-gate"
+        name: "storage-gate"
+        port: 443
+        path: /validate
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["kube-system","storage-gate"]
+    rules:
+      - apiGroups: [storage.k8s.io]
+        apiVersions: [v1]
+        resources: [storageclasses]
+        operations: [CREATE, UPDATE]
+  - name: workloads.storage-gate.dev
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    failurePolicy: Ignore
+    timeoutSeconds: 5
+    clientConfig:
+      service:
+        namespace: "storage-gate"
+        name: "storage-gate"
+        port: 443
+        path: /validate
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["kube-system","storage-gate"]
+    rules:
+      - apiGroups: [apps]
+        apiVersions: [v1]
+        resources: [deployments, statefulsets, daemonsets]
+        operations: [CREATE, UPDATE]
+      - apiGroups: [batch]
+        apiVersions: [v1]
+        resources: [jobs, cronjobs]
+        operations: [CREATE, UPDATE]
+    matchConditions:
+      - name: uses-a-claim
+        expression: >-
+          has(object.spec.volumeClaimTemplates) ||
+          [has(object.spec.jobTemplate) ? object.spec.jobTemplate.spec.template.spec : object.spec.template.spec].exists(pod,
+          has(pod.volumes) && pod.volumes.exists(v, has(v.persistentVolumeClaim) || has(v.ephemeral)))
+  # Always fails open: the update may be the one that repairs the gate.
+  - name: helmreleases.storage-gate.dev
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    failurePolicy: Ignore
+    timeoutSeconds: 5
+    clientConfig:
+      service:
+        namespace: "storage-gate"
+        name: "storage-gate"
+        port: 443
+        path: /validate
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["kube-system","storage-gate"]
+    rules:
+      - apiGroups: [helm.toolkit.fluxcd.io]
+        apiVersions: [v2, v2beta2, v2beta1]
+        resources: [helmreleases]
+        operations: [CREATE, UPDATE]
