@@ -1,0 +1,52 @@
+VERSION := $(shell sed -n 's/^appVersion: //p' manifests/chart/Chart.yaml)
+IMAGE ?= storage-gate:$(VERSION)
+NAMESPACE ?= storage-gate
+# docker, podman or buildah; empty picks the first that works.
+ENGINE ?=
+HELM_FLAGS ?=
+
+.PHONY: help build test test-image lint demo dev manifests image deploy
+
+help: ## List the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{ printf "  %-11s %s\n", $$1, $$2 }'
+
+build: ## Build target/release/storage-gate
+	cargo build --release --locked
+
+test: ## Run all tests, on real control planes that are fetched on first use
+	@cargo test --locked --quiet --test demo -- set-up
+	cargo test --locked --no-fail-fast
+
+test-image: ## Build the image with buildah and run its binary against an API server (as root)
+	tests/image.sh
+
+lint: ## Check formatting, clippy and shell scripts
+	cargo fmt --check
+	cargo clippy --locked --all-targets -- -D warnings
+	cargo clippy --locked --test demo -- -D warnings
+	shellcheck .ci/run $(wildcard certs/*.sh tests/*.sh)
+
+demo: ## Play the stories without the gate and with it; STORY=name plays one
+	@cargo test --locked --quiet --test demo -- $(STORY)
+
+dev: ## Leave a cluster and the gate running, to try by hand
+	@cargo test --locked --quiet --test demo -- dev
+
+manifests: ## Render manifests/install*.yaml from the chart
+	STORAGE_GATE_WRITE_MANIFESTS=1 cargo test --locked --quiet --test cluster chart::manifests::are_rendered
+
+image: ## Build IMAGE with docker, podman or buildah
+	@for engine in $(or $(ENGINE),docker podman buildah); do \
+	  if $$engine info >/dev/null 2>&1; then set -x; exec $$engine build -t '$(IMAGE)' .; fi; \
+	done; \
+	echo 'No working image builder: install docker, podman or buildah.' >&2; exit 1
+
+deploy: ## Install the chart with IMAGE into kubectl's current cluster
+	@image='$(IMAGE)'; \
+	case $${image##*/} in \
+	  *@*) repository=$${image%@*} version=digest=$${image##*@} ;; \
+	  *:*) repository=$${image%:*} version=tag=$${image##*:} ;; \
+	  *) repository=$$image version=tag=latest ;; \
+	esac; \
+	helm upgrade --install storage-gate manifests/chart --namespace '$(NAMESPACE)' --create-namespace \
+	  --set-string "image.repository=$$repository,image.$$version" $(HELM_FLAGS)

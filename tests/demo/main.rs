@@ -1,0 +1,60 @@
+//! `make demo`, `make dev`, and the set-up of `make test`.
+//!
+//! To add a story, write a module with a `STORY` and list it in [`STORIES`].
+
+#[path = "../rig/mod.rs"]
+mod rig;
+
+mod bootstrap_race;
+mod dev;
+mod one_indent;
+mod stage;
+
+use std::process::ExitCode;
+use std::{env, panic};
+
+use rig::{Kubernetes, tools};
+use stage::Story;
+
+const STORIES: &[Story] = &[bootstrap_race::STORY, one_indent::STORY];
+
+fn main() -> ExitCode {
+    // The rig panics with a sentence for the user; a source position would bury it.
+    panic::set_hook(Box::new(|panic| {
+        eprintln!("\nerror: {}", panic.payload_as_str().unwrap_or("unknown"));
+    }));
+
+    // Cargo passes flags of its own, such as --quiet.
+    match env::args()
+        .skip(1)
+        .find(|arg| !arg.starts_with('-'))
+        .as_deref()
+    {
+        None => STORIES.iter().for_each(Story::play),
+        Some("dev") => dev::run(),
+        Some("set-up") => fetch_programs(),
+        Some(name) => match STORIES.iter().find(|story| story.name == name) {
+            Some(story) => story.play(),
+            None => {
+                let names: Vec<_> = STORIES.iter().map(|story| story.name).collect();
+                eprintln!("There is no story {name}. Try one of: {}", names.join(", "));
+                return ExitCode::FAILURE;
+            }
+        },
+    }
+    ExitCode::SUCCESS
+}
+
+/// So that a missing program is one message, not one for each test.
+fn fetch_programs() {
+    tools::required("openssl", "openssl");
+    tools::required("ps", "procps");
+    tools::etcd();
+    tools::kubectl();
+    tools::promtool();
+    for kubernetes in [Kubernetes::V1_24, Kubernetes::V1_29, Kubernetes::V1_34] {
+        tools::server("kube-apiserver", kubernetes);
+        tools::server("kube-controller-manager", kubernetes);
+        tools::helm(kubernetes.helm());
+    }
+}
