@@ -3,5 +3,7 @@
 #[path = "../rig/mod.rs"]
 mod rig;
 
+mod admission;
 mod chart;
 mod harness;
+mod image;

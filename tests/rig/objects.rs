@@ -125,3 +125,23 @@ pub fn helm_release(namespace: &str, name: &str) -> Value {
         },
     })
 }
+
+/// The AdmissionReview for `kubectl create` of a claim, with the uid `review-1`.
+pub fn claim_review(claim: &Value) -> Value {
+    json!({
+        "apiVersion": "admission.k8s.io/v1",
+        "kind": "AdmissionReview",
+        "request": {
+            "uid": "review-1",
+            "kind": {"group": "", "version": "v1", "kind": "PersistentVolumeClaim"},
+            "resource": {"group": "", "version": "v1", "resource": "persistentvolumeclaims"},
+            "namespace": claim["metadata"]["namespace"],
+            "name": claim["metadata"]["name"],
+            "operation": "CREATE",
+            "userInfo": {"username": "developer", "groups": ["system:authenticated"]},
+            "object": claim,
+            "dryRun": false,
+            "options": {"apiVersion": "meta.k8s.io/v1", "kind": "CreateOptions", "fieldManager": "kubectl-create"},
+        },
+    })
+}
