@@ -49,9 +49,9 @@ fn main() -> ExitCode {
 fn fetch_programs() {
     tools::required("openssl", "openssl");
     tools::required("ps", "procps");
+    tools::promtool();
     tools::etcd();
     tools::kubectl();
-    tools::promtool();
     for kubernetes in [Kubernetes::V1_24, Kubernetes::V1_29, Kubernetes::V1_34] {
         tools::server("kube-apiserver", kubernetes);
         tools::server("kube-controller-manager", kubernetes);

@@ -79,11 +79,12 @@ pub fn helm(helm: Helm) -> PathBuf {
     .find()
 }
 
-/// The one on PATH, such as Debian's, or else conda-forge's.
+/// conda-forge's `prometheus` does not have it.
 pub fn promtool() -> PathBuf {
-    in_folders("PATH", "promtool")
-        .next()
-        .unwrap_or_else(|| Tool::new("promtool", "prometheus", "2.34.0").find())
+    required(
+        "promtool",
+        "Prometheus, as with `apt-get install prometheus` or `brew install prometheus`",
+    )
 }
 
 /// A program that the user must have installed; `package` is what to install.
