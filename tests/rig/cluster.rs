@@ -1,9 +1,9 @@
 //! A cluster as a user sees it: kubectl, Helm and the API.
 
-use std::env;
 use std::ffi::OsStr;
 use std::fmt::Display;
 use std::process::Command;
+use std::{env, fs};
 
 use serde_json::{Value, json};
 
@@ -188,15 +188,23 @@ impl Cluster {
     }
 
     /// Installs Flux's CRDs and the snapshot CRDs. `STORAGE_GATE_FLUX_CRDS` names a folder with
-    /// Flux's real ones to use in place of our minimal set.
+    /// Flux's real ones, as `*fluxcd.io*` files, to use in place of our minimal set.
     pub fn install_flux_crds(&self) {
-        let flux = env::var("STORAGE_GATE_FLUX_CRDS")
-            .unwrap_or_else(|_| repository("tests/fixtures/crds/flux.yaml"));
-        self.install_crds(&flux);
+        match env::var("STORAGE_GATE_FLUX_CRDS") {
+            Err(_) => self.install_crds(&repository("tests/fixtures/crds/flux.yaml")),
+            Ok(folder) => {
+                let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap());
+                let real: Vec<_> = files
+                    .filter(|file| file.file_name().to_string_lossy().contains("fluxcd.io"))
+                    .map(|file| file.path().display().to_string())
+                    .collect();
+                self.install_crds(&real.join(","));
+            }
+        }
         self.install_crds(&repository("tests/fixtures/crds/snapshots.yaml"));
     }
 
-    /// Installs the CRDs in a file or folder, and waits until all are served.
+    /// Installs the CRDs in a folder or in files separated by commas, and waits until all are served.
     pub fn install_crds(&self, path: &str) {
         self.kubectl(&["apply", "--server-side", "-f", path])
             .succeeds();
