@@ -1,0 +1,145 @@
+//! PersistentVolumeClaim.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::{Kind, Meta, Size};
+
+pub const BETA_CLASS_ANNOTATION: &str = "volume.beta.kubernetes.io/storage-class";
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Claim {
+    pub metadata: Meta,
+    pub spec: ClaimSpec,
+    pub status: Phase,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct ClaimSpec {
+    pub storage_class_name: Option<String>,
+    pub access_modes: Vec<String>,
+    volume_mode: Option<String>,
+    resources: Resources,
+    pub volume_name: String,
+    pub selector: Option<Box<Selector>>,
+    pub data_source: Option<Box<DataSource>>,
+    pub data_source_ref: Option<Box<DataSource>>,
+    pub volume_attributes_class_name: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+struct Resources {
+    requests: Storage,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub(super) struct Storage {
+    pub storage: Size,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Phase {
+    pub phase: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct DataSource {
+    pub api_group: Option<String>,
+    pub kind: String,
+    pub name: String,
+    pub namespace: Option<String>,
+}
+
+/// What fills a new volume.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Snapshot,
+    Clone,
+    Populator,
+}
+
+impl DataSource {
+    pub fn group(&self) -> &str {
+        self.api_group.as_deref().unwrap_or_default()
+    }
+
+    pub fn origin(&self) -> Origin {
+        match Kind::find(self.group(), &self.kind) {
+            Some(Kind::VolumeSnapshot) => Origin::Snapshot,
+            Some(Kind::PersistentVolumeClaim) => Origin::Clone,
+            _ => Origin::Populator,
+        }
+    }
+}
+
+impl Claim {
+    /// The class that the claim names. `Some("")` is a choice; `None` makes it class-less.
+    pub fn class_name(&self) -> Option<&str> {
+        self.metadata.annotation(BETA_CLASS_ANNOTATION).or(self.spec.storage_class_name.as_deref())
+    }
+
+    pub fn size(&self) -> &Size {
+        &self.spec.resources.requests.storage
+    }
+
+    pub fn volume_mode(&self) -> &str {
+        self.spec.volume_mode.as_deref().unwrap_or("Filesystem")
+    }
+
+    pub fn is_bound(&self) -> bool {
+        self.status.phase == "Bound"
+    }
+
+    /// Whether the claim picks its own volume, by name or by label, so that none is provisioned for it.
+    pub fn picks_volume(&self) -> bool {
+        !self.spec.volume_name.is_empty() || self.spec.selector.is_some()
+    }
+
+    /// The data source, and the field that holds it.
+    pub fn source(&self) -> Option<(&'static str, &DataSource)> {
+        let plain = self.spec.data_source.as_deref().map(|source| ("dataSource", source));
+        plain.or(self.spec.data_source_ref.as_deref().map(|source| ("dataSourceRef", source)))
+    }
+
+    pub fn origin(&self) -> Option<Origin> {
+        self.source().map(|(_, source)| source.origin())
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Selector {
+    pub match_labels: BTreeMap<String, String>,
+    match_expressions: Vec<Expression>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+struct Expression {
+    key: String,
+    operator: String,
+    values: Vec<String>,
+}
+
+impl Selector {
+    pub fn matches(&self, labels: &BTreeMap<String, String>) -> bool {
+        self.match_labels.iter().all(|(key, value)| labels.get(key) == Some(value))
+            && self.match_expressions.iter().all(|expression| {
+                let label = labels.get(&expression.key);
+                let listed = label.is_some_and(|value| expression.values.contains(value));
+                match expression.operator.as_str() {
+                    "In" => listed,
+                    "NotIn" => !listed,
+                    "Exists" => label.is_some(),
+                    _ => label.is_none(),
+                }
+            })
+    }
+}

@@ -1,0 +1,57 @@
+//! StorageClass.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::Meta;
+
+pub const DEFAULT_MARKER: &str = "storageclass.kubernetes.io/is-default-class";
+pub const BETA_DEFAULT_MARKER: &str = "storageclass.beta.kubernetes.io/is-default-class";
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Class {
+    pub metadata: Meta,
+    pub provisioner: String,
+    pub parameters: BTreeMap<String, String>,
+    reclaim_policy: Option<String>,
+    volume_binding_mode: Option<String>,
+    pub allow_volume_expansion: bool,
+    pub mount_options: Vec<String>,
+    pub allowed_topologies: Vec<Topology>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Topology {
+    pub match_label_expressions: Vec<TopologyLabel>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct TopologyLabel {
+    pub key: String,
+}
+
+impl Class {
+    pub fn name(&self) -> &str {
+        &self.metadata.name
+    }
+
+    pub fn is_default(&self) -> bool {
+        [DEFAULT_MARKER, BETA_DEFAULT_MARKER].iter().any(|key| self.metadata.annotation(key) == Some("true"))
+    }
+
+    pub fn reclaim_policy(&self) -> &str {
+        self.reclaim_policy.as_deref().unwrap_or("Delete")
+    }
+
+    pub fn binding_mode(&self) -> &str {
+        self.volume_binding_mode.as_deref().unwrap_or("Immediate")
+    }
+
+    pub fn parameter(&self, key: &str) -> Option<&str> {
+        self.parameters.get(key).map(String::as_str)
+    }
+}

@@ -1,0 +1,81 @@
+//! Object metadata and Kubernetes' rules for names.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::de::{IgnoredAny, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Meta {
+    pub name: String,
+    /// Empty for cluster-scoped objects, and in files that leave the namespace to whoever applies them.
+    pub namespace: String,
+    pub uid: String,
+    pub creation_timestamp: Option<String>,
+    pub deletion_timestamp: Option<String>,
+    pub labels: BTreeMap<String, String>,
+    #[serde(deserialize_with = "without_last_applied")]
+    pub annotations: BTreeMap<String, String>,
+}
+
+impl Meta {
+    pub fn label(&self, key: &str) -> Option<&str> {
+        self.labels.get(key).map(String::as_str)
+    }
+
+    pub fn annotation(&self, key: &str) -> Option<&str> {
+        self.annotations.get(key).map(String::as_str)
+    }
+
+    /// The Helm release that made the object.
+    pub fn helm_release(&self) -> Option<&str> {
+        self.annotation("meta.helm.sh/release-name")
+    }
+}
+
+/// kubectl keeps a whole copy of the object in one annotation, Secret data included.
+fn without_last_applied<'de, D: Deserializer<'de>>(from: D) -> Result<BTreeMap<String, String>, D::Error> {
+    struct Annotations;
+
+    impl<'de> Visitor<'de> for Annotations {
+        type Value = BTreeMap<String, String>;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a map of strings")
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+            let mut kept = BTreeMap::new();
+            while let Some(key) = map.next_key::<String>()? {
+                if key == "kubectl.kubernetes.io/last-applied-configuration" {
+                    map.next_value::<IgnoredAny>()?;
+                } else {
+                    kept.insert(key, map.next_value()?);
+                }
+            }
+            Ok(kept)
+        }
+    }
+
+    from.deserialize_map(Annotations)
+}
+
+/// Whether two namespaces may be one. An empty one could turn out to be any.
+pub fn same_namespace(a: &str, b: &str) -> bool {
+    a == b || a.is_empty() || b.is_empty()
+}
+
+pub fn is_dns_label(name: &str) -> bool {
+    name.len() <= 63 && is_dns_part(name)
+}
+
+pub fn is_dns_subdomain(name: &str) -> bool {
+    name.len() <= 253 && name.split('.').all(is_dns_part)
+}
+
+fn is_dns_part(part: &str) -> bool {
+    let allowed = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
+    !part.is_empty() && !part.starts_with('-') && !part.ends_with('-') && part.bytes().all(allowed)
+}

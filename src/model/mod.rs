@@ -1,0 +1,120 @@
+//! The parts of Kubernetes and Flux objects that rules read. Everything else is skipped while decoding.
+
+mod claim;
+mod class;
+mod kind;
+mod meta;
+mod related;
+mod release;
+mod size;
+mod version;
+mod volume;
+mod workload;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer};
+
+pub use claim::{BETA_CLASS_ANNOTATION, Claim, DataSource, Origin, Selector};
+pub use class::{BETA_DEFAULT_MARKER, Class, DEFAULT_MARKER};
+pub use kind::Kind;
+pub use meta::{Meta, is_dns_label, is_dns_subdomain, same_namespace};
+pub use related::{CsiNode, KeyedData, Named, Snapshot, SnapshotContent};
+pub use release::{Reference, Release, ValuesSource};
+pub use size::Size;
+pub use version::Version;
+pub use volume::Volume;
+pub use workload::{ClaimTemplate, ClaimUse, UsedClaim, Workload};
+
+/// A decoded object. Cloning is cheap.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Object {
+    pub kind: Kind,
+    pub body: Body,
+}
+
+/// A type that an [`Object`] can hold.
+pub trait Model: Sized {
+    fn of(object: &Object) -> Option<&Arc<Self>>;
+}
+
+macro_rules! bodies {
+    ($($model:ident),*) => {
+        #[derive(Clone, Debug, PartialEq)]
+        pub enum Body {
+            $($model(Arc<$model>)),*
+        }
+
+        impl Object {
+            pub fn meta(&self) -> &Meta {
+                match &self.body {
+                    $(Body::$model(body) => &body.metadata),*
+                }
+            }
+
+            pub fn meta_mut(&mut self) -> &mut Meta {
+                match &mut self.body {
+                    $(Body::$model(body) => &mut Arc::make_mut(body).metadata),*
+                }
+            }
+        }
+
+        $(impl Model for $model {
+            fn of(object: &Object) -> Option<&Arc<Self>> {
+                match &object.body {
+                    Body::$model(body) => Some(body),
+                    _ => None,
+                }
+            }
+        })*
+    };
+}
+
+bodies!(Class, Claim, Volume, Workload, Release, CsiNode, Snapshot, SnapshotContent, KeyedData, Named);
+
+impl Object {
+    pub fn decode<'de, D: Deserializer<'de>>(kind: Kind, from: D) -> Result<Self, D::Error> {
+        let body = match kind {
+            Kind::StorageClass => Body::Class(Arc::new(Class::deserialize(from)?)),
+            Kind::PersistentVolumeClaim => Body::Claim(Arc::new(Claim::deserialize(from)?)),
+            Kind::PersistentVolume => Body::Volume(Arc::new(Volume::deserialize(from)?)),
+            Kind::HelmRelease => Body::Release(Arc::new(Release::deserialize(from)?)),
+            Kind::CSINode => Body::CsiNode(Arc::new(CsiNode::deserialize(from)?)),
+            Kind::VolumeSnapshot => Body::Snapshot(Arc::new(Snapshot::deserialize(from)?)),
+            Kind::VolumeSnapshotContent => Body::SnapshotContent(Arc::new(SnapshotContent::deserialize(from)?)),
+            Kind::Secret | Kind::ConfigMap => Body::KeyedData(Arc::new(KeyedData::deserialize(from)?)),
+            _ if Kind::WORKLOADS.contains(&kind) => Body::Workload(Arc::new(Workload::decode(kind, from)?)),
+            _ => Body::Named(Arc::new(Named::deserialize(from)?)),
+        };
+        let mut object = Self { kind, body };
+        // Charts often stamp a namespace on cluster-scoped objects, and Kubernetes drops it.
+        if !kind.is_namespaced() {
+            object.meta_mut().namespace.clear();
+        }
+        Ok(object)
+    }
+
+    pub fn from_json(kind: Kind, json: &str) -> serde_json::Result<Self> {
+        Self::decode(kind, &mut serde_json::Deserializer::from_str(json))
+    }
+
+    /// A cluster-scoped object of which only the existence is known.
+    pub fn named(kind: Kind, name: &str) -> Self {
+        let metadata = Meta { name: name.to_owned(), ..Meta::default() };
+        Self { kind, body: Body::Named(Arc::new(Named { metadata })) }
+    }
+
+    /// Places an object that came without a namespace.
+    pub fn set_namespace(&mut self, namespace: &str) {
+        namespace.clone_into(&mut self.meta_mut().namespace);
+        if let Body::Workload(workload) = &mut self.body {
+            for template in &mut Arc::make_mut(workload).templates {
+                namespace.clone_into(&mut template.claim.metadata.namespace);
+            }
+        }
+    }
+
+    pub fn as_a<T: Model>(&self) -> Option<&T> {
+        T::of(self).map(Arc::as_ref)
+    }
+}

@@ -1,0 +1,86 @@
+//! Objects that rules look up and never judge.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::{Meta, Size};
+
+/// An object of which only the metadata matters.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Named {
+    pub metadata: Meta,
+}
+
+/// A Secret or ConfigMap: its keys, and never its values.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct KeyedData {
+    pub metadata: Meta,
+    data: BTreeMap<String, IgnoredAny>,
+    string_data: BTreeMap<String, IgnoredAny>,
+}
+
+impl KeyedData {
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.data.keys().chain(self.string_data.keys()).map(String::as_str)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct CsiNode {
+    pub metadata: Meta,
+    pub spec: CsiNodeSpec,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct CsiNodeSpec {
+    drivers: Option<Vec<NodeDriver>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct NodeDriver {
+    name: String,
+    topology_keys: Option<Vec<String>>,
+}
+
+impl CsiNode {
+    /// Each driver on the node, with the topology keys that it reports.
+    pub fn drivers(&self) -> impl Iterator<Item = (&str, &[String])> + Clone {
+        let drivers = self.spec.drivers.iter().flatten();
+        drivers.map(|driver| (driver.name.as_str(), driver.topology_keys.as_deref().unwrap_or_default()))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Snapshot {
+    pub metadata: Meta,
+    pub status: SnapshotStatus,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct SnapshotStatus {
+    pub restore_size: Size,
+    pub bound_volume_snapshot_content_name: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct SnapshotContent {
+    pub metadata: Meta,
+    pub spec: SnapshotContentSpec,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct SnapshotContentSpec {
+    pub driver: String,
+    pub source_volume_mode: Option<String>,
+}

@@ -1,0 +1,143 @@
+//! Flux's HelmRelease. The fields that we read are the same in v2, v2beta2 and v2beta1.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::Meta;
+use crate::path;
+use crate::path::FieldPath;
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Release {
+    pub metadata: Meta,
+    pub spec: ReleaseSpec,
+    pub status: FluxStatus,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct ReleaseSpec {
+    chart: Option<ChartTemplate>,
+    chart_ref: Option<Reference>,
+    pub depends_on: Vec<Reference>,
+    pub release_name: String,
+    pub target_namespace: String,
+    pub storage_namespace: String,
+    pub install: Install,
+    pub kube_config: Option<Value>,
+    pub values_from: Vec<ValuesSource>,
+    pub values: Value,
+    pub suspend: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+struct ChartTemplate {
+    spec: ChartSpec,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ChartSpec {
+    chart: String,
+    source_ref: Option<Reference>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Reference {
+    pub kind: String,
+    pub name: String,
+    pub namespace: String,
+    /// On a dependency: replaces the test that it is ready.
+    pub ready_expr: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Install {
+    pub create_namespace: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct ValuesSource {
+    pub kind: String,
+    pub name: String,
+    values_key: String,
+    pub target_path: String,
+    pub optional: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct FluxStatus {
+    pub conditions: Vec<Condition>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Condition {
+    pub r#type: String,
+    pub status: String,
+}
+
+fn or<'a>(text: &'a str, fallback: &'a str) -> &'a str {
+    if text.is_empty() { fallback } else { text }
+}
+
+impl Reference {
+    pub fn namespace_or<'a>(&'a self, own: &'a str) -> &'a str {
+        or(&self.namespace, own)
+    }
+}
+
+impl ValuesSource {
+    pub fn key(&self) -> &str {
+        or(&self.values_key, "values.yaml")
+    }
+}
+
+impl Release {
+    /// Where the chart comes from, and the field that says so.
+    pub fn source(&self) -> Option<(FieldPath, &Reference)> {
+        match (&self.spec.chart_ref, &self.spec.chart) {
+            (Some(source), _) => Some((path!["spec", "chartRef"], source)),
+            (None, chart) => {
+                Some((path!["spec", "chart", "spec", "sourceRef"], chart.as_ref()?.spec.source_ref.as_ref()?))
+            }
+        }
+    }
+
+    /// The chart's name or path. A release with `chartRef` does not say.
+    pub fn chart_name(&self) -> Option<&str> {
+        self.spec.chart.as_ref().map(|chart| chart.spec.chart.as_str())
+    }
+
+    pub fn target_namespace(&self) -> &str {
+        or(&self.spec.target_namespace, &self.metadata.namespace)
+    }
+
+    pub fn storage_namespace(&self) -> &str {
+        or(&self.spec.storage_namespace, &self.metadata.namespace)
+    }
+
+    /// The Helm release's name, before Flux shortens a default of over 53 characters.
+    pub fn release_name(&self) -> String {
+        match (self.spec.release_name.as_str(), self.spec.target_namespace.as_str()) {
+            ("", "") => self.metadata.name.clone(),
+            ("", target) => format!("{target}-{}", self.metadata.name),
+            (name, _) => name.to_owned(),
+        }
+    }
+
+    /// Whether it installs into another cluster, about which this one says nothing.
+    pub fn is_remote(&self) -> bool {
+        self.spec.kube_config.is_some()
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.status.conditions.iter().any(|condition| condition.r#type == "Ready" && condition.status == "True")
+    }
+}

@@ -1,0 +1,68 @@
+//! PersistentVolume.
+
+use std::collections::BTreeMap;
+
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Deserializer};
+
+use super::claim::{Phase, Storage};
+use super::{BETA_CLASS_ANNOTATION, Claim, Meta, Size, same_namespace};
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Volume {
+    pub metadata: Meta,
+    pub spec: VolumeSpec,
+    pub status: Phase,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct VolumeSpec {
+    storage_class_name: String,
+    capacity: Storage,
+    pub access_modes: Vec<String>,
+    volume_mode: Option<String>,
+    pub claim_ref: Option<ClaimRef>,
+    /// The names of all other fields. One of them is the volume's plugin, such as `csi` or `glusterfs`.
+    #[serde(flatten, deserialize_with = "field_names")]
+    pub other_fields: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct ClaimRef {
+    pub namespace: String,
+    pub name: String,
+    pub uid: String,
+}
+
+fn field_names<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
+    Ok(BTreeMap::<String, IgnoredAny>::deserialize(from)?.into_keys().collect())
+}
+
+impl Volume {
+    pub fn class_name(&self) -> &str {
+        self.metadata.annotation(BETA_CLASS_ANNOTATION).unwrap_or(&self.spec.storage_class_name)
+    }
+
+    pub fn capacity(&self) -> &Size {
+        &self.spec.capacity.storage
+    }
+
+    pub fn volume_mode(&self) -> &str {
+        self.spec.volume_mode.as_deref().unwrap_or("Filesystem")
+    }
+
+    /// Binding writes the claim's UID into the volume. A `claimRef` without one is a reservation.
+    pub fn is_unbound(&self) -> bool {
+        self.metadata.deletion_timestamp.is_none() && self.spec.claim_ref.as_ref().is_none_or(|to| to.uid.is_empty())
+    }
+
+    /// Whether `claimRef` has the claim's name, whatever its UID.
+    pub fn names(&self, claim: &Claim) -> bool {
+        self.spec.claim_ref.as_ref().is_some_and(|to| {
+            to.name == claim.metadata.name && same_namespace(&to.namespace, &claim.metadata.namespace)
+        })
+    }
+}

@@ -1,0 +1,136 @@
+//! Wording helpers. Users' text passes through one of these on its way into a message, so that it stays text.
+
+use std::borrow::Cow;
+
+/// More names than this are not searched for a near miss, so that cost stays in step with the input.
+const MAX_CANDIDATES: usize = 500;
+const MAX_QUOTED_CHARS: usize = 260;
+const MAX_LISTED: usize = 8;
+
+/// In double quotes, with control characters escaped and a long tail cut.
+pub fn quoted(text: &str) -> String {
+    match text.char_indices().nth(MAX_QUOTED_CHARS) {
+        Some((end, _)) => format!("{:?}...", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}
+
+/// `"namespace/name"`, or `"name"` where there is no namespace.
+pub fn qualified(namespace: &str, name: &str) -> String {
+    if namespace.is_empty() { quoted(name) } else { quoted(&format!("{namespace}/{name}")) }
+}
+
+/// One word of a shell command.
+pub fn shell(word: &str) -> String {
+    let word = printable(word);
+    shlex::try_quote(&word).map_or_else(|_| quoted(&word), Cow::into_owned)
+}
+
+/// A YAML scalar that reads back as this string.
+pub fn yaml(text: &str) -> String {
+    let plain = text.starts_with(|c: char| c.is_ascii_alphabetic())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_./=".contains(c))
+        && intent(text).is_none()
+        && !text.eq_ignore_ascii_case("null");
+    if plain { text.to_owned() } else { printable(&serde_json::Value::from(text).to_string()).into_owned() }
+}
+
+/// On one line, with control characters spelt out.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(char::is_control) {
+        return text.into();
+    }
+    text.chars().map(|c| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.into() }).collect()
+}
+
+/// The first few names, quoted and sorted.
+pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let mut names: Vec<_> = names.into_iter().take(MAX_CANDIDATES).collect();
+    names.sort_unstable();
+    names.dedup();
+    let shown: Vec<_> = names.iter().take(MAX_LISTED).map(|name| quoted(name)).collect();
+    shown.join(", ") + if names.len() > MAX_LISTED { " and more" } else { "" }
+}
+
+/// Whether a person who wrote this meant on or off.
+pub fn intent(word: &str) -> Option<bool> {
+    let word = word.trim_matches(|c: char| c.is_whitespace() || "\"'".contains(c));
+    let among = |words: [&str; 8]| words.iter().any(|known| known.eq_ignore_ascii_case(word));
+    if among(["true", "t", "yes", "y", "on", "1", "enabled", "ture"]) {
+        Some(true)
+    } else {
+        among(["false", "f", "no", "n", "off", "0", "disabled", "flase"]).then_some(false)
+    }
+}
+
+/// The candidate that `word` most likely misspells. Letter case and separators count for nothing; beyond
+/// them a word of four letters may have one slip and a word of eight, two.
+pub fn near_miss<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = folded(word);
+    let close = |candidate: &'a str| {
+        let known = folded(candidate);
+        let allowed = (typed.len().max(known.len()) / 4).min(2);
+        let slips = (typed.len().abs_diff(known.len()) <= allowed).then(|| strsim::osa_distance(&typed, &known))?;
+        (slips <= allowed).then_some((slips, candidate))
+    };
+    let candidates = candidates.into_iter().take(MAX_CANDIDATES).filter(|candidate| *candidate != word);
+    candidates.filter_map(close).min().map(|(_, candidate)| candidate)
+}
+
+/// Lower case, without separators.
+pub fn folded(word: &str) -> String {
+    word.chars().filter(|c| !"-_./ ".contains(*c)).map(|c| c.to_ascii_lowercase()).collect()
+}
+
+/// ` Did you mean "x"?`, or nothing.
+pub fn did_you_mean(candidate: Option<&str>) -> String {
+    candidate.map(|candidate| format!(" Did you mean {}?", quoted(candidate))).unwrap_or_default()
+}
+
+/// Whether Flux or envsubst will still change this text: `${NAME}`, `${NAME:=default}` or the escape `$${`.
+/// Driver tokens such as `${pvc.name}` are not variables.
+pub fn has_variable(text: &str) -> bool {
+    text.contains("$${")
+        || text.split("${").skip(1).any(|rest| {
+            let after = rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+            after.len() < rest.len() && after.starts_with(['}', ':', '=', '-', '/', '#', '%', '^', ','])
+        })
+}
+
+/// `1 file`, `2 files`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn near_misses_scale_with_length() {
+        let keys = ["type", "iops", "iopsPerGB", "encrypted", "az"];
+        assert_eq!(near_miss("tpye", keys), Some("type"));
+        assert_eq!(near_miss("iops_per_gb", keys), Some("iopsPerGB"));
+        assert_eq!(near_miss("encrpyt", keys), None);
+        assert_eq!(near_miss("ab", keys), None);
+        assert_eq!(near_miss("type", keys), None);
+    }
+
+    #[test]
+    fn variables_are_told_from_driver_tokens() {
+        for text in ["${CLASS}", "a-${size:=1Gi}", "$${pvc.name}"] {
+            assert!(has_variable(text), "{text}");
+        }
+        for text in ["${pvc.name}", "${.PV.name}", "${pvc.annotations['a']}", "$HOME", "${}"] {
+            assert!(!has_variable(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn users_text_stays_text() {
+        assert_eq!(shell("a; rm -rf $HOME"), "'a; rm -rf $HOME'");
+        assert_eq!(yaml("true"), "\"true\"");
+        assert_eq!(yaml("a: b\n#"), "\"a: b\\n#\"");
+        assert_eq!(printable("\u{1b}[2J"), "\\u001b[2J");
+    }
+}

@@ -1,0 +1,114 @@
+//! The questions that a view answers. Each is also an index key, so no rule scans the cluster.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use crate::model::{Body, Kind, Object};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Query<'a> {
+    pub kind: Kind,
+    pub filter: Filter,
+    /// Empty: any namespace, or none.
+    pub namespace: Cow<'a, str>,
+    /// What the filter compares with.
+    pub name: Cow<'a, str>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Filter {
+    All,
+    /// The one object of this namespace and name.
+    Key,
+    /// Objects of this name, in any namespace.
+    Name,
+    InNamespace,
+    DefaultClasses,
+    /// Volumes of this class.
+    OfClass,
+    /// Unbound, unreserved volumes of this class.
+    FreeOfClass,
+    /// Unbound, unreserved volumes with this `key=value` label.
+    FreeWithLabel,
+    /// Unbound volumes whose `claimRef` has this name.
+    ReservedFor,
+    /// Workloads that list the claim of this namespace and name under `volumeMounts`.
+    MountingClaim,
+    /// The same for `volumeDevices`.
+    AttachingClaim,
+    /// Claims made by the Helm release of this name, or HelmReleases that manage it.
+    OfHelmRelease,
+}
+
+impl<'a> Query<'a> {
+    pub fn new(kind: Kind, filter: Filter, namespace: &'a str, name: impl Into<Cow<'a, str>>) -> Self {
+        Self { kind, filter, namespace: namespace.into(), name: name.into() }
+    }
+
+    pub fn all(kind: Kind) -> Self {
+        Self::new(kind, Filter::All, "", "")
+    }
+
+    pub fn key(kind: Kind, namespace: &'a str, name: &'a str) -> Self {
+        Self::new(kind, Filter::Key, namespace, name)
+    }
+
+    pub fn key_of(object: &'a Object) -> Self {
+        Self::key(object.kind, &object.meta().namespace, &object.meta().name)
+    }
+
+    pub fn to_static(&self) -> Query<'static> {
+        let (namespace, name) = (self.namespace.to_string().into(), self.name.to_string().into());
+        Query { kind: self.kind, filter: self.filter, namespace, name }
+    }
+
+    /// Every query that the object is an answer to.
+    pub fn answered_by(object: &'a Object) -> Vec<Self> {
+        let (kind, meta) = (object.kind, object.meta());
+        let mut queries = vec![Self::all(kind), Self::key_of(object)];
+        if kind.is_namespaced() {
+            queries.push(Self::new(kind, Filter::Name, "", &meta.name));
+            queries.push(Self::new(kind, Filter::InNamespace, &meta.namespace, ""));
+        }
+        match &object.body {
+            Body::Class(class) if class.is_default() => queries.push(Self::new(kind, Filter::DefaultClasses, "", "")),
+            Body::Volume(volume) => {
+                queries.push(Self::new(kind, Filter::OfClass, "", volume.class_name()));
+                match &volume.spec.claim_ref {
+                    _ if !volume.is_unbound() => {}
+                    Some(claim) => queries.push(Self::new(kind, Filter::ReservedFor, "", &claim.name)),
+                    None => {
+                        queries.push(Self::new(kind, Filter::FreeOfClass, "", volume.class_name()));
+                        queries.extend(meta.labels.iter().map(|(key, value)| Self::free_with_label(key, value)));
+                    }
+                }
+            }
+            Body::Workload(workload) => {
+                let uses: BTreeSet<_> = workload.named_uses().map(|(claim, used)| (claim, used.as_device)).collect();
+                queries.extend(uses.into_iter().map(|(claim, as_device)| {
+                    let filter = if as_device { Filter::AttachingClaim } else { Filter::MountingClaim };
+                    Self::new(kind, filter, &meta.namespace, claim)
+                }));
+            }
+            Body::Claim(_) => {
+                queries.extend(
+                    meta.helm_release().map(|name| Self::new(kind, Filter::OfHelmRelease, &meta.namespace, name)),
+                );
+            }
+            Body::Release(release) => {
+                queries.push(Self::new(
+                    kind,
+                    Filter::OfHelmRelease,
+                    release.storage_namespace(),
+                    release.release_name(),
+                ));
+            }
+            _ => {}
+        }
+        queries
+    }
+
+    pub fn free_with_label(key: &str, value: &str) -> Self {
+        Self::new(Kind::PersistentVolume, Filter::FreeWithLabel, "", format!("{key}={value}"))
+    }
+}

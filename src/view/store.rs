@@ -1,0 +1,73 @@
+//! Objects in memory, filed under every query that they answer.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use super::{Answer, Query, View};
+use crate::model::{Kind, Object};
+
+#[derive(Clone, Debug, Default)]
+pub struct Store {
+    answers: HashMap<Query<'static>, Arc<Vec<Object>>>,
+    complete_kinds: HashSet<Kind>,
+    complete_queries: HashSet<Query<'static>>,
+}
+
+impl Store {
+    /// Adds the object, in place of any of the same name.
+    pub fn insert(&mut self, object: Object) {
+        self.remove(&Query::key_of(&object));
+        for query in Query::answered_by(&object) {
+            let objects = self.answers.entry(query.to_static()).or_insert_with(|| Arc::new(Vec::with_capacity(1)));
+            Arc::make_mut(objects).push(object.clone());
+        }
+    }
+
+    pub fn remove(&mut self, key: &Query<'_>) {
+        let Some(old) = self.ask(key).objects().first().cloned() else { return };
+        for query in Query::answered_by(&old) {
+            let query = query.to_static();
+            let Some(objects) = self.answers.get_mut(&query) else { continue };
+            Arc::make_mut(objects).retain(|object| !std::ptr::eq(object.meta(), old.meta()));
+            if objects.is_empty() {
+                self.answers.remove(&query);
+            }
+        }
+    }
+
+    /// Declares whether the store holds every object of the kind.
+    pub fn set_complete(&mut self, kind: Kind, complete: bool) {
+        if complete {
+            self.complete_kinds.insert(kind);
+        } else {
+            self.complete_kinds.remove(&kind);
+        }
+    }
+
+    /// Declares that the store holds every answer to one query.
+    pub fn set_answered(&mut self, query: &Query<'_>) {
+        self.complete_queries.insert(query.to_static());
+    }
+
+    pub fn all(&self, kind: Kind) -> Answer {
+        self.ask(&Query::all(kind))
+    }
+}
+
+impl View for Store {
+    fn ask(&self, query: &Query<'_>) -> Answer {
+        // Shortening the keys' lifetime lets a borrowed query look them up without allocating.
+        let answers: &HashMap<Query<'_>, _> = &self.answers;
+        let answered: &HashSet<Query<'_>> = &self.complete_queries;
+        let complete = self.complete_kinds.contains(&query.kind) || answered.contains(query);
+        Answer { objects: answers.get(query).cloned(), complete }
+    }
+}
+
+impl FromIterator<Object> for Store {
+    fn from_iter<I: IntoIterator<Item = Object>>(objects: I) -> Self {
+        let mut store = Self::default();
+        objects.into_iter().for_each(|object| store.insert(object));
+        store
+    }
+}
