@@ -1,0 +1,92 @@
+name: blob.csi.azure.com
+version: v1.27.9
+unknownKeys: refused
+anyCaseKeys: true
+parameters:
+  protocol: {oneOf: [fuse, fuse2, nfs, aznfs, nfsv3], grows: true, allowEmpty: true}
+  accessTier: {oneOf: [Hot, Cool, Cold, Premium], grows: true, allowEmpty: true}
+  publicNetworkAccess: {oneOf: [Enabled, Disabled, SecuredByPerimeter], grows: true, allowEmpty: true}
+  fsGroupChangePolicy: {oneOf: [None, Always, OnRootMismatch], allowEmpty: true}
+  storeAccountKey: {type: any-case-switch, otherwise: true}
+  tags:
+    pattern: '^\s*[^=,]+=[^,]*(,\s*[^=,]+=[^,]*)*$'
+    expects: 'tags written as key=value,key=value'
+    allowEmpty: true
+    unless: [tagValueDelimiter set]
+  softDeleteBlobs: {type: integer, min: 1, max: 365}
+  softDeleteContainers: {type: integer, min: 1, max: 365}
+  getLatestAccountKey: {type: boolean}
+  allowSharedKeyAccess: {type: boolean}
+  matchTags: {type: any-case-switch}
+  isHnsEnabled: {type: any-case-switch}
+  enableBlobVersioning: {type: any-case-switch}
+  allowBlobPublicAccess: {type: any-case-switch}
+  requireInfraEncryption: {type: any-case-switch}
+  useDataPlaneAPI: {type: any-case-switch}
+  mountWithWorkloadIdentityToken: {type: any-case-switch}
+  networkEndpointType: {oneOf: [privateEndpoint], allowEmpty: true, anyCase: true, bad: warn}
+  mountPermissions: {type: octal, allowEmpty: true}
+  containerNamePrefix: {pattern: '^[a-z0-9][a-z0-9-]{0,19}$', expects: at most 20 lower-case letters and digits and inner dashes, allowEmpty: true}
+  skuName: {}
+  storageAccountType: {}
+  containerName: {}
+  location: {}
+  storageAccount: {}
+  subscriptionID: {}
+  resourceGroup: {}
+  secretName: {}
+  secretNamespace: {}
+  storageEndpointSuffix: {}
+  privateDNSZoneResourceGroup: {}
+  vnetResourceGroup: {}
+  vnetName: {}
+  vnetLinkName: {}
+  subnetName: {}
+  tagValueDelimiter: {}
+  server: {}
+  clientID: {}
+  tenantID: {}
+  msiEndpoint: {}
+  blobStorageAccountType: {}
+  azureStorageAuthType: {}
+  azureStorageIdentityClientID: {}
+  azureStorageIdentityObjectID: {}
+  azureStorageIdentityResourceID: {}
+  azureStorageAADEndpoint: {}
+# Valid on a ready-made volume only.
+refusedKeys: [azureStorageSPNClientID, azureStorageSPNTenantID, keyVaultURL, keyVaultSecretName, keyVaultSecretVersion,
+  storageAccountName, getAccountKeyFromSecret]
+checks:
+  - when: [containerName set, containerNamePrefix set]
+    problem: containerName and containerNamePrefix cannot both be set
+    fix: Keep one of them.
+  - when: [enableBlobVersioning true, protocol in nfs aznfs nfsv3]
+    problem: enableBlobVersioning cannot be used with NFS
+    fix: Remove enableBlobVersioning.
+  - when: [enableBlobVersioning true, isHnsEnabled true]
+    problem: enableBlobVersioning cannot be used with isHnsEnabled
+    fix: Keep one of them.
+  - when: [allowSharedKeyAccess false]
+    unless:
+      - storeAccountKey false
+      - protocol in nfs aznfs nfsv3
+      - azureStorageAuthType matches (?i)^msi$
+      - mountWithWorkloadIdentityToken true
+    problem: with allowSharedKeyAccess false there is no account key to store
+    fix: 'Add storeAccountKey: "false", or mount with an identity.'
+  - when: [matchTags true, storageAccount set]
+    problem: matchTags cannot be used with storageAccount
+    fix: Keep one of them.
+  - when: [privateDNSZoneResourceGroup set]
+    unless: ['networkEndpointType matches (?i)^privateEndpoint$']
+    problem: privateDNSZoneResourceGroup needs networkEndpointType privateEndpoint
+    fix: 'Add networkEndpointType: privateEndpoint.'
+  - when: ['subnetName matches ,', 'networkEndpointType matches (?i)^privateEndpoint$']
+    problem: a privateEndpoint takes one subnetName
+    fix: Name a single subnet.
+claims:
+  block: []
+  checks:
+    - when: [claim.source in snapshot]
+      problem: the driver cannot restore snapshots
+      fix: Remove the data source, and copy the data in with a Job.

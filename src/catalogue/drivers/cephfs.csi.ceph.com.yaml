@@ -1,0 +1,51 @@
+name: cephfs.csi.ceph.com
+version: v3.12.2
+anyPrefix: true
+parameters:
+  clusterID: {required: true, type: non-empty}
+  fsName: {required: true, type: non-empty}
+  pool: {type: non-empty}
+  kernelMountOptions: {type: non-empty}
+  fuseMountOptions: {type: non-empty}
+  volumeNamePrefix: {type: non-empty}
+  mounter: {oneOf: [kernel, fuse]}
+  backingSnapshot: {type: boolean}
+  encrypted: {type: boolean}
+  encryptionType: {}
+  encryptionKMSID: {}
+  topologyConstrainedPools: {}
+checks:
+  - when: [secret.provisioner unset]
+    problem: the driver needs a provisioner Secret to reach Ceph
+    fix: Add csi.storage.k8s.io/provisioner-secret-name and csi.storage.k8s.io/provisioner-secret-namespace.
+  - when: [secret.node-stage unset, secret.provisioner set]
+    verdict: warn
+    problem: without a node-stage Secret, claims bind and nodes cannot mount them
+    fix: Add csi.storage.k8s.io/node-stage-secret-name and csi.storage.k8s.io/node-stage-secret-namespace.
+  - when: [class.allowVolumeExpansion true, secret.controller-expand unset]
+    verdict: warn
+    problem: the class allows expansion, but the resizer gets no Ceph credentials
+    fix: Add csi.storage.k8s.io/controller-expand-secret-name and csi.storage.k8s.io/controller-expand-secret-namespace.
+  - when: [encryptionType set, encrypted present]
+    unless: [encryptionType in file]
+    problem: encryptionType must be file
+    fix: 'Set encryptionType: file.'
+  - when: [topologyConstrainedPools set]
+    verdict: warn
+    problem: CephFS does not support topologyConstrainedPools, and refuses requests that carry topology
+    fix: Remove topologyConstrainedPools.
+  - when: [class.mountOptions in debug]
+    unless: [mounter in fuse]
+    verdict: warn
+    problem: the kernel client refuses the mount option debug, so claims bind and pods cannot mount them
+    fix: Remove debug from mountOptions.
+claims:
+  block: []
+  checks:
+    - when: [claim.accessModes in ReadOnlyMany, claim.source unset]
+      problem: ReadOnlyMany needs a snapshot or claim to copy from, since the volume would stay empty
+      fix: Set spec.dataSource, or remove ReadOnlyMany.
+    - when: [claim.volumeMode in Filesystem, backingSnapshot true]
+      unless: [claim.source in snapshot]
+      problem: a class with backingSnapshot needs a snapshot as the claim's source
+      fix: Set spec.dataSource to a VolumeSnapshot, or use another class.

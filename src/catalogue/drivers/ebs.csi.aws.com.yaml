@@ -1,0 +1,94 @@
+name: ebs.csi.aws.com
+version: v1.64.0
+unknownKeys: refused
+anyCaseKeys: true
+parameters:
+  type: {oneOf: [gp2, gp3, io1, io2, sc1, st1, standard, sbg1, sbp1], allowEmpty: true, bad: warn}
+  iops: {type: integer, min: -2147483648, max: 2147483647, expects: a whole number}
+  iopsPerGB: {type: integer, min: -2147483648, max: 2147483647, expects: a whole number}
+  throughput: {type: integer, min: -2147483648, max: 2147483647, expects: a whole number}
+  volumeInitializationRate: {type: integer, min: -2147483648, max: 2147483647, expects: a whole number}
+  # A key forces encryption on.
+  encrypted: {type: switch, unless: [kmsKeyId set]}
+  allowAutoIOPSPerGBIncrease: {type: switch}
+  allowAutoIOPSIncreaseOnModify: {type: switch}
+  blockAttachUntilInitialized: {type: switch}
+  ext4BigAlloc: {type: switch}
+  ext4EncryptionSupport: {type: switch}
+  blockSize: {pattern: '^[A-Za-z0-9]*$', expects: letters and digits only}
+  inodeSize: {pattern: '^[A-Za-z0-9]*$', expects: letters and digits only}
+  bytesPerInode: {pattern: '^[A-Za-z0-9]*$', expects: letters and digits only}
+  numberOfInodes: {pattern: '^[A-Za-z0-9]*$', expects: letters and digits only}
+  ext4ClusterSize: {pattern: '^[A-Za-z0-9]*$', expects: letters and digits only}
+  kmsKeyId: {}
+  blockExpress: {}
+  fstype: {}
+  tagSpecification: {prefix: true, pattern: '=', expects: a tag written as key=value}
+refusedKeys: [outpostArn]
+checks:
+  - when: [iops > 0, iopsPerGB > 0]
+    problem: iops and iopsPerGB cannot both be set
+    fix: Keep one of them.
+  - when: [ext4ClusterSize set]
+    unless: [ext4BigAlloc true]
+    problem: ext4ClusterSize needs ext4BigAlloc
+    fix: 'Add ext4BigAlloc: "true", or remove ext4ClusterSize.'
+  - when: [ext4BigAlloc|ext4EncryptionSupport true, 'class.fstype matches (?i)^(ext3|xfs|ntfs)$']
+    problem: ext4 options cannot be used with another filesystem type
+    fix: Remove the option, or use ext4.
+  - when: [bytesPerInode|numberOfInodes set, 'class.fstype matches (?i)^(xfs|ntfs)$']
+    problem: bytesPerInode and numberOfInodes cannot be used with xfs or ntfs
+    fix: Remove the option, or use ext4.
+  - when: [blockSize|inodeSize set, 'class.fstype matches (?i)^ntfs$']
+    problem: blockSize and inodeSize cannot be used with ntfs
+    fix: Remove the option.
+  - when: [type in io1 io2]
+    unless: [iops|iopsPerGB > 0]
+    verdict: warn
+    problem: EC2 refuses io1 and io2 volumes without iops or iopsPerGB, unless each claim's VolumeAttributesClass supplies them
+    fix: 'Add iops or iopsPerGB, such as iopsPerGB: "50".'
+  - when: [iops|iopsPerGB > 0, type in gp2 st1 sc1 standard]
+    verdict: warn
+    problem: this volume type has no iops setting, so EC2 refuses it or an older driver drops it
+    fix: Use type gp3, io1 or io2, or remove the setting.
+  - when: [throughput > 0, type in gp2 io1 io2 st1 sc1 standard]
+    verdict: warn
+    problem: only gp3 has a throughput setting, so EC2 refuses it or an older driver drops it
+    fix: Use type gp3, or remove throughput.
+  - when: ['tagSpecification matches ^(CSIVolumeName=|CSIVolumeSnapshotName=|kubernetes\.io|ebs\.csi\.aws\.com/)']
+    verdict: warn
+    problem: this tag key is reserved, which fails provisioning unless the driver only warns on invalid tags
+    fix: Use another tag key.
+  - when: [class.fstype set]
+    unless: ['class.fstype matches (?i)^(ext3|ext4|xfs|ntfs)$']
+    verdict: warn
+    problem: the node plugin mounts only ext3, ext4, xfs, ntfs, so claims would bind and pods would not start
+    fix: Use one of those filesystem types.
+claims:
+  filesystem: [ReadWriteOnce]
+  block: [ReadWriteOnce, ReadWriteMany]
+  checks:
+    - when: [claim.accessModes in ReadWriteMany, claim.volumeMode in Block]
+      unless: [type in io2, claim.attributesClass set]
+      problem: ReadWriteMany needs an io2 volume
+      fix: 'Use a class with type: io2, or ReadWriteOnce.'
+    - when: [claim.volumeMode in Block, blockSize|inodeSize|bytesPerInode|numberOfInodes|ext4ClusterSize set]
+      problem: a Block claim cannot use a class with formatting options such as blockSize or inodeSize
+      fix: Use a class without them.
+    - when: [claim.volumeMode in Block, ext4BigAlloc|ext4EncryptionSupport true]
+      problem: a Block claim cannot use a class with ext4BigAlloc or ext4EncryptionSupport
+      fix: Use a class without them.
+    - when: [claim.source in clone, encrypted set]
+      unless: [encrypted in true]
+      problem: a clone cannot use a class that turns encrypted off
+      fix: 'Use a class with encrypted: "true", or one that leaves it out.'
+    - when: [claim.size < 125Gi, type in st1 sc1]
+      unless: [claim.size > 124Gi, claim.attributesClass set]
+      verdict: warn
+      problem: EC2 makes st1 and sc1 volumes of 125Gi or more
+      fix: Request at least 125Gi.
+    - when: [claim.size < 4Gi, type in io1 io2]
+      unless: [claim.size > 3Gi, claim.attributesClass set]
+      verdict: warn
+      problem: EC2 makes io1 and io2 volumes of 4Gi or more
+      fix: Request at least 4Gi.

@@ -1,0 +1,120 @@
+name: file.csi.azure.com
+version: v1.35.7
+unknownKeys: refused
+anyCaseKeys: true
+parameters:
+  skuName: &sku
+    oneOf: [Standard_LRS, Standard_ZRS, Standard_GRS, Standard_GZRS, Standard_RAGRS, Standard_RAGZRS, StandardV2_LRS,
+      StandardV2_ZRS, StandardV2_GRS, StandardV2_GZRS, Premium_LRS, Premium_ZRS, PremiumV2_LRS, PremiumV2_ZRS]
+    anyCase: true
+    allowEmpty: true
+    bad: warn
+  storageAccountType: *sku
+  protocol: {oneOf: [smb, nfs], allowEmpty: true}
+  fsType: {oneOf: [cifs, smb, nfs, ext2, ext3, ext4, xfs], allowEmpty: true}
+  shareAccessTier: {oneOf: [Hot, Cool, Premium, TransactionOptimized], grows: true, allowEmpty: true}
+  accessTier: {oneOf: [Hot, Cool, Premium, TransactionOptimized], grows: true, allowEmpty: true}
+  accountAccessTier: {oneOf: [Hot, Cool, Cold, Premium], grows: true, allowEmpty: true}
+  rootSquashType: {oneOf: [AllSquash, NoRootSquash, RootSquash], grows: true, allowEmpty: true}
+  networkEndpointType: {oneOf: [privateEndpoint, serviceEndpoint], allowEmpty: true, anyCase: true}
+  useDataPlaneAPI: {oneOf: ['true', 'false', oauth], anyCase: true}
+  publicNetworkAccess: {oneOf: [Enabled, Disabled, SecuredByPerimeter], grows: true, allowEmpty: true}
+  fsGroupChangePolicy: {oneOf: [None, Always, OnRootMismatch], allowEmpty: true}
+  storeAccountKey: {type: any-case-switch, otherwise: true}
+  tags:
+    pattern: '^\s*[^=,]+=[^,]*(,\s*[^=,]+=[^,]*)*$'
+    expects: 'tags written as key=value,key=value'
+    allowEmpty: true
+    unless: [tagValueDelimiter set]
+  selectRandomMatchingAccount: {type: boolean}
+  enableLargeFileShares: {type: boolean}
+  disableDeleteRetentionPolicy: {type: boolean}
+  allowBlobPublicAccess: {type: boolean}
+  allowSharedKeyAccess: {type: boolean}
+  allowCrossTenantReplication: {type: boolean}
+  requireInfraEncryption: {type: boolean}
+  enableMultichannel: {type: boolean}
+  getLatestAccountKey: {type: boolean}
+  encryptInTransit: {type: boolean}
+  mountWithManagedIdentity: {type: boolean}
+  mountWithWorkloadIdentityToken: {type: boolean}
+  mountWithOAuthToken: {type: boolean}
+  matchTags: {type: any-case-switch}
+  createAccount: {type: any-case-switch}
+  useSecretCache: {type: any-case-switch}
+  mountPermissions: {type: octal}
+  accountQuota: {type: integer, min: 100, max: 2147483647}
+  provisionedIops: {type: integer, min: 0, max: 2147483647}
+  provisionedBandwidth: {type: integer, min: 0, max: 2147483647}
+  shareNamePrefix: {pattern: '^[a-z0-9][a-z0-9-]{0,19}$', expects: at most 20 lower-case letters and digits and inner dashes, allowEmpty: true}
+  folderName:
+    pattern: '^/*([^\x00-\x1f\\:*?"<>|/]*[^\x00-\x1f\\:*?"<>|/. ](/|$))*/*$'
+    expects: 'a path whose parts are not empty, do not end in a dot or space, and have none of \ : * ? " < > |'
+  location: {}
+  storageAccount: {}
+  subscriptionID: {}
+  resourceGroup: {}
+  secretName: {}
+  secretNamespace: {}
+  storageEndpointSuffix: {}
+  privateDNSZoneResourceGroup: {}
+  vnetResourceGroup: {}
+  vnetName: {}
+  vnetLinkName: {}
+  subnetName: {}
+  tagValueDelimiter: {}
+  server: {}
+  clientID: {}
+  tenantID: {}
+  shareName: {}
+  diskName: {}
+  confidentialContainerLabel: {}
+  runtimeClassHandler: {}
+  createFolderIfNotExist: {}
+refusedKeys: [getAccountKeyFromSecret]
+checks:
+  - when: ['skuName|storageAccountType matches (?i)^standard', protocol|fsType in nfs]
+    problem: nfs shares need a Premium skuName
+    fix: 'Set skuName: Premium_LRS.'
+  - when: [fsType set, protocol in nfs]
+    unless: [fsType in nfs]
+    problem: protocol nfs takes no other fsType
+    fix: Remove fsType.
+  - when: [enableMultichannel true, protocol|fsType in nfs]
+    problem: enableMultichannel is for SMB, not nfs
+    fix: Remove enableMultichannel.
+  - when: [enableMultichannel true, skuName|storageAccountType set]
+    unless: ['skuName|storageAccountType matches (?i)^premium']
+    problem: enableMultichannel needs a Premium skuName
+    fix: 'Set skuName: Premium_LRS, or remove enableMultichannel.'
+  - when: [mountWithManagedIdentity true, mountWithWorkloadIdentityToken|mountWithOAuthToken true]
+    problem: mountWithManagedIdentity excludes mountWithWorkloadIdentityToken and mountWithOAuthToken
+    fix: Keep one of them.
+  - when: [mountWithWorkloadIdentityToken true, mountWithOAuthToken true]
+    problem: mountWithWorkloadIdentityToken excludes mountWithOAuthToken
+    fix: Keep one of them.
+  - when: [mountWithOAuthToken true, protocol|fsType in nfs]
+    problem: mountWithOAuthToken is for SMB, not nfs
+    fix: Remove mountWithOAuthToken.
+  - when: [mountWithOAuthToken true, secretName unset]
+    problem: mountWithOAuthToken needs secretName
+    fix: Add secretName.
+  - when: [allowSharedKeyAccess false]
+    unless:
+      - storeAccountKey false
+      - protocol|fsType in nfs
+      - mountWithManagedIdentity|mountWithWorkloadIdentityToken|mountWithOAuthToken true
+    problem: with allowSharedKeyAccess false there is no account key to store
+    fix: 'Add storeAccountKey: "false", or mount with an identity.'
+  - when: [matchTags true, storageAccount set]
+    problem: matchTags cannot be used with storageAccount
+    fix: Keep one of them.
+  - when: [privateDNSZoneResourceGroup set]
+    unless: ['networkEndpointType matches (?i)^privateEndpoint$']
+    problem: privateDNSZoneResourceGroup needs networkEndpointType privateEndpoint
+    fix: 'Add networkEndpointType: privateEndpoint.'
+  - when: ['subnetName matches ,', 'networkEndpointType matches (?i)^privateEndpoint$']
+    problem: a privateEndpoint takes one subnetName
+    fix: Name a single subnet.
+claims:
+  block: []

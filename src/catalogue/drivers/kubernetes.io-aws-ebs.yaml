@@ -1,0 +1,35 @@
+name: kubernetes.io/aws-ebs
+version: Kubernetes 1.23
+unknownKeys: refused
+anyCaseKeys: true
+parameters:
+  type: {oneOf: [gp2, io1, sc1, st1], allowEmpty: true}
+  iopsPerGB: {type: integer}
+  encrypted: {type: boolean}
+  zone: {}
+  zones: {}
+  kmsKeyId: {}
+  fsType: {}
+checks:
+  - when: [zone|zones present, class.allowedTopologies set]
+    problem: zone and zones cannot be combined with allowedTopologies
+    fix: Keep allowedTopologies alone.
+  - when: [zone present, zones present]
+    problem: zone and zones cannot both be set
+    fix: Keep one of them.
+  - when: [zone|zones present, class.volumeBindingMode in WaitForFirstConsumer]
+    problem: zone and zones cannot be used with WaitForFirstConsumer
+    fix: Use allowedTopologies instead.
+claims:
+  filesystem: [ReadWriteOnce]
+  block: [ReadWriteOnce]
+inTree:
+  migration:
+    to: ebs.csi.aws.com
+    since: '1.23'
+    lockedSince: '1.25'
+    translates: [fsType, zone, zones]
+    checks:
+      - when: [zone|zones present, class.allowedTopologies set]
+        problem: zone and zones cannot be combined with allowedTopologies
+        fix: Keep allowedTopologies alone.

@@ -1,0 +1,48 @@
+name: kubernetes.io/azure-disk
+version: Kubernetes 1.23
+unknownKeys: refused
+anyCaseKeys: true
+parameters:
+  cachingMode: {oneOf: [None, ReadOnly, ReadWrite], allowEmpty: true}
+  kind: {oneOf: [Shared, Dedicated, Managed, shared, dedicated, managed], allowEmpty: true}
+  maxShares: {type: integer, min: 1}
+  zoned: {type: boolean}
+  skuName: {}
+  storageAccountType: {}
+  location: {}
+  storageAccount: {}
+  fsType: {}
+  resourceGroup: {}
+  zone: {}
+  zones: {}
+  diskIOPSReadWrite: {}
+  diskMBpsReadWrite: {}
+  diskEncryptionSetID: {}
+  tags: {}
+  writeAcceleratorEnabled: {}
+checks:
+  - when: [zone|zones present, class.allowedTopologies set]
+    problem: zone and zones cannot be combined with allowedTopologies
+    fix: Keep allowedTopologies alone.
+  - when: [zone present, zones present]
+    problem: zone and zones cannot both be set
+    fix: Keep one of them.
+  - when: [zone|zones present, class.volumeBindingMode in WaitForFirstConsumer]
+    problem: zone and zones cannot be used with WaitForFirstConsumer
+    fix: Use allowedTopologies instead.
+claims:
+  checks:
+    - when: [claim.accessModes in ReadOnlyMany ReadWriteMany]
+      unless: [maxShares > 1]
+      problem: ReadWriteMany and ReadOnlyMany need maxShares of 2 or more
+      fix: Use ReadWriteOnce.
+inTree:
+  migration:
+    to: disk.csi.azure.com
+    since: '1.23'
+    lockedSince: '1.24'
+    translates: [zone, zones]
+    checks:
+      - when: [zone|zones present, class.allowedTopologies set]
+        problem: zone and zones cannot be combined with allowedTopologies
+        fix: Keep allowedTopologies alone.

@@ -1,0 +1,19 @@
+name: kubernetes.io/azure-file
+version: Kubernetes 1.23
+unknownKeys: refused
+anyCaseKeys: true
+parameters:
+  skuName: {}
+  location: {}
+  storageAccount: {}
+  secretNamespace: {}
+  resourceGroup: {}
+  shareName: {}
+  tags: {}
+claims:
+  block: []
+inTree:
+  migration:
+    to: file.csi.azure.com
+    since: '1.24'
+    lockedSince: '1.26'

@@ -1,0 +1,36 @@
+name: kubernetes.io/gce-pd
+version: Kubernetes 1.23
+unknownKeys: refused
+anyCaseKeys: true
+parameters:
+  type: {oneOf: [pd-standard, pd-ssd], allowEmpty: true}
+  replication-type: {oneOf: [none, regional-pd], anyCase: true}
+  zone: {}
+  zones: {}
+  fsType: {}
+checks:
+  - when: [zone|zones present, class.allowedTopologies set]
+    problem: zone and zones cannot be combined with allowedTopologies
+    fix: Keep allowedTopologies alone.
+  - when: [zone present, zones present]
+    problem: zone and zones cannot both be set
+    fix: Keep one of them.
+  - when: [zone|zones present, class.volumeBindingMode in WaitForFirstConsumer]
+    problem: zone and zones cannot be used with WaitForFirstConsumer
+    fix: Use allowedTopologies instead.
+  - when: [zone present, 'replication-type matches (?i)^regional-pd$']
+    problem: a regional disk needs two zones, not zone
+    fix: Use zones or allowedTopologies.
+claims:
+  filesystem: [ReadWriteOnce, ReadOnlyMany]
+  block: [ReadWriteOnce, ReadOnlyMany]
+inTree:
+  migration:
+    to: pd.csi.storage.gke.io
+    since: '1.23'
+    lockedSince: '1.25'
+    translates: [fsType, zone, zones]
+    checks:
+      - when: [zone|zones present, class.allowedTopologies set]
+        problem: zone and zones cannot be combined with allowedTopologies
+        fix: Keep allowedTopologies alone.

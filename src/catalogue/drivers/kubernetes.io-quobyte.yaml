@@ -1,0 +1,19 @@
+name: kubernetes.io/quobyte
+version: Kubernetes 1.23
+unknownKeys: refused
+anyCaseKeys: true
+parameters:
+  quobyteAPIServer: {required: true}
+  registry: {required: true}
+  adminSecretName: {}
+  adminSecretNamespace: {}
+  user: {}
+  group: {}
+  quobyteTenant: {}
+  quobyteConfig: {}
+  createQuota: {}
+claims:
+  block: []
+inTree:
+  removedIn: '1.25'
+  volumeField: quobyte

@@ -1,0 +1,27 @@
+name: kubernetes.io/rbd
+version: Kubernetes 1.23
+unknownKeys: refused
+anyCaseKeys: true
+parameters:
+  monitors: {required: true}
+  adminSecretName: {required: true}
+  imageFormat: {oneOf: ['1', '2']}
+  imageFeatures: {oneOf: [layering], list: true, allowEmpty: true}
+  adminId: {}
+  adminSecretNamespace: {}
+  userId: {}
+  userSecretName: {}
+  userSecretNamespace: {}
+  keyring: {}
+  pool: {}
+  fsType: {}
+checks:
+  - when: [userSecretName|keyring unset]
+    problem: it needs userSecretName or keyring
+    fix: Add userSecretName.
+claims:
+  filesystem: [ReadWriteOnce, ReadOnlyMany]
+  block: [ReadWriteOnce, ReadOnlyMany]
+inTree:
+  removedIn: '1.31'
+  volumeField: rbd

@@ -1,0 +1,19 @@
+name: kubernetes.io/scaleio
+version: Kubernetes 1.21
+parameters:
+  gateway: {required: true}
+  secretRef: {required: true}
+  system: {required: true}
+  storagePool: {required: true}
+  protectionDomain: {required: true}
+  secretNamespace: {}
+  storageMode: {}
+  sslEnabled: {}
+  readOnly: {}
+  fsType: {}
+claims:
+  filesystem: [ReadWriteOnce, ReadOnlyMany]
+  block: []
+inTree:
+  removedIn: '1.22'
+  volumeField: scaleIO

@@ -1,0 +1,17 @@
+name: kubernetes.io/storageos
+version: Kubernetes 1.23
+unknownKeys: refused
+anyCaseKeys: true
+parameters:
+  adminSecretName: {}
+  adminSecretNamespace: {}
+  volumeNamespace: {}
+  description: {}
+  pool: {}
+  fsType: {}
+claims:
+  filesystem: [ReadWriteOnce, ReadOnlyMany]
+  block: []
+inTree:
+  removedIn: '1.25'
+  volumeField: storageos

@@ -1,0 +1,116 @@
+name: pd.csi.storage.gke.io
+version: v1.26.4
+unknownKeys: refused
+anyCaseKeys: true
+uncertainWhen: ['type matches (?i)^dynamic$']
+parameters:
+  type:
+    oneOf: [pd-standard, pd-balanced, pd-ssd, pd-extreme, hyperdisk-balanced, hyperdisk-balanced-high-availability,
+      hyperdisk-extreme, hyperdisk-throughput, hyperdisk-ml, dynamic]
+    anyCase: true
+    allowEmpty: true
+    bad: warn
+  replication-type:
+    oneOf: [none, regional-pd]
+    anyCase: true
+    allowEmpty: true
+    unless: ['type matches (?i)^hyperdisk-balanced-high-availability$']
+  labels:
+    # Lower-case letters, digits, _ and -. Letters outside ASCII pass.
+    pattern: '^\s*[^\x00-\x60\x7b-\x7f][^\x00-\x2c./:-\x5e\x60\x7b-\x7f]{0,62}=[^\x00-\x2c./:-\x5e\x60\x7b-\x7f]{0,63}\s*(,\s*[^\x00-\x60\x7b-\x7f][^\x00-\x2c./:-\x5e\x60\x7b-\x7f]{0,62}=[^\x00-\x2c./:-\x5e\x60\x7b-\x7f]{0,63}\s*)*$'
+    expects: 'labels written as key=value,key=value in lower-case letters, digits, _ and -'
+    allowEmpty: true
+  resource-tags:
+    pattern: '^[^/,]+/[^/,]+/[^/,]+(,[^/,]+/[^/,]+/[^/,]+)*$'
+    expects: a comma-separated list of parent/key/value
+    allowEmpty: true
+  provisioned-iops-on-create: {type: quantity, expects: 'a number such as "3000"'}
+  provisioned-throughput-on-create: {type: quantity, min: 0, expects: a quantity such as 250Mi}
+  availability-class: {oneOf: [none, regional-hard-failover], anyCase: true}
+  enable-confidential-storage: {oneOf: ['true', 'false'], anyCase: true}
+  enable-multi-zone-provisioning: {oneOf: ['true', 'false'], anyCase: true}
+  storage-pools:
+    pattern: '^[^,]*projects/[^/,]+/zones/[^/,]+/storagePools/[^/,]+(,[^,]*projects/[^/,]+/zones/[^/,]+/storagePools/[^/,]+)*$'
+    expects: a comma-separated list of projects/PROJECT/zones/ZONE/storagePools/NAME
+  data-cache-size: {type: quantity, min: 1, expects: a size such as 50Gi}
+  data-cache-mode: {oneOf: [writeback, writethrough]}
+  use-allowed-disk-topology: {type: any-case-switch}
+  disk-type-preference: {oneOf: [hyperdisk-type, pd-type], anyCase: true, allowEmpty: true}
+  disk-encryption-kms-key: {}
+  access-mode: {}
+  hyperdisk-type: {}
+  pd-type: {}
+  csiProvisionerSecretName: {exactKey: true}
+  csiProvisionerSecretNamespace: {exactKey: true}
+checks:
+  - when: [enable-confidential-storage true]
+    unless: ['disk-encryption-kms-key matches projects/[^/]+/locations/[^/]+/keyRings/[^/]+/cryptoKeys/[^/]+']
+    problem: enable-confidential-storage needs a full key name in disk-encryption-kms-key
+    fix: 'Add disk-encryption-kms-key: projects/PROJECT/locations/LOCATION/keyRings/RING/cryptoKeys/KEY.'
+  - when: ['availability-class matches (?i)^regional-hard-failover$']
+    unless: ['replication-type matches (?i)^regional-pd$', 'type matches (?i)^hyperdisk-balanced-high-availability$']
+    problem: availability-class regional-hard-failover needs a regional disk
+    fix: 'Add replication-type: regional-pd.'
+  - when: [storage-pools set]
+    unless: ['type matches (?i)^hyperdisk-(balanced|throughput)$']
+    problem: storage-pools needs type hyperdisk-balanced or hyperdisk-throughput
+    fix: Use one of those types, or remove storage-pools.
+  - when: [storage-pools set, 'replication-type matches (?i)^regional-pd$']
+    problem: storage-pools cannot hold regional disks
+    fix: Remove replication-type or storage-pools.
+  - when: [storage-pools set, enable-confidential-storage true]
+    problem: storage-pools cannot be used with enable-confidential-storage
+    fix: Keep one of them.
+  - when: [hyperdisk-type|pd-type|disk-type-preference set]
+    unless: ['type matches (?i)^dynamic$']
+    problem: hyperdisk-type, pd-type and disk-type-preference need type dynamic
+    fix: 'Set type: dynamic, or remove this parameter.'
+  - when: ['provisioned-throughput-on-create matches ^[0-9]{1,5}$']
+    verdict: warn
+    problem: provisioned-throughput-on-create without a unit counts bytes, so this asks for 1 MiB/s
+    fix: Add the unit, as in 250Mi.
+  - when: [provisioned-iops-on-create|provisioned-throughput-on-create set, 'type matches (?i)^pd-(standard|balanced|ssd)$']
+    verdict: warn
+    problem: this disk type has no provisioned IOPS or throughput
+    fix: Use a hyperdisk type, or remove this parameter.
+claims:
+  filesystem: [ReadWriteOnce, ReadOnlyMany]
+  checks:
+    - when: [claim.accessModes in ReadOnlyMany, claim.source unset]
+      unless: ['type matches (?i)^hyperdisk-ml$']
+      problem: ReadOnlyMany needs a snapshot or claim to copy from, since the volume would stay empty
+      fix: Set spec.dataSource, or remove ReadOnlyMany.
+    - when: [claim.accessModes in ReadOnlyMany ReadWriteMany, 'type matches (?i)^hyperdisk-(extreme|throughput)$']
+      problem: hyperdisk-extreme and hyperdisk-throughput serve one node, so neither ReadWriteMany nor ReadOnlyMany
+      fix: Use ReadWriteOnce.
+    - when: [claim.accessModes in ReadOnlyMany, 'type matches (?i)^hyperdisk-balanced-high-availability$']
+      problem: hyperdisk-balanced-high-availability does not serve ReadOnlyMany
+      fix: Use ReadWriteOnce.
+    - when: [claim.source in clone, storage-pools set]
+      problem: a class with storage-pools cannot clone claims
+      fix: Restore from a snapshot, or use another class.
+    - when: [claim.size < 4Gi, 'type matches (?i)^hyperdisk-balanced$']
+      unless: [claim.size > 3Gi]
+      verdict: warn
+      problem: hyperdisk-balanced disks start at 4Gi, and the driver does not round up
+      fix: Request at least 4Gi.
+    - when: [claim.size < 64Gi, 'type matches (?i)^hyperdisk-extreme$']
+      unless: [claim.size > 63Gi]
+      verdict: warn
+      problem: hyperdisk-extreme disks start at 64Gi, and the driver does not round up
+      fix: Request at least 64Gi.
+    - when: [claim.size < 4Gi, 'type matches (?i)^hyperdisk-ml$']
+      unless: [claim.size > 3Gi]
+      verdict: warn
+      problem: hyperdisk-ml disks start at 4Gi, and the driver does not round up
+      fix: Request at least 4Gi.
+    - when: [claim.size < 2Ti, 'type matches (?i)^hyperdisk-throughput$']
+      unless: [claim.size > 2047Gi]
+      verdict: warn
+      problem: hyperdisk-throughput disks start at 2Ti, and the driver does not round up
+      fix: Request at least 2Ti.
+    - when: [claim.size < 500Gi, 'type matches (?i)^pd-extreme$']
+      unless: [claim.size > 499Gi]
+      verdict: warn
+      problem: pd-extreme disks start at 500Gi, and the driver does not round up
+      fix: Request at least 500Gi.

@@ -1,0 +1,90 @@
+name: rbd.csi.ceph.com
+version: v3.12.2
+anyPrefix: true
+parameters:
+  clusterID: {required: true, type: non-empty}
+  pool: {type: non-empty, unless: [topologyConstrainedPools set]}
+  topologyConstrainedPools: {type: json-array, allowEmpty: true, bad: warn}
+  dataPool: {type: non-empty}
+  radosNamespace: {type: non-empty}
+  volumeNamePrefix: {type: non-empty}
+  imageFeatures: {list: true, oneOf: [layering, exclusive-lock, object-map, fast-diff, journaling, deep-flatten]}
+  mounter: {oneOf: [rbd, rbd-nbd], allowEmpty: true, bad: warn}
+  encrypted: {type: boolean}
+  stripeUnit: {type: integer, min: 0, allowEmpty: true}
+  stripeCount: {type: integer, min: 0, allowEmpty: true}
+  objectSize:
+    oneOf: ['4096', '8192', '16384', '32768', '65536', '131072', '262144', '524288', '1048576', '2097152', '4194304', '8388608', '16777216', '33554432']
+    expects: a power of two from 4096 to 33554432
+    allowEmpty: true
+  encryptionType: {}
+  encryptionKMSID: {}
+  imageFormat: {}
+  mkfsOptions: {}
+  mapOptions: {}
+  unmapOptions: {}
+  tryOtherMounters: {}
+  cephLogDir: {}
+  cephLogStrategy: {}
+  encryptionCipher: {}
+  encryptionKeySize: {}
+  encryptionSectorSize: {}
+  integrityMode: {}
+  baseIops: {}
+  maxIops: {}
+  iopsPerGiB: {}
+  baseBps: {}
+  maxBps: {}
+  bpsPerGiB: {}
+  baseVolSizeBytes: {}
+checks:
+  - when: [secret.provisioner unset]
+    problem: the driver needs a provisioner Secret to reach Ceph
+    fix: Add csi.storage.k8s.io/provisioner-secret-name and csi.storage.k8s.io/provisioner-secret-namespace.
+  - when: [secret.node-stage unset, secret.provisioner set]
+    verdict: warn
+    problem: without a node-stage Secret, claims bind and nodes cannot mount them
+    fix: Add csi.storage.k8s.io/node-stage-secret-name and csi.storage.k8s.io/node-stage-secret-namespace.
+  - when: [class.allowVolumeExpansion true, secret.controller-expand unset]
+    verdict: warn
+    problem: the class allows expansion, but the resizer gets no Ceph credentials
+    fix: Add csi.storage.k8s.io/controller-expand-secret-name and csi.storage.k8s.io/controller-expand-secret-namespace.
+  - when: [topologyConstrainedPools unset]
+    unless: [pool present]
+    problem: it names no pool
+    fix: Add pool.
+  - when: [encryptionType set, encrypted true]
+    unless: [encryptionType in block file]
+    problem: encryptionType must be block or file
+    fix: Use one of those.
+  - when: [stripeUnit set, stripeCount unset]
+    problem: stripeUnit needs stripeCount
+    fix: Set both or neither.
+  - when: [stripeCount set, stripeUnit unset]
+    problem: stripeCount needs stripeUnit
+    fix: Set both or neither.
+  - when: ['imageFeatures matches object-map']
+    unless: ['imageFeatures matches exclusive-lock']
+    problem: the image feature object-map needs exclusive-lock
+    fix: Add exclusive-lock to imageFeatures.
+  - when: ['imageFeatures matches journaling']
+    unless: ['imageFeatures matches exclusive-lock']
+    problem: the image feature journaling needs exclusive-lock
+    fix: Add exclusive-lock to imageFeatures.
+  - when: ['imageFeatures matches fast-diff']
+    unless: ['imageFeatures matches object-map']
+    problem: the image feature fast-diff needs object-map
+    fix: Add object-map to imageFeatures.
+  - when: ['imageFeatures matches journaling']
+    unless: [mounter in rbd-nbd]
+    problem: the image feature journaling needs mounter rbd-nbd
+    fix: 'Add mounter: rbd-nbd, or remove journaling.'
+claims:
+  checks:
+    - when: [claim.accessModes in ReadOnlyMany, claim.source unset]
+      problem: ReadOnlyMany needs a snapshot or claim to copy from, since the volume would stay empty
+      fix: Set spec.dataSource, or remove ReadOnlyMany.
+    - when: [claim.accessModes in ReadWriteMany, claim.volumeMode in Filesystem]
+      unless: [claim.accessModes in ReadWriteOnce ReadWriteOncePod ReadOnlyMany]
+      problem: RBD serves ReadWriteMany as a raw Block device only
+      fix: Use ReadWriteOnce, or a CephFS class.

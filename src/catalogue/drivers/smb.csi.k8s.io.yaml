@@ -1,0 +1,20 @@
+name: smb.csi.k8s.io
+version: v1.20.3
+unknownKeys: refused
+anyCaseKeys: true
+parameters:
+  source: {pattern: '^(([^/.][^/]*|\.|\.[^/.][^/]*|\.\.[^/]+)?(/|$))*$', expects: 'a path without a ".." segment', required: true, type: non-empty}
+  subDir: {pattern: '^(([^/.][^/]*|\.|\.[^/.][^/]*|\.\.[^/]+)?(/|$))*$', expects: 'a path without a ".." segment'}
+  onDelete: {oneOf: [delete, retain, archive], anyCase: true, allowEmpty: true}
+checks:
+  - when: ['subDir matches \$\{(pvc\.name|pvc\.namespace|pv\.name|\.PVC?\.[A-Za-z]+)\}']
+    verdict: warn
+    problem: subDir does not expand this token, so every claim would share one directory of that literal name
+    fix: Use ${pvc.metadata.name}, ${pvc.metadata.namespace} or ${pv.metadata.name}.
+  - when: [secret.node-stage unset]
+    unless: ['class.mountOptions matches ^(guest|sec=(none|krb5.*)|(user|username|cred|credentials)=.*)$']
+    verdict: warn
+    problem: with no node-stage Secret and no guest option, the share is mounted without credentials
+    fix: Add csi.storage.k8s.io/node-stage-secret-name and csi.storage.k8s.io/node-stage-secret-namespace.
+claims:
+  block: []

@@ -1,0 +1,36 @@
+name: zfs.csi.openebs.io
+version: v2.6.2
+anyCaseKeys: true
+parameters:
+  poolname: {}
+  poolpattern: {}
+  fstype: {}
+  recordsize: {}
+  volblocksize: {}
+  keylocation: {}
+  atime: {}
+  logbias: {}
+  node: {}
+  wait: {}
+  compression:
+    pattern: '^(on|off|lzjb|zle|lz4|gzip(-[1-9])?|zstd(-fast|-[1-9]|-1[0-9])?)$'
+    expects: one of on, off, lzjb, zle, lz4, gzip, gzip-1 to gzip-9, zstd, zstd-fast, zstd-1 to zstd-19
+    allowEmpty: true
+  dedup: {oneOf: ['on', 'off'], allowEmpty: true}
+  encryption:
+    oneOf: ['on', 'off', aes-128-ccm, aes-192-ccm, aes-256-ccm, aes-128-gcm, aes-192-gcm, aes-256-gcm]
+    allowEmpty: true
+  keyformat: {oneOf: [passphrase, raw, hex], allowEmpty: true}
+  quotatype: {oneOf: [quota, refquota], allowEmpty: true}
+  scheduler: {oneOf: [CapacityWeighted, VolumeWeighted, SpaceWeighted], allowEmpty: true, bad: warn}
+  thinprovision: {oneOf: ['yes', 'no'], allowEmpty: true}
+  shared: {oneOf: ['yes', 'no'], allowEmpty: true}
+checks:
+  - when: [poolname|poolpattern unset]
+    verdict: warn
+    problem: it names no pool in poolname
+    fix: Add poolname.
+  - when: [class.fstype in zfs, fstype unset]
+    verdict: warn
+    problem: only the bare key fstype chooses a ZFS dataset, so this makes a zvol
+    fix: 'Write it as fstype: zfs.'

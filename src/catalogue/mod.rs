@@ -1,0 +1,95 @@
+//! What we know about storage drivers. The knowledge is data: one file per driver in `drivers/`.
+
+mod condition;
+mod driver;
+pub mod reserved;
+mod setup;
+mod value;
+
+use std::collections::{BTreeMap, HashMap};
+
+use anyhow::anyhow;
+
+pub use condition::Facts;
+pub use driver::{Check, Driver, InTree, UnknownKeys, Verdict};
+pub use setup::Setup;
+pub use value::{Fault, Parameter};
+
+const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/drivers.rs"));
+
+pub struct Catalogue {
+    drivers: BTreeMap<String, Driver>,
+    /// For each lower-cased key, a driver that takes it.
+    owners: HashMap<String, String>,
+}
+
+impl Catalogue {
+    /// The built-in drivers and the user's, which replace any of the same name.
+    pub fn with(custom: Vec<Driver>) -> anyhow::Result<Self> {
+        let built_in = BUILT_IN.iter().map(|(file, text)| {
+            serde_saphyr::from_str::<Driver>(text).map_err(|error| anyhow!("built-in driver {file}: {error}"))
+        });
+        let mut drivers = BTreeMap::new();
+        for driver in built_in.chain(custom.into_iter().map(Ok)) {
+            let driver = driver?;
+            driver.validate().map_err(|problem| anyhow!("driver {:?}: {problem}", driver.name))?;
+            drivers.insert(driver.name.clone(), driver);
+        }
+        let mut owners = HashMap::new();
+        let (in_tree, others): (Vec<_>, Vec<_>) = drivers.values().partition(|driver| driver.in_tree.is_some());
+        for driver in others.into_iter().chain(in_tree) {
+            for key in driver.keys() {
+                owners.entry(key.to_ascii_lowercase()).or_insert_with(|| driver.name.clone());
+            }
+        }
+        Ok(Self { drivers, owners })
+    }
+
+    pub fn drivers(&self) -> impl Iterator<Item = &Driver> + Clone {
+        self.drivers.values()
+    }
+
+    pub fn find(&self, provisioner: &str) -> Option<&Driver> {
+        self.drivers.get(provisioner).or_else(|| {
+            let mut endings = provisioner.match_indices('.').filter_map(|(dot, _)| provisioner.get(dot + 1..));
+            endings.find_map(|ending| self.drivers.get(ending).filter(|driver| driver.any_prefix))
+        })
+    }
+
+    /// A driver that takes this key.
+    pub fn owner_of(&self, key: &str) -> Option<&str> {
+        self.owners.get(&key.to_ascii_lowercase()).map(String::as_str)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_file_is_valid_and_named_after_its_driver() {
+        let catalogue = Catalogue::with(Vec::new()).unwrap();
+        let expected: Vec<_> = catalogue.drivers().map(|driver| driver.name.replace('/', "-") + ".yaml").collect();
+        for (file, _) in BUILT_IN {
+            assert!(expected.iter().any(|name| name == file), "{file} describes a driver of another name");
+        }
+        assert_eq!(expected.len(), BUILT_IN.len());
+    }
+
+    #[test]
+    fn migrations_lead_to_catalogued_drivers() {
+        let catalogue = Catalogue::with(Vec::new()).unwrap();
+        let migrations: Vec<_> = catalogue.drivers().filter_map(|d| d.in_tree.as_ref()?.migration.as_ref()).collect();
+        assert_eq!(migrations.len(), 7);
+        for migration in migrations {
+            assert!(catalogue.find(&migration.to).is_some(), "{}", migration.to);
+        }
+    }
+
+    #[test]
+    fn only_drivers_that_say_so_take_a_prefix() {
+        let catalogue = Catalogue::with(Vec::new()).unwrap();
+        assert_eq!(catalogue.find("rook-ceph.rbd.csi.ceph.com").unwrap().name, "rbd.csi.ceph.com");
+        assert!(catalogue.find("my.ebs.csi.aws.com").is_none());
+    }
+}
