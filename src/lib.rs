@@ -1,1 +1,11 @@
+//! storage-gate keeps volume claims from hanging in `Pending` unnoticed. docs/architecture.md has the map.
 
+pub mod catalogue;
+pub mod config;
+pub mod finding;
+pub mod model;
+pub mod path;
+pub mod policy;
+pub mod rules;
+pub mod text;
+pub mod view;

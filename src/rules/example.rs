@@ -1,0 +1,98 @@
+//! Each rule's example. The docs print it and the tests run it as a whole cluster.
+
+/// YAML in which a line ending in `# bad` or `# good` belongs to that variant alone.
+pub struct Example(pub &'static [&'static str]);
+
+impl Example {
+    pub fn bad(&self) -> String {
+        self.variant(" # bad", " # good")
+    }
+
+    pub fn good(&self) -> String {
+        self.variant(" # good", " # bad")
+    }
+
+    /// Both variants as one diff, from bad to good.
+    pub fn diff(&self) -> String {
+        let mark = |line: &str| match (line.strip_suffix(" # bad"), line.strip_suffix(" # good")) {
+            (Some(bad), _) => format!("- {bad}\n"),
+            (_, Some(good)) => format!("+ {good}\n"),
+            _ => format!("  {line}\n"),
+        };
+        self.0.concat().lines().map(mark).collect()
+    }
+
+    fn variant(&self, own: &str, other: &str) -> String {
+        let text = self.0.concat();
+        let lines = text.lines().filter(|line| !line.ends_with(other));
+        lines.flat_map(|line| [line.strip_suffix(own).unwrap_or(line), "\n"]).collect()
+    }
+}
+
+pub const EBS_DRIVER: &str = "\
+{apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: ebs.csi.aws.com}}
+---
+";
+
+/// A class that the example goes on to fill in.
+pub const EBS_CLASS: &str = "\
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+provisioner: ebs.csi.aws.com
+metadata:
+  name: gp3
+";
+
+pub const DEFAULT: &str = "  annotations: {storageclass.kubernetes.io/is-default-class: \"true\"}\n";
+
+/// A claim whose `spec` the example goes on to fill in.
+pub const CLAIM: &str = "\
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data, namespace: shop}
+spec:
+";
+
+pub const TEN_GI: &str = "  accessModes: [ReadWriteOnce]
+  resources: {requests: {storage: 10Gi}}
+";
+
+/// A ready-made volume whose `spec` the example goes on to fill in.
+pub const VOLUME: &str = "\
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: share, labels: {app: shop}}
+spec:
+  accessModes: [ReadWriteOnce]
+";
+
+pub const NFS: &str = "  nfs: {server: files.example.com, path: /shop}\n";
+
+pub const SOURCE: &str = "\
+apiVersion: source.toolkit.fluxcd.io/v1
+kind: OCIRepository
+metadata: {name: app, namespace: shop}
+spec: {interval: 1h, url: \"oci://charts.example.com/app\"}
+";
+
+/// A release whose `spec` the example goes on to fill in.
+pub const RELEASE: &str = "\
+---
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: {name: app, namespace: shop}
+spec:
+  interval: 10m
+  chartRef: {kind: OCIRepository, name: app}
+";
+
+pub const OTHER_RELEASE: &str = "\
+---
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: {name: database, namespace: shop}
+spec:
+  interval: 10m
+  chartRef: {kind: OCIRepository, name: app}
+";
