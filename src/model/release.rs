@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::Meta;
+use super::{Kind, Meta};
 use crate::path;
 use crate::path::FieldPath;
 
@@ -94,6 +94,10 @@ impl Reference {
 }
 
 impl ValuesSource {
+    pub fn object_kind(&self) -> Option<Kind> {
+        [Kind::ConfigMap, Kind::Secret].into_iter().find(|kind| kind.name() == self.kind)
+    }
+
     pub fn key(&self) -> &str {
         or(&self.values_key, "values.yaml")
     }

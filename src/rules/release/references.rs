@@ -91,8 +91,7 @@ fn namespaces(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
 fn values_sources(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
     let namespace = &release.metadata.namespace;
     for (index, from) in release.spec.values_from.iter().enumerate().filter(|(_, from)| !from.optional) {
-        let Some(kind) = Kind::find("", &from.kind).filter(|kind| matches!(kind, Kind::ConfigMap | Kind::Secret))
-        else {
+        let Some(kind) = from.object_kind() else {
             continue;
         };
         let (path, name) = (path!["spec", "valuesFrom", index], text::qualified(namespace, &from.name));

@@ -1,0 +1,68 @@
+//! Who is asking, and what a class-less claim of theirs meets while there is no default class.
+
+use super::Review;
+use crate::model::Version;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Caller {
+    /// A person, who should read the message now.
+    Kubectl,
+    /// One of Kubernetes' own controllers.
+    Controller,
+    /// A GitOps controller. A denial can block the very apply that brings the class, or stall a release for good.
+    Reconciler {
+        /// kustomize-controller tries again by itself, and dry-runs a whole stage before it applies any of it.
+        retries: bool,
+    },
+    /// Helm, Terraform, operators.
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Treatment {
+    Admit,
+    Hold,
+    Deny,
+}
+
+/// Those that create or update the kinds that we judge.
+const CONTROLLERS: [&str; 9] = [
+    "statefulset-controller",
+    "ephemeral-volume-controller",
+    "persistent-volume-binder",
+    "pvc-protection-controller",
+    "cronjob-controller",
+    "job-controller",
+    "deployment-controller",
+    "daemon-set-controller",
+    "generic-garbage-collector",
+];
+
+impl Caller {
+    pub fn of(review: &Review<'_>, reconcilers: &[String]) -> Self {
+        let account = review.username().strip_prefix("system:serviceaccount:kube-system:");
+        if review.username() == "system:kube-controller-manager"
+            || account.is_some_and(|name| CONTROLLERS.contains(&name))
+        {
+            return Self::Controller;
+        }
+        match &*review.field_manager() {
+            "kube-controller-manager" => Self::Controller,
+            manager if reconcilers.iter().any(|known| known == manager) => {
+                Self::Reconciler { retries: manager == "kustomize-controller" }
+            }
+            manager if manager.starts_with("kubectl") => Self::Kubectl,
+            _ => Self::Other,
+        }
+    }
+
+    pub fn without_default(self, version: Version, dry_run: bool) -> Treatment {
+        match self {
+            Self::Controller | Self::Reconciler { .. } if version.assigns_default_later() => Treatment::Admit,
+            Self::Reconciler { retries: true } if dry_run => Treatment::Admit,
+            Self::Kubectl | Self::Controller | Self::Reconciler { retries: true } => Treatment::Deny,
+            _ if dry_run => Treatment::Deny,
+            Self::Reconciler { retries: false } | Self::Other => Treatment::Hold,
+        }
+    }
+}
