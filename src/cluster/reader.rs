@@ -1,0 +1,155 @@
+//! Paged lists, decoded straight into the model. Every read is a list, so that a 404 always means that the
+//! kind is not served and never that an object is missing.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use hyper::Request;
+use kube::api::ListParams;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use crate::model::{Kind, Object, is_dns_label, is_dns_subdomain};
+
+/// The client has no read timeout of its own, and repeats throttled requests.
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(60);
+const PAGE_SIZE: u32 = 500;
+
+#[derive(Clone)]
+pub struct Reader {
+    pub client: kube::Client,
+    /// The version at which each custom kind was last seen.
+    pub(super) versions: Arc<Mutex<HashMap<Kind, String>>>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    #[error("{0}")]
+    Forbidden(String),
+    #[error("the API server does not serve this")]
+    NotServed,
+    #[error("the API server did not answer within {} s", REQUEST_TIMEOUT.as_secs())]
+    TimedOut,
+    #[error("the API server's answer cannot be read: {0}")]
+    Malformed(String),
+    #[error("{0:#}")]
+    Failed(anyhow::Error),
+}
+
+impl From<kube::Error> for ReadError {
+    fn from(error: kube::Error) -> Self {
+        match error {
+            kube::Error::Api(status) if status.code == 403 => Self::Forbidden(status.message),
+            kube::Error::Api(status) if status.code == 404 => Self::NotServed,
+            kube::Error::Api(status) => Self::Failed(anyhow::anyhow!("{} (HTTP {})", status.message, status.code)),
+            other => Self::Failed(other.into()),
+        }
+    }
+}
+
+impl From<serde_json::Error> for ReadError {
+    /// Says where and not what, as serde's own message quotes the value.
+    fn from(error: serde_json::Error) -> Self {
+        Self::Malformed(format!("unexpected JSON at column {}", error.column()))
+    }
+}
+
+/// What to list.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Listing {
+    pub kind: Kind,
+    pub namespace: Option<String>,
+    pub name: Option<String>,
+    pub labels: Option<String>,
+    pub metadata_only: bool,
+    /// Stop after this many objects.
+    pub at_most: Option<u32>,
+}
+
+impl Listing {
+    pub fn all(kind: Kind) -> Self {
+        let metadata_only = matches!(kind, Kind::Namespace | Kind::CustomResourceDefinition);
+        Self { kind, namespace: None, name: None, labels: None, metadata_only, at_most: None }
+    }
+
+    /// An empty namespace stands for all of them.
+    pub fn within(self, namespace: &str) -> Self {
+        Self { namespace: (self.kind.is_namespaced() && !namespace.is_empty()).then(|| namespace.to_owned()), ..self }
+    }
+
+    pub fn named(self, name: &str) -> Self {
+        Self { name: Some(name.to_owned()), ..self }
+    }
+
+    /// Users' text goes into the URL, and no object has a name that would need escaping there.
+    fn can_match(&self) -> bool {
+        self.namespace.as_deref().is_none_or(is_dns_label) && self.name.as_deref().is_none_or(is_dns_subdomain)
+    }
+}
+
+#[derive(Deserialize)]
+struct Page<'a> {
+    metadata: PageMeta,
+    #[serde(borrow)]
+    items: Option<Vec<&'a RawValue>>,
+}
+
+#[derive(Deserialize)]
+struct PageMeta {
+    r#continue: Option<String>,
+}
+
+impl Reader {
+    pub fn new(client: kube::Client) -> Self {
+        Self { client, versions: Arc::default() }
+    }
+
+    /// Hands over each object, and tells whether those were all. A kind that is not served has none.
+    pub async fn list(&self, listing: &Listing, mut each: impl FnMut(Object)) -> Result<bool, ReadError> {
+        let mut all_decoded = true;
+        let decode = |json: &str| match Object::from_json(listing.kind, json) {
+            Ok(object) => each(object),
+            Err(_) => all_decoded = false,
+        };
+        Ok(self.list_json(listing, decode).await? && all_decoded)
+    }
+
+    /// As [`Self::list`], for callers that decode more than the model has.
+    pub async fn list_json(&self, listing: &Listing, mut each: impl FnMut(&str)) -> Result<bool, ReadError> {
+        let Some(api_version) = self.api_version(listing.kind).await?.filter(|_| listing.can_match()) else {
+            return Ok(true);
+        };
+        let root = if listing.kind.group().is_empty() { "api" } else { "apis" };
+        let scope = listing.namespace.as_ref().map(|namespace| format!("namespaces/{namespace}/")).unwrap_or_default();
+        let collection = kube::core::Request::new(format!("/{root}/{api_version}/{scope}{}", listing.kind.plural()));
+        let mut params = ListParams {
+            field_selector: listing.name.as_ref().map(|name| format!("metadata.name={name}")),
+            label_selector: listing.labels.clone(),
+            limit: Some(listing.at_most.unwrap_or(PAGE_SIZE)),
+            ..ListParams::default()
+        };
+        loop {
+            let request =
+                if listing.metadata_only { collection.list_metadata(&params) } else { collection.list(&params) };
+            let body = self.send(request.map_err(|error| ReadError::Failed(error.into()))?).await;
+            let body = body.inspect_err(|_| self.forget_version(listing.kind))?;
+            let page: Page<'_> = serde_json::from_str(&body)?;
+            page.items.iter().flatten().for_each(|item| each(item.get()));
+            params.continue_token = page.metadata.r#continue.filter(|token| !token.is_empty());
+            if params.continue_token.is_none() || listing.at_most.is_some() {
+                return Ok(params.continue_token.is_none());
+            }
+        }
+    }
+
+    pub async fn get_json<T: serde::de::DeserializeOwned>(&self, path: &str) -> Result<T, ReadError> {
+        let request = Request::get(path).body(Vec::new()).map_err(|error| ReadError::Failed(error.into()))?;
+        Ok(serde_json::from_str(&self.send(request).await?)?)
+    }
+
+    async fn send(&self, request: Request<Vec<u8>>) -> Result<String, ReadError> {
+        let answer = tokio::time::timeout(REQUEST_TIMEOUT, self.client.request_text(request)).await;
+        Ok(answer.map_err(|_| ReadError::TimedOut)??)
+    }
+}
