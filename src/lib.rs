@@ -1,11 +1,15 @@
 //! storage-gate keeps volume claims from hanging in `Pending` unnoticed. docs/architecture.md has the map.
 
+pub mod admission;
 pub mod catalogue;
+pub mod cli;
+pub mod cluster;
 pub mod config;
 pub mod finding;
 pub mod model;
 pub mod path;
 pub mod policy;
 pub mod rules;
+pub mod server;
 pub mod text;
 pub mod view;

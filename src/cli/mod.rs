@@ -1,0 +1,52 @@
+//! The command line.
+
+mod serve;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+/// Keeps volume claims from hanging in Pending unnoticed: at admission, in CI and on a live cluster
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  helm template shop ./chart | storage-gate check -
+  storage-gate check --cluster clusters/production
+  storage-gate doctor -n shop
+  storage-gate rules no-default-class";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the admission webhook
+    Serve(Box<serve::Args>),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(storage-gate completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Exits with 2 whenever the command could not run.
+pub fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Serve(args) => serve::run(*args),
+        Command::Completions { shell } => completions(shell),
+    };
+    result.unwrap_or_else(|error| {
+        let _ = writeln!(std::io::stderr(), "error: {error:#}");
+        ExitCode::from(2)
+    })
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
+    // Generated in memory, as the generator panics on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);
+    std::io::stdout().write_all(&script)?;
+    Ok(ExitCode::SUCCESS)
+}

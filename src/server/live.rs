@@ -1,0 +1,121 @@
+//! Live reads during admission: few at a time, shared between requests, and under a deadline.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::time::Duration;
+
+use tokio::sync::{Semaphore, SemaphorePermit};
+use tokio::time::{Instant, sleep, timeout_at};
+
+use super::metrics::Metrics;
+use crate::cluster::{Listing, ReadError, Reader};
+use crate::model::{Kind, Object};
+use crate::view::Store;
+
+/// A request that waits for us holds a seat in the API server, and our own read needs one too. A busy API server
+/// leaves a priority level 24 seats, and two replicas of 8 stay below that.
+const SEATS: usize = 8;
+/// For all of a review's reads. Below the webhooks' timeout of 5 s.
+pub const DEADLINE: Duration = Duration::from_secs(3);
+/// Time for the watch to catch up, where there are too many volumes to list.
+const SETTLE: Duration = Duration::from_millis(200);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Read {
+    Objects(Listing),
+    /// The CRDs of an API group, as discovery shows them.
+    Group(String),
+}
+
+/// The last result of a read, and when that read began.
+type Flight = tokio::sync::Mutex<Option<(Instant, Option<Arc<Store>>)>>;
+
+pub struct Live {
+    reader: Reader,
+    metrics: Arc<Metrics>,
+    seats: Semaphore,
+    flights: Mutex<HashMap<Read, Weak<Flight>>>,
+    failing: AtomicBool,
+}
+
+impl Live {
+    pub fn new(reader: Reader, metrics: Arc<Metrics>) -> Self {
+        Self {
+            reader,
+            metrics,
+            seats: Semaphore::new(SEATS),
+            flights: Mutex::default(),
+            failing: AtomicBool::new(false),
+        }
+    }
+
+    /// The right to wait for reads. Nobody queues for it.
+    pub fn try_seat(&self) -> Option<SemaphorePermit<'_>> {
+        self.seats.try_acquire().inspect_err(|_| self.metrics.count_read("shed")).ok()
+    }
+
+    /// Whether the last read found the API server out of reach, so that the watches may be silently stale.
+    pub fn is_failing(&self) -> bool {
+        self.failing.load(Ordering::Relaxed)
+    }
+
+    /// A result that is no older than the request. `None`: it failed or took too long.
+    pub async fn read(&self, read: Read, arrived: Instant, deadline: Instant) -> (Read, Option<Arc<Store>>) {
+        let flight = self.flight(&read);
+        let shared = async {
+            let mut last = flight.lock().await;
+            if last.as_ref().is_none_or(|(began, _)| *began < arrived) {
+                let began = Instant::now();
+                *last = Some((began, self.outcome(&read, self.fetch(&read).await)));
+            }
+            last.as_ref().and_then(|(_, store)| store.clone())
+        };
+        let late = |_| self.outcome(&read, Err(ReadError::Failed(anyhow::anyhow!("no answer within {DEADLINE:?}"))));
+        let store = timeout_at(deadline, shared).await.unwrap_or_else(late);
+        (read, store)
+    }
+
+    fn flight(&self, read: &Read) -> Arc<Flight> {
+        let mut flights = self.flights.lock().unwrap_or_else(PoisonError::into_inner);
+        flights.retain(|_, flight| flight.strong_count() > 0);
+        let flight = flights.get(read).and_then(Weak::upgrade).unwrap_or_default();
+        flights.insert(read.clone(), Arc::downgrade(&flight));
+        flight
+    }
+
+    async fn fetch(&self, read: &Read) -> Result<Store, ReadError> {
+        let mut store = Store::default();
+        match read {
+            Read::Objects(listing) => {
+                let complete = self.reader.list(listing, |object| store.insert(object)).await?;
+                store.set_complete(listing.kind, complete);
+                if !complete && listing.kind == Kind::PersistentVolume {
+                    sleep(SETTLE).await;
+                }
+            }
+            Read::Group(group) => {
+                for (_, resource) in self.reader.resources(Some(group)).await? {
+                    store.insert(Object::named(Kind::CustomResourceDefinition, &format!("{}.{group}", resource.name)));
+                }
+                store.set_complete(Kind::CustomResourceDefinition, true);
+            }
+        }
+        Ok(store)
+    }
+
+    fn outcome(&self, read: &Read, result: Result<Store, ReadError>) -> Option<Arc<Store>> {
+        self.failing.store(matches!(result, Err(ReadError::Failed(_) | ReadError::TimedOut)), Ordering::Relaxed);
+        self.metrics.count_read(if result.is_ok() { "ok" } else { "failed" });
+        let what = match read {
+            Read::Objects(listing) => listing.kind.plural(),
+            Read::Group(group) => group,
+        };
+        result
+            .inspect_err(
+                |error| tracing::warn!(resource = what, %error, "a live read failed; rules that need it are silent"),
+            )
+            .ok()
+            .map(Arc::new)
+    }
+}
