@@ -2,13 +2,16 @@
 
 pub mod admission;
 pub mod catalogue;
+pub mod check;
 pub mod cli;
 pub mod cluster;
 pub mod config;
 pub mod finding;
+pub mod manifest;
 pub mod model;
 pub mod path;
 pub mod policy;
+pub mod report;
 pub mod rules;
 pub mod server;
 pub mod text;

@@ -1,5 +1,7 @@
 //! The command line.
 
+mod check;
+mod rules;
 mod serve;
 
 use std::io::Write;
@@ -26,6 +28,10 @@ Examples:
 enum Command {
     /// Run the admission webhook
     Serve(Box<serve::Args>),
+    /// Check files before they are applied
+    Check(check::Args),
+    /// List the rules, or explain one
+    Rules(rules::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(storage-gate completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -35,6 +41,8 @@ enum Command {
 pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Serve(args) => serve::run(*args),
+        Command::Check(args) => check::run(args),
+        Command::Rules(args) => rules::run(&args),
         Command::Completions { shell } => completions(shell),
     };
     result.unwrap_or_else(|error| {

@@ -67,7 +67,8 @@ impl Snapshot {
     }
 }
 
-fn references(object: &Object) -> Vec<(Kind, &str, &str)> {
+/// The kind, namespace and name of each Secret and ConfigMap that the object needs.
+pub fn references(object: &Object) -> Vec<(Kind, &str, &str)> {
     match &object.body {
         Body::Class(class) => {
             let secret = |pair: &reserved::SecretPair| {

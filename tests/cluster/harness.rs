@@ -18,10 +18,8 @@ fn claims_bind_and_flux_objects_outlast_an_api_server_restart() {
     for object in [objects::class("now"), late] {
         api.create(&object).succeeds();
     }
-    api.create(&objects::claim_of_class("default", "late", "late"))
-        .succeeds();
-    api.create(&objects::claim_of_class("default", "now", "now"))
-        .succeeds();
+    api.create(&objects::claim_of_class("default", "late", "late")).succeeds();
+    api.create(&objects::claim_of_class("default", "now", "now")).succeeds();
     cluster.wait_until_bound("default", "now");
     let waiting = api.read(&objects::claim("default", "late")).succeeds();
     assert_eq!(waiting["status"]["phase"], "Pending");
@@ -31,15 +29,12 @@ fn claims_bind_and_flux_objects_outlast_an_api_server_restart() {
     cluster.install_flux_crds();
     let release = objects::helm_release("default", "app");
     api.create(&release).succeeds();
-    api.set_status(&release, &json!({"observedGeneration": 1}))
-        .succeeds();
+    api.set_status(&release, &json!({"observedGeneration": 1})).succeeds();
 
     cluster.stop_api_server();
     assert_eq!(api.read(&release).status, 0);
     cluster.start_api_server();
-    eventually("the release is served again", || {
-        api.read(&release).json()["status"]["observedGeneration"] == 1
-    });
+    eventually("the release is served again", || api.read(&release).json()["status"]["observedGeneration"] == 1);
 }
 
 /// Runs itself a second time, as the parent to kill.
@@ -48,10 +43,7 @@ fn a_killed_parent_leaves_no_process_and_no_folder() {
     const ROLE: &str = "STORAGE_GATE_RIG_PARENT";
     if env::var_os(ROLE).is_some() {
         let scratch = Scratch::default();
-        let child = Process::spawn(
-            Command::new("sleep").arg("600"),
-            &scratch.root().join("log"),
-        );
+        let child = Process::spawn(Command::new("sleep").arg("600"), &scratch.root().join("log"));
         eprintln!("{} {}", child.id(), scratch.root().display());
         // Ends with the pipe, should the test fail before it kills us.
         std::io::stdin().lines().count();
@@ -59,22 +51,14 @@ fn a_killed_parent_leaves_no_process_and_no_folder() {
     }
 
     let mut parent = Command::new(env::current_exe().unwrap())
-        .args([
-            "--exact",
-            "--nocapture",
-            "harness::a_killed_parent_leaves_no_process_and_no_folder",
-        ])
+        .args(["--exact", "--nocapture", "harness::a_killed_parent_leaves_no_process_and_no_folder"])
         .env(ROLE, "1")
         .stdin(Stdio::piped())
         .stdout(Stdio::null())
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    let line = BufReader::new(parent.stderr.take().unwrap())
-        .lines()
-        .next()
-        .unwrap()
-        .unwrap();
+    let line = BufReader::new(parent.stderr.take().unwrap()).lines().next().unwrap().unwrap();
     let (child, folder) = line.split_once(' ').unwrap();
     let is_running = || {
         let state = Command::new("ps").args(["-o", "stat=", "-p", child]).run();
@@ -84,9 +68,7 @@ fn a_killed_parent_leaves_no_process_and_no_folder() {
 
     parent.kill().unwrap();
     parent.wait().unwrap();
-    eventually("the child and the folder are gone", || {
-        !is_running() && !Path::new(folder).exists()
-    });
+    eventually("the child and the folder are gone", || !is_running() && !Path::new(folder).exists());
 }
 
 #[test]
@@ -97,7 +79,5 @@ fn the_gates_chart_installs_by_url_and_through_a_service() {
         .kubectl(&["get", "validatingwebhookconfiguration", "-o", "yaml"])
         .succeeds_with(&[&by_url.url("/validate")]);
     cluster.gate().through_service().install();
-    cluster
-        .kubectl(&["get", "service", "-n", "storage-gate"])
-        .succeeds_with(&["ExternalName"]);
+    cluster.kubectl(&["get", "service", "-n", "storage-gate"]).succeeds_with(&["ExternalName"]);
 }

@@ -28,68 +28,35 @@ fn serves_with_the_deployments_arguments_user_and_credentials_on_a_read_only_roo
     });
     let _installed = cluster.gate().through_service().values(values).install();
 
-    let deployment = api
-        .get(&format!(
-            "/apis/apps/v1/namespaces/{NAME}/deployments/{NAME}"
-        ))
-        .succeeds();
+    let deployment = api.get(&format!("/apis/apps/v1/namespaces/{NAME}/deployments/{NAME}")).succeeds();
     let pod = &deployment["spec"]["template"]["spec"];
     let container = &pod["containers"][0];
     let args: Vec<String> = serde_json::from_value(container["args"].clone()).unwrap();
-    let (user, group) = (
-        &pod["securityContext"]["runAsUser"],
-        &pod["securityContext"]["runAsGroup"],
-    );
+    let (user, group) = (&pod["securityContext"]["runAsUser"], &pod["securityContext"]["runAsGroup"]);
 
     let account = "/var/run/secrets/kubernetes.io/serviceaccount";
-    project(
-        &root,
-        account,
-        "token",
-        &api.token(NAME, pod["serviceAccountName"].as_str().unwrap()),
-    );
+    project(&root, account, "token", &api.token(NAME, pod["serviceAccountName"].as_str().unwrap()));
     project(&root, account, "ca.crt", cluster.ca());
     project(&root, account, "namespace", NAME);
-    let config = api
-        .get(&format!("/api/v1/namespaces/{NAME}/configmaps/{NAME}"))
-        .succeeds();
+    let config = api.get(&format!("/api/v1/namespaces/{NAME}/configmaps/{NAME}")).succeeds();
     for (file, content) in config["data"].as_object().unwrap() {
-        project(
-            &root,
-            container["volumeMounts"][0]["mountPath"].as_str().unwrap(),
-            file,
-            content.as_str().unwrap(),
-        );
+        project(&root, container["volumeMounts"][0]["mountPath"].as_str().unwrap(), file, content.as_str().unwrap());
     }
 
     let mut server = Process::spawn(
         cluster
             .scratch()
             .command("unshare")
-            .args([
-                "--mount",
-                "sh",
-                "-c",
-                ENTER,
-                "sh",
-                &root,
-                &format!("{user}:{group}"),
-            ])
+            .args(["--mount", "sh", "-c", ENTER, "sh", &root, &format!("{user}:{group}")])
             .arg(variable("STORAGE_GATE_IMAGE_ENTRYPOINT"))
             .args(args)
             .env("HOME", "/")
             .env("KUBERNETES_SERVICE_HOST", "127.0.0.1")
-            .env(
-                "KUBERNETES_SERVICE_PORT",
-                cluster.port().number().to_string(),
-            ),
+            .env("KUBERNETES_SERVICE_PORT", cluster.port().number().to_string()),
         &cluster.scratch().root().join("image.log"),
     );
     for probe in ["livenessProbe", "readinessProbe"] {
-        let url = format!(
-            "http://{health}{}",
-            container[probe]["httpGet"]["path"].as_str().unwrap()
-        );
+        let url = format!("http://{health}{}", container[probe]["httpGet"]["path"].as_str().unwrap());
         eventually(&format!("the {probe} passes"), || {
             server.assert_running();
             Http::plain().get(&url).success()
@@ -98,17 +65,11 @@ fn serves_with_the_deployments_arguments_user_and_credentials_on_a_read_only_roo
 
     let about_server = |file| fs::read_to_string(format!("/proc/{}/{file}", server.id())).unwrap();
     assert!(about_server("status").contains(&format!("Uid:\t{user}\t{user}")));
-    assert!(
-        about_server("mountinfo").contains(" / ro,"),
-        "{}",
-        about_server("mountinfo")
-    );
+    assert!(about_server("mountinfo").contains(" / ro,"), "{}", about_server("mountinfo"));
 
     // Only the mounted configuration makes this a denial.
     let claim = objects::claim_of_class("default", "data", "missing");
-    eventually("the API server calls the gate", || {
-        api.dry_run().create(&claim).status == 403
-    });
+    eventually("the API server calls the gate", || api.dry_run().create(&claim).status == 403);
     cluster.apply(claim).fails_with(&["[class-not-found]"]);
     cluster.wait_for_event("data", "Denied");
 
@@ -120,10 +81,7 @@ fn serves_with_the_deployments_arguments_user_and_credentials_on_a_read_only_roo
 fn project(root: &str, folder: &str, name: &str, content: &str) {
     let folder = format!("{root}{folder}");
     fs::create_dir_all(&folder).unwrap();
-    for above in Path::new(&folder)
-        .ancestors()
-        .take_while(|path| path.starts_with(root))
-    {
+    for above in Path::new(&folder).ancestors().take_while(|path| path.starts_with(root)) {
         fs::set_permissions(above, Permissions::from_mode(0o755)).unwrap();
     }
     let file = Path::new(&folder).join(name);

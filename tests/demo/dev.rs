@@ -11,14 +11,8 @@ pub fn run() {
     cluster.install_flux_crds();
     let gate = cluster.gate().arg("--log-format=text").start();
 
-    let programs = [
-        tools::kubectl(),
-        tools::helm(kubernetes.helm()),
-        BINARY.into(),
-    ];
-    let folders = programs
-        .map(|program| program.parent().unwrap().display().to_string())
-        .join(":");
+    let programs = [tools::kubectl(), tools::helm(kubernetes.helm()), BINARY.into()];
+    let folders = programs.map(|program| program.parent().unwrap().display().to_string()).join(":");
     let quote = |text| shlex::try_quote(text).unwrap();
     println!(
         "

@@ -25,11 +25,7 @@ fn main() -> ExitCode {
     }));
 
     // Cargo passes flags of its own, such as --quiet.
-    match env::args()
-        .skip(1)
-        .find(|arg| !arg.starts_with('-'))
-        .as_deref()
-    {
+    match env::args().skip(1).find(|arg| !arg.starts_with('-')).as_deref() {
         None => STORIES.iter().for_each(Story::play),
         Some("dev") => dev::run(),
         Some("set-up") => fetch_programs(),

@@ -12,22 +12,13 @@ const APPLY_MENDED: &str = "kubectl apply -f one-indent/class-mended.yaml";
 const APPLY_DATABASE: &str = "kubectl apply -f one-indent/mongodb.yaml";
 
 fn tell() {
-    say(
-        "A team on EKS wants its database's disk to outlive the claim. The last line of their class \
-         is indented two spaces too far.",
-    );
+    say("A team on EKS wants its database's disk to outlive the claim. The last line of their class \
+         is indented two spaces too far.");
     let cluster = Cluster::start(Kubernetes::V1_34);
-    cluster
-        .api()
-        .create(&objects::csi_driver("ebs.csi.aws.com"))
-        .succeeds();
+    cluster.api().create(&objects::csi_driver("ebs.csi.aws.com")).succeeds();
     run(&cluster, "cat one-indent/class-indented.yaml").succeeds();
     without_the_gate(&cluster);
-    run_unseen(
-        &cluster,
-        "kubectl delete storageclass gp2-retain && kubectl create namespace with",
-    )
-    .succeeds();
+    run_unseen(&cluster, "kubectl delete storageclass gp2-retain && kubectl create namespace with").succeeds();
     with_the_gate(&cluster);
 }
 
@@ -35,15 +26,11 @@ fn without_the_gate(cluster: &Cluster) {
     scene("Without storage-gate");
     run(cluster, APPLY_INDENTED).succeeds();
     run(cluster, "kubectl get storageclass gp2-retain").succeeds_with(&["Delete"]);
-    say(
-        "It is accepted, the policy in effect is Delete, and the EBS driver would refuse the stray \
-         parameter. Whoever finds the cause cannot apply the cure:",
-    );
+    say("It is accepted, the policy in effect is Delete, and the EBS driver would refuse the stray \
+         parameter. Whoever finds the cause cannot apply the cure:");
     run(cluster, APPLY_MENDED).fails_with(&["is invalid", "parameters"]);
-    say(
-        "A second fault waits behind it: the claim is a raw Block device, and the Deployment mounts \
-         it as a filesystem. Nothing says so until a kubelet tries.",
-    );
+    say("A second fault waits behind it: the claim is a raw Block device, and the Deployment mounts \
+         it as a filesystem. Nothing says so until a kubelet tries.");
     assert_eq!(run(cluster, APPLY_DATABASE).succeeds().stderr, "");
 }
 

@@ -27,32 +27,20 @@ impl Api {
     }
 
     pub fn with_token(&self, token: &str) -> Self {
-        Self {
-            authorization: format!("Bearer {token}"),
-            ..self.clone()
-        }
+        Self { authorization: format!("Bearer {token}"), ..self.clone() }
     }
 
     /// Acts under another user name, with the administrator's rights.
     pub fn as_user(&self, name: &str) -> Self {
-        Self {
-            impersonate: Some(name.to_owned()),
-            ..self.clone()
-        }
+        Self { impersonate: Some(name.to_owned()), ..self.clone() }
     }
 
     pub fn as_manager(&self, field_manager: &str) -> Self {
-        Self {
-            field_manager: field_manager.to_owned(),
-            ..self.clone()
-        }
+        Self { field_manager: field_manager.to_owned(), ..self.clone() }
     }
 
     pub fn dry_run(&self) -> Self {
-        Self {
-            dry_run: true,
-            ..self.clone()
-        }
+        Self { dry_run: true, ..self.clone() }
     }
 
     pub fn get(&self, path: &str) -> Reply {
@@ -72,12 +60,7 @@ impl Api {
 
     /// A namespaced object must carry its namespace.
     pub fn create(&self, object: &Value) -> Reply {
-        self.send(
-            "POST",
-            &Self::collection(object),
-            "application/json",
-            Some(object),
-        )
+        self.send("POST", &Self::collection(object), "application/json", Some(object))
     }
 
     pub fn replace(&self, object: &Value) -> Reply {
@@ -92,23 +75,13 @@ impl Api {
 
     /// A JSON merge patch.
     pub fn patch(&self, object: &Value, patch: &Value) -> Reply {
-        self.send(
-            "PATCH",
-            &Self::path(object),
-            "application/merge-patch+json",
-            Some(patch),
-        )
+        self.send("PATCH", &Self::path(object), "application/merge-patch+json", Some(patch))
     }
 
     /// Merges `status` into the object's status subresource.
     pub fn set_status(&self, object: &Value, status: &Value) -> Reply {
         let path = format!("{}/status", Self::path(object));
-        self.send(
-            "PATCH",
-            &path,
-            "application/merge-patch+json",
-            Some(&json!({"status": status})),
-        )
+        self.send("PATCH", &path, "application/merge-patch+json", Some(&json!({"status": status})))
     }
 
     pub fn delete(&self, object: &Value) -> Reply {
@@ -120,19 +93,11 @@ impl Api {
     pub fn token(&self, namespace: &str, account: &str) -> String {
         let path = format!("/api/v1/namespaces/{namespace}/serviceaccounts/{account}/token");
         let request = json!({"spec": {"expirationSeconds": 86400}});
-        let granted = self
-            .send("POST", &path, "application/json", Some(&request))
-            .succeeds();
+        let granted = self.send("POST", &path, "application/json", Some(&request)).succeeds();
         granted["status"]["token"].as_str().unwrap().to_owned()
     }
 
-    pub fn send(
-        &self,
-        method: &str,
-        path: &str,
-        content_type: &str,
-        body: Option<&Value>,
-    ) -> Reply {
+    pub fn send(&self, method: &str, path: &str, content_type: &str, body: Option<&Value>) -> Reply {
         let mut url = format!("{}{path}", self.url);
         if method != "GET" {
             url.push(if path.contains('?') { '&' } else { '?' });
@@ -141,35 +106,22 @@ impl Api {
                 url.push_str("&dryRun=All");
             }
         }
-        let mut headers = vec![
-            ("Authorization", self.authorization.as_str()),
-            ("Content-Type", content_type),
-        ];
+        let mut headers = vec![("Authorization", self.authorization.as_str()), ("Content-Type", content_type)];
         if let Some(user) = &self.impersonate {
-            headers.extend([
-                ("Impersonate-User", user.as_str()),
-                ("Impersonate-Group", "system:masters"),
-            ]);
+            headers.extend([("Impersonate-User", user.as_str()), ("Impersonate-Group", "system:masters")]);
         }
         let body = body.map(Value::to_string).unwrap_or_default();
         self.http.send(method, &url, &headers, body.as_bytes())
     }
 
     pub fn path(object: &Value) -> String {
-        let name = object["metadata"]["name"]
-            .as_str()
-            .expect("the object has no name");
+        let name = object["metadata"]["name"].as_str().expect("the object has no name");
         format!("{}/{name}", Self::collection(object))
     }
 
     pub fn collection(object: &Value) -> String {
-        let version = object["apiVersion"]
-            .as_str()
-            .expect("the object has no apiVersion");
-        let kind = object["kind"]
-            .as_str()
-            .expect("the object has no kind")
-            .to_lowercase();
+        let version = object["apiVersion"].as_str().expect("the object has no apiVersion");
+        let kind = object["kind"].as_str().expect("the object has no kind").to_lowercase();
         let root = if version.contains('/') { "apis" } else { "api" };
         let plural = match kind.strip_suffix('y') {
             Some(stem) => format!("{stem}ies"),

@@ -35,18 +35,11 @@ impl Balancer {
             let shared = Arc::clone(&shared);
             move || accept(&listener, &shared)
         });
-        Self {
-            port,
-            shared,
-            acceptor: Some(acceptor),
-        }
+        Self { port, shared, acceptor: Some(acceptor) }
     }
 
     pub fn add(&self, replica: &Replica) {
-        let backend = Backend {
-            webhook: replica.webhook.address(),
-            health: Arc::downgrade(&replica.health),
-        };
+        let backend = Backend { webhook: replica.webhook.address(), health: Arc::downgrade(&replica.health) };
         self.shared.backends.lock().unwrap().push(backend);
     }
 }

@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 use super::control_plane::ControlPlane;
 use super::provisioner::Provisioner;
 use super::{
-    Api, GateBuilder, Helm, Kubernetes, Output, PROVISIONER, Port, Process, Run, Scratch,
-    eventually, eventually_some, objects, repository, tools,
+    Api, GateBuilder, Helm, Kubernetes, Output, PROVISIONER, Port, Process, Run, Scratch, eventually, eventually_some,
+    objects, repository, tools,
 };
 
 pub struct ClusterBuilder {
@@ -69,11 +69,7 @@ impl Cluster {
     }
 
     pub fn builder(kubernetes: Kubernetes) -> ClusterBuilder {
-        ClusterBuilder {
-            kubernetes,
-            api_server_flags: Vec::new(),
-            drivers: Vec::new(),
-        }
+        ClusterBuilder { kubernetes, api_server_flags: Vec::new(), drivers: Vec::new() }
     }
 
     pub fn gate(&self) -> GateBuilder<'_> {
@@ -97,8 +93,7 @@ impl Cluster {
     /// The path of a kubeconfig for a ServiceAccount that exists.
     pub fn kubeconfig_for(&self, namespace: &str, account: &str) -> String {
         let token = self.api().token(namespace, account);
-        self.plane
-            .write_kubeconfig(&format!("{namespace}.{account}"), &token)
+        self.plane.write_kubeconfig(&format!("{namespace}.{account}"), &token)
     }
 
     /// The client of a new ServiceAccount in `default` that may do anything, but queues like
@@ -112,18 +107,9 @@ impl Cluster {
         }))
         .succeeds();
         let subject = format!("--serviceaccount=default:{account}");
-        self.kubectl(&[
-            "create",
-            "clusterrolebinding",
-            account,
-            "--clusterrole=cluster-admin",
-            &subject,
-        ])
-        .succeeds();
+        self.kubectl(&["create", "clusterrolebinding", account, "--clusterrole=cluster-admin", &subject]).succeeds();
         let workload = api.with_token(&api.token("default", account));
-        eventually("the role binding applies", || {
-            workload.get("/api/v1/namespaces").success()
-        });
+        eventually("the role binding applies", || workload.get("/api/v1/namespaces").success());
         workload
     }
 
@@ -161,9 +147,7 @@ impl Cluster {
         let inherited = env::var_os("PATH").unwrap_or_default();
         let path = env::join_paths(ours.chain(env::split_paths(&inherited))).unwrap();
         let mut command = self.scratch().command(program);
-        command
-            .env("KUBECONFIG", &self.kubeconfig)
-            .env("PATH", path);
+        command.env("KUBECONFIG", &self.kubeconfig).env("PATH", path);
         command
     }
 
@@ -173,9 +157,7 @@ impl Cluster {
 
     /// `kubectl apply` of YAML or JSON.
     pub fn apply(&self, manifests: impl Display) -> Output {
-        self.command(tools::kubectl())
-            .args(["apply", "-f", "-"])
-            .run_with_input(&manifests.to_string())
+        self.command(tools::kubectl()).args(["apply", "-f", "-"]).run_with_input(&manifests.to_string())
     }
 
     /// Runs the Helm that is as old as the cluster.
@@ -206,20 +188,13 @@ impl Cluster {
 
     /// Installs the CRDs in a folder or in files separated by commas, and waits until all are served.
     pub fn install_crds(&self, path: &str) {
-        self.kubectl(&["apply", "--server-side", "-f", path])
-            .succeeds();
-        for crd in self
-            .api()
-            .list("/apis/apiextensions.k8s.io/v1/customresourcedefinitions")
-        {
+        self.kubectl(&["apply", "--server-side", "-f", path]).succeeds();
+        for crd in self.api().list("/apis/apiextensions.k8s.io/v1/customresourcedefinitions") {
             let text = |pointer| crd.pointer(pointer).and_then(Value::as_str).unwrap();
             let (group, plural) = (text("/spec/group"), text("/spec/names/plural"));
             let discovery = format!("/apis/{group}/{}", text("/status/storedVersions/0"));
             eventually(&format!("{plural}.{group} are served"), || {
-                self.api()
-                    .get(&discovery)
-                    .text
-                    .contains(&format!("\"{plural}\""))
+                self.api().get(&discovery).text.contains(&format!("\"{plural}\""))
                     && self.api().get(&format!("{discovery}/{plural}")).success()
             });
         }
@@ -240,19 +215,14 @@ impl Cluster {
 
     /// Does what the scheduler does for a WaitForFirstConsumer claim once its Pod has a node.
     pub fn schedule_consumer(&self, namespace: &str, claim: &str) {
-        let selected =
-            json!({"metadata": {"annotations": {"volume.kubernetes.io/selected-node": "node-1"}}});
-        self.api()
-            .patch(&objects::claim(namespace, claim), &selected)
-            .succeeds();
+        let selected = json!({"metadata": {"annotations": {"volume.kubernetes.io/selected-node": "node-1"}}});
+        self.api().patch(&objects::claim(namespace, claim), &selected).succeeds();
     }
 
     /// The gate's Events about objects of this name, in all namespaces.
     pub fn gate_events(&self, name: &str) -> Vec<Value> {
         let mut events = self.api().list("/apis/events.k8s.io/v1/events");
-        events.retain(|event| {
-            event["reportingController"] == super::NAME && event["regarding"]["name"] == name
-        });
+        events.retain(|event| event["reportingController"] == super::NAME && event["regarding"]["name"] == name);
         events
     }
 
@@ -260,10 +230,7 @@ impl Cluster {
     #[track_caller]
     pub fn wait_for_event(&self, name: &str, reason: &str) -> String {
         eventually_some(&format!("there is a {reason} Event about {name}"), || {
-            let event = self
-                .gate_events(name)
-                .into_iter()
-                .find(|event| event["reason"] == reason)?;
+            let event = self.gate_events(name).into_iter().find(|event| event["reason"] == reason)?;
             Some(event["note"].as_str()?.to_owned())
         })
     }

@@ -26,12 +26,7 @@ impl Output {
 
     #[track_caller]
     pub fn succeeds(self) -> Self {
-        assert!(
-            self.success(),
-            "`{}` failed:\n{}",
-            self.command,
-            self.text()
-        );
+        assert!(self.success(), "`{}` failed:\n{}", self.command, self.text());
         self
     }
 
@@ -44,12 +39,7 @@ impl Output {
 
     #[track_caller]
     pub fn fails_with(self, parts: &[&str]) -> Self {
-        assert!(
-            !self.success(),
-            "`{}` should have failed:\n{}",
-            self.command,
-            self.text()
-        );
+        assert!(!self.success(), "`{}` should have failed:\n{}", self.command, self.text());
         assert_contains(&self.text(), parts);
         self
     }
@@ -73,10 +63,7 @@ pub trait Run {
 impl Run for Command {
     fn run_with_input(&mut self, input: &str) -> Output {
         let words = std::iter::once(self.get_program()).chain(self.get_args());
-        let command = words
-            .map(|word| word.to_string_lossy())
-            .collect::<Vec<_>>()
-            .join(" ");
+        let command = words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
         let mut child = self
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

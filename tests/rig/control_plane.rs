@@ -98,10 +98,7 @@ impl ControlPlane {
     }
 
     pub fn start_api_server(&mut self) {
-        assert!(
-            self.api_server.is_none(),
-            "the API server is already running"
-        );
+        assert!(self.api_server.is_none(), "the API server is already running");
         let mut server = Process::spawn(
             self.scratch
                 .command(tools::server("kube-apiserver", self.kubernetes))
@@ -117,11 +114,7 @@ impl ControlPlane {
                 .args(&self.api_server_flags),
             &self.scratch.root().join("kube-apiserver.log"),
         );
-        let paths = [
-            "/readyz",
-            "/api/v1/namespaces/default",
-            "/api/v1/namespaces/kube-public",
-        ];
+        let paths = ["/readyz", "/api/v1/namespaces/default", "/api/v1/namespaces/kube-public"];
         eventually("the API server is ready", || {
             self.etcd.assert_running();
             server.assert_running();
@@ -142,26 +135,22 @@ impl ControlPlane {
     pub fn start_controller_manager(&mut self) {
         let kubeconfig = self.write_kubeconfig("controllers", &self.controller_token);
         let mut manager = Process::spawn(
-            self.scratch
-                .command(tools::server("kube-controller-manager", self.kubernetes))
-                .args([
-                    &format!("--kubeconfig={kubeconfig}"),
-                    &format!("--controllers={CONTROLLERS}"),
-                    "--use-service-account-credentials",
-                    "--leader-elect=false",
-                    "--secure-port=0",
-                    "--pvclaimbinder-sync-period=2s",
-                    "--kube-api-qps=200",
-                    "--kube-api-burst=400",
-                    &format!("--flex-volume-plugin-dir={}", self.scratch.path("flex")),
-                ]),
+            self.scratch.command(tools::server("kube-controller-manager", self.kubernetes)).args([
+                &format!("--kubeconfig={kubeconfig}"),
+                &format!("--controllers={CONTROLLERS}"),
+                "--use-service-account-credentials",
+                "--leader-elect=false",
+                "--secure-port=0",
+                "--pvclaimbinder-sync-period=2s",
+                "--kube-api-qps=200",
+                "--kube-api-burst=400",
+                &format!("--flex-volume-plugin-dir={}", self.scratch.path("flex")),
+            ]),
             &self.scratch.root().join("kube-controller-manager.log"),
         );
         eventually("the controllers run", || {
             manager.assert_running();
-            self.api
-                .get("/api/v1/namespaces/default/serviceaccounts/default")
-                .success()
+            self.api.get("/api/v1/namespaces/default/serviceaccounts/default").success()
         });
         self.controller_manager = Some(manager);
     }
@@ -179,9 +168,7 @@ impl ControlPlane {
             "users": [{"name": name, "user": {"token": token}}],
             "contexts": [{"name": "rig", "context": {"cluster": "rig", "user": name}}],
         });
-        let path = self
-            .scratch
-            .write(&format!("{name}.kubeconfig"), config.to_string());
+        let path = self.scratch.write(&format!("{name}.kubeconfig"), config.to_string());
         // Helm warns about a kubeconfig that others can read.
         fs::set_permissions(&path, Permissions::from_mode(0o600)).unwrap();
         path
@@ -202,15 +189,12 @@ static RELEASED: Condvar = Condvar::new();
 
 impl Slot {
     fn take() -> Self {
-        let limit =
-            thread::available_parallelism().map_or(2, |cores| (cores.get() / 2).clamp(2, 6));
+        let limit = thread::available_parallelism().map_or(2, |cores| (cores.get() / 2).clamp(2, 6));
         let me = thread::current().id();
         let holders = HOLDERS.lock().unwrap_or_else(PoisonError::into_inner);
         // A thread that has one already must not wait, or two such threads would wait for ever.
         RELEASED
-            .wait_while(holders, |holders| {
-                holders.len() >= limit && !holders.contains(&me)
-            })
+            .wait_while(holders, |holders| holders.len() >= limit && !holders.contains(&me))
             .unwrap_or_else(PoisonError::into_inner)
             .push(me);
         Self(me)

@@ -76,9 +76,7 @@ impl<'a> GateBuilder<'a> {
 
     /// Installs or upgrades the chart, and starts no server.
     pub fn install(self) -> Gate {
-        let Self {
-            cluster, scratch, ..
-        } = self;
+        let Self { cluster, scratch, .. } = self;
         let port = Arc::new(Port::reserve());
         let route = if self.through_service {
             json!({"ports": {"service": port.number(), "webhook": port.number()}})
@@ -90,21 +88,10 @@ impl<'a> GateBuilder<'a> {
         // An earlier gate's Service no longer matches its release.
         cluster.api().delete(&service);
         cluster
-            .helm(&[
-                "upgrade",
-                "--install",
-                NAME,
-                CHART,
-                "-n",
-                NAME,
-                "--create-namespace",
-                "-f",
-                &values,
-            ])
+            .helm(&["upgrade", "--install", NAME, CHART, "-n", NAME, "--create-namespace", "-f", &values])
             .succeeds();
         if self.through_service {
-            let to_loopback =
-                json!({"spec": {"type": "ExternalName", "externalName": "127.0.0.1"}});
+            let to_loopback = json!({"spec": {"type": "ExternalName", "externalName": "127.0.0.1"}});
             cluster.api().patch(&service, &to_loopback).succeeds();
         }
         Gate {
@@ -148,15 +135,9 @@ impl Gate {
             None => Arc::clone(&self.port),
         };
         self.spawned += 1;
-        let log = self
-            .scratch
-            .root()
-            .join(format!("gate-{}.log", self.spawned));
+        let log = self.scratch.root().join(format!("gate-{}.log", self.spawned));
         let mut serve = self.scratch.command(BINARY);
-        serve
-            .env("KUBECONFIG", &self.kubeconfig)
-            .arg("serve")
-            .args(&self.args);
+        serve.env("KUBECONFIG", &self.kubeconfig).arg("serve").args(&self.args);
         let replica = Replica::spawn(&mut serve, port, &log);
         if let Some(balancer) = &self.balancer {
             balancer.add(&replica);
@@ -180,16 +161,13 @@ impl Gate {
             replica.wait_until_ready();
         }
         // The data source takes it past the matchConditions of /mutate.
-        let probe = objects::claim_of_class("kube-public", "rig-probe", "").with(
-            json!({"spec": {"dataSource": {"kind": "PersistentVolumeClaim", "name": "none"}}}),
-        );
+        let probe = objects::claim_of_class("kube-public", "rig-probe", "")
+            .with(json!({"spec": {"dataSource": {"kind": "PersistentVolumeClaim", "name": "none"}}}));
         eventually("the API server calls both webhooks", || {
             let before = self.metrics();
             self.api.dry_run().create(&probe);
             let after = self.metrics();
-            ["mutate", "validate"]
-                .iter()
-                .all(|hook| after.reviews(hook) > before.reviews(hook))
+            ["mutate", "validate"].iter().all(|hook| after.reviews(hook) > before.reviews(hook))
         });
     }
 
@@ -197,25 +175,14 @@ impl Gate {
     #[track_caller]
     pub fn wait_until_default_exists(&self, exists: bool) {
         eventually("the gate has seen the default class change", || {
-            let seen = |replica: &Replica| {
-                replica
-                    .metrics()
-                    .sum("storage_gate_default_class_exists", &[])
-                    > 0.0
-            };
+            let seen = |replica: &Replica| replica.metrics().sum("storage_gate_default_class_exists", &[]) > 0.0;
             self.replicas.iter().all(|replica| seen(replica) == exists)
         });
     }
 
     /// The metrics of all replicas on one page, for sums.
     pub fn metrics(&self) -> Metrics {
-        Metrics {
-            text: self
-                .replicas
-                .iter()
-                .map(|replica| replica.metrics().text)
-                .collect(),
-        }
+        Metrics { text: self.replicas.iter().map(|replica| replica.metrics().text).collect() }
     }
 
     /// The logs of all replicas.
@@ -225,8 +192,7 @@ impl Gate {
 
     /// The PEM that the API server trusts for `/validate`; empty until it is filled in.
     pub fn ca_bundle(&self) -> String {
-        let path =
-            format!("/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations/{NAME}");
+        let path = format!("/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations/{NAME}");
         let configuration = self.api.get(&path).succeeds();
         let encoded = configuration["webhooks"][0]["clientConfig"]["caBundle"].as_str();
         String::from_utf8(BASE64_STANDARD.decode(encoded.unwrap_or_default()).unwrap()).unwrap()

@@ -49,31 +49,19 @@ impl Http {
     }
 
     pub fn post_json(&self, url: &str, body: impl AsRef<[u8]>) -> Reply {
-        self.send(
-            "POST",
-            url,
-            &[("Content-Type", "application/json")],
-            body.as_ref(),
-        )
+        self.send("POST", url, &[("Content-Type", "application/json")], body.as_ref())
     }
 
     pub fn send(&self, method: &str, url: &str, headers: &[(&str, &str)], body: &[u8]) -> Reply {
-        self.try_send(method, url, headers, body)
-            .unwrap_or_else(|error| Reply {
-                status: 0,
-                text: format!("{method} {url}: {error}"),
-                warnings: Vec::new(),
-                retry_after: None,
-            })
+        self.try_send(method, url, headers, body).unwrap_or_else(|error| Reply {
+            status: 0,
+            text: format!("{method} {url}: {error}"),
+            warnings: Vec::new(),
+            retry_after: None,
+        })
     }
 
-    fn try_send(
-        &self,
-        method: &str,
-        url: &str,
-        headers: &[(&str, &str)],
-        body: &[u8],
-    ) -> Result<Reply, ureq::Error> {
+    fn try_send(&self, method: &str, url: &str, headers: &[(&str, &str)], body: &[u8]) -> Result<Reply, ureq::Error> {
         let mut request = ureq::http::Request::builder().method(method).uri(url);
         for (name, value) in headers {
             request = request.header(*name, *value);
@@ -84,16 +72,12 @@ impl Http {
         };
         let header = |name| -> Vec<String> {
             let values = response.headers().get_all(name).iter();
-            values
-                .map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
-                .collect()
+            values.map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned()).collect()
         };
         Ok(Reply {
             status: response.status().as_u16(),
             warnings: header("warning"),
-            retry_after: header("retry-after")
-                .first()
-                .and_then(|seconds| seconds.parse().ok()),
+            retry_after: header("retry-after").first().and_then(|seconds| seconds.parse().ok()),
             text: response.body_mut().with_config().read_to_string()?,
         })
     }
@@ -121,10 +105,7 @@ impl Reply {
 
     /// The message of a Kubernetes `Status`, or else the whole body.
     pub fn message(&self) -> String {
-        self.json()["message"]
-            .as_str()
-            .unwrap_or(&self.text)
-            .to_owned()
+        self.json()["message"].as_str().unwrap_or(&self.text).to_owned()
     }
 
     /// Asserts a 2xx and returns the body.
@@ -137,11 +118,7 @@ impl Reply {
     /// Asserts a 2xx with no warning.
     #[track_caller]
     pub fn succeeds_quietly(&self) -> Value {
-        assert!(
-            self.warnings.is_empty(),
-            "unexpected warnings: {:#?}",
-            self.warnings
-        );
+        assert!(self.warnings.is_empty(), "unexpected warnings: {:#?}", self.warnings);
         self.succeeds()
     }
 

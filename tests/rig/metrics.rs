@@ -7,10 +7,7 @@ pub struct Metrics {
 impl Metrics {
     /// The sum of the series called `name` that have all of `labels`; 0 when there is none.
     pub fn sum(&self, name: &str, labels: &[(&str, &str)]) -> f64 {
-        let labels: Vec<_> = labels
-            .iter()
-            .map(|(key, value)| format!("{key}=\"{value}\""))
-            .collect();
+        let labels: Vec<_> = labels.iter().map(|(key, value)| format!("{key}=\"{value}\"")).collect();
         self.text
             .lines()
             .filter_map(|line| line.strip_prefix(name)?.rsplit_once(' '))
@@ -22,9 +19,6 @@ impl Metrics {
 
     /// How many reviews `webhook` (`mutate` or `validate`) has answered.
     pub fn reviews(&self, webhook: &str) -> u64 {
-        self.sum(
-            "storage_gate_review_duration_seconds_count",
-            &[("webhook", webhook)],
-        ) as u64
+        self.sum("storage_gate_review_duration_seconds_count", &[("webhook", webhook)]) as u64
     }
 }

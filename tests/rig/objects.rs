@@ -18,12 +18,8 @@ impl With for Value {
 
 /// The documents of a YAML stream, without the empty ones.
 pub fn from_yaml(text: &str) -> Vec<Value> {
-    let documents: Vec<Value> =
-        serde_saphyr::from_multiple(text).unwrap_or_else(|error| panic!("{error} in:\n{text}"));
-    documents
-        .into_iter()
-        .filter(|document| !document.is_null())
-        .collect()
+    let documents: Vec<Value> = serde_saphyr::from_multiple(text).unwrap_or_else(|error| panic!("{error} in:\n{text}"));
+    documents.into_iter().filter(|document| !document.is_null()).collect()
 }
 
 pub fn namespace(name: &str) -> Value {

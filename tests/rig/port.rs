@@ -27,10 +27,7 @@ impl Port {
                 let lock = File::create(locks.join(number.to_string())).ok()?;
                 lock.try_lock().ok()?;
                 TcpListener::bind((Ipv4Addr::LOCALHOST, number)).ok()?;
-                Some(Self {
-                    number,
-                    _lock: lock,
-                })
+                Some(Self { number, _lock: lock })
             })
             .expect("no free port on loopback")
     }

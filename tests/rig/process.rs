@@ -57,11 +57,7 @@ impl Process {
             .spawn()
             .unwrap_or_else(|error| panic!("cannot run {:?}: {error}", command.get_program()));
         let watchdog = Watchdog::new(r#"kill -KILL "$1""#, child.id().to_string());
-        Self {
-            child,
-            log: log.to_owned(),
-            watchdog: Some(watchdog),
-        }
+        Self { child, log: log.to_owned(), watchdog: Some(watchdog) }
     }
 
     pub fn id(&self) -> u32 {
@@ -82,16 +78,7 @@ impl Process {
     /// Sends a signal such as `TERM`, `KILL`, `STOP` or `CONT`.
     pub fn signal(&self, name: &str) {
         assert!(self.watchdog.is_some(), "the process has already ended");
-        Command::new("sh")
-            .args([
-                "-c",
-                r#"kill -s "$1" "$2""#,
-                "kill",
-                name,
-                &self.id().to_string(),
-            ])
-            .run()
-            .succeeds();
+        Command::new("sh").args(["-c", r#"kill -s "$1" "$2""#, "kill", name, &self.id().to_string()]).run().succeeds();
     }
 
     /// `None` while it runs.
@@ -109,11 +96,7 @@ impl Process {
     #[track_caller]
     pub fn assert_running(&mut self) {
         if let Some(status) = self.exit_status() {
-            panic!(
-                "{} ended with {status}:\n{}",
-                self.log.display(),
-                self.log_tail()
-            );
+            panic!("{} ended with {status}:\n{}", self.log.display(), self.log_tail());
         }
     }
 }

@@ -21,8 +21,7 @@ impl Provisioner {
     pub fn start(api: Api, drivers: Vec<String>) -> Self {
         let (stop, stopped) = mpsc::channel();
         let thread = thread::spawn(move || {
-            while stopped.recv_timeout(Duration::from_millis(250)) == Err(RecvTimeoutError::Timeout)
-            {
+            while stopped.recv_timeout(Duration::from_millis(250)) == Err(RecvTimeoutError::Timeout) {
                 // A failed request is repeated on the next pass: the API server may be restarting.
                 let claims = api.get("/api/v1/persistentvolumeclaims").json();
                 for claim in claims["items"].as_array().into_iter().flatten() {
@@ -32,10 +31,7 @@ impl Provisioner {
                 }
             }
         });
-        Self {
-            stop,
-            thread: Some(thread),
-        }
+        Self { stop, thread: Some(thread) }
     }
 }
 

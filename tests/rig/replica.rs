@@ -19,15 +19,8 @@ impl Replica {
     /// Adds the two listen flags to `serve`, and starts it without waiting.
     pub(super) fn spawn(serve: &mut Command, webhook: Arc<Port>, log: &Path) -> Self {
         let health = Arc::new(Port::reserve());
-        serve
-            .arg(format!("--listen={webhook}"))
-            .arg(format!("--health-listen={health}"));
-        Self {
-            process: Process::spawn(serve, log),
-            webhook,
-            health,
-            http: Http::plain(),
-        }
+        serve.arg(format!("--listen={webhook}")).arg(format!("--health-listen={health}"));
+        Self { process: Process::spawn(serve, log), webhook, health, http: Http::plain() }
     }
 
     /// A GET on the health port.
@@ -50,13 +43,7 @@ impl Replica {
     /// Empty when the replica does not answer.
     pub fn metrics(&self) -> Metrics {
         let reply = self.get("/metrics");
-        Metrics {
-            text: if reply.success() {
-                reply.text
-            } else {
-                String::new()
-            },
-        }
+        Metrics { text: if reply.success() { reply.text } else { String::new() } }
     }
 }
 

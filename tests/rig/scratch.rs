@@ -19,10 +19,7 @@ impl Default for Scratch {
         let folder = TempDir::with_prefix("storage-gate-").unwrap();
         // The pause lets other watchdogs end the processes that write here.
         let watchdog = Watchdog::new(r#"sleep 1; rm -rf "$1""#, folder.path());
-        Self {
-            folder,
-            _watchdog: watchdog,
-        }
+        Self { folder, _watchdog: watchdog }
     }
 }
 
@@ -33,11 +30,7 @@ impl Scratch {
 
     /// The path of `name` in this folder, as text for use in arguments.
     pub fn path(&self, name: &str) -> String {
-        self.root()
-            .join(name)
-            .to_str()
-            .expect("TMPDIR is not UTF-8")
-            .to_owned()
+        self.root().join(name).to_str().expect("TMPDIR is not UTF-8").to_owned()
     }
 
     /// Writes a file, with any folders above it, and returns its path.
@@ -51,10 +44,7 @@ impl Scratch {
     /// A command that sees none of the user's kubeconfig, Helm settings, caches or proxies.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command
-            .env_clear()
-            .env("PATH", env::var_os("PATH").unwrap_or_default())
-            .env("HOME", self.root());
+        command.env_clear().env("PATH", env::var_os("PATH").unwrap_or_default()).env("HOME", self.root());
         command
     }
 }

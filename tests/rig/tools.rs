@@ -81,17 +81,12 @@ pub fn helm(helm: Helm) -> PathBuf {
 
 /// conda-forge's `prometheus` does not have it.
 pub fn promtool() -> PathBuf {
-    required(
-        "promtool",
-        "Prometheus, as with `apt-get install prometheus` or `brew install prometheus`",
-    )
+    required("promtool", "Prometheus, as with `apt-get install prometheus` or `brew install prometheus`")
 }
 
 /// A program that the user must have installed; `package` is what to install.
 pub fn required(program: &str, package: &str) -> PathBuf {
-    in_folders("PATH", program)
-        .next()
-        .unwrap_or_else(|| panic!("{program} is not on PATH: install {package}"))
+    in_folders("PATH", program).next().unwrap_or_else(|| panic!("{program} is not on PATH: install {package}"))
 }
 
 /// Where programs and port locks are kept between runs.
@@ -116,32 +111,20 @@ struct Tool {
 
 impl Tool {
     fn new(program: &'static str, package: &'static str, version: &'static str) -> Self {
-        Self {
-            program,
-            package,
-            version,
-            accepts: None,
-        }
+        Self { program, package, version, accepts: None }
     }
 
     fn find(self) -> PathBuf {
         static FOUND: Mutex<BTreeMap<Tool, PathBuf>> = Mutex::new(BTreeMap::new());
         let mut found = FOUND.lock().unwrap_or_else(PoisonError::into_inner);
-        found
-            .entry(self)
-            .or_insert_with_key(|tool| tool.users_own().unwrap_or_else(|| tool.cached()))
-            .clone()
+        found.entry(self).or_insert_with_key(|tool| tool.users_own().unwrap_or_else(|| tool.cached())).clone()
     }
 
     fn users_own(&self) -> Option<PathBuf> {
         in_folders("KUBEBUILDER_ASSETS", self.program).find(|path| {
-            self.accepts.as_ref().is_none_or(|(argument, expected)| {
-                Command::new(path)
-                    .arg(argument)
-                    .run()
-                    .stdout
-                    .contains(expected)
-            })
+            self.accepts
+                .as_ref()
+                .is_none_or(|(argument, expected)| Command::new(path).arg(argument).run().stdout.contains(expected))
         })
     }
 
@@ -162,12 +145,7 @@ impl Tool {
     }
 
     fn install(&self, prefix: &Path) {
-        let Self {
-            program,
-            package,
-            version,
-            ..
-        } = self;
+        let Self { program, package, version, .. } = self;
         let installer = ["micromamba", "mamba", "conda"]
             .into_iter()
             .find_map(|name| in_folders("PATH", name).next())
@@ -177,22 +155,11 @@ impl Tool {
                      fetched from conda-forge; or name a folder that holds it in KUBEBUILDER_ASSETS."
                 )
             });
-        eprintln!(
-            "Installing {package} {version} from conda-forge into {}",
-            prefix.display()
-        );
+        eprintln!("Installing {package} {version} from conda-forge into {}", prefix.display());
         // What an interrupted install left behind.
         let _ = fs::remove_dir_all(prefix);
         Command::new(installer)
-            .args([
-                "create",
-                "--yes",
-                "--quiet",
-                "--override-channels",
-                "-c",
-                "conda-forge",
-                "-p",
-            ])
+            .args(["create", "--yes", "--quiet", "--override-channels", "-c", "conda-forge", "-p"])
             .arg(prefix)
             .arg(format!("{package}={version}"))
             .run()

@@ -16,11 +16,7 @@ struct Release<'a> {
     claims: [&'a str; 2],
 }
 
-const BLOG_RELEASE: Release = Release {
-    chart: BLOG,
-    name: "blog",
-    claims: BLOG_CLAIMS,
-};
+const BLOG_RELEASE: Release = Release { chart: BLOG, name: "blog", claims: BLOG_CLAIMS };
 
 #[test]
 fn without_the_gate_both_claims_stay_pending() {
@@ -37,20 +33,11 @@ fn with_the_gate_the_same_install_binds_both() {
 fn wordpress_from_the_corpus_is_stranded_and_rescued() {
     let corpus = env::var("STORAGE_GATE_CORPUS").expect("STORAGE_GATE_CORPUS is not set");
     let chart = Scratch::default();
-    chart.write(
-        "Chart.yaml",
-        "apiVersion: v2\nname: wordpress\nversion: 15.2.2\n",
-    );
-    chart.write(
-        "rendered.yaml",
-        fs::read(format!("{corpus}/rendered/wordpress-15.2.2.yaml")).unwrap(),
-    );
+    chart.write("Chart.yaml", "apiVersion: v2\nname: wordpress\nversion: 15.2.2\n");
+    chart.write("rendered.yaml", fs::read(format!("{corpus}/rendered/wordpress-15.2.2.yaml")).unwrap());
     chart.write("templates/all.yaml", r#"{{ .Files.Get "rendered.yaml" }}"#);
-    let release = Release {
-        chart: &chart.path(""),
-        name: "wordpress",
-        claims: ["wordpress", "data-wordpress-mariadb-0"],
-    };
+    let release =
+        Release { chart: &chart.path(""), name: "wordpress", claims: ["wordpress", "data-wordpress-mariadb-0"] };
     release.is_stranded();
     release.is_rescued();
 }
@@ -60,23 +47,15 @@ impl Release<'_> {
         let cluster = Cluster::builder(Kubernetes::V1_24).controllers().start();
         let stored = |name| cluster.api().read(&objects::claim(self.name, name));
         self.install_before_the_default(&cluster, || {
-            eventually("both claims exist", || {
-                self.claims.iter().all(|name| stored(name).success())
-            });
+            eventually("both claims exist", || self.claims.iter().all(|name| stored(name).success()));
         });
 
         // Once a later claim has bound, the controllers have had their chance.
-        cluster
-            .api()
-            .create(&objects::claim_of_class(self.name, "later", "standard"))
-            .succeeds();
+        cluster.api().create(&objects::claim_of_class(self.name, "later", "standard")).succeeds();
         cluster.wait_until_bound(self.name, "later");
         for name in self.claims {
             let claim = stored(name).succeeds();
-            assert_eq!(
-                (claim["status"]["phase"].as_str(), class_of(&claim)),
-                (Some("Pending"), None)
-            );
+            assert_eq!((claim["status"]["phase"].as_str(), class_of(&claim)), (Some("Pending"), None));
         }
     }
 
@@ -84,38 +63,21 @@ impl Release<'_> {
         let cluster = Cluster::builder(Kubernetes::V1_24).controllers().start();
         let _gate = cluster.gate().through_service().start();
         self.install_before_the_default(&cluster, || {
-            assert_contains(
-                &cluster.wait_for_event(self.claims[0], "Held"),
-                &[NO_DEFAULT],
-            );
+            assert_contains(&cluster.wait_for_event(self.claims[0], "Held"), &[NO_DEFAULT]);
         });
         for name in self.claims {
-            assert_eq!(
-                class_of(&cluster.wait_until_bound(self.name, name)),
-                Some("standard")
-            );
+            assert_eq!(class_of(&cluster.wait_until_bound(self.name, name)), Some("standard"));
         }
     }
 
     fn install_before_the_default(&self, cluster: &Cluster, wait_for_claims: impl FnOnce()) {
         thread::scope(|scope| {
             let start = Instant::now();
-            let helm = scope.spawn(|| {
-                cluster.helm(&[
-                    "install",
-                    self.name,
-                    self.chart,
-                    "-n",
-                    self.name,
-                    "--create-namespace",
-                ])
-            });
+            let helm = scope
+                .spawn(|| cluster.helm(&["install", self.name, self.chart, "-n", self.name, "--create-namespace"]));
             wait_for_claims();
             thread::sleep(HEAD_START.saturating_sub(start.elapsed()));
-            cluster
-                .api()
-                .create(&objects::default_class("standard"))
-                .succeeds();
+            cluster.api().create(&objects::default_class("standard")).succeeds();
             helm.join().unwrap().succeeds_with(&["STATUS: deployed"]);
         });
     }

@@ -19,12 +19,7 @@ const TABLE: &[(&str, &str, Verdict, Verdict)] = &[
     ("developer", "kubectl", Deny, Deny),
     (STATEFUL_SETS, "kube-controller-manager", Deny, Admit),
     (STATEFUL_SETS, "k3s", Deny, Admit),
-    (
-        "system:kube-controller-manager",
-        "kube-controller-manager",
-        Deny,
-        Admit,
-    ),
+    ("system:kube-controller-manager", "kube-controller-manager", Deny, Admit),
     ("flux", "kustomize-controller", Deny, Admit),
     ("flux", "helm-controller", Hold, Admit),
     ("argo", "argocd-controller", Hold, Admit),
@@ -50,19 +45,8 @@ fn on(kubernetes: Kubernetes) {
     for (row, &(user, manager, before, since)) in TABLE.iter().enumerate() {
         println!("{user} with {manager}");
         let name = format!("claim-{row}");
-        let reply = cluster
-            .api()
-            .as_user(user)
-            .as_manager(manager)
-            .create(&objects::claim("default", &name));
-        let reason = expect(
-            if kubernetes == Kubernetes::V1_24 {
-                before
-            } else {
-                since
-            },
-            &reply,
-        );
+        let reply = cluster.api().as_user(user).as_manager(manager).create(&objects::claim("default", &name));
+        let reason = expect(if kubernetes == Kubernetes::V1_24 { before } else { since }, &reply);
         assert_contains(&cluster.wait_for_event(&name, reason), &[NO_DEFAULT, &name]);
     }
     // Events go out in order, so one about the dry runs would be here by now.
@@ -71,13 +55,7 @@ fn on(kubernetes: Kubernetes) {
     an_existing_name_gets_its_conflict(&cluster);
 
     gate.restart_with(&["--hold=0"]);
-    expect(
-        Deny,
-        &cluster
-            .api()
-            .as_manager("helm")
-            .create(&objects::claim("default", "no-hold")),
-    );
+    expect(Deny, &cluster.api().as_manager("helm").create(&objects::claim("default", "no-hold")));
 }
 
 /// Returns the reason of the Event that goes with the verdict.
@@ -101,13 +79,7 @@ fn expect(verdict: Verdict, reply: &Reply) -> &'static str {
 }
 
 fn dry_runs_are_never_held(cluster: &Cluster) {
-    let dry_run = |manager| {
-        cluster
-            .api()
-            .dry_run()
-            .as_manager(manager)
-            .create(&objects::claim("default", "dry"))
-    };
+    let dry_run = |manager| cluster.api().dry_run().as_manager(manager).create(&objects::claim("default", "dry"));
     expect(Deny, &dry_run("kubectl"));
     expect(Deny, &dry_run("helm"));
     // A failed dry run would stop the Kustomization that brings the class.
@@ -116,8 +88,6 @@ fn dry_runs_are_never_held(cluster: &Cluster) {
 
 fn an_existing_name_gets_its_conflict(cluster: &Cluster) {
     let api = as_kubectl(cluster);
-    api.create(&objects::claim_of_class("default", "taken", ""))
-        .succeeds();
-    api.create(&objects::claim("default", "taken"))
-        .fails_with(409, &["already exists"]);
+    api.create(&objects::claim_of_class("default", "taken", "")).succeeds();
+    api.create(&objects::claim("default", "taken")).fails_with(409, &["already exists"]);
 }

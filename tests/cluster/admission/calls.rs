@@ -10,10 +10,7 @@ use crate::rig::{Cluster, Kubernetes};
 fn an_ordinary_claim_makes_one_and_a_workload_without_claims_none() {
     let cluster = Cluster::start(Kubernetes::V1_34);
     let label = json!({"metadata": {"labels": {"storage-gate.dev/default-class": "standard"}}});
-    cluster
-        .api()
-        .create(&objects::namespace("team").with(label))
-        .succeeds();
+    cluster.api().create(&objects::namespace("team").with(label)).succeeds();
     let gate = cluster.gate().through_service().start();
     create_default(&cluster, &gate, "standard");
 
@@ -25,22 +22,13 @@ fn an_ordinary_claim_makes_one_and_a_workload_without_claims_none() {
         ["mutate", "validate"].map(|webhook| after.reviews(webhook) - before.reviews(webhook))
     };
     assert_eq!(calls(objects::claim("default", "defaulted")), [0, 1]);
-    assert_eq!(
-        calls(objects::claim_of_class("default", "named", "standard")),
-        [0, 1]
-    );
+    assert_eq!(calls(objects::claim_of_class("default", "named", "standard")), [0, 1]);
     assert_eq!(calls(objects::claim("team", "data")), [1, 1]);
     assert_eq!(calls(objects::claim("kube-system", "data")), [0, 0]);
     assert_eq!(calls(objects::deployment("default", "web")), [0, 0]);
-    assert_eq!(
-        calls(objects::deployment_mounting("default", "db", "named")),
-        [0, 1]
-    );
+    assert_eq!(calls(objects::deployment_mounting("default", "db", "named")), [0, 1]);
 
     // Only /mutate sees this source, so the matchConditions must let it through.
     let restore = json!({"spec": {"dataSource": {"kind": "VolumeSnapshot", "name": "nightly"}}});
-    cluster
-        .api()
-        .create(&objects::claim("default", "restored").with(restore))
-        .fails_with(403, &["apiGroup", "Fix:"]);
+    cluster.api().create(&objects::claim("default", "restored").with(restore)).fails_with(403, &["apiGroup", "Fix:"]);
 }

@@ -9,30 +9,19 @@ use crate::rig::objects::{self, With};
 use crate::rig::{Cluster, Gate, Kubernetes, PROVISIONER, assert_contains, repository};
 
 fn gp2_retain(state: &str) -> String {
-    fs::read_to_string(repository(&format!(
-        "tests/fixtures/one-indent/class-{state}.yaml"
-    )))
-    .unwrap()
+    fs::read_to_string(repository(&format!("tests/fixtures/one-indent/class-{state}.yaml"))).unwrap()
 }
 
 #[test]
 fn broken_classes_are_rejected_and_old_ones_can_be_repaired() {
     let cluster = Cluster::start(Kubernetes::V1_34);
     for driver in ["ebs.csi.aws.com", PROVISIONER] {
-        cluster
-            .api()
-            .create(&objects::csi_driver(driver))
-            .succeeds();
+        cluster.api().create(&objects::csi_driver(driver)).succeeds();
     }
     for old in ["old", "terminating"] {
-        cluster
-            .apply(gp2_retain("indented").replace("gp2-retain", old))
-            .succeeds();
+        cluster.apply(gp2_retain("indented").replace("gp2-retain", old)).succeeds();
     }
-    let gate = cluster
-        .gate()
-        .values(json!({"failurePolicy": "Fail"}))
-        .start();
+    let gate = cluster.gate().values(json!({"failurePolicy": "Fail"})).start();
 
     the_indent(&cluster);
     an_old_broken_class(&cluster);
@@ -41,71 +30,32 @@ fn broken_classes_are_rejected_and_old_ones_can_be_repaired() {
 }
 
 fn the_indent(cluster: &Cluster) {
-    let message = [
-        "[misplaced-field]",
-        "StorageClass",
-        "gp2-retain",
-        "parameters",
-        "Fix:",
-        "reclaimPolicy: Retain",
-    ];
-    let denial = cluster
-        .apply(gp2_retain("indented"))
-        .fails_with(&message)
-        .fails_with(&["Forbidden"]);
+    let message = ["[misplaced-field]", "StorageClass", "gp2-retain", "parameters", "Fix:", "reclaimPolicy: Retain"];
+    let denial = cluster.apply(gp2_retain("indented")).fails_with(&message).fails_with(&["Forbidden"]);
     // Flux with `force` deletes the object when it reads these words.
     assert!(!denial.text().contains("immutable"), "{}", denial.text());
-    assert_contains(
-        &cluster.wait_for_event("gp2-retain", "Denied"),
-        &["[misplaced-field]"],
-    );
+    assert_contains(&cluster.wait_for_event("gp2-retain", "Denied"), &["[misplaced-field]"]);
 
     assert_eq!(cluster.apply(gp2_retain("mended")).succeeds().stderr, "");
 }
 
 fn an_old_broken_class(cluster: &Cluster) {
-    assert_eq!(
-        cluster
-            .kubectl(&["annotate", "storageclass", "old", "owner=nobody"])
-            .succeeds()
-            .stderr,
-        ""
-    );
+    assert_eq!(cluster.kubectl(&["annotate", "storageclass", "old", "owner=nobody"]).succeeds().stderr, "");
     // A fault that the update itself brings is still refused, and alone.
     let denial = cluster
-        .kubectl(&[
-            "annotate",
-            "storageclass",
-            "old",
-            "storageclass.kubernetes.io/is-default-class=True",
-        ])
+        .kubectl(&["annotate", "storageclass", "old", "storageclass.kubernetes.io/is-default-class=True"])
         .fails_with(&["[ignored-default-marker]"]);
-    assert!(
-        !denial.text().contains("[misplaced-field]"),
-        "{}",
-        denial.text()
-    );
-    cluster
-        .kubectl(&["delete", "storageclass", "old"])
-        .succeeds();
+    assert!(!denial.text().contains("[misplaced-field]"), "{}", denial.text());
+    cluster.kubectl(&["delete", "storageclass", "old"]).succeeds();
 }
 
 fn a_terminating_class(cluster: &Cluster) {
     let (api, class) = (cluster.api(), objects::class("terminating"));
-    api.patch(
-        &class,
-        &json!({"metadata": {"finalizers": ["example.com/keep"]}}),
-    )
-    .succeeds();
+    api.patch(&class, &json!({"metadata": {"finalizers": ["example.com/keep"]}})).succeeds();
     api.delete(&class).succeeds();
     let ignored_marker = json!({"storageclass.kubernetes.io/is-default-class": "yes"});
-    api.patch(
-        &class,
-        &json!({"metadata": {"annotations": ignored_marker}}),
-    )
-    .succeeds();
-    api.patch(&class, &json!({"metadata": {"finalizers": null}}))
-        .succeeds();
+    api.patch(&class, &json!({"metadata": {"annotations": ignored_marker}})).succeeds();
+    api.patch(&class, &json!({"metadata": {"finalizers": null}})).succeeds();
     assert_eq!(api.read(&class).status, 404);
 }
 
@@ -117,14 +67,9 @@ fn default_markers(cluster: &Cluster, gate: &Gate) {
     ];
     for marker in markers {
         let class = objects::class("marked").with(json!({"metadata": marker}));
-        cluster
-            .api()
-            .create(&class)
-            .fails_with(403, &["[ignored-default-marker]", "marked", "Fix:"]);
+        cluster.api().create(&class).fails_with(403, &["[ignored-default-marker]", "marked", "Fix:"]);
     }
 
     create_default(cluster, gate, "standard");
-    cluster
-        .apply(objects::default_class("another"))
-        .succeeds_with(&["Warning:", "[second-default-class]", "standard"]);
+    cluster.apply(objects::default_class("another")).succeeds_with(&["Warning:", "[second-default-class]", "standard"]);
 }

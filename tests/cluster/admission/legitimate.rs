@@ -18,11 +18,7 @@ fn on_1_34() {
 
 fn on(kubernetes: Kubernetes) {
     let cluster = Cluster::builder(kubernetes).controllers().start();
-    let gate = cluster
-        .gate()
-        .values(json!({"failurePolicy": "Fail"}))
-        .arg("--hold=10s")
-        .start();
+    let gate = cluster.gate().values(json!({"failurePolicy": "Fail"})).arg("--hold=10s").start();
 
     no_class_by_choice(&cluster);
     ready_made_volumes(&cluster);
@@ -34,9 +30,7 @@ fn on(kubernetes: Kubernetes) {
 }
 
 fn no_class_by_choice(cluster: &Cluster) {
-    let stored = as_kubectl(cluster)
-        .create(&objects::claim_of_class("default", "no-class", ""))
-        .succeeds();
+    let stored = as_kubectl(cluster).create(&objects::claim_of_class("default", "no-class", "")).succeeds();
     assert_eq!(class_of(&stored), Some(""));
     // It would take the volumes that follow.
     cluster.kubectl(&["delete", "pvc", "no-class"]).succeeds();
@@ -46,31 +40,19 @@ fn no_class_by_choice(cluster: &Cluster) {
 fn ready_made_volumes(cluster: &Cluster) {
     let api = as_kubectl(cluster);
     let cases: [(&str, Value, Value); 4] = [
-        (
-            "pinned",
-            json!({}),
-            json!({"spec": {"volumeName": "pinned"}}),
-        ),
+        ("pinned", json!({}), json!({"spec": {"volumeName": "pinned"}})),
         (
             "selected",
             json!({"metadata": {"labels": {"disk": "a"}}}),
             json!({"spec": {"selector": {"matchLabels": {"disk": "a"}}}}),
         ),
-        (
-            "reserved",
-            json!({"spec": {"claimRef": {"namespace": "default", "name": "reserved"}}}),
-            json!({}),
-        ),
+        ("reserved", json!({"spec": {"claimRef": {"namespace": "default", "name": "reserved"}}}), json!({})),
         ("fitting", json!({}), json!({})),
     ];
     for (name, volume, claim) in cases {
         api.create(&objects::volume(name).with(volume)).succeeds();
-        api.create(&objects::claim("default", name).with(claim))
-            .succeeds();
-        assert_eq!(
-            cluster.wait_until_bound("default", name)["spec"]["volumeName"],
-            name
-        );
+        api.create(&objects::claim("default", name).with(claim)).succeeds();
+        assert_eq!(cluster.wait_until_bound("default", name)["spec"]["volumeName"], name);
     }
 }
 
@@ -78,25 +60,15 @@ fn the_beta_annotations(cluster: &Cluster, gate: &Gate) {
     let api = as_kubectl(cluster);
     let annotated = |key: &str, value| json!({"metadata": {"annotations": {key: value}}});
     api.create(&objects::class("named")).succeeds();
-    let claim = objects::claim("default", "beta-class").with(annotated(
-        "volume.beta.kubernetes.io/storage-class",
-        "named",
-    ));
+    let claim =
+        objects::claim("default", "beta-class").with(annotated("volume.beta.kubernetes.io/storage-class", "named"));
     assert_eq!(class_of(&api.create(&claim).succeeds()), None);
     cluster.wait_until_bound("default", "beta-class");
 
-    let default = objects::class("beta").with(annotated(
-        "storageclass.beta.kubernetes.io/is-default-class",
-        "true",
-    ));
+    let default = objects::class("beta").with(annotated("storageclass.beta.kubernetes.io/is-default-class", "true"));
     api.create(&default).succeeds_quietly();
-    cluster
-        .apply(objects::claim("default", "beta-default"))
-        .succeeds();
-    assert_eq!(
-        class_of(&cluster.wait_until_bound("default", "beta-default")),
-        Some("beta")
-    );
+    cluster.apply(objects::claim("default", "beta-default")).succeeds();
+    assert_eq!(class_of(&cluster.wait_until_bound("default", "beta-default")), Some("beta"));
     delete_default(cluster, gate, "beta");
 }
 
@@ -104,20 +76,9 @@ fn the_beta_annotations(cluster: &Cluster, gate: &Gate) {
 fn a_chart_that_brings_its_own_default(cluster: &Cluster, gate: &Gate) {
     for round in 0..20 {
         let name = format!("own-{round}");
-        cluster
-            .helm(&[
-                "install",
-                &name,
-                BLOG,
-                "--set",
-                &format!("ownDefaultClass={name}"),
-            ])
-            .succeeds();
+        cluster.helm(&["install", &name, BLOG, "--set", &format!("ownDefaultClass={name}")]).succeeds();
         for claim in [format!("{name}-uploads"), format!("data-{name}-db-0")] {
-            assert_eq!(
-                class_of(&cluster.wait_until_bound("default", &claim)),
-                Some(name.as_str())
-            );
+            assert_eq!(class_of(&cluster.wait_until_bound("default", &claim)), Some(name.as_str()));
         }
         delete_default(cluster, gate, &name);
     }
@@ -130,8 +91,5 @@ fn a_reconcilers_claim(cluster: &Cluster) {
     flux.dry_run().apply(&claim).succeeds();
     flux.apply(&claim).warns_with(&["[no-default-class]"]);
     flux.apply(&objects::default_class("later")).succeeds();
-    assert_eq!(
-        class_of(&cluster.wait_until_bound("default", "reconciled")),
-        Some("later")
-    );
+    assert_eq!(class_of(&cluster.wait_until_bound("default", "reconciled")), Some("later"));
 }

@@ -37,10 +37,7 @@ fn delete_default(cluster: &Cluster, gate: &Gate, name: &str) {
 }
 
 fn create_default(cluster: &Cluster, gate: &Gate, name: &str) {
-    cluster
-        .api()
-        .create(&objects::default_class(name))
-        .succeeds();
+    cluster.api().create(&objects::default_class(name)).succeeds();
     wait_until_default_is(cluster, gate, Some(name));
 }
 
@@ -49,12 +46,6 @@ fn wait_until_default_is(cluster: &Cluster, gate: &Gate, default: Option<&str>) 
     gate.wait_until_default_exists(default.is_some());
     let unseen_by_the_gate = objects::claim("kube-system", "probe");
     eventually("the API server has seen the default change", || {
-        class_of(
-            &cluster
-                .api()
-                .dry_run()
-                .create(&unseen_by_the_gate)
-                .succeeds(),
-        ) == default
+        class_of(&cluster.api().dry_run().create(&unseen_by_the_gate).succeeds()) == default
     });
 }

@@ -16,63 +16,30 @@ const FULL_MESSAGE: [&str; 6] = [
 #[test]
 fn kubectl_is_denied_at_once_and_helm_after_the_hold_and_an_upgrade_recovers() {
     let cluster = Cluster::builder(Kubernetes::V1_34).controllers().start();
-    cluster
-        .api()
-        .create(&objects::class("slow-disks"))
-        .succeeds();
+    cluster.api().create(&objects::class("slow-disks")).succeeds();
     let gate = cluster.gate().through_service().arg("--hold=10s").start();
     let decisions = |decision| {
-        gate.metrics().sum(
-            "storage_gate_decisions_total",
-            &[("rule", "no-default-class"), ("decision", decision)],
-        )
+        gate.metrics().sum("storage_gate_decisions_total", &[("rule", "no-default-class"), ("decision", decision)])
     };
 
-    cluster
-        .apply(objects::claim("default", "notes"))
-        .fails_with(&FULL_MESSAGE)
-        .fails_with(&["Forbidden", "notes"]);
+    cluster.apply(objects::claim("default", "notes")).fails_with(&FULL_MESSAGE).fails_with(&["Forbidden", "notes"]);
     assert_eq!((decisions("deny"), decisions("hold")), (1.0, 0.0));
     assert_contains(&cluster.wait_for_event("notes", "Denied"), &[NO_DEFAULT]);
     assert_eq!(
-        gate.log()
-            .lines()
-            .filter(|line| line.contains("notes") && line.contains("no-default-class"))
-            .count(),
+        gate.log().lines().filter(|line| line.contains("notes") && line.contains("no-default-class")).count(),
         1
     );
 
-    cluster
-        .helm(&["install", "blog", BLOG])
-        .fails_with(&FULL_MESSAGE)
-        .fails_with(&[BLOG_CLAIMS[0]]);
-    assert!(
-        decisions("hold") >= 11.0,
-        "Helm should have tried once and then ten times more"
-    );
-    assert_contains(
-        &cluster.wait_for_event(BLOG_CLAIMS[0], "Held"),
-        &[NO_DEFAULT],
-    );
-    cluster
-        .kubectl(&["get", "events"])
-        .succeeds_with(&["Denied", "Held", NO_DEFAULT]);
+    cluster.helm(&["install", "blog", BLOG]).fails_with(&FULL_MESSAGE).fails_with(&[BLOG_CLAIMS[0]]);
+    assert!(decisions("hold") >= 11.0, "Helm should have tried once and then ten times more");
+    assert_contains(&cluster.wait_for_event(BLOG_CLAIMS[0], "Held"), &[NO_DEFAULT]);
+    cluster.kubectl(&["get", "events"]).succeeds_with(&["Denied", "Held", NO_DEFAULT]);
 
     cluster
-        .kubectl(&[
-            "annotate",
-            "storageclass",
-            "slow-disks",
-            "storageclass.kubernetes.io/is-default-class=true",
-        ])
+        .kubectl(&["annotate", "storageclass", "slow-disks", "storageclass.kubernetes.io/is-default-class=true"])
         .succeeds();
-    cluster
-        .helm(&["upgrade", "--install", "blog", BLOG])
-        .succeeds_with(&["STATUS: deployed"]);
+    cluster.helm(&["upgrade", "--install", "blog", BLOG]).succeeds_with(&["STATUS: deployed"]);
     for name in BLOG_CLAIMS {
-        assert_eq!(
-            class_of(&cluster.wait_until_bound("default", name)),
-            Some("slow-disks")
-        );
+        assert_eq!(class_of(&cluster.wait_until_bound("default", name)), Some("slow-disks"));
     }
 }

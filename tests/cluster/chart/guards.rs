@@ -16,66 +16,30 @@ fn bad_values_are_refused_by_name() {
         (json!({"expectedClass": "a\n- --hold=0"}), "expectedClass"),
         (json!({"failurePolicy": "fail"}), "failurePolicy"),
         (json!({"timeoutSeconds": 31}), "timeoutSeconds"),
-        (
-            json!({"excludedNamespaces": ["team-*"]}),
-            "excludedNamespaces",
-        ),
+        (json!({"excludedNamespaces": ["team-*"]}), "excludedNamespaces"),
         (json!({"externalUrl": "http://gate.example"}), "externalUrl"),
-        (
-            json!({"externalUrl": "https://gate.example/validate"}),
-            "externalUrl",
-        ),
+        (json!({"externalUrl": "https://gate.example/validate"}), "externalUrl"),
         (json!({"config": {"mod": "warn"}}), "mod"),
         (json!({"config": {"mode": "audit"}}), "mode"),
-        (
-            json!({"config": {"rules": {"misplaced-field": true}}}),
-            "misplaced-field",
-        ),
+        (json!({"config": {"rules": {"misplaced-field": true}}}), "misplaced-field"),
         (json!({"ports": {"webhook": 443}}), "webhook"),
-        (
-            json!({"ports": {"health": 10250}}),
-            "ports.health must differ",
-        ),
-        (
-            json!({"hostNetwork": true}),
-            "10250, which the kubelet holds",
-        ),
+        (json!({"ports": {"health": 10250}}), "ports.health must differ"),
+        (json!({"hostNetwork": true}), "10250, which the kubelet holds"),
         (
             json!({"hostNetwork": true, "ports": {"webhook": 9443}, "networkPolicy": {"enabled": true}}),
             "does not apply to hostNetwork",
         ),
-        (
-            json!({"certificates": {"source": "secret", "caBundle": CA}}),
-            "needs certificates.secretName",
-        ),
-        (
-            json!({"certificates": {"source": "secret", "secretName": "tls", "caBundle": "LS0t"}}),
-            "as PEM, not base64",
-        ),
+        (json!({"certificates": {"source": "secret", "caBundle": CA}}), "needs certificates.secretName"),
+        (json!({"certificates": {"source": "secret", "secretName": "tls", "caBundle": "LS0t"}}), "as PEM, not base64"),
         (
             json!({"certificates": {"source": "secret", "secretName": "tls", "caBundle": format!("{CA}BEGIN PRIVATE KEY")}}),
             "holds a private key",
         ),
-        (
-            json!({"certificates": {"secretName": "tls"}}),
-            "need certificates.source=secret",
-        ),
-        (
-            json!({"certificates": {"issuerRef": {"name": "ca"}}}),
-            "needs certificates.source=cert-manager",
-        ),
-        (
-            json!({"externalUrl": "https://gate.example", "serviceMonitor": {"enabled": true}}),
-            "leaves the pods out",
-        ),
-        (
-            json!({"podLabels": {"app.kubernetes.io/name": "other"}}),
-            "podLabels cannot set",
-        ),
-        (
-            json!({"alerts": {"enabled": true, "skip": ["Down"]}}),
-            "Down is not one of StorageGate",
-        ),
+        (json!({"certificates": {"secretName": "tls"}}), "need certificates.source=secret"),
+        (json!({"certificates": {"issuerRef": {"name": "ca"}}}), "needs certificates.source=cert-manager"),
+        (json!({"externalUrl": "https://gate.example", "serviceMonitor": {"enabled": true}}), "leaves the pods out"),
+        (json!({"podLabels": {"app.kubernetes.io/name": "other"}}), "podLabels cannot set"),
+        (json!({"alerts": {"enabled": true, "skip": ["Down"]}}), "Down is not one of StorageGate"),
     ];
     // Helm 3.9 and Helm 4 check the schema with different libraries.
     for helm in [Helm::V3_9, Helm::V4] {
@@ -88,18 +52,9 @@ fn bad_values_are_refused_by_name() {
 #[test]
 fn versions_are_read_as_providers_write_them() {
     let scratch = Scratch::default();
-    let for_version = |version| {
-        scratch
-            .command(tools::helm(Helm::V3_19))
-            .args(["template", CHART, "--kube-version", version])
-            .run()
-    };
+    let for_version =
+        |version| scratch.command(tools::helm(Helm::V3_19)).args(["template", CHART, "--kube-version", version]).run();
     for_version("v1.23.17").fails_with(&["kubeVersion"]);
     for_version("v1.28.0-eks-5e0fdde").succeeds_with(&["matchConditions:"]);
-    assert!(
-        !for_version("v1.27.9-gke.100")
-            .succeeds()
-            .stdout
-            .contains("matchConditions:")
-    );
+    assert!(!for_version("v1.27.9-gke.100").succeeds().stdout.contains("matchConditions:"));
 }

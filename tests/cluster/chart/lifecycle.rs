@@ -30,44 +30,22 @@ fn on(kubernetes: Kubernetes, helms: &[Helm]) {
 
 /// In a namespace of another name, which also shows that none is built in.
 fn with_helm(cluster: &Cluster, version: Helm) {
-    let helm = |args: &[&str]| {
-        cluster
-            .helm_version(version, &[args, &["-n", "platform"]].concat())
-            .succeeds()
-    };
+    let helm = |args: &[&str]| cluster.helm_version(version, &[args, &["-n", "platform"]].concat()).succeeds();
     let settings = || {
         let paths = "-o=jsonpath={..args} {..failurePolicy}";
         cluster
-            .kubectl(&[
-                "get",
-                "deployment,validatingwebhookconfiguration",
-                "-n",
-                "platform",
-                paths,
-            ])
+            .kubectl(&["get", "deployment,validatingwebhookconfiguration", "-n", "platform", paths])
             .succeeds()
             .stdout
     };
 
-    helm(&["install", "gate", CHART, "--create-namespace"])
-        .succeeds_with(&["kube-system, platform"]);
+    helm(&["install", "gate", CHART, "--create-namespace"]).succeeds_with(&["kube-system, platform"]);
     let (objects, first) = (installed(cluster), settings());
-    assert!(
-        first.contains("--namespace=platform") && !first.contains("Fail"),
-        "{first}"
-    );
+    assert!(first.contains("--namespace=platform") && !first.contains("Fail"), "{first}");
 
-    helm(&[
-        "upgrade",
-        "gate",
-        CHART,
-        "--set=failurePolicy=Fail,config.mode=warn,networkPolicy.enabled=true",
-    ]);
+    helm(&["upgrade", "gate", CHART, "--set=failurePolicy=Fail,config.mode=warn,networkPolicy.enabled=true"]);
     let second = settings();
-    assert!(
-        second.contains("--config=") && second.contains("Fail"),
-        "{second}"
-    );
+    assert!(second.contains("--config=") && second.contains("Fail"), "{second}");
     assert_eq!(installed(cluster).len(), objects.len() + 2);
 
     helm(&["rollback", "gate"]);
@@ -84,13 +62,7 @@ fn helm_leaves_a_running_gate_its_ca() {
         let cluster = Cluster::start(kubernetes);
         let mut gate = cluster.gate().start();
         let ca = gate.ca_bundle();
-        let upgrade = [
-            "upgrade",
-            NAME,
-            CHART,
-            "--reuse-values",
-            "--set=failurePolicy=Fail",
-        ];
+        let upgrade = ["upgrade", NAME, CHART, "--reuse-values", "--set=failurePolicy=Fail"];
         for step in [&upgrade[..], &["rollback", NAME]] {
             cluster.helm(&[step, &["-n", NAME]].concat()).succeeds();
             assert_eq!(gate.ca_bundle(), ca);
@@ -106,29 +78,13 @@ fn make_deploy_installs_the_image_that_it_is_given() {
     let cluster = Cluster::start(Kubernetes::V1_34);
     let pinned = format!("images.example:5000/gate@sha256:{}", "0".repeat(64));
     let images = [
-        (
-            "images.example:5000/team/gate:1.10",
-            "images.example:5000/team/gate:1.10",
-        ),
-        (
-            "images.example:5000/gate",
-            "images.example:5000/gate:latest",
-        ),
+        ("images.example:5000/team/gate:1.10", "images.example:5000/team/gate:1.10"),
+        ("images.example:5000/gate", "images.example:5000/gate:latest"),
         (&pinned, &pinned),
     ];
     for (given, expected) in images {
-        cluster
-            .command("make")
-            .args(["-C", &repository(""), "deploy", &format!("IMAGE={given}")])
-            .run()
-            .succeeds();
-        let deployment = cluster
-            .api()
-            .get("/apis/apps/v1/namespaces/storage-gate/deployments/storage-gate")
-            .succeeds();
-        assert_eq!(
-            deployment["spec"]["template"]["spec"]["containers"][0]["image"],
-            json!(expected)
-        );
+        cluster.command("make").args(["-C", &repository(""), "deploy", &format!("IMAGE={given}")]).run().succeeds();
+        let deployment = cluster.api().get("/apis/apps/v1/namespaces/storage-gate/deployments/storage-gate").succeeds();
+        assert_eq!(deployment["spec"]["template"]["spec"]["containers"][0]["image"], json!(expected));
     }
 }

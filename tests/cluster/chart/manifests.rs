@@ -23,17 +23,11 @@ metadata:
 #[test]
 fn are_rendered_from_the_chart() {
     let files = [
-        (
-            ANY_VERSION,
-            Kubernetes::V1_24,
-            "1.24 and later. From 1.28, install-1.28.yaml makes fewer calls",
-        ),
+        (ANY_VERSION, Kubernetes::V1_24, "1.24 and later. From 1.28, install-1.28.yaml makes fewer calls"),
         (FROM_1_28, Kubernetes::V1_29, "1.28 and later"),
     ];
     for (file, kubernetes, versions) in files {
-        let objects = template(Helm::V3_19, kubernetes, &json!({}))
-            .succeeds()
-            .stdout;
+        let objects = template(Helm::V3_19, kubernetes, &json!({})).succeeds().stdout;
         let expected = format!(
             "# For Kubernetes {versions}.\n# `make manifests` renders this file from the chart.\n{NAMESPACE}{objects}"
         );
@@ -41,10 +35,7 @@ fn are_rendered_from_the_chart() {
             fs::write(repository(file), &expected).unwrap();
         }
         let committed = fs::read_to_string(repository(file)).unwrap();
-        assert!(
-            committed == expected,
-            "{file} is stale: run `make manifests`"
-        );
+        assert!(committed == expected, "{file} is stale: run `make manifests`");
     }
 }
 
@@ -52,21 +43,14 @@ fn are_rendered_from_the_chart() {
 fn name_the_image_of_this_version() {
     let objects = render(&json!({}));
     let image = &find(&objects, "Deployment")["spec"]["template"]["spec"]["containers"][0]["image"];
-    assert_eq!(
-        image,
-        concat!("storage-gate:", env!("CARGO_PKG_VERSION")),
-        "update Chart.yaml"
-    );
+    assert_eq!(image, concat!("storage-gate:", env!("CARGO_PKG_VERSION")), "update Chart.yaml");
 }
 
 /// Applies and deletes each file that suits the cluster.
 pub fn apply_and_delete(cluster: &Cluster) {
     let apply = |file| cluster.kubectl(&["apply", "-f", &repository(file)]);
     let first = apply(ANY_VERSION).succeeds();
-    assert_eq!(
-        first.stderr, "",
-        "neither Pod Security nor the API server may warn"
-    );
+    assert_eq!(first.stderr, "", "neither Pod Security nor the API server may warn");
     assert_eq!(installed(cluster).len(), 11);
 
     if cluster.kubernetes() == Kubernetes::V1_24 {
@@ -74,18 +58,12 @@ pub fn apply_and_delete(cluster: &Cluster) {
         apply(FROM_1_28).fails_with(&["unknown field"]);
     } else {
         apply(FROM_1_28).succeeds();
-        let stored = cluster.kubectl(&[
-            "get",
-            "validatingwebhookconfiguration",
-            NAME,
-            "-o=jsonpath={..matchConditions}",
-        ]);
+        let stored =
+            cluster.kubectl(&["get", "validatingwebhookconfiguration", NAME, "-o=jsonpath={..matchConditions}"]);
         stored.succeeds_with(&["uses-a-claim"]);
     }
 
     // With no controllers here, the namespace never finishes terminating.
-    cluster
-        .kubectl(&["delete", "--wait=false", "-f", &repository(ANY_VERSION)])
-        .succeeds();
+    cluster.kubectl(&["delete", "--wait=false", "-f", &repository(ANY_VERSION)]).succeeds();
     assert_eq!(installed(cluster), [""; 0]);
 }

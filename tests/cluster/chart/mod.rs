@@ -17,43 +17,24 @@ const CA: &str = "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n
 fn template(helm: Helm, kubernetes: Kubernetes, values: &Value) -> Output {
     Scratch::default()
         .command(tools::helm(helm))
-        .args([
-            "template",
-            NAME,
-            CHART,
-            "--namespace",
-            NAME,
-            "--values",
-            "-",
-        ])
+        .args(["template", NAME, CHART, "--namespace", NAME, "--values", "-"])
         .args(["--kube-version", kubernetes.version()])
         .run_with_input(&values.to_string())
 }
 
 /// The objects that these values give on 1.34.
 fn render(values: &Value) -> Vec<Value> {
-    objects::from_yaml(
-        &template(Helm::V4, Kubernetes::V1_34, values)
-            .succeeds()
-            .stdout,
-    )
+    objects::from_yaml(&template(Helm::V4, Kubernetes::V1_34, values).succeeds().stdout)
 }
 
 #[track_caller]
 fn find<'a>(objects: &'a [Value], kind: &str) -> &'a Value {
-    objects
-        .iter()
-        .find(|object| object["kind"] == kind)
-        .unwrap_or_else(|| panic!("no {kind}"))
+    objects.iter().find(|object| object["kind"] == kind).unwrap_or_else(|| panic!("no {kind}"))
 }
 
 /// The entries of both webhook configurations.
 fn webhooks(objects: &[Value]) -> Vec<&Value> {
-    let entries: Vec<_> = objects
-        .iter()
-        .filter_map(|object| object["webhooks"].as_array())
-        .flatten()
-        .collect();
+    let entries: Vec<_> = objects.iter().filter_map(|object| object["webhooks"].as_array()).flatten().collect();
     assert!(!entries.is_empty());
     entries
 }
@@ -63,17 +44,6 @@ fn installed(cluster: &Cluster) -> Vec<String> {
     let kinds = "deployments,services,secrets,configmaps,serviceaccounts,poddisruptionbudgets,\
         networkpolicies,roles,rolebindings,clusterroles,clusterrolebindings,\
         mutatingwebhookconfigurations,validatingwebhookconfigurations";
-    let listed = cluster.kubectl(&[
-        "get",
-        kinds,
-        "-A",
-        "-o=name",
-        "-l=app.kubernetes.io/name=storage-gate",
-    ]);
-    listed
-        .succeeds()
-        .stdout
-        .lines()
-        .map(str::to_owned)
-        .collect()
+    let listed = cluster.kubectl(&["get", kinds, "-A", "-o=name", "-l=app.kubernetes.io/name=storage-gate"]);
+    listed.succeeds().stdout.lines().map(str::to_owned).collect()
 }

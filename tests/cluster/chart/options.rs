@@ -7,9 +7,7 @@ use serde_json::{Value, json};
 
 use super::{CA, find, render, template, webhooks};
 use crate::rig::objects::{self, With};
-use crate::rig::{
-    Cluster, Helm, Kubernetes, NAME, Run, assert_contains, eventually, repository, tools,
-};
+use crate::rig::{Cluster, Helm, Kubernetes, NAME, Run, assert_contains, eventually, repository, tools};
 
 #[test]
 fn rendering_is_deterministic() {
@@ -28,10 +26,7 @@ fn rendering_is_deterministic() {
             objects.sort_by_key(Value::to_string);
             objects
         };
-        assert!(
-            sorted(&text(Helm::V3_9)) == sorted(&first),
-            "Helm 3 and 4 differ"
-        );
+        assert!(sorted(&text(Helm::V3_9)) == sorted(&first), "Helm 3 and 4 differ");
     }
 }
 
@@ -39,12 +34,8 @@ fn rendering_is_deterministic() {
 fn each_option_takes_effect_and_is_accepted() {
     let cluster = Cluster::start(Kubernetes::V1_34);
     cluster.install_crds(&repository("tests/fixtures/crds/chart-options.yaml"));
-    let restricted =
-        json!({"metadata": {"labels": {"pod-security.kubernetes.io/enforce": "restricted"}}});
-    cluster
-        .api()
-        .create(&objects::namespace(NAME).with(restricted))
-        .succeeds();
+    let restricted = json!({"metadata": {"labels": {"pod-security.kubernetes.io/enforce": "restricted"}}});
+    cluster.api().create(&objects::namespace(NAME).with(restricted)).succeeds();
     let account = json!({"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"namespace": NAME, "name": NAME}});
     cluster.api().create(&account).succeeds();
 
@@ -61,19 +52,10 @@ fn each_option_takes_effect_and_is_accepted() {
 
 /// Renders the chart, and has the API server validate every object strictly.
 fn accepted(cluster: &Cluster, values: Value) -> Vec<Value> {
-    let manifests = template(Helm::V4, Kubernetes::V1_34, &values)
-        .succeeds()
-        .stdout;
+    let manifests = template(Helm::V4, Kubernetes::V1_34, &values).succeeds().stdout;
     cluster
         .command(tools::kubectl())
-        .args([
-            "apply",
-            "--server-side",
-            "--dry-run=server",
-            "--validate=strict",
-            "-f",
-            "-",
-        ])
+        .args(["apply", "--server-side", "--dry-run=server", "--validate=strict", "-f", "-"])
         .run_with_input(&manifests)
         .succeeds();
     objects::from_yaml(&manifests)
@@ -82,9 +64,7 @@ fn accepted(cluster: &Cluster, values: Value) -> Vec<Value> {
 /// The Pod that the Deployment would make.
 fn pod(objects: &[Value]) -> Value {
     let template = find(objects, "Deployment")["spec"]["template"].clone();
-    template.with(
-        json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"namespace": NAME, "name": NAME}}),
-    )
+    template.with(json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"namespace": NAME, "name": NAME}}))
 }
 
 fn args(objects: &[Value]) -> String {
@@ -96,12 +76,7 @@ fn assert_restricted(cluster: &Cluster, objects: &[Value]) {
     let pod = pod(objects);
     // The ServiceAccount plugin reads from a cache.
     eventually("the ServiceAccount is known", || {
-        !cluster
-            .api()
-            .dry_run()
-            .create(&pod)
-            .text
-            .contains("service account")
+        !cluster.api().dry_run().create(&pod).text.contains("service account")
     });
     cluster.api().dry_run().create(&pod).succeeds_quietly();
 }
@@ -110,24 +85,12 @@ fn defaults(cluster: &Cluster) {
     let objects = accepted(cluster, json!({}));
     assert_restricted(cluster, &objects);
     assert_eq!(find(&objects, "Deployment")["spec"]["replicas"], 2);
-    assert_eq!(
-        find(&objects, "PodDisruptionBudget")["spec"]["maxUnavailable"],
-        1
-    );
+    assert_eq!(find(&objects, "PodDisruptionBudget")["spec"]["maxUnavailable"], 1);
     assert_eq!(find(&objects, "Secret").get("data"), None);
     let spec = &pod(&objects)["spec"];
-    assert_eq!(
-        spec["topologySpreadConstraints"][0]["topologyKey"],
-        "kubernetes.io/hostname"
-    );
-    assert_eq!(
-        spec["containers"][0]["readinessProbe"]["httpGet"]["path"],
-        "/readyz"
-    );
-    assert_eq!(
-        spec["containers"][0]["livenessProbe"]["httpGet"]["path"],
-        "/livez"
-    );
+    assert_eq!(spec["topologySpreadConstraints"][0]["topologyKey"], "kubernetes.io/hostname");
+    assert_eq!(spec["containers"][0]["readinessProbe"]["httpGet"]["path"], "/readyz");
+    assert_eq!(spec["containers"][0]["livenessProbe"]["httpGet"]["path"], "/livez");
     for webhook in webhooks(&objects) {
         assert_eq!(webhook["failurePolicy"], "Ignore");
         assert_eq!(webhook["clientConfig"].get("caBundle"), None);
@@ -137,51 +100,27 @@ fn defaults(cluster: &Cluster) {
 fn server_settings(cluster: &Cluster) {
     // `false` is what Helm makes of an unquoted `off`.
     let config = json!({"mode": "warn", "rules": {"class-not-found": false}});
-    let values =
-        json!({"hold": 0, "expectedClass": "fast", "listenAddress": "::", "config": config});
+    let values = json!({"hold": 0, "expectedClass": "fast", "listenAddress": "::", "config": config});
     let objects = accepted(cluster, values);
     assert_restricted(cluster, &objects);
-    assert_contains(
-        &args(&objects),
-        &[
-            "--hold=0s",
-            "--expected-class=fast",
-            "--listen=[::]:10250",
-            "--config=",
-        ],
-    );
-    let file = find(&objects, "ConfigMap")["data"]["config.yaml"]
-        .as_str()
-        .unwrap();
-    assert_eq!(
-        objects::from_yaml(file),
-        [json!({"mode": "warn", "rules": {"class-not-found": "off"}})]
-    );
+    assert_contains(&args(&objects), &["--hold=0s", "--expected-class=fast", "--listen=[::]:10250", "--config="]);
+    let file = find(&objects, "ConfigMap")["data"]["config.yaml"].as_str().unwrap();
+    assert_eq!(objects::from_yaml(file), [json!({"mode": "warn", "rules": {"class-not-found": "off"}})]);
 
     let changed = render(&json!({"config": {"mode": "enforce"}}));
-    assert_ne!(
-        pod(&changed)["metadata"],
-        pod(&objects)["metadata"],
-        "a new configuration must roll the pods"
-    );
+    assert_ne!(pod(&changed)["metadata"], pod(&objects)["metadata"], "a new configuration must roll the pods");
 }
 
 fn webhook_settings(cluster: &Cluster) {
     let annotations = json!({"admissions.enforcer/disabled": "true"});
     let values = json!({"failurePolicy": "Fail", "timeoutSeconds": 3, "excludedNamespaces": ["123", "velero"], "webhookAnnotations": annotations});
     let objects = accepted(cluster, values);
-    for kind in [
-        "MutatingWebhookConfiguration",
-        "ValidatingWebhookConfiguration",
-    ] {
+    for kind in ["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"] {
         assert_eq!(find(&objects, kind)["metadata"]["annotations"], annotations);
     }
     for webhook in webhooks(&objects) {
         let always_open = webhook["name"] == "helmreleases.storage-gate.dev";
-        assert_eq!(
-            webhook["failurePolicy"],
-            if always_open { "Ignore" } else { "Fail" }
-        );
+        assert_eq!(webhook["failurePolicy"], if always_open { "Ignore" } else { "Fail" });
         assert_eq!(webhook["timeoutSeconds"], 3);
         let excluded = &webhook["namespaceSelector"]["matchExpressions"][0]["values"];
         assert_eq!(*excluded, json!(["kube-system", NAME, "123", "velero"]));
@@ -189,96 +128,48 @@ fn webhook_settings(cluster: &Cluster) {
 }
 
 fn external_url(cluster: &Cluster) {
-    let objects = accepted(
-        cluster,
-        json!({"externalUrl": "https://gate.example:9443/"}),
-    );
-    assert!(
-        objects
-            .iter()
-            .all(|object| object["kind"] != "Deployment" && object["kind"] != "Service")
-    );
+    let objects = accepted(cluster, json!({"externalUrl": "https://gate.example:9443/"}));
+    assert!(objects.iter().all(|object| object["kind"] != "Deployment" && object["kind"] != "Service"));
     let client = &find(&objects, "MutatingWebhookConfiguration")["webhooks"][0]["clientConfig"];
     assert_eq!(*client, json!({"url": "https://gate.example:9443/mutate"}));
 }
 
 fn own_secret(cluster: &Cluster) {
-    let objects = accepted(
-        cluster,
-        json!({"certificates": {"source": "secret", "secretName": "mine", "caBundle": CA}}),
-    );
+    let objects =
+        accepted(cluster, json!({"certificates": {"source": "secret", "secretName": "mine", "caBundle": CA}}));
     assert_restricted(cluster, &objects);
-    assert_eq!(
-        pod(&objects)["spec"]["volumes"][0]["secret"]["secretName"],
-        "mine"
-    );
+    assert_eq!(pod(&objects)["spec"]["volumes"][0]["secret"]["secretName"], "mine");
     assert_contains(&args(&objects), &["--tls-cert=", "--tls-key="]);
     for webhook in webhooks(&objects) {
-        assert_eq!(
-            webhook["clientConfig"]["caBundle"],
-            BASE64_STANDARD.encode(CA)
-        );
+        assert_eq!(webhook["clientConfig"]["caBundle"], BASE64_STANDARD.encode(CA));
     }
 }
 
 fn cert_manager(cluster: &Cluster) {
     let objects = accepted(cluster, json!({"certificates": {"source": "cert-manager"}}));
     let certificate = find(&objects, "Certificate");
-    assert_eq!(
-        certificate["spec"]["dnsNames"],
-        json!(["storage-gate.storage-gate.svc"])
-    );
-    assert_eq!(
-        certificate["spec"]["secretName"],
-        pod(&objects)["spec"]["volumes"][0]["secret"]["secretName"]
-    );
-    assert_eq!(
-        certificate["spec"]["issuerRef"]["name"],
-        find(&objects, "Issuer")["metadata"]["name"]
-    );
+    assert_eq!(certificate["spec"]["dnsNames"], json!(["storage-gate.storage-gate.svc"]));
+    assert_eq!(certificate["spec"]["secretName"], pod(&objects)["spec"]["volumes"][0]["secret"]["secretName"]);
+    assert_eq!(certificate["spec"]["issuerRef"]["name"], find(&objects, "Issuer")["metadata"]["name"]);
     let annotations = &find(&objects, "ValidatingWebhookConfiguration")["metadata"]["annotations"];
-    assert_eq!(
-        annotations["cert-manager.io/inject-ca-from"],
-        "storage-gate/storage-gate"
-    );
+    assert_eq!(annotations["cert-manager.io/inject-ca-from"], "storage-gate/storage-gate");
 
     let shared_ca = fs::read_to_string(repository("certs/cert-manager.yaml")).unwrap();
     cluster.create_namespace("cert-manager");
-    cluster
-        .apply(shared_ca)
-        .succeeds_with(&["clusterissuer.cert-manager.io/storage-gate-ca"]);
+    cluster.apply(shared_ca).succeeds_with(&["clusterissuer.cert-manager.io/storage-gate-ca"]);
     let issuer = json!({"kind": "ClusterIssuer", "name": "storage-gate-ca"});
-    let objects = accepted(
-        cluster,
-        json!({"certificates": {"source": "cert-manager", "issuerRef": issuer}}),
-    );
+    let objects = accepted(cluster, json!({"certificates": {"source": "cert-manager", "issuerRef": issuer}}));
     assert_eq!(find(&objects, "Certificate")["spec"]["issuerRef"], issuer);
     assert!(objects.iter().all(|object| object["kind"] != "Issuer"));
 }
 
 fn host_network(cluster: &Cluster) {
-    let objects = accepted(
-        cluster,
-        json!({"hostNetwork": true, "ports": {"webhook": 9443, "health": 9444}}),
-    );
-    assert_eq!(
-        pod(&objects)["spec"]["dnsPolicy"],
-        "ClusterFirstWithHostNet"
-    );
-    assert_contains(
-        &args(&objects),
-        &["--listen=0.0.0.0:9443", "--health-listen=0.0.0.0:9444"],
-    );
-    assert_eq!(
-        find(&objects, "Deployment")["spec"]["strategy"]["rollingUpdate"]["maxSurge"],
-        0
-    );
+    let objects = accepted(cluster, json!({"hostNetwork": true, "ports": {"webhook": 9443, "health": 9444}}));
+    assert_eq!(pod(&objects)["spec"]["dnsPolicy"], "ClusterFirstWithHostNet");
+    assert_contains(&args(&objects), &["--listen=0.0.0.0:9443", "--health-listen=0.0.0.0:9444"]);
+    assert_eq!(find(&objects, "Deployment")["spec"]["strategy"]["rollingUpdate"]["maxSurge"], 0);
     // Also shows that the namespace does enforce the level that the other Pods pass.
-    cluster
-        .api()
-        .dry_run()
-        .create(&pod(&objects))
-        .fails_with(403, &["violates PodSecurity", "hostNetwork"]);
+    cluster.api().dry_run().create(&pod(&objects)).fails_with(403, &["violates PodSecurity", "hostNetwork"]);
 }
 
 fn placement(cluster: &Cluster) {
@@ -290,9 +181,7 @@ fn placement(cluster: &Cluster) {
         "nodeSelector": {"kubernetes.io/os": "linux", "pool": "system"},
         "affinity": {"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [term]}}},
     });
-    let values = passed_on
-        .clone()
-        .with(json!({"podLabels": {"team": "true"}, "podAnnotations": {"note": "x\ny: z"}}));
+    let values = passed_on.clone().with(json!({"podLabels": {"team": "true"}, "podAnnotations": {"note": "x\ny: z"}}));
     let pod = pod(&accepted(cluster, values));
     for (key, value) in passed_on.as_object().unwrap() {
         assert_eq!(pod["spec"][key], *value);
@@ -312,23 +201,11 @@ fn monitoring_and_network_policy(cluster: &Cluster) {
         }),
     );
     let policy = &find(&objects, "NetworkPolicy")["spec"];
-    assert_eq!(
-        policy["ingress"][0],
-        json!({"from": peers, "ports": [{"port": 10250, "protocol": "TCP"}]})
-    );
-    assert_eq!(
-        policy["egress"],
-        json!([{"ports": [{"port": 6443, "protocol": "TCP"}]}])
-    );
+    assert_eq!(policy["ingress"][0], json!({"from": peers, "ports": [{"port": 10250, "protocol": "TCP"}]}));
+    assert_eq!(policy["egress"], json!([{"ports": [{"port": 6443, "protocol": "TCP"}]}]));
 
-    let (monitor, rules) = (
-        find(&objects, "ServiceMonitor"),
-        find(&objects, "PrometheusRule"),
-    );
-    assert_eq!(
-        monitor["spec"]["endpoints"][0]["port"],
-        find(&objects, "Service")["spec"]["ports"][1]["name"]
-    );
+    let (monitor, rules) = (find(&objects, "ServiceMonitor"), find(&objects, "PrometheusRule"));
+    assert_eq!(monitor["spec"]["endpoints"][0]["port"], find(&objects, "Service")["spec"]["ports"][1]["name"]);
     for object in [monitor, rules] {
         assert_eq!(object["metadata"]["labels"]["release"], "monitoring");
     }

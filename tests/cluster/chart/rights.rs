@@ -13,16 +13,9 @@ const GATE: &str = "--as=system:serviceaccount:storage-gate:storage-gate";
 fn are_the_least_that_it_needs() {
     let cluster = Cluster::start(Kubernetes::V1_34);
     let can = |question: &str| {
-        let args: Vec<_> = ["auth", "can-i", GATE]
-            .into_iter()
-            .chain(question.split(' '))
-            .collect();
+        let args: Vec<_> = ["auth", "can-i", GATE].into_iter().chain(question.split(' ')).collect();
         let answer = cluster.kubectl(&args);
-        assert!(
-            ["yes\n", "no\n"].contains(&answer.stdout.as_str()),
-            "{}",
-            answer.text()
-        );
+        assert!(["yes\n", "no\n"].contains(&answer.stdout.as_str()), "{}", answer.text());
         answer.success()
     };
     let own_ca = [
@@ -51,27 +44,18 @@ fn are_the_least_that_it_needs() {
     }
     assert_eq!(
         Vec::from_iter(writable(&cluster)),
-        [
-            "events",
-            "mutatingwebhookconfigurations",
-            "secrets",
-            "validatingwebhookconfigurations"
-        ]
+        ["events", "mutatingwebhookconfigurations", "secrets", "validatingwebhookconfigurations"]
     );
 
-    cluster
-        .gate()
-        .values(json!({"certificates": {"source": "secret", "caBundle": CA}}))
-        .install();
-    eventually("the rights of its own CA are gone", || {
-        !own_ca.into_iter().any(can)
-    });
+    cluster.gate().values(json!({"certificates": {"source": "secret", "caBundle": CA}})).install();
+    eventually("the rights of its own CA are gone", || !own_ca.into_iter().any(can));
     assert_eq!(Vec::from_iter(writable(&cluster)), ["events"]);
 }
 
 /// All resources on which the gate has a verb other than get, list and watch.
 fn writable(cluster: &Cluster) -> BTreeSet<String> {
-    let review = json!({"apiVersion": "authorization.k8s.io/v1", "kind": "SelfSubjectRulesReview", "spec": {"namespace": NAME}});
+    let review =
+        json!({"apiVersion": "authorization.k8s.io/v1", "kind": "SelfSubjectRulesReview", "spec": {"namespace": NAME}});
     let gate = cluster.api().with_token(&cluster.api().token(NAME, NAME));
     let granted = gate.create(&review).succeeds();
     let strings = |list: &Value| serde_json::from_value::<Vec<String>>(list.clone()).unwrap();
@@ -79,11 +63,7 @@ fn writable(cluster: &Cluster) -> BTreeSet<String> {
         .as_array()
         .unwrap()
         .iter()
-        .filter(|rule| {
-            strings(&rule["verbs"])
-                .iter()
-                .any(|verb| !["get", "list", "watch"].contains(&verb.as_str()))
-        })
+        .filter(|rule| strings(&rule["verbs"]).iter().any(|verb| !["get", "list", "watch"].contains(&verb.as_str())))
         .flat_map(|rule| strings(&rule["resources"]))
         // Every account may ask about itself.
         .filter(|resource| !resource.starts_with("selfsubject"))

@@ -32,38 +32,26 @@ fn outage(kubernetes: Kubernetes) {
         api.create(object).succeeds();
     }
 
-    let _port = cluster
-        .gate()
-        .values(json!({"failurePolicy": "Fail", "excludedNamespaces": ["velero"]}))
-        .install();
+    let _port = cluster.gate().values(json!({"failurePolicy": "Fail", "excludedNamespaces": ["velero"]})).install();
     let is_blocked_by = |object: &Value, webhook: &str| {
-        api.dry_run().create(object).message().contains(&format!(
-            "failed calling webhook \"{webhook}.storage-gate.dev\""
-        ))
+        api.dry_run()
+            .create(object)
+            .message()
+            .contains(&format!("failed calling webhook \"{webhook}.storage-gate.dev\""))
     };
     let classless = objects::claim("default", "new");
     eventually("both configurations are loaded", || {
-        is_blocked_by(&classless, "default-class")
-            && is_blocked_by(&objects::class("new"), "classes")
+        is_blocked_by(&classless, "default-class") && is_blocked_by(&objects::class("new"), "classes")
     });
 
     let claim_volume = json!({"name": "data", "persistentVolumeClaim": {"claimName": "old"}});
-    let ephemeral =
-        json!({"name": "data", "ephemeral": {"volumeClaimTemplate": {"spec": claim["spec"]}}});
-    let with_claims = [
-        workloads(Some(claim_volume)),
-        workloads(Some(ephemeral)),
-        vec![objects::stateful_set("default", "db")],
-    ];
+    let ephemeral = json!({"name": "data", "ephemeral": {"volumeClaimTemplate": {"spec": claim["spec"]}}});
+    let with_claims =
+        [workloads(Some(claim_volume)), workloads(Some(ephemeral)), vec![objects::stateful_set("default", "db")]];
     for workload in with_claims.concat() {
         assert!(is_blocked_by(&workload, "workloads"), "{workload}");
     }
-    for workload in [
-        workloads(None),
-        workloads(Some(json!({"name": "tmp", "emptyDir": {}}))),
-    ]
-    .concat()
-    {
+    for workload in [workloads(None), workloads(Some(json!({"name": "tmp", "emptyDir": {}})))].concat() {
         if kubernetes == Kubernetes::V1_24 {
             assert!(is_blocked_by(&workload, "workloads"), "{workload}");
         } else {
@@ -73,8 +61,7 @@ fn outage(kubernetes: Kubernetes) {
 
     for namespace in ["kube-system", NAME, "velero"] {
         api.create(&objects::claim(namespace, "new")).succeeds();
-        api.create(&objects::deployment_mounting(namespace, "app", "new"))
-            .succeeds();
+        api.create(&objects::deployment_mounting(namespace, "app", "new")).succeeds();
     }
     let note = json!({"metadata": {"annotations": {"note": "repair"}}});
     api.patch(&own_release, &note).succeeds();
@@ -83,20 +70,13 @@ fn outage(kubernetes: Kubernetes) {
     api.delete(&class).succeeds();
 
     // The emergency command.
-    cluster
-        .kubectl(&[
-            "delete",
-            "mutatingwebhookconfiguration,validatingwebhookconfiguration",
-            NAME,
-        ])
-        .succeeds();
+    cluster.kubectl(&["delete", "mutatingwebhookconfiguration,validatingwebhookconfiguration", NAME]).succeeds();
     eventually("claims get through", || api.create(&classless).success());
 }
 
 /// One workload of each kind, with at most this volume.
 fn workloads(volume: Option<Value>) -> Vec<Value> {
-    let volumes =
-        json!({"spec": {"template": {"spec": {"volumes": volume.map(|volume| [volume])}}}});
+    let volumes = json!({"spec": {"template": {"spec": {"volumes": volume.map(|volume| [volume])}}}});
     let deployment = objects::deployment("default", "app").with(volumes);
     let of_kind = |kind| deployment.clone().with(json!({"kind": kind}));
     let job = of_kind("Job").with(json!({
@@ -107,11 +87,5 @@ fn workloads(volume: Option<Value>) -> Vec<Value> {
         "kind": "CronJob",
         "spec": {"template": null, "schedule": "@daily", "jobTemplate": {"spec": job["spec"]}},
     }));
-    vec![
-        of_kind("Deployment"),
-        of_kind("StatefulSet"),
-        of_kind("DaemonSet"),
-        job,
-        cron_job,
-    ]
+    vec![of_kind("Deployment"), of_kind("StatefulSet"), of_kind("DaemonSet"), job, cron_job]
 }

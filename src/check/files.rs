@@ -1,0 +1,94 @@
+//! From the command line's paths to texts.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::input::{Input, Skip, Source};
+use super::layout::{self, Layout, Role};
+use crate::manifest;
+
+struct Found {
+    shown: PathBuf,
+    /// Without symbolic links, so that a file counts once.
+    real: PathBuf,
+    was_named: bool,
+}
+
+impl Input {
+    /// Reads files, folders and, for `-`, standard input.
+    pub fn read(paths: &[PathBuf]) -> Self {
+        let mut input = Self::default();
+        let (stdin, paths): (Vec<_>, Vec<_>) = paths.iter().partition(|path| path.as_os_str() == "-");
+        let mut seen = HashSet::new();
+        let files: Vec<_> = paths.into_iter().flat_map(|path| input.find(path, &mut seen)).collect();
+        let mut layout = Layout::default();
+        files.iter().for_each(|file| layout.survey(&file.real));
+        for file in files {
+            input.read_file(&file, layout.role(&file.real));
+        }
+        if !stdin.is_empty() {
+            match manifest::read_text(io::stdin().lock()) {
+                Ok(text) => input.add(Source::new("<stdin>", text)),
+                Err(error) => input.fail("<stdin>", &error),
+            }
+        }
+        input
+    }
+
+    fn find(&mut self, path: &Path, seen: &mut HashSet<PathBuf>) -> Vec<Found> {
+        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        if !path.is_dir() {
+            let found = Found { shown: path.to_owned(), real: real(path), was_named: true };
+            return Vec::from_iter(seen.insert(found.real.clone()).then_some(found));
+        }
+        let is_hidden = |entry: &DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
+        let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+        let mut found = Vec::new();
+        for entry in entries.filter_entry(|entry| !is_hidden(entry) && seen.insert(real(entry.path()))) {
+            match entry {
+                Ok(entry) if !entry.file_type().is_file() => {}
+                Ok(entry) if !is_manifest(entry.path()) => self.skip(Skip::OtherFormat),
+                Ok(entry) => found.push(Found { real: real(entry.path()), shown: entry.into_path(), was_named: false }),
+                Err(error) => {
+                    let at = error.path().unwrap_or(path);
+                    // A link that loops or leads nowhere hides no manifest, unless it is named like one.
+                    if let Some(cause) = error.io_error().filter(|_| !at.is_symlink() || is_manifest(at)) {
+                        self.fail(&at.to_string_lossy(), cause);
+                    }
+                }
+            }
+        }
+        found
+    }
+
+    fn read_file(&mut self, file: &Found, role: Role) {
+        let name = file.shown.strip_prefix(".").unwrap_or(&file.shown).to_string_lossy();
+        let read = || {
+            let opened = File::open(&file.shown)?;
+            manifest::ensure_size(opened.metadata()?.len())?;
+            manifest::read_text(opened)
+        };
+        match read() {
+            Err(error) => self.fail(&name, &error),
+            Ok(text) if text.contains("{{") && layout::is_chart_template(&file.real) => self.skip(Skip::Template),
+            Ok(text) if !file.was_named && is_tool_settings(&name, &text) => self.skip(Skip::NoObject),
+            Ok(text) => {
+                let folder = file.real.parent().map(Path::to_owned).unwrap_or_default();
+                self.add(Source { folder, role, ..Source::new(&name, text) });
+            }
+        }
+    }
+}
+
+fn is_manifest(file: &Path) -> bool {
+    file.extension().is_some_and(|ending| ["yaml", "yml", "json"].iter().any(|own| ending.eq_ignore_ascii_case(own)))
+}
+
+/// Editors and compilers keep their settings in JSON with comments, which is neither JSON nor YAML.
+fn is_tool_settings(name: &str, text: &str) -> bool {
+    name.ends_with(".json") && !text.contains("apiVersion") && (text.contains("//") || text.contains("/*"))
+}

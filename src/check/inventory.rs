@@ -1,0 +1,221 @@
+//! The input as a view of a cluster. A repository is less definite than a cluster: it may define a name twice,
+//! leave namespaces open and hold variables. Whatever that leaves in doubt is unknown.
+
+use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
+use std::path::Path;
+
+use super::input::Input;
+use super::placeholder::is_placeholder;
+use super::subject::{Standing, Subject};
+use crate::cluster::snapshot;
+use crate::model::{BETA_DEFAULT_MARKER, DEFAULT_MARKER, Kind, Object};
+use crate::view::{Answer, Filter, Query, Store, View};
+
+/// What surrounds the input.
+pub enum Scope {
+    /// Anything may.
+    Part,
+    /// Nothing does.
+    Whole,
+    /// This cluster does.
+    Live(Store),
+}
+
+pub struct Inventory<'a> {
+    input: &'a Input,
+    store: Store,
+    /// Names that the input defines in more than one way, or only in part. They are not in `store`.
+    disputed: HashMap<Query<'a>, Versions<'a>>,
+    /// For each name, whether an object that has it lacks a definite namespace.
+    names: HashMap<(Kind, &'a str), bool>,
+    /// Kinds whose lists in `store` may lack something.
+    open_lists: HashSet<Kind>,
+}
+
+/// The version that each file and each folder agrees on, if it does.
+#[derive(Default)]
+struct Versions<'a> {
+    by_source: HashMap<usize, Option<&'a Object>>,
+    by_folder: HashMap<&'a Path, Option<&'a Object>>,
+}
+
+fn vote<'a, K: Hash + Eq>(votes: &mut HashMap<K, Option<&'a Object>>, voter: K, object: Option<&'a Object>) {
+    let agreed = votes.entry(voter).or_insert(object);
+    *agreed = agreed.filter(|_| *agreed == object);
+}
+
+fn is_open(namespace: &str) -> bool {
+    namespace.is_empty() || is_placeholder(namespace)
+}
+
+impl<'a> Inventory<'a> {
+    pub fn new(input: &'a Input, scope: &Scope) -> Self {
+        let mut inventory = Self {
+            input,
+            store: Store::default(),
+            disputed: HashMap::new(),
+            names: HashMap::new(),
+            open_lists: HashSet::new(),
+        };
+        let local = (0..input.subjects.len()).filter(|index| !super::is_remote(input, *index));
+        let mut subjects: Vec<_> = local.map(|index| &input.subjects[index]).collect();
+        // Sorted, so that no answer depends on the order of documents.
+        let key =
+            |subject: &'a Subject| (subject.object.kind, &subject.object.meta().namespace, &subject.object.meta().name);
+        subjects.sort_by_key(|subject| key(subject));
+        let mut unnamed = HashSet::new();
+        for namesakes in subjects.chunk_by(|a, b| key(a) == key(b)) {
+            inventory.add(namesakes);
+            let object = &namesakes[0].object;
+            unnamed.extend(is_placeholder(&object.meta().name).then_some(object.kind));
+        }
+        for kind in Kind::ALL.iter().copied() {
+            let complete = match scope {
+                Scope::Part => false,
+                Scope::Whole => true,
+                Scope::Live(store) => store.all(kind).complete,
+            };
+            inventory.store.set_complete(kind, complete && !input.has_gaps() && !unnamed.contains(&kind));
+        }
+        match scope {
+            Scope::Part => {}
+            Scope::Whole => inventory.add_implied(),
+            Scope::Live(store) => {
+                for kind in Kind::ALL {
+                    store.all(*kind).objects().iter().for_each(|object| inventory.add_unless_defined(object));
+                }
+                // Secrets and ConfigMaps are read one by one, so each answer is complete on its own.
+                let referred = input.subjects.iter().flat_map(|subject| snapshot::references(&subject.object));
+                for key in referred.map(|(kind, namespace, name)| Query::key(kind, namespace, name)) {
+                    if store.ask(&key).complete && !input.has_gaps() && !unnamed.contains(&key.kind) {
+                        inventory.store.set_answered(&key);
+                    }
+                }
+            }
+        }
+        inventory
+    }
+
+    fn add(&mut self, namesakes: &[&'a Subject]) {
+        let first = &namesakes[0].object;
+        let meta = first.meta();
+        if first.kind.is_namespaced() {
+            *self.names.entry((first.kind, &meta.name)).or_default() |= is_open(&meta.namespace);
+        }
+        let markers = [DEFAULT_MARKER, BETA_DEFAULT_MARKER];
+        if markers.iter().filter_map(|marker| meta.annotation(marker)).any(is_placeholder) {
+            self.open_lists.insert(first.kind);
+        }
+        let whole = |subject: &'a Subject| (subject.standing == Standing::Whole).then_some(&subject.object);
+        if namesakes
+            .iter()
+            .all(|subject| whole(subject).is_some_and(|object| std::ptr::eq(object, first) || object == first))
+        {
+            return self.store.insert(first.clone());
+        }
+        self.open_lists.insert(first.kind);
+        let versions = self.disputed.entry(Query::key_of(first)).or_default();
+        // A patch changes its target wherever that lies.
+        if namesakes.iter().all(|subject| subject.standing != Standing::Patch) {
+            for subject in namesakes {
+                vote(&mut versions.by_source, subject.source, whole(subject));
+                vote(&mut versions.by_folder, &self.input.sources[subject.source].folder, whole(subject));
+            }
+        }
+    }
+
+    fn add_unless_defined(&mut self, object: &Object) {
+        let key = Query::key_of(object);
+        if self.versions(&key).is_none() && self.store.ask(&key).objects().is_empty() {
+            self.store.insert(object.clone());
+        }
+    }
+
+    /// What must exist for the input to be applied at all.
+    fn add_implied(&mut self) {
+        let mut namespaces: Vec<_> =
+            self.input.namespaces.iter().map(String::as_str).filter(|name| !is_open(name)).collect();
+        namespaces.extend(["default", "kube-system", "kube-public", "kube-node-lease"]);
+        namespaces.sort_unstable();
+        for name in namespaces {
+            self.add_unless_defined(&Object::named(Kind::Namespace, name));
+        }
+        for (group, kind) in &self.input.kinds {
+            self.add_unless_defined(&Object::named(
+                Kind::CustomResourceDefinition,
+                &format!("{}.{group}", plural(kind)),
+            ));
+        }
+    }
+
+    fn versions<'s>(&'s self, key: &Query<'s>) -> Option<&'s Versions<'s>> {
+        let disputed: &HashMap<Query<'_>, Versions<'_>> = &self.disputed;
+        disputed.get(key)
+    }
+
+    /// The view of an object in this source, which prefers the definitions near it.
+    pub fn seen_from(&self, source: usize) -> impl View {
+        Perspective { inventory: self, source }
+    }
+}
+
+fn plural(kind: &str) -> String {
+    let kind = kind.to_lowercase();
+    match kind.strip_suffix('y') {
+        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
+        _ if kind.ends_with('s') => format!("{kind}es"),
+        _ => format!("{kind}s"),
+    }
+}
+
+struct Perspective<'i, 'a> {
+    inventory: &'i Inventory<'a>,
+    source: usize,
+}
+
+impl Perspective<'_, '_> {
+    fn exactly(&self, query: &Query<'_>) -> Answer {
+        let inventory = self.inventory;
+        if query.filter != Filter::Key {
+            let is_about_claim = matches!(query.filter, Filter::MountingClaim | Filter::AttachingClaim);
+            let claim = Query::key(Kind::PersistentVolumeClaim, &query.namespace, &query.name);
+            if is_about_claim && inventory.versions(&claim).is_some() {
+                return Answer::unknown();
+            }
+            let mut answer = inventory.store.ask(query);
+            answer.complete &= !inventory.open_lists.contains(&query.kind);
+            return answer;
+        }
+        let Some(versions) = inventory.versions(query) else { return inventory.store.ask(query) };
+        let folder = inventory.input.sources[self.source].folder.as_path();
+        let nearest = versions.by_source.get(&self.source).or_else(|| versions.by_folder.get(folder));
+        nearest.copied().flatten().map_or_else(Answer::unknown, |object| Answer::new(vec![object.clone()], true))
+    }
+}
+
+impl View for Perspective<'_, '_> {
+    fn ask(&self, query: &Query<'_>) -> Answer {
+        if is_placeholder(&query.name) {
+            return Answer::unknown();
+        }
+        let mut answer = self.exactly(query);
+        let is_placed = matches!(query.filter, Filter::Key | Filter::MountingClaim | Filter::AttachingClaim);
+        if !answer.objects().is_empty() || !is_placed || !query.kind.is_namespaced() {
+            return answer;
+        }
+        // kubectl puts what has no namespace into `default`.
+        if matches!(&*query.namespace, "" | "default") && self.inventory.versions(query).is_none() {
+            let twin = if query.namespace.is_empty() { "default" } else { "" };
+            let other = self.exactly(&Query::new(query.kind, query.filter, twin, &*query.name));
+            if !other.objects().is_empty() {
+                return other;
+            }
+        }
+        let names: &HashMap<(Kind, &str), bool> = &self.inventory.names;
+        let may_be_elsewhere =
+            names.get(&(query.kind, &query.name)).is_some_and(|open| *open || is_open(&query.namespace));
+        answer.complete &= !may_be_elsewhere && !is_placeholder(&query.namespace);
+        answer
+    }
+}

@@ -1,0 +1,76 @@
+//! What a file's place in a repository says about it.
+
+use std::collections::{HashMap, HashSet};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use crate::manifest::{self, Node};
+
+const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+/// How far above a file to look for a kustomization that names it.
+const LEVELS_UP: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    /// A kustomization names it as a patch.
+    Patch,
+    /// It lies among patches, so an incomplete object in it is one.
+    LikelyPatch,
+    /// A kustomization names it as a resource.
+    Resource,
+    Unknown,
+}
+
+#[derive(Default)]
+pub struct Layout {
+    /// The folders that were looked at, and whether each has a kustomization.
+    folders: HashMap<PathBuf, bool>,
+    patches: HashSet<PathBuf>,
+    resources: HashSet<PathBuf>,
+}
+
+impl Layout {
+    /// Reads the kustomizations around a file. Call it for all files before asking for any role.
+    pub fn survey(&mut self, file: &Path) {
+        for folder in file.ancestors().skip(1).take(LEVELS_UP) {
+            if !self.folders.contains_key(folder) {
+                let found = self.read_kustomization(folder).is_some();
+                self.folders.insert(folder.to_owned(), found);
+            }
+        }
+    }
+
+    fn read_kustomization(&mut self, folder: &Path) -> Option<()> {
+        let file = KUSTOMIZATIONS.iter().map(|name| folder.join(name)).find(|file| file.is_file())?;
+        let text = manifest::read_text(File::open(file).ok()?).ok()?;
+        let root = manifest::single(&text).ok()??;
+        let files = |field: &str| {
+            let entries = root.get(&[field]).map_or(&[][..], Node::items).iter();
+            let names = entries.map(|entry| entry.written().unwrap_or(entry.text_at(&["path"])));
+            names.filter_map(|name| folder.join(name).canonicalize().ok()).collect::<Vec<_>>()
+        };
+        self.patches.extend(["patches", "patchesStrategicMerge", "patchesJson6902"].into_iter().flat_map(files));
+        self.resources.extend(files("resources"));
+        Some(())
+    }
+
+    pub fn role(&self, file: &Path) -> Role {
+        let mut names = file.iter().rev().take(2).map(|name| name.to_string_lossy().to_lowercase());
+        if self.resources.contains(file) {
+            Role::Resource
+        } else if self.patches.contains(file) {
+            Role::Patch
+        } else if names.any(|name| name.split(['-', '_', '.']).any(|word| word == "patch" || word == "patches"))
+            || file.iter().any(|name| name == "overlays")
+            || file.parent().is_some_and(|folder| self.folders.get(folder) == Some(&true))
+        {
+            Role::LikelyPatch
+        } else {
+            Role::Unknown
+        }
+    }
+}
+
+pub fn is_chart_template(file: &Path) -> bool {
+    file.ancestors().any(|folder| folder.ends_with("templates") && folder.with_file_name("Chart.yaml").is_file())
+}

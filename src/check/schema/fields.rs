@@ -1,0 +1,197 @@
+//! Holds a tree against a shape.
+
+use super::shapes::Shape;
+use crate::finding::{Finding, Findings};
+use crate::manifest::{Entry, Node, Scalar, Value};
+use crate::model::{Size, is_dns_subdomain};
+use crate::path::{FieldPath, Step};
+use crate::rules::offline::{DUPLICATE_KEY, INVALID_FIELD, UNKNOWN_FIELD};
+use crate::text::{self, quoted};
+
+pub fn check(object: &Node<'_>, shape: &'static Shape, at: FieldPath, findings: &mut Vec<Finding>) {
+    Walk { root: shape, depth: at.0.len(), path: at, findings }.node(object, shape);
+}
+
+struct Walk<'f> {
+    root: &'static Shape,
+    /// The length of the root's path.
+    depth: usize,
+    path: FieldPath,
+    findings: &'f mut Vec<Finding>,
+}
+
+impl Walk<'_> {
+    fn node(&mut self, node: &Node<'_>, shape: &Shape) {
+        match (shape, &node.value) {
+            (Shape::Any, _) | (_, Value::Scalar(Scalar::Null, _)) => {}
+            (Shape::Quantity, Value::Scalar(Scalar::Integer(_) | Scalar::Float(_), _)) => {
+                self.quantity(&node.to_json().to_string());
+            }
+            _ if node.type_name() != shape.type_name() => self.wrong_type(node, shape),
+            (Shape::List(item), Value::List(items)) => {
+                for (index, node) in items.iter().enumerate() {
+                    self.inside(index.into(), |walk| walk.node(node, item));
+                }
+            }
+            (_, Value::Map(entries)) => entries.iter().for_each(|entry| self.entry(entry, shape)),
+            (_, Value::Scalar(_, value)) => self.text(value, shape),
+            (_, Value::List(_)) => {}
+        }
+    }
+
+    fn inside(&mut self, step: Step, visit: impl FnOnce(&mut Self)) {
+        self.path.0.push(step);
+        visit(self);
+        self.path.0.pop();
+    }
+
+    fn entry(&mut self, entry: &Entry<'_>, parent: &Shape) {
+        let known = parent.fields().iter().find(|(name, _)| *name == entry.key);
+        let step = known.map_or_else(|| entry.key.to_string().into(), |(name, _)| Step::from(*name));
+        self.inside(step, |walk| {
+            if entry.is_repeated {
+                Findings::new(DUPLICATE_KEY.id, walk.findings).warn(
+                    walk.path.clone(),
+                    format!("{} is given more than once. kubectl and Helm keep only this one, and Kustomize refuses the file.", quoted(&entry.key)),
+                    "Keep one of them. If a new object starts here, put a --- line before it.",
+                );
+            }
+            match (known, parent) {
+                (Some((_, shape)), _) => walk.node(&entry.node, shape),
+                (None, Shape::Fields(_)) => walk.unknown(entry, parent),
+                (None, Shape::Labels) => walk.label(entry),
+                (None, _) => walk.node(&entry.node, &Shape::Text),
+            }
+        });
+    }
+
+    fn unknown(&mut self, entry: &Entry<'_>, parent: &Shape) {
+        let key = &*entry.key;
+        let is_top = self.path.0.len() == self.depth + 1;
+        let names = parent.fields().iter().map(|(name, _)| *name);
+        // `requests` takes any resource. A null, Kustomize's directives and SOPS's record never reach the server.
+        if names.clone().eq(["storage"]) || entry.node.is_null() || key.starts_with('$') || (is_top && key == "sops") {
+            return;
+        }
+        let extends = |name: &&str| key.len() > 5 && name.to_lowercase().starts_with(&key.to_lowercase());
+        let nearest = text::near_miss(key, names.clone()).or_else(|| names.clone().find(extends));
+        let is_class = self.root.home_of("provisioner").is_some();
+        let fix = match (self.root.home_of(key).as_deref(), nearest) {
+            (Some([_]), _) => format!("Move {key} to the top level, beside metadata."),
+            (Some([parents @ .., _]), _) => format!("Move {key} under {}.", parents.join(".")),
+            (_, Some(nearest)) => format!("Write {nearest}."),
+            _ if is_class && is_top && key == "spec" => {
+                "A StorageClass has no spec: move its fields to the top level.".into()
+            }
+            _ if is_class && is_top => {
+                "If it is a setting of the driver, move it under parameters. Otherwise remove it.".into()
+            }
+            _ => format!("Remove it. The fields here are {}.", names.collect::<Vec<_>>().join(", ")),
+        };
+        let message = format!(
+            "There is no field {} here, so kubectl refuses the object and other clients drop the field.{}",
+            quoted(key),
+            text::did_you_mean(nearest)
+        );
+        Findings::new(UNKNOWN_FIELD.id, self.findings).deny(self.path.clone(), message, fix);
+    }
+
+    fn label(&mut self, entry: &Entry<'_>) {
+        if !is_qualified_name(&entry.key) {
+            return self.invalid(format!("{} is not a valid label key", quoted(&entry.key)), LABEL_SYNTAX);
+        }
+        match &entry.node.value {
+            Value::Scalar(Scalar::Text, value) if !value.is_empty() && !is_label_word(value) => {
+                self.invalid(format!("{} is not a valid label value", quoted(value)), LABEL_SYNTAX);
+            }
+            _ => self.node(&entry.node, &Shape::Text),
+        }
+    }
+
+    fn wrong_type(&mut self, node: &Node<'_>, shape: &Shape) {
+        let key = match self.path.0.last() {
+            Some(Step::Key(key)) => key.to_string(),
+            _ => String::new(),
+        };
+        let lead = if key.is_empty() { String::new() } else { format!("{}: ", text::yaml(&key)) };
+        let is_misplaced = self.path.0.len() == 2 && self.root.home_of(&key).is_some_and(|home| home.len() == 1);
+        let (actual, expected) = (node.type_name(), shape.type_name());
+        let fix = match (shape, &node.value) {
+            _ if is_misplaced => format!("Move {key} to the top level, beside metadata."),
+            (Shape::Bool, Value::Scalar(_, word)) => format!("Write {lead}{}", text::intent(word).unwrap_or(true)),
+            (Shape::List(item), Value::Scalar(_, word)) if item.type_name() == "a string" => {
+                format!("Write {lead}[{}]", text::yaml(word))
+            }
+            (_, Value::Scalar(Scalar::Bool(value), _)) if expected == "a string" => {
+                format!("Quote it: {lead}\"{value}\"")
+            }
+            (_, Value::Scalar(_, word)) if expected == "a string" => format!("Quote it: {lead}{}", text::yaml(word)),
+            _ => format!("Make it {expected}; check the indentation and any leading dash."),
+        };
+        let message = format!("{} is {actual}, and the API server takes only {expected} there.", self.path);
+        Findings::new(INVALID_FIELD.id, self.findings).deny(self.path.clone(), message, fix);
+    }
+
+    fn text(&mut self, value: &str, shape: &Shape) {
+        match shape {
+            Shape::Quantity => self.quantity(value),
+            Shape::OneOf(known) if !known.contains(&value) => {
+                let fix = match text::near_miss(value, known.iter().copied()) {
+                    Some(nearest) => format!("Did you mean {nearest}?"),
+                    None => format!("Use one of {}.", known.join(", ")),
+                };
+                self.invalid(format!("{} is not one of {}", quoted(value), known.join(", ")), &fix);
+            }
+            Shape::ClassName if value == "-" => self.invalid(
+                "\"-\" is a convention of some charts' values and not a valid name".into(),
+                "Write \"\" for no class, or leave the field out for the default class.",
+            ),
+            Shape::Name | Shape::ClassName if !value.is_empty() && !is_dns_subdomain(value) => self.invalid(
+                format!("{} is not a valid name", quoted(value)),
+                "Use lower-case letters, digits, dashes and dots, and start and end with a letter or digit.",
+            ),
+            Shape::Provisioner if !value.is_empty() && !is_qualified_name(&value.to_lowercase()) => self.invalid(
+                format!("{} is not a valid provisioner name", quoted(value)),
+                "Use the driver's own name, such as ebs.csi.aws.com or rancher.io/local-path.",
+            ),
+            _ => {}
+        }
+    }
+
+    fn quantity(&mut self, value: &str) {
+        match Size::new(value).nanos() {
+            _ if value.is_empty() => {}
+            Some(1..) => {}
+            Some(_) => {
+                self.invalid(format!("The size {} is not above zero", quoted(value)), "Request a size such as 10Gi.")
+            }
+            None => {
+                let (number, unit) = value.split_at(value.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(0));
+                let unit = unit.trim().chars().next().map(|c| c.to_ascii_uppercase()).filter(|c| "KMGTP".contains(*c));
+                let meant =
+                    unit.filter(|_| !number.is_empty()).map_or("10Gi".into(), |unit| format!("{number}{unit}i"));
+                self.invalid(format!("{} is not a quantity", quoted(value)), &format!("Write a size such as {meant}."));
+            }
+        }
+    }
+
+    fn invalid(&mut self, problem: String, fix: &str) {
+        let message = format!("{problem}, so Kubernetes refuses it.");
+        Findings::new(INVALID_FIELD.id, self.findings).deny(self.path.clone(), message, fix);
+    }
+}
+
+const LABEL_SYNTAX: &str =
+    "Use up to 63 letters, digits, dashes, underscores and dots, and start and end with a letter or digit.";
+
+fn is_label_word(word: &str) -> bool {
+    let edge = |c: char| c.is_ascii_alphanumeric();
+    word.len() <= 63
+        && word.starts_with(edge)
+        && word.ends_with(edge)
+        && word.chars().all(|c| edge(c) || "-_.".contains(c))
+}
+
+fn is_qualified_name(name: &str) -> bool {
+    name.split_once('/').map_or(is_label_word(name), |(prefix, word)| is_dns_subdomain(prefix) && is_label_word(word))
+}

@@ -1,0 +1,99 @@
+//! What the API server would refuse in a class, a claim or a claim template.
+
+mod fields;
+mod shapes;
+
+use super::placeholder::is_placeholder;
+use crate::finding::{Finding, Findings};
+use crate::manifest::{Document, Node, Value};
+use crate::model::Kind;
+use crate::path::{FieldPath, Step};
+use crate::rules::offline::{INVALID_FIELD, MISSING_FIELD};
+use crate::{path, text};
+
+pub fn check(kind: Kind, document: &Document<'_, '_>) -> Vec<Finding> {
+    let (node, mut findings) = (document.node, Vec::new());
+    match kind {
+        Kind::StorageClass => {
+            check_type(kind, "storage.k8s.io/v1", document, &mut findings);
+            fields::check(node, &shapes::CLASS, path![], &mut findings);
+            require_name(node, &path![], &mut findings);
+            let fix = "Name the driver, such as provisioner: ebs.csi.aws.com";
+            require(node, &path![], &["provisioner"], fix, &mut findings);
+        }
+        Kind::PersistentVolumeClaim => {
+            check_type(kind, "v1", document, &mut findings);
+            check_claim(node, &path![], &mut findings);
+        }
+        Kind::StatefulSet => {
+            let templates = node.get(&["spec", "volumeClaimTemplates"]).map_or(&[][..], Node::items);
+            for (index, template) in templates.iter().enumerate() {
+                check_claim(template, &path!["spec", "volumeClaimTemplates", index], &mut findings);
+            }
+        }
+        _ => {}
+    }
+    findings
+}
+
+fn check_type(kind: Kind, served: &str, document: &Document<'_, '_>, findings: &mut Vec<Finding>) {
+    let mut out = Findings::new(INVALID_FIELD.id, findings);
+    if document.api_version != served {
+        let message = format!("Kubernetes serves no {kind} under apiVersion {}.", text::quoted(document.api_version));
+        out.deny(path!["apiVersion"], message, format!("Write apiVersion: {served}"));
+    }
+    if document.kind != kind.name() {
+        let message = format!("There is no kind {}; letter case matters.", text::quoted(document.kind));
+        out.deny(path!["kind"], message, format!("Write kind: {kind}"));
+    }
+}
+
+fn check_claim(claim: &Node<'_>, at: &FieldPath, findings: &mut Vec<Finding>) {
+    fields::check(claim, &shapes::CLAIM, at.clone(), findings);
+    require_name(claim, at, findings);
+    require(claim, at, &["spec", "accessModes"], "Add it, such as accessModes: [ReadWriteOnce]", findings);
+    let fix = "Request a size, such as resources: {requests: {storage: 10Gi}}";
+    require(claim, at, &["spec", "resources", "requests", "storage"], fix, findings);
+    for field in ["dataSource", "dataSourceRef"] {
+        // Kubernetes drops a `dataSource` that is neither a claim nor a snapshot before it validates.
+        let is_kept = |source: &Node<'_>| {
+            field == "dataSourceRef" || Kind::ALL.iter().any(|kind| kind.name() == source.text_at(&["kind"]))
+        };
+        if claim.get(&["spec", field]).is_some_and(is_kept) {
+            require(claim, at, &["spec", field, "name"], "Name the object to copy from.", findings);
+        }
+    }
+
+    let modes = claim.get(&["spec", "accessModes"]).map_or(&[][..], Node::items);
+    let is_single_pod = |mode: &Node<'_>| mode.written() == Some("ReadWriteOncePod");
+    if modes.iter().any(is_single_pod) && !modes.iter().all(is_single_pod) {
+        Findings::new(INVALID_FIELD.id, findings).deny(
+            at.join(path!["spec", "accessModes"]),
+            "Kubernetes refuses ReadWriteOncePod together with another access mode.",
+            "Keep one of them.",
+        );
+    }
+}
+
+fn require_name(object: &Node<'_>, at: &FieldPath, findings: &mut Vec<Finding>) {
+    if object.get(&["metadata", "generateName"]).is_none() {
+        require(object, at, &["metadata", "name"], "Give it a name.", findings);
+    }
+}
+
+fn require(object: &Node<'_>, at: &FieldPath, keys: &[&'static str], fix: &str, findings: &mut Vec<Finding>) {
+    let is_empty = |node: &Node<'_>| match &node.value {
+        Value::List(items) => items.is_empty(),
+        _ => node.written() == Some(""),
+    };
+    // A parent that is not a map has its own finding, or is still to be filled in.
+    let mut parents = (0..keys.len()).filter_map(|length| object.get(&keys[..length]));
+    if !object.get(keys).is_none_or(is_empty)
+        || parents.any(|parent| !parent.is_map() || parent.entries().iter().any(|entry| is_placeholder(&entry.key)))
+    {
+        return;
+    }
+    let field = FieldPath(keys.iter().copied().map(Step::from).collect());
+    let message = format!("{field} is missing, and Kubernetes requires it.");
+    Findings::new(MISSING_FIELD.id, findings).deny(at.join(field), message, fix);
+}

@@ -1,0 +1,136 @@
+//! One object of the input, and how far it can be taken at its word.
+
+use super::layout::Role;
+use super::placeholder::is_placeholder;
+use super::schema;
+use crate::finding::{Finding, Findings};
+use crate::manifest::{self, Document, Mismatch, Node};
+use crate::model::{Kind, Object, Release};
+use crate::path::FieldPath;
+use crate::rules::offline::INVALID_FIELD;
+
+pub struct Subject {
+    pub object: Object,
+    pub source: usize,
+    /// Which document of the source it is.
+    pub document: usize,
+    pub standing: Standing,
+    /// What was found in its text, or in its chart.
+    pub findings: Vec<Finding>,
+    /// The fields that it sets, if it may be a patch.
+    pub fields: Vec<FieldPath>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Standing {
+    Whole,
+    /// It lacks a required field, and nothing suggests that it is a patch.
+    Incomplete,
+    Patch,
+    /// A field that rules read holds a placeholder or the wrong type.
+    Unclear,
+}
+
+impl Subject {
+    pub(super) fn read(document: &Document<'_, '_>, role: Role, source: usize, position: usize) -> Option<Self> {
+        let (kind, node) = (kind_of(document)?, document.node);
+        let (object, mismatch) = manifest::decode(kind, node)?;
+        let standing = match gaps(&object, node) {
+            _ if role == Role::Patch || has_directive(node) => Standing::Patch,
+            Gaps::None if mismatch.is_some() || is_unclear(kind, node) => Standing::Unclear,
+            Gaps::None => Standing::Whole,
+            Gaps::Many if role != Role::Resource => Standing::Patch,
+            _ if role == Role::LikelyPatch => Standing::Patch,
+            _ => Standing::Incomplete,
+        };
+        let mut findings = schema::check(kind, document);
+        if let Some(mismatch) = mismatch.filter(|_| kind == Kind::HelmRelease) {
+            report_mismatch(node, mismatch, &mut findings);
+        }
+        let mut fields = Vec::new();
+        if matches!(standing, Standing::Patch | Standing::Incomplete) {
+            node.walk(&mut |path, _| fields.push(path.clone()));
+        }
+        Some(Self { object, source, document: position, standing, findings, fields })
+    }
+}
+
+/// A class or claim with a slip in its `apiVersion` or `kind` is still one, so that the slip is reported.
+fn kind_of(document: &Document<'_, '_>) -> Option<Kind> {
+    let group = document.api_version.split_once('/').map_or("", |(group, _)| group);
+    let built_in = !group.contains('.') || group == Kind::StorageClass.group();
+    let meant = |kind: &Kind| {
+        built_in && kind.name().eq_ignore_ascii_case(document.kind) && document.node.get(&["metadata"]).is_some()
+    };
+    let exact = Kind::find(group, document.kind).filter(|_| !document.api_version.is_empty());
+    exact.or_else(|| [Kind::StorageClass, Kind::PersistentVolumeClaim].into_iter().find(meant))
+}
+
+fn has_directive(node: &Node<'_>) -> bool {
+    let directs = |key: &str| key == "$patch" || key == "$retainKeys" || key.starts_with("$setElementOrder/");
+    node.entries().iter().any(|entry| directs(&entry.key) || has_directive(&entry.node))
+        || node.items().iter().any(has_directive)
+}
+
+enum Gaps {
+    None,
+    /// As much as a person might forget.
+    One,
+    Many,
+}
+
+fn gaps(object: &Object, node: &Node<'_>) -> Gaps {
+    let lacks = |keys: &[&str]| node.get(keys).is_none();
+    let of_two = |size: &[&str]| match (lacks(&["spec", "accessModes"]), lacks(size)) {
+        (false, false) => Gaps::None,
+        (true, true) => Gaps::Many,
+        _ => Gaps::One,
+    };
+    let pod = |keys: &[&str]| {
+        let containers = node.get(keys).and_then(|pod| pod.get(&["containers"])).map_or(&[][..], Node::items);
+        if containers.iter().any(|container| container.get(&["image"]).is_some()) { Gaps::None } else { Gaps::Many }
+    };
+    match object.kind {
+        Kind::StorageClass if lacks(&["provisioner"]) => {
+            let only_marks = node.entries().len() <= 3 && !lacks(&["metadata", "annotations"]);
+            if only_marks { Gaps::Many } else { Gaps::One }
+        }
+        Kind::PersistentVolumeClaim => of_two(&["spec", "resources", "requests", "storage"]),
+        Kind::PersistentVolume => of_two(&["spec", "capacity"]),
+        Kind::HelmRelease if object.as_a().and_then(Release::source).is_none() => Gaps::Many,
+        Kind::Pod => pod(&["spec"]),
+        Kind::CronJob => pod(&["spec", "jobTemplate", "spec", "template", "spec"]),
+        kind if Kind::WORKLOADS.contains(&kind) => pod(&["spec", "template", "spec"]),
+        _ => Gaps::None,
+    }
+}
+
+/// Whether a placeholder stands where it would change the verdict on other fields or other objects.
+fn is_unclear(kind: Kind, node: &Node<'_>) -> bool {
+    let fields: &[&[&str]] = match kind {
+        Kind::StorageClass => &[&["provisioner"]],
+        Kind::PersistentVolumeClaim => &[&["spec", "accessModes"], &["spec", "volumeMode"]],
+        Kind::PersistentVolume => &[
+            &["metadata", "labels"],
+            &["spec", "accessModes"],
+            &["spec", "claimRef"],
+            &["spec", "storageClassName"],
+            &["spec", "volumeMode"],
+        ],
+        _ => &[],
+    };
+    fields.iter().filter_map(|keys| node.get(keys)).any(|field| field.holds(&is_placeholder))
+}
+
+fn report_mismatch(root: &Node<'_>, mismatch: Mismatch, findings: &mut Vec<Finding>) {
+    let mut found = None;
+    root.walk(&mut |path, node| {
+        if found.is_none() && node.span == mismatch.span {
+            found = Some((path.clone(), node.type_name()));
+        }
+    });
+    if let Some((path, actual)) = found {
+        let message = format!("{path} is {actual}, and the API server takes only {} there.", mismatch.expected);
+        Findings::new(INVALID_FIELD.id, findings).deny(path, message, format!("Make it {}.", mismatch.expected));
+    }
+}

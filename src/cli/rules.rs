@@ -1,0 +1,66 @@
+//! `storage-gate rules`.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::builder::styling::{AnsiColor, Style};
+
+use crate::report;
+use crate::rules::{self, Rule};
+
+const WIDTH: usize = 100;
+const BOLD: Style = Style::new().bold();
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  storage-gate rules\n  storage-gate rules misplaced-field")]
+pub struct Args {
+    /// The rule to explain, with a bad and a good example
+    rule: Option<String>,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let rule = args.rule.as_deref().map(rules::find).transpose().map_err(anyhow::Error::msg)?;
+    report::to_stdout(|out| match rule {
+        Some(rule) => explain(rule, out),
+        None => list(out),
+    })?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn list(out: &mut dyn Write) -> io::Result<()> {
+    let width = rules::all().map(|rule| rule.id.len()).max().unwrap_or_default();
+    for (family, rules) in rules::FAMILIES {
+        writeln!(out, "{BOLD}{family}{BOLD:#}")?;
+        for rule in *rules {
+            writeln!(out, "  {:width$}  {:12}  {}", rule.id, rule.verdict, rule.summary)?;
+        }
+        writeln!(out)?;
+    }
+    writeln!(out, "`storage-gate rules RULE` explains one.")
+}
+
+fn explain(rule: &Rule, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "{BOLD}{}{BOLD:#} ({}): {}\n", rule.id, rule.verdict, rule.summary)?;
+    writeln!(out, "{}\n", wrapped(rule.explanation))?;
+    writeln!(out, "{BOLD}Example{BOLD:#}, from bad (-) to good (+):\n")?;
+    for line in rule.example.diff().lines() {
+        let style = match line.chars().next() {
+            Some('-') => AnsiColor::Red.on_default(),
+            Some('+') => AnsiColor::Green.on_default(),
+            _ => Style::new(),
+        };
+        writeln!(out, "  {style}{line}{style:#}")?;
+    }
+    writeln!(out, "\nTo skip it for one object or namespace, annotate that with storage-gate.dev/ignore={}", rule.id)
+}
+
+fn wrapped(text: &str) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut().filter(|line| line.len() + word.len() < WIDTH) {
+            Some(line) => line.extend([" ", word]),
+            None => lines.push(word.into()),
+        }
+    }
+    lines.join("\n")
+}
