@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, anyhow};
 use serde::Deserialize;
+use serde_saphyr::Spanned;
 
 use crate::catalogue::{Catalogue, Driver};
 use crate::policy::{Action, Mode, Policy, RuleId};
@@ -24,7 +25,7 @@ struct File {
     rules: Option<HashMap<RuleId, Action>>,
     allow_ignore_annotation: Option<bool>,
     reconcilers: Option<Vec<String>>,
-    drivers: Option<Vec<Driver>>,
+    drivers: Option<Vec<Spanned<Driver>>>,
 }
 
 impl Config {
@@ -39,13 +40,20 @@ impl Config {
         let mut documents: Vec<File> = serde_saphyr::from_str_multiple(text).map_err(|error| anyhow!("{error}"))?;
         anyhow::ensure!(documents.len() <= 1, "it holds {} YAML documents; merge them into one", documents.len());
         let file = documents.pop().unwrap_or_default();
+        let checked = |driver: Spanned<Driver>| match driver.value.validate() {
+            Ok(()) => Ok(driver.value),
+            Err(problem) => {
+                Err(anyhow!("line {}: driver {:?}: {problem}", driver.referenced.line(), driver.value.name))
+            }
+        };
+        let drivers = file.drivers.into_iter().flatten().map(checked).collect::<Result<_, _>>()?;
         Ok(Self {
             policy: Policy {
                 mode: file.mode,
                 rules: file.rules.unwrap_or_default(),
                 allow_ignore_annotation: file.allow_ignore_annotation.unwrap_or(true),
             },
-            catalogue: Catalogue::with(file.drivers.unwrap_or_default())?,
+            catalogue: Catalogue::with(drivers)?,
             reconcilers: file.reconcilers.unwrap_or_else(|| {
                 ["kustomize-controller", "helm-controller", "argocd-controller"].map(String::from).into()
             }),

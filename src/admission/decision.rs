@@ -6,6 +6,9 @@ use super::Subject;
 use crate::finding::{Finding, Severity};
 use crate::model::Kind;
 
+/// Ten of these outlast the time that the server takes to tell a crowd from an outage.
+const UNCONFIRMED_RETRY_SECONDS: u32 = 2;
+
 pub struct Decision {
     pub outcome: Outcome,
     pub findings: Vec<Finding>,
@@ -50,7 +53,7 @@ impl Decision {
             if dry_run {
                 self.soften();
             } else {
-                self.outcome = Outcome::Hold(1);
+                self.outcome = Outcome::Hold(UNCONFIRMED_RETRY_SECONDS);
             }
         }
         self

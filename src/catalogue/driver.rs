@@ -197,7 +197,7 @@ impl Driver {
     }
 
     /// Catches the slips that would make a check never fire.
-    pub(super) fn validate(&self) -> Result<(), String> {
+    pub fn validate(&self) -> Result<(), String> {
         let migrated = self.in_tree.iter().flat_map(|plugin| &plugin.migration).flat_map(|migration| &migration.checks);
         let class_checks = self.checks.iter().chain(migrated);
         if class_checks.clone().flat_map(Check::conditions).any(Condition::reads_claim) {

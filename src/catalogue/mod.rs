@@ -32,7 +32,6 @@ impl Catalogue {
         let mut drivers = BTreeMap::new();
         for driver in built_in.chain(custom.into_iter().map(Ok)) {
             let driver = driver?;
-            driver.validate().map_err(|problem| anyhow!("driver {:?}: {problem}", driver.name))?;
             drivers.insert(driver.name.clone(), driver);
         }
         let mut owners = HashMap::new();
@@ -74,6 +73,10 @@ mod tests {
             assert!(expected.iter().any(|name| name == file), "{file} describes a driver of another name");
         }
         assert_eq!(expected.len(), BUILT_IN.len());
+        for driver in catalogue.drivers() {
+            assert_eq!(driver.validate(), Ok(()), "{}", driver.name);
+            assert!(!driver.version.is_empty(), "{} does not say which version it describes", driver.name);
+        }
     }
 
     #[test]

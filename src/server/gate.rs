@@ -7,15 +7,12 @@ use tokio::time::Instant;
 use super::awaited_devices::AwaitedDevices;
 use super::cache::Cache;
 use super::events::Events;
-use super::live::{self, Live};
+use super::live::Live;
 use super::metrics::Metrics;
 use super::review_view::ReviewView;
 use crate::admission::{self, Decision, NotAReview, Outcome, Review, Settings, Subject, Webhook};
 use crate::cluster::Reader;
 use crate::model::Object;
-
-/// Each round of reads can raise new questions: the class, then its volumes, then whether the claim exists.
-const MAX_ROUNDS: usize = 8;
 
 pub struct Gate {
     settings: Settings,
@@ -63,31 +60,47 @@ impl Gate {
         let Some(version) = self.cache.version() else { return Decision::admit() };
         let judge = |view: &ReviewView<'_>| admission::decide(webhook, review, subject, &self.settings, view, version);
         let mut view = ReviewView::new(&self.cache, &self.devices);
-        let mut decision = judge(&view);
-        if !decision.needs_confirming && !view.has_questions() {
-            return decision;
+        let cached = judge(&view);
+        if !cached.needs_confirming && !view.has_questions() {
+            return cached;
         }
 
-        let Some(_seat) = self.live.try_seat() else {
-            if self.live.is_failing() {
-                view.distrust_cache();
-                return judge(&view);
+        let seat = self.live.try_seat();
+        if seat.is_some() {
+            let decision = Box::pin(self.read_until_decided(&mut view, cached.needs_confirming, judge, arrived)).await;
+            if !view.has_failed_reads() || !self.live.excuses_missing_reads(version) {
+                return decision;
             }
-            return decision.unconfirmed(review.is_dry_run());
-        };
-        for _ in 0..MAX_ROUNDS {
-            if decision.needs_confirming && view.distrust_cache() {
-                decision = judge(&view);
-            }
-            let reads = view.take_questions();
-            if reads.is_empty() {
-                break;
-            }
-            let reads = reads.into_iter().map(|read| self.live.read(read, arrived, arrived + live::DEADLINE));
-            view.learn(Box::pin(futures::future::join_all(reads)).await);
-            decision = judge(&view);
         }
-        decision
+        if self.live.excuses_missing_reads(version) {
+            return cached.unconfirmed(review.is_dry_run());
+        }
+        view.distrust_cache();
+        judge(&view)
+    }
+
+    async fn read_until_decided(
+        &self,
+        view: &mut ReviewView<'_>,
+        confirm: bool,
+        judge: impl Fn(&ReviewView<'_>) -> Decision,
+        arrived: Instant,
+    ) -> Decision {
+        if confirm {
+            view.distrust_cache();
+            judge(view);
+        }
+        // Each round can raise new questions: the class, then its volumes, then whether the claim exists.
+        // The view asks each once and only so many, which ends the loop.
+        loop {
+            let reads = view.take_questions().into_iter().map(|read| self.live.read(read, arrived));
+            view.learn(futures::future::join_all(reads).await);
+            let decision = judge(view);
+            let turned_to_confirming = decision.needs_confirming && view.distrust_cache();
+            if !turned_to_confirming && !view.has_questions() {
+                return decision;
+            }
+        }
     }
 
     fn record(&self, webhook: Webhook, review: &Review<'_>, object: &Object, decision: &Decision) {

@@ -1,23 +1,23 @@
 //! Live reads during admission: few at a time, shared between requests, and under a deadline.
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
 use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio::time::{Instant, sleep, timeout_at};
 
 use super::metrics::Metrics;
+use super::pressure::Pressure;
 use crate::cluster::{Listing, ReadError, Reader};
-use crate::model::{Kind, Object};
+use crate::model::{Kind, Object, Version};
 use crate::view::Store;
 
 /// A request that waits for us holds a seat in the API server, and our own read needs one too. A busy API server
 /// leaves a priority level 24 seats, and two replicas of 8 stay below that.
 const SEATS: usize = 8;
 /// For all of a review's reads. Below the webhooks' timeout of 5 s.
-pub const DEADLINE: Duration = Duration::from_secs(3);
+const DEADLINE: Duration = Duration::from_secs(3);
 /// Time for the watch to catch up, where there are too many volumes to list.
 const SETTLE: Duration = Duration::from_millis(200);
 
@@ -36,32 +36,34 @@ pub struct Live {
     metrics: Arc<Metrics>,
     seats: Semaphore,
     flights: Mutex<HashMap<Read, Weak<Flight>>>,
-    failing: AtomicBool,
+    pressure: Mutex<Pressure>,
 }
 
 impl Live {
     pub fn new(reader: Reader, metrics: Arc<Metrics>) -> Self {
-        Self {
-            reader,
-            metrics,
-            seats: Semaphore::new(SEATS),
-            flights: Mutex::default(),
-            failing: AtomicBool::new(false),
-        }
+        Self { reader, metrics, seats: Semaphore::new(SEATS), flights: Mutex::default(), pressure: Mutex::default() }
     }
 
     /// The right to wait for reads. Nobody queues for it.
     pub fn try_seat(&self) -> Option<SemaphorePermit<'_>> {
-        self.seats.try_acquire().inspect_err(|_| self.metrics.count_read("shed")).ok()
+        let seat = self.seats.try_acquire().ok();
+        if seat.is_none() {
+            self.metrics.count_read("shed");
+            self.pressure().note_shed(Instant::now());
+        }
+        seat
     }
 
-    /// Whether the last read found the API server out of reach, so that the watches may be silently stale.
-    pub fn is_failing(&self) -> bool {
-        self.failing.load(Ordering::Relaxed)
+    pub fn excuses_missing_reads(&self, version: Version) -> bool {
+        self.pressure().excuses_missing_reads(Instant::now(), version)
+    }
+
+    fn pressure(&self) -> MutexGuard<'_, Pressure> {
+        self.pressure.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// A result that is no older than the request. `None`: it failed or took too long.
-    pub async fn read(&self, read: Read, arrived: Instant, deadline: Instant) -> (Read, Option<Arc<Store>>) {
+    pub async fn read(&self, read: Read, arrived: Instant) -> (Read, Option<Arc<Store>>) {
         let flight = self.flight(&read);
         let shared = async {
             let mut last = flight.lock().await;
@@ -72,7 +74,7 @@ impl Live {
             last.as_ref().and_then(|(_, store)| store.clone())
         };
         let late = |_| self.outcome(&read, Err(ReadError::Failed(anyhow::anyhow!("no answer within {DEADLINE:?}"))));
-        let store = timeout_at(deadline, shared).await.unwrap_or_else(late);
+        let store = timeout_at(arrived + DEADLINE, shared).await.unwrap_or_else(late);
         (read, store)
     }
 
@@ -105,7 +107,7 @@ impl Live {
     }
 
     fn outcome(&self, read: &Read, result: Result<Store, ReadError>) -> Option<Arc<Store>> {
-        self.failing.store(matches!(result, Err(ReadError::Failed(_) | ReadError::TimedOut)), Ordering::Relaxed);
+        self.pressure().note_read(Instant::now(), !matches!(result, Err(ReadError::Failed(_) | ReadError::TimedOut)));
         self.metrics.count_read(if result.is_ok() { "ok" } else { "failed" });
         let what = match read {
             Read::Objects(listing) => listing.kind.plural(),

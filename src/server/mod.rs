@@ -8,6 +8,7 @@ mod gate;
 pub mod http;
 mod live;
 mod metrics;
+mod pressure;
 mod review_view;
 mod routes;
 mod watched;

@@ -40,6 +40,10 @@ impl<'a> ReviewView<'a> {
         !self.questions.borrow().is_empty()
     }
 
+    pub fn has_failed_reads(&self) -> bool {
+        self.answers.values().any(Option::is_none)
+    }
+
     pub fn take_questions(&mut self) -> Vec<Read> {
         self.questions.take()
     }

@@ -19,9 +19,9 @@ use crate::admission::Webhook;
 
 /// An update carries two objects of up to 3 MiB each.
 const MAX_BODY: usize = 8 << 20;
-/// Bodies up to this size are always read. Larger ones share `LARGE_BODY_BUDGET`, so they cannot crowd out the rest.
+/// Bodies up to this size are read at once. Larger ones queue for `LARGE_BODY_BUDGET`, so they cannot crowd out the rest.
 const SMALL_BODY: usize = 32 << 10;
-const LARGE_BODY_BUDGET: usize = 32 << 20;
+const LARGE_BODY_BUDGET: usize = 16 << 20;
 /// The API server has given up by then.
 const BODY_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -64,24 +64,20 @@ async fn read_body(mut body: Body, budget: &Semaphore) -> Result<(Vec<u8>, Optio
     let declared =
         usize::try_from(body.size_hint().lower()).ok().filter(|size| *size <= MAX_BODY).ok_or_else(too_large)?;
     let mut bytes = Vec::with_capacity(declared.min(SMALL_BODY));
-    let mut share: Option<SemaphorePermit<'_>> = None;
+    let mut share = None;
     while let Some(frame) = body.frame().await {
         let frame =
             frame.map_err(|_| (StatusCode::BAD_REQUEST, "the body ended before its declared length\n".to_owned()))?;
         let Ok(chunk) = frame.into_data() else { continue };
-        if bytes.len() + chunk.len() > MAX_BODY {
+        let length = bytes.len() + chunk.len();
+        if length > MAX_BODY {
             return Err(too_large());
         }
-        // Charged as the bytes arrive, so that declaring a large body and sending none of it takes nothing.
-        if bytes.len() + chunk.len() > SMALL_BODY {
-            let busy =
-                || (StatusCode::SERVICE_UNAVAILABLE, "too many large bodies are being read at once\n".to_owned());
-            let more =
-                u32::try_from(chunk.len()).ok().and_then(|size| budget.try_acquire_many(size).ok()).ok_or_else(busy)?;
-            match &mut share {
-                Some(share) => share.merge(more),
-                None => share = Some(more),
-            }
+        if length > SMALL_BODY && share.is_none() {
+            // One allocation for all of it: growing in steps would leave several times as much behind.
+            let most = if declared == 0 { MAX_BODY } else { declared };
+            share = budget.acquire_many(u32::try_from(most).map_err(|_| too_large())?).await.ok();
+            bytes.reserve_exact(most.saturating_sub(bytes.len()));
         }
         bytes.extend_from_slice(&chunk);
     }
