@@ -7,3 +7,5 @@ mod admission;
 mod chart;
 mod harness;
 mod image;
+mod releases;
+mod survival;

@@ -8,7 +8,7 @@ use ureq::tls::{PemItem, RootCerts, TlsConfig};
 use super::assert_contains;
 
 #[expect(deprecated, reason = "ring is the provider that the server uses")]
-pub(super) fn crypto() -> rustls::crypto::CryptoProvider {
+pub fn crypto() -> rustls::crypto::CryptoProvider {
     rustls::crypto::ring::default_provider()
 }
 

@@ -27,13 +27,15 @@ mod provisioner;
 mod replica;
 mod scratch;
 pub mod tools;
+mod usage;
 mod wait;
+mod wire;
 
 pub use api::Api;
 pub use cluster::{Cluster, ClusterBuilder};
 pub use command::{Output, Run, assert_contains};
 pub use gate::{Gate, GateBuilder};
-pub use http::{Http, Reply};
+pub use http::{Http, Reply, crypto};
 pub use metrics::Metrics;
 pub use port::Port;
 pub use process::Process;
@@ -42,6 +44,7 @@ pub use replica::Replica;
 pub use scratch::Scratch;
 pub use tools::{Helm, Kubernetes};
 pub use wait::{eventually, eventually_some};
+pub use wire::Wire;
 
 /// The binary under test.
 pub const BINARY: &str = env!("CARGO_BIN_EXE_storage-gate");

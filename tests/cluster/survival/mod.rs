@@ -1,0 +1,10 @@
+//! What has made other webhooks hurt clusters, done to ours.
+
+mod abuse;
+mod certificates;
+mod crowd;
+mod outage;
+mod relay;
+mod signals;
+mod start;
+mod traffic;
