@@ -116,28 +116,42 @@ impl Reader {
     }
 
     /// As [`Self::list`], for callers that decode more than the model has.
-    pub async fn list_json(&self, listing: &Listing, mut each: impl FnMut(&str)) -> Result<bool, ReadError> {
+    pub async fn list_json(&self, listing: &Listing, each: impl FnMut(&str)) -> Result<bool, ReadError> {
         let Some(api_version) = self.api_version(listing.kind).await?.filter(|_| listing.can_match()) else {
             return Ok(true);
         };
         let root = if listing.kind.group().is_empty() { "api" } else { "apis" };
         let scope = listing.namespace.as_ref().map(|namespace| format!("namespaces/{namespace}/")).unwrap_or_default();
-        let collection = kube::core::Request::new(format!("/{root}/{api_version}/{scope}{}", listing.kind.plural()));
-        let mut params = ListParams {
+        let path = format!("/{root}/{api_version}/{scope}{}", listing.kind.plural());
+        let params = ListParams {
             field_selector: listing.name.as_ref().map(|name| format!("metadata.name={name}")),
             label_selector: listing.labels.clone(),
-            limit: Some(listing.at_most.unwrap_or(PAGE_SIZE)),
+            limit: listing.at_most,
             ..ListParams::default()
         };
+        self.list_path(&path, params, listing.metadata_only, each)
+            .await
+            .inspect_err(|_| self.forget_version(listing.kind))
+    }
+
+    /// Pages through any collection, or reads one page if `params` has a limit.
+    pub async fn list_path(
+        &self,
+        path: &str,
+        mut params: ListParams,
+        metadata_only: bool,
+        mut each: impl FnMut(&str),
+    ) -> Result<bool, ReadError> {
+        let collection = kube::core::Request::new(path);
+        let one_page = params.limit.is_some();
+        params.limit.get_or_insert(PAGE_SIZE);
         loop {
-            let request =
-                if listing.metadata_only { collection.list_metadata(&params) } else { collection.list(&params) };
-            let body = self.send(request.map_err(|error| ReadError::Failed(error.into()))?).await;
-            let body = body.inspect_err(|_| self.forget_version(listing.kind))?;
+            let request = if metadata_only { collection.list_metadata(&params) } else { collection.list(&params) };
+            let body = self.send(request.map_err(|error| ReadError::Failed(error.into()))?).await?;
             let page: Page<'_> = serde_json::from_str(&body)?;
             page.items.iter().flatten().for_each(|item| each(item.get()));
             params.continue_token = page.metadata.r#continue.filter(|token| !token.is_empty());
-            if params.continue_token.is_none() || listing.at_most.is_some() {
+            if params.continue_token.is_none() || one_page {
                 return Ok(params.continue_token.is_none());
             }
         }
