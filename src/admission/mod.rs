@@ -4,6 +4,7 @@ mod caller;
 mod decision;
 mod injection;
 mod mutate;
+pub mod probe;
 mod response;
 mod review;
 mod validate;
@@ -49,6 +50,9 @@ pub fn decide(
 ) -> Decision {
     if subject.new.meta().deletion_timestamp.is_some() {
         return Decision::admit();
+    }
+    if let Some(answer) = probe::answer(webhook, review, subject) {
+        return answer;
     }
     let mut cx = Context::new(view, &settings.config.catalogue, version, Source::Cluster);
     cx.expected_class = settings.expected_class.as_deref();
