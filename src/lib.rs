@@ -6,6 +6,7 @@ pub mod check;
 pub mod cli;
 pub mod cluster;
 pub mod config;
+pub mod doctor;
 pub mod finding;
 pub mod manifest;
 pub mod model;

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod check;
+mod doctor;
 mod rules;
 mod serve;
 
@@ -32,6 +33,8 @@ enum Command {
     Check(check::Args),
     /// List the rules, or explain one
     Rules(rules::Args),
+    /// Explain what is stuck in a cluster, and how to mend it
+    Doctor(doctor::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(storage-gate completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -43,6 +46,7 @@ pub fn main() -> ExitCode {
         Command::Serve(args) => serve::run(*args),
         Command::Check(args) => check::run(args),
         Command::Rules(args) => rules::run(&args),
+        Command::Doctor(args) => doctor::run(args),
         Command::Completions { shell } => completions(shell),
     };
     result.unwrap_or_else(|error| {

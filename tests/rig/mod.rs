@@ -17,6 +17,7 @@ mod balancer;
 mod cluster;
 mod command;
 mod control_plane;
+pub mod flux;
 mod gate;
 mod http;
 mod metrics;

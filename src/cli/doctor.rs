@@ -1,0 +1,59 @@
+//! `storage-gate doctor`: flags, and the exit code.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use crate::cluster::Connection;
+use crate::config::Config;
+use crate::doctor::{self, Commands, output};
+use crate::model::is_dns_label;
+use crate::report::to_stdout;
+
+const EXAMPLES: &str = "\
+Exit code: 0 if nothing is stuck, 1 if something is, 2 if the cluster could not be read.
+
+Examples:
+  storage-gate doctor
+  storage-gate doctor -n shop --context production
+  storage-gate doctor --format json | jq -r '.findings[].commands[]'";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Report on this namespace only. Causes outside it are still followed
+    #[arg(short, long, value_name = "NS", value_parser = namespace)]
+    namespace: Option<String>,
+
+    /// How to print the report
+    #[arg(long, default_value = "text")]
+    format: Format,
+
+    /// Configuration file: mode, rule actions, drivers
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+
+    #[command(flatten)]
+    connection: Connection,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+fn namespace(text: &str) -> Result<String, &'static str> {
+    is_dns_label(text).then(|| text.to_owned()).ok_or("a namespace has lower-case letters, digits and dashes")
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let config = Config::load(args.config.as_deref())?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let facts = runtime.block_on(async { doctor::gather(&args.connection.connect().await?, args.namespace).await })?;
+    let diagnosis = doctor::diagnose(&facts, &config, &Commands::new(&args.connection));
+    to_stdout(|out| match args.format {
+        Format::Text => output::write_text(&diagnosis, out),
+        Format::Json => output::write_json(&diagnosis, out),
+    })?;
+    Ok(ExitCode::from(u8::from(diagnosis.is_stuck())))
+}

@@ -1,0 +1,138 @@
+//! Whether the API server reaches the gate. It fails open, so an outage looks like approval until asked.
+
+use std::time::Duration;
+
+use hyper::{Request, StatusCode, header};
+use kube::api::ListParams;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::admission::{Webhook, probe};
+use crate::cluster::{ReadError, Reader};
+use crate::doctor::facts::{Facts, GateState, Outage, excerpt};
+use crate::model::{Kind, Meta, Selector};
+
+const CONFIGURATIONS: &str = "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations";
+/// The configurations can have any name, and their entries always end in this.
+const DOMAIN: &str = ".storage-gate.dev";
+/// Above the API server's own limit on a write.
+const TIMEOUT: Duration = Duration::from_secs(40);
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Configuration {
+    metadata: Meta,
+    webhooks: Vec<Entry>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Entry {
+    name: String,
+    namespace_selector: Selector,
+    client_config: Value,
+}
+
+struct Reply {
+    status: StatusCode,
+    warnings: String,
+    message: String,
+}
+
+pub async fn gate(reader: &Reader, facts: &Facts) -> GateState {
+    let installed = match find(reader).await {
+        Ok(None) => return GateState::NotInstalled,
+        Ok(found) => found,
+        // An answer would still prove it.
+        Err(_) => None,
+    };
+    let entry = installed.as_ref().map(|(_, entry)| entry);
+    let Some(namespace) = guarded_namespace(facts, entry, reader.client.default_namespace()) else {
+        return GateState::NotChecked("its webhooks leave out every namespace that could take the dry run".into());
+    };
+    let sent = tokio::time::timeout(TIMEOUT, dry_run(reader, &namespace)).await;
+    match sent.map_err(anyhow::Error::from).flatten() {
+        Ok(reply) => interpret(&reply, installed),
+        Err(error) => GateState::NotChecked(format!("the dry run failed: {}", excerpt(&format!("{error:#}")))),
+    }
+}
+
+/// The name of the gate's configuration, and its entry for claims.
+async fn find(reader: &Reader) -> Result<Option<(String, Entry)>, ReadError> {
+    let mut found = None;
+    let each = |json: &str| {
+        let Configuration { metadata, webhooks } = serde_json::from_str(json).unwrap_or_default();
+        let entry = webhooks.into_iter().find(|entry| entry.name.strip_suffix(DOMAIN) == Some("claims"));
+        found = found.take().or(entry.map(|entry| (metadata.name, entry)));
+    };
+    reader.list_path(CONFIGURATIONS, ListParams::default(), false, each).await?;
+    Ok(found)
+}
+
+/// Silence from a namespace that the webhooks leave out would prove nothing.
+fn guarded_namespace(facts: &Facts, entry: Option<&Entry>, of_context: &str) -> Option<String> {
+    let preferred = facts.namespace.as_deref().unwrap_or(of_context);
+    let Some(entry) = entry else { return Some(preferred.to_owned()) };
+    let namespaces = facts.store.all(Kind::Namespace);
+    let usable = namespaces.objects().iter().map(|namespace| namespace.meta());
+    let usable =
+        usable.filter(|meta| meta.deletion_timestamp.is_none() && entry.namespace_selector.matches(&meta.labels));
+    let own_label = [("kubernetes.io/metadata.name".to_owned(), preferred.to_owned())].into();
+    let unlisted = (!namespaces.complete && entry.namespace_selector.matches(&own_label)).then(|| preferred.to_owned());
+    usable
+        .min_by_key(|meta| (meta.name != preferred, meta.name != "default"))
+        .map(|meta| meta.name.clone())
+        .or(unlisted)
+}
+
+async fn dry_run(reader: &Reader, namespace: &str) -> anyhow::Result<Reply> {
+    let claim = json!({
+        "apiVersion": "v1",
+        "kind": "PersistentVolumeClaim",
+        "metadata": {"generateName": "storage-gate-probe-", "annotations": {probe::ANNOTATION: "doctor"}},
+        "spec": {
+            "storageClassName": "",
+            "accessModes": ["ReadWriteOnce"],
+            "resources": {"requests": {"storage": "1Gi"}},
+            // This takes it past the matchConditions of /mutate.
+            "dataSource": {"kind": "PersistentVolumeClaim", "name": "storage-gate-probe"},
+        },
+    });
+    let request = Request::post(format!("/api/v1/namespaces/{namespace}/persistentvolumeclaims?dryRun=All"))
+        .header(header::CONTENT_TYPE, "application/json")
+        .body(claim.to_string().into_bytes().into())?;
+    let (head, body) = reader.client.send(request).await?.into_parts();
+    let body: Value = serde_json::from_slice(&body.collect_bytes().await?).unwrap_or_default();
+    Ok(Reply {
+        status: head.status,
+        warnings: head.headers.get_all(header::WARNING).iter().filter_map(|value| value.to_str().ok()).collect(),
+        message: excerpt(body["message"].as_str().unwrap_or_default()),
+    })
+}
+
+fn interpret(reply: &Reply, installed: Option<(String, Entry)>) -> GateState {
+    let reached = |webhook: &Webhook| reply.warnings.contains(&probe::proof(*webhook));
+    let both = [Webhook::Mutate, Webhook::Validate];
+    if both.iter().all(reached) {
+        return GateState::Reached;
+    }
+    let failed_closed = reply.message.contains("failed calling webhook") && reply.message.contains(DOMAIN);
+    if !reply.status.is_success() && !failed_closed {
+        return GateState::NotChecked(format!("the dry run of a claim was refused: {}", reply.message));
+    }
+    let answered = both.into_iter().find(reached);
+    if installed.is_none() && !failed_closed && answered.is_none() {
+        let reason =
+            "it did not answer a dry run, and its webhook configuration cannot be read to see if it should have";
+        return GateState::NotChecked(reason.into());
+    }
+    let (name, client) =
+        installed.map_or(("storage-gate".into(), Value::Null), |(name, entry)| (name, entry.client_config));
+    GateState::Unreachable(Outage {
+        name,
+        answered,
+        namespace: client["service"]["namespace"].as_str().map(str::to_owned),
+        lacks_ca: client.is_object() && client["caBundle"].is_null(),
+        error: failed_closed.then(|| reply.message.clone()),
+    })
+}

@@ -1,0 +1,16 @@
+//! `storage-gate doctor`: what is stuck in a live cluster, and why.
+//!
+//! ```text
+//! gather (I/O) ─> facts ─> diagnosis (pure) ─> problems, each with what it blocks ─> output
+//! ```
+
+mod commands;
+mod diagnosis;
+mod facts;
+mod gather;
+pub mod output;
+mod problem;
+
+pub use commands::Commands;
+pub use diagnosis::diagnose;
+pub use gather::gather;

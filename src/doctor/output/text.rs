@@ -1,0 +1,116 @@
+//! One paragraph for each cause: what it is, a tree of what it holds up, and the commands.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::io::{self, Write};
+
+use super::commands_in_order;
+use crate::doctor::facts::GateState;
+use crate::doctor::problem::{Blocked, Diagnosis, Problem};
+use crate::finding::Severity;
+use crate::text::{counted, printable};
+
+const BOLD: &str = "\x1b[1m";
+const RED: &str = "\x1b[1;31m";
+const YELLOW: &str = "\x1b[1;33m";
+const CYAN: &str = "\x1b[36m";
+const PLAIN: &str = "\x1b[0m";
+const MAX_SUBJECTS: usize = 20;
+const MAX_BLOCKED: usize = 50;
+const SEE_JSON: &str = "--format json lists them all";
+
+pub fn write_text(diagnosis: &Diagnosis, out: &mut dyn Write) -> io::Result<()> {
+    let groups = by_cause(&diagnosis.problems);
+    for group in &groups {
+        write_group(group, out)?;
+    }
+    match &diagnosis.gate {
+        GateState::Reached => writeln!(out, "The API server reaches storage-gate.")?,
+        GateState::NotInstalled => writeln!(out, "storage-gate is not installed in this cluster.")?,
+        GateState::NotChecked(reason) => writeln!(out, "{YELLOW}Not checked{PLAIN}: storage-gate itself ({reason}).")?,
+        GateState::Unreachable(_) => {}
+    }
+    for reason in diagnosis.not_checked.iter().map(|not| &not.reason).collect::<BTreeSet<_>>() {
+        let kinds: Vec<_> =
+            diagnosis.not_checked.iter().filter(|not| not.reason == *reason).map(|not| not.kind).collect();
+        writeln!(out, "{YELLOW}Not checked{PLAIN}: {} ({reason}).", kinds.join(", "))?;
+    }
+    write_summary(diagnosis, &groups, out)
+}
+
+/// Objects with the very same fault read as one problem.
+fn by_cause(problems: &[Problem]) -> Vec<Vec<&Problem>> {
+    let (mut groups, mut places) = (Vec::<Vec<_>>::new(), HashMap::new());
+    for problem in problems {
+        let place =
+            *places.entry((problem.rule, problem.severity, &problem.message, &problem.advice)).or_insert(groups.len());
+        match groups.get_mut(place) {
+            Some(group) => group.push(problem),
+            None => groups.push(vec![problem]),
+        }
+    }
+    groups
+}
+
+fn write_group(group: &[&Problem], out: &mut dyn Write) -> io::Result<()> {
+    let (shown, rest) = group.split_at(group.len().min(MAX_SUBJECTS));
+    let Some(first) = shown.first() else { return Ok(()) };
+    let (colour, label) = if first.severity == Severity::Deny { (RED, "error") } else { (YELLOW, "warning") };
+    writeln!(out, "{colour}{label}[{}]{PLAIN}{BOLD}: {}{PLAIN}", first.rule, printable(&first.message))?;
+    for problem in shown {
+        let field = if problem.path.is_empty() { String::new() } else { format!(", {}", printable(&problem.path)) };
+        writeln!(out, "  {}{field}", problem.subject)?;
+        let margin = if problem.blocked.is_empty() { ' ' } else { '│' };
+        for line in &problem.evidence {
+            writeln!(out, "  {margin} {}", printable(line))?;
+        }
+        write_tree(&problem.blocked, out)?;
+    }
+    if !rest.is_empty() {
+        writeln!(out, "  ... and {} more; {SEE_JSON}, with their commands", rest.len())?;
+    }
+    for (index, line) in first.advice.lines().enumerate() {
+        writeln!(out, "  {} {}", if index == 0 { "Fix:" } else { "    " }, printable(line))?;
+    }
+    for command in commands_in_order(shown) {
+        writeln!(out, "    {CYAN}{command}{PLAIN}")?;
+    }
+    writeln!(out)
+}
+
+fn write_tree(blocked: &[Blocked], out: &mut dyn Write) -> io::Result<()> {
+    let (shown, rest) = blocked.split_at(blocked.len().min(MAX_BLOCKED));
+    let mut margins = Vec::new();
+    for (index, entry) in shown.iter().enumerate() {
+        let is_last = shown.iter().skip(index + 1).all(|later| later.by != entry.by);
+        margins.truncate(entry.depth);
+        let branch = if is_last { "└─" } else { "├─" };
+        writeln!(out, "  {}{branch} {}: {}", margins.concat(), entry.subject, printable(&entry.state))?;
+        margins.push(if is_last { "   " } else { "│  " });
+    }
+    if rest.is_empty() { Ok(()) } else { writeln!(out, "  ... and {} more behind it; {SEE_JSON}", rest.len()) }
+}
+
+fn write_summary(diagnosis: &Diagnosis, groups: &[Vec<&Problem>], out: &mut dyn Write) -> io::Result<()> {
+    let scanned = diagnosis.scanned.iter().enumerate().filter(|(index, (_, count))| *index == 0 || *count > 0);
+    let scanned: Vec<_> = scanned.map(|(_, (noun, count))| counted(*count, noun)).collect();
+    write!(out, "Looked at {}.", scanned.join(", "))?;
+    if diagnosis.waiting_claims > 0 {
+        write!(out, " Pending and not stuck: {}.", counted(diagnosis.waiting_claims, "claim"))?;
+    }
+    let of = |severity| groups.iter().filter(|group| group.iter().all(|problem| problem.severity == severity)).count();
+    let errors = diagnosis.problems.iter().filter(|problem| problem.severity == Severity::Deny);
+    let stuck =
+        errors.flat_map(|problem| problem.blocked.iter().map(|blocked| &blocked.subject).chain([&problem.subject]));
+    let verdict = match of(Severity::Deny) {
+        0 if diagnosis.not_checked.is_empty() => "Nothing is stuck".into(),
+        0 => "Nothing that could be checked is stuck".into(),
+        count => format!(
+            "{}, affecting {}",
+            counted(count, "problem"),
+            counted(stuck.collect::<HashSet<_>>().len(), "object")
+        ),
+    };
+    let warnings =
+        Some(of(Severity::Warn)).filter(|count| *count > 0).map(|count| format!("; {}", counted(count, "warning")));
+    writeln!(out, "\n{BOLD}{verdict}{}.{PLAIN}", warnings.unwrap_or_default())
+}

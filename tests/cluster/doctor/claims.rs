@@ -1,0 +1,128 @@
+use serde_json::json;
+
+use super::{blocked, commands, doctor, fail_provisioning, install, mend, run, shell, wait_for_claim};
+use crate::rig::objects::{self, With};
+use crate::rig::{Cluster, Kubernetes, assert_contains, eventually, repository};
+
+const TIME: &str = "2025-01-01T00:00:00Z";
+
+#[test]
+fn bootstrap_race_claims_are_stranded_until_made_anew() {
+    let cluster = Cluster::builder(Kubernetes::V1_24).controllers().start();
+    install(&cluster, "blog", "blog", &[]).succeeds();
+    wait_for_claim(&cluster, "default", "data-blog-db-0");
+    cluster.api().create(&objects::class("kublr-system")).succeeds();
+    let report = doctor(&cluster, &[]);
+    report.has_exactly(&["no-default-class blog-uploads", "no-default-class data-blog-db-0"], &[]);
+    let steps = commands(report.error("blog-uploads", &["for good"]));
+    assert_contains(steps[1], &["kubectl replace"]);
+
+    shell(&cluster, steps[0]).succeeds();
+    let report = doctor(&cluster, &[]);
+    report.has_exactly(&["stranded-claim blog-uploads", "stranded-claim data-blog-db-0"], &[]);
+    let uploads = report.error("blog-uploads", &["Before Kubernetes 1.26"]);
+    assert_eq!(blocked(uploads), ["blog"]);
+    run(&cluster, &[]).fails_with(&["Helm release \"default/blog\": says deployed", "1 problem, affecting 3 objects"]);
+
+    for name in ["blog-uploads", "data-blog-db-0"] {
+        mend(&cluster, report.error(name, &[]));
+        cluster.wait_until_bound("default", name);
+    }
+    run(&cluster, &[]).succeeds_with(&["Nothing is stuck.", "storage-gate is not installed"]);
+
+    // By now the claim holds data, and the same command must leave it alone.
+    let before = cluster.wait_until_bound("default", "blog-uploads");
+    assert!(!shell(&cluster, commands(uploads)[0]).success());
+    assert_eq!(cluster.wait_until_bound("default", "blog-uploads")["metadata"], before["metadata"]);
+    cluster.helm(&["upgrade", "blog", &repository("tests/fixtures/charts/blog")]).succeeds();
+}
+
+#[test]
+fn one_indent_is_traced_to_the_class_and_then_to_the_volume_mode() {
+    let cluster = Cluster::builder(Kubernetes::V1_34).controllers().start();
+    cluster.api().create(&objects::csi_driver("ebs.csi.aws.com")).succeeds();
+    for file in ["class-indented.yaml", "mongodb.yaml"] {
+        cluster.kubectl(&["apply", "-f", &repository(&format!("tests/fixtures/one-indent/{file}"))]).succeeds();
+    }
+    let report = doctor(&cluster, &[]);
+    report.has_exactly(&["misplaced-field gp2-retain", "volume-mode-mismatch mongodb"], &[]);
+    let class = report.error("gp2-retain", &["reclaimPolicy is a top-level field"]);
+    assert_eq!(blocked(class), ["mongodb-data"]);
+
+    mend(&cluster, class);
+    let mended = cluster.api().read(&objects::class("gp2-retain")).succeeds();
+    assert_eq!(
+        (&mended["reclaimPolicy"], &mended["parameters"]),
+        (&json!("Retain"), &json!({"type": "gp2", "fsType": "ext4"}))
+    );
+
+    let disk =
+        json!({"spec": {"storageClassName": "gp2-retain", "volumeMode": "Block", "capacity": {"storage": "5Gi"}}});
+    cluster.api().create(&objects::volume("disk").with(disk)).succeeds();
+    cluster.wait_until_bound("default", "mongodb-data");
+    let report = doctor(&cluster, &[]);
+    report.has_exactly(&["volume-mode-mismatch mongodb"], &[]);
+    let mismatch = report.error("mongodb", &["\"mongodb-data\" has volumeMode: Block"]);
+    assert_eq!(commands(mismatch), ["kubectl edit deployment mongodb -n default"]);
+}
+
+#[test]
+fn only_claims_with_an_error_or_a_cause_are_stuck() {
+    let cluster = Cluster::start(Kubernetes::V1_34);
+    let api = cluster.api();
+    api.create(&objects::class("now")).succeeds();
+    api.create(&objects::class("late").with(json!({"volumeBindingMode": "WaitForFirstConsumer"}))).succeeds();
+    let claim = |name, class| objects::claim_of_class("default", name, class);
+    let content = json!({"metadata": {"annotations": {"storage-gate.dev/ignore": "no-default-class"}}});
+    for waiting in [
+        claim("young", "now"),
+        claim("podless", "late"),
+        claim("placed", "late"),
+        objects::claim("default", "content").with(content),
+    ] {
+        api.create(&waiting).succeeds();
+    }
+    cluster.schedule_consumer("default", "placed");
+    run(&cluster, &[]).succeeds_with(&["Pending and not stuck: 4 claims", "Nothing is stuck."]);
+
+    fail_provisioning(&cluster, &claim("placed", ""), "2025-01-02T00:00:00Z", "quota exceeded\n\u{1b}[2J");
+    fail_provisioning(&cluster, &claim("placed", ""), TIME, "an older error");
+    let report = doctor(&cluster, &[]);
+    report
+        .has_exactly(&["provisioning-failed placed"], &[])
+        .error("placed", &["stand-in.example.com", "quota exceeded"]);
+    let shown =
+        run(&cluster, &[]).fails_with(&["quota exceeded \\u001b[2J", "kubectl describe pvc placed -n default"]).stdout;
+    assert!(!shown.contains(['\u{1b}']) && !shown.contains("older"), "{shown}");
+
+    // The Events of a claim outlive it.
+    api.patch(&claim("placed", ""), &json!({"metadata": {"finalizers": null}})).succeeds();
+    api.delete(&claim("placed", "")).succeeds();
+    api.create(&claim("placed", "late")).succeeds();
+    doctor(&cluster, &[]).has_exactly(&[], &[]);
+}
+
+#[test]
+fn suggested_commands_mend_claims_and_classes() {
+    let cluster = Cluster::builder(Kubernetes::V1_34).controllers().start();
+    let api = cluster.api();
+    let marker = json!({"metadata": {"annotations": {"storageclass.kubernetes.io/is-default-class": "True"}}});
+    api.create(&objects::class("standard").with(marker)).succeeds();
+    api.create(&objects::claim("default", "classless")).succeeds();
+    api.create(&objects::claim_of_class("default", "misspelt", "standrad")).succeeds();
+    let picky = json!({"spec": {"selector": {"matchLabels": {"tier": "gold"}}, "storageClassName": ""}});
+    api.create(&objects::claim("default", "picky").with(picky)).succeeds();
+
+    let report = doctor(&cluster, &[]);
+    report
+        .has_exactly(&["class-not-found misspelt", "ignored-default-marker standard", "no-matching-volume picky"], &[]);
+    assert_eq!(blocked(report.error("standard", &["not exactly \"true\""])), ["classless"]);
+    mend(&cluster, report.error("misspelt", &["Did you mean \"standard\"?"]));
+    mend(&cluster, report.error("standard", &[]));
+    let editor = "EDITOR='sed -i -e s/storageClassName:.*/storageClassName:\\x20standard/ -e /selector:/,+2d'";
+    shell(&cluster, &format!("{editor}; {}", commands(report.error("picky", &["selector"]))[0])).succeeds();
+    for name in ["classless", "misspelt", "picky"] {
+        cluster.wait_until_bound("default", name);
+    }
+    eventually("nothing is left to report", || doctor(&cluster, &[]).findings().next().is_none());
+}

@@ -1,0 +1,77 @@
+use serde_json::{Value, json};
+
+use super::{blocked, commands, doctor, install, mend, run, wait_for_claim};
+use crate::rig::objects::{self, With};
+use crate::rig::{Cluster, Kubernetes, Run, repository};
+
+fn orchestrate(cluster: &Cluster, timeout: &str) {
+    let mut deploy = cluster.command("sh");
+    deploy.args(["orchestrator/deploy.sh", "onap", timeout]).current_dir(repository("tests/fixtures")).run().succeeds();
+}
+
+fn status(cluster: &Cluster, release: &str) -> String {
+    let status = cluster.helm(&["status", release, "-n", "onap", "-o", "json"]).succeeds().stdout;
+    serde_json::from_str::<Value>(&status).unwrap()["info"]["status"].as_str().unwrap().to_owned()
+}
+
+#[test]
+fn silent_orchestrator_releases_are_traced_to_their_claims() {
+    let cluster = Cluster::builder(Kubernetes::V1_34).controllers().start();
+    cluster.api().create(&objects::class("nfs-client")).succeeds();
+    orchestrate(&cluster, "2s");
+    assert_eq!([status(&cluster, "database"), status(&cluster, "portal")], ["deployed", "failed"]);
+
+    let report = doctor(&cluster, &[]);
+    report.has_exactly(&["class-not-found database-data", "no-default-class portal-data"], &[]);
+    let (database, portal) =
+        (report.error("database-data", &["\"nfs-clinet\""]), report.error("portal-data", &["no default"]));
+    assert_eq!([blocked(database), blocked(portal)], [["database"], ["portal"]]);
+    assert_eq!(commands(portal).last(), Some(&"helm rollback portal 1 -n onap"));
+
+    mend(&cluster, database);
+    mend(&cluster, portal);
+    cluster.wait_until_bound("onap", "database-data");
+    cluster.wait_until_bound("onap", "portal-data");
+    // The failed revision is still on record, and only the newest counts.
+    doctor(&cluster, &[]).has_exactly(&[], &[]);
+}
+
+#[test]
+fn a_failed_release_shows_the_denial_that_was_thrown_away() {
+    for kubernetes in [Kubernetes::V1_24, Kubernetes::V1_34] {
+        let cluster = Cluster::builder(kubernetes).controllers().start();
+        let _gate = cluster.gate().arg("--hold=0s").start();
+        cluster.api().create(&objects::class("nfs-clinet")).succeeds();
+        orchestrate(&cluster, "60s");
+        cluster.wait_for_event("portal-data", "Denied");
+        cluster.wait_until_bound("onap", "database-data");
+
+        let report = doctor(&cluster, &[]);
+        report.has_exactly(&["helm-release-failed portal"], &[]);
+        mend(&cluster, report.error("portal", &["PersistentVolumeClaim \"onap/portal-data\"", "[no-default-class]"]));
+        cluster.wait_until_bound("onap", "portal-data");
+        assert_eq!(status(&cluster, "portal"), "deployed");
+        doctor(&cluster, &[]).has_exactly(&[], &[]);
+    }
+}
+
+#[test]
+fn a_release_hangs_on_the_claim_of_its_statefulset() {
+    let cluster = Cluster::builder(Kubernetes::V1_29).controllers().start();
+    let ready_made = objects::volume("uploads").with(json!({"spec": {
+        "capacity": {"storage": "10Gi"},
+        "claimRef": {"namespace": "default", "name": "blog-uploads"},
+    }}));
+    cluster.api().create(&ready_made).succeeds();
+    install(&cluster, "blog", "blog", &[]).succeeds();
+    cluster.wait_until_bound("default", "blog-uploads");
+    wait_for_claim(&cluster, "default", "data-blog-db-0");
+
+    let report = doctor(&cluster, &[]);
+    report.has_exactly(&["no-default-class data-blog-db-0"], &[]);
+    assert_eq!(blocked(report.error("data-blog-db-0", &["until there is one"])), ["blog"]);
+
+    // The API server refuses the size, so this one fails for a reason that is not ours.
+    install(&cluster, "other", "component", &["--set=persistence.size=-1"]).fails_with(&["must be greater than zero"]);
+    run(&cluster, &[]).fails_with(&["error[helm-release-failed]", "helm history other -n default"]);
+}
