@@ -7,7 +7,9 @@ mod rig;
 
 mod bootstrap_race;
 mod dev;
+mod gitops_ordering;
 mod one_indent;
+mod silent_orchestrator;
 mod stage;
 
 use std::process::ExitCode;
@@ -16,7 +18,8 @@ use std::{env, panic};
 use rig::{Kubernetes, tools};
 use stage::Story;
 
-const STORIES: &[Story] = &[bootstrap_race::STORY, one_indent::STORY];
+const STORIES: &[Story] =
+    &[bootstrap_race::STORY, one_indent::STORY, gitops_ordering::STORY, silent_orchestrator::STORY];
 
 fn main() -> ExitCode {
     // The rig panics with a sentence for the user; a source position would bury it.

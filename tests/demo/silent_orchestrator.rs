@@ -1,0 +1,49 @@
+use crate::rig::{Cluster, Kubernetes, objects};
+use crate::stage::{Story, conclude, run, say, scene};
+
+pub const STORY: Story = Story {
+    name: "silent-orchestrator",
+    title: "The silent orchestrator: Helm fails, and nobody keeps the error",
+    tell,
+};
+
+fn tell() {
+    say("An orchestrator installs a database and then a portal, each with JSON overrides. The cluster's one class, \
+         nfs-client, is not the default.");
+    let cluster = Cluster::builder(Kubernetes::V1_34).controllers().start();
+    cluster.api().create(&objects::class("nfs-client")).succeeds();
+    run(&cluster, "tail -n +1 orchestrator/*").succeeds();
+    without_the_gate(&cluster);
+    with_the_gate(&cluster);
+}
+
+fn without_the_gate(cluster: &Cluster) {
+    scene("Without storage-gate");
+    run(cluster, "orchestrator/deploy.sh without 3s").succeeds();
+    run(cluster, "helm list -n without").succeeds_with(&["deployed", "failed"]);
+    say("One release says deployed and cannot run, and the other failed for a reason that is gone with its output. \
+         `doctor` finds both causes:");
+    run(cluster, "storage-gate doctor -n without").fails_with(&["error[class-not-found]", "error[no-default-class]"]);
+}
+
+fn with_the_gate(cluster: &Cluster) {
+    scene("With storage-gate");
+    let _gate = cluster.gate().through_service().arg("--hold=10s").start();
+    say("The portal's claim is held for ten seconds in case a default class is on its way, and then refused.");
+    run(cluster, "orchestrator/deploy.sh with 5m").succeeds();
+    cluster.wait_for_event("portal-data", "Held");
+    say("The orchestrator threw that answer away too, but the gate left it in an Event:");
+    let report =
+        run(cluster, "storage-gate doctor -n with").fails_with(&["error[helm-release-failed]", "[no-default-class]"]);
+
+    say("Its commands, run as printed:");
+    let lines = report.stdout.lines().map(str::trim);
+    for command in lines.filter(|line| line.starts_with("kubectl ") || line.starts_with("helm ")) {
+        run(cluster, command).succeeds();
+    }
+    for claim in ["database-data", "portal-data"] {
+        cluster.wait_until_bound("with", claim);
+    }
+    run(cluster, "storage-gate doctor -n with").succeeds_with(&["Nothing is stuck."]);
+    conclude("Both releases run, and nobody had to read the orchestrator's log.");
+}
