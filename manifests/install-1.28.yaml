@@ -92,7 +92,7 @@ rules:
     verbs: [get, list]
   - apiGroups: [events.k8s.io]
     resources: [events]
-    verbs: [create, patch]
+    verbs: [create]
   # To keep caBundle filled in. RBAC cannot narrow a patch to one field.
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]

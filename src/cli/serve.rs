@@ -1,12 +1,15 @@
 //! `storage-gate serve`: flags into settings, logs and signals.
 
+use std::io::IsTerminal;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use tokio::signal::unix::{SignalKind, signal};
-use tracing_subscriber::EnvFilter;
+use tracing::Level;
+use tracing_subscriber::filter::{Targets, filter_fn};
+use tracing_subscriber::prelude::*;
 
 use crate::admission::Settings;
 use crate::cluster::Connection;
@@ -136,11 +139,14 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 fn start_logging(format: LogFormat) {
+    let levels = std::env::var("RUST_LOG").ok().and_then(|levels| levels.parse().ok());
+    let levels = levels.unwrap_or_else(|| Targets::new().with_default(Level::INFO));
     // The client library logs the bodies that it cannot decode, and those hold values and parameters.
-    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("storage_gate=info"));
-    let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).with_target(false);
-    match format {
-        LogFormat::Json => log.json().flatten_event(true).init(),
-        LogFormat::Text => log.with_ansi(std::io::IsTerminal::is_terminal(&std::io::stderr())).init(),
-    }
+    let ours = filter_fn(|event| event.target().starts_with(env!("CARGO_CRATE_NAME")));
+    let log = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false);
+    let log = match format {
+        LogFormat::Json => log.json().flatten_event(true).boxed(),
+        LogFormat::Text => log.with_ansi(std::io::stderr().is_terminal()).boxed(),
+    };
+    tracing_subscriber::registry().with(log).with(levels).with(ours).init();
 }

@@ -70,19 +70,21 @@ impl View for ReviewView<'_> {
             return cached;
         }
         let Some(read) = read_for(query) else { return Answer::unknown() };
+        // A namespace's last known exemptions and default are better than none, and can cause no denial.
+        let fallback = || if query.kind == Kind::Namespace { cached.clone().incomplete() } else { Answer::unknown() };
         match self.answers.get(&read) {
             Some(Some(store)) => match store.ask(query) {
                 // Too many to list. The read has shown the API server to be there, and gave the watch time.
                 partial if !partial.complete && cached.complete => cached,
                 answer => answer,
             },
-            Some(None) => Answer::unknown(),
+            Some(None) => fallback(),
             None => {
                 let mut questions = self.questions.borrow_mut();
                 if !questions.contains(&read) && questions.len() + self.answers.len() < MAX_READS {
                     questions.push(read);
                 }
-                if self.trusts_cache { cached } else { Answer::unknown() }
+                if self.trusts_cache { cached } else { fallback() }
             }
         }
     }

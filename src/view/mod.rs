@@ -34,6 +34,10 @@ impl Answer {
         Self { objects: Some(Arc::new(objects)), complete }
     }
 
+    pub fn incomplete(self) -> Self {
+        Self { complete: false, ..self }
+    }
+
     pub fn objects(&self) -> &[Object] {
         self.objects.as_deref().map_or(&[], Vec::as_slice)
     }
