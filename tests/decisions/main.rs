@@ -1,0 +1,72 @@
+//! The pure core, called in process: tables that would be slow to put through a cluster.
+
+mod admission;
+mod claims;
+mod parameters;
+
+use serde_json::{Value, json};
+use storage_gate::config::Config;
+use storage_gate::finding::{Finding, Severity};
+use storage_gate::model::{Kind, Object, Version};
+use storage_gate::rules::{self, Context, Source};
+use storage_gate::view::Store;
+
+fn yaml(text: &str) -> Value {
+    serde_saphyr::from_str(text).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn merged(mut base: Value, patch: &str) -> Value {
+    json_patch::merge(&mut base, &yaml(patch));
+    base
+}
+
+fn object(kind: Kind, value: &Value) -> Object {
+    Object::from_json(kind, &value.to_string()).unwrap()
+}
+
+fn class(provisioner: &str, parameters: &str) -> Value {
+    json!({
+        "metadata": {"name": "disks"},
+        "provisioner": provisioner,
+        "volumeBindingMode": "WaitForFirstConsumer",
+        "parameters": yaml(&format!("{{{parameters}}}")),
+    })
+}
+
+fn claim(spec: &str) -> Value {
+    let base = json!({"storageClassName": "disks", "accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "200Gi"}}});
+    json!({"metadata": {"namespace": "shop", "name": "data"}, "spec": merged(base, &format!("{{{spec}}}"))})
+}
+
+/// A cluster whose classes and volumes are all known, and nothing else.
+fn cluster(objects: impl IntoIterator<Item = Object>) -> Store {
+    let mut store: Store = objects.into_iter().collect();
+    store.set_complete(Kind::StorageClass, true);
+    store.set_complete(Kind::PersistentVolume, true);
+    store
+}
+
+fn findings(subject: &Object, store: &Store, config: &Config, minor: u16) -> Vec<Finding> {
+    rules::evaluate(subject, &Context::new(store, &config.catalogue, Version { minor }, Source::Cluster))
+}
+
+/// `expected` is empty for no finding, or `deny|warn RULE WORDS` for exactly one whose message or fix has the words.
+#[track_caller]
+fn assert_verdict(case: &str, findings: &[Finding], expected: &str) {
+    let parts: Vec<_> = expected.splitn(3, ' ').collect();
+    let right = match (findings, parts.as_slice()) {
+        ([], [""]) => true,
+        ([finding], [severity, rule, words]) => {
+            finding.severity == Severity::deny_if(*severity == "deny")
+                && finding.rule == *rule
+                && (finding.message.contains(words) || finding.fix.contains(words))
+        }
+        _ => false,
+    };
+    assert!(right, "{case}\nexpected: {expected:?}\nfound: {findings:#?}");
+}
+
+/// The rows of a table whose cells are separated by ` | `.
+fn rows(table: &str) -> impl Iterator<Item = (&str, Vec<&str>)> {
+    table.lines().filter(|line| !line.is_empty()).map(|line| (line, line.split('|').map(str::trim).collect()))
+}
