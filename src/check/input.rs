@@ -93,7 +93,7 @@ impl Input {
         *self.skipped.entry(reason).or_default() += 1;
     }
 
-    pub(super) fn fail(&mut self, file: &str, cause: &dyn Display) {
+    pub fn fail(&mut self, file: &str, cause: &dyn Display) {
         self.failures.push(Failure { file: file.into(), position: None, cause: cause.to_string() });
     }
 

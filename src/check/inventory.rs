@@ -142,10 +142,7 @@ impl<'a> Inventory<'a> {
             self.add_unless_defined(&Object::named(Kind::Namespace, name));
         }
         for (group, kind) in &self.input.kinds {
-            self.add_unless_defined(&Object::named(
-                Kind::CustomResourceDefinition,
-                &format!("{}.{group}", plural(kind)),
-            ));
+            self.add_unless_defined(&Object::named(Kind::CustomResourceDefinition, &crd_name(group, kind)));
         }
     }
 
@@ -160,12 +157,13 @@ impl<'a> Inventory<'a> {
     }
 }
 
-fn plural(kind: &str) -> String {
+/// The name that the CRD of a kind has by convention.
+pub fn crd_name(group: &str, kind: &str) -> String {
     let kind = kind.to_lowercase();
     match kind.strip_suffix('y') {
-        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
-        _ if kind.ends_with('s') => format!("{kind}es"),
-        _ => format!("{kind}s"),
+        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies.{group}"),
+        _ if kind.ends_with('s') => format!("{kind}es.{group}"),
+        _ => format!("{kind}s.{group}"),
     }
 }
 

@@ -7,9 +7,9 @@ use crate::model::{Body, Object};
 use crate::view::{Query, Store, View};
 
 impl Input {
-    /// Gives objects without a namespace the one that kubectl would use.
-    pub fn place_in(&mut self, namespace: &str) {
-        for subject in &mut self.subjects {
+    /// Gives this namespace to the objects without one, from the subject `first` on.
+    pub fn place_in(&mut self, namespace: &str, first: usize) {
+        for subject in self.subjects.iter_mut().skip(first) {
             if subject.object.kind.is_namespaced() && subject.object.meta().namespace.is_empty() {
                 subject.object.set_namespace(namespace);
             }

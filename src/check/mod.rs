@@ -13,7 +13,7 @@ mod subject;
 use std::collections::{BTreeMap, HashSet};
 
 pub use input::{Input, Source};
-pub use inventory::Scope;
+pub use inventory::{Scope, crd_name};
 pub use placeholder::is_placeholder;
 pub use subject::Standing;
 

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 
+use crate::chart::{self, Served};
 use crate::check::{self, Input, Scope};
 use crate::cluster::{Connection, snapshot};
 use crate::config::Config;
@@ -30,6 +31,10 @@ pub struct Args {
     /// Take the input to be everything, so that what it lacks is reported
     #[arg(long)]
     whole_cluster: bool,
+
+    /// Hold the input's HelmReleases against this chart, a folder or a .tgz. Needs helm on PATH
+    #[arg(long, value_name = "PATH")]
+    chart: Option<PathBuf>,
 
     /// The Kubernetes version to judge by [default: the cluster's with --cluster, else 1.34]
     #[arg(long, value_name = "VERSION")]
@@ -67,7 +72,9 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         runtime.block_on(over_cluster(&args, &mut input))?
     } else {
-        (if args.whole_cluster { Scope::Whole } else { Scope::Part }, args.kube_version.unwrap_or(Version::CURRENT))
+        let version = args.kube_version.unwrap_or(Version::CURRENT);
+        examine_chart(&args, &mut input, version, None)?;
+        (if args.whole_cluster { Scope::Whole } else { Scope::Part }, version)
     };
     let report = check::run(input, &scope, version, &config);
     report.print(args.format).context("cannot write the report")?;
@@ -78,12 +85,25 @@ async fn over_cluster(args: &Args, input: &mut Input) -> anyhow::Result<(Scope, 
     const FAILED: &str = "cannot read the cluster";
     let reader = args.connection.connect().await?;
     let version = args.kube_version.unwrap_or(reader.version().await.context(FAILED)?);
-    let namespace = reader.client.default_namespace().to_owned();
-    input.place_in(&namespace);
+    input.place_in(reader.client.default_namespace(), 0);
+    if args.chart.is_some() {
+        examine_chart(args, input, version, Some(&reader.served_kinds().await.context(FAILED)?))?;
+    }
     let mut snapshot = snapshot::load(&reader).await.context(FAILED)?;
     snapshot.load_references(&reader, input.subjects.iter().map(|subject| &subject.object)).await.context(FAILED)?;
     let unread =
         snapshot.unread.iter().map(|(kind, reason)| format!("Not checked against {}: {reason}", kind.plural()));
     input.notes.extend(unread);
     Ok((Scope::Live(snapshot.store), version))
+}
+
+fn examine_chart(args: &Args, input: &mut Input, version: Version, served: Option<&Served>) -> anyhow::Result<()> {
+    let Some(path) = &args.chart else { return Ok(()) };
+    let examined = chart::examine(path, input, version, served).with_context(|| format!("chart {}", path.display()));
+    match examined {
+        // The release may be in the file that did not parse, so the report must come out.
+        Err(error) if !input.failures.is_empty() => input.fail("--chart", &format_args!("{error:#}")),
+        other => other?,
+    }
+    Ok(())
 }

@@ -109,15 +109,19 @@ impl Report {
         if self.failures.is_empty() { u8::from(self.count(Severity::Deny) > 0) } else { 2 }
     }
 
-    /// Findings go to standard output and failures to standard error, as does the closing count unless the
-    /// output is for people.
-    pub fn print(&self, format: Format) -> io::Result<()> {
-        to_stdout(|out| match format {
+    pub fn write_findings(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        match format {
             Format::Text => text::write_findings(self, out),
             Format::Json => write_json(&self.records, out),
             Format::Sarif => sarif::write(self, out),
             Format::Github => github::write(self, out),
-        })?;
+        }
+    }
+
+    /// Findings go to standard output and failures to standard error, as does the closing count unless the
+    /// output is for people.
+    pub fn print(&self, format: Format) -> io::Result<()> {
+        to_stdout(|out| self.write_findings(format, out))?;
         unless_closed(text::write_failures(self, &mut anstream::stderr()))?;
         match format {
             Format::Text => to_stdout(|out| text::write_summary(self, out)),
