@@ -98,7 +98,9 @@ fn corrected(setup: &Setup<'_>) -> String {
     if kept.len() > MAX_SHOWN || kept.iter().any(|line| line.len() > 500) {
         kept = vec!["  # the other parameters, as before".into()];
     }
-    let mut lines = vec![format!("provisioner: {}", text::yaml(&setup.class.provisioner))];
+    // A Kustomize patch may have no provisioner.
+    let provisioner = Some(&setup.class.provisioner).filter(|name| !name.is_empty());
+    let mut lines = Vec::from_iter(provisioner.map(|name| format!("provisioner: {}", text::yaml(name))));
     lines.extend((!kept.is_empty()).then(|| "parameters:".into()));
     lines.extend(kept.into_iter().chain(moved));
     lines.join("\n")
