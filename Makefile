@@ -5,7 +5,7 @@ NAMESPACE ?= storage-gate
 ENGINE ?=
 HELM_FLAGS ?=
 
-.PHONY: help build test test-image lint demo dev manifests image deploy
+.PHONY: help build test test-image lint demo dev docs manifests image deploy
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{ printf "  %-11s %s\n", $$1, $$2 }'
@@ -31,6 +31,9 @@ demo: ## Play the stories without the gate and with it; STORY=name plays one
 
 dev: ## Leave a cluster and the gate running, to try by hand
 	@cargo test --locked --quiet --test demo -- dev
+
+docs: ## Generate docs/rules.md and docs/drivers.md from the code
+	STORAGE_GATE_WRITE_DOCS=1 cargo test --locked --quiet --test check docs::
 
 manifests: ## Render manifests/install*.yaml from the chart
 	STORAGE_GATE_WRITE_MANIFESTS=1 cargo test --locked --quiet --test cluster chart::manifests::are_rendered

@@ -5,6 +5,7 @@ mod rig;
 
 mod admission;
 mod chart;
+mod check;
 mod doctor;
 mod harness;
 mod image;

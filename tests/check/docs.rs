@@ -1,0 +1,109 @@
+//! Generates docs/rules.md and docs/drivers.md, and fails when they are stale. `make docs` rewrites them.
+
+use std::{env, fs};
+
+use storage_gate::catalogue::{Catalogue, Check, Driver, UnknownKeys, Verdict};
+use storage_gate::rules;
+
+use crate::support::repository;
+
+fn is_current(page: &str, lines: &[String]) {
+    let (path, text) = (repository(page), lines.join("\n").trim_end().to_owned() + "\n");
+    if env::var_os("STORAGE_GATE_WRITE_DOCS").is_some() {
+        fs::write(&path, &text).unwrap();
+    }
+    assert!(fs::read_to_string(path).is_ok_and(|stored| stored == text), "{page} is stale: run `make docs`");
+}
+
+#[test]
+fn rules_page_is_current() {
+    let mut page = vec![
+        "# Rules\n\n<!-- Generated from src/rules by `make docs`. -->\n
+A rule denies only what cannot work as written, and warns where a later object or a driver setting could mend it.
+`storage-gate rules RULE` prints the same text. Each example is a whole cluster, shown as a diff from bad to good.
+To skip a rule for one object or namespace, annotate that with `storage-gate.dev/ignore: RULE`.\n
+| Rule | Verdict | Finding |\n|---|---|---|"
+            .to_owned(),
+    ];
+    page.extend(rules::all().map(|rule| format!("| [{0}](#{0}) | {1} | {2} |", rule.id, rule.verdict, rule.summary)));
+    for (family, rules) in rules::FAMILIES {
+        page.push(format!("\n## {family}"));
+        page.extend(rules.iter().map(|rule| {
+            let (id, summary, explanation, diff) = (rule.id, rule.summary, rule.explanation, rule.example.diff());
+            let example = format!("<details><summary>Example</summary>\n\n```diff\n{diff}```\n\n</details>");
+            format!("\n### {id}\n\n{summary}. Verdict: {}.\n\n{explanation}\n\n{example}", rule.verdict)
+        }));
+    }
+    is_current("docs/rules.md", &page);
+}
+
+#[test]
+fn drivers_page_is_current() {
+    let catalogue = Catalogue::with(Vec::new()).unwrap();
+    let mut page = vec![
+        "# Drivers\n\n<!-- Generated from src/catalogue/drivers by `make docs`. -->\n
+What storage-gate knows about each provisioner, as of the version named. The facts were read from the drivers' source
+and documentation; no driver was run. A provisioner that is not listed gets only the rules that hold for all drivers.
+[Configuration](configuration.md) shows how to add or override one.\n
+| Provisioner | Version | Unknown keys |\n|---|---|---|"
+            .to_owned(),
+    ];
+    page.extend(catalogue.drivers().map(|driver| {
+        let unknown = if driver.unknown_keys == UnknownKeys::Refused { "refused" } else { "ignored" };
+        format!("| [{}](#{}) | {} | {unknown} |", driver.name, driver.name.replace(['.', '/'], ""), driver.version)
+    }));
+    page.extend(catalogue.drivers().map(section));
+    is_current("docs/drivers.md", &page);
+}
+
+fn section(driver: &Driver) -> String {
+    let mut blocks = vec![format!("\n## {}", driver.name), traits(driver).join(" ")];
+    let (free, checked): (Vec<_>, Vec<_>) =
+        driver.parameters.iter().partition(|(_, spec)| !spec.required && spec.expectation() == "any text");
+    let rows = checked.iter().map(|(key, spec)| {
+        let (any_ending, required) =
+            (if spec.prefix { "*" } else { "" }, if spec.required { " (required)" } else { "" });
+        format!("\n| `{key}{any_ending}`{required} | {} |", escaped(&spec.expectation()))
+    });
+    blocks
+        .extend((!checked.is_empty()).then(|| format!("| Parameter | Takes |\n|---|---|{}", rows.collect::<String>())));
+    let free: Vec<_> =
+        free.iter().map(|(key, spec)| format!("`{key}{}`", if spec.prefix { "*" } else { "" })).collect();
+    blocks.extend((!free.is_empty()).then(|| format!("Any text: {}.", free.join(", "))));
+
+    let migrated = driver.in_tree.iter().flat_map(|plugin| &plugin.migration).flat_map(|migration| &migration.checks);
+    let line = |scope: &str, check: &Check| {
+        let denies = check.verdict == Verdict::Deny && !driver.unconfirmed;
+        format!("- {scope}, {}: {}.", if denies { "deny" } else { "warn" }, escaped(&check.problem))
+    };
+    let checks = (driver.checks.iter().map(|check| line("Class", check)))
+        .chain(migrated.map(|check| line("Migrated class", check)))
+        .chain(driver.claims.checks.iter().map(|check| line("Claim", check)));
+    blocks.push(checks.collect::<Vec<_>>().join("\n"));
+    blocks.retain(|block| !block.is_empty());
+    blocks.join("\n\n")
+}
+
+fn traits(driver: &Driver) -> Vec<String> {
+    let plugin = driver.in_tree.as_ref();
+    let migration = plugin.and_then(|plugin| plugin.migration.as_ref());
+    let modes = |volume_mode: &str| {
+        let modes: Vec<_> = driver.claims.modes(volume_mode)?.iter().map(|mode| mode.name()).collect();
+        Some(format!("{volume_mode} claims: {}.", if modes.is_empty() { "none".into() } else { modes.join(", ") }))
+    };
+    let traits = [
+        driver.unconfirmed.then(|| "Not confirmed in its source, so its parameters never cause a denial.".into()),
+        driver.any_prefix.then(|| format!("Also matches `PREFIX.{}`.", driver.name)),
+        plugin.and_then(|plugin| plugin.static_only.then(|| "For ready-made volumes only.".into())),
+        plugin.and_then(|plugin| plugin.removed_in).map(|version| format!("Removed in Kubernetes {version}.")),
+        migration.map(|migration| format!("Redirected to `{}` from Kubernetes {}.", migration.to, migration.since)),
+        driver.any_case_keys.then(|| "Keys match in any letter case.".into()),
+        modes("Filesystem"),
+        modes("Block"),
+    ];
+    traits.into_iter().flatten().collect()
+}
+
+fn escaped(text: &str) -> String {
+    text.replace('|', "\\|").replace('<', "\\<").replace('*', "\\*")
+}

@@ -1,0 +1,56 @@
+//! Each rule's bad example breaks that rule, and its good example breaks none.
+
+use storage_gate::check::Input;
+use storage_gate::config::Config;
+use storage_gate::model::{Kind, Version};
+use storage_gate::rules::{self, Context, Source};
+use storage_gate::view::Store;
+
+use crate::command::Run;
+use crate::support::{check, gate};
+
+fn broken_rules(example: &str) -> Vec<String> {
+    let header = example.lines().next().unwrap();
+    if let Some(class) = header.strip_prefix("# storage-gate serve --expected-class ") {
+        return as_the_server(example, class);
+    }
+    let version = header.strip_prefix("# Kubernetes ").unwrap_or("1.34");
+    let checked = check(&["--whole-cluster", "--kube-version", version], example);
+    assert_ne!(checked.output.code, Some(2), "{checked:#?}");
+    checked.rules().into_iter().map(String::from).collect()
+}
+
+fn as_the_server(example: &str, expected_class: &str) -> Vec<String> {
+    let mut input = Input::default();
+    input.add(storage_gate::check::Source::new("example", example.into()));
+    let objects = input.subjects.iter().map(|subject| &subject.object);
+    let mut store: Store = objects.clone().cloned().collect();
+    Kind::ALL.iter().for_each(|kind| store.set_complete(*kind, true));
+    let config = Config::load(None).unwrap();
+    let mut cx = Context::new(&store, &config.catalogue, Version::CURRENT, Source::Files);
+    cx.expected_class = Some(expected_class);
+    objects.flat_map(|object| rules::evaluate(object, &cx)).map(|finding| finding.rule.into()).collect()
+}
+
+/// The examples that need Helm run in tests/cluster/check/chart.rs.
+#[test]
+fn bad_examples_break_their_rule_and_good_ones_none() {
+    let mut wrong = Vec::new();
+    for rule in rules::all().filter(|rule| !rule.example.bad().contains("--chart")) {
+        let (bad, good) = (broken_rules(&rule.example.bad()), broken_rules(&rule.example.good()));
+        if !bad.iter().any(|id| id == rule.id) || !good.is_empty() {
+            wrong.push(format!("{}: bad gives {bad:?}, good gives {good:?}", rule.id));
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn rules_lists_all_and_explains_one() {
+    let ids: Vec<_> = rules::all().map(|rule| rule.id).collect();
+    gate().arg("rules").run().succeeds_with(&ids);
+    let page = ["(deny or warn)", "loses data", "-   reclaimPolicy: Retain", "+ reclaimPolicy: Retain"];
+    gate().args(["rules", "misplaced-field"]).run().succeeds_with(&page);
+    let output = gate().args(["rules", "misplaced-feild"]).run().fails_with(&["Did you mean \"misplaced-field\"?"]);
+    assert_eq!(output.code, Some(2));
+}

@@ -1,0 +1,17 @@
+//! `check` and `rules`, run as a user runs them. Nothing here needs a cluster or Helm.
+
+#[path = "../rig/command.rs"]
+#[allow(dead_code)]
+mod command;
+mod support;
+
+mod cases;
+mod corpus;
+mod docs;
+mod examples;
+mod formats;
+mod limits;
+mod properties;
+mod refusals;
+mod repositories;
+mod saved_files;

@@ -1,0 +1,54 @@
+//! What the API server would refuse. tests/cluster/check/replay.rs shows that it does.
+
+use crate::support::{CLASS, check, claim};
+
+#[test]
+fn each_refusal_gives_one_denial_with_its_fix() {
+    for document in include_str!("../fixtures/refusals.yaml").split("---\n").skip(1) {
+        let checked = check(&[], document);
+        match document.lines().next().unwrap().trim_start_matches("# ").split_once(": ") {
+            Some((rule, words)) => assert_eq!(checked.finds(rule, words).severity, "deny"),
+            None => drop(checked.is_clean()),
+        }
+    }
+}
+
+#[test]
+fn claim_templates_are_held_to_the_same_shape() {
+    let set = r#"
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: db}
+spec:
+  template: {spec: {containers: [{name: db, image: db}]}}
+  volumeClaimTemplates:
+  - metadata: {name: data}
+    spec:
+      accessModes: [ReadWriteOnce]
+      resources: {requests: {storage: 1Gi}}
+      storageClassName: "-"
+"#;
+    let checked = check(&["--whole-cluster"], set);
+    let finding = checked.finds("invalid-field", "not a valid name");
+    assert_eq!((&*finding.path, finding.line), ("spec.volumeClaimTemplates[0].spec.storageClassName", 12));
+}
+
+#[test]
+fn the_last_of_two_keys_wins_and_gets_a_warning() {
+    let checked = check(&[], &format!("{CLASS}parameters:\n  encrypted: \"True\"\n  encrypted: \"true\"\n"));
+    assert_eq!(checked.finds("duplicate-key", "more than once").line, 7);
+    assert!(checked.output.success());
+}
+
+#[test]
+fn a_wrong_type_in_a_release_is_named() {
+    let release = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: app}\nspec:\n  \
+        chartRef: {kind: OCIRepository, name: app}\n  dependsOn: [database]\n";
+    assert_eq!(check(&[], release).finds("invalid-field", "takes only a map").path, "spec.dependsOn[0]");
+}
+
+#[test]
+fn a_namesake_kind_of_another_group_is_left_alone() {
+    let foreign = claim("data", "Whenever").replace("apiVersion: v1", "apiVersion: example.com/v1");
+    check(&["--whole-cluster"], &foreign).is_clean();
+}

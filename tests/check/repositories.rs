@@ -1,0 +1,115 @@
+//! What a repository holds besides plain manifests causes no false finding.
+
+use crate::support::{CLASS, Folder, INDENTED, check, claim};
+
+const DRIVER: &str = "{apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: ebs.csi.aws.com}}\n";
+const RESIZE: &str = "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: data}\n\
+    spec: {resources: {requests: {storage: 9Gi}}}\n";
+
+#[test]
+fn what_is_skipped_is_counted_with_its_reason() {
+    let folder = Folder::with(&[
+        ("class.yaml", &format!("{CLASS}parameters:\n  tagSpecification_1: \"claim={{{{ .PVCName }}}}\"\n")),
+        ("chart/Chart.yaml", "apiVersion: v2\nname: shop\n"),
+        ("chart/templates/claim.yaml", &claim("\"{{ .Release.Name }}\"", "Wrong")),
+        ("loose.yaml", &format!("{{{{- if .Values.on }}}}\n{CLASS}{INDENTED}{{{{- end }}}}\n")),
+        ("name.yaml", &format!("{CLASS}{INDENTED}reclaimPolicy: {{{{ policy }}}}\n")),
+        ("tsconfig.json", "{\n  // strict\n  \"a\": [1,],\n}"),
+        ("README.md", "# Shop: {"),
+        (".git/broken.yaml", "{"),
+    ]);
+    std::os::unix::fs::symlink(".", folder.0.path().join("loop")).unwrap();
+    std::os::unix::fs::symlink("nowhere", folder.0.path().join("dangling")).unwrap();
+    folder.check(&[".", "class.yaml"]).is_clean().notes(&[
+        "Skipped 6 files: 3 unrendered templates, 2 with no Kubernetes object, 1 not named .yaml, .yml or .json.",
+        "Checked 1 object in 1 file",
+    ]);
+}
+
+#[test]
+fn variables_are_unknown_values() {
+    let class =
+        format!("{CLASS}allowVolumeExpansion: ${{EXPAND}}\nreclaimPolicy: $POLICY\nparameters:\n  iops: ${{IOPS}}\n");
+    let claim = claim("\"${APP}-data\"", "\"${MODE:=ReadWriteOnce}\"").replace("1Gi", "\"${SIZE}\"");
+    check(&["--whole-cluster"], &format!("{DRIVER}---\n{class}---\n{claim}  storageClassName: ${{CLASS}}\n"))
+        .is_clean();
+    check(&[], &format!("{CLASS}parameters:\n  tpye: ${{TYPE}}\n")).finds("unknown-parameter", "\"type\"");
+}
+
+#[test]
+fn nothing_is_absent_while_something_could_be_it() {
+    let wants = format!("{DRIVER}---\n{}  storageClassName: fast\n", claim("data", "ReadWriteOnce"));
+    check(&[], &wants).is_clean();
+    check(&["--whole-cluster"], &wants).finds("class-not-found", "\"fast\"");
+    check(&["--whole-cluster"], &format!("{wants}---\n{}", CLASS.replace("gp3", "\"${NAME}\""))).is_clean();
+    let folder = Folder::with(&[("claim.yaml", &wants), ("class.yaml", "{{ include \"class\" . }}\n")]);
+    folder.check(&["--whole-cluster", "."]).is_clean();
+}
+
+#[test]
+fn a_patch_is_not_an_incomplete_object() {
+    let folder = Folder::with(&[
+        ("production/kustomization.yaml", "patches:\n- path: sizes/big.yaml\n"),
+        ("production/sizes/big.yaml", RESIZE),
+        ("base/kustomization.yaml", "resources: [claim.yaml]\n"),
+        ("base/claim.yaml", RESIZE),
+        ("size-patch.yaml", RESIZE),
+    ]);
+    folder
+        .check(&["production/sizes/big.yaml", "size-patch.yaml"])
+        .is_clean()
+        .notes(&["2 objects taken for Kustomize patches"]);
+    folder.check(&["base"]).finds("missing-field", "spec.accessModes");
+    check(&[], RESIZE).finds("missing-field", "spec.accessModes");
+    check(&[], &format!("{RESIZE}---\n{}", claim("data", "ReadWriteOnce"))).is_clean();
+    check(&[], &format!("{RESIZE}$patch: delete\n")).is_clean();
+}
+
+#[test]
+fn a_field_that_a_patch_sets_is_not_judged_in_the_base() {
+    let patch = "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: data}\nspec: {storageClassName: gp3}\n";
+    let base = format!("{DRIVER}---\n{CLASS}---\n{}", claim("data", "ReadWriteOnce"));
+    let folder = Folder::with(&[("base/all.yaml", &base), ("production/class.yaml", patch)]);
+    folder.check(&["--whole-cluster", "base"]).finds("no-default-class", "no default");
+    folder.check(&["--whole-cluster", "."]).is_clean();
+}
+
+#[test]
+fn a_mistake_that_is_wrong_in_a_patch_too_is_a_warning() {
+    let patch = format!("{}{INDENTED}", CLASS.replace("provisioner: ebs.csi.aws.com\n", ""));
+    let checked = Folder::with(&[("patch.yaml", &patch)]).check(&["."]);
+    let finding = checked.finds("misplaced-field", "Move reclaimPolicy");
+    assert!(finding.severity == "warn" && !finding.says("provisioner: \"\""), "{finding:#?}");
+}
+
+#[test]
+fn a_name_defined_twice_means_the_nearest_definition() {
+    let shared = format!("{}  storageClassName: gp3\n", claim("data", "ReadWriteMany"));
+    let folder = Folder::with(&[
+        ("aws/class.yaml", CLASS),
+        ("aws/claim.yaml", &shared),
+        ("lab/class.yaml", &CLASS.replace("ebs.csi.aws.com", "nfs.example.com")),
+        ("lab/claim.yaml", &shared),
+        ("apps/claim.yaml", &shared),
+    ]);
+    assert_eq!(folder.check(&["."]).finds("driver-refuses-claim", "ReadWriteMany").file, "aws/claim.yaml");
+}
+
+#[test]
+fn an_object_without_a_namespace_may_end_up_in_any() {
+    let release = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: app, namespace: shop}\n\
+        spec: {chartRef: {kind: OCIRepository, name: app}}\n---\napiVersion: source.toolkit.fluxcd.io/v1\nkind: OCIRepository\n";
+    check(&["--whole-cluster"], &format!("{release}metadata: {{name: app}}\n")).is_clean();
+    check(&["--whole-cluster"], &format!("{release}metadata: {{name: app, namespace: flux}}\n"))
+        .finds("missing-source", "\"flux\"");
+}
+
+#[test]
+fn the_configuration_and_the_ignore_annotation_apply() {
+    let unquoted = format!("{CLASS}parameters: {{encrypted: true}}\n");
+    let folder =
+        Folder::with(&[("class.yaml", &unquoted), ("trial", "mode: warn"), ("off", "rules: {invalid-field: off}")]);
+    assert_eq!(folder.check(&["class.yaml", "--config=trial"]).finds("invalid-field", "Quote it").severity, "warn");
+    folder.check(&["class.yaml", "--config=off"]).is_clean();
+    check(&[], &unquoted.replace("gp3}", "gp3, annotations: {storage-gate.dev/ignore: invalid-field}}")).is_clean();
+}

@@ -1,0 +1,67 @@
+//! `check --cluster`.
+
+use serde_json::{Value, json};
+
+use super::Checked;
+use crate::rig::objects::{self, With};
+use crate::rig::{BINARY, Cluster, Kubernetes, assert_contains};
+
+fn check(cluster: &Cluster, flags: &[&str], objects: &[&Value]) -> Checked {
+    let input: Vec<_> = objects.iter().map(ToString::to_string).collect();
+    Checked::of(cluster.command(BINARY), &[&["--cluster"], flags].concat(), &input.join("\n"))
+}
+
+#[test]
+fn files_are_laid_over_the_cluster() {
+    let cluster = Cluster::start(Kubernetes::V1_24);
+    let api = cluster.api();
+    api.create(&objects::csi_driver(crate::rig::PROVISIONER)).succeeds();
+    api.create(&objects::class("standard")).succeeds();
+    let (claim, class) = (objects::claim("default", "data"), "spec.storageClassName");
+
+    // The classes and the version are the cluster's, and a file replaces its live namesake.
+    check(&cluster, &[], &[&claim]).finds("no-default-class", class, "for good");
+    check(&cluster, &["--kube-version=1.30"], &[&claim]).finds("no-default-class", class, "until there is one");
+    check(&cluster, &[], &[&claim, &objects::default_class("standard")]).is_clean();
+    let typo = objects::claim_of_class("default", "data", "standrad");
+    check(&cluster, &[], &[&typo]).finds("class-not-found", class, "Did you mean \"standard\"?");
+
+    // An existing claim keeps its class, and no namespace means the context's.
+    let block = json!({"spec": {"volumeMode": "Block"}});
+    api.create(&objects::claim_of_class("default", "data", "standard").with(block.clone())).succeeds();
+    let unplaced = |object: Value| object.with(json!({"metadata": {"namespace": null}}));
+    check(&cluster, &[], &[&unplaced(claim.clone().with(block))]).is_clean();
+    let deployment = unplaced(objects::deployment_mounting("default", "web", "data"));
+    let mount = "spec.template.spec.containers[0].volumeMounts[0]";
+    check(&cluster, &[], &[&deployment]).finds("volume-mode-mismatch", mount, "Block");
+
+    // Secrets are read with the user's own rights.
+    let name = "csi.storage.k8s.io/provisioner-secret-name";
+    let with_secret =
+        objects::class("secret").with(json!({"parameters": {name: "login", format!("{name}space"): "default"}}));
+    check(&cluster, &[], &[&with_secret]).finds("missing-secret", &format!("parameters[{name:?}]"), "default/login");
+    cluster.kubectl(&["create", "secret", "generic", "login"]).succeeds();
+    check(&cluster, &[], &[&with_secret]).is_clean();
+
+    // What the user may not read is unknown, and said to be.
+    cluster.kubectl(&["create", "serviceaccount", "nobody"]).succeeds();
+    let checked = check(&cluster, &["--kubeconfig", &cluster.kubeconfig_for("default", "nobody")], &[&claim]);
+    assert_contains(&checked.is_clean().stderr, &["Not checked against storageclasses", "forbidden"]);
+}
+
+#[test]
+fn a_chart_is_held_against_the_kinds_that_the_cluster_serves() {
+    let cluster = Cluster::start(Kubernetes::V1_34);
+    cluster.api().create(&objects::default_class("standard")).succeeds();
+    cluster.api().create(&objects::csi_driver(crate::rig::PROVISIONER)).succeeds();
+    let example = &storage_gate::rules::find("chart-kind-not-served").unwrap().example;
+    let run =
+        |input: &str| Checked::of(cluster.command(BINARY), &["--cluster", "--chart", &super::chart::shop()], input);
+
+    run(&example.bad()).finds("chart-kind-not-served", "spec.values.backup", "\"Backup\" of \"backup.example.com/v1\"");
+    run(&example.good()).is_clean();
+    let crd = "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: backups.backup.example.com}}";
+    run(&format!("{}---\n{crd}", example.bad())).is_clean();
+    let monitored = example.bad().replace("backup", "monitoring");
+    run(&monitored).finds("chart-render", "spec.values", "install the Prometheus operator");
+}
