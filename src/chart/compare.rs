@@ -74,10 +74,8 @@ impl Comparison<'_, '_> {
         let is_slip = nearest.is_some_and(|known| {
             let is_named =
                 parent.children.get(known).is_some_and(|key| key.is_read) || self.keys.untraced.contains(known);
-            let letters = |word: &str| word.chars().all(|c| c.is_ascii_alphabetic());
-            is_named
-                && letters(name)
-                && strsim::osa_distance(&name.to_lowercase(), &known.to_lowercase()) <= 1
+            is_one_slip(name, known)
+                && (is_named || is_beyond_doubt(name, known))
                 && !siblings.contains_key(known)
                 && !self.keys.words.contains(name)
         });
@@ -151,6 +149,19 @@ impl Comparison<'_, '_> {
             );
         }
     }
+}
+
+fn is_one_slip(name: &str, known: &str) -> bool {
+    name.chars().all(|c| c.is_ascii_alphabetic())
+        && strsim::osa_distance(&name.to_lowercase(), &known.to_lowercase()) <= 1
+}
+
+/// Whether the slip cannot be a sibling in a free-form map, as a plural or another letter case could.
+fn is_beyond_doubt(name: &str, known: &str) -> bool {
+    let is_swap = strsim::levenshtein(name, known) == 2 && strsim::osa_distance(name, known) == 1;
+    let is_inside_long_name =
+        known.len() >= 12 && name.len() != known.len() && name.chars().last() == known.chars().last();
+    (is_swap && known.len() >= 5) || is_inside_long_name
 }
 
 fn type_name(value: &Value) -> &'static str {

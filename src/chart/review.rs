@@ -19,7 +19,6 @@ use crate::text::{self, quoted};
 
 const MAX_RELEASE_NAME: usize = 53;
 const MAX_QUOTED_ERROR: usize = 800;
-const HAS_VARIABLES: &str = "its values hold variables, with which Helm fails";
 
 pub struct Review<'a> {
     pub chart: &'a Chart,
@@ -49,8 +48,8 @@ impl Review<'_> {
         match self.render()? {
             Outcome::SchemaRefused(error) => refused = self.report_schema(&error, &mut verdict),
             _ if verdict.unchecked.is_some() => {}
-            Outcome::Failed(_) if values::has_variable(&self.values.merged) => {
-                verdict.unchecked = Some(HAS_VARIABLES.into())
+            Outcome::Failed(error) if values::has_variable(&self.values.merged) => {
+                verdict.unchecked = Some(self.blame_variables(&error));
             }
             Outcome::Failed(error) => self.report_failure(&error, &mut verdict.findings),
             Outcome::Rendered(_)
@@ -147,7 +146,7 @@ impl Review<'_> {
             refused.insert(violation.path);
         }
         if refused.is_empty() && !is_partial {
-            verdict.unchecked = Some(HAS_VARIABLES.into());
+            verdict.unchecked = Some(self.blame_variables(error));
         }
         refused
     }
@@ -182,6 +181,10 @@ impl Review<'_> {
         });
         let set = paths.filter_map(|path| Some((path.0.len(), self.values.origin(&path)?)));
         set.max_by_key(|(depth, _)| *depth).map_or_else(|| path!["spec", "values"], |(_, origin)| origin)
+    }
+
+    fn blame_variables(&self, error: &str) -> String {
+        format!("its values hold variables, which may be why Helm fails ({})", self.quote(error))
     }
 
     fn quote(&self, error: &str) -> String {

@@ -16,12 +16,12 @@ use crate::report::{Excerpt, Record};
 use crate::text;
 
 /// Rules about a key, which hold whatever its value turns out to be.
-const ABOUT_KEYS: [&str; 5] =
+pub const ABOUT_KEYS: [&str; 5] =
     ["misplaced-field", "unknown-parameter", "unknown-field", "duplicate-key", "chart-unknown-value"];
 
 pub fn records(input: &Input, mut findings: BTreeMap<usize, Vec<Finding>>) -> Vec<Record> {
-    let (rendered, _): (Vec<_>, Vec<_>) =
-        findings.keys().partition(|index| input.source_of(**index).rendered_for.is_some());
+    let rendered: Vec<_> =
+        findings.keys().copied().filter(|index| input.source_of(*index).rendered_for.is_some()).collect();
     input.revisit(&rendered, |index, root| {
         let own = findings.remove(&index).unwrap_or_default();
         let Some(release) = input.source_of(index).rendered_for else { return };
@@ -39,10 +39,11 @@ pub fn records(input: &Input, mut findings: BTreeMap<usize, Vec<Finding>>) -> Ve
     input.revisit(&findings.keys().copied().collect::<Vec<_>>(), |index, root| {
         let subject = &input.subjects[index];
         // In a patch, null removes the field.
-        let removes = |path| subject.standing == Standing::Patch && root.at(path).is_some_and(Node::is_null);
+        let removes =
+            |path: &FieldPath| subject.standing == Standing::Patch && root.at(path).is_some_and(Node::is_null);
         let own = findings.remove(&index).unwrap_or_default();
-        for finding in own.iter().filter(|finding| stands(finding, root) && !removes(&finding.path)) {
-            placed.push((subject.source, root.span_of(&finding.path), Record::new(&subject.object, finding.clone())));
+        for finding in own.into_iter().filter(|finding| stands(finding, root) && !removes(&finding.path)) {
+            placed.push((subject.source, root.span_of(&finding.path), Record::new(&subject.object, finding)));
         }
     });
     placed.sort_by_key(|(source, span, _)| (*source, span.start));

@@ -23,7 +23,7 @@ use crate::model::{Kind, Release, Version};
 use crate::path::FieldPath;
 use crate::report::Report;
 use crate::rules::offline::{INVALID_FIELD, MISSING_FIELD};
-use crate::rules::{self, Context};
+use crate::rules::{self, Context, Rule};
 use crate::view::{Store, View};
 use inventory::Inventory;
 use subject::Subject;
@@ -31,11 +31,26 @@ use subject::Subject;
 /// Rules about mistakes that no other part of the object could mend.
 const HOLD_IN_PART: [&str; 4] = ["misplaced-field", "unknown-parameter", "impossible-dependency", "values-not-a-map"];
 
+/// Rules that read only text fields, which a wrong type elsewhere leaves as they are.
+const HOLD_IF_UNCLEAR: [&str; 6] = [
+    "invalid-parameter",
+    "misread-parameter",
+    "reserved-parameter",
+    "ignored-default-marker",
+    "removed-provisioner",
+    "dropped-data-source",
+];
+
 pub fn run(mut input: Input, scope: &Scope, version: Version, config: &Config) -> Report {
     if let Scope::Live(store) = scope {
         input.inherit_from(store);
     }
     input.recognise_patches();
+    if input.has_gaps() && !matches!(scope, Scope::Part) {
+        input
+            .notes
+            .push("Nothing is reported as missing, as it may be in a template or a file that was not read.".into());
+    }
     let findings = judge(&input, scope, version, config);
     Report {
         records: locate::records(&input, findings),
@@ -68,10 +83,12 @@ fn judge(input: &Input, scope: &Scope, version: Version, config: &Config) -> BTr
 
 fn evaluate(subject: &Subject, cx: &Context<'_>, patched: &HashSet<(Kind, &str, &FieldPath)>) -> Vec<Finding> {
     let (object, is_patch) = (&subject.object, subject.standing == Standing::Patch);
-    let mut findings = match subject.standing {
-        Standing::Whole => rules::evaluate(object, cx),
-        _ => rules::evaluate_with(rules::all().filter(|rule| HOLD_IN_PART.contains(&rule.id)), object, cx),
+    let holds = |rule: &&Rule| match subject.standing {
+        Standing::Whole => true,
+        Standing::Unclear => HOLD_IN_PART.contains(&rule.id) || HOLD_IF_UNCLEAR.contains(&rule.id),
+        Standing::Incomplete | Standing::Patch => HOLD_IN_PART.contains(&rule.id),
     };
+    let mut findings = rules::evaluate_with(rules::all().filter(holds), object, cx);
     let mut in_text = subject.findings.clone();
     // A value of the wrong type says all there is to say about its field, unless the field is in the wrong place.
     let misplaced: HashSet<_> =
@@ -79,7 +96,8 @@ fn evaluate(subject: &Subject, cx: &Context<'_>, patched: &HashSet<(Kind, &str, 
     let refused: HashSet<_> = in_text.iter().filter(|f| f.rule == INVALID_FIELD.id).map(|f| f.path.clone()).collect();
     in_text.retain(|finding| finding.rule != INVALID_FIELD.id || !misplaced.contains(&finding.path));
     findings.retain_mut(|finding| {
-        if is_patch {
+        // The base may hold the provisioner, or the value in effect.
+        if is_patch && object.kind == Kind::StorageClass {
             finding.severity = Severity::Warn;
         }
         let is_refused = refused.contains(&finding.path);
@@ -105,4 +123,16 @@ fn evaluate(subject: &Subject, cx: &Context<'_>, patched: &HashSet<(Kind, &str, 
 fn is_remote(input: &Input, subject: usize) -> bool {
     let release = input.source_of(subject).rendered_for;
     release.and_then(|release| input.subjects[release].object.as_a()).is_some_and(Release::is_remote)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_rules_that_are_named_here_exist() {
+        for id in HOLD_IN_PART.iter().chain(&HOLD_IF_UNCLEAR).chain(&locate::ABOUT_KEYS) {
+            rules::find(id).unwrap();
+        }
+    }
 }

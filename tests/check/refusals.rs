@@ -34,6 +34,12 @@ spec:
 }
 
 #[test]
+fn a_wrong_type_does_not_hide_the_other_findings() {
+    let checked = check(&[], &format!("{CLASS}allowVolumeExpansion: \"true\"\nparameters: {{encrypted: \"True\"}}\n"));
+    assert_eq!(checked.rules(), ["invalid-field", "misread-parameter"]);
+}
+
+#[test]
 fn the_last_of_two_keys_wins_and_gets_a_warning() {
     let checked = check(&[], &format!("{CLASS}parameters:\n  encrypted: \"True\"\n  encrypted: \"true\"\n"));
     assert_eq!(checked.finds("duplicate-key", "more than once").line, 7);

@@ -43,7 +43,7 @@ fn nothing_is_absent_while_something_could_be_it() {
     check(&["--whole-cluster"], &wants).finds("class-not-found", "\"fast\"");
     check(&["--whole-cluster"], &format!("{wants}---\n{}", CLASS.replace("gp3", "\"${NAME}\""))).is_clean();
     let folder = Folder::with(&[("claim.yaml", &wants), ("class.yaml", "{{ include \"class\" . }}\n")]);
-    folder.check(&["--whole-cluster", "."]).is_clean();
+    folder.check(&["--whole-cluster", "."]).is_clean().notes(&["Nothing is reported as missing"]);
 }
 
 #[test]

@@ -88,6 +88,7 @@ fn unknown_keys_are_named_with_the_nearest_known_one() {
         ("{cache: {memroy: {limit: a}}}", "cache.memroy", "Did you mean \"memory\"?"),
         ("{redis: {memory: {limit: a}}}", "redis", "no value redis"),
         ("{size: 2Gi}", "size", "the chart has a key \"persistence.size\""),
+        ("{settings: {curerncy: USD}}", "settings.curerncy", "Did you mean \"currency\"?"),
         ("{global: {regoin: eu}}", "global.regoin", "Did you mean \"region\"?"),
     ] {
         let checked = user.values(values);
