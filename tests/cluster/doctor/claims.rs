@@ -126,3 +126,15 @@ fn suggested_commands_mend_claims_and_classes() {
     }
     eventually("nothing is left to report", || doctor(&cluster, &[]).findings().next().is_none());
 }
+
+#[test]
+fn the_error_about_a_missing_class_is_forgotten_when_it_arrives() {
+    let cluster = Cluster::builder(Kubernetes::V1_34).controllers().start();
+    cluster.api().create(&objects::claim_of_class("default", "early", "late")).succeeds();
+    eventually("Kubernetes has missed the class", || run(&cluster, &[]).stdout.contains("Its last error is"));
+    doctor(&cluster, &[]).has_exactly(&["class-not-found early"], &[]);
+
+    let late = objects::class("late").with(json!({"volumeBindingMode": "WaitForFirstConsumer"}));
+    cluster.api().create(&late).succeeds();
+    run(&cluster, &[]).succeeds_with(&["Pending and not stuck: 1 claim."]);
+}
