@@ -8,6 +8,7 @@ use crate::manifest::{self, Document, Mismatch, Node};
 use crate::model::{Kind, Object, Release};
 use crate::path::FieldPath;
 use crate::rules::offline::INVALID_FIELD;
+use crate::text;
 
 pub struct Subject {
     pub object: Object,
@@ -60,7 +61,8 @@ fn kind_of(document: &Document<'_, '_>) -> Option<Kind> {
     let group = document.api_version.split_once('/').map_or("", |(group, _)| group);
     let built_in = !group.contains('.') || group == Kind::StorageClass.group();
     let meant = |kind: &Kind| {
-        built_in && kind.name().eq_ignore_ascii_case(document.kind) && document.node.get(&["metadata"]).is_some()
+        let is_near = || kind.name() == document.kind || text::near_miss(document.kind, [kind.name()]).is_some();
+        built_in && is_near() && document.node.get(&["metadata"]).is_some()
     };
     let exact = Kind::find(group, document.kind).filter(|_| !document.api_version.is_empty());
     exact.or_else(|| [Kind::StorageClass, Kind::PersistentVolumeClaim].into_iter().find(meant))

@@ -43,7 +43,7 @@ fn check_type(kind: Kind, served: &str, document: &Document<'_, '_>, findings: &
         out.deny(path!["apiVersion"], message, format!("Write apiVersion: {served}"));
     }
     if document.kind != kind.name() {
-        let message = format!("There is no kind {}; letter case matters.", text::quoted(document.kind));
+        let message = format!("Kubernetes has no kind {}.", text::quoted(document.kind));
         out.deny(path!["kind"], message, format!("Write kind: {kind}"));
     }
 }
