@@ -5,7 +5,7 @@ NAMESPACE ?= storage-gate
 ENGINE ?=
 HELM_FLAGS ?=
 
-.PHONY: help build test test-image lint demo dev docs manifests image deploy
+.PHONY: help build test test-image test-install bench lint demo dev docs manifests image deploy
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{ printf "  %-11s %s\n", $$1, $$2 }'
@@ -19,6 +19,12 @@ test: ## Run all tests, on real control planes that are fetched on first use
 
 test-image: ## Build the image with buildah and run its binary against an API server (as root)
 	tests/image.sh
+
+test-install: ## Install the committed tree with cargo, from a crate and from a git URL, and run it
+	tests/install.sh
+
+bench: ## Measure the server, check and doctor; BENCH=server runs one
+	cargo bench --locked --bench '$(or $(BENCH),*)'
 
 lint: ## Check formatting, clippy and shell scripts
 	cargo fmt --check
