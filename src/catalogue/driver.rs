@@ -128,7 +128,8 @@ pub struct Check {
 impl Check {
     /// The field to point at, which is that of the first condition, if the check certainly fires.
     pub fn fires(&self, facts: &Facts<'_>) -> Option<FieldPath> {
-        let fires = self.when.iter().all(|condition| condition.holds(facts) == Some(true))
+        // Backwards, as the later conditions are about the class and rule most checks out cheaply.
+        let fires = self.when.iter().rev().all(|condition| condition.holds(facts) == Some(true))
             && self.unless.iter().all(|condition| condition.holds(facts) == Some(false));
         self.when.first().filter(|_| fires).map(|condition| condition.field(facts))
     }

@@ -156,6 +156,7 @@ kubernets.io/gce-pd | | deny unknown-provisioner kubernetes.io/gce-pd
 kubernetes.io/no-provisoner | | warn unknown-provisioner no-provisioner
 kubernetes.io/nfs | | warn unknown-provisioner external
 kubernetes.io/no-provisioner | |
+kubernetes.io/cephfs | | warn removed-provisioner 1.31
 ceph.com/rbd | |
 ebs.csi.aws.con | | warn unknown-provisioner ebs.csi.aws.com
 s3.csi.aws.com | |

@@ -63,6 +63,7 @@ fn report(refusals: Vec<Refusal>, case: &ClaimCase<'_>, setup: &Setup<'_>, cx: &
         Known::Unknown => (Severity::Warn, " Only a ready-made volume could serve it."),
     };
     for Refusal { severity, path, problem, fix } in refusals {
+        let outcome = if severity == Severity::Deny { outcome } else { "" };
         let message = format!("With the class {class} ({}), {problem}.{outcome}", text::printable(setup.provisioner()));
         out.add(severity.min(most), path, message, fix);
     }

@@ -105,14 +105,17 @@ fn second(setup: &Setup<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let effect = if cx.version.assigns_default_later() {
         "the newest one silently takes every class-less claim"
     } else {
-        "before 1.26, Kubernetes then rejects every class-less claim"
+        "Kubernetes before 1.26 rejects every class-less claim"
     };
     let marker = |class: &Class| {
         MARKERS.into_iter().find(|key| class.metadata.annotation(key) == Some("true")).unwrap_or(DEFAULT_MARKER)
     };
     out.warn(
         path!["metadata", "annotations", marker(class)],
-        format!("The default class is also {}; {effect}.", text::listed(others.map(Class::name))),
+        format!(
+            "Also marked as the default: {}. With several defaults, {effect}.",
+            text::listed(others.map(Class::name))
+        ),
         format!(
             "Keep one default. To keep this one: kubectl annotate storageclass {} {}=false --overwrite",
             text::shell(other.name()),

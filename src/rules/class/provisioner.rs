@@ -12,9 +12,10 @@ const CLASS: &str = "apiVersion: storage.k8s.io/v1\nkind: StorageClass\nmetadata
 pub static REMOVED_PROVISIONER: Rule = Rule {
     id: "removed-provisioner",
     summary: "An in-tree provisioner that this Kubernetes version has removed",
-    verdict: "deny",
+    verdict: "deny or warn",
     explanation: "Some `kubernetes.io/` plugins were removed with no redirection to a CSI driver. Names that are \
-        redirected, such as `kubernetes.io/aws-ebs`, keep working and are judged by the CSI driver's rules.",
+        redirected, such as `kubernetes.io/aws-ebs`, keep working and are judged by the CSI driver's rules. A \
+        removal that the catalogue marks as unconfirmed is a warning.",
     example: Example(&[
         EBS_DRIVER,
         CLASS,
@@ -59,9 +60,12 @@ const IN_TREE: &str = "kubernetes.io/";
 
 fn removed(setup: &Setup<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let name = &setup.class.provisioner;
-    let removal = cx.catalogue.find(name).and_then(|driver| driver.in_tree.as_ref()?.removed_in);
-    if let Some(gone) = removal.filter(|gone| cx.version >= *gone) {
-        out.deny(
+    let Some(plugin) = cx.catalogue.find(name) else { return };
+    if let Some(gone) =
+        plugin.in_tree.as_ref().and_then(|history| history.removed_in).filter(|gone| cx.version >= *gone)
+    {
+        out.add(
+            Severity::deny_if(!plugin.unconfirmed),
             path!["provisioner"],
             format!("{name} was removed in Kubernetes {gone} with no redirection, and this is {}.", cx.version),
             "Install a CSI driver for this storage, and name that driver as the provisioner.",

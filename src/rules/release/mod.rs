@@ -24,7 +24,7 @@ pub const RULES: &[&Rule] = &[
     &values::VALUES_NOT_A_MAP,
     &values::TARGET_PATH_OVERLAP,
     &values::MISSING_CRD,
-    &values::ENV_VALUE_NOT_TEXT,
+    &values::VALUE_NOT_TEXT,
     &storage_values::VALUES_CLASS_NOT_FOUND,
     &storage_values::VALUES_NO_DEFAULT_CLASS,
     &storage_values::CLAIM_CANNOT_RESIZE,

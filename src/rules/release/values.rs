@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::settings::{each_section, switch};
+use super::settings::{each_section, switch, text_at};
 use crate::finding::Findings;
 use crate::model::{Kind, Release};
 use crate::rules::example::{RELEASE, SOURCE};
@@ -55,17 +55,18 @@ pub static MISSING_CRD: Rule = Rule {
     checks: &[Check::Release(missing_crd)],
 };
 
-pub static ENV_VALUE_NOT_TEXT: Rule = Rule {
-    id: "env-value-not-text",
-    summary: "An `env` entry's value is a number or boolean",
+pub static VALUE_NOT_TEXT: Rule = Rule {
+    id: "value-not-text",
+    summary: "A number or boolean where a pod takes only strings",
     verdict: "warn",
-    explanation: "Most charts pass such a list straight into the pod, where Kubernetes takes only strings.",
+    explanation: "Most charts pass `env` lists, `podAnnotations`, `podLabels` and `nodeSelector` straight into the \
+        pod, and the install fails.",
     example: Example(&[
         SOURCE,
         RELEASE,
         "  values:\n    env:\n    - {name: PORT, value: 8080} # bad\n    - {name: PORT, value: \"8080\"} # good\n",
     ]),
-    checks: &[Check::Release(env_values)],
+    checks: &[Check::Release(not_text)],
 };
 
 fn not_a_map(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
@@ -180,25 +181,23 @@ fn missing_crd(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
     });
 }
 
-fn env_values(release: &Release, _: &Context<'_>, out: &mut Findings<'_>) {
+fn not_text(release: &Release, _: &Context<'_>, out: &mut Findings<'_>) {
     // app-template, which turns every value into a string itself, is known by its `controllers` map.
     if release.spec.values.get("controllers").is_some_and(Value::is_object) {
         return;
     }
     each_section(release, &mut |place, section| {
-        let list = text::folded(place.name());
-        let is_env = place.is_list_item() && ["env", "envs", "envvars"].iter().any(|end| list.ends_with(end));
-        if let (true, Some(Value::String(name)), Some(Value::Number(_) | Value::Bool(_))) =
-            (is_env, section.get("name"), section.get("value"))
-        {
-            out.warn(
-                place.field("value"),
-                format!(
-                    "The value of the env variable {} is not a string, and a pod takes only strings.",
-                    text::quoted(name)
-                ),
-                "Put the value in quotes.",
-            );
+        let holder = text::folded(place.name());
+        let is_env = place.is_list_item() && ["env", "envs", "envvars"].iter().any(|end| holder.ends_with(end));
+        let is_pod_map = ["podannotations", "podlabels", "nodeselector"].contains(&holder.as_str());
+        for (key, _) in section.iter().filter(|(_, value)| value.is_number() || value.is_boolean()) {
+            let what = match text_at(section, "name") {
+                Some(name) if is_env && key == "value" => format!("the env variable {}", text::quoted(name)),
+                _ if is_pod_map => text::quoted(key),
+                _ => continue,
+            };
+            let message = format!("The value of {what} is not a string, and a pod takes only strings there.");
+            out.warn(place.field(key), message, "Put the value in quotes.");
         }
     });
 }
