@@ -1,6 +1,6 @@
 //! Throughput, scaling and peak memory of `storage-gate check`: `cargo bench --bench check`. Linux only.
 //!
-//! Each run is a new process that executes the real command line, then reports its own CPU time and peak memory.
+//! Each run is a new process that executes the real command line, then reports its own peak memory.
 
 use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
@@ -17,11 +17,11 @@ fn main() -> ExitCode {
         let code = storage_gate::cli::main();
         let status = fs::read_to_string("/proc/self/status").unwrap();
         let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()).unwrap();
-        eprintln!("{peak} {}", fs::read_to_string("/proc/self/schedstat").unwrap().trim());
+        eprintln!("{peak}");
         return code;
     }
     println!("load average: {}", fs::read_to_string("/proc/loadavg").unwrap().trim());
-    println!("| Input | Objects | MB | Wall s | CPU s | Objects/s | Peak MiB |\n|---|--:|--:|--:|--:|--:|--:|");
+    println!("| Input | Objects | MB | Seconds | Objects/s | Peak MiB |\n|---|--:|--:|--:|--:|--:|");
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("input");
     let typical =
@@ -48,14 +48,13 @@ fn measure(label: &str, file: &Path, objects: usize, text: &str) -> f64 {
         let stderr = String::from_utf8(command.output().unwrap().stderr).unwrap();
         let wall = start.elapsed().as_secs_f64();
         assert!(stderr.contains(&format!("Checked {objects} objects")), "{stderr}");
-        let usage: Vec<f64> = stderr.lines().last().unwrap().split(' ').map(|word| word.parse().unwrap()).collect();
-        (wall, usage[1] / 1e9, usage[0] / 1024.0)
+        (wall, stderr.lines().last().unwrap().parse::<f64>().unwrap() / 1024.0)
     };
     let mut runs: Vec<_> = (0..RUNS).map(run).collect();
     runs.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let (wall, cpu, peak) = runs[RUNS / 2];
+    let (wall, peak) = runs[RUNS / 2];
     let (megabytes, rate) = (text.len() as f64 / 1e6, objects as f64 / wall);
-    println!("| {label} | {objects} | {megabytes:.1} | {wall:.3} | {cpu:.3} | {rate:.0} | {peak:.0} |");
+    println!("| {label} | {objects} | {megabytes:.1} | {wall:.3} | {rate:.0} | {peak:.0} |");
     wall
 }
 

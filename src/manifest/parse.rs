@@ -3,10 +3,12 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::thread::{self, Scope};
 
 use serde::de::IgnoredAny;
-use serde_saphyr::granit_parser::{self, Event, Parser, ScalarStyle, StrInput};
+use serde_saphyr::granit_parser::{self, Event, ScalarStyle};
 
+use super::events::{self, Events};
 use super::{Entry, Error, Node, Scalar, Span, Value};
 
 const MAX_DEPTH: usize = 100;
@@ -30,24 +32,29 @@ pub fn documents<'a>(text: &'a str, mut visit: impl FnMut(Document<'_, 'a>)) -> 
     let mut emit = |node: &Node<'a>, list: Option<&Node<'a>>| emit(node, list, &mut visit);
     let mut allowance = ALIAS_ALLOWANCE + 4 * text.len();
     for part in json_stream(text).unwrap_or_else(|| vec![Span { start: 0, end: text.len() }]) {
-        let mut builder = Builder::new(text, part, allowance);
-        while let Some(root) = builder.document(Some(&mut emit))? {
-            emit(&root, None);
-        }
-        allowance = builder.allowance;
+        allowance = thread::scope(|scope| {
+            let mut builder = Builder::new(text, part, allowance, scope);
+            while let Some(root) = builder.document(Some(&mut emit))? {
+                emit(&root, None);
+            }
+            Ok(builder.allowance)
+        })?;
     }
     Ok(())
 }
 
 /// The first document of a text that is not a manifest, such as a chart's values.
 pub fn single(text: &str) -> Result<Option<Node<'_>>, Error> {
-    let mut builder = Builder::new(text, Span { start: 0, end: text.len() }, ALIAS_ALLOWANCE + 4 * text.len());
-    while let Some(root) = builder.document(None)? {
-        if !root.is_null() {
-            return Ok(Some(root));
+    thread::scope(|scope| {
+        let whole = Span { start: 0, end: text.len() };
+        let mut builder = Builder::new(text, whole, ALIAS_ALLOWANCE + 4 * text.len(), scope);
+        while let Some(root) = builder.document(None)? {
+            if !root.is_null() {
+                return Ok(Some(root));
+            }
         }
-    }
-    Ok(None)
+        Ok(None)
+    })
 }
 
 fn emit<'a>(node: &Node<'a>, list: Option<&Node<'a>>, visit: &mut impl FnMut(Document<'_, 'a>)) {
@@ -85,7 +92,7 @@ struct Anchor<'a> {
 }
 
 struct Builder<'a> {
-    parser: Parser<'a, StrInput<'a>>,
+    events: Events<'a>,
     part: Span,
     anchors: HashMap<usize, Anchor<'a>>,
     /// The bytes that aliases may still add.
@@ -103,19 +110,17 @@ fn fail<T>(at: Span, cause: impl Into<String>) -> Result<T, Error> {
 }
 
 impl<'a> Builder<'a> {
-    fn new(text: &'a str, part: Span, allowance: usize) -> Self {
-        let options = granit_parser::options! {
-            emit_comments: false,
-            block_scalar_eof_without_line_feed: true,
-            flow_nesting_limit: MAX_DEPTH + 2,
-        };
-        let parser = Parser::new_from_str_with_options(&text[part.start..part.end], options);
-        Self { parser, part, anchors: HashMap::new(), allowance, bytes: 0, values: 0, deepest: 0 }
+    fn new<'scope>(text: &'a str, part: Span, allowance: usize, scope: &'scope Scope<'scope, '_>) -> Self
+    where
+        'a: 'scope,
+    {
+        let events = events::of(&text[part.start..part.end], MAX_DEPTH, scope);
+        Self { events, part, anchors: HashMap::new(), allowance, bytes: 0, values: 0, deepest: 0 }
     }
 
     fn next(&mut self) -> Result<(Event<'a>, Span), Error> {
         let offset = |marker: &granit_parser::Marker| self.part.start + marker.byte_offset().unwrap_or(marker.index());
-        match self.parser.next_event() {
+        match self.events.next() {
             Some(Ok((event, span))) => Ok((event, Span { start: offset(&span.start), end: offset(&span.end) })),
             Some(Err(error)) => {
                 let cause = match error.kind() {

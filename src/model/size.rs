@@ -76,14 +76,15 @@ fn scale(suffix: &str) -> Option<(u32, i32)> {
 
 /// `digits * 2^twos * 10^tens`, rounded up and capped. Long multiplication keeps any number of digits exact.
 fn scaled(digits: impl DoubleEndedIterator<Item = u8>, twos: u32, tens: i64) -> i128 {
-    let (mut total, mut carry, mut inexact, mut place) = (0_i128, 0_i128, false, tens);
+    let (mut total, mut carry, mut inexact, mut place) = (0_i128, 0_u64, false, tens);
     let mut digits = digits.rev().peekable();
     while digits.peek().is_some() || carry > 0 {
-        carry += i128::from(digits.next().unwrap_or(0)) << twos;
+        // The carry stays below 2^twos, so this is below 10 * 2^60 and fits.
+        carry += u64::from(digits.next().unwrap_or(0)) << twos;
         match (carry % 10, u32::try_from(place)) {
             (0, _) => {}
             (_, Err(_)) if place < 0 => inexact = true,
-            (digit, Ok(place @ ..=30)) => total += digit * 10_i128.pow(place),
+            (digit, Ok(place @ ..=30)) => total += i128::from(digit) * 10_i128.pow(place),
             _ => return MAX_NANOS,
         }
         carry /= 10;
