@@ -79,9 +79,21 @@ pub fn helm(helm: Helm) -> PathBuf {
     .find()
 }
 
-/// conda-forge's `prometheus` does not have it.
+/// conda-forge's `prometheus` does not have it, so without one on PATH, Debian's package is unpacked into the cache.
 pub fn promtool() -> PathBuf {
-    required("promtool", "Prometheus, as with `apt-get install prometheus` or `brew install prometheus`")
+    // With package lists of its own, apt needs no root and changes nothing on the machine.
+    const UNPACK: &str = r#"mkdir -p lists/partial && apt() { apt-get -qq -o Dir::State::Lists="$PWD/lists" -o Dir::Cache="$PWD" "$@"; }
+        apt update && apt download prometheus && { apt download promtool || true; }
+        for package in *.deb; do dpkg -x "$package" .; done && rm -r lists ./*.deb && test -x usr/bin/promtool"#;
+    if in_folders("PATH", "promtool").next().is_some() || in_folders("PATH", "apt-get").next().is_none() {
+        return required("promtool", "Prometheus, as with `brew install prometheus`");
+    }
+    let prefix = installed_once("prometheus", |prefix| {
+        eprintln!("Unpacking promtool from Debian's package into {}", prefix.display());
+        fs::create_dir_all(prefix).unwrap();
+        Command::new("sh").args(["-c", UNPACK]).current_dir(prefix).run().succeeds();
+    });
+    prefix.join("usr/bin/promtool")
 }
 
 /// A program that the user must have installed; `package` is what to install.
@@ -129,18 +141,7 @@ impl Tool {
     }
 
     fn cached(&self) -> PathBuf {
-        let cache = cache();
-        let prefix = cache.join(format!("{}-{}", self.package, self.version));
-        let finished = prefix.join(".installed");
-        if !finished.exists() {
-            // Another test process may be installing it too.
-            let lock = File::create(cache.join("install.lock")).unwrap();
-            lock.lock().unwrap();
-            if !finished.exists() {
-                self.install(&prefix);
-                File::create(finished).unwrap();
-            }
-        }
+        let prefix = installed_once(&format!("{}-{}", self.package, self.version), |prefix| self.install(prefix));
         prefix.join("bin").join(self.program)
     }
 
@@ -156,8 +157,6 @@ impl Tool {
                 )
             });
         eprintln!("Installing {package} {version} from conda-forge into {}", prefix.display());
-        // What an interrupted install left behind.
-        let _ = fs::remove_dir_all(prefix);
         Command::new(installer)
             .args(["create", "--yes", "--quiet", "--override-channels", "-c", "conda-forge", "-p"])
             .arg(prefix)
@@ -165,6 +164,24 @@ impl Tool {
             .run()
             .succeeds();
     }
+}
+
+/// A folder in the cache, which `install` fills unless it has done so before.
+fn installed_once(name: &str, install: impl FnOnce(&Path)) -> PathBuf {
+    let prefix = cache().join(name);
+    let finished = prefix.join(".installed");
+    if !finished.exists() {
+        // Another test process may be installing it too.
+        let lock = File::create(cache().join("install.lock")).unwrap();
+        lock.lock().unwrap();
+        if !finished.exists() {
+            // What an interrupted install left behind.
+            let _ = fs::remove_dir_all(&prefix);
+            install(&prefix);
+            File::create(finished).unwrap();
+        }
+    }
+    prefix
 }
 
 fn in_folders(variable: &str, program: &str) -> impl Iterator<Item = PathBuf> {
