@@ -45,7 +45,6 @@ enum Subject {
     SourceSize,
     AttributesClass,
     VolumeType,
-    SelectedNode,
 }
 
 #[derive(Debug)]
@@ -163,7 +162,6 @@ impl Subject {
             "claim.sourceSize" => Self::SourceSize,
             "claim.attributesClass" => Self::AttributesClass,
             "claim.volumeType" => Self::VolumeType,
-            "claim.selectedNode" => Self::SelectedNode,
             _ => match word.split_once('.') {
                 Some(("secret", call)) if let Some(call) = reserved::CALLS.iter().find(|known| **known == call) => {
                     Self::Secret(call)
@@ -204,7 +202,6 @@ impl Subject {
             (Self::VolumeType, Some(claim)) => {
                 claim.metadata.annotation("volumeType").or(class.metadata.annotation("defaultVolumeType"))
             }
-            (Self::SelectedNode, Some(claim)) => claim.metadata.annotation("volume.kubernetes.io/selected-node"),
         };
         value.into_iter().for_each(visit);
     }
@@ -223,7 +220,7 @@ impl Subject {
             Self::Size | Self::SourceSize => path!["spec", "resources", "requests", "storage"],
             Self::Source => path!["spec", facts.claim?.source()?.0],
             Self::AttributesClass => path!["spec", "volumeAttributesClassName"],
-            Self::VolumeType | Self::SelectedNode => path!["metadata", "annotations"],
+            Self::VolumeType => path!["metadata", "annotations"],
         })
     }
 }
