@@ -16,8 +16,9 @@ use crate::view::Store;
 /// A request that waits for us holds a seat in the API server, and our own read needs one too. A busy API server
 /// leaves a priority level 24 seats, and two replicas of 8 stay below that.
 const SEATS: usize = 8;
-/// For all of a review's reads. Below the webhooks' timeout of 5 s.
-const DEADLINE: Duration = Duration::from_secs(3);
+/// For all of a review's reads. In a burst, TLS handshakes can take much of the webhooks' 5 s before we see the
+/// request, and an answer that comes too late admits the claim.
+const DEADLINE: Duration = Duration::from_secs(2);
 /// Time for the watch to catch up, where there are too many volumes to list.
 const SETTLE: Duration = Duration::from_millis(200);
 
