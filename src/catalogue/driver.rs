@@ -18,6 +18,9 @@ pub struct Driver {
     /// The newest release of the driver that the file describes.
     #[serde(default)]
     pub version: String,
+    /// The repositories or manuals that were read, each at `version` unless it ends in `@` and another revision.
+    #[serde(default)]
+    pub source: Vec<String>,
     /// The oldest release that the file's denials were compared with.
     pub oldest: Option<String>,
     /// Also matches `<prefix>.<name>`.

@@ -136,7 +136,9 @@ fn traits(driver: &Driver) -> Vec<String> {
     };
     let lacks: Vec<_> = driver.claims.unsupported.iter().map(|capability| capability.action()).collect();
     let other_names: Vec<_> = driver.other_names().map(|pattern| format!("`{pattern}`")).collect();
+    let sources: Vec<_> = driver.source.iter().map(|source| format!("`{source}`")).collect();
     let traits = [
+        Some(format!("Source: {}.", sources.join(", "))),
         driver.oldest.as_ref().map(|oldest| format!("Its denials were compared with the releases from {oldest} on.")),
         driver.unconfirmed.then(|| "Not confirmed in its source, so its parameters never cause a denial.".into()),
         driver.any_prefix.then(|| format!("Also matches `PREFIX.{}`.", driver.name)),
