@@ -14,6 +14,7 @@ use crate::model::{Claim, Object, ObjectRef, Version};
 
 pub(super) async fn read(
     connection: &Connection,
+    namespace: Option<&str>,
     charts: &[PathBuf],
     root: Option<&Path>,
     version: Option<Version>,
@@ -22,12 +23,13 @@ pub(super) async fn read(
     const FAILED: &str = "cannot read the cluster";
     let reader = connection.connect().await?;
     let version = version.unwrap_or(reader.version().await.context(FAILED)?);
-    input.place_in(reader.client.default_namespace(), 0);
+    let namespace = namespace.unwrap_or(reader.client.default_namespace());
+    input.place_in(namespace, 0);
     let served = if charts.is_empty() { None } else { Some(reader.discover().await.context(FAILED)?) };
     chart::examine(charts, root, input, version, served.as_ref())?;
     let objects = input.manifests.iter().map(|manifest| &manifest.object);
     let namespaces = objects.clone().map(|object| object.meta().namespace.as_str());
-    let namespaces = namespaces.chain([reader.client.default_namespace()]).collect();
+    let namespaces = namespaces.chain([namespace]).collect();
     let (compared, mut namesakes) = (input.compared(), HashMap::new());
     let keep = |trimmed: &Object, json: &str| {
         let id = trimmed.reference();

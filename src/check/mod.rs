@@ -48,9 +48,12 @@ use crate::engine::Config;
 use crate::model::Version;
 use crate::output::Report;
 
+#[derive(Default)]
 pub struct Options {
     pub paths: Vec<PathBuf>,
     pub exclude: Vec<Exclude>,
+    /// For the objects that name none.
+    pub namespace: Option<String>,
     /// The live cluster to lay the input over.
     pub cluster: Option<Connection>,
     /// The files to lay the input over, in place of a live cluster.
@@ -100,14 +103,20 @@ fn examine(
     options: &Options,
     config: &Config,
 ) -> anyhow::Result<(Report, Plan)> {
+    let namespace = options.namespace.as_deref();
     let (scope, version) = if let Some(connection) = &options.cluster {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        runtime.block_on(cluster::read(connection, &options.charts, root, options.version, &mut input))?
+        runtime.block_on(cluster::read(connection, namespace, &options.charts, root, options.version, &mut input))?
     } else {
         let version = options.version.unwrap_or(Version::CURRENT);
-        let stored = (!options.stored.is_empty()).then(|| Input::read_stored(&options.stored));
+        let has_stored = !options.stored.is_empty();
+        let namespace = namespace.or(has_stored.then_some("default"));
+        if let Some(namespace) = namespace {
+            input.place_in(namespace, 0);
+            input.namespaces.insert(namespace.into());
+        }
+        let stored = namespace.filter(|_| has_stored).map(|namespace| Input::read_stored(&options.stored, namespace));
         if let Some(stored) = &stored {
-            input.place_in("default", 0);
             let paths: HashSet<_> = stored.files.iter().map(|file| &file.editable).collect();
             input.files.iter_mut().filter(|file| paths.contains(&file.editable)).for_each(|file| file.editable = None);
         }

@@ -47,9 +47,9 @@ impl Input {
     }
 
     /// Reads the files that stand for the cluster.
-    pub(super) fn read_stored(paths: &[PathBuf]) -> Self {
+    pub(super) fn read_stored(paths: &[PathBuf], namespace: &str) -> Self {
         let mut files = Self::read(paths, &[]);
-        files.place_in("default", 0);
+        files.place_in(namespace, 0);
         files.recognise_patches();
         files
     }

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 
+use super::values::namespace;
 use crate::check::{self, Checkout, Exclude, Mended, Options, Repository};
 use crate::cluster::Connection;
 use crate::engine::Config;
@@ -23,6 +24,10 @@ pub struct Args {
     /// How to print the findings
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+
+    /// The namespace of the objects that name none [default: the context's with --cluster, default with --stored]
+    #[arg(short, long, value_name = "NS", value_parser = namespace, conflicts_with = "flux")]
+    namespace: Option<String>,
 
     /// Leave out the files and folders that match, such as 'archive' or '**/tests'. May be repeated
     #[arg(long, value_name = "GLOB")]
@@ -83,7 +88,7 @@ Examples:
   helm template shop ./chart | storage-gate check -
   storage-gate check --flux clusters/production
   kustomize build overlays/production | storage-gate check --whole-cluster -
-  storage-gate check --cluster --context staging claim.yaml
+  storage-gate check --cluster --context staging -n shop claim.yaml
   storage-gate check --stored deployed/ proposed/
   storage-gate check --chart podinfo-6.9.0.tgz release.yaml
   storage-gate check --format sarif . > storage-gate.sarif
@@ -113,6 +118,7 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     let options = Options {
         paths: args.paths,
         exclude: args.exclude,
+        namespace: args.namespace,
         cluster: args.cluster.then_some(args.connection),
         stored: args.stored,
         whole_cluster: args.whole_cluster,

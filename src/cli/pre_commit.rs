@@ -39,16 +39,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let options = Options {
-        paths: vec![".".into()],
-        exclude: args.exclude,
-        cluster: None,
-        stored: Vec::new(),
-        whole_cluster: false,
-        flux: None,
-        charts: Vec::new(),
-        version: args.kube_version,
-    };
+    let options =
+        Options { paths: vec![".".into()], exclude: args.exclude, version: args.kube_version, ..Options::default() };
     let (mut report, _) = check::run(&options, &Config::load(args.config.as_deref())?)?;
     // By their real paths, as a file may have been reached through a link.
     let committed: HashSet<_> = args.files.iter().flat_map(fs::canonicalize).collect();

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail};
 use kube::Config;
-use kube::config::{AuthInfo, ExecAuthCluster, Kubeconfig, KubeconfigError};
+use kube::config::{AuthInfo, Cluster, ExecAuthCluster, Kubeconfig, KubeconfigError};
 use rustls::pki_types::{CertificateDer, pem::PemObject};
 use secrecy::ExposeSecret;
 
@@ -52,27 +52,44 @@ fn read(explicit: Option<&Path>) -> anyhow::Result<Kubeconfig> {
     Ok(merged)
 }
 
-/// `Config::from_custom_kubeconfig` fails outright behind a proxy if `NO_PROXY` has a spare comma.
+/// kube's `Config::try_from` reads the environment, and behind a proxy it fails on a `NO_PROXY` with a spare comma.
+/// So that no field is forgotten here, the patterns name them all, and a test compares the result with kube's.
 fn select(merged: Kubeconfig, name: &str) -> anyhow::Result<Config> {
     let Some(context) = merged.contexts.iter().find(|entry| entry.name == name).and_then(|it| it.context.clone())
     else {
         let hint = did_you_mean(near_miss(name, merged.contexts.iter().map(|entry| entry.name.as_str())));
         bail!("the kubeconfig has no context {}.{hint}", quoted(name));
     };
-    let cluster = merged.clusters.into_iter().find(|entry| entry.name == context.cluster).and_then(|it| it.cluster);
-    let mut cluster = cluster.with_context(|| format!("the kubeconfig has no cluster {}", quoted(&context.cluster)))?;
+    let kube::config::Context { cluster: cluster_name, user, namespace, extensions: _, other: _ } = context;
+    let cluster = merged.clusters.into_iter().find(|entry| entry.name == cluster_name).and_then(|it| it.cluster);
+    let mut cluster = cluster.with_context(|| format!("the kubeconfig has no cluster {}", quoted(&cluster_name)))?;
     drop_if_blank(&mut cluster.certificate_authority);
     cluster.certificate_authority_data = cluster.certificate_authority_data.as_deref().and_then(unwrapped);
-    let cluster = ExecAuthCluster::try_from(&cluster).map_err(|error| anyhow!("{error}"))?;
-    let user = merged.auth_infos.into_iter().find(|entry| Some(&entry.name) == context.user.as_ref());
+    let loaded = ExecAuthCluster::try_from(&cluster).map_err(|error| anyhow!("{error}"))?;
+    let Cluster {
+        server,
+        proxy_url,
+        tls_server_name,
+        insecure_skip_tls_verify,
+        disable_compression,
+        certificate_authority: _,
+        certificate_authority_data: _,
+        extensions: _,
+        other: _,
+    } = cluster;
 
-    let server = proxy::parse_url(cluster.server.as_deref().unwrap_or_default(), &["http", "https"]);
+    let server = proxy::parse_url(server.as_deref().unwrap_or_default(), &["http", "https"]);
     let mut config = Config::new(server.context("the cluster's server must be a URL such as https://HOST:PORT")?);
-    config.proxy_url = proxy::choose(&config.cluster_url, cluster.proxy_url.as_deref(), |name| env::var(name).ok())?;
-    config.tls_server_name = cluster.tls_server_name.clone().filter(|name| !name.is_empty());
-    config.accept_invalid_certs = cluster.insecure_skip_tls_verify.unwrap_or_default();
+    if let Some(namespace) = namespace.filter(|name| !name.is_empty()) {
+        config.default_namespace = namespace;
+    }
+    config.proxy_url = proxy::choose(&config.cluster_url, proxy_url.as_deref(), |name| env::var(name).ok())?;
+    config.tls_server_name = tls_server_name.filter(|name| !name.is_empty());
+    config.accept_invalid_certs = insecure_skip_tls_verify.unwrap_or_default();
+    config.disable_compression = disable_compression.unwrap_or_default();
     let roots = |pem: &[u8]| CertificateDer::pem_slice_iter(pem).flatten().map(|root| root.to_vec()).collect();
-    config.root_cert = cluster.certificate_authority_data.as_deref().map(roots);
+    config.root_cert = loaded.certificate_authority_data.as_deref().map(roots);
+    let user = merged.auth_infos.into_iter().find(|entry| Some(&entry.name) == user.as_ref());
     config.auth_info = user.and_then(|entry| entry.auth_info).unwrap_or_default();
     let AuthInfo { client_certificate, client_key, token_file, client_certificate_data, client_key_data, .. } =
         &mut config.auth_info;
@@ -80,12 +97,19 @@ fn select(merged: Kubeconfig, name: &str) -> anyhow::Result<Config> {
     *client_certificate_data = client_certificate_data.as_deref().and_then(unwrapped);
     *client_key_data = client_key_data.as_ref().and_then(|key| unwrapped(key.expose_secret())).map(Into::into);
     if let Some(exec) = config.auth_info.exec.as_mut().filter(|exec| exec.provide_cluster_info) {
-        exec.cluster = Some(cluster);
+        exec.cluster = Some(loaded);
     }
     if config.cluster_url.scheme_str() == Some("http") {
         // kube would send the credentials in the clear.
-        let AuthInfo { impersonate, impersonate_groups, .. } = config.auth_info;
-        config.auth_info = AuthInfo { impersonate, impersonate_groups, ..AuthInfo::default() };
+        let AuthInfo { impersonate, impersonate_uid, impersonate_groups, impersonate_user_extra, .. } =
+            config.auth_info;
+        config.auth_info = AuthInfo {
+            impersonate,
+            impersonate_uid,
+            impersonate_groups,
+            impersonate_user_extra,
+            ..AuthInfo::default()
+        };
     }
     Ok(config)
 }
@@ -98,4 +122,36 @@ fn drop_if_blank(path: &mut Option<String>) {
 /// kubectl takes base64 with line breaks, and an empty string for none.
 fn unwrapped(base64: &str) -> Option<String> {
     Some(base64.replace(['\r', '\n'], "")).filter(|data| !data.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use base64::prelude::{BASE64_STANDARD, Engine};
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_context_gives_the_config_that_kube_would_build() {
+        let cluster = json!({
+            "server": "https://api.cluster.invalid:6443",
+            "certificate-authority-data":
+                BASE64_STANDARD.encode("-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n"),
+            "tls-server-name": "api",
+            "insecure-skip-tls-verify": true,
+            "disable-compression": true,
+        });
+        let exec = json!({"command": "made-up-login", "provideClusterInfo": true});
+        let file = json!({
+            "current-context": "test",
+            "contexts": [{"name": "test", "context": {"cluster": "a", "user": "b", "namespace": "shop"}}],
+            "clusters": [{"name": "a", "cluster": cluster}],
+            "users": [{"name": "b", "user": {"as": "visitor", "exec": exec}}],
+        });
+        let file = Kubeconfig::from_yaml(&file.to_string()).unwrap();
+        let (ours, mut kubes) = (select(file.clone(), "test").unwrap(), Config::try_from(file).unwrap());
+        kubes.proxy_url.clone_from(&ours.proxy_url);
+        assert_eq!(ours.default_namespace, "shop");
+        assert_eq!(format!("{ours:#?}"), format!("{kubes:#?}"));
+    }
 }

@@ -16,7 +16,8 @@ use crate::cluster::reader::ReadError;
 /// Blocks while a credential plugin runs.
 pub fn client(endpoint: Endpoint) -> anyhow::Result<Client> {
     let (current, endpoint) = (Arc::new(Mutex::new(log_in(&endpoint)?)), Arc::new(endpoint));
-    Ok(Client::new(tower::service_fn(move |request| send(endpoint.clone(), current.clone(), request)), "default"))
+    let namespace = endpoint.config.default_namespace.clone();
+    Ok(Client::new(tower::service_fn(move |request| send(endpoint.clone(), current.clone(), request)), namespace))
 }
 
 fn log_in(endpoint: &Endpoint) -> anyhow::Result<Client> {

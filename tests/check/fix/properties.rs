@@ -15,16 +15,7 @@ use crate::support::Folder;
 /// The text after `--fix`, which a second run must leave as it is.
 fn mend(text: &str) -> (String, Report) {
     let folder = Folder::with(&[(FILE, text)]);
-    let options = Options {
-        paths: vec![folder.0.path().join(FILE)],
-        exclude: Vec::new(),
-        cluster: None,
-        stored: Vec::new(),
-        whole_cluster: false,
-        flux: None,
-        charts: Vec::new(),
-        version: None,
-    };
+    let options = Options { paths: vec![folder.0.path().join(FILE)], ..Options::default() };
     let run = || check::mend(&options, &CONFIG, &mut Mended::default()).unwrap();
     let (report, once) = (run(), read(&folder, FILE));
     assert_eq!(run().records, report.records);

@@ -26,7 +26,7 @@ fn files_are_laid_over_the_cluster() {
     let typo = objects::claim_of_class("default", "data", "standrad");
     check(&cluster, &[], &[&typo]).finds("class-not-found", class, "Did you mean \"standard\"?");
 
-    // An existing claim keeps its class, and no namespace means the context's.
+    // An existing claim keeps its class.
     let block = json!({"spec": {"volumeMode": "Block"}});
     api.create(&objects::claim_of_class("default", "data", "standard").with(block.clone())).succeeds();
     let unplaced = |object: Value| object.with(json!({"metadata": {"namespace": null}}));
@@ -35,6 +35,18 @@ fn files_are_laid_over_the_cluster() {
     let deployment = deployment.with(json!({"spec": {"strategy": {"type": "Recreate"}}}));
     let mount = "spec.template.spec.containers[0].volumeMounts[0]";
     check(&cluster, &[], &[&deployment]).finds("volume-mode-mismatch", mount, "Block");
+
+    // No namespace means that of -n, or else the context's. "data" is a Block claim in `default` only.
+    cluster.create_namespace("shop");
+    api.create(&objects::claim_of_class("shop", "data", "standard")).succeeds();
+    let in_shop = cluster.scratch().write("shop.yaml", std::fs::read(cluster.kubeconfig()).unwrap());
+    cluster.kubectl(&["--kubeconfig", &in_shop, "config", "set-context", "--current", "--namespace=shop"]).succeeds();
+    let as_block = unplaced(claim.clone().with(json!({"spec": {"volumeMode": "Block"}})));
+    for flags in [["--kubeconfig", &in_shop], ["-n", "shop"]] {
+        let checked = check(&cluster, &flags, &[&as_block]);
+        assert_eq!(checked.finds("claim-change-refused", "spec.volumeMode", "to \"Block\"")["namespace"], "shop");
+    }
+    check(&cluster, &["--kubeconfig", &in_shop, "-n", "default"], &[&as_block]).is_clean();
 
     // Secrets are read with the user's own rights.
     let name = "csi.storage.k8s.io/provisioner-secret-name";
