@@ -25,6 +25,16 @@ static MOUNT_ARGUMENTS: LazyLock<Option<Regex>> =
     LazyLock::new(|| Regex::new(r"(?s)(Mounting arguments: ).*?(\sOutput:|$)").ok());
 static MOUNT_OPTIONS: LazyLock<Option<Regex>> =
     LazyLock::new(|| Regex::new(r"(?i)(\s-o |(?:password|secret|token|key)=)\S+()").ok());
+/// Some drivers put braces around an error of the API server's.
+static WRAPPED_ERROR: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    let object = r#"[\w.]+ "[\w.-]+" (is invalid:|is forbidden:|not found|already exists)"#;
+    Regex::new(&format!(r"^\{{({object}|Operation cannot be fulfilled on )")).ok()
+});
+/// A field's path and what the API server says is wrong with it.
+static FIELD_FAULT: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    let fault = "(Required|Invalid|Unsupported|Duplicate) value|Forbidden|Not found|Too long|Too many";
+    Regex::new(&format!(r"\b(spec|metadata|status)(\.[\w.\[\]/-]+)?: ({fault})")).ok()
+});
 static FOUND_NUMBER: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"\b(got |number )-?\d\S*()").ok());
 
 /// In an error of Helm's, quoted text is a name if it follows one of these or precedes one of the next.
@@ -159,12 +169,15 @@ fn value_length(text: &str) -> usize {
 
 /// Go prints maps and structs without escaping, so only the last bracket is sure to end one.
 fn without_dumps(message: &str) -> String {
-    let braces = message.match_indices('{').map(|(at, _)| at).find(|at| !message[*at..].starts_with("{}"));
+    let is_dump = |text: &str| !text.starts_with("{}") && !WRAPPED_ERROR.iter().any(|regex| regex.is_match(text));
+    let braces = message.match_indices('{').map(|(at, _)| at).find(|at| is_dump(&message[*at..]));
     let Some(start) = braces.into_iter().chain(message.find("map[")).min() else { return message.into() };
     let (before, dump) = message.split_at(start);
     let is_whole = dump.matches(['{', '[']).count() == dump.matches(['}', ']']).count();
     let after = dump.rsplit(['}', ']']).next().filter(|_| is_whole).unwrap_or_default();
-    format!("{before}{CUT}{after}")
+    let faults = FIELD_FAULT.iter().flat_map(|regex| regex.find_iter(&dump[..dump.len() - after.len()]));
+    let faults: String = faults.map(|fault| format!(" ({})", fault.as_str())).collect();
+    format!("{before}{CUT}{faults}{after}")
 }
 
 /// An apostrophe inside a word opens nothing.
@@ -197,6 +210,28 @@ mod tests {
         #[test]
         fn any_message_can_be_quoted(message in r#"(Invalid value: |map\[|got 1|[\]\[{}"'`\\é: a\n@]){0,20}"#) {
             assert!(!on_one_line(&masked(&without_helm_values(&message), "é", CUT)).contains('\n'));
+        }
+    }
+
+    #[test]
+    fn a_fields_path_and_fault_stay_wherever_a_driver_puts_them() {
+        let wrapped =
+            r#"failed for pvc-1, {LVMVolume.local.openebs.io "pvc-1" is invalid: spec.vgPattern: Required value}"#;
+        for (error, shown) in [
+            (wrapped, wrapped),
+            (r#"{lvmvolumes.local.openebs.io "a" not found}"#, r#"{lvmvolumes.local.openebs.io "a" not found}"#),
+            (
+                r#"{Volume "a" is invalid: spec.key: Invalid value: "CANARY": too short}"#,
+                r#"{Volume "a" is invalid: spec.key: Invalid value: <not shown>: too short}"#,
+            ),
+            (
+                r#"got {"token":"CANARY","message":"spec.disks[0].pool: Required value"}, giving up"#,
+                "got <not shown> (spec.disks[0].pool: Required value), giving up",
+            ),
+            (r#"{Volume "a" is forbidden: map[key:CANARY]}"#, r#"{Volume "a" is forbidden: <not shown>"#),
+            ("bad options {CANARY not found}", "bad options <not shown>"),
+        ] {
+            assert_eq!(without_values(error), shown);
         }
     }
 
