@@ -84,5 +84,7 @@ fn examine_release(id: &ObjectRef, revision: &Revision, refused: &[&Refusal], an
         (_, Some(by)) if is_pending => return analysis.graph.add_wait(id, by, status, Vec::new()),
         _ => return,
     };
-    analysis.graph.add_root(problem);
+    let store = (revision.record.kind == Kind::ConfigMap)
+        .then(|| "It is stored in ConfigMaps, so helm finds it only with HELM_DRIVER=configmap.".into());
+    analysis.graph.add_root(problem.with_evidence(store));
 }

@@ -30,7 +30,7 @@ fn diagnosis(config: &str, age: i64, objects: impl IntoIterator<Item = (Kind, Va
         object["metadata"]["namespace"] = "shop".into();
         object["metadata"]["creationTimestamp"] = EPOCH.into();
         let json = object.to_string();
-        assert!(if kind == Kind::Secret { facts.helm.add(&json) } else { facts.add(kind, &json) });
+        assert!(if kind == Kind::Secret { facts.helm.add(kind, &json) } else { facts.add(kind, &json) });
     }
     diagnose(&facts, &Config::parse(config).unwrap(), &Commands::new(&Connection::default()), age)
 }

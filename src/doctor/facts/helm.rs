@@ -1,5 +1,5 @@
-//! Helm's releases, from the labels of its Secrets. Their data holds the values, so it is read only for a failed
-//! revision, and only its description is kept.
+//! Helm's releases, from the labels of its Secrets or ConfigMaps. Their data holds the values, so it is read only for
+//! a failed revision, and only its description is kept.
 
 use std::collections::BTreeMap;
 use std::io::{BufReader, Read};
@@ -21,7 +21,8 @@ pub struct Revision {
     pub number: u32,
     pub status: String,
     pub created: i64,
-    pub secret: String,
+    /// The Secret that it is stored in, or with `HELM_DRIVER=configmap` the ConfigMap.
+    pub record: ObjectRef,
     /// Helm's error, which may repeat values.
     pub description: String,
 }
@@ -41,12 +42,14 @@ impl Revision {
         self.status == "failed"
     }
 
-    /// From its whole Secret. A record in another format has none.
+    /// From its whole Secret or ConfigMap. A record in another format has none.
     pub fn read_description(&mut self, json: &str) {
         let read = || {
-            let secret: serde_json::Value = serde_json::from_str(json).ok()?;
-            let encoded = BASE64_STANDARD.decode(secret["data"]["release"].as_str()?).ok()?;
-            let packed = BASE64_STANDARD.decode(encoded).ok()?;
+            let record: serde_json::Value = serde_json::from_str(json).ok()?;
+            let mut packed = BASE64_STANDARD.decode(record["data"]["release"].as_str()?).ok()?;
+            if self.record.kind == Kind::Secret {
+                packed = BASE64_STANDARD.decode(packed).ok()?;
+            }
             serde_json::from_reader::<_, Record>(BufReader::new(GzDecoder::new(&*packed).take(MAX_BYTES))).ok()
         };
         self.description = read().map(|record| record.info.description).unwrap_or_default();
@@ -56,15 +59,20 @@ impl Revision {
 impl HelmRecords {
     pub const SELECTOR: &str = "owner=helm";
 
-    pub fn add(&mut self, json: &str) -> bool {
-        let Ok(Named { metadata: secret }) = serde_json::from_str(json) else { return false };
-        let number = secret.label("version").and_then(|version| version.parse().ok());
-        if let (Some(name), Some(status), Some(number)) = (secret.label("name"), secret.label("status"), number) {
-            let id = ObjectRef::new(Kind::HelmRecord, &secret.namespace, name);
-            if self.0.get(&id).is_none_or(|known| known.number < number) {
-                let created = secret.created().unwrap_or_default();
-                let (status, secret) = (status.to_owned(), secret.name.clone());
-                self.0.insert(id, Revision { number, status, created, secret, description: String::new() });
+    /// Takes the metadata of a Secret or ConfigMap. Tells whether it could be decoded.
+    pub fn add(&mut self, kind: Kind, json: &str) -> bool {
+        let Ok(Named { metadata: meta }) = serde_json::from_str(json) else { return false };
+        let number = meta.label("version").and_then(|version| version.parse().ok());
+        if let (Some(name), Some(status), Some(number)) = (meta.label("name"), meta.label("status"), number) {
+            let id = ObjectRef::new(Kind::HelmRecord, &meta.namespace, name);
+            let created = meta.created().unwrap_or_default();
+            // Each store counts revisions by itself.
+            let is_older = |known: &Revision| {
+                if known.record.kind == kind { known.number < number } else { known.created < created }
+            };
+            if self.0.get(&id).is_none_or(is_older) {
+                let (status, record) = (status.to_owned(), ObjectRef::of(kind, &meta));
+                self.0.insert(id, Revision { number, status, created, record, description: String::new() });
             }
         }
         true

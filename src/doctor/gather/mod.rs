@@ -17,6 +17,7 @@ use crate::cluster::{Listing, ReadError, Reader};
 use crate::model::{Kind, text};
 use crate::view::{Query, View};
 
+const RECORD_IN_CONFIG_MAP: &str = "Helm release in a ConfigMap";
 const EVENT: &str = "Event";
 const ATTACHMENT: &str = "VolumeAttachment";
 
@@ -73,12 +74,18 @@ async fn read_lists(reader: &Reader, facts: &mut Facts, rights: Rights, progress
         progress.count(object.kind.name());
         facts.flux.add(object, json) && facts.unsettled.add(object, json) && k3s.borrow_mut().add(object.kind, json)
     });
-    let records = ListParams::default().labels(HelmRecords::SELECTOR);
-    let records = read_core(reader, Kind::HelmRecord.plural(), records, true, &namespaces, |json| {
-        progress.count(Kind::HelmRecord.name());
-        facts.helm.add(json)
-    });
-    let records = async { if rights == Rights::User { records.await } else { Ok(Coverage::default()) } };
+    let helm = RefCell::new(&mut facts.helm);
+    let records = async |kind: Kind| {
+        if rights == Rights::Audit {
+            return Ok(Coverage::default());
+        }
+        let add = |json: &str| {
+            progress.count(Kind::HelmRecord.name());
+            helm.borrow_mut().add(kind, json)
+        };
+        read_core(reader, kind.plural(), ListParams::default().labels(HelmRecords::SELECTOR), true, &namespaces, add)
+            .await
+    };
     let events =
         read_core(reader, "events", ListParams::default().fields("type=Warning"), false, &namespaces, |json| {
             progress.count(EVENT);
@@ -90,7 +97,8 @@ async fn read_lists(reader: &Reader, facts: &mut Facts, rights: Rights, progress
         facts.pods.add(json).map(|bare| bare_pods.extend(bare)).is_ok() && k3s.borrow_mut().add(Kind::Pod, json)
     });
     let attachments = async { Ok(read_attachments(reader, &mut facts.attachments).await) };
-    let (cluster, records, events, pods, attachments) = tokio::try_join!(objects, records, events, pods, attachments)?;
+    let (cluster, secrets, config_maps, events, pods, attachments) =
+        tokio::try_join!(objects, records(Kind::Secret), records(Kind::ConfigMap), events, pods, attachments)?;
     anyhow::ensure!(
         cluster.has_listed_anything(),
         "you may not list anything that doctor reads, so nothing was checked{}",
@@ -99,7 +107,8 @@ async fn read_lists(reader: &Reader, facts: &mut Facts, rights: Rights, progress
     facts.cluster = cluster;
     bare_pods.into_iter().for_each(|pod| facts.cluster.store.insert(pod));
     facts.not_checked.extend(attachments.map(|unread| not_checked(ATTACHMENT, &unread, false)));
-    for (kind, coverage) in [(Kind::HelmRecord.name(), records), (EVENT, events), (Kind::Pod.name(), pods)] {
+    let records = [(Kind::HelmRecord.name(), secrets), (RECORD_IN_CONFIG_MAP, config_maps)];
+    for (kind, coverage) in records.into_iter().chain([(EVENT, events), (Kind::Pod.name(), pods)]) {
         facts.not_checked.extend(coverage.unread.map(|unread| not_checked(kind, &unread, can_narrow)));
     }
     Ok(())
@@ -158,9 +167,9 @@ async fn read_attachments(reader: &Reader, into: &mut Vec<Attachment>) -> Option
 
 /// A release whose record cannot be read is still reported as failed.
 async fn read_helm_errors(reader: &Reader, records: &mut HelmRecords) {
-    for (id, revision) in records.0.iter_mut().filter(|(_, revision)| revision.has_failed()) {
-        let secret = Listing::all(Kind::Secret).within(&id.namespace).named(&revision.secret);
-        let _ = reader.list_json(&secret, |json| revision.read_description(json)).await;
+    for revision in records.0.values_mut().filter(|revision| revision.has_failed()) {
+        let record = Listing::all(revision.record.kind).within(&revision.record.namespace).named(&revision.record.name);
+        let _ = reader.list_json(&record, |json| revision.read_description(json)).await;
     }
 }
 

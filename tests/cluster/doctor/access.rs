@@ -41,6 +41,7 @@ fn a_tenant_with_flux_is_told_what_was_not_checked() {
     for kind in ["StorageClass", "Pod", "VolumeAttachment", "Helm release", "Kustomization", "storage-gate"] {
         assert!(not_checked.contains(&&json!(kind)), "{kind} is missing from {not_checked:?}");
     }
+    assert!(not_checked.contains(&&json!("Helm release in a ConfigMap")), "{not_checked:?}");
     assert!(!not_checked.contains(&&json!("PersistentVolumeClaim")));
     assert_eq!(run(&cluster, &[&tenant]).fails_with(&["nothing was checked", "try -n"]).code, Some(2));
     assert_eq!(run(&cluster, &[&tenant, "-n", "default"]).fails_with(&["nothing was checked"]).code, Some(2));

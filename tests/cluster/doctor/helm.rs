@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use super::{blocked, commands, doctor, harmlessly, install, mend, run, text, wait_for_claim};
 use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Helm, Kubernetes, Run, repository};
+use crate::rig::{Cluster, Helm, Kubernetes, Run, repository, tools};
 
 fn orchestrate(cluster: &Cluster, timeout: &str) {
     let mut deploy = cluster.command("sh");
@@ -82,6 +82,22 @@ fn a_release_hangs_on_the_claim_of_its_statefulset() {
     run(&cluster, &[]).fails_with(&["error[helm-release-failed]", "helm history other -n default"]);
 
     a_refused_change_is_read_from_the_record(&cluster);
+    a_record_in_a_config_map_is_read_too(&cluster);
+}
+
+fn a_record_in_a_config_map_is_read_too(cluster: &Cluster) {
+    cluster.create_namespace("mapped");
+    let upgrade = |mode: &str| {
+        let claim = objects::claim_of_class("mapped", "data", "fixed").with(json!({"spec": {"volumeMode": mode}}));
+        cluster.scratch().write("changing/templates/a.yaml", format!("{claim:#}"));
+        let mut helm = cluster.command(tools::helm(Helm::V3_19));
+        helm.args(["upgrade", "--install", "app", &cluster.scratch().path("changing"), "-n", "mapped"]);
+        helm.env("HELM_DRIVER", "configmap").run()
+    };
+    upgrade("Filesystem").succeeds();
+    upgrade("Block").fails_with(&["is immutable"]);
+    let report = doctor(cluster, &["-n", "mapped"]);
+    report.has_exactly(&["change-refused app"], &[]).error("app", &["\"mapped/data\"", "HELM_DRIVER=configmap"]);
 }
 
 fn a_refused_change_is_read_from_the_record(cluster: &Cluster) {
