@@ -76,6 +76,7 @@ fn cause(id: &ObjectRef, object: &ObjectRef, error: &str, analysis: &Analysis<'_
     }
     let is_storage = matches!(object.kind, Kind::PersistentVolumeClaim | Kind::PersistentVolume)
         || object.kind.group().ends_with(Kind::StorageClass.group())
+        || error.contains("spec.volumeClaimTemplates: ")
         || (STORAGE_FIELDS.iter().any(|field| error.contains(field)) && !error.contains("is immutable"));
     let advice = "Correct the field that the error names, or lift the limit that it names.";
     (is_storage && !error.contains("namespaces \"")).then(|| {

@@ -18,7 +18,7 @@ enum Change {
 }
 
 /// The API server's words before the object's name, and some that follow it.
-const REFUSALS: [(Change, &str, &str); 8] = [
+const REFUSALS: [(Change, &str, &str); 10] = [
     (Change::Template, "StatefulSet.apps \"", "updates to statefulset spec"),
     (Change::Shrink, "PersistentVolumeClaim \"", "can not be less than"),
     (Change::Claim, "PersistentVolumeClaim \"", "is immutable"),
@@ -27,6 +27,9 @@ const REFUSALS: [(Change, &str, &str); 8] = [
     (Change::Class, "StorageClass.storage.k8s.io \"", "is immutable"),
     (Change::Volume, "PersistentVolume \"", "is immutable"),
     (Change::Volume, "PersistentVolume \"", "are forbidden"),
+    // From Kubernetes 1.37. The message can be cut short in the templates that it repeats.
+    (Change::Template, "StatefulSet.apps \"", "spec.volumeClaimTemplates: "),
+    (Change::Template, "StatefulSet.apps \"", "is immutable"),
 ];
 
 /// Words on a changed line of the API server's diff of a PVC, and the field that they belong to.

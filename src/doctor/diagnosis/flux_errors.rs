@@ -45,6 +45,7 @@ pub fn cause(failed: &Failed<'_>, analysis: &mut Analysis<'_>) -> Cause {
         no_namespace,
         refusal,
         change,
+        predicted_change,
         immutable,
         variable_type,
         values,
@@ -180,6 +181,13 @@ fn change(failed: &Failed<'_>, analysis: &mut Analysis<'_>) -> Option<Cause> {
     }
     let is_cause = |finding: &Finding| finding.effect == Effect::ApplyFails && finding.related.contains(&object);
     Some(failed.finding(is_cause, analysis).unwrap_or(problem).into())
+}
+
+/// The values differ from a stored object that the API server calls invalid, in whatever words.
+fn predicted_change(failed: &Failed<'_>, analysis: &mut Analysis<'_>) -> Option<Cause> {
+    let is_refused = |object: &ObjectRef| failed.says(&format!("{} is invalid", text::quoted(&object.name)));
+    let is_cause = |finding: &Finding| finding.effect == Effect::ApplyFails && finding.related.iter().any(is_refused);
+    failed.finding(is_cause, analysis).map(Cause::from)
 }
 
 fn immutable(failed: &Failed<'_>, _: &mut Analysis<'_>) -> Option<Cause> {
