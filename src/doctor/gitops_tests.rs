@@ -1,5 +1,6 @@
 //! The roots of the recordings of Flux and Argo CD, and of those recordings with another error in them.
 
+use regex_lite::Regex;
 use serde_json::{Value, json};
 
 use super::commands::Commands;
@@ -143,7 +144,8 @@ fn an_application_is_ours_only_while_it_is_stuck_on_storage_here() {
         changed(json!({"status": {"operationState": {"phase": "Failed", "syncResult": {"resources": [result]}}}}))
     };
     let remote = json!({"spec": {"destination": {"server": "https://other.example.com"}}});
-    changed(remote.clone()).gives(&[], "Nothing is stuck.");
+    let text = changed(remote.clone()).gives(&[], "Nothing that could be checked is stuck.");
+    assert!(text.contains("Not checked: Application (the storage of \"argocd/class-denied\" is in another"), "{text}");
     changed(json!({"status": {"sync": {"status": "Synced"}}})).gives(&[], "Nothing is stuck.");
     failed_on("apps", "Deployment", "Deployment.apps \"a\" is invalid: spec.selector: Required value")
         .gives(&[], "Nothing");
@@ -164,6 +166,47 @@ fn an_application_is_ours_only_while_it_is_stuck_on_storage_here() {
     ] {
         scene.gives(&["class-not-found PersistentVolumeClaim"], affected);
     }
+}
+
+#[test]
+fn a_flux_object_for_another_cluster_is_named_as_not_checked() {
+    let remote = json!({"spec": {"kubeConfig": {"secretRef": {"name": "edge"}}}});
+    Scene::of("flux/release-crd-missing")
+        .set("HelmRelease", "app", remote)
+        .gives(&["missing-crd HelmRelease"], "Not checked: HelmRelease (the storage of \"release-crd-missing/app\"");
+}
+
+/// The recording, with these words in place of those that Kubernetes had before 1.37.
+fn reworded(recording: &str, refusal: &str) -> Scene {
+    let old = Regex::new("spec: Forbidden: updates to statefulset spec .*? are forbidden").unwrap();
+    let (text, escaped) = (json!(Scene::of(recording).0).to_string(), refusal.replace('"', "\\\""));
+    assert!(old.is_match(&text));
+    Scene(serde_json::from_str(&old.replace_all(&text, escaped)).unwrap())
+}
+
+#[test]
+fn a_refused_change_to_a_stateful_set_is_found_in_the_words_of_kubernetes_1_37() {
+    for refusal in [
+        r#"spec.volumeClaimTemplates: Invalid value: [{"name":"CANARY","Spec":{"Selector":null}}]: field is immutable"#,
+        r#"spec.volumeClaimTemplates: Invalid value: [{"name":"CANARY","Sp"#,
+        "spec.volumeClaimTemplates: Invalid value: null: field is immutable",
+        r#"spec.serviceName: Invalid value: "CANARY": field is immutable"#,
+    ] {
+        for (recording, kind) in [("argocd/template-grown", APP), ("flux/release-template-grown", "HelmRelease")] {
+            let text = reworded(recording, refusal)
+                .gives(&[&format!("change-refused {kind}")], "refuses its change to the StatefulSet");
+            assert!(!text.contains("CANARY"), "{text}");
+        }
+    }
+}
+
+#[test]
+fn values_that_differ_from_a_refused_stateful_set_are_the_cause_whatever_the_refusal_says() {
+    let values = json!({"spec": {"values": {"persistence": {"size": "50Gi"}}}});
+    reworded("flux/release-template-grown", "")
+        .set("HelmRelease", "app", json!({"spec": {"values": null}}))
+        .set("HelmRelease", "app", values)
+        .gives(&["values-change-refused HelmRelease"], "to \"50Gi\", which Kubernetes refuses");
 }
 
 #[test]

@@ -117,6 +117,7 @@ fn an_unplaced_pod_is_ours_only_if_the_scheduler_names_its_volumes() {
         scene(other).gives(&[], "Nothing is stuck.");
     }
     for (objections, advice) in [
+        ("2 hostpath.csi.k8s.io CSI driver is not installed on the node", "Run the driver's node plugin"),
         ("2 node(s) exceed max volume count", "move other pods"),
         ("1 Insufficient cpu, 1 node(s) had volume node affinity conflict", "Make room"),
         ("2 node(s) didn't match PersistentVolume's node affinity", "Bring back or add a node"),
@@ -143,6 +144,31 @@ fn a_prediction_is_an_error_only_while_a_pod_bears_it_out() {
     Scene::rolling().gives(&["rollout-deadlock Deployment"], &format!("the pod \"{OLD}\" has the volume on \"n2\""));
     Scene::rolling().without("Pod", NEW).gives(&["(rollout-deadlock Deployment)"], "Nothing is stuck");
     Scene::rolling().set("Deployment", "app", ignored).gives(&[], "1 pod may be waiting");
+}
+
+#[test]
+fn a_finding_on_a_volume_is_an_error_only_while_a_pod_bears_it_out() {
+    let by_hand = |spec: Value| {
+        Scene::starting().set("PersistentVolume", VOLUME, json!({"metadata": {"annotations": null}, "spec": spec}))
+    };
+    let scene = by_hand(json!({"csi": null, "nfs": {"server": "nfs.storage.svc.cluster.local", "path": "/"}}));
+    let failed = |scene: &Scene, volume: &str| {
+        let error = format!("MountVolume.SetUp failed for volume \"{volume}\" : mount failed: exit status 32");
+        scene.clone().warned("Pod", NEW, "FailedMount", &error)
+    };
+    let text = failed(&scene, VOLUME).gives(&["unresolvable-server PersistentVolume"], "exit status 32");
+    assert!(text.contains(&format!("/app\": its pod \"{NEW}\" cannot start")), "{text}");
+    scene.clone().set("Pod", NEW, json!({"status": {"phase": "Running"}})).gives(&[], "Nothing is stuck.");
+    let warning = "(unresolvable-server PersistentVolume)";
+    assert_eq!(scene.clone().without("Pod", NEW).after(180), [warning]);
+    assert_eq!(failed(&scene, "another").after(180), ["volume-not-mounted Deployment", warning]);
+    let ignored = json!({"metadata": {"annotations": {"storage-gate.dev/ignore": "unresolvable-server"}}});
+    failed(&scene.set("PersistentVolume", VOLUME, ignored), VOLUME).gives(&[], "1 pod may be waiting");
+
+    let gone = json!({"key": "kubernetes.io/hostname", "operator": "In", "values": ["gone"]});
+    by_hand(json!({"nodeAffinity": {"required": {"nodeSelectorTerms": [{"matchExpressions": [gone]}]}}}))
+        .unschedulable("2 node(s) had volume node affinity conflict")
+        .gives(&["volume-node-not-found PersistentVolume"], "affecting 2 objects");
 }
 
 #[test]
@@ -194,6 +220,14 @@ fn errors_of_attaching_and_mounting_are_quoted_until_they_are_over() {
     let warned = Scene::starting().warned("Pod", NEW, "FailedAttachVolume", multi);
     warned.gives(&unattached, multi);
     warned.attached("n1", json!({"attached": true})).gives(&[], "Nothing is stuck.");
+
+    for (detail, advice) in [
+        ("already used by pod(s) app-0", "a PVC of its own"),
+        ("already exclusively attached to one node, waiting on detach", "still attached to another node"),
+    ] {
+        let waiting = format!("Waiting for detach for volume \"data\" Volume is {detail}");
+        Scene::starting().warned("Pod", NEW, "FailedAttachVolume", &waiting).gives(&unattached, advice);
+    }
 
     let mount = "MountVolume.SetUp failed for volume \"data\" : mount failed: exit status 32\nMounting command: mount\n\
         Mounting arguments: -t cifs -o pass=CANARY //nas/share /mnt\nOutput: mount error(13): Permission denied";

@@ -23,6 +23,7 @@ mod gate;
 mod graph;
 mod helm;
 mod k3s;
+mod other_clusters;
 mod owners;
 mod pod_errors;
 mod pods;
@@ -34,6 +35,7 @@ mod snapshots;
 mod symptoms;
 #[cfg(test)]
 mod tests;
+mod volume_faults;
 mod volumes;
 mod workloads;
 
@@ -81,7 +83,7 @@ pub fn diagnose(facts: &Facts, config: &Config, commands: &Commands, now: i64) -
         problems,
         exempted: exempted(&analysis),
         gate: facts.gate.clone(),
-        not_checked: facts.not_checked.clone(),
+        not_checked: facts.not_checked.iter().cloned().chain(other_clusters::not_checked(&analysis)).collect(),
         scanned: scanned(facts),
         waiting_claims,
         waiting_pods,

@@ -1,7 +1,7 @@
 //! A pod's symptom that no rule explains: Kubernetes' own words, and the best next step.
 
 use super::analysis::Analysis;
-use super::symptoms::{self, NO_DRIVER, NO_VOLUME_TO_BIND, Symptom};
+use super::symptoms::{self, DRIVER_NOT_INSTALLED, NO_DRIVER, NO_VOLUME_TO_BIND, Symptom};
 use crate::doctor::facts::{Attachment, Pod, Reason};
 use crate::doctor::problem::Problem;
 use crate::doctor::quote;
@@ -12,9 +12,10 @@ const ONE_NODE: &str = "Give each pod a PVC of its own, or keep the pods on one 
     If this is a Deployment's rollout, set its strategy to Recreate.";
 
 /// The first row whose words are in the error is the advice.
-const SCHEDULING: [(&str, &str); 7] = [
+const SCHEDULING: [(&str, &str); 8] = [
     ("pod is not owner", "A PVC that is not the pod's has the name of its ephemeral volume. Rename the volume."),
     ("ReadWriteOncePod", "One pod at a time can use the PVC. Stop the other, or give each a PVC of its own."),
+    (DRIVER_NOT_INSTALLED, "Run the driver's node plugin on the pod's nodes; check its tolerations and node selector."),
     ("max volume count", "Add a node that the pod may use, or move other pods with volumes away."),
     ("enough free storage", "Add storage to a node that the pod may use, or ask for less in a new PVC."),
     (
@@ -23,6 +24,14 @@ const SCHEDULING: [(&str, &str); 7] = [
     ),
     ("no available disk", "Another pod on each node has the same inline disk. Use a PVC for each pod."),
     ("Insufficient ", "Make room on a node that its volumes can reach, or add one there."),
+];
+/// Kubernetes starts both with "Multi-Attach error" or, in newer releases, "Waiting for detach".
+const ATTACHING: [(&str, &str); 2] = [
+    ("already used by", ONE_NODE),
+    (
+        "already exclusively attached",
+        "The disk is still attached to another node. Make sure that this node and the driver's attacher are running.",
+    ),
 ];
 const MOUNTING: [(&str, &str); 6] = [
     (NO_DRIVER, "Run the driver's node plugin on that node; check its tolerations and node selector."),
@@ -44,22 +53,19 @@ fn advice(table: &[(&str, &'static str)], error: &str) -> Option<&'static str> {
 pub fn problem(workload: &ObjectRef, pod: &Pod, symptom: &Symptom<'_>, analysis: &Analysis<'_>) -> Option<Problem> {
     let node = text::quoted(&pod.node);
     let of_claim = |claim: &ObjectRef| format!("the PVC {}", text::quoted(&claim.name));
-    let quoted = |who: &str, error: &str| Some(format!("{who} says: {}", analysis.quote(error, pod.claims())));
-    let (rule, cause, evidence, advice) = match symptom {
+    let (rule, cause, advice) = match symptom {
         Symptom::MissingClaim(claim) => {
             let refused = analysis.facts.events.newest(&pod.id, &pod.uid, Reason::Create);
             let hint = analysis.cx.cluster.likely_match(claim.kind, &claim.namespace, &claim.name);
             (
                 &pod_unschedulable::RULE,
                 format!("cannot start: {} does not exist.{hint}", of_claim(claim)),
-                refused.and_then(|refused| quoted("Kubernetes", &refused.message)),
                 refused.map_or("Create the PVC, or correct claimName.", |_| "Mend what the error names."),
             )
         }
         Symptom::NoNode { said, is_about_volumes: true } => (
             &pod_unschedulable::RULE,
             "gets no node that suits both it and its volumes.".into(),
-            Some(format!("The scheduler says: {}", quote::on_one_line(said))),
             advice(&SCHEDULING, said).unwrap_or(
                 "A volume stays where it was made. Bring back or add a node there, and let the pod's selector, \
                 affinity and tolerations allow it.",
@@ -68,13 +74,11 @@ pub fn problem(workload: &ObjectRef, pod: &Pod, symptom: &Symptom<'_>, analysis:
         Symptom::UnboundClaim(claim) => (
             &volume_not_mounted::RULE,
             format!("has a node, and {} has no volume.", of_claim(claim)),
-            None,
             "Only the scheduler starts late binding, and nodeName skips it. Use a nodeSelector in its place.",
         ),
         Symptom::InUse(claim, _) => (
             &volume_not_attached::RULE,
             format!("cannot have the volume of {}, which attaches to one node at a time.", of_claim(claim)),
-            None,
             ONE_NODE,
         ),
         Symptom::NotDetached(attachment) => return Some(not_detached(attachment, pod, analysis)),
@@ -84,7 +88,6 @@ pub fn problem(workload: &ObjectRef, pod: &Pod, symptom: &Symptom<'_>, analysis:
             (
                 &volume_not_attached::RULE,
                 format!("waits for the driver {driver} to attach the volume of {} to {node}.", of_claim(claim)),
-                error.and_then(|error| quoted("Its VolumeAttachment", &error.message)),
                 error.map_or(
                     "Make sure that the driver's attacher is running. A driver that has none needs a CSIDriver with \
                     attachRequired: false.",
@@ -95,20 +98,35 @@ pub fn problem(workload: &ObjectRef, pod: &Pod, symptom: &Symptom<'_>, analysis:
         Symptom::AttachFailed(error) => (
             &volume_not_attached::RULE,
             format!("waits for a volume to be attached to {node}."),
-            quoted("Kubernetes", error),
-            advice(&[("already used by", ONE_NODE)], error).unwrap_or("Mend what the error names."),
+            advice(&ATTACHING, error).unwrap_or("Mend what the error names."),
         ),
         Symptom::MountFailed(error) => (
             &volume_not_mounted::RULE,
             format!("waits for a volume to be mounted on {node}."),
-            quoted("The kubelet", error),
             advice(&MOUNTING, error).unwrap_or("Mend what the error names; mounting is retried by itself."),
         ),
         _ => return None,
     };
     let problem = Problem::error(rule, workload, format!("A pod {cause}"));
-    let problem = problem.with_evidence([state(pod, symptom)]).with_evidence(evidence);
+    let problem = problem.with_evidence([state(pod, symptom)]).with_evidence(complaint(pod, symptom, analysis));
     Some(problem.fix(format!("{advice} For its details:"), [analysis.commands.on("describe", &pod.id)]))
+}
+
+/// What Kubernetes says of the symptom, as a sentence.
+pub fn complaint(pod: &Pod, symptom: &Symptom<'_>, analysis: &Analysis<'_>) -> Option<String> {
+    let (who, error): (_, &str) = match symptom {
+        Symptom::NoNode { said, .. } => return Some(format!("The scheduler says: {}", quote::on_one_line(said))),
+        Symptom::MissingClaim(_) => {
+            ("Kubernetes", &analysis.facts.events.newest(&pod.id, &pod.uid, Reason::Create)?.message)
+        }
+        Symptom::NotAttached(_, attachment) => {
+            ("Its VolumeAttachment", &attachment.status.attach_error.as_ref()?.message)
+        }
+        Symptom::AttachFailed(error) => ("Kubernetes", error),
+        Symptom::MountFailed(error) => ("The kubelet", error),
+        _ => return None,
+    };
+    Some(format!("{who} says: {}", analysis.quote(error, pod.claims())))
 }
 
 /// Where the pod is, as a sentence.
@@ -117,7 +135,7 @@ pub fn state(pod: &Pod, symptom: &Symptom<'_>) -> String {
     match symptom {
         Symptom::InUse(_, user) => format!(
             "The pod {name} waits on {node}, while the pod {} has the volume on {}.",
-            text::quoted(&user.id.name),
+            text::qualified(if user.id.namespace == pod.id.namespace { "" } else { &user.id.namespace }, &user.id.name),
             text::quoted(&user.node)
         ),
         _ if pod.node.is_empty() => format!("The pod {name} has no node."),

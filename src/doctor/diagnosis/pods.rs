@@ -2,10 +2,9 @@
 
 use super::analysis::{Analysis, GRACE_SECONDS};
 use super::symptoms::{self, NO_VOLUME_TO_BIND, Symptom};
-use super::{class_faults, deletions, pod_errors, refusals, remedies};
+use super::{class_faults, deletions, pod_errors, refusals, remedies, volume_faults};
 use crate::doctor::facts::{Pod, REVISION_LABEL};
 use crate::doctor::problem::{Problem, Remedy};
-use crate::doctor::quote;
 use crate::engine::Judged;
 use crate::model::{Kind, ObjectRef, Severity, text};
 use crate::rules::workload::node_cannot_mount;
@@ -24,6 +23,16 @@ pub fn examine<'a>(id: &ObjectRef, pods: &[&'a Pod], analysis: &mut Analysis<'a>
         let comes_first = finding.is_some() && matches!(symptom, Symptom::UnservedClaim(_));
         if !comes_first && follow(id, pod, symptom, analysis) {
             return 0;
+        }
+        if let Some((claim, volume, judged)) = volume_prediction(pod, symptom, analysis) {
+            is_excused |= !judged.is_reported();
+            // The workload may have a fault that has nothing to do with this PVC.
+            if judged.is_reported() && finding.as_ref().is_none_or(|finding| finding.related.contains(&claim)) {
+                analysis.findings.discard(id, |other| Some(other) == finding.as_ref());
+                blame_volume(&volume, &judged.finding, pod, symptom, analysis);
+                wait(id, pod, &volume, analysis);
+                return 0;
+            }
         }
         if let Some(finding) = finding {
             report(id, &finding, pod, symptom, analysis);
@@ -94,7 +103,35 @@ fn rival<'a>(pod: &Pod, symptom: &Symptom<'a>, analysis: &Analysis<'a>) -> Optio
 
 /// The finding on the workload that best explains the symptom.
 fn prediction(id: &ObjectRef, pod: &Pod, symptom: &Symptom<'_>, analysis: &Analysis<'_>) -> Option<Judged> {
-    let has_rival = rival(pod, symptom, analysis).is_some();
+    best_finding(id, symptom, rival(pod, symptom, analysis).is_some(), analysis)
+}
+
+/// The same among the findings on the pod's volumes, after the PVC and the volume that it is about.
+fn volume_prediction(
+    pod: &Pod,
+    symptom: &Symptom<'_>,
+    analysis: &Analysis<'_>,
+) -> Option<(ObjectRef, ObjectRef, Judged)> {
+    // A disk that another pod has attached is not at fault.
+    if matches!(symptom, Symptom::AttachFailed(_)) && rival(pod, symptom, analysis).is_some() {
+        return None;
+    }
+    volume_faults::suspects(pod, symptom, analysis).into_iter().find_map(|(claim, volume)| {
+        let judged = best_finding(&volume, symptom, false, analysis)?;
+        Some((claim, volume, judged))
+    })
+}
+
+/// Makes the finding the root, unless the volume has one.
+fn blame_volume(volume: &ObjectRef, finding: &Finding, pod: &Pod, symptom: &Symptom<'_>, analysis: &mut Analysis<'_>) {
+    if !analysis.graph.has(volume) {
+        analysis.findings.discard(volume, |other| other == finding);
+        let said = pod_errors::complaint(pod, symptom, analysis);
+        analysis.graph.add_root(remedies::root_cause(volume, finding, analysis).with_evidence(said));
+    }
+}
+
+fn best_finding(id: &ObjectRef, symptom: &Symptom<'_>, has_rival: bool, analysis: &Analysis<'_>) -> Option<Judged> {
     let ranked =
         analysis.findings.on(id).filter_map(|judged| Some((distance(&judged.finding, symptom, has_rival)?, judged)));
     ranked.min_by_key(|(distance, judged)| (*distance, !judged.is_reported())).map(|(_, judged)| judged.clone())
@@ -109,7 +146,7 @@ fn report(id: &ObjectRef, finding: &Finding, pod: &Pod, symptom: &Symptom<'_>, a
         analysis.findings.discard(workload, is_same);
     }
     let said = match symptom {
-        Symptom::NoNode { said, .. } => Some(format!("The scheduler says: {}", quote::on_one_line(said))),
+        Symptom::NoNode { .. } => pod_errors::complaint(pod, symptom, analysis),
         _ => None,
     };
     let mut problem = remedies::root_cause(id, finding, analysis);

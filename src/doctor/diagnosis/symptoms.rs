@@ -11,9 +11,12 @@ const ABOUT_CLAIMS: [&str; 4] =
     ["persistentvolumeclaim \"", "unbound immediate", "binding volumes", "bound to non-existent"];
 pub const NO_VOLUME_TO_BIND: &str = "didn't find available persistent volumes";
 pub const NO_DRIVER: &str = "registered CSI drivers";
+/// Said for a CSIDriver with `preventPodSchedulingIfMissing`.
+pub const DRIVER_NOT_INSTALLED: &str = "CSI driver is not installed on the node";
 /// The scheduler's words for nodes that the volumes rule out.
-const ABOUT_VOLUMES: [&str; 10] = [
+const ABOUT_VOLUMES: [&str; 11] = [
     NO_VOLUME_TO_BIND,
+    DRIVER_NOT_INSTALLED,
     "volume node affinity conflict",
     "PersistentVolume's node affinity",
     "no available volume zone",
@@ -160,7 +163,7 @@ fn placed<'a>(pod: &'a Pod, kubelet_has_begun: bool, analysis: &Analysis<'a>) ->
         .or(Some(Symptom::Starting { kubelet_has_begun }))
 }
 
-fn volume_of(claim: &ObjectRef, analysis: &Analysis<'_>) -> Option<Arc<Volume>> {
+pub fn volume_of(claim: &ObjectRef, analysis: &Analysis<'_>) -> Option<Arc<Volume>> {
     analysis.cx.cluster.volume(&analysis.claim(claim)?.spec.volume_name).present()
 }
 

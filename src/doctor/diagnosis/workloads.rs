@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::analysis::Analysis;
-use super::{deletions, pods, remedies};
+use super::{deletions, pods, remedies, volume_faults};
 use crate::doctor::facts::{Pod, Reason};
 use crate::doctor::problem::Problem;
 use crate::model::{Kind, ObjectRef, Workload, text};
@@ -22,6 +22,7 @@ pub fn examine(analysis: &mut Analysis<'_>) -> usize {
             analysis.findings.discard(id, |finding| stops_pods(finding) && !is_latent(finding));
         }
     }
+    volume_faults::drop_refuted(analysis);
     mode_mismatches(analysis);
     refused_claims(analysis);
     for (id, pods) in &by_workload {
