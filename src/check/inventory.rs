@@ -273,7 +273,8 @@ impl View for FileView<'_, '_> {
         }
         let mut answer = self.exactly(query);
         answer.complete = answer.complete && !self.inventory.may_be_unnamed(query);
-        let is_placed = matches!(query.filter, Filter::Key | Filter::MakingClaims) || query.filter.is_about_users();
+        let is_placed = matches!(query.filter, Filter::Key | Filter::MakingClaims | Filter::Scaling)
+            || query.filter.is_about_users();
         if !answer.objects().is_empty() || !is_placed || !query.kind.is_namespaced() {
             return answer;
         }

@@ -123,7 +123,12 @@ impl Claim {
 
     /// The two parts of a name such as a StatefulSet gives its claims.
     pub fn stem_and_ordinal(&self) -> Option<(&str, usize)> {
-        let (stem, digits) = self.metadata.name.rsplit_once('-')?;
+        Self::split_name(&self.metadata.name)
+    }
+
+    /// The same for a name alone. No ordinal is written as `00` or `+0`.
+    pub fn split_name(name: &str) -> Option<(&str, usize)> {
+        let (stem, digits) = name.rsplit_once('-')?;
         Some((stem, digits.parse().ok().filter(|ordinal: &usize| ordinal.to_string() == digits)?))
     }
 

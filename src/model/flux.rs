@@ -41,6 +41,8 @@ pub struct Condition {
 pub struct PastRevision {
     pub name: String,
     pub status: String,
+    /// Flux records it from 2.8 on, and drops it when the revision is superseded.
+    pub action: String,
 }
 
 impl FluxStatus {

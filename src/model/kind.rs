@@ -73,6 +73,7 @@ kinds! {
     DaemonSet: "apps", V1, "daemonsets", NAMESPACED | JUDGED | WATCHED | LISTED;
     Job: "batch", V1, "jobs", NAMESPACED | JUDGED | WATCHED | LISTED;
     CronJob: "batch", V1, "cronjobs", NAMESPACED | JUDGED | WATCHED | LISTED;
+    HorizontalPodAutoscaler: "autoscaling", V1, "horizontalpodautoscalers", NAMESPACED | LISTED;
     VolumeSnapshot: SNAPSHOT, DISCOVERED, "volumesnapshots", NAMESPACED | JUDGED | LISTED;
     VolumeSnapshotClass: SNAPSHOT, DISCOVERED, "volumesnapshotclasses", LISTED;
     VolumeSnapshotContent: SNAPSHOT, DISCOVERED, "volumesnapshotcontents", LISTED;

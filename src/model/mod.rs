@@ -1,5 +1,6 @@
 //! The parts of Kubernetes and Flux objects that rules read. Everything else is skipped while decoding.
 
+mod autoscaler;
 mod chart_source;
 mod claim;
 mod class;
@@ -35,6 +36,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer};
 
+pub use autoscaler::Autoscaler;
 pub use chart_source::ChartSource;
 pub use claim::{BETA_CLASS_ANNOTATION, Claim, DataSource, Origin};
 pub use class::{BETA_DEFAULT_MARKER, Class, DEFAULT_MARKER};
@@ -112,6 +114,7 @@ bodies!(
     Claim,
     Volume,
     Workload,
+    Autoscaler,
     Release,
     HelmRepository,
     Kustomization,
@@ -138,6 +141,7 @@ impl Object {
             Kind::StorageClass => Body::Class(Arc::new(Class::deserialize(from)?)),
             Kind::PersistentVolumeClaim => Body::Claim(Arc::new(Claim::deserialize(from)?)),
             Kind::PersistentVolume => Body::Volume(Arc::new(Volume::deserialize(from)?)),
+            Kind::HorizontalPodAutoscaler => Body::Autoscaler(Arc::new(Autoscaler::deserialize(from)?)),
             Kind::HelmRelease => Body::Release(Arc::new(Release::deserialize(from)?)),
             Kind::HelmRepository => Body::HelmRepository(Arc::new(HelmRepository::deserialize(from)?)),
             Kind::Kustomization => Body::Kustomization(Arc::new(Kustomization::deserialize(from)?)),

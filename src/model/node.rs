@@ -46,6 +46,7 @@ pub struct CsiDriverSpec {
     /// The API server makes it true where a file leaves it out.
     pub attach_required: Option<bool>,
     pub storage_capacity: bool,
+    pub prevent_pod_scheduling_if_missing: bool,
     pub volume_lifecycle_modes: Vec<String>,
 }
 

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{FluxStatus, Kind, Meta, Reference};
+use super::{FluxStatus, Kind, Meta, Reference, text};
 use crate::model::FieldPath;
 use crate::path;
 
@@ -88,6 +88,13 @@ fn or<'a>(text: &'a str, fallback: &'a str) -> &'a str {
     if text.is_empty() { fallback } else { text }
 }
 
+/// Helm takes 53 characters. Of a longer name Flux keeps 40, and adds 12 digits of its SHA-256.
+fn shortened(name: String) -> String {
+    let Some(start) = name.get(..40).filter(|_| name.len() > 53 && !text::is_placeholder(&name)) else { return name };
+    let digest = ring::digest::digest(&ring::digest::SHA256, name.as_bytes());
+    digest.as_ref().iter().take(6).fold(format!("{start}-"), |short, byte| format!("{short}{byte:02x}"))
+}
+
 impl ValuesSource {
     pub fn object_kind(&self) -> Option<Kind> {
         [Kind::ConfigMap, Kind::Secret].into_iter().find(|kind| kind.name() == self.kind)
@@ -131,11 +138,11 @@ impl Release {
         or(&self.spec.storage_namespace, &self.metadata.namespace)
     }
 
-    /// The Helm release's name, before Flux shortens a default of over 53 characters.
+    /// The Helm release's name.
     pub fn release_name(&self) -> String {
         match (self.spec.release_name.as_str(), self.spec.target_namespace.as_str()) {
-            ("", "") => self.metadata.name.clone(),
-            ("", target) => format!("{target}-{}", self.metadata.name),
+            ("", "") => shortened(self.metadata.name.clone()),
+            ("", target) => shortened(format!("{target}-{}", self.metadata.name)),
             (name, _) => name.to_owned(),
         }
     }
@@ -161,7 +168,17 @@ impl Release {
 
     /// Whether an upgrade replaces objects whole. Server-side apply ignores `force`.
     pub fn replaces_on_upgrade(&self) -> bool {
-        self.spec.upgrade.force && self.spec.upgrade.server_side_apply != "enabled"
+        let ReleaseSpec { install, upgrade, .. } = &self.spec;
+        let is_server_side = match upgrade.server_side_apply.as_str() {
+            Some("enabled") => true,
+            Some("disabled") => false,
+            // An upgrade applies as the install did, and from 2.8 on Flux installs server-side by default.
+            _ => install
+                .server_side_apply
+                .as_bool()
+                .unwrap_or_else(|| self.status.history.first().is_some_and(|newest| !newest.action.is_empty())),
+        };
+        upgrade.force && !is_server_side
     }
 
     /// Whether Flux may answer a failure of its next Helm action by uninstalling the release.

@@ -85,6 +85,20 @@ pub fn nearest_volume(claim: &Claim, class: &str, cx: &Context<'_>) -> Option<Ar
     })
 }
 
+/// A sentence to append to a message if the class has static PVs and other claims have them all, or nothing.
+/// It names none of them, as those claims may be in other namespaces.
+pub fn taken_volumes(claim: &Claim, class: &str, cx: &Context<'_>) -> &'static str {
+    let cluster = cx.cluster.for_advice();
+    let volumes = cluster.filtered(Kind::PersistentVolume, Filter::OfClass, "", class);
+    let is_taken =
+        |volume: &Volume| volume.is_hand_written() && volume.spec.claim_ref.is_some() && !volume.names(claim);
+    match class {
+        _ if !volumes.iter().take(MAX_CANDIDATES).any(is_taken) || !cluster.free_volumes(class).is_absent() => "",
+        "" => " The static PVs without a class are all taken by other PVCs.",
+        _ => " The static PVs of that class are all taken by other PVCs.",
+    }
+}
+
 /// Each way in which the volume's size and modes fall short of the claim.
 pub fn shortfalls(volume: &Volume, claim: &Claim) -> Vec<String> {
     let (has, wants) = (volume.capacity(), claim.size());

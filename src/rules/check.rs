@@ -2,6 +2,7 @@
 
 use super::made::{self, NamedClass};
 use super::placement::Pods;
+use super::shared::cautions;
 use super::{Context, Finding, Findings, ResolvedClaim, Rule, Stage, Trait, Update};
 use crate::catalogue::{Made, ResolvedClass, Written};
 use crate::model::{
@@ -104,7 +105,10 @@ fn of_body(rules: &Selection<'_>, object: &Object, cx: &Context<'_>) -> Vec<Find
             })
         }
         Body::Volume(volume) if volume.is_hand_written() => {
-            run(rules, &**volume, cx, &[], |check| if let Check::Volume(check) = check { Some(*check) } else { None })
+            let fits = |check: &Check| if let Check::Volume(check) = check { Some(*check) } else { None };
+            let mut findings = run(rules, &**volume, cx, &[], fits);
+            cautions::if_volume_exists(&mut findings, cx);
+            findings
         }
         Body::VolumeSnapshot(snapshot) if !snapshot.status.ready_to_use => {
             let fits = |check: &Check| if let Check::Snapshot(check) = check { Some(*check) } else { None };

@@ -40,6 +40,8 @@ pub enum Filter {
     NamingClaim,
     /// StatefulSets in this namespace whose claims have this name before their `-ORDINAL`.
     MakingClaims,
+    /// Autoscalers in this namespace whose target has this name.
+    Scaling,
     /// Claims with this `volumeName` that are not bound yet.
     NamingVolume,
     /// Static PVs with this driver, in place of the namespace, and `volumeHandle`.
@@ -125,6 +127,9 @@ impl<'a> Query<'a> {
                 let stems: BTreeSet<_> = workload.templates.iter().filter_map(ClaimTemplate::stem).collect();
                 queries
                     .extend(stems.into_iter().map(|stem| Self::new(kind, Filter::MakingClaims, &meta.namespace, stem)));
+            }
+            Body::Autoscaler(autoscaler) => {
+                queries.push(Self::new(kind, Filter::Scaling, &meta.namespace, autoscaler.target_name()));
             }
             Body::Node(_) => {
                 queries.extend(meta.label(HOSTNAME_LABEL).map(|host| Self::new(kind, Filter::OfHostname, "", host)))

@@ -206,9 +206,35 @@ bare  | | exporter: {persistence: {enabled: true}} |
     let forced = "
 upgrade: {force: true} | warn force-replaces-claim without its volumeName
 upgrade: {force: true, serverSideApply: enabled} |
+upgrade: {force: true}, install: {serverSideApply: true} |
 upgrade: {force: true}, values: {persistence: {volumeName: pv-1}} |
 ";
     assert_table(forced, |row| over(&[bound("app", OF_RELEASE)], &[], &release(row[0])));
+
+    // Flux 2.8 records the action of the newest revision.
+    let by_history = "
+{action: install} | upgrade: {force: true} |
+{action: upgrade}, {status: superseded} | upgrade: {force: true, serverSideApply: auto} |
+{action: install} | upgrade: {force: true, serverSideApply: disabled} | warn force-replaces-claim volumeName
+{action: install} | upgrade: {force: true}, install: {serverSideApply: false} | warn force-replaces-claim volumeName
+{status: deployed} | upgrade: {force: true} | warn force-replaces-claim volumeName
+";
+    assert_table(by_history, |row| {
+        let stored = with(release(""), &format!("status: {{history: [{}]}}", row[0]));
+        over(&[bound("app", OF_RELEASE), stored], &[], &release(row[1]))
+    });
+}
+
+#[test]
+fn a_release_whose_name_flux_shortens_is_paired_with_its_claim() {
+    let release = |enabled: bool| {
+        let spec =
+            format!("targetNamespace: observability-production, values: {{persistence: {{enabled: {enabled}}}}}");
+        with(release(&spec), "metadata: {name: victoria-metrics-single-server}")
+    };
+    let own = "metadata: {namespace: observability-production,
+        annotations: {meta.helm.sh/release-name: observability-production-victoria-metric-2b9b3846fd0b}}";
+    over(&[bound("data", own), release(true)], &[], &release(false)).finds("values-drop-claim", "Helm deletes it");
 }
 
 fn release(spec: &str) -> Value {

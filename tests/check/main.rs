@@ -33,3 +33,4 @@ mod properties;
 mod refusals;
 mod repositories;
 mod saved_files;
+mod verdicts;

@@ -22,7 +22,7 @@ pub static RULE: Rule = Rule {
 pub(super) const CHECKS: &[Check] = &[Check::Update(check)];
 
 const FIX: &str = "Give the changed class another name, or delete the stored one and apply again. Either way, existing \
-    volumes keep their data and their old settings.";
+    volumes keep their data and their old settings. Do not change the class name in existing PVCs or claim templates.";
 
 fn check(update: &Update<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     if update.new.kind != Kind::StorageClass {

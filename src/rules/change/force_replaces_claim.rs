@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule {
     effect: Effect::ApplyFails,
     traits: &[],
     explanation: "A forced upgrade replaces each object by what the chart renders. That drops a bound PVC's `volumeName`, \
-        which Kubernetes refuses. Not reported if the values name the volume, with `upgrade.serverSideApply: enabled`, or \
+        which Kubernetes refuses. Server-side apply ignores `force`, so this is not reported where `serverSideApply` is on, \
+        or is left out and Flux 2.8 or later made the last revision. Nor is it reported if the values name the volume, or \
         for a ready release that has been upgraded.",
     example: Example(&[EBS_DRIVER, EBS_CLASS, RELEASE_CLAIM, SOURCE, RELEASE, "  upgrade: {force: true} # bad\n"]),
 };

@@ -8,8 +8,8 @@ pub static RULE: Rule = Rule {
     effect: Effect::ApplyFails,
     traits: &[Trait::RefusedAsInvalid],
     explanation: "A stored PV keeps its source, its `volumeMode` and, once set, its `nodeAffinity`. Its size, access modes, \
-        class, mount options and reclaim policy may change. From Kubernetes 1.35 a feature gate lets `nodeAffinity` \
-        change, so that is a warning there.",
+        class, mount options and reclaim policy may change. The feature gate MutablePVNodeAffinity lets `nodeAffinity` \
+        change. It is alpha and off from Kubernetes 1.35 to 1.37, and on later versions that change is a warning.",
     example: Example(&[
         STORED,
         VOLUME,
@@ -26,8 +26,11 @@ pub static RULE: Rule = Rule {
 
 pub(super) const CHECKS: &[Check] = &[Check::Update(check)];
 
-const FIX: &str = "Keep the stored value, or create a PV and a PVC under new names and point the workload at them. If both \
-    PVs name the same storage, first set persistentVolumeReclaimPolicy: Retain on the old one.";
+/// The newest version that is known to have MutablePVNodeAffinity off by default.
+const AFFINITY_FIXED_UNTIL: Version = Version { minor: 37 };
+
+const FIX: &str = "Keep the stored value, or create a PV and a PVC under new names and point the workload at them. First set \
+    persistentVolumeReclaimPolicy: Retain on the old PV, or its storage can be deleted with the old PVC.";
 
 fn check(update: &Update<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let Some((stored, _)) = update.of::<Volume>() else { return };
@@ -39,7 +42,8 @@ fn check(update: &Update<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     }
     let mut affinity = if stored.node_affinity().is_some() { changes("nodeAffinity") } else { Vec::new() };
     affinity.retain(|change| !renames_beta_label(change));
-    for (differences, is_certain) in [(source, true), (changes("volumeMode"), true), (affinity, cx.version.minor < 35)]
+    for (differences, is_certain) in
+        [(source, true), (changes("volumeMode"), true), (affinity, cx.version <= AFFINITY_FIXED_UNTIL)]
     {
         if let Some((path, message)) = difference::refusal(&differences, Kind::PersistentVolume) {
             out.add(Severity::deny_if(is_certain), path, message, FIX);

@@ -4,11 +4,12 @@ use crate::rules::prelude::*;
 pub static RULE: Rule = Rule {
     id: "attributes-class-of-other-driver",
     summary: "The PVC's VolumeAttributesClass is for another driver than its StorageClass",
-    severities: Severities::DenyOrWarn,
+    severities: Severities::Warn,
     effect: Effect::ClaimPending,
     traits: &[],
-    explanation: "The provisioner refuses the pair, and neither `driverName` nor a pending PVC can be edited. A warning where \
-        the cluster's volumes are not known, since a static PV could serve the PVC.",
+    explanation: "The provisioner refuses the pair, and neither `driverName` nor a pending PVC can be edited. This is a warning, \
+        because a provisioner with the feature gate VolumeAttributesClass off ignores the class. Not reported if a static PV \
+        would take the PVC.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -39,13 +40,15 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
     if own == other || other.is_empty() || cx.is_placeholder(own) || cx.is_placeholder(other) {
         return;
     }
-    let Some(severity) = matching_volume(resolved.claim, class.class.name(), cx).severity_without() else { return };
+    if matching_volume(resolved.claim, class.class.name(), cx).present().is_some() {
+        return;
+    }
     let attributes = ObjectRef::new(Kind::VolumeAttributesClass, "", name);
-    out.add(
-        severity,
+    out.warn(
         path!["spec", "volumeAttributesClassName"],
         format!(
-            "The {attributes} has the driverName {}, but the PVC's class is provisioned by {}.",
+            "The {attributes} has the driverName {}, but the PVC's class is provisioned by {}. The provisioner refuses \
+             that, unless it has VolumeAttributesClasses turned off and ignores the class.",
             text::quoted(other),
             text::quoted(own)
         ),

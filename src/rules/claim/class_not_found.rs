@@ -1,4 +1,6 @@
+use crate::rules::binding::taken_volumes;
 use crate::rules::prelude::*;
+use crate::rules::shared::cautions;
 use crate::rules::shared::class_advice::{advice_for_missing, existing_classes, missing_class};
 
 pub static RULE: Rule = Rule {
@@ -24,9 +26,11 @@ pub(super) const CHECKS: &[Check] = &[Check::Claim(check), Check::NamedClass(che
 fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     if let Some(name) = missing_class(resolved, cx).filter(|name| Some(*name) != cx.expected_class) {
         let (hint, fix) = advice_for_missing(name, &resolved.claim.metadata.namespace, cx);
+        let (shown, taken) = (text::quoted(name), taken_volumes(resolved.claim, name, cx));
         let message =
-            format!("There is no StorageClass {}, so the PVC stays Pending until there is.{hint}", text::quoted(name));
-        out.warn(resolved.class_field(), message, fix).involving(ObjectRef::class(name));
+            format!("There is no StorageClass {shown}, so the PVC stays Pending until there is.{taken}{hint}");
+        let finding = out.warn(resolved.class_field(), message, fix).involving(ObjectRef::class(name));
+        cautions::if_claim_exists(finding, resolved, cx);
     }
 }
 

@@ -1,5 +1,6 @@
 use crate::rules::binding::{matching_volume, reserved_volume, volume_ref};
 use crate::rules::prelude::*;
+use crate::rules::shared::cautions;
 
 pub static RULE: Rule = Rule {
     id: "classless-volume-race",
@@ -30,12 +31,13 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
         return;
     }
     if let Known::Present(volume) = matching_volume(resolved.claim, "", cx) {
-        out.warn(
+        let finding = out.warn(
             resolved.class_field(),
             "The PVC has no class and counts on a class-less static PV. If another PVC takes that first, this one stays Pending for good.",
             Fix::new(format!("Pin it with volumeName: {}", text::yaml(&volume.metadata.name)))
                 .suggesting([Edit::set(path!["spec", "volumeName"], volume.metadata.name.as_str())]),
         )
         .involving(volume_ref(&volume));
+        cautions::if_claim_exists(finding, resolved, cx);
     }
 }

@@ -1,5 +1,6 @@
 use crate::rules::binding::matching_volume;
 use crate::rules::prelude::*;
+use crate::rules::shared::cautions;
 use crate::rules::shared::source_claim::{absence, unavailability};
 
 pub static RULE: Rule = Rule {
@@ -40,7 +41,8 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
     let Some((problem, fix)) = problem(&source, cx) else { return };
     if resolved.volume_class().and_then(|class| matching_volume(claim, class, cx).present()).is_none() {
         let message = format!("The PVC stays Pending, as its source, the {source}, {problem}");
-        out.warn(path!["spec", field, "name"], message, fix).involving(source);
+        let finding = out.warn(path!["spec", field, "name"], message, fix).involving(source);
+        cautions::if_claim_exists(finding, resolved, cx);
     }
 }
 
@@ -60,7 +62,7 @@ fn problem(source: &ObjectRef, cx: &Context<'_>) -> Option<(String, Fix)> {
     if snapshot.metadata.deletion_timestamp.is_some() && cx.stage != Stage::Stored {
         Some(("is being deleted.".into(), "Name another source.".into()))
     } else if !snapshot.status.ready_to_use && snapshot.error().is_some() && cx.stage == Stage::File {
-        Some(("is not ready, and has an error.".into(), Fix::in_cluster("Mend what its status.error names.")))
+        Some(("is not ready, and has an error.".into(), Fix::in_cluster("Fix the error in its status.error.")))
     } else {
         None
     }

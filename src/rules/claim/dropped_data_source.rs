@@ -1,4 +1,5 @@
 use crate::rules::prelude::*;
+use crate::rules::shared::cautions;
 
 pub static RULE: Rule = Rule {
     id: "dropped-data-source",
@@ -47,7 +48,7 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
     let unversioned = source.group().split('/').next().unwrap_or_default();
     let is_slip_for =
         |own: &str| ["", "v1", "core", own].contains(&unversioned) || text::sure_miss(unversioned, [own]).is_some();
-    match meant {
+    let finding = match meant {
         Some(kind) if kind.name() != source.kind => {
             let message = format!("The kind is {}, not {kind}. {effect}.", text::quoted(&source.kind));
             let group = (source.group() != kind.group()).then(|| Edit::set(group, kind.group()));
@@ -72,6 +73,7 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
             "Rename dataSource to dataSourceRef, with the kind's apiGroup.",
         ),
     };
+    cautions::if_claim_exists(finding, resolved, cx);
 }
 
 fn check_namespace(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
@@ -90,10 +92,11 @@ fn check_namespace(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Fin
             "Restore in the source's own namespace, with no namespace field. Or turn that gate on, and add a ReferenceGrant.",
         )
     };
-    out.warn(
+    let finding = out.warn(
         path,
         "Unless the alpha feature gate CrossNamespaceVolumeDataSource is on, Kubernetes drops a dataSourceRef that has a \
         namespace without a word, and the volume would be empty.",
         fix,
     );
+    cautions::if_claim_exists(finding, resolved, cx);
 }

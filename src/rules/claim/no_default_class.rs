@@ -1,5 +1,5 @@
 use crate::model::keys::IGNORE_ANNOTATION;
-use crate::rules::binding::{matching_volume, nearest_volume, shortfalls, volume_ref};
+use crate::rules::binding::{matching_volume, nearest_volume, shortfalls, taken_volumes, volume_ref};
 use crate::rules::prelude::*;
 use crate::rules::shared::class_advice::{existing_classes, make_a_default};
 
@@ -35,13 +35,15 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
     let Some(volume) = nearest_volume(resolved.claim, "", cx) else {
         let fix = make_a_default(cx)
             .or("Or name a class in spec.storageClassName, or set that to \"\" to wait for a static PV.");
-        out.add(severity, resolved.class_field(), message + &existing_classes(cx), fix.or(ignore));
+        let message = message + taken_volumes(resolved.claim, "", cx) + &existing_classes(cx);
+        out.add(severity, resolved.class_field(), message, fix.or(ignore));
         return;
     };
     let (name, reasons) = (text::quoted(&volume.metadata.name), shortfalls(&volume, resolved.claim).join("; "));
     let fix = Fix::new(format!("To use {name}, make the PVC's request and modes match it."))
         .or(format!("Or, for a new, empty volume: {}", make_a_default(cx).headline()));
-    out.deny(
+    out.add(
+        severity,
         resolved.class_field(),
         format!("{message} The static PV {name} does not fit: {reasons}."),
         fix.or(ignore),

@@ -1,4 +1,4 @@
-use crate::rules::binding::{matching_volume, nearest_volume, shortfalls, take_class_of, volume_ref};
+use crate::rules::binding::{matching_volume, nearest_volume, shortfalls, take_class_of, taken_volumes, volume_ref};
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -42,7 +42,7 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
     let Some(volume) = nearest_volume(claim, class, cx) else {
         out.warn(
             path,
-            message,
+            message + taken_volumes(claim, class, cx),
             format!("Create a PersistentVolume that matches. Or, for a new, empty volume, {for_new_volume}."),
         );
         return;

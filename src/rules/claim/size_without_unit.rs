@@ -1,4 +1,5 @@
 use crate::rules::prelude::*;
+use crate::rules::shared::cautions;
 
 pub static RULE: Rule = Rule {
     id: "size-without-unit",
@@ -22,11 +23,11 @@ pub static RULE: Rule = Rule {
 
 pub(super) const CHECKS: &[Check] = &[Check::Claim(check)];
 
-fn check(resolved: &ResolvedClaim<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
+fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let size = resolved.claim.size();
     let Some(bytes) = size.bytes().filter(|bytes| (1..1024).contains(bytes)) else { return };
     let path = path!["spec", "resources", "requests", "storage"];
-    match size.text().strip_suffix('m').filter(|_| size.is_fractional()) {
+    let finding = match size.text().strip_suffix('m').filter(|_| size.is_fractional()) {
         Some(number) => out.warn(
             path,
             format!("{size} is in millibytes, thousandths of a byte, so the request is {bytes} B."),
@@ -36,4 +37,8 @@ fn check(resolved: &ResolvedClaim<'_>, _: &Context<'_>, out: &mut Findings<'_>) 
         None if resolved.claim.picks_volume() || !matches!(resolved.class, Known::Present(_)) => return,
         None => out.warn(path, format!("The request is {bytes} B."), "Give the size a unit, such as Mi or Gi."),
     };
+    // A claim can grow in place.
+    if resolved.is_template {
+        cautions::if_claim_exists(finding, resolved, cx);
+    }
 }

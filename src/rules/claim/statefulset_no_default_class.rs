@@ -1,4 +1,5 @@
 use super::no_default_class::has_nowhere_to_go;
+use crate::rules::binding::taken_volumes;
 use crate::rules::prelude::*;
 use crate::rules::shared::class_advice::{existing_classes, make_a_default};
 
@@ -37,7 +38,8 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
         out.warn(
             resolved.class_field(),
             format!(
-                "The template names no StorageClass and there is no default one, so no pod can start.{}",
+                "The template names no StorageClass and there is no default one, so no pod can start.{}{}",
+                taken_volumes(resolved.claim, "", cx),
                 existing_classes(cx)
             ),
             make_a_default(cx),

@@ -43,6 +43,7 @@ pub struct Disk<'a> {
     pub(super) unfit_nodes: Vec<&'a UnfitNodes>,
     /// The CSINodes that list the driver. With none, it is not known where it runs.
     pub(super) driver_nodes: Answer,
+    scheduler_needs_driver: bool,
     /// The class's CSIStorageCapacities, if the scheduler goes by them.
     capacities: Option<Answer>,
 }
@@ -64,13 +65,16 @@ pub enum Objection<'a> {
     ZoneLabel,
     OtherNodeSelected,
     NoCapacity,
-    NoDriver,
+    /// From Kubernetes 1.37, a CSIDriver can ask the scheduler to look for it on the node.
+    NoDriver {
+        is_seen: bool,
+    },
 }
 
 impl Objection<'_> {
     /// Whether the scheduler ignores it, and places the pod all the same.
     pub fn is_unseen(self) -> bool {
-        matches!(self, Self::Unfit(_) | Self::NoDriver)
+        matches!(self, Self::Unfit(_) | Self::NoDriver { is_seen: false })
     }
 }
 
@@ -90,6 +94,7 @@ impl<'a> Disk<'a> {
             reach: None,
             unfit_nodes: catalogued.map(|driver| driver.placement.unfit_nodes(None)).unwrap_or_default(),
             driver_nodes,
+            scheduler_needs_driver: false,
             capacities: None,
         }
     }
@@ -115,6 +120,7 @@ impl<'a> Disk<'a> {
         }
         let registration = (!driver.is_empty()).then(|| cx.cluster.get::<CsiDriver>(Kind::CSIDriver, "", driver));
         let registration = registration.and_then(Known::present);
+        disk.scheduler_needs_driver = registration.as_ref().is_some_and(|it| it.spec.prevent_pod_scheduling_if_missing);
         disk.waits_for_scheduler =
             is_late && claim.spec.volume_name.is_empty() && !matches!(backing, Backing::Volume(_));
         (disk.backing, disk.claim) = (backing, Some(Arc::clone(&claim)));
@@ -188,7 +194,8 @@ impl<'a> Disk<'a> {
             Some(Objection::Unfit(unfit))
         } else {
             let is_known = self.volume.is_used && !self.driver_nodes.objects().is_empty();
-            (is_known && self.on_node(node).is_none()).then_some(Objection::NoDriver)
+            (is_known && self.on_node(node).is_none())
+                .then_some(Objection::NoDriver { is_seen: self.scheduler_needs_driver })
         }
     }
 

@@ -6,6 +6,7 @@ mod disk;
 mod matching;
 mod node_census;
 mod pods;
+mod replicas;
 mod spreading;
 mod users;
 

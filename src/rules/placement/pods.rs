@@ -1,11 +1,13 @@
 //! A workload's pods with their volumes, and the nodes that they may run on.
 
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::constraints::Constraint;
 use super::disk::Disk;
 use super::node_census::NodeCensus;
+use super::replicas::Replicas;
 use crate::catalogue::UnfitNodes;
 use crate::model::*;
 use crate::rules::binding::reserved_volume;
@@ -23,6 +25,7 @@ const COMPUTE_TYPE: &str = "eks.amazonaws.com/compute-type";
 pub struct Pods<'a> {
     pub workload: &'a Workload,
     pub groups: Vec<PodGroup<'a>>,
+    pub replicas: Replicas,
     /// What the pod template says about node labels.
     pub constraint: Constraint,
     /// Empty if they are not known. Manifests list none, so a cluster without any counts as that.
@@ -46,17 +49,18 @@ impl<'a> Pods<'a> {
             return None;
         }
         let common: Vec<_> = workload.volumes.iter().filter_map(|volume| disk(workload, volume, cx)).collect();
+        let replicas = Replicas::of(workload, cx);
         let groups = match workload.templates.iter().any(|template| !template.ephemeral) {
-            true => stateful_groups(workload, &common, cx),
+            true => stateful_groups(workload, replicas.ordinals(workload), &common, cx),
             false if common.is_empty() => return None,
-            false => vec![PodGroup { count: workload.replicas.unwrap_or(1), disks: common }],
+            false => vec![PodGroup { count: replicas.count, disks: common }],
         };
         let nodes = Some(cx.cluster.all(Kind::Node)).filter(|nodes| nodes.complete).unwrap_or_default();
         let assumes_nodes = nodes.objects().is_empty() && (nodes.complete || cx.stage == Stage::File);
         let is_all_fargate = nodes.iter::<Node>().all(|node| node.metadata.label(COMPUTE_TYPE) == Some("fargate"));
         let constraint = Some(Constraint::of_pod(&workload.scheduling));
         let constraint = constraint.filter(|it| !it.texts().any(|text| cx.is_placeholder(text))).unwrap_or_default();
-        Some(Self { workload, groups, constraint, nodes, assumes_nodes, is_all_fargate })
+        Some(Self { workload, groups, replicas, constraint, nodes, assumes_nodes, is_all_fargate })
     }
 
     pub fn node_count(&self) -> usize {
@@ -146,6 +150,12 @@ impl<'a> Pods<'a> {
         if self.workload.is_job() { 1 } else { self.count() }
     }
 
+    /// Whether an update stops no pod until a new one is ready. What a percentage comes to is known only for `replicas`.
+    pub fn surges_first(&self) -> bool {
+        self.workload.rollout == (Rollout::Surges { unavailable: 0 })
+            && self.workload.replicas.is_none_or(|own| own == self.count())
+    }
+
     /// The volumes that all pods have in common.
     pub fn shared_disks(&self) -> impl Iterator<Item = &Disk<'a>> + Clone {
         self.groups.first().into_iter().flat_map(PodGroup::disks).filter(|disk| disk.is_shared())
@@ -179,6 +189,20 @@ impl<'a> Pods<'a> {
         let finding = out.warn(self.workload.path_of(disk.volume), message, fix);
         finding.related = disk.related();
         finding
+    }
+
+    /// The same where the number of pods is the cause. It names an autoscaler that keeps that number up.
+    pub fn warn_of_count<'o>(
+        &self,
+        disk: &Disk<'_>,
+        mut message: String,
+        fix: impl Into<Fix>,
+        out: &'o mut Findings<'_>,
+    ) -> &'o mut Finding {
+        if let Some(autoscaler) = &self.replicas.autoscaler {
+            message += &format!(" The {autoscaler} does not let the replicas go below its minReplicas.");
+        }
+        self.warn_of(disk, message, fix, out)
     }
 }
 
@@ -224,7 +248,12 @@ fn disk<'a>(workload: &Workload, volume: &'a PodVolume, cx: &Context<'a>) -> Opt
 }
 
 /// One group for each pod that has a claim or a reserved volume, and one for the rest.
-fn stateful_groups<'a>(workload: &'a Workload, common: &[Rc<Disk<'a>>], cx: &Context<'a>) -> Vec<PodGroup<'a>> {
+fn stateful_groups<'a>(
+    workload: &'a Workload,
+    ordinals: Range<usize>,
+    common: &[Rc<Disk<'a>>],
+    cx: &Context<'a>,
+) -> Vec<PodGroup<'a>> {
     let own_volumes = workload.volumes.iter().filter(|volume| !volume.is_listed());
     let templates = own_volumes.filter_map(|volume| Some((volume, workload.template_of(volume)?)));
     // The claim of one ordinal, and whether it is new and has no volume set aside.
@@ -239,7 +268,6 @@ fn stateful_groups<'a>(workload: &'a Workload, common: &[Rc<Disk<'a>>], cx: &Con
         (Arc::new(claim), true, is_plain)
     };
     let limit = if cx.stage == Stage::Admission { MAX_CLAIMS_IN_ADMISSION } else { MAX_CLAIMS };
-    let ordinals = workload.ordinals();
     // The first, and the last ones, which are the new ones after a scale-up.
     let tail = ordinals.end.saturating_sub(limit / templates.clone().count().max(1)).max(ordinals.start + 1);
     let (mut groups, mut plain) = (Vec::<PodGroup<'a>>::new(), None);

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::model::{Kind, Model, Workload};
+use super::replicas::Replicas;
+use crate::model::{Claim, Kind, Model, Workload, same_namespace};
 use crate::rules::Context;
 use crate::view::{Filter, Known};
 
@@ -30,15 +31,16 @@ impl Users {
 
     pub fn other_than(&self, own: &Workload) -> impl Iterator<Item = &Workload> + Clone {
         let all = self.workloads.iter().map(Arc::as_ref);
-        all.filter(|other| (other.kind, &other.metadata.name) != (own.kind, &own.metadata.name))
+        all.filter(|other| {
+            (other.kind, &other.metadata.name) != (own.kind, &own.metadata.name)
+                || !same_namespace(&other.metadata.namespace, &own.metadata.namespace)
+        })
     }
 }
 
 /// The StatefulSet whose template makes the claim.
 pub fn maker(namespace: &str, claim: &str, cx: &Context<'_>) -> Known<Arc<Workload>> {
-    let Some((stem, Ok(ordinal))) = claim.rsplit_once('-').map(|(stem, end)| (stem, end.parse::<usize>())) else {
-        return Known::Absent;
-    };
+    let Some((stem, ordinal)) = Claim::split_name(claim) else { return Known::Absent };
     let sets = cx.cluster.filtered(Kind::StatefulSet, Filter::MakingClaims, namespace, stem);
-    sets.find(|set: &Workload| set.replicas.is_none() || set.ordinals().contains(&ordinal))
+    sets.find(|set: &Workload| set.replicas.is_none() || Replicas::of(set, cx).ordinals(set).contains(&ordinal))
 }

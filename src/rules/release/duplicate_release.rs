@@ -31,7 +31,8 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
         out.warn(
             path!["spec", "releaseName"],
             format!("The {rival} manages the Helm release {} too, so each upgrades over the other.", text::qualified(namespace, &name)),
-            "Give the new one another releaseName. To drop one, suspend it before deleting it, or Flux uninstalls the release.",
+            "Give the new one another releaseName before you apply it. If both are applied, suspend one and then delete it. \
+             Flux uninstalls the release, with its PVCs, if you rename one or delete it without suspending it.",
         )
         .involving(rival);
     }

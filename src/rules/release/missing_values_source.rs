@@ -29,7 +29,8 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
             Known::Absent => out.warn(
                 path,
                 format!("The {kind} {name} does not exist.{}", cx.cluster.likely_match(kind, namespace, &from.name)),
-                "Create it in the HelmRelease's own namespace, or mark the entry optional: true.",
+                "Create it in the HelmRelease's own namespace. Or mark the entry optional: true, if the release is right \
+                 without these values: Flux then upgrades it without them.",
             ),
             Known::Present(data) if !data.keys().any(|key| key == from.key()) => out.warn(
                 path,

@@ -1,5 +1,6 @@
 //! Logic that several rules need.
 
+pub mod cautions;
 pub mod chart_source;
 pub mod class_advice;
 pub mod expansion;

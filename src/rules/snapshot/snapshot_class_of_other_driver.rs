@@ -35,7 +35,7 @@ fn check(snapshot: &VolumeSnapshot, cx: &Context<'_>, out: &mut Findings<'_>) {
     let id = ObjectRef::of(Kind::VolumeSnapshotClass, &class.metadata);
     let (has, needs) = (text::quoted(&class.driver), text::quoted(&driver));
     let message = format!("The {id} has the driver {has}, but the PVC's volume belongs to {needs}.");
-    let anew = if snapshot.content_name().is_some() { "Take a new snapshot. " } else { "" };
+    let anew = if snapshot.content_name().is_some() { "Take a new snapshot under another name. " } else { "" };
     out.warn(path!["spec", "volumeSnapshotClassName"], message, format!("{anew}{}", choice(snapshot, cx)))
         .involving(id);
 }

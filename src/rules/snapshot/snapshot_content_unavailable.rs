@@ -1,4 +1,5 @@
 use crate::rules::prelude::*;
+use crate::rules::shared::cautions::KEEP_SNAPSHOT;
 
 pub static RULE: Rule = Rule {
     id: "snapshot-content-unavailable",
@@ -41,12 +42,11 @@ fn check(snapshot: &VolumeSnapshot, cx: &Context<'_>, out: &mut Findings<'_>) {
     let (path, fix) = if is_import {
         let fix = "Name a content that has source.snapshotHandle, and a volumeSnapshotRef with this snapshot's name and \
             namespace and no uid. Give a new one deletionPolicy: Retain, so that deleting it keeps the data.";
-        (path!["spec", "source", "volumeSnapshotContentName"], fix)
+        (path!["spec", "source", "volumeSnapshotContentName"], Fix::in_cluster(fix).or(KEEP_SNAPSHOT))
     } else {
-        (path!["status", "boundVolumeSnapshotContentName"], "Take a new snapshot under another name.")
+        (path!["status", "boundVolumeSnapshotContentName"], Fix::in_cluster("Take a new snapshot under another name."))
     };
-    out.warn(path, format!("The snapshot cannot become ready, as the {id} {problem}"), Fix::in_cluster(fix))
-        .involving(id);
+    out.warn(path, format!("The snapshot cannot become ready, as the {id} {problem}"), fix).involving(id);
 }
 
 fn mismatch(

@@ -1,4 +1,5 @@
 use crate::rules::prelude::*;
+use crate::rules::shared::cautions::KEEP_SNAPSHOT;
 use crate::rules::shared::source_claim::{Backend, absence, backend, unavailability};
 
 pub static RULE: Rule = Rule {
@@ -25,7 +26,8 @@ fn check(snapshot: &VolumeSnapshot, cx: &Context<'_>, out: &mut Findings<'_>) {
     let source = ObjectRef::new(Kind::PersistentVolumeClaim, &snapshot.metadata.namespace, name);
     if let Some((problem, fix)) = problem(&source, cx) {
         let message = format!("No snapshot can be taken, as the PVC {} {problem}", text::quoted(name));
-        out.warn(path!["spec", "source", "persistentVolumeClaimName"], message, fix).involving(source);
+        out.warn(path!["spec", "source", "persistentVolumeClaimName"], message, fix.or(KEEP_SNAPSHOT))
+            .involving(source);
     }
 }
 

@@ -32,21 +32,12 @@ fn check(volume: &Volume, cx: &Context<'_>, out: &mut Findings<'_>) {
     if let Some((path, problem, fix)) = refused_mode(volume, driver, cx) {
         out.warn(path, format!("With {name}, {problem}."), fix);
     }
-    if cx.stage == Stage::File && is_abridged(volume) {
-        return;
-    }
     let inputs = Inputs::of_volume(volume, driver, cx.stage == Stage::File);
     for check in &driver.volumes.checks {
         let Some(path) = check.fires(&inputs) else { continue };
         let releases = check.releases().map(|releases| format!(" {releases}")).unwrap_or_default();
         out.warn(path, format!("With {name}{releases}, {}.", check.problem), &check.fix).variant(&check.problem);
     }
-}
-
-/// A file that shows a volume as Bound, with a plain word for a handle and no attributes, only sketches a stored one.
-fn is_abridged(volume: &Volume) -> bool {
-    let is_bare = |csi: &Csi| csi.volume_attributes.is_empty() && is_dns_label(&csi.volume_handle);
-    volume.status.phase == "Bound" && volume.spec.csi.as_deref().is_some_and(is_bare)
 }
 
 fn refused_mode(volume: &Volume, driver: &Driver, cx: &Context<'_>) -> Option<(FieldPath, String, String)> {

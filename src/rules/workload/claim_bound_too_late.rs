@@ -38,8 +38,8 @@ pub(super) const CHECKS: &[Check] = &[Check::Workload(from_workload), Check::Any
 
 const SYNC_WAVE: &str = "argocd.argoproj.io/sync-wave";
 const HELM_HOOK: &str = "helm.sh/hook";
-const FOR_HELM: &str = "Use a class with volumeBindingMode: Immediate, add a Job to the release that mounts the PVC once, or \
-    turn waiting off (disableWait in a HelmRelease).";
+const FOR_HELM: &str = "Add a Job to the release that mounts the PVC once, or turn waiting off (disableWait in a \
+    HelmRelease). Before the first install, you can also use a class with volumeBindingMode: Immediate.";
 
 fn from_workload(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
     let namespace = &workload.metadata.namespace;

@@ -69,6 +69,9 @@ fn likely_meant(workload: &Workload, name: &str, cx: &Context<'_>) -> Option<(St
     let other = namespaces.find(|other| Users::of(other, name, cx).workloads.is_empty())?;
     Some((
         format!(" There is one of that name in the namespace {}.", text::quoted(other)),
-        Fix::in_cluster("A pod can use only the PVCs of its own namespace. Put the two in the same one."),
+        Fix::in_cluster(
+            "A pod can use only the PVCs of its own namespace. Run the workload there, or create a new, empty PVC here. \
+             Do not move a PVC that has data: it is deleted from its old namespace, and the data does not follow.",
+        ),
     ))
 }

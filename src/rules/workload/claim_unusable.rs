@@ -31,7 +31,8 @@ fn check(pods: &Pods<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
             (
                 "is being deleted",
                 "To keep its data, first set its volume's persistentVolumeReclaimPolicy to Retain. Then stop the pods that \
-                 use it, and create the PVC again once it is gone.",
+                 use it. Once it is gone, remove uid from the volume's claimRef, and only then create the PVC again, or it \
+                 gets a new, empty volume.",
             )
         } else if claim.status.phase == "Lost" {
             ("has lost its volume", "Restore the PersistentVolume under its old name, or use another PVC.")

@@ -67,8 +67,7 @@ fn of_templates(pods: &Pods<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     {
         return;
     }
-    let surges = workload.rollout == Rollout::Surges { unavailable: 0 };
-    for extra in 0..=usize::from(surges) {
+    for extra in 0..=usize::from(pods.surges_first()) {
         let mut wanted = Totals::new();
         for group in &pods.groups {
             let count = if workload.kind == Kind::DaemonSet { pods.open_nodes().count().max(1) } else { group.count };
@@ -85,7 +84,7 @@ fn of_templates(pods: &Pods<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
         if let Some((excess, quota)) = excess(&workload.metadata.namespace, &wanted, |_| true, cx) {
             let which =
                 if extra == 0 { "Not every pod gets its PVC" } else { "A rolling update's extra pod gets no PVC" };
-            pods.warn_of(first, format!("{which}: {excess}."), Fix::in_cluster(FIX), out).involving(quota);
+            pods.warn_of_count(first, format!("{which}: {excess}."), Fix::in_cluster(FIX), out).involving(quota);
             return;
         }
     }
@@ -103,7 +102,7 @@ fn made_already(workload: &Workload, volume: &PodVolume, cx: &Context<'_>) -> us
     of_pods.filter(|meta| meta.name.starts_with(&start) && meta.name.ends_with(&end)).count()
 }
 
-const FIX: &str = "Request less, delete PVCs that are no longer needed, or raise the quota.";
+const FIX: &str = "Raise the quota. Before the first install, you can also request less.";
 
 /// How the namespace's claims and `wanted` would pass a quota.
 fn excess(

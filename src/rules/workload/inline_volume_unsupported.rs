@@ -7,7 +7,8 @@ pub static RULE: Rule = Rule {
     effect: Effect::PodCannotStart,
     traits: &[],
     explanation: "An inline `csi` volume needs a CSIDriver object with `Ephemeral` among its `volumeLifecycleModes`. An inline \
-        volume of an in-tree plugin needs a Kubernetes that still has the plugin.",
+        volume of an in-tree plugin needs a Kubernetes that still has the plugin. `gitRepo` is off by default from \
+        Kubernetes 1.33, and cannot be turned on from 1.36.",
     example: Example(&[
         "apiVersion: storage.k8s.io/v1
 kind: CSIDriver
@@ -27,6 +28,7 @@ fn check(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
     for volume in workload.volumes.iter().filter(|volume| volume.is_used && workload.runs_pods()) {
         let fault = match &volume.source {
             VolumeSource::Csi(driver) if !driver.is_empty() => of_driver(driver, cx),
+            VolumeSource::Plugin(field) if field == "gitRepo" => of_git_repo(cx),
             VolumeSource::Plugin(field) => of_plugin(field, cx),
             _ => None,
         };
@@ -53,6 +55,17 @@ fn of_driver(name: &str, cx: &Context<'_>) -> Option<(String, Fix)> {
         )),
         _ => None,
     }
+}
+
+fn of_git_repo(cx: &Context<'_>) -> Option<(String, Fix)> {
+    let problem = match cx.version.minor {
+        ..33 => return None,
+        33..36 => {
+            "from Kubernetes 1.33, gitRepo volumes work only if the kubelet has the feature gate GitRepoVolumeDriver on."
+        }
+        36.. => "Kubernetes 1.36 turned gitRepo volumes off, and no feature gate turns them on.",
+    };
+    Some((problem.into(), "Use an emptyDir volume, and clone the repository into it with an init container.".into()))
 }
 
 fn of_plugin(field: &str, cx: &Context<'_>) -> Option<(String, Fix)> {

@@ -103,7 +103,7 @@ fn explain<'n>(disk: &Disk<'_>, objection: Objection<'_>, mut open: impl Iterato
             let label = text::quoted(&format!("{}={}", unfit.label, value.unwrap_or_default()));
             (format!("on the nodes with {label}, {}", unfit.problem), unfit.fix.as_str())
         }
-        (Objection::NoDriver, _) => (
+        (Objection::NoDriver { .. }, _) => (
             format!("the driver {} runs on no node that is open to the pod", text::quoted(&disk.driver)),
             "Run the driver's node plugin on those nodes, or let the pod run where it does.",
         ),

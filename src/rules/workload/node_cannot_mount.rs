@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule {
     traits: &[],
     explanation: "The scheduler looks neither at which nodes run a CSI driver nor at which machines take a type of disk, so \
         the pod hangs whenever it lands on the wrong one. A node that is newer than all that have the driver is taken to be \
-        still registering it, except by `doctor`.",
+        still registering it, except by `doctor`. A missing driver is not reported if its CSIDriver has \
+        `preventPodSchedulingIfMissing`, which the scheduler follows from Kubernetes 1.37.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,

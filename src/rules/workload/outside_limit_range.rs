@@ -1,4 +1,5 @@
 use crate::rules::prelude::*;
+use crate::rules::shared::cautions::KEEP_TEMPLATES;
 
 pub static RULE: Rule = Rule {
     id: "outside-limit-range",
@@ -56,8 +57,9 @@ fn check(claim: &Claim, at: &FieldPath, cx: &Context<'_>, out: &mut Findings<'_>
             let message =
                 format!("The API server refuses a PVC of {size}: the LimitRange {name} allows {bound} {limit}.");
             let path = at.join(path!["spec", "resources", "requests", "storage"]);
-            out.warn(path, message, Fix::in_cluster(format!("Request {bound} {limit}, or change the LimitRange.")))
-                .involving(ObjectRef::of(Kind::LimitRange, &range.metadata));
+            let fix = Fix::in_cluster(format!("Request {bound} {limit}, or change the LimitRange."));
+            let fix = if at.keys().any(|key| key == "volumeClaimTemplates") { fix.or(KEEP_TEMPLATES) } else { fix };
+            out.warn(path, message, fix).involving(ObjectRef::of(Kind::LimitRange, &range.metadata));
         }
     }
 }

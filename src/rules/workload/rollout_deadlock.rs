@@ -20,7 +20,7 @@ pub static RULE: Rule = Rule {
         CLAIM,
         TEN_GI,
         DEPLOYMENT,
-        "  strategy: {type: Recreate} # good\n",
+        "  strategy: {rollingUpdate: {maxSurge: 0, maxUnavailable: 1}} # good\n",
         POD,
         USES_DATA,
     ]),
@@ -28,8 +28,10 @@ pub static RULE: Rule = Rule {
 
 pub(super) const CHECKS: &[Check] = &[Check::Pods(check)];
 
+pub(super) const STOP_FIRST: &str = "strategy.rollingUpdate to {maxSurge: 0, maxUnavailable: 1}";
+
 fn check(pods: &Pods<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
-    if pods.workload.rollout != (Rollout::Surges { unavailable: 0 }) {
+    if !pods.surges_first() {
         return;
     }
     // With more replicas, these volumes are at fault before any update.
@@ -57,9 +59,10 @@ fn check(pods: &Pods<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
         format!("A rolling update starts a new pod before it stops an old one, and {} {problem}.", disk.name());
     // Server-side apply cannot change to Recreate while the defaulted `rollingUpdate` is stored.
     let stops_first = json!({"type": "RollingUpdate", "rollingUpdate": {"maxSurge": 0, "maxUnavailable": 1}});
-    let fix = Fix::new(
-        "Stop the old pod first: set strategy.rollingUpdate to {maxSurge: 0, maxUnavailable: 1}, or strategy.type to Recreate.",
-    );
+    let fix = Fix::new(format!(
+        "Stop the old pod first: set {STOP_FIRST}. Do not switch an existing Deployment to Recreate: that fails with \
+         server-side apply, which Helm 4 and Flux use."
+    ));
     let fix = fix.suggesting([Edit::set(path!["spec", "strategy"], stops_first)]);
     pods.warn_of(disk, message, fix, out).effect(effect).path = path!["spec", "strategy"];
 }

@@ -36,8 +36,8 @@ fn check(pods: &Pods<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
             "The StatefulSet takes the existing PVC {}, which cannot bind and has another {field} than the template.",
             text::quoted(&claim.metadata.name)
         );
-        let fix =
-            "While that PVC is Pending it has no data. Delete it, and then its pod, to get both from the template.";
+        let fix = "Check that the PVC is still Pending, which means that it has no data. Then delete it, and then its pod, to \
+            get both from the template.";
         pods.warn_of(disk, message, Fix::in_cluster(fix), out);
     }
 }
@@ -58,5 +58,7 @@ fn differing_field(claim: &Claim, template: &Claim) -> Option<&'static str> {
 fn is_stuck(claim: &Arc<Claim>, cx: &Context<'_>) -> bool {
     let object = Object { kind: Kind::PersistentVolumeClaim, body: Body::Claim(Arc::clone(claim)) };
     let keeps_pending = |effect| matches!(effect, Effect::ClaimPending | Effect::NoProvisioner);
-    !claim.is_bound() && crate::rules::evaluate(&object, cx).iter().any(|finding| keeps_pending(finding.effect))
+    // A Lost claim had data, and so may the volume that a claim names.
+    let is_empty = !claim.is_bound() && claim.spec.volume_name.is_empty();
+    is_empty && crate::rules::evaluate(&object, cx).iter().any(|finding| keeps_pending(finding.effect))
 }

@@ -71,7 +71,7 @@ fn kept_apart(pods: &Pods<'_>, out: &mut Findings<'_>) -> Option<()> {
     );
     let fix =
         format!("Make {} a preference, run fewer replicas, or give the pods volumes in more places.", separation.field);
-    pods.warn_of(disk, message, fix, out).path = separation.path;
+    pods.warn_of_count(disk, message, fix, out).path = separation.path;
     Some(())
 }
 
@@ -105,6 +105,6 @@ fn over_volume_limits(pods: &Pods<'_>, out: &mut Findings<'_>) -> Option<()> {
         pods.count(),
         text::quoted(&disk.driver)
     );
-    pods.warn_of(disk, message, "Add nodes, or use fewer replicas or volumes.", out);
+    pods.warn_of_count(disk, message, "Add nodes, or run fewer replicas.", out);
     Some(())
 }

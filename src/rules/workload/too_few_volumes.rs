@@ -3,6 +3,7 @@ use std::collections::HashMap;
 use crate::rules::placement::largest_matching;
 use crate::rules::placement::{Backing, Disk};
 use crate::rules::prelude::*;
+use crate::rules::shared::cautions::KEEP_TEMPLATES;
 
 pub static RULE: Rule = Rule {
     id: "too-few-volumes",
@@ -46,6 +47,7 @@ fn named_by_template(pods: &Pods<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
             text::quoted(name)
         );
         let fix = "Remove volumeName and supply a volume for each replica. Or, to share one, name a single PVC under volumes.";
+        let fix = if template.ephemeral { Fix::new(fix) } else { Fix::new(fix).or(KEEP_TEMPLATES) };
         out.warn(template.path.join(path!["spec", "volumeName"]), message, fix).involving(ObjectRef::new(
             Kind::PersistentVolume,
             "",
@@ -68,7 +70,7 @@ fn from_pools(pods: &Pods<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
         "Create {} with the same class and modes and at least the requested size, or lower replicas.",
         text::counted(needed - served, "more volume")
     );
-    pods.warn_of(disk, message, Fix::in_cluster(fix), out);
+    pods.warn_of_count(disk, message, Fix::in_cluster(fix), out);
 }
 
 /// One of the volumes that fall short, how many free PVs the pods need, and how many they can have.

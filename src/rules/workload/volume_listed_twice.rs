@@ -9,8 +9,9 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::PodCannotStart,
     traits: &[],
-    explanation: "The kubelet mounts the volume under one name and waits for the other. Kubernetes 1.35 mends that for one \
-        PVC. Two PersistentVolumes with one driver and handle remain one volume to it, whatever their attributes say.",
+    explanation: "Before Kubernetes 1.35, the kubelet mounts the volume under one name and waits for the other. From 1.35 \
+        the pod starts, and one PVC under two names is not reported. Two PersistentVolumes with one driver and handle are \
+        still one volume to the kubelet, whatever their attributes say, so both mounts show the same files.",
     example: Example(&[
         DEPLOYMENT,
         RECREATE,
@@ -39,17 +40,17 @@ pub static RULE: Rule = Rule {
 
 pub(super) const CHECKS: &[Check] = &[Check::Workload(one_claim), Check::Pods(one_handle)];
 
-const MENDED_IN: Version = Version { minor: 35 };
+const FIXED_IN: Version = Version { minor: 35 };
 
 fn one_claim(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
-    if cx.version >= MENDED_IN || !workload.runs_pods() {
+    if cx.version >= FIXED_IN || !workload.runs_pods() {
         return;
     }
     let mut seen = HashMap::new();
     for (claim, volume) in workload.named_claims().filter(|(claim, volume)| volume.is_used && !claim.is_empty()) {
         let Some(first) = seen.insert(claim, text::quoted(&volume.name)) else { continue };
         let message = format!(
-            "The volumes {first} and {} both name the PVC {}. Before Kubernetes {MENDED_IN} the kubelet mounts one and \
+            "The volumes {first} and {} both name the PVC {}. Before Kubernetes {FIXED_IN} the kubelet mounts one and \
              waits for the other, so the pod does not start.",
             text::quoted(&volume.name),
             text::quoted(claim)
@@ -63,7 +64,11 @@ fn one_claim(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
     }
 }
 
-fn one_handle(pods: &Pods<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
+fn one_handle(pods: &Pods<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
+    let (outcome, effect) = match cx.version >= FIXED_IN {
+        true => ("shows the same files in both places", Effect::Unnoticed),
+        false => ("mounts only one", RULE.effect),
+    };
     for (index, group) in pods.groups.iter().enumerate() {
         let mut seen = HashMap::new();
         for disk in group.disks().filter(|disk| disk.volume.is_used) {
@@ -73,12 +78,13 @@ fn one_handle(pods: &Pods<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
             if *first != volume.metadata.name && (index == 0 || !disk.volume.is_listed()) {
                 let message = format!(
                     "The PersistentVolumes {} and {} have the same driver and volumeHandle, so the kubelet takes them \
-                     for one volume and mounts only one.",
+                     for one volume and {outcome}.",
                     text::quoted(first),
                     text::quoted(&volume.metadata.name)
                 );
-                let fix = "If they are one volume, use one PVC and mount it twice. If not, each needs a volumeHandle of its own.";
-                pods.warn_of(disk, message, Fix::in_cluster(fix), out);
+                let fix = "First set persistentVolumeReclaimPolicy: Retain on both. If they are one volume, use one PVC and mount \
+                    it twice. If not, create a PV with a volumeHandle of its own, and a PVC for it, under new names.";
+                pods.warn_of(disk, message, Fix::in_cluster(fix), out).effect(effect);
             }
         }
     }

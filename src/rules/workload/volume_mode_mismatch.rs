@@ -1,5 +1,6 @@
 use crate::rules::check::adopts_existing_claim;
 use crate::rules::prelude::*;
+use crate::rules::shared::cautions::{KEEP_CLAIM, KEEP_TEMPLATES};
 
 pub static RULE: Rule = Rule {
     id: "volume-mode-mismatch",
@@ -42,18 +43,18 @@ fn clash(claim: &Claim, used: &ClaimUse) -> Option<(&'static str, &'static str)>
 
 fn from_workload(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
     for used in &workload.uses {
-        let mut report = |claim: &Claim, severity| {
+        let mut report = |claim: &Claim, severity, caution: Option<&str>| {
             let Some((problem, fix)) = clash(claim, used) else { return };
             let (name, container) = (text::quoted(&claim.metadata.name), text::quoted(&used.container));
             let message = format!("The PVC {name} {problem} of the container {container}, so the pod cannot start.");
-            out.add(severity, used.path.clone(), message, fix)
+            out.add(severity, used.path.clone(), message, caution.into_iter().fold(Fix::new(fix), Fix::or))
                 .involving(ObjectRef::of(Kind::PersistentVolumeClaim, &claim.metadata))
                 .variant(&used.container);
         };
         match &used.claim {
             UsedClaim::Named(name) => {
                 if let Known::Present(claim) = cx.cluster.claim(&workload.metadata.namespace, name) {
-                    report(&claim, Severity::Warn);
+                    report(&claim, Severity::Warn, Some(KEEP_CLAIM));
                 }
             }
             UsedClaim::Template(index) => {
@@ -62,6 +63,7 @@ fn from_workload(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) 
                     report(
                         &template.claim,
                         Severity::deny_if(!template.ephemeral && !adopts_existing_claim(template, cx)),
+                        (!template.ephemeral).then_some(KEEP_TEMPLATES),
                     );
                 }
             }
@@ -81,7 +83,7 @@ fn from_claim(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings
             out.warn(
                 path!["spec", "volumeMode"],
                 format!("The PVC {problem} in {name}, whose pods cannot start."),
-                fix,
+                Fix::new(fix).or(KEEP_CLAIM),
             )
             .involving(ObjectRef::of(kind, &user.metadata));
         }

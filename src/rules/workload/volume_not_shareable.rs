@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use super::rollout_deadlock::STOP_FIRST;
 use crate::rules::placement::{Backing, Disk, Sharing, Users, can_spread, sites};
 use crate::rules::prelude::*;
 
@@ -9,7 +10,8 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::PodCannotStart,
     traits: &[Trait::Latent],
-    explanation: "Replicas, a DaemonSet or two workloads name one PVC. A ReadWriteOnce volume that attaches serves one node, \
+    explanation: "Replicas, a DaemonSet or two workloads name one PVC. `check` and `doctor` count an autoscaler's \
+        `minReplicas`, and static PVs with one `volumeHandle`. A ReadWriteOnce volume that attaches serves one node, \
         so a pod that lands on another hangs with `Multi-Attach`; which node it lands on is chance. A ReadWriteOncePod \
         volume serves one pod. The rule is silent where the driver does not attach, the volume also lists ReadWriteMany or \
         ReadOnlyMany, the pods are kept together, or there is one node. The pods of Jobs can take turns. Where no Nodes are \
@@ -33,22 +35,23 @@ pub(super) const CHECKS: &[Check] = &[Check::Pods(among_own_pods), Check::Pods(w
 /// Each one costs the server the reads for its volumes.
 const MAX_OTHERS: usize = 3;
 
+const OWN_DISKS: &str = "Or give each pod its own disk, in a new StatefulSet of another name with volumeClaimTemplates";
+
 fn among_own_pods(pods: &Pods<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
     let workload = pods.workload;
     let (who, run_one) = match (workload.kind, pods.at_once()) {
-        (Kind::DaemonSet, _) if !pods.is_pinned() && (pods.assumes_nodes || pods.open_nodes().nth(1).is_some()) => {
-            ("The DaemonSet's pods".into(), "Give each pod its own with an ephemeral volumeClaimTemplate")
-        }
-        (_, 1) => return,
-        (Kind::StatefulSet, count) => (format!("{count} replicas"), "Give each pod its own with volumeClaimTemplates"),
-        (_, count) => (
-            format!("{count} replicas"),
-            "Run one replica with strategy.type: Recreate, or a StatefulSet with volumeClaimTemplates",
+        (Kind::DaemonSet, _) if !pods.is_pinned() && (pods.assumes_nodes || pods.open_nodes().nth(1).is_some()) => (
+            "The DaemonSet's pods".into(),
+            "Give each pod its own with an ephemeral volumeClaimTemplate, whose data is deleted with the pod".into(),
         ),
+        (_, 1) => return,
+        (Kind::StatefulSet, count) => (format!("{count} replicas"), format!("Run one replica. {OWN_DISKS}")),
+        (_, count) => (format!("{count} replicas"), format!("Run one replica, and set {STOP_FIRST}. {OWN_DISKS}")),
     };
     for disk in pods.shared_disks() {
         if disk.sharing == Sharing::OnePod || (disk.sharing == Sharing::OneNode && can_spread(pods)) {
-            report(pods, disk, &who, run_one, out);
+            let (message, fix, effect) = describe(disk, &who, &run_one);
+            pods.warn_of_count(disk, message, fix, out).effect(effect);
         }
     }
 }
@@ -64,16 +67,26 @@ fn with_other_workloads(pods: &Pods<'_>, cx: &Context<'_>, out: &mut Findings<'_
         let mut others = others.take(MAX_OTHERS).filter_map(|other| Pods::of(other, cx));
         let Some(other) = others.find(|other| clash(pods, other, disk)) else { continue };
         let name = other.workload.reference();
-        let who = format!("This {} and {}", own.kind, text::object(name.kind.name(), "", &name.name));
-        let keep_together = match disk.sharing {
+        // The audit writes findings into the workload's namespace, so they name nothing of another.
+        let is_near = same_namespace(&name.namespace, &own.metadata.namespace);
+        let who = match is_near {
+            true => format!("This {} and {}", own.kind, text::object(name.kind.name(), "", &name.name)),
+            false => {
+                format!("Through two PVs with one volumeHandle, this {} and a workload of another namespace", own.kind)
+            }
+        };
+        let remedy = match disk.sharing {
+            _ if !is_near => "Give each its own disk. First set persistentVolumeReclaimPolicy: Retain on both PVs",
             Sharing::OnePod => "Give each its own PVC",
             _ => "Keep them on one node, with podAffinity on kubernetes.io/hostname; or give each its own PVC",
         };
-        report(pods, disk, &who, keep_together, out).involving(name);
+        let (message, fix, effect) = describe(disk, &who, remedy);
+        pods.warn_of(disk, message, fix, out).effect(effect).related.extend(is_near.then_some(name));
     }
 }
 
-fn report<'o>(pods: &Pods<'_>, disk: &Disk<'_>, who: &str, remedy: &str, out: &'o mut Findings<'_>) -> &'o mut Finding {
+/// The message, the fix and the effect.
+fn describe(disk: &Disk<'_>, who: &str, remedy: &str) -> (String, String, Effect) {
     let (limit, effect) = match disk.sharing {
         Sharing::OnePod => ("is ReadWriteOncePod, so only one pod is scheduled", Effect::PodUnschedulable),
         Sharing::OneNode => (
@@ -83,8 +96,11 @@ fn report<'o>(pods: &Pods<'_>, disk: &Disk<'_>, who: &str, remedy: &str, out: &'
         Sharing::Any => ("serves only one place, and they may not both run there", Effect::PodUnschedulable),
     };
     let message = format!("{who} share {}, which {limit}.", disk.name());
-    let fix = format!("{remedy}. To share files across nodes, use a ReadWriteMany volume.");
-    pods.warn_of(disk, message, fix, out).effect(effect)
+    let fix = format!(
+        "{remedy}. To share files across nodes, use a new ReadWriteMany PVC of another name. Keep the old PVC until its \
+         data is copied."
+    );
+    (message, fix, effect)
 }
 
 /// The claim, and those of other static PVs with the same handle, which Kubernetes attaches as one volume.

@@ -68,7 +68,11 @@ fn check(pods: &Pods<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
         };
         let message =
             format!("The class {} binds Immediate, so {} may be made {risk}.", text::quoted(class.name()), disk.name());
-        pods.warn_of(disk, message, "Use a class with volumeBindingMode: WaitForFirstConsumer.", out);
+        let fix = Fix::new("Use a class with volumeBindingMode: WaitForFirstConsumer.").or(
+            "If the PVC or StatefulSet exists already, leave its storageClassName as it is, and create the class again with \
+             that mode. Existing volumes keep their data.",
+        );
+        pods.warn_of(disk, message, fix, out);
         return;
     }
 }

@@ -2,6 +2,7 @@
 
 mod recipe;
 mod refusals;
+mod strategy;
 
 use std::thread;
 
@@ -16,6 +17,7 @@ fn refused_changes_are_predicted_and_disks_grow_by_the_recipe() {
         scope.spawn(|| recipe::works_with_kubectl(&cluster));
         scope.spawn(|| recipe::works_with_helm(&cluster, Helm::V3_19, "three"));
         scope.spawn(|| recipe::works_with_helm(&cluster, Helm::V4, "four"));
+        scope.spawn(|| strategy::advice_works_with_each_tool(&cluster));
         scope.spawn(|| refusals::are_predicted(&cluster, "client", &["--openapi-patch=false"]));
         refusals::are_predicted(&cluster, "server", &["--server-side", "--force-conflicts"]);
     });

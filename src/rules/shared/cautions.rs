@@ -1,0 +1,35 @@
+//! What to add to a fix that changes an immutable field. Kubernetes refuses such a change to a stored object, and a
+//! forced apply then deletes the object and creates it again.
+
+use crate::rules::prelude::*;
+
+pub const KEEP_CLAIM: &str = "If the PVC exists already, make the change in a new PVC of another name, and keep the old \
+    one until its data is copied: a forced apply of this change deletes it.";
+pub const KEEP_TEMPLATES: &str = "If the StatefulSet exists already, make the change in a new StatefulSet of another name, \
+    and keep the old one until its data is copied: a forced apply of this change can delete its PVCs.";
+pub const KEEP_VOLUME: &str = "If the PV exists already, set its persistentVolumeReclaimPolicy to Retain, and make the change \
+    in a new PV and PVC of other names: a forced apply of this change deletes the old ones.";
+pub const KEEP_SNAPSHOT: &str = "If the snapshot exists already, leave it as it is, and make the change in a new one of another name: a \
+    forced apply of this change deletes it.";
+
+/// For a mistake that the manifest of a working claim can have, such as naming a snapshot that has since been deleted.
+/// Where the stored claim is known, these rules run only while it is not bound.
+pub fn if_claim_exists(finding: &mut Finding, resolved: &ResolvedClaim<'_>, cx: &Context<'_>) {
+    if cx.stage == Stage::File && !resolved.claim.is_stored() {
+        finding.fix.alternatives.push(if resolved.is_template { KEEP_TEMPLATES } else { KEEP_CLAIM }.into());
+    }
+}
+
+/// For the findings on a hand-written volume, whose storage usually has data before the volume is created.
+pub fn if_volume_exists(findings: &mut [Finding], cx: &Context<'_>) {
+    // The volume's access modes can change, but those of its claim cannot.
+    let is_fixed = |field: &str| {
+        ["csi", "volumeMode", "nodeAffinity", "accessModes"].contains(&field) || Volume::PLUGINS.contains(&field)
+    };
+    // `doctor` gives the steps for a stored volume.
+    for finding in findings.iter_mut().filter(|_| cx.stage != Stage::Stored) {
+        if finding.path.keys().nth(1).is_some_and(is_fixed) {
+            finding.fix.alternatives.push(KEEP_VOLUME.into());
+        }
+    }
+}
