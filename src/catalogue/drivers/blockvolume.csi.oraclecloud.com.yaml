@@ -1,5 +1,6 @@
 name: blockvolume.csi.oraclecloud.com
 version: v1.35.0
+source: [github.com/oracle/oci-cloud-controller-manager]
 oldest: v1.22.0
 # The chart's customHandle.
 anyPrefix: true
@@ -27,8 +28,6 @@ claims:
       verdict: warn
       problem: the largest volume is 32Ti
       fix: Request 32Ti or less.
-volumes:
-  filesystem: [ReadWriteOnce]
 placement:
   attaches: true
   within: zone

@@ -1,5 +1,6 @@
 name: com.tencent.cloud.csi.cbs
 version: v2.3.3
+source: [github.com/TencentCloud/kubernetes-csi-tencentcloud@defc12d0aa1c]
 oldest: v2.2.4
 anyCaseKeys: true
 parameters:
@@ -55,8 +56,6 @@ claims:
       verdict: warn
       problem: the largest disk is 32000Gi
       fix: Request 32000Gi or less.
-volumes:
-  filesystem: [ReadWriteOnce]
 placement:
   attaches: true
   within: zone

@@ -1,5 +1,6 @@
 name: com.tencent.cloud.csi.cfs
 version: v2.0.6
+source: [github.com/TencentCloud/kubernetes-csi-tencentcloud@defc12d0aa1c]
 oldest: v2.0.4
 anyCaseKeys: true
 mounts: [nfs]

@@ -1,10 +1,17 @@
 name: csi.ovirt.org
-version: OpenShift's fork, July 2021 and an undated later copy
+version: OpenShift's fork of July 2021 and Oracle's of December 2025
+source: [github.com/openshift/ovirt-csi-driver@b418c0b94ec9, github.com/oracle-cne/ovirt-csi-driver@0112fb4777f0]
 mounts: [disk]
 parameters:
-  storageDomainName: {required: true, type: non-empty}
+  storageDomainName: {}
   thinProvisioning: {type: boolean, bad: warn}
+  # Only Oracle's fork has these two.
+  diskProfileName: {}
+  storageDomainSelectionPolicy: {}
 checks:
+  - when: [storageDomainName|diskProfileName unset]
+    problem: it needs storageDomainName, or diskProfileName in Oracle's fork
+    fix: Add storageDomainName.
   - when: [class.fstype set]
     unless: ['class.fstype matches ^(ext|xfs)']
     verdict: warn

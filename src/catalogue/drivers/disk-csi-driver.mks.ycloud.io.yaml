@@ -1,5 +1,6 @@
 name: disk-csi-driver.mks.ycloud.io
 version: Yandex Managed Service for Kubernetes, from its manual
+source: [github.com/yandex-cloud/docs@0423c802d936]
 unconfirmed: true
 parameters:
   type: {oneOf: [network-hdd, network-ssd, network-ssd-nonreplicated, network-ssd-io-m3, network-nvme]}

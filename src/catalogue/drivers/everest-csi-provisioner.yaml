@@ -1,6 +1,7 @@
 # Huawei Cloud CCE. One provisioner of its own serves several CSI drivers, and reads csi.storage.k8s.io/csi-driver-name.
 name: everest-csi-provisioner
 version: CCE, from Open Telekom Cloud's manual of April 2026
+source: [github.com/opentelekomcloud-docs/cloud-container-engine@4863737383aa]
 notCsi: true
 unconfirmed: true
 parameters:

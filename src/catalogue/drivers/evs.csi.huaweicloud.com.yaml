@@ -1,5 +1,6 @@
 name: evs.csi.huaweicloud.com
 version: v0.1.11
+source: [github.com/huaweicloud/huaweicloud-csi-driver@evs-0.1.11]
 oldest: v0.1.0
 mounts: [disk]
 parameters:

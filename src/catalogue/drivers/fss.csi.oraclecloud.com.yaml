@@ -1,5 +1,6 @@
 name: fss.csi.oraclecloud.com
 version: v1.35.0
+source: [github.com/oracle/oci-cloud-controller-manager]
 # The chart's customHandle.
 anyPrefix: true
 mounts: [nfs]

@@ -1,5 +1,10 @@
 name: kubernetes.io/aws-ebs
 version: Kubernetes 1.23
+# The autoscaler's repository has a copy of Kubernetes' pkg/volume, under vendor.
+source:
+  - github.com/kubernetes/autoscaler@cluster-autoscaler-1.23.0
+  - github.com/kubernetes/csi-translation-lib@83cf1e337910
+  - github.com/awsdocs/amazon-eks-user-guide@1fe584bb8501
 unknownKeys: refused
 anyCaseKeys: true
 parameters:

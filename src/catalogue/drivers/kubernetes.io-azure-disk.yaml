@@ -1,5 +1,9 @@
 name: kubernetes.io/azure-disk
 version: Kubernetes 1.23
+source:
+  - github.com/kubernetes/autoscaler@cluster-autoscaler-1.23.0
+  - github.com/kubernetes/csi-translation-lib@83cf1e337910
+  - github.com/MicrosoftDocs/azure-compute-docs@006d1a97ca76
 unknownKeys: refused
 anyCaseKeys: true
 parameters:

@@ -1,5 +1,6 @@
 name: kubernetes.io/flocker
 version: Kubernetes 1.23
+source: [github.com/kubernetes/autoscaler@cluster-autoscaler-1.23.0]
 claims:
   block: []
   unsupported: [resize]

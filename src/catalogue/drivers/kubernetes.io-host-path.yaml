@@ -1,6 +1,7 @@
 # Provisions only where the controller manager enables it.
 name: kubernetes.io/host-path
 version: Kubernetes 1.23
+source: [github.com/kubernetes/autoscaler@cluster-autoscaler-1.23.0]
 inTree: {}
 claims:
   unsupported: [resize]

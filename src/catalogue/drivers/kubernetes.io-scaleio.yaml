@@ -1,5 +1,6 @@
 name: kubernetes.io/scaleio
 version: Kubernetes 1.21
+source: [github.com/kubernetes/autoscaler@cluster-autoscaler-1.21.0]
 parameters:
   gateway: {required: true}
   secretRef: {required: true}

@@ -1,5 +1,6 @@
 name: kubernetes.io/vsphere-volume
 version: Kubernetes 1.23
+source: [github.com/kubernetes/autoscaler@cluster-autoscaler-1.23.0, github.com/kubernetes/csi-translation-lib@83cf1e337910]
 unknownKeys: refused
 anyCaseKeys: true
 parameters:

@@ -1,5 +1,6 @@
 name: obs.csi.huaweicloud.com
 version: v0.1.4
+source: [github.com/huaweicloud/huaweicloud-csi-driver@obs-0.1.4]
 parameters:
   acl:
     oneOf: [private, public-read, public-read-write, public-read-delivered, public-read-write-delivered, bucket-owner-full-control]

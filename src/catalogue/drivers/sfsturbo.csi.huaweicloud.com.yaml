@@ -1,5 +1,6 @@
 name: sfsturbo.csi.huaweicloud.com
 version: v0.1.4
+source: [github.com/huaweicloud/huaweicloud-csi-driver@sfsturbo-0.1.4]
 oldest: v0.1.0
 mounts: [nfs]
 parameters:

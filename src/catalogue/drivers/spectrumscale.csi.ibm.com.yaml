@@ -1,5 +1,6 @@
 name: spectrumscale.csi.ibm.com
 version: v3.0.0
+source: [github.com/IBM/ibm-spectrum-scale-csi]
 oldest: v2.5.1
 unknownKeys: refused
 parameters:

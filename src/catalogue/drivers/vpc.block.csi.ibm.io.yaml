@@ -1,5 +1,6 @@
 name: vpc.block.csi.ibm.io
 version: v5.2.21
+source: [github.com/kubernetes-sigs/ibm-vpc-block-csi-driver]
 oldest: v4.4.1
 unknownKeys: refused
 parameters:

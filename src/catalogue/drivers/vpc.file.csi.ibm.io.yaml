@@ -1,5 +1,6 @@
 name: vpc.file.csi.ibm.io
 version: v2.0.31
+source: [github.com/IBM/ibm-vpc-file-csi-driver]
 oldest: v1.2.0-beta
 unknownKeys: refused
 mounts: [nfs]

@@ -1,5 +1,6 @@
 name: yandex.csi.flant.com
 version: v0.15.0
+source: [github.com/deckhouse/yandex-csi-driver, github.com/yandex-cloud/docs@0423c802d936]
 oldest: v0.9.11
 parameters:
   typeID: {required: true}

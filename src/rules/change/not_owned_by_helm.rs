@@ -47,7 +47,7 @@ fn check(update: &Update<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     out.warn(
         path,
         format!("The stored {} {state}, so Helm refuses to install or upgrade over it.", update.new.kind),
-        "Have the chart use the stored object (often existingClaim) or another name. Or adopt it with --take-ownership, \
-        after which an uninstall deletes it.",
+        "Have the chart use the stored object (often existingClaim) or make a new, empty one of another name. Adopt it \
+        with --take-ownership only if the chart gives it helm.sh/resource-policy: keep, or any uninstall deletes it.",
     );
 }
