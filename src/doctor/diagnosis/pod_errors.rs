@@ -9,7 +9,7 @@ use crate::model::{Kind, ObjectRef, text};
 use crate::rules::stuck::{pod_unschedulable, volume_not_attached, volume_not_detached, volume_not_mounted};
 
 const ONE_NODE: &str = "Give each pod a PVC of its own, or keep the pods on one node. \
-    If this is a Deployment's rollout, set its strategy to Recreate.";
+    If this is a Deployment's rollout, set strategy.rollingUpdate to {maxSurge: 0, maxUnavailable: 1}.";
 
 /// The first row whose words are in the error is the advice.
 const SCHEDULING: [(&str, &str); 8] = [

@@ -1,7 +1,10 @@
 //! On 1.34 with Helm 4, the default class does not come.
 
+use serde_json::json;
+
 use super::{BLOG, BLOG_CLAIMS, NO_DEFAULT, class_of};
-use crate::rig::{Cluster, Kubernetes, assert_contains, objects};
+use crate::rig::objects::{self, With};
+use crate::rig::{Cluster, Kubernetes, assert_contains};
 
 /// The cause, the classes that exist, and the command that makes one the default.
 const FULL_MESSAGE: [&str; 6] = [
@@ -29,6 +32,11 @@ fn kubectl_is_denied_at_once_and_helm_after_the_hold_and_an_upgrade_recovers() {
         gate.log().lines().filter(|line| line.contains("notes") && line.contains("no-default-class")).count(),
         1
     );
+
+    let taken = json!({"spec": {"claimRef": {"namespace": "bank", "name": "ledger", "uid": "1"}}});
+    cluster.api().create(&objects::volume("share").with(taken)).succeeds();
+    let late = cluster.apply(objects::claim("default", "late")).fails_with(&[NO_DEFAULT, "all taken by other PVCs"]);
+    assert!(!late.text().contains("bank") && !late.text().contains("ledger"), "{}", late.text());
 
     cluster.helm(&["install", "blog", BLOG]).fails_with(&FULL_MESSAGE).fails_with(&[
         BLOG_CLAIMS[0],

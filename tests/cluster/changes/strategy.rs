@@ -1,9 +1,9 @@
-//! The fix of `rollout-deadlock`, made on an existing Deployment with each tool.
+//! The fix of `rollout-deadlock`, made on an existing Deployment with each tool, and an autoscaler that undoes it.
 
 use serde_json::{Value, json};
 
 use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Helm, Output};
+use crate::rig::{BINARY, Cluster, Helm, Output, Run, assert_contains};
 
 const ADVICE: &str = "{maxSurge: 0, maxUnavailable: 1}";
 
@@ -26,6 +26,15 @@ pub fn advice_works_with_each_tool(cluster: &Cluster) {
     advice_works(cluster, "strategy-helm-4", true, |namespace, deployment| helm(Helm::V4, namespace, deployment));
     advice_works(cluster, "strategy-client", false, |_, deployment| cluster.apply(deployment));
     advice_works(cluster, "strategy-server", true, server_side);
+    an_autoscaler_is_counted(cluster, "strategy-server");
+}
+
+fn an_autoscaler_is_counted(cluster: &Cluster, namespace: &str) {
+    cluster.kubectl(&["autoscale", "deployment/web", "--min=2", "--max=3", "-n", namespace]).succeeds();
+    let words = ["[volume-not-shareable]", "2 replicas share", "HorizontalPodAutoscaler"];
+    let deployment = objects::deployment_mounting(namespace, "web", "data").to_string();
+    cluster.command(BINARY).args(["check", "--cluster", "-"]).run_with_input(&deployment).succeeds_with(&words);
+    assert_contains(&cluster.command(BINARY).args(["doctor", "-n", namespace]).run().stdout, &words);
 }
 
 fn advice_works(cluster: &Cluster, namespace: &str, is_server_side: bool, apply: impl Fn(&str, &Value) -> Output) {
