@@ -45,6 +45,11 @@ pub struct Driver {
     /// Keys that look plausible and are known to be refused.
     #[serde(default)]
     pub refused_keys: Vec<String>,
+    /// With `unknownKeys: refused`, only the unknown keys that match are refused.
+    refuses_only: Option<Pattern>,
+    /// Keys that look plausible and are known to have no effect.
+    #[serde(default)]
+    pub ignored_keys: Vec<IgnoredKeys>,
     /// When any of these is met, the driver takes a code path whose keys and values we do not know.
     #[serde(default)]
     uncertain_when: Vec<Predicate>,
@@ -69,6 +74,17 @@ pub enum UnknownKeys {
     #[default]
     Ignored,
     Refused,
+}
+
+/// Settings that the driver takes from somewhere else than the class's parameters.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct IgnoredKeys {
+    /// In any letter case.
+    pub keys: Vec<String>,
+    /// Completes "the driver does not read the key, so".
+    pub result: String,
+    pub fix: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -270,6 +286,14 @@ impl Driver {
         self.parameters.keys().map(String::as_str)
     }
 
+    pub(super) fn refuses_unknown(&self, key: &str) -> bool {
+        self.unknown_keys == UnknownKeys::Refused && self.refuses_only.as_ref().is_none_or(|only| only.0.is_match(key))
+    }
+
+    pub fn ignoring(&self, key: &str) -> Option<&IgnoredKeys> {
+        self.ignored_keys.iter().find(|ignored| ignored.keys.iter().any(|own| own.eq_ignore_ascii_case(key)))
+    }
+
     /// Whether the class has the parameter, in any spelling that the driver reads.
     pub fn is_set(&self, key: &str, class: &Class) -> bool {
         class.parameters.keys().any(|written| self.reads(written, key))
@@ -305,10 +329,13 @@ impl Driver {
             return Err("a claim check must start with a condition on the claim".into());
         }
         let checks = class_checks.chain(&self.claims.checks);
+        let on_volumes = self.volumes.checks.iter().flat_map(Requirement::conditions);
         if checks.clone().flat_map(Requirement::conditions).any(Predicate::reads_volume)
-            || !self.volumes.checks.iter().flat_map(Requirement::conditions).all(Predicate::reads_volume)
+            || !on_volumes.chain(&self.placement.pod_annotations_unless).all(Predicate::reads_volume)
         {
-            return Err("`volumes.checks` read `volume.` fields and no others, and no other check reads those".into());
+            return Err("`volumes.checks` and `podAnnotationsUnless` read `volume.` fields and no others, and no \
+                other check reads those"
+                .into());
         }
         if let Some(check) = checks.clone().chain(&self.volumes.checks).find(|check| check.when.is_empty()) {
             return Err(format!("the check {:?} has no `when`", check.problem));

@@ -16,9 +16,13 @@ pub struct Placement {
     pub within: Option<Reach>,
     /// The volumes of such a class reach further.
     unless: Vec<Predicate>,
+    /// The values of a node's zone label that the driver takes for a zone. Left out: all.
+    zones: Option<Pattern>,
     pub nodes: Vec<UnfitNodes>,
     /// What a pod must carry to mount a volume.
     pub pod_annotations: BTreeMap<String, String>,
+    /// A volume that meets any of these is mounted without them.
+    pub(super) pod_annotations_unless: Vec<Predicate>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -45,6 +49,14 @@ impl Placement {
     pub fn reach(&self, inputs: Option<&Inputs<'_>>) -> Option<Reach> {
         self.within
             .filter(|_| inputs.map_or(self.unless.is_empty(), |inputs| Predicate::none_is_met(&self.unless, inputs)))
+    }
+
+    pub fn is_zone(&self, label_value: &str) -> bool {
+        self.zones.as_ref().is_none_or(|zones| zones.0.is_match(label_value))
+    }
+
+    pub fn needs_pod_annotations(&self, volume: &Inputs<'_>) -> bool {
+        Predicate::none_is_met(&self.pod_annotations_unless, volume)
     }
 
     pub fn unfit_nodes(&self, inputs: Option<&Inputs<'_>>) -> Vec<&UnfitNodes> {

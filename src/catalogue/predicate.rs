@@ -69,6 +69,8 @@ enum Field {
     BindingMode,
     Expansion,
     Topologies,
+    /// An annotation of the class.
+    Annotation(String),
     /// The name of the Secret for one kind of call, however it is spelt.
     Secret(&'static str),
     AccessModes,
@@ -93,7 +95,8 @@ enum Test {
     Matches(Pattern),
     MultipleOf(i128),
     Compare(Ordering, Size),
-    CompareWith(Ordering, Field),
+    /// With the other field's value, times a factor.
+    CompareWith(Ordering, Field, i128),
 }
 
 impl TryFrom<String> for Predicate {
@@ -104,7 +107,11 @@ impl TryFrom<String> for Predicate {
         let fields = words.next().unwrap_or_default().split('|').map(Field::parse).collect::<Result<_, _>>()?;
         let compare = |order, operand: &str| match Size::new(operand) {
             size if size.bytes().is_some() => Ok(Test::Compare(order, size)),
-            _ => Field::parse(operand).map(|other| Test::CompareWith(order, other)),
+            _ => {
+                let (other, factor) = operand.split_once('*').unwrap_or((operand, "1"));
+                let factor = factor.parse().map_err(|_| format!("{text:?}: a whole number must follow the *"))?;
+                Field::parse(other).map(|other| Test::CompareWith(order, other, factor))
+            }
         };
         let test = match (words.next(), words.next()) {
             (Some("present"), None) => Test::Present,
@@ -167,9 +174,11 @@ impl Predicate {
                 bytes.is_some_and(|bytes| bytes % step == 0)
             }
             Test::Compare(order, limit) => Size::new(value).compare(limit) == Some(*order),
-            Test::CompareWith(order, other) => {
-                let mut found = None;
-                other.visit(inputs, &mut |limit| found = Size::new(value).compare(&Size::new(limit)));
+            Test::CompareWith(order, other, factor) => {
+                let mut limit = None;
+                other.visit(inputs, &mut |other| limit = Size::new(other).bytes());
+                let found =
+                    Size::new(value).bytes().zip(limit).map(|(own, limit)| own.cmp(&limit.saturating_mul(*factor)));
                 *unresolved |= found.is_none();
                 found == Some(*order)
             }
@@ -191,17 +200,15 @@ impl Predicate {
     }
 
     pub(super) fn keys(&self) -> impl Iterator<Item = &String> {
-        let operand = if let Test::CompareWith(_, other) = &self.test { Some(other) } else { None };
+        let operand = if let Test::CompareWith(_, other, _) = &self.test { Some(other) } else { None };
         self.fields.iter().chain(operand).flat_map(Field::keys)
     }
 
     pub(super) fn reads_claim(&self) -> bool {
-        use Field::{BindingMode, Expansion, FsType, Joined, Key, MountOptions, Secret, Topologies};
+        use Field::{Annotation, BindingMode, Expansion, FsType, Joined, Key, MountOptions, Secret, Topologies};
         let of_class = |field: &Field| {
-            matches!(
-                field,
-                Key(_) | Joined(_) | FsType | MountOptions | BindingMode | Expansion | Topologies | Secret(_)
-            )
+            matches!(field, Key(_) | Joined(_) | FsType | Secret(_))
+                || matches!(field, MountOptions | BindingMode | Expansion | Topologies | Annotation(_))
         };
         !self.fields.iter().all(of_class) && !self.reads_volume()
     }
@@ -226,6 +233,7 @@ impl Field {
             "claim.sourceSize" => Self::SourceSize,
             "claim.attributesClass" => Self::AttributesClass,
             "claim.volumeType" => Self::VolumeType,
+            _ if let Some(key) = word.strip_prefix("class.annotations.") => Self::Annotation(key.to_owned()),
             _ if let Some(keys) = word.strip_prefix("claim.expands.") => {
                 Self::Expanded(keys.split('+').map(String::from).collect())
             }
@@ -282,6 +290,7 @@ impl Field {
             (Self::BindingMode, _) => Some(class.binding_mode()),
             (Self::Expansion, _) => class.allow_volume_expansion.then_some("true"),
             (Self::Topologies, _) => class.allowed_topologies.first().map(|_| "true"),
+            (Self::Annotation(key), _) => class.metadata.annotation(key),
             (Self::Secret(call), _) => reserved::secret_name_for(class, call),
             (_, None) => None,
             (Self::AccessModes, Some(claim)) => return claim.spec.access_modes.iter().for_each(|mode| visit(mode)),
@@ -310,6 +319,7 @@ impl Field {
             Self::BindingMode => path!["volumeBindingMode"],
             Self::Expansion => path!["allowVolumeExpansion"],
             Self::Topologies => path!["allowedTopologies"],
+            Self::Annotation(key) => path!["metadata", "annotations", key],
             Self::AccessModes => path!["spec", "accessModes"],
             Self::VolumeMode => path!["spec", "volumeMode"],
             Self::Size | Self::SourceSize => path!["spec", "resources", "requests", "storage"],

@@ -1,6 +1,6 @@
 //! Which driver provisions a StorageClass on a given Kubernetes version, and which parameters reach it.
 
-use super::driver::{Driver, Migration, Requirement, UnknownKeys};
+use super::driver::{Driver, Migration, Requirement};
 use super::parameter::{Fault, Parameter, Referent};
 use super::predicate::{Inputs, Predicate};
 use super::{Catalogue, reserved};
@@ -67,8 +67,9 @@ impl<'a> ResolvedClass<'a> {
         self.redirect.is_some_and(|(_, migration)| migration.drops_others)
     }
 
-    pub fn refuses_unknown_keys(&self) -> bool {
-        self.driver.is_some_and(|driver| driver.unknown_keys == UnknownKeys::Refused) && !self.drops_unknown_keys()
+    /// Whether provisioning fails on this key, which the driver does not know.
+    pub fn refuses_unknown(&self, key: &str) -> bool {
+        self.driver.is_some_and(|driver| driver.refuses_unknown(key)) && !self.drops_unknown_keys()
     }
 
     /// The parameters that neither the sidecar nor in-tree translation consumes.

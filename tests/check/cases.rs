@@ -37,8 +37,9 @@ fn mistake(text: &str) -> Option<String> {
 
     let verdict = findings.iter().map(|finding| finding.severity.as_str()).min().unwrap_or("allow");
     let mention = header("# mention:").unwrap_or_default();
+    let mut of_verdict = findings.iter().filter(|finding| finding.severity == verdict);
     let is_mentioned =
-        verdict == "allow" || findings.iter().any(|finding| finding.severity == verdict && finding.says(mention));
+        verdict == "allow" || of_verdict.any(|finding| mention.split('|').any(|word| finding.says(word)));
     let is_right = Some(verdict) == header("# expect:") && is_mentioned && checked.output.code != Some(2);
     (!is_right).then(|| format!("{findings:#?}\n{}", checked.output.stderr))
 }
@@ -61,6 +62,12 @@ fn mistakes_that_people_make() {
 #[test]
 fn what_the_drivers_source_says() {
     assert_all_right("tests/cases/drivers", mistake);
+}
+
+#[test]
+fn where_the_catalogue_differed_from_its_sources() {
+    let judge = |text: &str| if header(text, "# report:").is_some() { oversight(text) } else { mistake(text) };
+    assert_all_right("tests/cases/catalogue", judge);
 }
 
 #[test]

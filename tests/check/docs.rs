@@ -117,7 +117,10 @@ fn section(driver: &Driver) -> String {
         let releases = check.releases().map(|releases| format!(" {releases}")).unwrap_or_default();
         format!("- {scope}, {}{releases}: {}.", if denies { "deny" } else { "warn" }, escaped(&check.problem))
     };
-    let checks = (driver.checks.iter().map(|check| line("Class", check)))
+    let ignored = driver.ignored_keys.iter().map(|ignored| {
+        format!("- Class, warn: `{}` is not read, so {}.", ignored.keys.join("`, `"), escaped(&ignored.result))
+    });
+    let checks = (ignored.chain(driver.checks.iter().map(|check| line("Class", check))))
         .chain(migrated.map(|check| line("Migrated class", check)))
         .chain(driver.claims.checks.iter().map(|check| line("Claim", check)))
         .chain(driver.volumes.checks.iter().map(|check| line(VOLUME, check)))

@@ -1,5 +1,6 @@
 name: blob.csi.azure.com
 version: v1.27.9
+source: [github.com/kubernetes-sigs/blob-csi-driver]
 oldest: v1.11.0
 unknownKeys: refused
 anyCaseKeys: true

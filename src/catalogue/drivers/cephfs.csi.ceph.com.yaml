@@ -1,5 +1,6 @@
 name: cephfs.csi.ceph.com
 version: v3.12.2
+source: [github.com/ceph/ceph-csi]
 oldest: v3.6.1
 anyPrefix: true
 parameters:

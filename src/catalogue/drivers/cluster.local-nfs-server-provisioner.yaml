@@ -1,6 +1,7 @@
 # NFS Ganesha, under the name that its chart gives it.
 name: cluster.local/nfs-server-provisioner
 version: chart 1.8.0
+source: [github.com/kubernetes-sigs/nfs-ganesha-server-and-external-provisioner@7027d6505a51]
 alsoNamed: ['^cluster\.local/.*nfs-server-provisioner']
 notCsi: true
 unknownKeys: refused

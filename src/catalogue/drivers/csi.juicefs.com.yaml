@@ -1,5 +1,6 @@
 name: csi.juicefs.com
 version: v0.32.4
+source: [github.com/juicedata/juicefs-csi-driver]
 oldest: v0.14.0
 parameters:
   pathPattern: {}
@@ -34,6 +35,14 @@ checks:
     verdict: warn
     problem: juicefs/mount-delete-delay needs the unit s, m or h, so claims would bind and pods would not start
     fix: Write it as in 10m.
+  - when: ['juicefs/mount-cpu-limit|juicefs/mount-cpu-request matches (?i)^[\d.]+\s*(c|cores?|v?cpus?)$']
+    verdict: warn
+    problem: the mount pod's CPU must be a Kubernetes quantity, so claims would bind and pods would not start
+    fix: Write it as in "2" or 500m.
+  - when: [class.allowVolumeExpansion true, secret.controller-expand unset, secret.provisioner set]
+    verdict: warn
+    problem: the class allows expansion, but the resizer gets no Secret to set the new quota with
+    fix: Add csi.storage.k8s.io/controller-expand-secret-name and csi.storage.k8s.io/controller-expand-secret-namespace.
 placement:
   attaches: false
 claims:

@@ -1,5 +1,6 @@
 name: csi.trident.netapp.io
 version: v26.06.0
+source: [github.com/NetApp/trident]
 oldest: v22.04.0
 # Trident does not register a class with a key or a value that it cannot parse.
 unknownKeys: refused
@@ -7,23 +8,23 @@ unknownKeys: refused
 uncertainWhen: [fsxFilesystemID present]
 parameters:
   # These are matched against what the backends offer.
-  backendType:
+  backendType: &backend
     oneOf: [ontap-nas, ontap-nas-economy, ontap-nas-flexgroup, ontap-san, ontap-san-economy, solidfire-san, azure-netapp-files,
       azure-netapp-files-subvolume, google-cloud-netapp-volumes, google-cloud-netapp-volumes-san, gcp-cvs, aws-cvs, astrads-nas]
     bad: warn
   media: {oneOf: [hdd, hybrid, ssd], bad: warn}
   provisioningType: {oneOf: [thin, thick], bad: warn}
-  nasType: {oneOf: [nfs, smb], anyCase: true, bad: warn}
-  sanType: {oneOf: [iscsi, nvme, fcp], anyCase: true, bad: warn}
+  nasType: &nas {oneOf: [nfs, smb], anyCase: true, bad: warn}
+  sanType: &san {oneOf: [iscsi, nvme, fcp], anyCase: true, bad: warn}
   IOPS: {type: integer}
   snapshots: {type: boolean}
   clones: {type: boolean}
   encryption: {type: boolean}
   replication: {type: boolean}
-  selector:
+  selector: &selector
     pattern: '^(\s*(!?[\w-]+|[\w-]+\s*(==?|!=)\s*[\w-]+|[\w-]+\s+(not)?in\s+\([\s\w,-]+\))\s*(;|$))+$'
     expects: terms such as a=b or a in (b,c), joined with semicolons, with only letters, digits, _ and - in names and values
-  labels: {}
+  labels: *selector
   region: {}
   zone: {}
   storagePools: {}
@@ -31,7 +32,12 @@ parameters:
   excludeStoragePools: {}
   requiredStorage: {}
   fsType: {}
+  # Each key may have this prefix.
   trident.netapp.io/: {prefix: true}
+  trident.netapp.io/backendType: *backend
+  trident.netapp.io/nasType: *nas
+  trident.netapp.io/sanType: *san
+  trident.netapp.io/selector: *selector
   fsxFilesystemID: {}
   storageDriverName: {}
   credentialsName: {}
@@ -42,7 +48,20 @@ checks:
     verdict: warn
     problem: storagePools is ignored unless each backend has its pools after a colon, so volumes could land on any backend
     fix: 'Write backend:pool1,pool2;other:.*'
-  - when: [nasType in smb, secret.node-stage unset]
+  - when: [excludeStoragePools set]
+    unless: ['excludeStoragePools matches ^[^:;]+:[^;]+(;[^:;]+:[^;]+)*$']
+    verdict: warn
+    problem: excludeStoragePools is ignored unless each backend has its pools after a colon, so no pool is excluded
+    fix: 'Write backend:pool1,pool2;other:.*'
+  - when: [additionalStoragePools set]
+    unless: ['additionalStoragePools matches ^[^:;]+:[^;]+(;[^:;]+:[^;]+)*$']
+    verdict: warn
+    problem: additionalStoragePools is ignored unless each backend has its pools after a colon
+    fix: 'Write backend:pool1,pool2;other:.*'
+  - when: ['selector|labels|trident.netapp.io/selector matches ;$']
+    problem: a selector cannot end in a semicolon
+    fix: Remove the last semicolon.
+  - when: ['nasType|trident.netapp.io/nasType matches (?i)^smb$', secret.node-stage unset]
     verdict: warn
     problem: SMB volumes need a node-stage Secret with the account to mount as
     fix: Add csi.storage.k8s.io/node-stage-secret-name and csi.storage.k8s.io/node-stage-secret-namespace.
@@ -52,23 +71,23 @@ placement:
 claims:
   # These warn, as an annotation on the class can add the pools of other backends.
   checks:
-    - when: [claim.accessModes in ReadWriteMany, claim.volumeMode in Filesystem, backendType in ontap-san ontap-san-economy solidfire-san google-cloud-netapp-volumes-san]
+    - when: [claim.accessModes in ReadWriteMany, claim.volumeMode in Filesystem, backendType|trident.netapp.io/backendType in ontap-san ontap-san-economy solidfire-san google-cloud-netapp-volumes-san]
       unless: [additionalStoragePools|requiredStorage set]
       verdict: warn
       problem: a SAN backend serves ReadWriteMany only with volumeMode Block
       fix: Use ReadWriteOnce, or a class of a NAS backend.
-    - when: [claim.volumeMode in Block, backendType in ontap-nas ontap-nas-economy ontap-nas-flexgroup azure-netapp-files google-cloud-netapp-volumes gcp-cvs]
+    - when: [claim.volumeMode in Block, backendType|trident.netapp.io/backendType in ontap-nas ontap-nas-economy ontap-nas-flexgroup azure-netapp-files google-cloud-netapp-volumes gcp-cvs]
       unless: [additionalStoragePools|requiredStorage set]
       verdict: warn
       problem: a NAS backend makes no Block volumes
       fix: Use volumeMode Filesystem, or a class of a SAN backend.
-    - when: [claim.size < 1G, backendType in solidfire-san]
+    - when: [claim.size < 1G, backendType|trident.netapp.io/backendType in solidfire-san]
       unless: [additionalStoragePools|requiredStorage set]
       verdict: warn
       problem: SolidFire volumes must be 1G or more
       fix: Request at least 1Gi.
     - when: [claim.size < 20Mi]
-      unless: ['backendType matches ^[^o]']
+      unless: ['backendType|trident.netapp.io/backendType matches ^[^o]']
       until: v24.02
       problem: ONTAP volumes must be 20Mi or more
       fix: Request at least 20Mi.

@@ -1,5 +1,6 @@
 name: csi.vsphere.vmware.com
 version: v3.7.3
+source: [github.com/kubernetes-sigs/vsphere-csi-driver]
 oldest: v2.2.4
 # One name covers the vanilla, supervisor and guest flavours, so these are the keys of all three.
 unknownKeys: refused

@@ -1,5 +1,6 @@
 name: disk.csi.azure.com
 version: v1.34.5
+source: [github.com/kubernetes-sigs/azuredisk-csi-driver, github.com/MicrosoftDocs/azure-compute-docs@006d1a97ca76]
 oldest: v1.17.0
 unknownKeys: refused
 anyCaseKeys: true
@@ -127,6 +128,8 @@ placement:
   attaches: true
   within: zone
   unless: ['skuName|storageAccountType matches (?i)_ZRS$']
+  # A node in no availability zone has its fault domain, a bare number, in the zone label.
+  zones: '.-.'
   nodes:
     - label: node.kubernetes.io/instance-type
       matches: '(?i)^Standard_(A\d+m?(_v2)?|D\d+(_v2)?|[DE]\d+[adi]*_v[34]|[FG]\d+|H\d+m?r?|N[CV]\d+r?)(_Promo)?$'

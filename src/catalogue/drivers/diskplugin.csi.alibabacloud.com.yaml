@@ -1,5 +1,6 @@
 name: diskplugin.csi.alibabacloud.com
 version: v1.37.1
+source: [github.com/kubernetes-sigs/alibaba-cloud-csi-driver]
 oldest: v1.1.6
 mounts: [disk]
 parameters:
@@ -21,8 +22,8 @@ parameters:
   zoneid: {}
   regionId: {}
   burstingEnabled: {}
-  dataCacheMode: {}
-  dataCacheSize: {}
+  dataCacheMode: {oneOf: [writeback, writethrough], allowEmpty: true, bad: warn}
+  dataCacheSize: {type: quantity, allowEmpty: true, bad: warn}
   encrypted: {}
   fsType: {}
   kmsKeyId: {}
@@ -41,6 +42,18 @@ checks:
     verdict: warn
     problem: a new volume can be formatted only as ext3, ext4, xfs or ntfs
     fix: Use one of those filesystem types.
+  - when: [dataCacheMode set, dataCacheSize unset]
+    verdict: warn
+    problem: dataCacheMode needs dataCacheSize
+    fix: Add dataCacheSize, such as 10Gi.
+  - when: [storageClusterId set, performanceLevel unset]
+    verdict: warn
+    problem: storageClusterId needs performanceLevel
+    fix: Add performanceLevel.
+  - when: [class.volumeBindingMode in Immediate, 'type matches ^(elastic_ephemeral_disk_\w+,?)+$']
+    verdict: warn
+    problem: an elastic ephemeral disk is made for one node, which Immediate binding never supplies
+    fix: 'Set volumeBindingMode: WaitForFirstConsumer.'
 claims:
   unsupported: [clone]
   checks:
@@ -84,6 +97,16 @@ claims:
       verdict: warn
       problem: the smallest PL3 disk is 1261Gi
       fix: Request at least 1261Gi, or use a class with a lower performanceLevel.
+    - when: [claim.size < 40Gi, 'type matches ^(cloud_essd_xc[01],?)+$']
+      unless: [claim.size > 39Gi, claim.attributesClass set]
+      verdict: warn
+      problem: the smallest disk of this type is 40Gi
+      fix: Request at least 40Gi.
+    - when: [claim.size < 64Gi, 'type matches ^(elastic_ephemeral_disk_\w+,?)+$']
+      unless: [claim.size > 63Gi, claim.attributesClass set]
+      verdict: warn
+      problem: the smallest elastic ephemeral disk is 64Gi
+      fix: Request at least 64Gi.
     - when: [claim.size > 64Ti]
       verdict: warn
       problem: the largest disk is 64Ti

@@ -1,12 +1,13 @@
 name: driver.longhorn.io
 version: v1.12.1
+source: [github.com/longhorn/longhorn-manager]
 oldest: v1.2.4
 parameters:
   numberOfReplicas: {type: integer, min: 0, max: 20}
   staleReplicaTimeout: {type: integer}
-  dataLayout.dataChunks: {type: integer, min: 0, max: 31}
-  dataLayout.parityChunks: {type: integer, min: 0, max: 31}
-  dataLayout.stripSizeKB: {type: integer}
+  dataLayout.dataChunks: {type: integer, min: 0, max: 31, since: v1.12.1}
+  dataLayout.parityChunks: {type: integer, min: 0, max: 31, since: v1.12.1}
+  dataLayout.stripSizeKB: {type: integer, since: v1.12.1}
   migratable: {type: boolean}
   encrypted: {type: boolean}
   disableRevisionCounter: {type: boolean}
@@ -19,18 +20,18 @@ parameters:
   replicaZoneSoftAntiAffinity: {oneOf: [ignored, enabled, disabled]}
   replicaDiskSoftAntiAffinity: {oneOf: [ignored, enabled, disabled]}
   unmapMarkSnapChainRemoved: {oneOf: [ignored, enabled, disabled]}
-  freezeFilesystemForSnapshot: {oneOf: [ignored, enabled, disabled]}
+  freezeFilesystemForSnapshot: {oneOf: [ignored, enabled, disabled], since: v1.7.0}
   dataEngine: {oneOf: [v1, v2], allowEmpty: true}
-  frontend: {oneOf: [blockdev, iscsi, nvmf, ublk], grows: true, allowEmpty: true}
+  frontend: {oneOf: [blockdev, iscsi, nvmf, ublk], grows: true, allowEmpty: true, since: v1.9.0}
   recurringJobSelector: {type: json-array}
-  backupBlockSize: {type: quantity, min: 0, max: 16777216, expects: 2Mi or 16Mi, allowEmpty: true}
-  ublkQueueDepth: {type: integer, min: 0}
-  ublkNumberOfQueue: {type: integer, min: 0}
+  backupBlockSize: {type: quantity, min: 0, max: 16777216, expects: 2Mi or 16Mi, allowEmpty: true, since: v1.10.0}
+  ublkQueueDepth: {type: integer, min: 0, since: v1.11.0}
+  ublkNumberOfQueue: {type: integer, min: 0, since: v1.11.0}
   nvmeTcpNrIoQueues: {}
   volumeTopology: {}
   strictTopology: {type: switch, unless: [dataLocality in strict-local]}
-  dataLayout.type: {oneOf: [replicated, sharded], allowEmpty: true}
-  dataLayout.mode: {oneOf: [raid1, erasureCoding], allowEmpty: true}
+  dataLayout.type: {oneOf: [replicated, sharded], allowEmpty: true, since: v1.12.1}
+  dataLayout.mode: {oneOf: [raid1, erasureCoding], allowEmpty: true, since: v1.12.1}
   # Read only for a claim with a source.
   cloneMode: {oneOf: [full-copy, linked-clone], allowEmpty: true, bad: warn}
   backingImageDataSourceParameters: {type: json, allowEmpty: true, unless: [backingImage unset]}
@@ -63,6 +64,7 @@ checks:
     problem: dataLocality strict-local needs one replica, and without numberOfReplicas the global setting (3 as shipped) decides
     fix: 'Add numberOfReplicas: "1".'
   - when: [share true, exclusive true]
+    since: v1.11.0
     problem: share and exclusive cannot both be true
     fix: Remove both; the driver sets them.
   - when: [volumeTopology set]
@@ -85,9 +87,11 @@ checks:
     fix: Rename it to dataEngine.
   - when: [frontend in nvmf ublk]
     unless: [dataEngine in v2]
+    since: v1.9.0
     problem: frontend nvmf and ublk need dataEngine v2
     fix: 'Set dataEngine: v2, or use blockdev.'
   - when: [frontend in iscsi, dataEngine in v2]
+    since: v1.9.0
     problem: frontend iscsi needs dataEngine v1
     fix: Use blockdev or ublk.
   - when: [frontend in iscsi nvmf]
@@ -95,45 +99,57 @@ checks:
     problem: only the frontends blockdev and ublk can be attached, so claims bind and pods cannot mount them
     fix: Remove frontend.
   - when: [ublkQueueDepth > 0, ublkQueueDepth < 32]
+    since: v1.11.0
     problem: ublkQueueDepth must be 0 or at least 32
     fix: Raise it to 32 or more.
   - when: [backupBlockSize > 0, backupBlockSize < 2Mi]
+    since: v1.10.0
     problem: backupBlockSize must be 2Mi or 16Mi
     fix: Use one of those.
   - when: [backupBlockSize > 2Mi, backupBlockSize < 16Mi]
+    since: v1.10.0
     problem: backupBlockSize must be 2Mi or 16Mi
     fix: Use one of those.
   - when: [dataLayout.type in sharded]
     unless: [dataEngine in v2]
+    since: v1.12.1
     problem: a sharded layout needs dataEngine v2
     fix: 'Set dataEngine: v2.'
   - when: [numberOfReplicas > 1, dataLayout.type in sharded]
+    since: v1.12.1
     problem: a sharded layout needs numberOfReplicas 1
     fix: Remove numberOfReplicas; parity chunks protect the data.
   - when: [dataLocality in best-effort strict-local, dataLayout.type in sharded]
+    since: v1.12.1
     problem: a sharded layout needs dataLocality disabled
     fix: Remove dataLocality.
   - when: [dataLayout.mode in raid1, dataLayout.type in sharded]
+    since: v1.12.1
     problem: a sharded layout needs dataLayout.mode erasureCoding
     fix: Remove dataLayout.mode.
   - when: [dataLayout.type in sharded]
     unless: [dataLayout.dataChunks > 0]
+    since: v1.12.1
     problem: a sharded layout needs dataLayout.dataChunks
     fix: Set it to 1 or more.
   - when: [dataLayout.type in sharded]
     unless: [dataLayout.parityChunks > 0]
+    since: v1.12.1
     problem: a sharded layout needs dataLayout.parityChunks
     fix: Set it to 1 or more.
   - when: [dataLayout.type in sharded]
     unless: ['dataLayout.stripSizeKB matches ^\+?0*(4|8|16|32|64|128|256|512|1024)$']
+    since: v1.12.1
     problem: a sharded layout needs dataLayout.stripSizeKB
     fix: Set it to a power of two from 4 to 1024.
   - when: [dataLayout.dataChunks|dataLayout.parityChunks|dataLayout.stripSizeKB > 0]
     unless: [dataLayout.type in sharded]
+    since: v1.12.1
     problem: chunk counts and a strip size need a sharded layout
     fix: 'Set dataLayout.type: sharded, or remove them.'
   - when: [dataLayout.mode in erasureCoding]
     unless: [dataLayout.type in sharded]
+    since: v1.12.1
     problem: erasure coding needs a sharded layout
     fix: 'Set dataLayout.type: sharded.'
   - when: [encrypted true, secret.node-stage|secret.node-publish unset]
@@ -184,11 +200,13 @@ claims:
       problem: cloneMode must be full-copy or linked-clone
       fix: Use a class with one of those.
     - when: [claim.source in clone snapshot, dataLayout.type in sharded]
+      since: v1.12.1
       problem: a sharded volume cannot be cloned into or restored into
       fix: Use a class without dataLayout.type sharded.
     # A restore from a backup takes the backup's size.
     - when: [claim.size multipleOf 2Mi, backupBlockSize multipleOf 16Mi, backupBlockSize > 0]
       unless: [claim.size multipleOf 16Mi, claim.source in snapshot, fromBackup set]
+      since: v1.10.0
       problem: the size must be a multiple of backupBlockSize
       fix: Request a multiple of 16Mi.
     - when: [claim.size > 0, backupBlockSize multipleOf 16Mi, backupBlockSize > 0]

@@ -1,5 +1,6 @@
 name: ebs.csi.eks.amazonaws.com
 version: EKS Auto Mode user guide, December 2024
+source: [github.com/awsdocs/amazon-eks-user-guide@4d52b4d05e34, github.com/aws/aws-sdk-go-v2@1278f1374a80]
 unconfirmed: true
 anyCaseKeys: true
 parameters:
@@ -33,6 +34,27 @@ checks:
     verdict: warn
     problem: the node plugin mounts only ext2, ext3, ext4, xfs, so claims would bind and pods would not start
     fix: Use one of those filesystem types.
+  # These are from EC2's API reference and from its error "Throughput (MiBps) to iops ratio is too high".
+  - when: [throughput > 0, throughput < 125, 'throughput matches ^\d+$']
+    unless: [type in gp2 io1 io2 st1 sc1 standard]
+    verdict: warn
+    problem: EC2 refuses a throughput below 125 MiB/s
+    fix: Remove throughput, or set it to 125 or more.
+  - when: [throughput > 2000, 'throughput matches ^\d+$']
+    unless: [type in gp2 io1 io2 st1 sc1 standard]
+    verdict: warn
+    problem: EC2 refuses a throughput above 2000 MiB/s
+    fix: Set throughput to 2000 or less.
+  - when: [throughput > 750, throughput < 2001]
+    unless: [iops|iopsPerGB > 0, type in gp2 io1 io2 st1 sc1 standard]
+    verdict: warn
+    problem: EC2 gives gp3 at most 0.25 MiB/s for each IOPS, so throughput cannot be above 750 with the default of 3000 IOPS
+    fix: Add iops, with at least four times the throughput.
+  - when: [throughput > 750, throughput < 2001, iops > 0, iops < throughput*4]
+    unless: [type in gp2 io1 io2 st1 sc1 standard]
+    verdict: warn
+    problem: EC2 gives gp3 at most 0.25 MiB/s for each IOPS, and this throughput is more
+    fix: Raise iops to at least four times the throughput.
 claims:
   filesystem: [ReadWriteOnce]
   checks:

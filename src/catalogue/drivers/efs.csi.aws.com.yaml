@@ -1,5 +1,6 @@
 name: efs.csi.aws.com
 version: v3.4.1
+source: [github.com/kubernetes-sigs/aws-efs-csi-driver]
 # Older than any that EKS offered with Kubernetes 1.24.
 oldest: v1.4.0
 parameters:
@@ -24,13 +25,14 @@ parameters:
   # Read only with subPathPattern.
   ensureUniqueDirectory: {type: boolean-switch, otherwise: true, warnWhen: [subPathPattern unset]}
   reuseAccessPoint: {type: boolean}
-  enforceZoneAffinity: {type: boolean}
-  enableTagging: {type: boolean}
+  enforceZoneAffinity: {type: boolean, since: v2.3.0}
+  enableTagging: {type: boolean, since: v3.4.0}
 checks:
   - when: [fileSystemId|fileSystemIdConfigRef|fileSystemIdSecretRef unset, provisioningMode set]
     problem: it names no file system
     fix: Add fileSystemId, fileSystemIdConfigRef or fileSystemIdSecretRef.
   - when: [fileSystemIdConfigRef|fileSystemIdSecretRef set, fileSystemId set]
+    since: v2.1.15
     problem: fileSystemId cannot be combined with fileSystemIdConfigRef or fileSystemIdSecretRef
     fix: Keep one of them.
   - when: [fileSystemIdConfigRef set, fileSystemIdSecretRef set]

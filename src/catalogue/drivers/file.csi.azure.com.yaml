@@ -1,5 +1,8 @@
 name: file.csi.azure.com
 version: v1.35.7
+source:
+  - github.com/kubernetes-sigs/azurefile-csi-driver
+  - github.com/MicrosoftDocs/azure-docs/articles/storage/files/storage-files-scale-targets.md
 oldest: v1.17.0
 unknownKeys: refused
 anyCaseKeys: true

@@ -1,5 +1,6 @@
 name: filestore.csi.storage.gke.io
 version: v1.13.1
+source: [github.com/kubernetes-sigs/gcp-filestore-csi-driver]
 oldest: v1.2.0
 unknownKeys: refused
 anyCaseKeys: true

@@ -1,5 +1,6 @@
 name: fsx.csi.aws.com
 version: v1.9.0
+source: [github.com/kubernetes-sigs/aws-fsx-csi-driver, github.com/awsdocs/amazon-eks-user-guide@4d52b4d05e34]
 oldest: v0.8.2
 parameters:
   subnetId: {required: true, type: non-empty}
@@ -10,9 +11,9 @@ parameters:
   metadataConfigurationMode: {oneOf: [AUTOMATIC, USER_PROVISIONED], allowEmpty: true, bad: warn}
   perUnitStorageThroughput: {type: integer}
   automaticBackupRetentionDays: {type: integer}
-  metadataIops: {type: integer}
+  metadataIops: {type: integer, since: v1.3.0}
   copyTagsToBackups: {type: boolean}
-  efaEnabled: {type: boolean}
+  efaEnabled: {type: boolean, since: v1.3.0}
   extraTags: {pattern: '^[^=,]*=[^,]*(,[^=,]*=[^,]*)*$', expects: 'tags written as key=value,key=value', allowEmpty: true}
   securityGroupIds: {}
   autoImportPolicy: {}

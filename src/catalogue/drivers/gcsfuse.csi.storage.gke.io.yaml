@@ -1,5 +1,6 @@
 name: gcsfuse.csi.storage.gke.io
 version: v1.24.4
+source: [github.com/GoogleCloudPlatform/gcs-fuse-csi-driver]
 parameters:
   labels: {}
   anywhereCacheAdmissionPolicy: {}
@@ -16,6 +17,8 @@ parameters:
 placement:
   attaches: false
   podAnnotations: {gke-gcsfuse/volumes: "true"}
+  # Such a volume is mounted by a pod of the driver, and not by a sidecar.
+  podAnnotationsUnless: [volume.attributes.sharedMount in true]
 claims:
   block: []
   unsupported: [snapshot, clone, attributesClass, resize]
@@ -37,3 +40,6 @@ volumes:
     - when: ['volume.attributes.metadataCacheTTLSeconds|volume.attributes.metadataCacheTtlSeconds matches [^0-9+-]']
       problem: the metadata cache's TTL must be a whole number of seconds
       fix: Write it without a unit, or -1 for no expiry.
+    - when: ['volume.attributes.fileCacheForRangeRead|volume.attributes.skipCSIBucketAccessCheck|volume.attributes.disableMetrics|volume.attributes.hostNetworkPodKSA matches (?i)^(y|yes|n|no|on|off|enabled?|disabled?|)$']
+      problem: this attribute must be "true" or "false"
+      fix: Use one of those.

@@ -1,5 +1,6 @@
 name: hostpath.csi.k8s.io
 version: v1.18.0
+source: [github.com/kubernetes-csi/csi-driver-host-path]
 oldest: v1.8.0
 # Its name until 2019.
 alsoNamed: ['^csi-hostpath$']

@@ -1,5 +1,6 @@
 name: io.openebs.csi-mayastor
 version: v2.7.1
+source: [github.com/openebs/mayastor-control-plane]
 oldest: v1.0.1
 parameters:
   repl: {type: integer, min: 1, max: 255}
@@ -34,6 +35,10 @@ checks:
     verdict: warn
     problem: a class cannot have a topology parameter for pools and one for nodes
     fix: Keep one of them.
+  - when: ['nvmeIoTimeout matches ^[1-9]\d*$']
+    verdict: warn
+    problem: nvmeIoTimeout needs a unit
+    fix: Write it as in 110s.
 placement:
   attaches: true
 claims:

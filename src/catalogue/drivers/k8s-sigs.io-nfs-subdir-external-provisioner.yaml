@@ -1,5 +1,6 @@
 name: k8s-sigs.io/nfs-subdir-external-provisioner
 version: v4.0.2
+source: [github.com/kubernetes-sigs/nfs-subdir-external-provisioner@59a3ca2cd10f]
 oldest: v4.0.2
 alsoNamed: [nfs-subdir-external-provisioner]
 notCsi: true
@@ -8,6 +9,13 @@ parameters:
   onDelete: {}
   # Read when a volume is deleted, which a bad value blocks.
   archiveOnDelete: {type: boolean, bad: warn, unless: [onDelete in delete retain]}
+ignoredKeys:
+  - keys: [server, path, share, nfsServer, nfsPath, nfs.server, nfs.path]
+    result: the data goes to the export that the provisioner itself mounts
+    fix: Remove it. For another export, run a second provisioner under another name.
+  - keys: [subDir]
+    result: each volume gets a directory with a generated name
+    fix: Use pathPattern.
 checks:
   - when: [onDelete in Retain RETAIN, archiveOnDelete false]
     verdict: warn

@@ -1,5 +1,6 @@
 name: k8s.io/minikube-hostpath
 version: minikube v1.38.1
+source: [github.com/kubernetes/minikube@0126f92d8753]
 notCsi: true
 placement:
   attaches: false

@@ -1,7 +1,10 @@
 name: linstor.csi.linbit.com
 version: v1.12.0
+source: [github.com/piraeusdatastore/linstor-csi]
 oldest: v0.19.0
 unknownKeys: refused
+# A key with another prefix is skipped.
+refusesOnly: '^(linstor\.csi\.linbit\.com/|[^/]*$)'
 anyCaseKeys: true
 parameters:
   DrbdOptions/: {prefix: true}
@@ -18,7 +21,10 @@ parameters:
     expects: a list, with single spaces, of drbd, storage, luks, nvme, cache, writecache
   placementPolicy: &policy {oneOf: [AutoPlaceTopology, AutoPlace, FollowTopology, Balanced, Manual], anyCase: true, grows: true}
   nfsRecoveryVolumeSize: &size {type: quantity}
-  allowRemoteVolumeAccess: {}
+  allowRemoteVolumeAccess: &access
+    pattern: '^(1|t|T|TRUE|true|True|0|f|F|FALSE|false|False|null)$|^\s*([-\[#]|$)'
+    expects: '"true", "false" or a YAML list of rules'
+    bad: warn
   clientList: {}
   disklessStoragePool: {}
   doNotPlaceWithRegex: {}
@@ -28,7 +34,7 @@ parameters:
   nfsServiceName: {}
   nfsSquash: {}
   nodeList: {}
-  overProvision: {}
+  overProvision: &factor {pattern: '^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$', expects: a number, bad: warn}
   postMountXfsOpts: {}
   replicasOnDifferent: {}
   replicasOnSame: {}
@@ -44,7 +50,7 @@ parameters:
   linstor.csi.linbit.com/layerList: *layers
   linstor.csi.linbit.com/placementPolicy: *policy
   linstor.csi.linbit.com/nfsRecoveryVolumeSize: *size
-  linstor.csi.linbit.com/allowRemoteVolumeAccess: {}
+  linstor.csi.linbit.com/allowRemoteVolumeAccess: *access
   linstor.csi.linbit.com/clientList: {}
   linstor.csi.linbit.com/disklessStoragePool: {}
   linstor.csi.linbit.com/doNotPlaceWithRegex: {}
@@ -54,7 +60,7 @@ parameters:
   linstor.csi.linbit.com/nfsServiceName: {}
   linstor.csi.linbit.com/nfsSquash: {}
   linstor.csi.linbit.com/nodeList: {}
-  linstor.csi.linbit.com/overProvision: {}
+  linstor.csi.linbit.com/overProvision: *factor
   linstor.csi.linbit.com/postMountXfsOpts: {}
   linstor.csi.linbit.com/replicasOnDifferent: {}
   linstor.csi.linbit.com/replicasOnSame: {}

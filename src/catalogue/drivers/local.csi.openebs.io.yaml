@@ -1,5 +1,6 @@
 name: local.csi.openebs.io
 version: v1.7.0
+source: [github.com/openebs/lvm-localpv@f3276f4cb264]
 oldest: v0.9.0
 anyCaseKeys: true
 parameters:
@@ -13,8 +14,11 @@ parameters:
 claims:
   filesystem: [ReadWriteOnce]
   block: [ReadWriteOnce]
-  unsupported: [clone]
   checks:
+    - when: [claim.source in clone]
+      until: v1.7.0
+      problem: the driver cannot clone PVCs
+      fix: Check that your driver is newer and can, or create an empty PVC and copy the data in with a Job.
     # Later releases restore snapshots of thin volumes.
     - when: [claim.source in snapshot]
       until: v1.7.0

@@ -1,8 +1,13 @@
 name: microk8s.io/hostpath
 version: v1.5.0
+source: [github.com/canonical/hostpath-provisioner]
 notCsi: true
 parameters:
   pvDir: {}
+ignoredKeys:
+  - keys: [path, basePath, hostPath]
+    result: the data goes to the provisioner's default directory
+    fix: Rename it to pvDir.
 placement:
   attaches: false
   within: node

@@ -1,5 +1,6 @@
 name: nasplugin.csi.alibabacloud.com
 version: v1.37.1
+source: [github.com/kubernetes-sigs/alibaba-cloud-csi-driver]
 oldest: v1.1.6
 mounts: [nfs]
 parameters:
@@ -10,7 +11,13 @@ parameters:
   containerNetworkFileSystem: {anyCaseKey: true}
   path: {anyCaseKey: true}
   accessGroupName: {}
-  accesspointEnableRam: {}
+  accesspointEnableRam: {type: boolean, allowEmpty: true, bad: warn}
+  accesspointOwnerGroupId: &id {type: integer, allowEmpty: true, bad: warn}
+  accesspointOwnerUserId: *id
+  accesspointPosixGroupId: *id
+  accesspointPosixUserId: *id
+  accesspointPermission: {}
+  accesspointPosixSecondaryGroupIds: {}
   allowVolumeExpansion: {}
   archiveOnDelete: {}
   deleteVolume: {}
@@ -40,6 +47,12 @@ checks:
     unless: [server|containerNetworkFileSystem set]
     problem: subpath and sharepath volumes need server or containerNetworkFileSystem
     fix: Add server, with the address of the NAS mount target.
+  # A class that says nothing of its volumes may be meant for static PVs.
+  - when: [volumeAs unset, archiveOnDelete|path|mode|modeType|options|vers|mountType|mountProtocol|volumeCapacity|allowVolumeExpansion|fileSystemId|fileSystemType|storageType|vpcId|vSwitchId|zoneId present]
+    unless: [server|containerNetworkFileSystem set]
+    verdict: warn
+    problem: volumeAs is subpath by default, which needs server or containerNetworkFileSystem
+    fix: 'Add server, with the address of the NAS mount target, or volumeAs: filesystem for a new file system.'
   - when: [volumeAs in accesspoint]
     unless: [containerNetworkFileSystem set]
     problem: accesspoint volumes need containerNetworkFileSystem
@@ -52,6 +65,25 @@ checks:
     unless: [vSwitchId present]
     problem: a new file system needs vSwitchId
     fix: Add vSwitchId, with the ID of a vSwitch in the cluster's VPC.
+  - when: [fileSystemType present, volumeAs in filesystem]
+    unless: [fileSystemType in standard extreme]
+    problem: fileSystemType must be standard or extreme
+    fix: Use one of those.
+  - when: [protocolType present, volumeAs in filesystem]
+    unless: [protocolType in NFS]
+    verdict: warn
+    problem: protocolType must be NFS
+    fix: Remove protocolType.
+  - when: [networkType present, volumeAs in filesystem]
+    unless: [networkType in vpc]
+    verdict: warn
+    problem: networkType must be vpc
+    fix: Remove networkType.
+  - when: [encryptType present, volumeAs in filesystem, fileSystemType in extreme]
+    unless: [encryptType in 0 1]
+    verdict: warn
+    problem: encryptType must be 0 or 1
+    fix: Use one of those.
   - when: [storageType present, volumeAs in filesystem]
     unless: [storageType in Performance Capacity, fileSystemType in extreme]
     problem: a standard file system has the storageType Performance or Capacity
@@ -84,5 +116,9 @@ volumes:
     - when: ['volume.attributes.path matches ^[^/]']
       problem: path must be absolute
       fix: Start it with a slash.
+    - when: [volume.attributes.mode set]
+      unless: ['volume.attributes.path matches [^/]']
+      problem: mode cannot be set on the root directory
+      fix: Remove mode, or add path with a subdirectory.
 placement:
   attaches: false

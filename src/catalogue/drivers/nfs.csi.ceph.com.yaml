@@ -1,6 +1,7 @@
 # It makes a CephFS volume and exports it.
 name: nfs.csi.ceph.com
 version: v3.12.2
+source: [github.com/ceph/ceph-csi]
 oldest: v3.6.1
 anyPrefix: true
 parameters:

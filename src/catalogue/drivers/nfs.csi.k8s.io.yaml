@@ -1,5 +1,6 @@
 name: nfs.csi.k8s.io
 version: v4.13.4
+source: [github.com/kubernetes-csi/csi-driver-nfs]
 oldest: v3.1.0
 unknownKeys: refused
 anyCaseKeys: true

@@ -1,6 +1,7 @@
 name: nfs.rook.io/rook-nfs-provisioner
 # The last release.
 version: v1.7.3
+source: [github.com/rook/nfs]
 oldest: v1.7.3
 # Each NFSServer has a provisioner of its own name.
 alsoNamed: ['^nfs\.rook\.io/']

@@ -1,13 +1,24 @@
-# Its settings are in the annotation cas.openebs.io/config, not in parameters.
 name: openebs.io/local
 version: v4.0.0
+source: [github.com/openebs/dynamic-localpv-provisioner]
 oldest: v3.2.0
 notCsi: true
+ignoredKeys:
+  - keys: [BasePath, path, hostPath]
+    result: the data goes to the provisioner's default directory
+    fix: Set BasePath in the annotation cas.openebs.io/config, which is a list of items with a name and a value.
+  - keys: [StorageType, FSType, NodeAffinityLabel, NodeAffinityLabels, XFSQuota, EXT4Quota, BlockDeviceTag, BlockDeviceSelectors, cas.openebs.io/config]
+    result: it has no effect
+    fix: Move it to the annotation cas.openebs.io/config, which is a list of items with a name and a value.
 checks:
   - when: [class.volumeBindingMode in Immediate]
     verdict: warn
     problem: node-local directories need a chosen node, which Immediate binding never supplies
     fix: 'Set volumeBindingMode: WaitForFirstConsumer.'
+  - when: ['class.annotations.cas.openebs.io/config matches (?m)^[\s-]*name:\s*\W?StorageType\W?\s+value:\s*\W?device']
+    since: v4.0.0
+    problem: the StorageType device is refused
+    fix: Use the StorageType hostpath, or a class of the LVM or ZFS driver.
 placement:
   attaches: false
   within: node

@@ -2,6 +2,7 @@
 name: openebs.io/provisioner-iscsi
 # The last release.
 version: v2.12.2
+source: [github.com/openebs/openebs-k8s-provisioner]
 oldest: v2.12.2
 notCsi: true
 placement:

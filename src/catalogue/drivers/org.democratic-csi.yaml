@@ -1,6 +1,7 @@
 # It has no name of its own: each installation chooses one, and a backend.
 name: org.democratic-csi
 version: v1.9.4
+source: [github.com/democratic-csi/democratic-csi]
 oldest: v1.6.3
 alsoNamed: [democratic-csi]
 parameters:

@@ -1,5 +1,6 @@
 name: ossplugin.csi.alibabacloud.com
 version: v1.37.1
+source: [github.com/kubernetes-sigs/alibaba-cloud-csi-driver]
 oldest: v1.1.6
 anyCaseKeys: true
 parameters:
@@ -12,9 +13,9 @@ parameters:
   credentialProviderName: {}
   direct: {}
   dnsPolicy: {}
-  encrypted: {}
+  encrypted: {oneOf: [kms, aes256], anyCase: true, allowEmpty: true, trim: true, bad: warn}
   externalId: {}
-  fuseType: {}
+  fuseType: {oneOf: [ossfs, ossfs2], anyCase: true, allowEmpty: true, trim: true, bad: warn}
   kmsKeyId: {}
   metricsTop: {}
   oidcProviderArn: {}
@@ -46,6 +47,15 @@ checks:
     verdict: warn
     problem: nothing can be mounted without bucket, so claims would bind and pods would not start
     fix: Add bucket.
+  - when: ['path matches ^\s*[^/\s]']
+    unless: ['fuseType|class.fstype matches (?i)^ossfs2$']
+    verdict: warn
+    problem: path must be absolute, so claims would bind and pods would not start
+    fix: Start it with a slash.
+  - when: [encrypted set, 'fuseType matches (?i)^ossfs2$']
+    verdict: warn
+    problem: ossfs2 does not support encrypted, so claims would bind and pods would not start
+    fix: Remove encrypted, or use ossfs.
 claims:
   unsupported: [snapshot, clone, attributesClass, resize]
 volumes:
@@ -59,3 +69,11 @@ volumes:
       unless: [volume.attributes.containerNetworkFileSystem set]
       problem: the volume needs the attribute url
       fix: Add url, with the bucket's OSS endpoint.
+    - when: ['volume.attributes.path matches ^\s*[^/\s]']
+      unless: ['volume.attributes.fuseType|volume.fsType matches (?i)^ossfs2$']
+      problem: path must be absolute
+      fix: Start it with a slash.
+    - when: [volume.attributes.encrypted set]
+      unless: ['volume.attributes.encrypted matches (?i)^\s*(kms|aes256)\s*$']
+      problem: encrypted must be kms or aes256
+      fix: Use one of those, or remove it.

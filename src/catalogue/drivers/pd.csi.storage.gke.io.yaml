@@ -1,5 +1,6 @@
 name: pd.csi.storage.gke.io
 version: v1.26.4
+source: [github.com/kubernetes-sigs/gcp-compute-persistent-disk-csi-driver, cloud.google.com/compute/docs/disks]
 oldest: v1.5.1
 unknownKeys: refused
 anyCaseKeys: true
@@ -115,39 +116,22 @@ claims:
       verdict: warn
       problem: a VolumeAttributesClass is refused for this disk type, unless the driver is set to allow it
       fix: Use a class with a hyperdisk type, or remove volumeAttributesClassName.
+    # Compute Engine's error: "Disk size cannot be smaller than 4 GB for disk type hyperdisk-balanced".
     - when: [claim.size < 4Gi, 'type matches (?i)^hyperdisk-balanced$']
       unless: [claim.size > 3Gi]
       verdict: warn
       problem: hyperdisk-balanced disks start at 4Gi, and the driver does not round up
       fix: Request at least 4Gi.
-    - when: [claim.size < 64Gi, 'type matches (?i)^hyperdisk-extreme$']
-      unless: [claim.size > 63Gi]
-      verdict: warn
-      problem: hyperdisk-extreme disks start at 64Gi, and the driver does not round up
-      fix: Request at least 64Gi.
-    - when: [claim.size < 4Gi, 'type matches (?i)^hyperdisk-ml$']
-      unless: [claim.size > 3Gi]
-      verdict: warn
-      problem: hyperdisk-ml disks start at 4Gi, and the driver does not round up
-      fix: Request at least 4Gi.
+    # The size that the driver's own end-to-end tests have for this type.
     - when: [claim.size < 2Ti, 'type matches (?i)^hyperdisk-throughput$']
       unless: [claim.size > 2047Gi]
       verdict: warn
       problem: hyperdisk-throughput disks start at 2Ti, and the driver does not round up
       fix: Request at least 2Ti.
-    - when: [claim.size < 500Gi, 'type matches (?i)^pd-extreme$']
-      unless: [claim.size > 499Gi]
-      verdict: warn
-      problem: pd-extreme disks start at 500Gi, and the driver does not round up
-      fix: Request at least 500Gi.
-    - when: [claim.size > 32Ti, 'type matches (?i)^hyperdisk-throughput$']
-      verdict: warn
-      problem: hyperdisk-throughput disks are at most 32Ti
-      fix: Request 32Ti or less.
     - when: [claim.size > 64Ti]
-      unless: ['type matches (?i)^hyperdisk-throughput$']
+      unless: ['type matches (?i)^(hyperdisk-|dynamic)']
       verdict: warn
-      problem: a disk is at most 64Ti
+      problem: a Persistent Disk is at most 64Ti
       fix: Request 64Ti or less.
 placement:
   attaches: true
@@ -156,35 +140,36 @@ placement:
     - 'replication-type matches (?i)^regional-pd$'
     - 'type matches (?i)^hyperdisk-balanced-high-availability$'
     - enable-multi-zone-provisioning true
-  # With use-allowed-disk-topology the scheduler keeps pods off these nodes.
+  # With use-allowed-disk-topology the scheduler keeps pods off these nodes. The series are from the table of the driver's
+  # node labeller. It lists Persistent Disks for c4a and n4, where users report that Compute Engine refuses them.
   nodes:
     - label: node.kubernetes.io/instance-type
-      matches: '^((c4[ad]?|n4[ad]?|m4|x4|a4x?|g4|h4d)-|c3-.*-metal$)'
+      matches: '^(c4[ad]?|n4[ad]?|m4|x4|a4x?|g4|h4d|ct6e|tpu7x)-'
       when: ['type matches (?i)^pd-', use-allowed-disk-topology unset]
       problem: this machine series attaches only Hyperdisks, and no pd-standard, pd-balanced, pd-ssd or pd-extreme disks
       fix: Use a class with type hyperdisk-balanced, or run the pod on another machine series.
     - label: node.kubernetes.io/instance-type
-      matches: '^((c4[ad]?|n4[ad]?|m4|x4|a4x?|g4|h4d)-|c3-.*-metal$)'
+      matches: '^(c4[ad]?|n4[ad]?|m4|x4|a4x?|g4|h4d|ct6e|tpu7x)-'
       when: [type unset, use-allowed-disk-topology unset]
       problem: this machine series attaches only Hyperdisks, and a class with no type makes pd-standard disks
       fix: Use a class with type hyperdisk-balanced, or run the pod on another machine series.
     - label: node.kubernetes.io/instance-type
-      matches: '^(c3d?|h3|g2|m3)-[a-z]+-\d+(-lssd)?$'
+      matches: '^(a3|c3d?|h3|z3|ct5(l|lp|p))-'
       when: ['type matches (?i)^pd-standard$', use-allowed-disk-topology unset]
       problem: this machine series attaches no pd-standard disks
       fix: Use a class with type pd-balanced, or run the pod on another machine series.
     - label: node.kubernetes.io/instance-type
-      matches: '^(c3d?|h3|g2|m3)-[a-z]+-\d+(-lssd)?$'
+      matches: '^(a3|c3d?|h3|z3|ct5(l|lp|p))-'
       when: [type unset, use-allowed-disk-topology unset]
       problem: this machine series attaches no pd-standard disks, which a class with no type makes
       fix: Use a class with type pd-balanced, or run the pod on another machine series.
     - label: node.kubernetes.io/instance-type
-      matches: '^(e2|n1|n2d?|t2[ad]|c2d?)-'
+      matches: '^(e2|g2|n1|n2d|t2[ad]|c2d?)-'
       when: ['type matches (?i)^hyperdisk-balanced', use-allowed-disk-topology unset]
       problem: this machine series attaches no hyperdisk-balanced disks
       fix: Use a class with type pd-balanced, or run the pod on another machine series.
     - label: node.kubernetes.io/instance-type
-      matches: '^(e2|n1)-'
+      matches: '^(c2d?|e2|n1|t2a)-'
       when: ['type matches (?i)^hyperdisk-(extreme|throughput|ml)$', use-allowed-disk-topology unset]
       problem: this machine series attaches no Hyperdisks
       fix: Use a class with type pd-balanced, or run the pod on another machine series.

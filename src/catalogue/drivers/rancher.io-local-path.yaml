@@ -1,5 +1,6 @@
 name: rancher.io/local-path
 version: v0.0.37
+source: [github.com/rancher/local-path-provisioner]
 oldest: v0.0.22
 # Its chart names it after the release.
 alsoNamed: ['^cluster\.local/.*local-path-provisioner']
@@ -12,6 +13,13 @@ parameters:
   permPattern: {}
   nodeAffinityKey: {}
   allowUnsafePathPattern: {type: boolean-switch, since: v0.0.34, unless: [pathPattern unset]}
+ignoredKeys:
+  - keys: [path, paths, basePath, hostPath, nodePathMap, sharedFileSystemPath]
+    result: the data goes to a path from the provisioner's ConfigMap
+    fix: Put the path in that ConfigMap. To choose one of the paths in its nodePathMap, use the parameter nodePath.
+  - keys: [defaultVolumeType, volumeType]
+    result: it does not change the type of the volumes
+    fix: Give the class the annotation defaultVolumeType.
 checks:
   - when: [class.volumeBindingMode in Immediate]
     verdict: warn
@@ -19,11 +27,15 @@ checks:
     fix: 'Set volumeBindingMode: WaitForFirstConsumer.'
   - when: [pathPattern present]
     unless:
-      - allowUnsafePathPattern true
+      - allowUnsafePathPattern|class.annotations.allowUnsafePathPattern true
       - 'pathPattern matches ^\{\{-?\s*\.PVC\.Namespace\s*-?\}\}/\{\{-?\s*\.PVC\.Name\s*-?\}\}/'
     since: v0.0.33
     problem: pathPattern must begin with the claim's namespace and name, each followed by a slash
     fix: 'Begin it with {{ .PVC.Namespace }}/{{ .PVC.Name }}/, or from v0.0.34 set allowUnsafePathPattern: "true".'
+  - when: [class.annotations.allowUnsafePathPattern true, allowUnsafePathPattern false, pathPattern present]
+    verdict: warn
+    problem: the parameter allowUnsafePathPattern overrides the annotation of that name
+    fix: Remove one of them.
   # The template sees only PVName and PVC, which is the claim's metadata.
   - when: ['pathPattern matches \{\{-?\s*\.(PV\b|PVC\w|PVName\w|[A-OQ-Za-z]|PVC\.([a-z]|Spec\b|Metadata\b|ObjectMeta\b))']
     unless: ['pathPattern matches \{\{-?\s*(if|with|range|define|block)\b']

@@ -1,5 +1,6 @@
 name: rbd.csi.ceph.com
 version: v3.12.2
+source: [github.com/ceph/ceph-csi, github.com/ceph/ceph-csi@d6aeb859b2e0]
 oldest: v3.6.1
 anyPrefix: true
 parameters:
@@ -36,7 +37,29 @@ parameters:
   baseBps: {}
   maxBps: {}
   bpsPerGiB: {}
+  baseReadIops: {}
+  maxReadIops: {}
+  readIopsPerGiB: {}
+  baseWriteIops: {}
+  maxWriteIops: {}
+  writeIopsPerGiB: {}
+  baseReadBps: {}
+  maxReadBps: {}
+  readBpsPerGiB: {}
+  baseWriteBps: {}
+  maxWriteBps: {}
+  writeBpsPerGiB: {}
   baseVolSizeBytes: {}
+  # The first spelling of those limits.
+  BaseReadIops: {}
+  BaseWriteIops: {}
+  BaseReadBytesPerSecond: {}
+  BaseWriteBytesPerSecond: {}
+  ReadIopsPerGiB: {}
+  WriteIopsPerGiB: {}
+  ReadBpsPerGiB: {}
+  WriteBpsPerGiB: {}
+  BaseVolSizeBytes: {}
 checks:
   - when: [secret.provisioner unset]
     problem: the driver needs a provisioner Secret to reach Ceph

@@ -1,5 +1,6 @@
 name: s3.csi.aws.com
 version: v2.7.0
+source: [github.com/awslabs/mountpoint-s3-csi-driver, github.com/awsdocs/amazon-eks-user-guide@4d52b4d05e34]
 oldest: v1.0.0
 placement:
   attaches: false
@@ -39,3 +40,19 @@ volumes:
       since: v2.0.0
       problem: an ephemeral cache needs cacheEphemeralStorageResourceRequest
       fix: Add it to volumeAttributes.
+    - when: [volume.attributes.cache set, 'volume.mountOptions matches ^(--)?cache[ =]']
+      since: v2.0.0
+      problem: a cache cannot be set in both volumeAttributes and mountOptions
+      fix: Remove cache from mountOptions.
+    - when: [volume.attributes.cacheEmptyDirMedium set, volume.attributes.cache in emptyDir]
+      unless: [volume.attributes.cacheEmptyDirMedium in Memory]
+      since: v2.0.0
+      problem: cacheEmptyDirMedium must be Memory or empty
+      fix: Use Memory, or remove it for a cache on disk.
+    - when: ['volume.attributes.cacheEmptyDirSizeLimit|volume.attributes.cacheEphemeralStorageResourceRequest|volume.attributes.mountpointContainerResourcesRequestsMemory|volume.attributes.mountpointContainerResourcesLimitsMemory matches [Bb]$']
+      since: v2.0.0
+      problem: this size must be a Kubernetes quantity
+      fix: Write it without the B, as in 2Gi.
+    - when: ['volume.mountOptions matches ^-o( |$)']
+      problem: the mount option -o is refused
+      fix: Write each option as an item of its own, without -o.

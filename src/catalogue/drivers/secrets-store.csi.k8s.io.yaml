@@ -1,5 +1,6 @@
 name: secrets-store.csi.k8s.io
 version: v1.6.0
+source: [github.com/kubernetes-sigs/secrets-store-csi-driver]
 placement:
   attaches: false
 claims:

@@ -1,5 +1,6 @@
 name: smb.csi.k8s.io
 version: v1.20.3
+source: [github.com/kubernetes-csi/csi-driver-smb]
 oldest: v1.6.0
 unknownKeys: refused
 anyCaseKeys: true

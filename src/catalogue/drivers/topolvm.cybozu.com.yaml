@@ -1,5 +1,6 @@
 name: topolvm.cybozu.com
 version: v0.41.0
+source: [github.com/topolvm/topolvm]
 oldest: v0.11.0
 parameters:
   topolvm.cybozu.com/device-class: {}

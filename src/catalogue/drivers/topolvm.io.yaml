@@ -1,5 +1,6 @@
 name: topolvm.io
 version: v0.41.0
+source: [github.com/topolvm/topolvm]
 oldest: v0.16.0
 parameters:
   topolvm.io/device-class: {}

@@ -1,5 +1,6 @@
 name: zfs.csi.openebs.io
 version: v2.6.2
+source: [github.com/openebs/zfs-localpv]
 oldest: v2.1.0
 anyCaseKeys: true
 parameters:

@@ -36,7 +36,7 @@ fn check(resolved: &ResolvedClass<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
         let Some(field) = field_for(resolved, key) else { continue };
         let overruled = overruled_by(class, field, value).filter(|_| !resolved.is_placeholder(value));
         let is_explicit = is_explicit(class, field, cx);
-        let refused = resolved.refuses_unknown_keys();
+        let refused = resolved.refuses_unknown(key);
         let (severity, effect) = match &overruled {
             _ if refused => (
                 resolved.cap(Severity::Deny),

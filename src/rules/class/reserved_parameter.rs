@@ -29,7 +29,7 @@ fn check(resolved: &ResolvedClass<'_>, _: &Context<'_>, out: &mut Findings<'_>) 
     let mut misspelt = Vec::new();
     for (key, real) in resolved.class.parameters.keys().filter_map(|key| Some((key, reserved::misspelt(key)?))) {
         // With a slip in its prefix, the key goes on to the driver.
-        let is_refused = key.starts_with(reserved::PREFIX) || resolved.refuses_unknown_keys();
+        let is_refused = key.starts_with(reserved::PREFIX) || resolved.refuses_unknown(key);
         let message =
             format!("The CSI provisioner does not know {}.{}", text::quoted(key), text::did_you_mean(Some(real)));
         let severity = resolved.cap(Severity::deny_if(is_refused));

@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     effect: Effect::PodCannotStart,
     traits: &[Trait::ReadsOnlyText, Trait::Mended("a misspelt type in the class of a catalogued driver")],
     explanation: "The volume is provisioned and binds, and the node then fails to format or mount it. `Block` PVCs still \
-        work. For a driver that is not in the catalogue, only a near miss of a real type is reported. It applies to \
+        work. For a driver that is not known to format disks, only a near miss of a real type is reported. It applies to \
         hand-written volumes too.",
     example: Example(&[
         "{apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: csi.vsphere.vmware.com}}\n---\n",
@@ -38,7 +38,8 @@ const NETWORK: [&str; 18] = [
 
 fn check_class(resolved: &ResolvedClass<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
     let Some((key, value)) = reserved::fstypes(resolved.class).next() else { return };
-    let Some((message, fix)) = fault(value, mounts::of_class(resolved), resolved.driver.is_some()) else { return };
+    let mounts = mounts::of_class(resolved);
+    let Some((message, fix)) = fault(value, mounts, mounts.contains(&Mount::Disk)) else { return };
     let path = FieldPath::parameter(key);
     let is_judged_by_catalogue = resolved.bad_parameters().any(|bad| bad.key == key)
         || resolved.driver.is_some_and(|driver| {
@@ -55,15 +56,17 @@ fn check_class(resolved: &ResolvedClass<'_>, _: &Context<'_>, out: &mut Findings
 fn check_volume(volume: &Volume, cx: &Context<'_>, out: &mut Findings<'_>) {
     // The drivers of shared filesystems do not read it.
     let mounts = mounts::of_volume(volume, cx);
+    let formats = mounts.contains(&Mount::Disk) || volume.uses_plugin("local");
     if let Some((path, value)) = volume.fs_type().filter(|(_, value)| !cx.is_placeholder(value))
-        && (mounts.contains(&Mount::Disk) || volume.uses_plugin("local"))
-        && let Some((message, fix)) = fault(value, mounts, true)
+        && formats
+        && let Some((message, fix)) = fault(value, mounts, formats)
     {
         out.warn(path, message, fix);
     }
 }
 
-fn fault(value: &str, mounts: &[Mount], is_driver_known: bool) -> Option<(String, &'static str)> {
+/// `formats`: the type goes to `mkfs`. Other drivers may have types of their own, such as `objectivefs` or `ossfs`.
+fn fault(value: &str, mounts: &[Mount], formats: bool) -> Option<(String, &'static str)> {
     let (lower, shown) = (value.to_ascii_lowercase(), text::quoted(value));
     let outcome = "so PVCs would bind and their pods would not start";
     if NETWORK.contains(&lower.as_str()) {
@@ -75,6 +78,6 @@ fn fault(value: &str, mounts: &[Mount], is_driver_known: bool) -> Option<(String
     }
     let nearest = COMMON.into_iter().find(|known| text::near_miss(value, [*known]).is_some());
     let message = format!("There is no filesystem type {shown}, {outcome}.{}", text::did_you_mean(nearest));
-    (nearest.is_some() || is_driver_known)
+    (nearest.is_some() || formats)
         .then_some((message, "Name a filesystem that the driver supports, such as ext4 or xfs."))
 }

@@ -1,5 +1,5 @@
 use super::misplaced_field;
-use crate::catalogue::{Driver, Parameter, UnknownKeys};
+use crate::catalogue::{Driver, Parameter};
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -11,7 +11,8 @@ pub static RULE: Rule = Rule {
     explanation: "For a driver that refuses unknown keys, the key is denied if it is a near miss of a real one, if the \
         catalogue lists it as refused by every release, or if it goes to an in-tree plugin. Any other is a warning, even one \
         that another driver takes, as the driver may be newer than the catalogue. For a driver that ignores unknown keys, \
-        only a near miss is reported, as a warning.",
+        a near miss is a warning, and so is a setting that the driver takes from elsewhere, such as `BasePath` for \
+        `openebs.io/local`.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -43,7 +44,10 @@ fn check(resolved: &ResolvedClass<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
         }
         let current_spelling = reserved::replacement_for(key).filter(|_| resolved.has_sidecar());
         let nearest = nearest_key(key, driver, resolved);
-        if resolved.refuses_unknown_keys() {
+        if let Some(ignored) = driver.ignoring(key) {
+            let message = format!("{name} does not read the parameter {}, so {}.", shown(), ignored.result);
+            out.warn(path(), message, &ignored.fix).effect(Effect::Unnoticed);
+        } else if resolved.refuses_unknown(key) {
             let (severity, message, fix) = refusal(key, current_spelling.or(nearest), driver, resolved, cx);
             out.add(resolved.cap(severity), path(), message, fix);
         } else if let Some(nearest) = nearest.filter(|_| current_spelling.is_none()) {
@@ -102,6 +106,6 @@ fn nearest_key<'a>(key: &str, driver: &'a Driver, resolved: &ResolvedClass<'_>) 
     if Some(nearest) == fstype && driver.parameter(nearest).is_none() {
         return Some(reserved::FSTYPE);
     }
-    let is_sibling = driver.unknown_keys == UnknownKeys::Ignored && driver.is_set(nearest, resolved.class);
+    let is_sibling = !resolved.refuses_unknown(key) && driver.is_set(nearest, resolved.class);
     (!is_sibling).then_some(nearest)
 }

@@ -257,7 +257,10 @@ impl<'a> Disk<'a> {
     /// Nodes with the same place can all use a volume that was made for one of them.
     pub fn place_of<'n>(&self, node: &'n Node) -> Vec<Option<&'n str>> {
         let value = |key| label(&node.metadata.labels, key).or((key == HOSTNAME_LABEL).then_some(&node.metadata.name));
-        self.topology_keys().into_iter().map(value).collect()
+        let is_place = |key: &str, value: &str| {
+            key != ZONE_LABEL || self.catalogued.is_none_or(|driver| driver.placement.is_zone(value))
+        };
+        self.topology_keys().into_iter().map(|key| value(key).filter(|value| is_place(key, value))).collect()
     }
 
     /// `the PVC "data"`, or `the hostPath volume "cache"`.

@@ -1,5 +1,6 @@
 use std::collections::HashSet;
 
+use crate::catalogue::{Driver, Inputs};
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -32,7 +33,14 @@ pub(super) const CHECKS: &[Check] = &[Check::Pods(check)];
 fn check(pods: &Pods<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let mut reported = HashSet::new();
     for disk in pods.disks().filter(|disk| disk.volume.is_used) {
-        for (key, wanted) in disk.catalogued.iter().flat_map(|driver| &driver.placement.pod_annotations) {
+        let needs_them = |driver: &&Driver| {
+            let mut volumes = disk.backing.volumes().iter();
+            volumes.all(|volume| {
+                driver.placement.needs_pod_annotations(&Inputs::of_volume(volume, *driver, cx.stage == Stage::File))
+            })
+        };
+        let driver = disk.catalogued.filter(needs_them);
+        for (key, wanted) in driver.iter().flat_map(|driver| &driver.placement.pod_annotations) {
             let has = pods.workload.pod_annotations.get(key);
             if has.is_some_and(|has| has.eq_ignore_ascii_case(wanted) || cx.is_placeholder(has))
                 || !reported.insert(key)
