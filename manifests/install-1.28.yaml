@@ -104,7 +104,7 @@ rules:
     resources: [applications]
     verbs: [list]
   - apiGroups: [helm.cattle.io]
-    resources: [helmcharts]
+    resources: [helmcharts, helmchartconfigs]
     verbs: [list]
   # RBAC cannot narrow these to the audit's own Events.
   - apiGroups: [events.k8s.io]
@@ -161,6 +161,9 @@ rules:
     verbs: [get, list]
   - apiGroups: [source.toolkit.fluxcd.io]
     resources: [helmrepositories, gitrepositories, ocirepositories, buckets, helmcharts, externalartifacts]
+    verbs: [get, list]
+  - apiGroups: [helm.cattle.io]
+    resources: [helmcharts, helmchartconfigs]
     verbs: [get, list]
   - apiGroups: [events.k8s.io]
     resources: [events]

@@ -10,6 +10,7 @@ mod cpu;
 mod latency;
 mod load;
 mod null_webhook;
+mod overload;
 mod reviews;
 mod start;
 
@@ -24,7 +25,9 @@ fn main() {
     {
         return null_webhook::serve(rest);
     }
-    for (name, run) in [("cpu", cpu::run as fn()), ("latency", latency::run), ("start", start::run)] {
+    for (name, run) in
+        [("cpu", cpu::run as fn()), ("latency", latency::run), ("start", start::run), ("overload", overload::run)]
+    {
         if arguments.is_empty() || arguments.iter().any(|wanted| wanted == name) {
             run();
         }

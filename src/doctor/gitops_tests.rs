@@ -245,7 +245,19 @@ fn a_k3s_chart_is_a_root_unless_its_release_is_stuck() {
     bound(json!({}), pod("Running", 9))
         .gives(&["k3s-chart-failed HelmChart"], "logs job/helm-install-app -n kube-system");
     let text = bound(failed.clone(), json!({})).gives(&["k3s-chart-failed HelmChart"], message);
-    assert!(text.contains("First set spec.failurePolicy: abort"), "{text}");
+    assert!(text.contains("First set spec.failurePolicy: abort in the HelmChart."), "{text}");
+    let abort = json!({"failurePolicy": "abort"});
+    // The spec of the chart, that of its config, and whether k3s would uninstall.
+    for (chart, config, is_cautioned) in [(&abort, &json!({}), true), (&json!({}), &abort, false)] {
+        let mut scene = bound(failed.clone(), json!({})).set("HelmChart", "app", json!({"spec": chart}));
+        let metadata = json!({"namespace": "kube-system", "name": "app"});
+        scene.0.push(
+            json!({"apiVersion": "helm.cattle.io/v1", "kind": "HelmChartConfig", "metadata": metadata, "spec": config}),
+        );
+        let text = scene.gives(&["k3s-chart-failed HelmChart"], message);
+        let cautions = ["failurePolicy", "abort in the HelmChartConfig"].map(|words| text.contains(words));
+        assert_eq!(cautions, [is_cautioned; 2], "{text}");
+    }
     let aliased = json!({"spec": {"repo": "https://charts.example.com", "chart": "vendor/app"}});
     bound(failed.clone(), json!({}))
         .set("HelmChart", "app", aliased)

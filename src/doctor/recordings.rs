@@ -22,7 +22,9 @@ pub fn objects(name: &str) -> Vec<Value> {
 
 pub fn facts(objects: &[Value]) -> Facts {
     let mut facts = Facts::new(Version::CURRENT, None);
-    Kind::listed().chain([Kind::Secret, Kind::ConfigMap]).for_each(|kind| facts.cluster.store.set_complete(kind, true));
+    Kind::listed()
+        .chain([Kind::Secret, Kind::ConfigMap, Kind::HelmChartConfig])
+        .for_each(|kind| facts.cluster.store.set_complete(kind, true));
     for object in objects {
         let (kind, json) = (object["kind"].as_str().unwrap(), object.to_string());
         let group = object["apiVersion"].as_str().unwrap().split_once('/').map_or("", |(group, _)| group);
@@ -30,6 +32,7 @@ pub fn facts(objects: &[Value]) -> Facts {
             ("Event", _) => facts.events.add(&json),
             ("VolumeAttachment", _) => serde_json::from_str(&json).map(|read| facts.attachments.push(read)).is_ok(),
             ("Application", _) => facts.add(Kind::Application, &json),
+            ("HelmChartConfig", _) => facts.add(Kind::HelmChartConfig, &json),
             (_, None) => true,
             (_, Some(kind)) => facts.add(kind, &json),
         });

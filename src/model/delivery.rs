@@ -67,7 +67,7 @@ impl Kustomization {
     }
 }
 
-/// The HelmChart of k3s and RKE2.
+/// The HelmChart of k3s and RKE2, or the HelmChartConfig that overrides some of its fields.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct K3sChart {
@@ -83,4 +83,16 @@ pub struct K3sChartSpec {
     pub chart_content: Option<IgnoredAny>,
     pub target_namespace: String,
     pub create_namespace: bool,
+    failure_policy: String,
+}
+
+impl K3sChart {
+    pub fn target_namespace(&self) -> &str {
+        if self.spec.target_namespace.is_empty() { &self.metadata.namespace } else { &self.spec.target_namespace }
+    }
+
+    /// Whether its policy is to uninstall a failed release before the next try. That is the default of both kinds.
+    pub fn reinstalls(&self) -> bool {
+        matches!(&*self.spec.failure_policy, "" | "reinstall")
+    }
 }

@@ -20,7 +20,7 @@ const JUDGED: u8 = 2;
 const WATCHED: u8 = 4;
 /// `doctor` and `check --cluster` read all of them.
 const LISTED: u8 = 8;
-/// Only `doctor` asks for it. In a file, it is a custom resource like any other.
+/// It is only read from a cluster. In a file, it is a custom resource like any other.
 const UNMODELLED: u8 = 16;
 
 struct Row {
@@ -90,6 +90,7 @@ kinds! {
     ExternalArtifact: SOURCE, DISCOVERED, "externalartifacts", NAMESPACED | LISTED;
     Application: "argoproj.io", DISCOVERED, "applications", NAMESPACED | UNMODELLED;
     K3sHelmChart as "HelmChart": "helm.cattle.io", DISCOVERED, "helmcharts", NAMESPACED;
+    HelmChartConfig: "helm.cattle.io", DISCOVERED, "helmchartconfigs", NAMESPACED | UNMODELLED;
     // A release as Helm records it, in one Secret for each revision.
     HelmRecord as "Helm release": "", V1, "secrets", NAMESPACED;
     // Stands for every kind of an operator's that is not listed here.

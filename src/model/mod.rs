@@ -145,7 +145,7 @@ impl Object {
             Kind::HelmRelease => Body::Release(Arc::new(Release::deserialize(from)?)),
             Kind::HelmRepository => Body::HelmRepository(Arc::new(HelmRepository::deserialize(from)?)),
             Kind::Kustomization => Body::Kustomization(Arc::new(Kustomization::deserialize(from)?)),
-            Kind::K3sHelmChart => Body::K3sChart(Arc::new(K3sChart::deserialize(from)?)),
+            Kind::K3sHelmChart | Kind::HelmChartConfig => Body::K3sChart(Arc::new(K3sChart::deserialize(from)?)),
             Kind::VolumeAttributesClass => Body::AttributesClass(Arc::new(AttributesClass::deserialize(from)?)),
             Kind::Node => Body::Node(Arc::new(Node::deserialize(from)?)),
             Kind::CSIDriver => Body::CsiDriver(Arc::new(CsiDriver::deserialize(from)?)),

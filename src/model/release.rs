@@ -24,6 +24,7 @@ pub struct ReleaseSpec {
     pub release_name: String,
     pub target_namespace: String,
     pub storage_namespace: String,
+    pub service_account_name: String,
     pub install: HelmAction,
     upgrade: HelmAction,
     pub kube_config: Option<Value>,

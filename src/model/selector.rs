@@ -42,6 +42,11 @@ impl Selector {
         exact.chain(listing.map(|expression| (expression.key.as_str(), expression.values.as_slice())))
     }
 
+    /// How many comparisons a match can take.
+    pub fn steps(&self) -> usize {
+        self.match_labels.len() + self.match_expressions.iter().map(Expression::steps).sum::<usize>()
+    }
+
     pub fn matches(&self, labels: &Labels) -> bool {
         self.match_labels.iter().all(|(key, value)| labels.get(key) == Some(value))
             && self.match_expressions.iter().all(|expression| expression.matches(labels))
@@ -55,6 +60,11 @@ impl Expression {
 
     pub fn matches(&self, labels: &Labels) -> bool {
         self.accepts(labels.get(&self.key).map(String::as_str))
+    }
+
+    /// Finding the label costs about as much as comparing eight values.
+    pub fn steps(&self) -> usize {
+        1 + self.values.len() / 8
     }
 
     /// `None` is a label that is not there.

@@ -47,7 +47,9 @@ pub fn fitting_volumes(claim: &Claim, class: &str, most: usize, cx: &Context<'_>
 }
 
 fn candidates(claim: &Claim, class: &str, cx: &Context<'_>) -> Answer {
-    selected_volumes(claim, cx).unwrap_or_else(|| cx.cluster.free_volumes(class))
+    let free = selected_volumes(claim, cx).unwrap_or_else(|| cx.cluster.free_volumes(class));
+    let steps = claim.spec.selector.as_ref().map_or(0, |selector| selector.steps() * free.objects().len());
+    if steps == 0 || cx.budget.spend(steps) { free } else { Answer::unknown() }
 }
 
 fn would_take(volume: &Volume, claim: &Claim, class: &str) -> bool {

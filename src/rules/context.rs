@@ -1,7 +1,8 @@
 //! What a rule knows besides its object.
 
+use super::Budget;
 use crate::catalogue::{Catalogue, MigrationGates, ResolvedClass};
-use crate::model::{Class, Object, Version, text};
+use crate::model::{Class, Meta, Object, Version, same_namespace, text};
 use crate::view::{Known, Lookup, View};
 
 pub struct Context<'a> {
@@ -17,6 +18,8 @@ pub struct Context<'a> {
     pub(super) is_in_values: bool,
     /// Whether the view has all that Flux's Kustomizations will apply.
     pub sees_repository: bool,
+    /// Only the server sets a limit.
+    pub budget: Budget<'a>,
     migration: MigrationGates,
 }
 
@@ -42,6 +45,7 @@ impl<'a> Context<'a> {
             before: None,
             is_in_values: false,
             sees_repository: stage == Stage::File,
+            budget: Budget::default(),
             migration: MigrationGates::Default,
         }
     }
@@ -71,6 +75,12 @@ impl<'a> Context<'a> {
     /// Whether the text is still to be replaced, so that nothing can be said about it.
     pub fn is_placeholder(&self, text: &str) -> bool {
         self.stage == Stage::File && text::is_placeholder(text)
+    }
+
+    /// Whether a finding on `subject` must not tell what is in this namespace. The server reads with its own rights,
+    /// and answers anyone who may create the subject.
+    pub fn hides(&self, namespace: &str, subject: &Meta) -> bool {
+        self.stage == Stage::Admission && !same_namespace(namespace, &subject.namespace)
     }
 
     /// The class that a class-less claim in this namespace would get, the expected class included.

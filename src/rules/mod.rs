@@ -15,6 +15,7 @@ macro_rules! family {
 }
 
 pub(crate) mod binding;
+mod budget;
 pub(crate) mod change;
 mod check;
 pub(crate) mod claim;
@@ -39,6 +40,7 @@ mod update;
 mod volume;
 pub(crate) mod workload;
 
+pub use budget::Budget;
 pub use check::Family;
 pub use context::{Context, Stage};
 pub use example::Example;

@@ -5,8 +5,9 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGua
 use tokio::sync::Notify;
 
 use super::admission::Cached;
+use super::kept::{Form, Kept, keeps_all_of};
 use crate::cluster::Listing;
-use crate::model::{Body, Kind, Object, ObjectRef, Version, keys};
+use crate::model::{Kind, Object, ObjectRef, Version};
 use crate::view::{Answer, Filter, Query, Store, View};
 
 pub struct Cache {
@@ -22,16 +23,14 @@ pub struct KindCache {
     pub doubted: Notify,
 }
 
-#[derive(Default)]
 pub struct State {
     /// While the watch is down, what it saw last.
-    pub store: Store,
+    pub kept: Kept,
     pub health: Health,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Health {
-    #[default]
     Starting,
     Up,
     NotServed,
@@ -40,7 +39,8 @@ pub enum Health {
 
 impl Default for Cache {
     fn default() -> Self {
-        let new = |kind| KindCache { kind, state: RwLock::default(), doubt: Mutex::default(), doubted: Notify::new() };
+        let state = |kind| RwLock::new(State { kept: Kept::new(kind), health: Health::Starting });
+        let new = |kind| KindCache { kind, state: state(kind), doubt: Mutex::default(), doubted: Notify::new() };
         Self { kinds: Kind::watched().map(new).map(Arc::new).collect(), version: RwLock::default() }
     }
 }
@@ -64,33 +64,42 @@ impl Cache {
     pub fn ask(&self, query: &Query<'_>) -> Cached {
         let Some(cache) = self.of(query.kind) else { return Cached::Partial(Answer::unknown()) };
         let state = cache.read();
-        let answer = state.store.ask(query);
+        let answer = state.kept.store.ask(query);
         let is_hit = query.filter == Filter::Key && !answer.objects().is_empty();
         // Flux may have been installed since we last looked, so a kind that was not served is read live.
-        if state.health == Health::Up && (is_hit || keeps_all_of(query)) {
-            Cached::Current(answer)
-        } else {
-            Cached::Partial(answer.incomplete())
+        let is_current = state.health == Health::Up && (is_hit || keeps_all_of(query));
+        match (is_current, state.kept.has_dropped(query)) {
+            (true, false) => Cached::Current(answer),
+            (true, true) if query.kind.is_namespaced() && query.filter != Filter::Key => {
+                Cached::Cut(answer.incomplete())
+            }
+            _ => Cached::Partial(answer.incomplete()),
         }
+    }
+
+    /// The cache's own copy where it has the same, so that a live list of all Nodes takes little memory.
+    pub fn shared(&self, object: Object) -> Object {
+        let cached = self.of(object.kind).and_then(|cache| cache.read().kept.store.get(&object.reference()));
+        cached.filter(|cached| *cached == object).unwrap_or(object)
     }
 
     /// Tells the watch of anything on which a live read differs.
     pub fn compare(&self, listing: &Listing, live: &Store) {
         let Some(cache) = self.of(listing.kind) else { return };
-        let state = cache.read();
+        let Some(state) = Some(cache.read()).filter(|state| state.health == Health::Up) else { return };
         let scope = match (&listing.name, listing.namespace.as_deref()) {
             (Some(name), namespace) => Query::key(listing.kind, namespace.unwrap_or_default(), name),
             (None, Some(namespace)) => Query::new(listing.kind, Filter::InNamespace, namespace, ""),
             (None, None) => Query::all(listing.kind),
         };
-        let (seen, cached) = (live.ask(&scope), state.store.ask(&scope));
+        let (seen, cached) = (live.ask(&scope), state.kept.store.ask(&scope));
         let mut compared = seen.objects().iter().chain(cached.objects().iter().filter(|_| seen.complete));
         let differing = compared.find(|object| {
             let key = object.reference();
-            live.get(&key).and_then(cached_form) != state.store.get(&key)
+            live.get(&key).and_then(|object| Form::of(object).whole()) != state.kept.store.get(&key)
         });
-        if let Some(key) = differing.filter(|_| state.health == Health::Up).map(Object::reference) {
-            let cached = state.store.get(&key);
+        if let Some(key) = differing.map(Object::reference) {
+            let cached = state.kept.store.get(&key);
             cache.doubt.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert((key, cached));
             cache.doubted.notify_one();
         }
@@ -113,43 +122,6 @@ impl KindCache {
     /// The last doubt, as a test that is true for as long as the watch has not changed that object.
     pub fn take_doubt(&self) -> Option<impl Fn() -> bool> {
         let (key, then) = self.doubt.lock().unwrap_or_else(PoisonError::into_inner).take()?;
-        Some(move || self.read().store.get(&key) == then)
+        Some(move || self.read().kept.store.get(&key) == then)
     }
-}
-
-/// Whether the cache keeps every object that answers the query.
-fn keeps_all_of(query: &Query<'_>) -> bool {
-    match query.kind {
-        Kind::PersistentVolume => query.filter.is_about_unbound_volumes(),
-        kind if Kind::WORKLOADS.contains(&kind) => {
-            query.filter.is_about_users() || query.filter == Filter::MakingClaims
-        }
-        _ => true,
-    }
-}
-
-/// `None` for an object that the cache leaves out.
-pub fn cached_form(mut object: Object) -> Option<Object> {
-    object.trim();
-    match &mut object.body {
-        Body::Class(_) | Body::Node(_) => return Some(object),
-        Body::Volume(volume) => return volume.is_unbound().then_some(object),
-        // Its hook and sync wave say when it runs.
-        Body::Workload(workload) => return workload.has_lasting_claims().then_some(object),
-        Body::Quota(quota) if quota.claim_limits().next().is_none() => return None,
-        Body::LimitRange(range) if range.claim_sizes().next().is_none() => return None,
-        Body::Release(release) => {
-            let release = Arc::make_mut(release);
-            release.spec.values_from = Vec::new();
-            release.status.conditions.retain(|condition| condition.r#type == "Ready");
-            release.status.conditions.iter_mut().for_each(|condition| condition.message = String::new());
-            release.status.conditions.shrink_to_fit();
-        }
-        _ => {}
-    }
-    let meta = object.meta_mut();
-    for entries in [&mut meta.labels, &mut meta.annotations] {
-        entries.keep(|key, _| key.starts_with(keys::DOMAIN));
-    }
-    Some(object)
 }

@@ -12,7 +12,7 @@ use super::admission::{
 use super::api_access::ApiAccess;
 use super::cache::Cache;
 use super::events::EventSender;
-use super::live::Live;
+use super::lane::{Lane, Lanes};
 use super::metrics::Metrics;
 use super::watches;
 use crate::cluster::{Listing, gate_protocol};
@@ -27,7 +27,7 @@ pub struct Gate {
     settings: Settings,
     access: Arc<ApiAccess>,
     pub cache: Arc<Cache>,
-    live: Live,
+    lanes: Lanes,
     held: Mutex<HeldClaims>,
     events: EventSender,
     pub metrics: Arc<Metrics>,
@@ -36,6 +36,7 @@ pub struct Gate {
 /// The cluster as one review reaches it.
 struct ReviewSources<'a> {
     gate: &'a Gate,
+    lane: &'a Lane,
     arrived: Instant,
 }
 
@@ -47,15 +48,19 @@ impl<'a> Sources for ReviewSources<'a> {
     }
 
     async fn permit(&self, may_queue: bool) -> Option<Self::Permit> {
-        self.gate.live.permit(may_queue).await
+        self.lane.live.permit(may_queue).await
     }
 
     async fn read(&self, read: &Read) -> Option<Arc<Store>> {
-        self.gate.live.read(read, self.arrived).await
+        self.lane.live.read(read, self.arrived).await
     }
 
     fn is_outage(&self, kind: Kind) -> bool {
         self.gate.access.failures().is_outage(kind, Instant::now())
+    }
+
+    async fn compute<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        self.lane.compute(work).await
     }
 }
 
@@ -65,7 +70,7 @@ impl Gate {
         watches::start(&cache, &access, &metrics);
         Self {
             settings,
-            live: Live::new(Arc::clone(&access), Arc::clone(&cache), Arc::clone(&metrics)),
+            lanes: Lanes::new(&access, &cache, &metrics),
             held: Mutex::default(),
             events: EventSender::start(Arc::clone(&access), Arc::clone(&metrics)),
             access,
@@ -77,7 +82,11 @@ impl Gate {
     pub async fn review(&self, webhook: Webhook, body: &[u8]) -> Result<Vec<u8>, NotAReview> {
         let arrived = Instant::now();
         let review = Review::decode(body)?;
-        let response = match review.kind().map(|kind| (kind, review.change(kind))) {
+        let (decoded, is_in_time) = match review.kind() {
+            Some(kind) => self.lanes.of(kind).enter(|| Some((kind, review.change(kind)))).await,
+            None => (None, true),
+        };
+        let response = match decoded {
             None => admission::admit(&review.uid, Vec::new()),
             Some((kind, Err(error))) => {
                 tracing::warn!(%kind, namespace = &*review.namespace, name = &*review.name, "admitted an object that cannot be read");
@@ -91,7 +100,7 @@ impl Gate {
                 admission::admit(&review.uid, Box::pin(self.answer_probe(webhook, arrived)).await)
             }
             Some((_, Ok(change))) => {
-                let decision = self.decide(webhook, &review, &change, arrived).await;
+                let decision = if is_in_time { self.decide(webhook, &review, &change).await } else { Decision::busy() };
                 self.record(webhook, &review, &change, &decision);
                 admission::respond(&review.uid, &change, &decision)
             }
@@ -100,7 +109,8 @@ impl Gate {
         Ok(response)
     }
 
-    async fn decide(&self, webhook: Webhook, review: &Review<'_>, change: &Change, arrived: Instant) -> Decision {
+    async fn decide(&self, webhook: Webhook, review: &Review<'_>, change: &Change) -> Decision {
+        let (arrived, lane) = (Instant::now(), self.lanes.of(change.new.kind));
         // Verdicts differ by version, so before the API server has answered once there are none.
         let Some(version) = self.cache.version() else { return Decision::unchecked(vec![Kind::StorageClass]) };
         let now = engine::now();
@@ -110,7 +120,7 @@ impl Gate {
             self.held().wait_of(subject, arrived, self.settings.hold_at(self.cluster_age(now)))
         });
         let request = Request { webhook, review, change, settings: &self.settings, version, now, wait };
-        let decision = admission::resolve(&request, &ReviewSources { gate: self, arrived }).await;
+        let decision = admission::resolve(&request, &ReviewSources { gate: self, lane, arrived }).await;
         if let Some(subject) = subject {
             self.held().record(subject, arrived, wait, &decision.outcome);
         }
@@ -123,7 +133,7 @@ impl Gate {
 
     /// In seconds. The API server creates `kube-system` when it first starts.
     fn cluster_age(&self, now: i64) -> Option<i64> {
-        let (Cached::Current(namespace) | Cached::Partial(namespace)) =
+        let (Cached::Current(namespace) | Cached::Partial(namespace) | Cached::Cut(namespace)) =
             self.cache.ask(&Query::key(Kind::Namespace, "", "kube-system"));
         Some(now - namespace.objects().first()?.meta().created()?)
     }
@@ -131,8 +141,8 @@ impl Gate {
     /// These warnings lie outside all rules, so no configuration can silence them.
     async fn answer_probe(&self, webhook: Webhook, arrived: Instant) -> Vec<String> {
         // An open watch outlives our rights by some seconds, and a read does not.
-        if let Some(_permit) = self.live.permit(false).await {
-            self.live.read(&Read::Objects(Listing::all(Kind::StorageClass)), arrived).await;
+        if let Some(_permit) = self.lanes.fast.live.permit(false).await {
+            self.lanes.fast.live.read(&Read::Objects(Listing::all(Kind::StorageClass)), arrived).await;
         }
         let mut unreadable: Vec<_> = self.cache.down().chain(self.access.failures().failing(Instant::now())).collect();
         unreadable.sort_unstable();

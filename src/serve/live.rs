@@ -10,16 +10,12 @@ use tokio::time::{timeout, timeout_at};
 use super::admission::Read;
 use super::api_access::ApiAccess;
 use super::cache::Cache;
+use super::kept;
 use super::metrics::Metrics;
 use crate::cluster::{Listing, ReadError};
 use crate::model::{Body, Kind, Object};
 use crate::view::Store;
 
-/// A request that waits for us takes up part of the API server's concurrency limit, and our own read needs some too.
-/// API Priority and Fairness leaves a busy priority level 24 requests, and two replicas of 8 stay below that.
-const CONCURRENT_REVIEWS: usize = 8;
-/// Long enough for a few reads to finish, so that a chart's parallel creates are all checked.
-const QUEUE_FOR: Duration = Duration::from_millis(100);
 /// For all of a review's reads. In a burst, TLS handshakes can take much of the webhooks' 5 s before we see the
 /// request, and an answer that comes too late admits the claim.
 const DEADLINE: Duration = Duration::from_secs(2);
@@ -32,17 +28,24 @@ pub struct Live {
     cache: Arc<Cache>,
     metrics: Arc<Metrics>,
     permits: Semaphore,
+    queue_for: Duration,
     in_flight: Mutex<HashMap<Read, Weak<LastRead>>>,
 }
 
 impl Live {
-    pub fn new(access: Arc<ApiAccess>, cache: Arc<Cache>, metrics: Arc<Metrics>) -> Self {
-        Self { access, cache, metrics, permits: Semaphore::new(CONCURRENT_REVIEWS), in_flight: Mutex::default() }
+    pub fn new(
+        access: Arc<ApiAccess>,
+        cache: Arc<Cache>,
+        metrics: Arc<Metrics>,
+        readers: usize,
+        queue_for: Duration,
+    ) -> Self {
+        Self { access, cache, metrics, permits: Semaphore::new(readers), queue_for, in_flight: Mutex::default() }
     }
 
     pub async fn permit(&self, may_queue: bool) -> Option<SemaphorePermit<'_>> {
         let permit = match may_queue {
-            true => timeout(QUEUE_FOR, self.permits.acquire()).await.ok().and_then(Result::ok),
+            true => timeout(self.queue_for, self.permits.acquire()).await.ok().and_then(Result::ok),
             false => self.permits.try_acquire().ok(),
         };
         if permit.is_none() {
@@ -78,12 +81,17 @@ impl Live {
         let (reader, mut store) = (self.access.reader(), Store::default());
         match read {
             Read::Objects(listing) => {
-                let keep = |object| needed_part(object, listing).into_iter().for_each(|object| store.insert(object));
+                let mut is_cut = false;
+                let keep = |object| match needed_part(object, listing) {
+                    Some(object) if is_cut_from(listing, &object) => is_cut = true,
+                    Some(object) => store.insert(self.cache.shared(object)),
+                    None => {}
+                };
                 let is_complete = reader.list(listing, keep).await?.is_complete;
                 if !is_complete && listing.at_most.is_none() {
                     return Err(ReadError::Malformed("an object could not be decoded".into()));
                 }
-                store.set_complete(listing.kind, is_complete);
+                store.set_complete(listing.kind, is_complete && !is_cut);
                 self.cache.compare(listing, &store);
             }
             Read::Group(group) => {
@@ -108,6 +116,11 @@ impl Live {
         }
         result.ok().map(Arc::new)
     }
+}
+
+/// A tenant must not be able to fill the memory with one list.
+fn is_cut_from(listing: &Listing, object: &Object) -> bool {
+    listing.name.is_none() && listing.kind.is_namespaced() && kept::is_too_large(object)
 }
 
 /// Of a whole collection, only what the queries behind such a read can match.

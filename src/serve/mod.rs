@@ -6,6 +6,8 @@ mod cache;
 mod certs;
 mod events;
 mod gate;
+mod kept;
+mod lane;
 mod last_decisions;
 mod live;
 mod metrics;

@@ -1,16 +1,18 @@
 //! The tasks that keep the cache current. Each is restarted if it fails, falls silent, is contradicted or panics.
 
+use std::collections::HashSet;
 use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 
 use tokio::time::sleep;
 
 use super::api_access::ApiAccess;
-use super::cache::{Cache, Health, KindCache, State, cached_form};
+use super::cache::{Cache, Health, KindCache, State};
+use super::kept::{Form, Kept};
 use super::metrics::Metrics;
 use crate::cluster::{Listing, ReadError};
-use crate::model::{Kind, ObjectRef};
-use crate::view::{Filter, Query, Store, View};
+use crate::model::{Kind, Object, ObjectRef};
+use crate::view::{Filter, Query, View};
 
 /// Each watch request lasts this long. That it ends and can be made again proves the connection and our rights.
 const PERIOD: Duration = Duration::from_secs(20);
@@ -76,7 +78,7 @@ impl Watch {
             self.access.reader().forget_version(kind);
             match ended {
                 Ok(()) => {
-                    *self.cache.write() = State { store: Store::default(), health: Health::NotServed };
+                    *self.cache.write() = State { kept: Kept::new(kind), health: Health::NotServed };
                     self.metrics.set_watch(kind, None);
                 }
                 Err(error) => {
@@ -100,20 +102,25 @@ impl Watch {
         if reader.api_version(kind).await?.is_none() {
             return Ok(());
         }
-        let mut store = Store::default();
+        // The list changes the cache in place, since a second copy would double the memory.
+        let mut gone = HashSet::<ObjectRef>::from_iter(self.cache.read().kept.keys(kind));
         // An object that cannot be decoded is left out, so that it does not break the watch.
-        let keep = |object| cached_form(object).into_iter().for_each(|object| store.insert(object));
+        let keep = |object: Object| {
+            let (key, form) = (object.reference(), Form::of(object));
+            gone.remove(&key);
+            self.cache.write().kept.set(key, form);
+        };
         let mut version = reader.list(&Listing::all(kind), keep).await?.resource_version;
-        store.set_complete(kind, true);
-        self.change(|cached| *cached = store);
+        gone.into_iter().for_each(|key| self.cache.write().kept.set(key, Form::Nothing));
+        self.change(|kept| kept.store.set_complete(kind, true));
         self.cache.write().health = Health::Up;
         self.metrics.set_watch(kind, Some(true));
         self.access.failures().note_success(kind);
         loop {
             let (reader, earliest_next) = (self.access.reader(), sleep(FIRST_RETRY));
-            let apply = |key: ObjectRef, object: Option<_>| match object.and_then(cached_form) {
-                Some(object) => self.change(|store| store.insert(object)),
-                None => self.change(|store| store.remove(&Query::key(kind, &key.namespace, &key.name))),
+            let apply = |key: ObjectRef, object: Option<_>| {
+                let form = object.map_or(Form::Nothing, Form::of);
+                self.change(|kept| kept.set(key, form));
             };
             reader.watch(kind, &mut version, PERIOD, apply).await?;
             earliest_next.await;
@@ -141,11 +148,11 @@ impl Watch {
         self.metrics.set_watch(kind, Some(false));
     }
 
-    fn change(&self, change: impl FnOnce(&mut Store)) {
-        let store = &mut self.cache.write().store;
-        change(store);
+    fn change(&self, change: impl FnOnce(&mut Kept)) {
+        let kept = &mut self.cache.write().kept;
+        change(kept);
         if self.cache.kind == Kind::StorageClass {
-            let defaults = store.ask(&Query::new(Kind::StorageClass, Filter::DefaultClasses, "", ""));
+            let defaults = kept.store.ask(&Query::new(Kind::StorageClass, Filter::DefaultClasses, "", ""));
             self.metrics.set_default_class_exists(!defaults.is_absent());
         }
     }

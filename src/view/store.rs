@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::answer::List;
-use super::{Answer, Query, View};
+use super::{Answer, Filter, Query, View};
 use crate::model::{Kind, Object, ObjectRef};
 
 #[derive(Clone, Debug, Default)]
@@ -13,13 +13,19 @@ pub struct Store {
     answers: HashMap<Query<'static>, Arc<List>>,
     complete_kinds: HashSet<Kind>,
     complete_queries: HashSet<Query<'static>>,
+    unindexed: &'static [Filter],
 }
 
 impl Store {
+    /// A smaller store, which knows nothing about queries with these filters.
+    pub fn without(unindexed: &'static [Filter]) -> Self {
+        Self { unindexed, ..Self::default() }
+    }
+
     /// Adds the object, in place of any of the same name.
     pub fn insert(&mut self, object: Object) {
         self.remove(&Query::key_of(&object));
-        for query in Query::answered_by(&object) {
+        for query in Query::answered_by(&object).into_iter().filter(|query| !self.unindexed.contains(&query.filter)) {
             let objects = self.answers.entry(query.to_static()).or_insert_with(|| Arc::new(List::new()));
             Arc::make_mut(objects).objects_mut().push(object.clone());
         }
@@ -67,7 +73,8 @@ impl View for Store {
         // Shortening the keys' lifetime lets a borrowed query look them up without allocating.
         let answers: &HashMap<Query<'_>, _> = &self.answers;
         let answered: &HashSet<Query<'_>> = &self.complete_queries;
-        let complete = self.complete_kinds.contains(&query.kind) || answered.contains(query);
+        let complete = (self.complete_kinds.contains(&query.kind) || answered.contains(query))
+            && !self.unindexed.contains(&query.filter);
         Answer { objects: answers.get(query).cloned(), complete, is_unknown: false }
     }
 }

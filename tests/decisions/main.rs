@@ -1,6 +1,7 @@
 //! The pure core, called in process: tables that would be slow to put through a cluster.
 
 mod admission;
+mod budget;
 mod changes;
 mod charts;
 mod claims;
@@ -10,6 +11,7 @@ mod outages;
 mod parameters;
 mod server;
 mod sources;
+mod tenants;
 mod trial;
 mod uninstalls;
 mod unknowns;

@@ -144,6 +144,10 @@ impl Sources for World {
 impl World {
     fn new() -> Self {
         let mut truth = Store::default();
+        truth.insert(object(
+            Kind::K3sHelmChart,
+            &yaml("{metadata: {namespace: kube-system, name: app}, spec: {targetNamespace: shop}}"),
+        ));
         Kind::ALL.iter().for_each(|kind| truth.set_complete(*kind, true));
         let (failures, failing_since, read_this_time) = Default::default();
         Self {

@@ -55,7 +55,7 @@ fn a_trial_marks_what_this_caller_would_have_met() {
     // The claim, the field manager, and the verdicts when enforcing and in a trial.
     let table = "
 accessModes: [ReadWriteMany] | helm | deny | would-deny
-accessModes: [ReadWriteMany] | kube-controller-manager | warn | warn
+accessModes: [ReadWriteMany] | kube-controller-manager | deny | would-deny
 storageClassName: null | kubectl | deny | would-deny
 storageClassName: null | helm | hold | would-hold
 storageClassName: null | kustomize-controller | warn | warn

@@ -26,7 +26,8 @@ install: {remediation: {retries: 3}} | | namespace: elsewhere | deny
     let labels =
         "metadata: {name: shared, labels: {helm.toolkit.fluxcd.io/namespace: shop, helm.toolkit.fluxcd.io/name: app}}";
     let shared = review(Kind::PersistentVolumeClaim, &merged(claim("accessModes: [ReadWriteMany]"), labels));
-    let body = merged(shared, "request: {options: {fieldManager: helm-controller}}").to_string();
+    let flux = "userInfo: {username: 'system:serviceaccount:flux-system:helm-controller'}";
+    let body = merged(shared, &format!("request: {{{flux}, options: {{fieldManager: helm-controller}}}}")).to_string();
     for (line, cells) in rows(table) {
         let metadata = "{namespace: shop, name: app, creationTimestamp: '2029-12-31T23:59:50Z'}";
         let release = yaml(&format!("{{metadata: {metadata}, spec: {{{}}}, status: {{{}}}}}", cells[0], cells[1]));

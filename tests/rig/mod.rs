@@ -22,6 +22,7 @@ mod daemon;
 pub mod flux;
 mod gate;
 mod http;
+pub mod large_cluster;
 mod listing;
 pub mod markers;
 mod metrics;

@@ -9,6 +9,7 @@ use crate::doctor::quote;
 use crate::engine::Judged;
 use crate::model::{Kind, Object, ObjectRef, text};
 use crate::rules::Effect;
+use crate::rules::shared::k3s_policy::where_to_abort;
 use crate::rules::stuck::k3s_chart_failed;
 
 pub fn examine(analysis: &mut Analysis<'_>) {
@@ -45,11 +46,12 @@ pub fn examine(analysis: &mut Analysis<'_>) {
             }
             (None, None, None) => continue,
         };
-        if let Some(claim) = analysis.owners.bound_claim_of(&id).filter(|_| state.reinstalls) {
+        let place = chart.as_a().and_then(|chart| where_to_abort(chart, &analysis.engine.cx.cluster));
+        if let Some((claim, place)) = analysis.owners.bound_claim_of(&id).zip(place) {
             problem.remedy.advice.insert_str(
                 0,
                 &format!(
-                    "First set spec.failurePolicy: abort, or k3s may uninstall the failed release with the {claim}.\n"
+                    "First set spec.failurePolicy: abort in {place}. Otherwise k3s may uninstall the failed release with the {claim}.\n"
                 ),
             );
         }

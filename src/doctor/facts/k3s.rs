@@ -21,8 +21,6 @@ pub struct K3sState {
     pub failure: Option<String>,
     /// Of a pod that keeps failing. The Job allows a thousand, so it takes days to fail itself.
     pub restarts: Option<u32>,
-    /// Whether k3s uninstalls a failed release before it tries again.
-    pub reinstalls: bool,
 }
 
 /// The fields of all three kinds.
@@ -30,14 +28,7 @@ pub struct K3sState {
 #[serde(default)]
 struct Stored {
     metadata: Meta,
-    spec: Spec,
     status: Status,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Spec {
-    failure_policy: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -61,12 +52,11 @@ impl K3sCharts {
         if !(is_chart || (matches!(kind, Kind::Job | Kind::Pod) && json.contains(CHART_LABEL))) {
             return true;
         }
-        let Ok(Stored { metadata, spec, status }) = serde_json::from_str(json) else { return false };
+        let Ok(Stored { metadata, status }) = serde_json::from_str(json) else { return false };
         let Some(name) = (if is_chart { Some(&*metadata.name) } else { metadata.label(CHART_LABEL) }) else {
             return true;
         };
         let state = self.0.entry(ObjectRef::new(Kind::K3sHelmChart, &metadata.namespace, name)).or_default();
-        state.reinstalls |= is_chart && matches!(&*spec.failure_policy, "" | "reinstall");
         if let Some(failed) = condition(&status.conditions, "Failed").filter(|failed| failed.is_true())
             && (is_chart || state.failure.is_none())
         {

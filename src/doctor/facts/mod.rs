@@ -89,7 +89,7 @@ impl Facts {
         self.pods.bare_rivals(&self.cluster.store).into_iter().for_each(|pod| self.cluster.store.insert(pod));
     }
 
-    /// Takes an Application or a k3s HelmChart. Tells whether it could be decoded.
+    /// Takes an Application, or a k3s HelmChart or its config. Tells whether it could be decoded.
     pub fn add_installer(&mut self, kind: Kind, json: &str) -> bool {
         self.cluster.add(kind, json).is_some_and(|object| match kind {
             Kind::Application => self.applications.add(object.reference(), json),
@@ -114,7 +114,7 @@ impl Facts {
 
     #[cfg(test)]
     pub fn add(&mut self, kind: Kind, json: &str) -> bool {
-        if matches!(kind, Kind::Application | Kind::K3sHelmChart) {
+        if matches!(kind, Kind::Application | Kind::K3sHelmChart | Kind::HelmChartConfig) {
             return self.add_installer(kind, json);
         }
         assert!(self.k3s.add(kind, json));

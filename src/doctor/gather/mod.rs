@@ -117,7 +117,7 @@ async fn read_lists(reader: &Reader, facts: &mut Facts, rights: Rights, progress
 /// Argo CD's Applications and the HelmCharts of k3s, where the cluster serves them.
 async fn read_installers(reader: &Reader, facts: &mut Facts, progress: &Progress) {
     let (only, facts) = (facts.namespace.clone(), RefCell::new(facts));
-    for kind in [Kind::Application, Kind::K3sHelmChart] {
+    for kind in [Kind::Application, Kind::K3sHelmChart, Kind::HelmChartConfig] {
         let list = async |namespace: &str| {
             let mut all_decoded = true;
             let each = |json: &str| {
@@ -130,7 +130,12 @@ async fn read_installers(reader: &Reader, facts: &mut Facts, progress: &Progress
         let coverage = snapshot::list_where_allowed(&BTreeSet::from_iter(only.as_deref()), list).await;
         let unread = coverage.map_or_else(|error| Some(Unread::Failed(error)), |coverage| coverage.unread);
         let name = NotChecked::name_of(kind);
-        facts.borrow_mut().not_checked.extend(unread.map(|unread| not_checked(name, &unread, false)));
+        // A config counts only beside a chart, and is in the same namespace.
+        let is_config = kind == Kind::HelmChartConfig;
+        let mut facts = facts.borrow_mut();
+        facts.cluster.store.set_complete(kind, is_config && unread.is_none());
+        let matters = !is_config || !facts.cluster.store.all(Kind::K3sHelmChart).objects().is_empty();
+        facts.not_checked.extend(unread.filter(|_| matters).map(|unread| not_checked(name, &unread, false)));
     }
 }
 

@@ -49,6 +49,9 @@ fn check_named(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Finding
     };
     let uid = &claim.metadata.uid;
     match &volume.spec.claim_ref {
+        Some(to) if cx.hides(&to.namespace, &claim.metadata) => {
+            warn("it is reserved for a PVC in another namespace.", "Name another volume.".into());
+        }
         Some(to) if !volume.names(claim) => warn(
             &format!("its claimRef gives it to {}.", text::qualified(&to.namespace, &to.name)),
             "Name another volume, or remove that claimRef if the other PVC is gone.".into(),

@@ -25,7 +25,11 @@ impl Backing {
     pub(super) fn of(resolved: &ResolvedClaim<'_>, is_late: bool, cx: &Context<'_>) -> Self {
         let claim: &Claim = resolved.claim;
         if !claim.spec.volume_name.is_empty() {
-            return cx.cluster.volume(&claim.spec.volume_name).present().map_or(Self::Unknown, Self::Volume);
+            let is_visible = |volume: &Arc<Volume>| {
+                volume.spec.claim_ref.as_ref().is_none_or(|to| !cx.hides(&to.namespace, &claim.metadata))
+            };
+            let volume = cx.cluster.volume(&claim.spec.volume_name).present();
+            return volume.filter(is_visible).map_or(Self::Unknown, Self::Volume);
         }
         if let Known::Present(volume) = reserved_volume(claim, cx) {
             return Self::Volume(volume);

@@ -1,6 +1,7 @@
 //! Node selectors, tested against a node or, where no node is known, against each other.
 
 use crate::model::{Class, Expression, HOSTNAME_LABEL, Labels, Node, NodeTerm, Scheduling, Volume};
+use crate::rules::Budget;
 
 pub const ZONE_LABEL: &str = "topology.kubernetes.io/zone";
 /// Each with its deprecated twin.
@@ -10,15 +11,20 @@ const PLACE_LABELS: [[&str; 2]; 2] = [
 ];
 /// Selectors that combine in more ways than this are taken to agree.
 const MAX_COMBINATIONS: usize = 64;
+/// What it costs to copy an expression.
+pub(super) const COPY_STEPS: usize = 32;
 
 /// A node must meet all the expressions of one alternative.
 #[derive(Clone, Default)]
 pub struct Constraint(Vec<Vec<Expression>>);
 
 impl Constraint {
-    pub(super) fn of_pod(pod: &Scheduling) -> Self {
+    pub(super) fn of_pod(pod: &Scheduling, budget: Budget<'_>) -> Self {
         let labels: Vec<_> = pod.node_selector.iter().map(|(key, value)| Expression::one_of(key, [value])).collect();
-        let with_labels = |term: &NodeTerm| [&labels[..], &term.match_expressions].concat();
+        let with_labels = |term: &NodeTerm| match budget.spend(labels.len() * COPY_STEPS) {
+            true => [&labels[..], &term.match_expressions].concat(),
+            false => Vec::new(),
+        };
         Self(match pod.node_affinity() {
             Some(affinity) => affinity.node_selector_terms.iter().map(with_labels).collect(),
             None => vec![labels],
@@ -52,9 +58,9 @@ impl Constraint {
         Self(constraints.flat_map(|Self(terms)| if terms.is_empty() { vec![Vec::new()] } else { terms }).collect())
     }
 
-    pub(super) fn allows(&self, node: &Node) -> bool {
-        let meets = |expression: &Expression| expression.accepts(label(&node.metadata.labels, &expression.key));
-        self.0.is_empty() || self.0.iter().any(|term| term.iter().all(meets))
+    pub(super) fn allows(&self, node: &Node, budget: Budget<'_>) -> bool {
+        let meets = |one: &Expression| budget.spend(one.steps()) && one.accepts(label(&node.metadata.labels, &one.key));
+        budget.spend(1) && (self.0.is_empty() || self.0.iter().any(|term| term.iter().all(meets)))
     }
 
     /// Whether each alternative names one host.
@@ -91,9 +97,9 @@ pub(super) fn is_in_labelled_zone(volume: &Volume, node: &Node) -> bool {
 }
 
 /// A label on which the constraints disagree, so that no node could ever meet them all.
-pub fn contradiction<'c>(constraints: impl IntoIterator<Item = &'c Constraint>) -> Option<&'c str> {
+pub fn contradiction<'c>(constraints: impl IntoIterator<Item = &'c Constraint>, budget: Budget<'_>) -> Option<&'c str> {
     let (mut combinations, mut key) = (vec![Vec::<&Expression>::new()], None);
-    for Constraint(terms) in constraints.into_iter().filter(|constraint| !constraint.0.is_empty()) {
+    for Constraint(terms) in constraints.into_iter().filter(|constraint| !constraint.0.is_empty() && budget.spend(1)) {
         if combinations.len() * terms.len() > MAX_COMBINATIONS || terms.iter().any(|term| term.len() > MAX_COMBINATIONS)
         {
             return None;
@@ -102,13 +108,16 @@ pub fn contradiction<'c>(constraints: impl IntoIterator<Item = &'c Constraint>) 
             terms.iter().map(|term| before.iter().copied().chain(term).collect()).collect::<Vec<Vec<_>>>()
         };
         combinations = combinations.iter().flat_map(joined).collect();
-        combinations.retain(|all| impossible_label(all).inspect(|found| key = Some(*found)).is_none());
+        combinations.retain(|all| impossible_label(all, budget).inspect(|found| key = Some(*found)).is_none());
     }
     key.filter(|_| combinations.is_empty())
 }
 
-fn impossible_label<'c>(all: &[&'c Expression]) -> Option<&'c str> {
-    let suits_all = |key: &str, value: &str| all.iter().all(|other| other.key != key || other.accepts(Some(value)));
+fn impossible_label<'c>(all: &[&'c Expression], budget: Budget<'_>) -> Option<&'c str> {
+    let steps = all.iter().map(|expression| expression.steps()).sum();
+    let suits_all = |key: &str, value: &str| {
+        !budget.spend(steps) || all.iter().all(|other| other.key != key || other.accepts(Some(value)))
+    };
     let mut listing = all.iter().filter(|expression| expression.operator == "In");
     listing.find(|one| !one.values.iter().any(|value| suits_all(&one.key, value))).map(|one| one.key.as_str())
 }

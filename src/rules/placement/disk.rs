@@ -4,14 +4,16 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::backing::Backing;
-use super::constraints::{Constraint, ZONE_LABEL, is_in_labelled_zone, label};
+use super::constraints::{COPY_STEPS, Constraint, ZONE_LABEL, is_in_labelled_zone, label};
 use crate::catalogue::{Driver, Reach, UnfitNodes};
 use crate::model::*;
-use crate::rules::{Context, ResolvedClaim};
+use crate::rules::{Budget, Context, ResolvedClaim};
 use crate::view::Answer;
 use crate::view::{Filter, Known};
 
 const SELECTED_NODE: &str = "volume.kubernetes.io/selected-node";
+/// What it costs to look up a claim's class, volume and driver.
+const LOOKUP_STEPS: usize = 100;
 /// The in-tree plugins whose volumes attach, with the CSI drivers that have taken over.
 const ATTACHING_PLUGINS: [(&str, Option<&str>); 8] = [
     ("awsElasticBlockStore", Some("ebs.csi.aws.com")),
@@ -46,6 +48,7 @@ pub struct Disk<'a> {
     scheduler_needs_driver: bool,
     /// The class's CSIStorageCapacities, if the scheduler goes by them.
     capacities: Option<Answer>,
+    pub(super) budget: Budget<'a>,
 }
 
 /// Which pods can use a volume at once.
@@ -96,6 +99,7 @@ impl<'a> Disk<'a> {
             driver_nodes,
             scheduler_needs_driver: false,
             capacities: None,
+            budget: cx.budget,
         }
     }
 
@@ -104,7 +108,8 @@ impl<'a> Disk<'a> {
             if is_new { ResolvedClaim::of_template(&claim, cx) } else { ResolvedClaim::of_claim(&claim, cx) };
         let class = resolved.class.clone().present();
         let is_late = class.as_ref().is_some_and(|class| class.binds_late());
-        let backing = Backing::of(&resolved, is_late, cx);
+        let backing = if cx.budget.is_spent() { Backing::Unknown } else { Backing::of(&resolved, is_late, cx) };
+        cx.budget.spend(LOOKUP_STEPS + backing.volumes().len() * COPY_STEPS);
         let class = class.as_ref().map(|class| cx.resolve(class));
         let driver = match (&backing, &class) {
             (Backing::Provisioned(_), Some(class)) => class.provisioner(),
@@ -178,11 +183,12 @@ impl<'a> Disk<'a> {
     pub fn objection(&self, node: &Node) -> Option<Objection<'a>> {
         let labels = &node.metadata.labels;
         let is_large_enough = |capacity: &StorageCapacity| {
-            capacity.node_topology.as_ref().is_some_and(|topology| topology.matches(labels))
+            (capacity.node_topology.as_ref())
+                .is_some_and(|topology| self.budget.spend(topology.steps()) && topology.matches(labels))
                 && self.claim.as_ref().is_some_and(|claim| !capacity.largest_volume().is_below(claim.size()))
                 && capacity.largest_volume().bytes().is_some()
         };
-        if !self.constraint.allows(node) {
+        if !self.constraint.allows(node, self.budget) {
             Some(Objection::Constraint)
         } else if matches!(&self.backing, Backing::Volume(volume) if !is_in_labelled_zone(volume, node)) {
             Some(Objection::ZoneLabel)

@@ -1,28 +1,25 @@
 //! What is true of a cluster's Nodes as a whole, so that each workload need not go through them.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::{Mutex, PoisonError};
 
 use crate::model::{Node, Object};
 
 #[derive(Default)]
 pub struct NodeCensus {
-    /// For each label, the position of one node with each of its values.
-    samples: HashMap<String, Vec<usize>>,
+    /// For each label that was asked about, the position of one node with each of its values.
+    samples: Mutex<HashMap<String, Vec<usize>>>,
 }
 
 impl NodeCensus {
-    pub fn of(nodes: &[Object]) -> Self {
-        let (mut census, mut seen) = (Self::default(), HashSet::new());
-        for (position, node) in nodes.iter().enumerate() {
-            for (key, _) in node.meta().labels.iter().filter(|label| seen.insert(*label)) {
-                census.samples.entry(key.clone()).or_default().push(position);
-            }
-        }
-        census
-    }
-
-    /// Of the `nodes` that were counted, one with each value of this label.
-    pub fn samples<'n>(&self, label: &str, nodes: &'n [Object]) -> impl Iterator<Item = &'n Node> {
-        self.samples.get(label).into_iter().flatten().filter_map(|position| nodes.get(*position)?.as_a())
+    /// Tests one node for each value of this label. The `nodes` must be the same in every call.
+    pub fn any(&self, label: &str, nodes: &[Object], test: impl Fn(&Node) -> bool) -> bool {
+        let mut samples = self.samples.lock().unwrap_or_else(PoisonError::into_inner);
+        let positions = samples.entry(label.to_owned()).or_insert_with(|| {
+            let mut seen = HashSet::new();
+            let values = nodes.iter().map(|node| node.meta().label(label)).enumerate();
+            values.filter(|(_, value)| value.is_some() && seen.insert(*value)).map(|(position, _)| position).collect()
+        });
+        positions.iter().filter_map(|position| nodes.get(*position)?.as_a()).any(test)
     }
 }

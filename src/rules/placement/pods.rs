@@ -11,7 +11,7 @@ use super::replicas::Replicas;
 use crate::catalogue::UnfitNodes;
 use crate::model::*;
 use crate::rules::binding::reserved_volume;
-use crate::rules::{Context, Finding, Findings, Fix, Stage};
+use crate::rules::{Budget, Context, Finding, Findings, Fix, Stage};
 use crate::view::Answer;
 use crate::view::Known;
 
@@ -33,6 +33,7 @@ pub struct Pods<'a> {
     /// Whether to take it that there are several nodes, where none is known. A live cluster that hides them may have one.
     pub assumes_nodes: bool,
     is_all_fargate: bool,
+    pub budget: Budget<'a>,
 }
 
 /// Pods whose volumes are alike.
@@ -45,7 +46,7 @@ pub struct PodGroup<'a> {
 impl<'a> Pods<'a> {
     /// `None` if it runs no pod of its own, or none with storage.
     pub fn of(workload: &'a Workload, cx: &Context<'a>) -> Option<Self> {
-        if !workload.runs_pods() || workload.volumes.len() > MAX_VOLUMES {
+        if !workload.runs_pods() || workload.volumes.len() > MAX_VOLUMES || cx.budget.is_spent() {
             return None;
         }
         let common: Vec<_> = workload.volumes.iter().filter_map(|volume| disk(workload, volume, cx)).collect();
@@ -58,9 +59,9 @@ impl<'a> Pods<'a> {
         let nodes = Some(cx.cluster.all(Kind::Node)).filter(|nodes| nodes.complete).unwrap_or_default();
         let assumes_nodes = nodes.objects().is_empty() && (nodes.complete || cx.stage == Stage::File);
         let is_all_fargate = nodes.iter::<Node>().all(|node| node.metadata.label(COMPUTE_TYPE) == Some("fargate"));
-        let constraint = Some(Constraint::of_pod(&workload.scheduling));
+        let constraint = Some(Constraint::of_pod(&workload.scheduling, cx.budget));
         let constraint = constraint.filter(|it| !it.texts().any(|text| cx.is_placeholder(text))).unwrap_or_default();
-        Some(Self { workload, groups, replicas, constraint, nodes, assumes_nodes, is_all_fargate })
+        Some(Self { workload, groups, replicas, constraint, nodes, assumes_nodes, is_all_fargate, budget: cx.budget })
     }
 
     pub fn node_count(&self) -> usize {
@@ -68,7 +69,7 @@ impl<'a> Pods<'a> {
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = &Node> + Clone {
-        self.nodes.iter()
+        self.nodes.iter().take_while(|_| self.budget.spend(1))
     }
 
     /// The nodes that the pods could run on if they had no volumes.
@@ -80,15 +81,19 @@ impl<'a> Pods<'a> {
         let pod = &self.workload.scheduling;
         let passes_cordon = self.workload.kind == Kind::DaemonSet || !pod.node_name.is_empty();
         self.selects(node)
+            && self
+                .budget
+                .spend((node.spec.taints.len() + usize::from(node.spec.unschedulable)) * pod.tolerations.len())
             && self.repelling_taint(node).is_none()
             && (!node.spec.unschedulable || passes_cordon || pod.tolerates(&Taint::cordon()))
     }
 
     pub fn selects(&self, node: &Node) -> bool {
         let (pod, name) = (&self.workload.scheduling, node.metadata.name.as_str());
-        let is_named = |term: &NodeTerm| term.match_fields.iter().all(|field| field.accepts(Some(name)));
+        let accepts = |field: &Expression| self.budget.spend(field.steps()) && field.accepts(Some(name));
+        let is_named = |term: &NodeTerm| term.match_fields.iter().all(accepts);
         (pod.node_name.is_empty() || pod.node_name == name)
-            && self.constraint.allows(node)
+            && self.constraint.allows(node, self.budget)
             && pod.node_affinity().is_none_or(|affinity| affinity.node_selector_terms.iter().any(is_named))
     }
 
@@ -113,7 +118,7 @@ impl<'a> Pods<'a> {
     /// Whether a node that is open to the pods meets the volume's affinity.
     pub fn can_reach(&self, volume: &Volume) -> bool {
         let constraint = Constraint::of_volume(volume);
-        self.open_nodes().any(|node| constraint.allows(node))
+        self.open_nodes().any(|node| constraint.allows(node, self.budget))
     }
 
     pub fn usable_nodes(&self) -> impl Iterator<Item = &Node> + Clone {
@@ -132,7 +137,7 @@ impl<'a> Pods<'a> {
 
     /// Whether some node with this label passes a test that reads no other.
     fn any_node_by(&self, label: &str, test: impl Fn(&Node) -> bool) -> bool {
-        self.nodes.summary(NodeCensus::of).samples(label, self.nodes.objects()).any(test)
+        self.nodes.summary(|_| NodeCensus::default()).any(label, self.nodes.objects(), test)
     }
 
     /// Whether some node may have an objection to the volume that the scheduler ignores.
@@ -219,6 +224,7 @@ impl<'a> PodGroup<'a> {
     pub fn over_limit(&self, node: &Node) -> Option<(&Disk<'a>, usize, usize)> {
         self.disks().find_map(|disk| {
             let limit = disk.on_node(node)?.volume_limit().filter(|limit| *limit < self.disks.len())?;
+            disk.budget.spend(self.disks.len()).then_some(())?;
             let needed = self.claims_of(&disk.driver).count();
             (needed > limit).then_some((disk, needed, limit))
         })

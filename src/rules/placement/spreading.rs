@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::backing::Backing;
-use super::constraints::{Constraint, label};
+use super::constraints::{COPY_STEPS, Constraint, label};
 use super::disk::Disk;
 use super::matching::largest_matching;
 use super::pods::{PodGroup, Pods};
@@ -19,9 +19,12 @@ const MAX_SITES: usize = 2000;
 pub fn sites<'n, 'd>(nodes: Vec<&'n Node>, disks: impl Iterator<Item = &'d Disk<'d>>) -> Vec<Vec<&'n Node>> {
     let split = |site: Vec<&'n Node>, disk: &Disk<'_>| -> Vec<Vec<&'n Node>> {
         match &disk.backing {
+            _ if !disk.budget.spend(site.len() + disk.backing.volumes().len() * COPY_STEPS) => Vec::new(),
             Backing::Pool(free) => {
                 let constraints = free.iter().map(|volume| Constraint::of_volume(volume));
-                constraints.map(|it| site.iter().copied().filter(|node| it.allows(node)).collect()).collect()
+                constraints
+                    .map(|it| site.iter().copied().filter(|node| it.allows(node, disk.budget)).collect())
+                    .collect()
             }
             _ if disk.is_confined() => {
                 let mut places = BTreeMap::<_, Vec<_>>::new();
@@ -55,7 +58,9 @@ pub fn has_place_for_all(pods: &Pods<'_>, key: &str) -> bool {
     pods.open_nodes().for_each(|node| places.entry(label(&node.metadata.labels, key)).or_default().push(node));
     let serves = |nodes: &[&Node], group: &PodGroup<'_>| {
         let has_enough = |disk: &Disk<'_>| {
-            let is_near = |volume: &&Arc<Volume>| nodes.iter().any(|node| Constraint::of_volume(volume).allows(node));
+            let reaches = |constraint: Constraint| nodes.iter().any(|node| constraint.allows(node, pods.budget));
+            let is_near =
+                |volume: &&Arc<Volume>| pods.budget.spend(COPY_STEPS) && reaches(Constraint::of_volume(volume));
             !matches!(&disk.backing, Backing::Pool(free) if (1..group.count).contains(&free.iter().filter(is_near).count()))
         };
         nodes.iter().any(|node| group.fits(node)) && group.disks().filter(|disk| !disk.is_shared()).all(has_enough)
@@ -137,6 +142,10 @@ impl<'w> Separation<'w> {
             choices.extend(std::iter::repeat_n(slots, group.count + extra));
         }
         // A spread constraint caps a place only while another stays empty.
-        if self.max_skew.is_some() && numbers.len() >= open_places { wanted } else { largest_matching(&choices) }
+        let is_uncapped = self.max_skew.is_some() && numbers.len() >= open_places;
+        // Each pod that is left without a slot first tries to move all the others.
+        let most = choices.iter().map(Vec::len).max().unwrap_or_default();
+        let steps = choices.len() * most + choices.len().saturating_sub(most) * most * most;
+        if !pods.budget.spend(steps) || is_uncapped { wanted } else { largest_matching(&choices) }
     }
 }

@@ -50,8 +50,12 @@ fn check(dependent: &Dependent<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     });
     let Some(cycle) = cycle else { return };
     let entry = waits_for(dependent).find(|(_, on)| Some(on) == cycle.get(1)).map_or(0, |(entry, _)| entry);
-    let message =
-        format!("These {}s wait for each other, so none can become ready: {}.", dependent.noun(), describe(&cycle));
+    // The object itself names the second member.
+    let members = match cycle.iter().skip(2).any(|member| cx.hides(&member.namespace, dependent.metadata)) {
+        true => "the loop leads through another namespace".into(),
+        false => describe(&cycle),
+    };
+    let message = format!("These {}s wait for each other, so none can become ready: {members}.", dependent.noun());
     out.warn(path!["spec", "dependsOn", entry], message, "Remove one of these dependsOn entries.").related = cycle;
 }
 

@@ -5,6 +5,7 @@ pub mod chart_source;
 pub mod class_advice;
 pub mod expansion;
 pub mod helm_values;
+pub mod k3s_policy;
 pub mod mounts;
 pub mod provisioner_names;
 pub mod release_disks;

@@ -62,7 +62,9 @@ fn mismatch(
     }
     // A file that has the status but no UID may be the very snapshot that the content is bound to.
     let may_be_bound = own.uid.is_empty() && !snapshot.status.bound_volume_snapshot_content_name.is_empty();
-    if to.name != own.name || !same_namespace(&to.namespace, &own.namespace) {
+    if cx.hides(&to.namespace, own) {
+        Some("is reserved for a snapshot in another namespace.".into())
+    } else if to.name != own.name || !same_namespace(&to.namespace, &own.namespace) {
         Some(format!("has a volumeSnapshotRef to {}.", text::qualified(&to.namespace, &to.name)))
     } else if !to.uid.is_empty() && to.uid != own.uid && !may_be_bound {
         Some("still has the uid of an earlier snapshot of this name in its volumeSnapshotRef.".into())

@@ -149,14 +149,14 @@ fn elsewhere(pods: &Pods<'_>, disk: &Disk<'_>) -> String {
 
 fn by_labels(pods: &Pods<'_>, group: &PodGroup<'_>, out: &mut Findings<'_>) -> Option<()> {
     let mut before = vec![&pods.constraint];
-    if contradiction([&pods.constraint]).is_some() {
+    if contradiction([&pods.constraint], pods.budget).is_some() {
         return None;
     }
     for disk in group.disks() {
         before.push(&disk.constraint);
-        let Some(key) = contradiction(before.iter().copied()).map(text::quoted) else { continue };
+        let Some(key) = contradiction(before.iter().copied(), pods.budget).map(text::quoted) else { continue };
         let (reason, remedy) = explain(disk, Objection::Constraint, std::iter::empty());
-        let (other, remedy) = match contradiction([&pods.constraint, &disk.constraint]) {
+        let (other, remedy) = match contradiction([&pods.constraint, &disk.constraint], pods.budget) {
             Some(_) => (format!("The pod's {}", pods.narrowing_fields()), remedy),
             None => ("Another volume of the pod".into(), Fix::in_cluster(ONE_PLACE)),
         };

@@ -38,16 +38,19 @@ const CONTROLLERS: [&str; 9] = [
     "generic-garbage-collector",
 ];
 
+/// Whether the API server vouches that one of Kubernetes' own controllers asks.
+pub fn is_controller(review: &Review<'_>) -> bool {
+    review.username() == "system:kube-controller-manager"
+        || review
+            .service_account()
+            .is_some_and(|(namespace, name)| namespace == "kube-system" && CONTROLLERS.contains(&name))
+}
+
 impl Caller {
+    /// Anyone can give any field manager, so this must decide no more than [`Self::without_default`].
     pub fn of(review: &Review<'_>, reconcilers: &[String]) -> Self {
-        let account = review.username().strip_prefix("system:serviceaccount:kube-system:");
-        if review.username() == "system:kube-controller-manager"
-            || account.is_some_and(|name| CONTROLLERS.contains(&name))
-        {
-            return Self::Controller;
-        }
         match &*review.field_manager() {
-            "kube-controller-manager" => Self::Controller,
+            manager if manager == "kube-controller-manager" || is_controller(review) => Self::Controller,
             manager if reconcilers.iter().any(|known| known == manager) => {
                 Self::Reconciler { retries: ["kustomize-controller", "flux-operator"].contains(&manager) }
             }

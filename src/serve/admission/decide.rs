@@ -5,20 +5,27 @@
 //!    claim of its name.
 //! 3. Without those reads the answer is a 429, unless the caller may answer a failure by deleting.
 //! 4. Once reads have failed for 15 s, the request is admitted unchanged.
-//! 5. An admission that lacks a read which it needed says so.
+//! 5. An admission that lacks a read which it needed, or that ran out of its budget, says so.
 //! 6. Where the mode is `warn`, every 403 and 429 above is an admission that is marked as such.
+
+use std::cell::Cell;
 
 use futures::future::join_all;
 
+use super::confinement::Confined;
 use super::knowledge::{Knowledge, Need, Read, Reading, Sources};
-use super::{Decision, Outcome, Request, Webhook, mutate, trial, uninstall, validate};
+use super::response::MAX_SHOWN;
+use super::{Decision, Outcome, Request, Skipped, Webhook, mutate, trial, uninstall, validate};
 use crate::model::{Kind, Severity};
-use crate::view::Query;
+use crate::rules::Budget;
+use crate::view::{Lookup, Query};
 
 /// Ten of these outlast the 15 s after which failing reads count as an outage.
 const RETRY_SECONDS: u32 = 2;
 /// A release with hundreds of missing dependencies must not become hundreds of requests.
 const MAX_READS: usize = 24;
+/// The budget of a review, over all its rounds. An ordinary workload among 5,000 Nodes takes under a fifth of it.
+const MAX_STEPS: usize = 2_000_000;
 
 enum Step {
     Answer(Decision),
@@ -27,15 +34,19 @@ enum Step {
 
 /// Alternates between [`decide`] and the reads that it asks for. Each is made once, which ends the loop.
 pub async fn resolve(request: &Request<'_>, sources: &impl Sources) -> Decision {
-    let (mut readings, mut permit) = (Vec::new(), None);
+    let (mut readings, mut permit, mut steps) = (Vec::new(), None, MAX_STEPS);
     loop {
-        let (reads, may_queue) = {
+        let round = || {
             let cache = |query: &Query<'_>| sources.cached(query);
-            let knowledge = Knowledge::new(&cache, &readings);
+            let knowledge = Knowledge::new(&cache, &readings, Budget::of(Cell::from_mut(&mut steps)));
             match decide(request, &knowledge) {
-                Step::Answer(decision) => return trial::soften(decision, request, &knowledge),
-                Step::Read { reads, may_queue } => (reads, may_queue),
+                Step::Answer(decision) => Step::Answer(trial::soften(decision, request, &knowledge)),
+                read => read,
             }
+        };
+        let (reads, may_queue) = match sources.compute(round).await {
+            Step::Answer(decision) => return decision,
+            Step::Read { reads, may_queue } => (reads, may_queue),
         };
         if readings.is_empty() {
             permit = sources.permit(may_queue).await;
@@ -59,11 +70,7 @@ fn decide(request: &Request<'_>, knowledge: &Knowledge<'_>) -> Step {
     if request.change.new.meta().deletion_timestamp.is_some() || is_routine {
         return Step::Answer(Decision::default());
     }
-    let engine = request.engine(knowledge);
-    let mut draft = match request.webhook {
-        Webhook::Mutate => mutate::draft(request, &engine),
-        Webhook::Validate => validate::draft(request, &engine),
-    };
+    let mut draft = draft(request, knowledge);
     let is_hold = matches!(draft.outcome, Outcome::Hold(_));
     let grounds = grounds(&draft, is_hold);
     let mut questions = knowledge.take_questions();
@@ -91,6 +98,8 @@ fn decide(request: &Request<'_>, knowledge: &Knowledge<'_>) -> Step {
         if request.webhook == Webhook::Validate && !draft.refuses() {
             let needed = questions.iter().filter(|(_, need)| *need == Need::ForRule).map(|(read, _)| read);
             draft.unread = kinds(needed.filter(is_missing));
+            let overwork = knowledge.budget.is_spent().then_some(Skipped::TooMuchWork);
+            draft.skipped = overwork.or(knowledge.too_large.get().map(Skipped::TooLarge));
         }
         return Step::Answer(draft);
     }
@@ -98,7 +107,7 @@ fn decide(request: &Request<'_>, knowledge: &Knowledge<'_>) -> Step {
     let readings = unconfirmed.iter().filter_map(|read| knowledge.reading(read));
     draft.unread = kinds(unconfirmed.iter().copied());
     if readings.clone().any(|reading| matches!(reading, Reading::Outage))
-        || uninstall::may_follow_failure(request, &engine)
+        || uninstall::may_follow_failure(request, &Lookup::new(knowledge))
     {
         draft.findings.retain(|finding| finding.severity == Severity::Warn);
         draft.outcome = Outcome::Admit;
@@ -108,9 +117,24 @@ fn decide(request: &Request<'_>, knowledge: &Knowledge<'_>) -> Step {
     Step::Answer(draft)
 }
 
+/// Running out of budget lifts no denial: the rules that need none are run again without the others.
+fn draft(request: &Request<'_>, knowledge: &Knowledge<'_>) -> Decision {
+    let attempt = || {
+        let (confined, unconfined) = (Confined::new(knowledge, &request.change.new), Lookup::traced(knowledge));
+        let mut engine = request.engine(&confined);
+        engine.cx.budget = knowledge.budget;
+        match request.webhook {
+            Webhook::Mutate => mutate::draft(request, &engine, &unconfined),
+            Webhook::Validate => validate::draft(request, &engine, &unconfined),
+        }
+    };
+    let (was_spent, first) = (knowledge.budget.is_spent(), attempt());
+    if was_spent == knowledge.budget.is_spent() { first } else { attempt() }
+}
+
 /// The reads that the draft must have. A hold is not final, so it need not list a large cluster's volumes each time.
 fn grounds(draft: &Decision, is_hold: bool) -> Vec<Read> {
-    let of_denials = draft.with_severity(Severity::Deny).flat_map(|finding| &finding.basis);
+    let of_denials = draft.with_severity(Severity::Deny).take(MAX_SHOWN).flat_map(|finding| &finding.basis);
     draft.basis.iter().chain(of_denials).filter_map(if is_hold { Read::first_page } else { Read::whole }).collect()
 }
 

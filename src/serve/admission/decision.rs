@@ -21,10 +21,22 @@ pub struct Decision {
     pub kubernetes_refuses: bool,
     /// The kinds that had to be read and could not be.
     pub unread: Vec<Kind>,
+    /// Why some checks were left out, although no read failed.
+    pub skipped: Option<Skipped>,
     /// What the outcome rests on, besides the denials' own basis.
     pub(super) basis: Vec<Query<'static>>,
     /// The patch that a denial displaced, which a trial still makes.
     pub(super) withheld: Option<Patch>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Skipped {
+    /// The review spent its budget of work.
+    TooMuchWork,
+    /// An object of this kind bears on it, and is too large to keep.
+    TooLarge(Kind),
+    /// Other reviews kept it waiting.
+    Busy,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,6 +77,10 @@ impl Decision {
 
     pub fn unchecked(unread: Vec<Kind>) -> Self {
         Self { unread, ..Self::default() }
+    }
+
+    pub fn busy() -> Self {
+        Self { skipped: Some(Skipped::Busy), ..Self::default() }
     }
 
     pub(super) fn from_findings(findings: impl IntoIterator<Item = Finding>) -> Self {
@@ -112,7 +128,7 @@ impl Decision {
     }
 
     pub fn is_unchecked(&self) -> bool {
-        !self.refuses() && !self.unread.is_empty()
+        !self.refuses() && (!self.unread.is_empty() || self.skipped.is_some())
     }
 }
 

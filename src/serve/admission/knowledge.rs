@@ -1,16 +1,19 @@
 //! The view for one review: the cache, overlaid with the live reads made so far. What neither can answer is unknown
 //! for now and noted as a question, so rules stay synchronous and pure.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use crate::cluster::Listing;
 use crate::model::{Kind, Object};
+use crate::rules::Budget;
 use crate::view::{Answer, Filter, Query, Store, View};
 
 const PAGE: u32 = 250;
 /// Bounds the notes that a huge object can cause.
 const MAX_QUESTIONS: usize = 100;
+/// What it costs to test whether one name is a typo of another.
+const NEAR_MISS_STEPS: usize = 10;
 
 /// All the I/O of a review.
 pub trait Sources: Sync {
@@ -24,6 +27,10 @@ pub trait Sources: Sync {
     fn read(&self, read: &Read) -> impl Future<Output = Option<Arc<Store>>> + Send;
     /// Whether reads of the kind have failed for too long to keep callers waiting.
     fn is_outage(&self, kind: Kind) -> bool;
+    /// Runs the rules, when it is this review's turn.
+    fn compute<T: Send>(&self, work: impl FnOnce() -> T + Send) -> impl Future<Output = T> + Send {
+        async { work() }
+    }
 }
 
 pub enum Cached {
@@ -31,6 +38,8 @@ pub enum Cached {
     Current(Answer),
     /// The watch is down or does not keep such objects. The answer proves no absence.
     Partial(Answer),
+    /// The answer lacks an object that is too large to keep, and a live read would drop it too.
+    Cut(Answer),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -61,6 +70,9 @@ pub(super) struct Knowledge<'a> {
     cache: &'a dyn Fn(&Query<'_>) -> Cached,
     readings: &'a [(Read, Reading)],
     questions: RefCell<Vec<(Read, Need)>>,
+    pub budget: Budget<'a>,
+    /// A kind of which a rule missed an object, as that is too large to keep.
+    pub too_large: Cell<Option<Kind>>,
 }
 
 impl Read {
@@ -103,8 +115,8 @@ impl Read {
 }
 
 impl<'a> Knowledge<'a> {
-    pub fn new(cache: &'a dyn Fn(&Query<'_>) -> Cached, readings: &'a [(Read, Reading)]) -> Self {
-        Self { cache, readings, questions: RefCell::default() }
+    pub fn new(cache: &'a dyn Fn(&Query<'_>) -> Cached, readings: &'a [(Read, Reading)], budget: Budget<'a>) -> Self {
+        Self { cache, readings, questions: RefCell::default(), budget, too_large: Cell::default() }
     }
 
     pub fn reading(&self, read: &Read) -> Option<&'a Reading> {
@@ -129,6 +141,12 @@ impl<'a> Knowledge<'a> {
                     && cached.is_absent()
                 {
                     self.note(Read::whole(query), Need::Optional);
+                }
+                cached
+            }
+            (_, Cached::Cut(cached)) => {
+                if need == Need::ForRule {
+                    self.too_large.set(Some(query.kind));
                 }
                 cached
             }
@@ -181,6 +199,12 @@ impl View for Knowledge<'_> {
     }
 
     fn ask_for_advice(&self, query: &Query<'_>) -> Answer {
-        self.answer(query, Need::Optional)
+        let answer = self.answer(query, Need::Optional);
+        let is_search = matches!(query.filter, Filter::All | Filter::InNamespace);
+        if is_search && !self.budget.spend(answer.objects().len() * NEAR_MISS_STEPS) {
+            Answer::unknown()
+        } else {
+            answer
+        }
     }
 }

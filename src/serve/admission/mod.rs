@@ -4,6 +4,7 @@
 //! and `trial` turns a refusal into a warning where the mode is `warn`.
 
 mod caller;
+mod confinement;
 mod decide;
 mod decision;
 mod hold;
@@ -21,7 +22,7 @@ mod uninstall;
 mod validate;
 
 pub use decide::resolve;
-pub use decision::{Decision, Outcome, Would};
+pub use decision::{Decision, Outcome, Skipped, Would};
 pub use hold::{HeldClaims, Wait};
 pub use knowledge::{Cached, Read, Sources};
 pub use read_failures::ReadFailures;

@@ -3,7 +3,7 @@
 
 use json_patch::Patch;
 
-use super::caller::Caller;
+use super::caller::is_controller;
 use super::decision::add;
 use super::{Decision, Outcome, Request, Review, injection, refusal, replacement};
 use crate::engine::Engine;
@@ -11,11 +11,12 @@ use crate::model::{BETA_CLASS_ANNOTATION, Body, Claim, Kind, Severity};
 use crate::rules::binding::matching_volume;
 use crate::rules::claim::expected_class;
 use crate::rules::{self, Context, Finding, Findings, Trait, Update};
-use crate::view::Known;
+use crate::view::{Known, Lookup};
 
-pub(super) fn draft(request: &Request<'_>, engine: &Engine<'_>) -> Decision {
+pub(super) fn draft(request: &Request<'_>, engine: &Engine<'_>, unconfined: &Lookup<'_>) -> Decision {
     let of_update = update_findings(request, &engine.cx);
-    let mut decision = replacement::draft(request, &of_update, engine).unwrap_or_else(|| give_class(request, engine));
+    let mut decision =
+        replacement::draft(request, &of_update, engine).unwrap_or_else(|| give_class(request, engine, unconfined));
     // Any other refusal is left to Kubernetes, as `force` relies on its answer. Warnings reach the caller along with it.
     for finding in of_update {
         let judged = engine.apply_policy(finding, &[request.change.new.meta()]);
@@ -26,7 +27,7 @@ pub(super) fn draft(request: &Request<'_>, engine: &Engine<'_>) -> Decision {
     decision
 }
 
-fn give_class(request: &Request<'_>, engine: &Engine<'_>) -> Decision {
+fn give_class(request: &Request<'_>, engine: &Engine<'_>, unconfined: &Lookup<'_>) -> Decision {
     let (change, cx) = (request.change, &engine.cx);
     let mut findings = refusal::new_findings(|rule| rule.has(Trait::SeenOnlyInMutate), change, cx);
     let (operations, basis) = cx.cluster.trace(|| match (&change.new.body, &change.old) {
@@ -38,7 +39,7 @@ fn give_class(request: &Request<'_>, engine: &Engine<'_>) -> Decision {
         _ => Vec::new(),
     });
     let decision = refusal::for_caller(findings, change, request, engine, false);
-    let mut decision = refusal::unless_harmful(decision, request, engine);
+    let mut decision = refusal::unless_harmful(decision, request, unconfined);
     if operations.is_empty() {
         return decision;
     }
@@ -54,7 +55,7 @@ fn give_class(request: &Request<'_>, engine: &Engine<'_>) -> Decision {
 
 fn update_findings(request: &Request<'_>, cx: &Context<'_>) -> Vec<Finding> {
     let new = &request.change.new;
-    let is_judged = || new.kind != Kind::HelmRelease && Caller::of(request.review, &[]) != Caller::Controller;
+    let is_judged = || new.kind != Kind::HelmRelease && !is_controller(request.review);
     let Some(stored) = request.change.old.as_ref().filter(|_| is_judged()) else { return Vec::new() };
     let Some([stored_json, new_json]) = &request.review.whole_objects() else { return Vec::new() };
     rules::evaluate_update(&Update { stored, new, stored_json, new_json }, cx)

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::caller::{Caller, Treatment};
+use super::caller::{Caller, Treatment, is_controller};
 use super::{Change, Decision, Outcome, Request, uninstall};
 use crate::engine::Engine;
 use crate::model::{Kind, Severity, Workload};
 use crate::rules::claim::no_default_class;
 use crate::rules::{self, Context, Finding, Rule};
-use crate::view::Known;
+use crate::view::{Known, Lookup};
 
 /// The findings that the request would add. An old object's faults must not stand in the way of its repair.
 pub(super) fn new_findings(wanted: impl Fn(&Rule) -> bool, change: &Change, cx: &Context<'_>) -> Vec<Finding> {
@@ -54,22 +54,18 @@ pub(super) fn for_caller(
     let mut findings: Vec<_> = judged.filter_map(|judged| judged.unless_off()).collect();
     for finding in findings.iter_mut().filter(|finding| finding.would_deny || finding.severity == Severity::Deny) {
         // Nobody reads a denial to one of Kubernetes' controllers, and it cannot mend the object.
-        let is_spared = if lacks_default(finding) {
-            admits_classless
-        } else {
-            Caller::of(request.review, &[]) == Caller::Controller
-        };
+        let is_spared = if lacks_default(finding) { admits_classless } else { is_controller(request.review) };
         finding.severity = Severity::deny_if(!is_spared);
     }
     Decision::from_findings(findings)
 }
 
 /// Lifts a refusal that would do harm. One that stays also rests on it doing none.
-pub(super) fn unless_harmful(mut decision: Decision, request: &Request<'_>, engine: &Engine<'_>) -> Decision {
+pub(super) fn unless_harmful(mut decision: Decision, request: &Request<'_>, cluster: &Lookup<'_>) -> Decision {
     if !decision.refuses() {
         return decision;
     }
-    let (object, cluster) = (&request.change.new, &engine.cx.cluster);
+    let object = &request.change.new;
     let (exists, basis) = cluster.trace(|| {
         let is_new_claim = object.kind == Kind::PersistentVolumeClaim && request.change.old.is_none();
         is_new_claim && matches!(cluster.claim(&object.meta().namespace, &object.meta().name), Known::Present(_))
@@ -79,7 +75,7 @@ pub(super) fn unless_harmful(mut decision: Decision, request: &Request<'_>, engi
         return Decision::default();
     }
     decision.basis.extend(basis);
-    let (harm, basis) = cluster.trace(|| uninstall::harm(request, engine));
+    let (harm, basis) = cluster.trace(|| uninstall::harm(request, cluster));
     let Some(harm) = harm else {
         decision.basis.extend(basis);
         return decision;

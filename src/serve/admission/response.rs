@@ -3,14 +3,14 @@
 use base64::Engine;
 use serde::Serialize;
 
-use super::{Change, Decision, Outcome};
+use super::{Change, Decision, Outcome, Skipped};
 use crate::model::Severity;
 use crate::model::text;
 use crate::model::{Kind, ObjectRef};
 use crate::rules::Finding;
 
 /// Enough to fix an object in one go, and a bound on what a huge one can make us write.
-const MAX_SHOWN: usize = 25;
+pub(super) const MAX_SHOWN: usize = 25;
 /// Once the warnings of a request pass 4096 characters, Kubernetes cuts each to 256. The rest is left to others.
 const MAX_WARNING_BYTES: usize = 3600;
 
@@ -137,12 +137,21 @@ fn without_flux_triggers(text: &str) -> String {
 
 pub fn describe_unread(subject: &ObjectRef, decision: &Decision) -> String {
     let kinds = decision.unread.iter().map(|kind| kind.plural()).collect::<Vec<_>>().join(", ");
-    match decision.refuses() {
-        true => format!(
+    if decision.refuses() {
+        return format!(
             "storage-gate could not read {kinds} just now, so its answer on {subject} is not final. Send the request again."
-        ),
-        false => format!("storage-gate could not read {kinds}, and admitted {subject} unchecked against them."),
+        );
     }
+    let unread = format!("storage-gate could not read {kinds}, and admitted {subject} unchecked against them.");
+    let skipped = decision.skipped.map(|skipped| {
+        let how = match skipped {
+            Skipped::TooMuchWork => "partly unchecked, as comparing it with the cluster is too much work".into(),
+            Skipped::TooLarge(kind) => format!("unchecked against a {kind} that is too large to keep in memory"),
+            Skipped::Busy => "unchecked, as it was busy with other requests".into(),
+        };
+        format!("storage-gate admitted {subject} {how}. `storage-gate check --cluster` has no such limit.")
+    });
+    (!kinds.is_empty()).then_some(unread).into_iter().chain(skipped).collect::<Vec<_>>().join(" ")
 }
 
 fn refusal(subject: &ObjectRef, decision: &Decision) -> String {

@@ -1,13 +1,14 @@
 //! Decoding an AdmissionReview. The objects stay raw until their kind is known, so a bad one cannot lose the uid.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::cluster::gate_protocol::GENERATED_SUFFIX;
 use crate::model::text;
-use crate::model::{Claim, Kind, Object, ObjectRef, Volume};
+use crate::model::{Body, Claim, Kind, Object, ObjectRef, Volume};
 
 #[derive(Debug, thiserror::Error)]
 pub enum NotAReview {
@@ -73,6 +74,8 @@ struct GroupKind<'a> {
 struct UserInfo<'a> {
     #[serde(borrow)]
     username: Cow<'a, str>,
+    #[serde(borrow)]
+    groups: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -120,7 +123,13 @@ impl<'a> Review<'a> {
             serde_json::Result::Ok(object)
         };
         let old = (self.operation == "UPDATE").then(|| decode(self.old_object)).transpose()?;
-        Ok(Change { new: decode(self.object)?, old })
+        let mut new = decode(self.object)?;
+        // `/mutate` sees these as the caller wrote them, and Kubernetes drops them afterwards.
+        new.meta_mut().deletion_timestamp = old.as_ref().and_then(|old| old.meta().deletion_timestamp.clone());
+        if let (Body::Claim(claim), None) = (&mut new.body, &old) {
+            Arc::make_mut(claim).status = Default::default();
+        }
+        Ok(Change { new, old })
     }
 
     /// The stored and the new object, with the fields that the model leaves out.
@@ -140,6 +149,16 @@ impl<'a> Review<'a> {
 
     pub fn username(&self) -> &str {
         &self.user_info.username
+    }
+
+    /// The namespace and name of the user, if it is a ServiceAccount.
+    pub(super) fn service_account(&self) -> Option<(&str, &str)> {
+        self.username().strip_prefix("system:serviceaccount:")?.split_once(':')
+    }
+
+    pub(super) fn is_in_group(&self, group: &str) -> bool {
+        let groups = self.user_info.groups.and_then(|raw| serde_json::from_str::<Vec<String>>(raw.get()).ok());
+        groups.is_some_and(|groups| groups.iter().any(|own| own == group))
     }
 
     pub fn field_manager(&self) -> Cow<'_, str> {

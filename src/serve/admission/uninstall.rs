@@ -1,72 +1,105 @@
 //! Callers that answer a failed Helm release by uninstalling it, which deletes its claims and their data.
+//!
+//! The caller writes the field manager, labels and annotations, so those only say which release to look up. What lifts
+//! a denial is the user name together with the stored HelmChart or HelmRelease.
 
 use std::sync::Arc;
 
 use super::Request;
-use crate::engine::Engine;
-use crate::model::{Claim, Kind, Release, text};
-use crate::view::{Filter, Known};
+use super::confinement::RELEASE_NAMESPACE_LABEL;
+use crate::model::{Claim, K3sChart, Kind, Release, text};
+use crate::rules::shared::k3s_policy;
+use crate::view::{Filter, Known, Lookup};
 
 /// A claim of a release that is younger than this, and than its HelmRelease, was made by the install under way.
 const JUST_CREATED_SECONDS: i64 = 60;
+const FLUX_ACCOUNT: (&str, &str) = ("flux-system", "helm-controller");
 
 /// Why a refusal of this request could lose data, as the end of a sentence. What is not known counts as a danger.
-pub(super) fn harm(request: &Request<'_>, engine: &Engine<'_>) -> Option<String> {
-    if is_k3s_job(request) {
-        return Some("k3s and RKE2 uninstall a release that fails, and its PVCs with it".into());
-    }
+pub(super) fn harm(request: &Request<'_>, cluster: &Lookup<'_>) -> Option<String> {
+    harm_by_k3s(request, cluster).or_else(|| harm_by_flux(request, cluster))
+}
+
+/// Whether even a 429 is too dangerous, since the last one of ten is a failure too.
+pub(super) fn may_follow_failure(request: &Request<'_>, cluster: &Lookup<'_>) -> bool {
+    harm_by_k3s(request, cluster).is_some() || !uninstalling_release(request, cluster).is_absent()
+}
+
+/// The Helm job of a HelmChart runs in its namespace, as the ServiceAccount `helm-<name>`.
+fn harm_by_k3s(request: &Request<'_>, cluster: &Lookup<'_>) -> Option<String> {
+    let (meta, (namespace, account)) = (request.change.new.meta(), request.review.service_account()?);
+    // Helm does not annotate its hooks, and their failure fails the release too.
+    let is_release = |name: &&str| meta.helm_release().map_or(*name != "controller", |annotated| annotated == *name);
+    let name = account.strip_prefix("helm-").filter(is_release)?;
+    let uninstall = "k3s and RKE2 uninstall a release that fails, and its PVCs with it";
+    let chart = match cluster.get::<K3sChart>(Kind::K3sHelmChart, namespace, name) {
+        Known::Present(chart) => chart,
+        Known::Absent => return None,
+        Known::Unknown => return Some(uninstall.into()),
+    };
+    // A chart can give some of its objects another namespace than the release's.
+    let target = chart.target_namespace();
+    let is_in_release =
+        [target, ""].contains(&&*meta.namespace) || meta.annotation("meta.helm.sh/release-namespace") == Some(target);
+    let place = k3s_policy::where_to_abort(&chart, cluster).filter(|_| is_in_release)?;
+    Some(format!("{uninstall}. To prevent that, set spec.failurePolicy: abort in {place}"))
+}
+
+fn harm_by_flux(request: &Request<'_>, cluster: &Lookup<'_>) -> Option<String> {
     let uninstall = "Flux would answer a failure by uninstalling the release";
-    let release = match uninstalling_release(request, engine) {
+    let release = match uninstalling_release(request, cluster) {
         Known::Present(release) => release,
         Known::Absent => return None,
         Known::Unknown => return Some(format!("{uninstall}, for all that storage-gate can read")),
     };
-    let claims =
-        engine.cx.cluster.filtered(Kind::PersistentVolumeClaim, Filter::InNamespace, release.target_namespace(), "");
-    let own_name = request.change.new.meta().helm_release().map_or_else(|| release.release_name(), str::to_owned);
-    match claims.find(|claim: &Claim| would_be_deleted(claim, &release, &own_name, engine)) {
-        Known::Present(claim) => {
+    let meta = request.change.new.meta();
+    let claims = cluster.filtered(Kind::PersistentVolumeClaim, Filter::InNamespace, release.target_namespace(), "");
+    let own_name = meta.helm_release().map_or_else(|| release.release_name(), str::to_owned);
+    match claims.find(|claim: &Claim| would_be_deleted(claim, &release, &own_name, request.now)) {
+        Known::Present(claim) if claim.metadata.namespace == meta.namespace => {
             Some(format!("{uninstall}, which could delete the PVC {}", text::quoted(&claim.metadata.name)))
         }
         Known::Absent => None,
-        Known::Unknown => Some(format!("{uninstall}, and its PVCs with it")),
+        _ => Some(format!("{uninstall}, and its PVCs with it")),
     }
 }
 
-/// Whether even a 429 is too dangerous, since the last one of ten is a failure too.
-pub(super) fn may_follow_failure(request: &Request<'_>, engine: &Engine<'_>) -> bool {
-    is_k3s_job(request) || !uninstalling_release(request, engine).is_absent()
-}
-
-/// Their Helm jobs run as the ServiceAccount `helm-<release>`.
-fn is_k3s_job(request: &Request<'_>) -> bool {
-    let account =
-        request.review.username().strip_prefix("system:serviceaccount:").and_then(|rest| rest.split_once(':'));
-    let Some(release) = account.and_then(|(_, name)| name.strip_prefix("helm-")) else { return false };
-    // Helm does not annotate its hooks, and their failure fails the release too.
-    request.change.new.meta().helm_release().map_or(release != "controller", |annotated| annotated == release)
-}
-
-fn uninstalling_release(request: &Request<'_>, engine: &Engine<'_>) -> Known<Arc<Release>> {
-    let meta = request.change.new.meta();
-    let owner = meta.label("helm.toolkit.fluxcd.io/namespace").zip(meta.label("helm.toolkit.fluxcd.io/name"));
-    let Some((namespace, name)) = owner.filter(|_| request.review.field_manager() == "helm-controller") else {
-        return Known::Absent;
+fn uninstalling_release(request: &Request<'_>, cluster: &Lookup<'_>) -> Known<Arc<Release>> {
+    let (review, meta) = (request.review, request.change.new.meta());
+    // Flux runs as a ServiceAccount, or outside the cluster with its administrator's kubeconfig.
+    let may_be_flux = || {
+        (review.service_account().is_some() || review.is_in_group("system:masters"))
+            && review.field_manager() == "helm-controller"
     };
-    match engine.cx.cluster.get::<Release>(Kind::HelmRelease, namespace, name) {
-        Known::Present(release) if !release.uninstalls_on_failure() => Known::Absent,
+    let owner = meta.label(RELEASE_NAMESPACE_LABEL).zip(meta.label("helm.toolkit.fluxcd.io/name"));
+    let Some((namespace, name)) = owner.filter(|_| may_be_flux()) else { return Known::Absent };
+    match cluster.get::<Release>(Kind::HelmRelease, namespace, name) {
+        Known::Present(release) if !(release.uninstalls_on_failure() && acts_for(&release, request)) => Known::Absent,
         known => known,
     }
 }
 
+/// Whether the user can be Flux at work on this release.
+fn acts_for(release: &Release, request: &Request<'_>) -> bool {
+    let (account, namespace) = (request.review.service_account(), &*request.change.new.meta().namespace);
+    let (home, named) = (&*release.metadata.namespace, &*release.spec.service_account_name);
+    if !named.is_empty() {
+        return account == Some((home, named));
+    }
+    // Flux can be installed under any name, and a flag can make it use any account beside the HelmRelease.
+    let is_tenant = account.is_some_and(|(own, _)| own == namespace && own != home);
+    account == Some(FLUX_ACCOUNT) || ([release.target_namespace(), ""].contains(&namespace) && !is_tenant)
+}
+
 /// Whether an uninstall could take a claim that was there before the failed action.
-fn would_be_deleted(claim: &Claim, release: &Release, release_name: &str, engine: &Engine<'_>) -> bool {
+fn would_be_deleted(claim: &Claim, release: &Release, release_name: &str, now: i64) -> bool {
     let meta = &claim.metadata;
     let is_kept = meta.annotation("helm.sh/resource-policy") == Some("keep");
     match meta.helm_release() {
         _ if meta.deletion_timestamp.is_some() => false,
         Some(owner) if owner == release_name => {
-            let is_older = meta.created() <= release.metadata.created() || engine.age(meta) > JUST_CREATED_SECONDS;
+            let is_older = meta.created() <= release.metadata.created()
+                || meta.created().is_some_and(|created| now - created > JUST_CREATED_SECONDS);
             !is_kept && (release.is_deployed() || is_older)
         }
         // Flux adopts whatever has a name that the chart renders, and we cannot see the chart. Another release's

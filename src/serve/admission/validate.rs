@@ -9,7 +9,7 @@ use crate::path;
 use crate::rules::binding::matching_volume;
 use crate::rules::claim::no_default_class;
 use crate::rules::{Context, Finding, Findings, Trait};
-use crate::view::{Known, Query};
+use crate::view::{Known, Lookup, Query};
 
 /// Why the rules found nothing against a claim that has no class.
 enum Excuse {
@@ -20,7 +20,7 @@ enum Excuse {
     NotKnown,
 }
 
-pub(super) fn draft(request: &Request<'_>, engine: &Engine<'_>) -> Decision {
+pub(super) fn draft(request: &Request<'_>, engine: &Engine<'_>, unconfined: &Lookup<'_>) -> Decision {
     let (change, cx) = (request.change, &engine.cx);
     let mut findings = refusal::new_findings(|rule| !rule.has(Trait::SeenOnlyInMutate), change, cx);
     let unjudged = change.classless_claim().filter(|_| !findings.iter().any(lacks_default));
@@ -49,7 +49,7 @@ pub(super) fn draft(request: &Request<'_>, engine: &Engine<'_>) -> Decision {
             )
         });
     }
-    refusal::unless_harmful(decision, request, engine)
+    refusal::unless_harmful(decision, request, unconfined)
 }
 
 /// A stored claim may never get a class, so one that has none is taken to be stuck until something shows otherwise.

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::rig::objects::{self, With};
-use crate::rig::{Api, Cluster, Kubernetes, assert_contains, flux};
+use crate::rig::{Api, Cluster, Kubernetes, assert_contains, eventually, flux, repository};
 
 const EBS: &str = "ebs.csi.aws.com";
 const REFUSED: &str = "[driver-refuses-claim]";
@@ -21,11 +21,13 @@ fn on_1_34() {
 fn nothing_is_lost(kubernetes: Kubernetes) {
     let cluster = Cluster::builder(kubernetes).driver(EBS).start();
     flux::install(&cluster);
-    let _gate = cluster.gate().start();
+    cluster.install_crds(&repository("tests/fixtures/crds/k3s.yaml"));
+    let _gate = cluster.gate().config("allowIgnoreAnnotation: false").start();
     cluster.api().as_manager("kustomize-controller").apply(&ebs(json!({"type": "gp3"}))).succeeds();
 
     a_k3s_job_is_warned(&cluster);
     a_release_that_flux_would_uninstall_is_warned(&cluster);
+    a_tenant_cannot_pass_for_one_of_them(&cluster);
     force_keeps_an_object_whose_replacement_would_be_denied(&cluster);
 }
 
@@ -48,12 +50,24 @@ fn a_k3s_job_is_warned(cluster: &Cluster) {
     helm("helm-app").succeeds();
     scratch.write("app/templates/shared.yaml", claim("default", "shared", "ReadWriteMany").to_string());
     helm("helm-deployer").fails_with(&[REFUSED, "ReadWriteMany"]);
-    helm("helm-app").succeeds_with(&["STATUS: deployed", REFUSED, "k3s and RKE2 uninstall a release that fails"]);
+    helm("helm-app").fails_with(&[REFUSED]);
+    let k3s = |kind: &str, spec: Value| {
+        let metadata = json!({"namespace": "kube-system", "name": "app"});
+        cluster
+            .api()
+            .create(&json!({"apiVersion": "helm.cattle.io/v1", "kind": kind, "metadata": metadata, "spec": spec}))
+    };
+    k3s("HelmChart", json!({"targetNamespace": "default", "failurePolicy": "abort"})).succeeds();
+    helm("helm-app").fails_with(&[REFUSED]);
+    k3s("HelmChartConfig", json!({"failurePolicy": "reinstall"})).succeeds();
+    let why = "k3s and RKE2 uninstall a release that fails";
+    helm("helm-app").succeeds_with(&["STATUS: deployed", REFUSED, why, "abort in the HelmChartConfig"]);
     assert_contains(&cluster.wait_for_event("shared", "AdmittedWithWarning"), &[REFUSED, "uninstall"]);
 }
 
 fn a_release_that_flux_would_uninstall_is_warned(cluster: &Cluster) {
-    let (api, controller) = (cluster.api(), cluster.api().as_manager("helm-controller"));
+    let api = cluster.api();
+    let controller = api.as_user("system:serviceaccount:flux-system:helm-controller").as_manager("helm-controller");
     let retries = json!({"install": {"remediation": {"retries": 3}}});
     let uninstall = json!({"upgrade": {"remediation": {"retries": 1, "strategy": "uninstall"}}});
     // Its namespace, its spec, who made its earlier claim, and whether it is spared.
@@ -82,6 +96,36 @@ fn a_release_that_flux_would_uninstall_is_warned(cluster: &Cluster) {
             reply.fails_with(403, &[REFUSED, "ReadWriteMany"]);
         }
     }
+}
+
+/// It may only create claims, in "tenant". The HelmChart "app" and the HelmRelease "upgraded/app" are another's.
+fn a_tenant_cannot_pass_for_one_of_them(cluster: &Cluster) {
+    cluster.create_namespace("tenant");
+    for arguments in [
+        "serviceaccount helm-app",
+        "role claims --verb=create --resource=persistentvolumeclaims",
+        "rolebinding claims --role=claims --serviceaccount=tenant:helm-app",
+    ] {
+        cluster.kubectl(&Vec::from_iter(["create", "-n", "tenant"].into_iter().chain(arguments.split(' ')))).succeeds();
+    }
+    let tenant = cluster.api().with_token(&cluster.api().token("tenant", "helm-app"));
+    eventually("the role applies", || tenant.dry_run().create(&claim("tenant", "own", "ReadWriteOnce")).success());
+
+    let labels = json!({"helm.toolkit.fluxcd.io/namespace": "upgraded", "helm.toolkit.fluxcd.io/name": "app"});
+    let annotations = json!({"meta.helm.sh/release-name": "app", "meta.helm.sh/release-namespace": "default"});
+    let shared = claim("tenant", "shared", "ReadWriteMany")
+        .with(json!({"metadata": {"labels": labels, "annotations": annotations}}));
+    for manager in ["helm", "kube-controller-manager", "helm-controller"] {
+        tenant.as_manager(manager).create(&shared).fails_with(403, &[REFUSED, "ReadWriteMany"]);
+    }
+
+    let theirs = cluster.wait_until_bound("upgraded", "data");
+    let pinned =
+        claim("tenant", "pinned", "ReadWriteOnce").with(json!({"spec": {"volumeName": theirs["spec"]["volumeName"]}}));
+    let reply = tenant.create(&pinned);
+    reply.warns_with(&["[volume-cannot-bind]", "reserved for a PVC in another namespace"]);
+    let said = reply.warnings.concat() + &cluster.wait_for_event("pinned", "AdmittedWithWarning");
+    assert!(!said.contains("upgraded"), "{said}");
 }
 
 /// Flux deletes an object whose dry run ends in 409 or 422, or whose error has certain words.

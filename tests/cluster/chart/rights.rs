@@ -68,7 +68,7 @@ fn audit_reads_what_doctor_does_but_no_secret(cluster: &Cluster) {
             rules.iter().filter(|it| has(&it["apiGroups"], kind.group()) && has(&it["resources"], kind.plural()));
         Vec::from_iter(about.flat_map(|rule| strings(&rule["verbs"])))
     };
-    for kind in Kind::listed().chain([Kind::Pod, Kind::Application, Kind::K3sHelmChart]) {
+    for kind in Kind::listed().chain([Kind::Pod, Kind::Application, Kind::K3sHelmChart, Kind::HelmChartConfig]) {
         assert_eq!(verbs(kind), ["list"], "{kind}");
     }
     assert!(verbs(Kind::Secret).is_empty() && verbs(Kind::ConfigMap).is_empty());

@@ -2,8 +2,9 @@
 
 use serde_json::{Map, Value, json};
 
+use crate::rig::large_cluster::{self, LargeCluster, claim};
 use crate::rig::objects::With;
-use crate::rig::{Cluster, Kubernetes, flux};
+use crate::rig::{Cluster, Kubernetes, assert_contains, flux};
 
 #[test]
 fn a_denial_among_250_releases_with_95_kb_of_values_each() {
@@ -25,4 +26,27 @@ fn a_denial_among_250_releases_with_95_kb_of_values_each() {
     let peak = gate.replicas[0].peak_mib();
     println!("from {when_empty} MiB to {peak} MiB");
     assert!(peak - when_empty < 15.0);
+}
+
+/// The benchmark `overload` has five times as many of each.
+#[test]
+fn a_relist_among_1000_nodes_4000_deployments_and_14_huge_ones() {
+    let review = |cluster: &LargeCluster| cluster.validate(&large_cluster::stateful_set(1));
+    let when_empty = {
+        let cluster = LargeCluster::start([]);
+        review(&cluster);
+        cluster.server.peak_mib()
+    };
+    let workloads = [large_cluster::deployments(4000), large_cluster::huge_deployments(14)];
+    let cluster = LargeCluster::start(large_cluster::nodes(1000).into_iter().chain(workloads));
+    cluster.relist(|| drop(review(&cluster)));
+    let peak = cluster.server.peak_mib();
+    println!("from {when_empty} MiB to {peak} MiB");
+
+    let as_block = json!({"spec": {"volumeMode": "Block"}});
+    let warnings = |claim: Value| cluster.validate(&claim.with(as_block.clone()))["warnings"].to_string();
+    assert_contains(&warnings(claim("shop", "data-3999")), &["[volume-mode-mismatch]", "app-3999"]);
+    assert_contains(&warnings(claim("tenant", "data-1")), &["unchecked against a Deployment that is too large"]);
+    assert_eq!(warnings(claim("tenant", "other")), "null");
+    assert!(peak - when_empty < 50.0);
 }

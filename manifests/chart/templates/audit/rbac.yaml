@@ -44,7 +44,7 @@ rules:
     resources: [applications]
     verbs: [list]
   - apiGroups: [helm.cattle.io]
-    resources: [helmcharts]
+    resources: [helmcharts, helmchartconfigs]
     verbs: [list]
   # RBAC cannot narrow these to the audit's own Events.
   - apiGroups: [events.k8s.io]
