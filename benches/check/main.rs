@@ -29,7 +29,7 @@ fn main() {
     let is_wanted = |name: &str| wanted.is_empty() || wanted.iter().any(|part| name.contains(part));
     println!("| Shape | Size | Seconds | Ten times | Growth | Peak MiB | Baseline |\n|---|--:|--:|--:|--:|--:|--:|");
     SHAPES.iter().filter(|shape| is_wanted(shape.name)).for_each(scale);
-    for (name, run) in [("start", start as fn()), ("fix", fix), ("flux", flux)] {
+    for (name, run) in [("start", start as fn()), ("fix", fix), ("flux", flux), ("flux-limits", flux_limits)] {
         if is_wanted(name) {
             run();
         }
@@ -119,5 +119,26 @@ fn flux() {
         let costs = in_turns(&scripts.map(|script| shell(script, &root)), 3);
         let (ours, theirs) = (costs[0].seconds, costs[1].seconds);
         println!("--flux, {size} Kustomizations: {ours:.2} s, against {theirs:.2} s in turn: {:.2} x", ours / theirs);
+    }
+}
+
+/// Small repositories that would expand to gigabytes, and are refused. The peak is that of the largest process.
+fn flux_limits() {
+    let config_map =
+        |at: usize| format!("---\napiVersion: v1\nkind: ConfigMap\nmetadata: {{name: map-{at}, namespace: a}}\n");
+    let aliases = (0..9).map(|at| format!("a{}: &a{} [{}]\n", at + 1, at + 1, format!("*a{at},").repeat(10)));
+    let aliases = format!("{}a0: &a0 x\n{}", config_map(0), aliases.collect::<String>());
+    let uses = (0..2000).map(|at| config_map(at) + "data: {a: '${LARGE}'}\n").collect();
+    for (name, objects) in [("aliases for a billion values", aliases), ("a 100 kB variable used 2,000 times", uses)] {
+        let root = fresh_folder("flux-limits");
+        let large = format!("\n  postBuild: {{substitute: {{LARGE: {}}}}}\n", "x".repeat(100_000));
+        for (folder, text) in [("cluster", shapes::kustomization(0, None) + &large), ("apps/0", objects)] {
+            fs::create_dir_all(root.join(folder)).unwrap();
+            fs::write(root.join(folder).join("all.yaml"), text).unwrap();
+        }
+        let mut refuse = shell("\"$0\" check --flux --root . cluster 2>&1 | grep 'expand past the limit'", &root);
+        refuse.run().succeeds();
+        let cost = in_turns(&[refuse], 3)[0];
+        println!("--flux, {name}: refused in {:.2} s and {:.0} MiB", cost.seconds, cost.peak_mib);
     }
 }

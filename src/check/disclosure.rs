@@ -37,12 +37,18 @@ pub fn may_be_credential(path: &FieldPath) -> bool {
     let is_in_values = ["values", "valuesContent", "set"].iter().any(|key| path.keys().take(2).eq(["spec", key]));
     let is_risky = |key: &str| {
         let key = text::folded(key);
-        key == "mountoptions" || (key.contains("secret") && !key.ends_with("namespace"))
+        ["mountoptions", "substitute", "patch"].contains(&&*key)
+            || (key.contains("secret") && !key.ends_with("namespace"))
     };
     !is_storage_setting(path) && (is_in_values || path.keys().any(is_risky))
 }
 
 pub const HIDDEN: &str = "***";
+
+/// An entry of a kustomization that should name a file. One wrong indent puts a generator's `key=value` among those.
+pub fn file_name(entry: &str) -> &str {
+    if entry.contains(|c: char| c == '=' || c.is_whitespace()) { HIDDEN } else { entry }
+}
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::disclosure::file_name;
 use crate::model::text::{is_placeholder, quoted};
 use crate::model::{Kind, Object};
 use crate::output::{Excerpt, Record};
@@ -25,7 +26,7 @@ pub fn absent_files(name: &str, text: &str, folder: &Path) -> Vec<(Finding, Reco
                     path,
                     format!(
                         "There is no {}, so Kustomize cannot build this folder unless something makes it first.",
-                        quoted(listed)
+                        quoted(file_name(listed))
                     ),
                     "Correct or remove the entry, or add the file.",
                 );
@@ -37,8 +38,9 @@ pub fn absent_files(name: &str, text: &str, folder: &Path) -> Vec<(Finding, Reco
     let mut cursor = Cursor::new(text);
     let place = |finding: Finding| {
         let span = root.span_of(&finding.path);
+        let listed = root.at(&finding.path).and_then(Node::written).unwrap_or_default();
         let position = cursor.advance_to(span.key.start);
-        let (text, marked) = cursor.excerpt(span, true);
+        let (text, marked) = cursor.excerpt(span, file_name(listed) == listed);
         let excerpt = Some(Excerpt { column: position.column, text, marked });
         let record = Record::new(&subject, finding.clone());
         (finding, Record { file: Some(name.into()), line: Some(position.line), excerpt, ..record })

@@ -7,6 +7,7 @@ mod disclosure;
 mod entries;
 mod evidence;
 mod exclude;
+mod external;
 mod files;
 mod fix;
 mod flux;

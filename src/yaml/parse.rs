@@ -28,6 +28,8 @@ const NODE_BYTES: usize = 16;
 pub struct Error {
     pub offset: usize,
     pub cause: String,
+    /// The text may be valid YAML, but is too large or too deep.
+    pub is_over_limit: bool,
 }
 
 /// Something that may be a Kubernetes object.
@@ -140,7 +142,11 @@ struct Builder<'a> {
 }
 
 fn fail<T>(at: Span, cause: impl Into<String>) -> Result<T, Error> {
-    Err(Error { offset: at.start, cause: cause.into() })
+    Err(Error { offset: at.start, cause: cause.into(), is_over_limit: false })
+}
+
+fn over_limit<T>(at: Span, cause: String) -> Result<T, Error> {
+    Err(Error { offset: at.start, cause, is_over_limit: true })
 }
 
 impl<'a> Builder<'a> {
@@ -157,13 +163,11 @@ impl<'a> Builder<'a> {
         match self.events.next() {
             Some(Ok((event, span))) => Ok((event, Span { start: offset(&span.start), end: offset(&span.end) })),
             Some(Err(error)) => {
-                let cause = match error.kind() {
-                    granit_parser::ErrorKind::RecursionLimitExceeded => too_deep(),
-                    _ => error.info(),
-                };
-                Err(Error { offset: offset(error.marker()), cause })
+                let is_over_limit = matches!(error.kind(), granit_parser::ErrorKind::RecursionLimitExceeded);
+                let cause = if is_over_limit { too_deep() } else { error.info() };
+                Err(Error { offset: offset(error.marker()), cause, is_over_limit })
             }
-            None => Err(Error { offset: self.part.end, cause: "the text ends too early".into() }),
+            None => Err(Error { offset: self.part.end, cause: "the text ends too early".into(), is_over_limit: false }),
         }
     }
 
@@ -189,10 +193,10 @@ impl<'a> Builder<'a> {
     ) -> Result<Node<'a>, Error> {
         self.values += 1;
         if self.values > MAX_VALUES {
-            return fail(span, format!("one object has more than the limit of {MAX_VALUES} values"));
+            return over_limit(span, format!("one object has more than the limit of {MAX_VALUES} values"));
         }
         if depth > MAX_DEPTH {
-            return fail(span, too_deep());
+            return over_limit(span, too_deep());
         }
         let anchor = event.anchor_id();
         // What an alias may repeat has to be kept whole.
@@ -237,12 +241,15 @@ impl<'a> Builder<'a> {
         let Some(anchor) = self.anchors.get(&id) else { return fail(span, "an alias stands inside its own anchor") };
         let Some(left) = self.allowance.checked_sub(anchor.bytes) else {
             let limit = ALIAS_ALLOWANCE >> 20;
-            return fail(span, format!("aliases expand past the limit of {limit} MiB plus four times the file's size"));
+            return over_limit(
+                span,
+                format!("aliases expand past the limit of {limit} MiB plus four times the file's size"),
+            );
         };
         self.allowance = left;
         self.bytes += anchor.bytes;
         self.deepest = depth + anchor.height;
-        if self.deepest > MAX_DEPTH { fail(span, too_deep()) } else { Ok(anchor.node.value.clone()) }
+        if self.deepest > MAX_DEPTH { over_limit(span, too_deep()) } else { Ok(anchor.node.value.clone()) }
     }
 
     fn list(

@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail, ensure};
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use serde_json::{Value, json};
-use tempfile::NamedTempFile;
 use walkdir::WalkDir;
 
+use crate::check::external::Scratch;
 use crate::model::text::quoted;
 use crate::yaml::{self, Cursor};
 
@@ -127,18 +127,21 @@ fn is_documentation(name: &str) -> bool {
             .any(|start| name.starts_with(start))
 }
 
-/// A temporary archive of the chart that has these defaults as its `values.yaml`.
-pub fn with_defaults(path: &Path, defaults: String) -> anyhow::Result<NamedTempFile> {
+/// A temporary archive of the chart that has these defaults as its `values.yaml`, and the folder that it goes with.
+pub fn with_defaults(path: &Path, defaults: String) -> anyhow::Result<(PathBuf, Scratch)> {
     let mut files = read(path, &mut { MAX_BYTES })?;
     files.insert("values.yaml".into(), defaults.into_bytes());
-    let mut archive = tar::Builder::new(GzEncoder::new(NamedTempFile::with_suffix(".tgz")?, Compression::fast()));
+    let scratch = Scratch::new()?;
+    let packed = scratch.path().join("chart.tgz");
+    let mut archive = tar::Builder::new(GzEncoder::new(File::create(&packed)?, Compression::fast()));
     for (name, bytes) in files {
         let mut header = tar::Header::new_gnu();
         header.set_size(bytes.len() as u64);
         header.set_mode(0o644);
         archive.append_data(&mut header, format!("chart/{name}"), &*bytes)?;
     }
-    Ok(archive.into_inner()?.finish()?)
+    archive.into_inner()?.finish()?;
+    Ok((packed, scratch))
 }
 
 fn read(path: &Path, budget: &mut u64) -> anyhow::Result<Files> {

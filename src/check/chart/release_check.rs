@@ -94,7 +94,7 @@ impl ReleaseCheck<'_> {
         let defaults = self.defaults.as_ref().map(crate::yaml::from_json);
         let repackaged = defaults.map(|defaults| package::with_defaults(self.path, defaults)).transpose()?;
         let mut template = HelmTemplate {
-            chart: repackaged.as_ref().map_or(self.path, |archive| archive.path()),
+            chart: repackaged.as_ref().map_or(self.path, |(archive, _)| archive.as_path()),
             // A name that Helm refuses has a rule of its own.
             release: if is_dns_subdomain(&name) && name.len() <= MAX_RELEASE_NAME { &name } else { "release" },
             namespace: if is_dns_label(namespace) { namespace } else { "default" },

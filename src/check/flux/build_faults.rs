@@ -6,15 +6,16 @@ use std::path::Path;
 use super::document::Document;
 use super::found::Found;
 use super::sources::{BOOTSTRAP_NAME, generated_artifacts};
+use super::staging::Fault;
 use super::survey::UnlistedObjects;
 use super::trace::Place;
 use super::tree::{State, Tree, Unit};
 use crate::check::evidence::Evidence;
 use crate::model::{Kind, ObjectRef, Severity, text};
-use crate::path;
 use crate::rules::release::{missing_namespace, missing_source};
 use crate::rules::repository::{build_failed, namespace_not_given};
 use crate::rules::stuck::missing_path;
+use crate::{path, yaml};
 
 pub fn find<'t>(tree: &'t Tree, unit: &'t Unit) -> Option<Found<'t>> {
     [slipped_source, lost_path, failed_build, lacks_namespace].into_iter().find_map(|find| find(tree, unit))
@@ -85,11 +86,19 @@ fn failed_build<'t>(tree: &'t Tree, unit: &'t Unit) -> Option<Found<'t>> {
         message,
         fix,
     )?;
-    let at_line = |file: &Path| Place::of_line(file, |number, _| Some(number) == fault.line);
     Some(match fault.file.as_deref().filter(|file| file.is_file()) {
-        Some(file) => Found { place: at_line(file).or_else(|| Some(Place::of_field(file, &fault.field))), ..found },
+        Some(file) => Found { place: Some(place_of(fault, file)), ..found },
         None => found.in_definition(tree),
     })
+}
+
+/// Any text of a broken file may be a Secret's, so the excerpt has only a value that the cause quotes too.
+fn place_of(fault: &Fault, file: &Path) -> Place {
+    let at_line = Place::of_line(file, |number, _| Some(number) == fault.line);
+    let place = at_line.unwrap_or_else(|| Place::of_field(file, &fault.field));
+    let value =
+        yaml::single(&place.text).ok().flatten().and_then(|root| Some(text::quoted(root.at(&fault.field)?.written()?)));
+    if value.is_some_and(|value| fault.cause.contains(&value)) { place } else { place.without_text() }
 }
 
 /// Whether another kind has namespaces is known only to a cluster.

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use anyhow::Context;
 use serde_json::Value;
 
 use super::envsubst::{self, Lookup};
@@ -10,6 +11,7 @@ use crate::model::{FieldPath, Kind, Meta, ObjectRef};
 use crate::{path, yaml};
 
 const SWITCH: &str = "kustomize.toolkit.fluxcd.io/substitute";
+const ALLOWANCE_MIB: usize = 16;
 pub const ARTIFACT_GENERATOR: &str = "ArtifactGenerator";
 
 pub struct Document {
@@ -96,6 +98,24 @@ impl Variables {
     }
 }
 
+/// The bytes that variables may still add to a cluster's objects. It is limited as aliases are in a file.
+pub struct Allowance(usize);
+
+impl Default for Allowance {
+    fn default() -> Self {
+        Self(ALLOWANCE_MIB << 20)
+    }
+}
+
+impl Allowance {
+    pub fn spend_on(&mut self, document: Document) -> anyhow::Result<Document> {
+        self.0 = (self.0 + 5 * document.built.len()).checked_sub(document.text.len()).with_context(|| {
+            format!("variables expand past the limit of {ALLOWANCE_MIB} MiB plus four times the objects' size")
+        })?;
+        Ok(document)
+    }
+}
+
 impl Document {
     pub fn new(built: &Built, variables: &Variables) -> Self {
         let is_off = || {
@@ -108,7 +128,10 @@ impl Document {
                     failure = Some(("with its variables filled in, it is no longer YAML", "${".into()));
                 }
                 Ok(done) => (text, undefined) = (done.text, done.undefined),
-                Err(rest) => {
+                Err(envsubst::Error::TooLarge) => {
+                    failure = Some(("its variables add more than the limit of 4 MiB to one object", "${".into()));
+                }
+                Err(envsubst::Error::Unreadable(rest)) => {
                     let start = rest.split_inclusive(['}', ' ', '\n']).next().unwrap_or_default().trim();
                     failure = Some(("this is not a variable that Flux can read", start.into()));
                 }

@@ -25,8 +25,14 @@ pub struct Substituted {
     pub undefined: Vec<String>,
 }
 
-/// The error is the text from a `${` on that Flux cannot read.
-pub fn substitute<'t, 'v>(text: &'t str, lookup: &dyn Fn(&str) -> Lookup<'v>) -> Result<Substituted, &'t str> {
+#[derive(Debug, PartialEq)]
+pub enum Error<'t> {
+    /// The text from a `${` on that Flux cannot read.
+    Unreadable(&'t str),
+    TooLarge,
+}
+
+pub fn substitute<'t, 'v>(text: &'t str, lookup: &dyn Fn(&str) -> Lookup<'v>) -> Result<Substituted, Error<'t>> {
     let mut parser = Parser { rest: text, lookup, undefined: Vec::new() };
     let mut out = String::with_capacity(text.len());
     while let Some((before, after)) = parser.rest.split_once('$') {
@@ -34,7 +40,10 @@ pub fn substitute<'t, 'v>(text: &'t str, lookup: &dyn Fn(&str) -> Lookup<'v>) ->
         let at = parser.rest.get(before.len()..).unwrap_or_default();
         parser.rest = after;
         if parser.eat("{") {
-            out.push_str(&parser.variable(0).filter(|_| out.len() < text.len() + MAX_GROWTH).ok_or(at)?);
+            out.push_str(&parser.variable(0).ok_or(Error::Unreadable(at))?);
+            if out.len() > text.len() + MAX_GROWTH {
+                return Err(Error::TooLarge);
+            }
         } else {
             parser.eat("$");
             out.push('$');
@@ -143,7 +152,7 @@ fn trim<'v>(value: &'v str, operator: &str, pattern: &str) -> Option<&'v str> {
 mod tests {
     use super::*;
 
-    fn run(text: &str) -> Result<Substituted, &str> {
+    fn run(text: &str) -> Result<Substituted, Error<'_>> {
         substitute(text, &|name| match name {
             "A" => Lookup::Value("a.b.c"),
             "S" => Lookup::Secret,
@@ -165,15 +174,15 @@ mod tests {
 
     #[test]
     fn a_drivers_token_is_no_variable() {
-        assert_eq!(run("name: ${pvc.name}"), Err("${pvc.name}"));
-        assert_eq!(run("${A"), Err("${A"));
+        assert_eq!(run("name: ${pvc.name}"), Err(Error::Unreadable("${pvc.name}")));
+        assert_eq!(run("${A"), Err(Error::Unreadable("${A")));
     }
 
     proptest::proptest! {
         #![proptest_config(proptest::test_runner::Config { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
         #[test]
         fn an_error_points_at_a_variable(text in "(\\$\\{A|[${}:=/#%^,\\\\*é1-]){0,20}") {
-            assert!(run(&text).err().is_none_or(|rest| rest.starts_with("${")));
+            assert!(run(&text).err().is_none_or(|error| matches!(error, Error::Unreadable(rest) if rest.starts_with("${"))));
         }
     }
 }

@@ -1,30 +1,23 @@
 //! Runs the user's own kustomize on a staged folder.
 
 use std::ffi::OsStr;
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::sync::LazyLock;
-use std::time::{Duration, Instant};
-use std::{env, thread};
 
 use anyhow::Context;
-use regex_lite::{Captures, Regex};
 use serde_json::Value;
 
 use super::artifact::Artifact;
+use super::kustomize_error;
+use super::secret_copies::{self, Placeholders};
+use super::staged::{self, named_file};
 use super::staging::{Fault, Inputs, Staging};
+use crate::check::external::{Program, Scratch};
 use crate::model::text;
-use crate::path;
 
-const TIMEOUT: Duration = Duration::from_secs(120);
 const ORIGIN: &str = "    config.kubernetes.io/origin: |\n";
-const MAX_ERROR_CHARS: usize = 400;
-
-static STAGED: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"[^\s'\x22]*staged-(\d+)").ok());
 
 pub struct Kustomize {
-    program: PathBuf,
+    program: Program,
     verb: &'static str,
 }
 
@@ -42,12 +35,7 @@ pub struct Built {
 
 impl Kustomize {
     pub fn find(search_path: &OsStr) -> anyhow::Result<Self> {
-        let folders: Vec<_> = env::split_paths(search_path).collect();
-        let on_path = |(name, verb)| {
-            // A relative folder could be the repository's own.
-            let mut programs = folders.iter().filter(|folder| folder.is_absolute()).map(|folder| folder.join(name));
-            programs.find(|program| program.is_file()).map(|program| Self { program, verb })
-        };
+        let on_path = |(name, verb)| Some(Self { program: Program::find(name, search_path)?, verb });
         [("kustomize", "build"), ("kubectl", "kustomize")]
             .into_iter()
             .find_map(on_path)
@@ -64,58 +52,66 @@ impl Kustomize {
     }
 
     fn attempt(&self, artifact: &Artifact, folder: &str, spec: &Value, is_lenient: bool) -> anyhow::Result<Build> {
-        let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
+        let scratch = Scratch::new()?;
         let mut staging = Staging::new(artifact, scratch.path());
         staging.is_lenient = is_lenient;
         let outcome = match staging.stage(folder, spec) {
-            Ok(staged) => self.run(&staged).with_context(|| format!("cannot run {}", self.program.display()))?,
-            Err(fault) => return Ok(Build { inputs: staging.inputs, outcome: Err(fault) }),
+            Ok(top) => self.build_staged(scratch.path(), &top, &mut staging.inputs).with_context(|| {
+                format!("cannot build {} with {}", text::quoted(folder), self.program.path.display())
+            })?,
+            Err(fault) => Err(fault),
         };
-        let inputs = staging.inputs;
-        let outcome = outcome.map(|output| split(&output, &inputs)).map_err(|error| explain(&error, &inputs));
-        Ok(Build { inputs, outcome })
+        Ok(Build { inputs: staging.inputs, outcome })
     }
 
-    fn run(&self, folder: &Path) -> anyhow::Result<Result<String, String>> {
-        let [output, errors] = ["output", "errors"].map(|name| folder.with_file_name(name));
-        let mut command = Command::new(&self.program);
-        // A version manager's shim needs the environment, and a generator must not read it.
-        let is_kept = |name: &str| {
-            ["PATH", "HOME"].contains(&name) || ["ASDF_", "MISE_", "AQUA_"].iter().any(|it| name.starts_with(it))
-        };
-        command.env_clear().envs(env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_kept)));
-        command
-            .arg(self.verb)
-            .arg(folder)
-            .stdin(Stdio::null())
-            .stdout(File::create(&output)?)
-            .stderr(File::create(&errors)?);
-        // Most of a short run is spent collecting garbage.
-        let (mut child, started) = (command.env("GOGC", "400").spawn()?, Instant::now());
-        let status = loop {
-            match child.try_wait()? {
-                Some(status) => break status,
-                None if started.elapsed() > TIMEOUT => child.kill()?,
-                None => {}
-            }
-            thread::sleep(Duration::from_millis(2));
-        };
-        let read = |file| fs::read(file).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        if status.success() {
-            return Ok(Ok(read(output)?));
+    fn build_staged(&self, root: &Path, top: &Path, inputs: &mut Inputs) -> anyhow::Result<Result<Vec<Built>, Fault>> {
+        let (mut folders, mut flaws) = (staged::folders(root)?, Vec::new());
+        for folder in &folders {
+            flaws.extend(folder.flaws(inputs)?);
         }
-        let errors = read(errors)?;
-        let start = ["Error: ", "error: "].iter().filter_map(|mark| Some(errors.find(mark)? + mark.len())).min();
-        let cause = start.and_then(|start| errors.get(start..)).filter(|_| status.code() == Some(1));
-        let silent =
-            || format!("it ended with {status}, or took over {} s: {}", TIMEOUT.as_secs(), text::quoted(errors.trim()));
-        Ok(Err(cause.with_context(silent)?.to_owned()))
+        if let Some(flaw) = flaws.iter().find(|flaw| flaw.is_over_limit) {
+            return Ok(Err(flaw.fault.clone()));
+        }
+        let (outcome, mut copies_secrets) = (self.run(top)?, false);
+        for folder in &mut folders {
+            copies_secrets |= secret_copies::leave_out(folder)?;
+        }
+        let mut objects = match outcome {
+            Ok(output) => split(&output, inputs),
+            Err(error) => return Ok(Err(kustomize_error::explain(&error, inputs, flaws, !copies_secrets))),
+        };
+        if copies_secrets {
+            let public = match self.run(top)? {
+                Ok(output) => split(&output, inputs),
+                Err(error) => {
+                    inputs.omissions.push("the replacements that copy a Secret's values".into());
+                    return Ok(Err(kustomize_error::explain(&error, inputs, Vec::new(), false)));
+                }
+            };
+            let mut placeholders = Placeholders::default();
+            for (index, object) in objects.iter_mut().enumerate() {
+                object.text = placeholders.hide(&object.text, public.get(index).map_or("", |it| &it.text));
+            }
+        }
+        Ok(Ok(objects))
     }
-}
 
-/// The last staged file that the text names.
-fn named_file(text: &str, inputs: &Inputs) -> Option<PathBuf> {
-    inputs.files.get(STAGED.as_ref()?.captures_iter(text).last()?[1].parse::<usize>().ok()?).cloned()
+    /// Standard output, or kustomize's error message.
+    fn run(&self, folder: &Path) -> anyhow::Result<Result<String, String>> {
+        let ended = self.program.run(&[OsStr::new(self.verb), folder.as_os_str()], "")?;
+        let start = match ended.status.code() {
+            Some(0) => return Ok(Ok(ended.output)),
+            Some(1) => {
+                ["Error: ", "error: "].iter().filter_map(|mark| Some(ended.errors.find(mark)? + mark.len())).min()
+            }
+            // Some objects crash it. The lines that follow are its stack.
+            _ => {
+                let panic = ended.errors.lines().find(|line| line.starts_with("panic: "));
+                return Ok(Err(panic.with_context(|| ended.without_message())?.to_owned()));
+            }
+        };
+        Ok(Err(start.and_then(|start| ended.errors.get(start..)).with_context(|| ended.without_message())?.to_owned()))
+    }
 }
 
 /// kustomize prints every object in one form, so the annotation that we asked for can be cut out as text.
@@ -126,36 +122,10 @@ fn split(output: &str, inputs: &Inputs) -> Vec<Built> {
         let length = rest.split_inclusive('\n').take_while(|line| line.starts_with("     ")).map(str::len).sum();
         let (annotation, after) = rest.split_at(length);
         let before = before.strip_suffix("\n  annotations:").filter(|_| !after.starts_with("    ")).unwrap_or(before);
-        let top = || inputs.kustomizations.last().map(|(file, _)| file.clone());
-        Built { text: format!("{before}\n{after}"), origin: named_file(annotation, inputs).or_else(top) }
+        Built {
+            text: format!("{before}\n{after}"),
+            origin: named_file(annotation, inputs).or_else(|| staged::top(inputs)),
+        }
     };
     documents.map(|text| cut(format!("{}\n", text.strip_suffix('\n').unwrap_or(text)))).collect()
-}
-
-/// kustomize wraps an error once for each level, and for a file adds that it is no folder.
-fn explain(error: &str, inputs: &Inputs) -> Fault {
-    let error = error.split("': must build at directory").next().unwrap_or(error);
-    let innermost = ["accumulating resources from '", "accumulation of path '"].iter().filter_map(|mark| {
-        let (_, cause) = error.rsplit_once(mark)?.1.split_once("': ")?;
-        Some(cause)
-    });
-    let cause = innermost.min_by_key(|cause| cause.len()).unwrap_or(error);
-    let name = |found: &Captures<'_>| {
-        let file = named_file(&found[0], inputs).unwrap_or_default();
-        file.file_name().unwrap_or_default().to_string_lossy().into_owned()
-    };
-    let line = cause.split_once("yaml: line ").and_then(|(_, rest)| rest.split(':').next()?.parse().ok());
-    // What follows these is the content of an object or a patch, which may be a Secret's.
-    let end =
-        ["map[", "{", "[patch:", "\n", "`"].iter().filter_map(|mark| cause.find(mark)).min().unwrap_or(cause.len());
-    let cause = cause.get(..end).unwrap_or_default().trim_end_matches([' ', ':', '"', '\'']);
-    let cause = STAGED.as_ref().map_or(cause.into(), |staged| staged.replace_all(cause, name));
-    let top = || inputs.kustomizations.last().map(|(file, _)| file.clone());
-    Fault {
-        cause: format!("kustomize says {}", text::quoted(&cause.chars().take(MAX_ERROR_CHARS).collect::<String>())),
-        file: named_file(error, inputs).or_else(top),
-        field: path![],
-        line,
-        is_certain: inputs.omissions.is_empty(),
-    }
 }

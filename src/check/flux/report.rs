@@ -7,7 +7,7 @@ use super::document::Document;
 use super::found::Found;
 use super::trace::{self, Place, shown};
 use super::tree::{State, Tree};
-use super::{build_faults, survey};
+use super::{build_faults, survey, variable_faults};
 use crate::check::input::{Input, InputFile};
 use crate::check::locate;
 use crate::engine::{self, Config, Engine};
@@ -121,7 +121,7 @@ fn notes(tree: &Tree) -> Vec<String> {
     let sets = tree.documents().filter(|document| document.kind == "ResourceSet");
     notes.extend(sets.map(|set| format!("Not built: the {}, whose objects come from templates.", set.shown())));
     let unknown = tree.units.iter().filter(|unit| unit.variables.is_partial).flat_map(|unit| unit.documents.iter());
-    let unknown = text::listed(unknown.flat_map(|document| &document.undefined).map(String::as_str));
+    let unknown = text::listed(unknown.flat_map(variable_faults::public_undefined));
     notes.extend(
         (!unknown.is_empty())
             .then(|| format!("Not checked: the fields with these variables from outside the repository: {unknown}.")),

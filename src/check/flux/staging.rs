@@ -9,6 +9,7 @@ use serde_json::{Map, Value, json};
 
 use super::artifact::{Artifact, join, read};
 use super::{overlay, targets};
+use crate::check::disclosure::{HIDDEN, file_name};
 use crate::model::{FieldPath, text};
 use crate::{path, yaml};
 
@@ -149,7 +150,11 @@ impl<'a> Staging<'a> {
                 }
                 // Flux drops what it does not know from the first kustomization, and kustomize refuses it in the others.
                 _ if site.depth == 0 => continue,
-                _ => return Err(site.fault(&at, format!("kustomize takes no such {}", text::quoted(&written)))),
+                _ => {
+                    return Err(
+                        site.fault(&at, format!("kustomize takes no such {}", text::quoted(file_name(&written))))
+                    );
+                }
             }
             staged.insert(key, value);
         }
@@ -188,7 +193,7 @@ impl<'a> Staging<'a> {
                 plain.map(|plain| self.put(site, file.or(site.file), plain.as_bytes(), at)).transpose()?
             }
             _ if site.depth == 0 => None,
-            _ => return Err(site.fault(at, format!("kustomize takes no such {}", text::quoted(key)))),
+            _ => return Err(site.fault(at, format!("kustomize takes no such {}", text::quoted(file_name(key))))),
         })
     }
 
@@ -205,7 +210,12 @@ impl<'a> Staging<'a> {
                     .split_once('=')
                     .filter(|_| key == "files")
                     .unwrap_or((name.rsplit('/').next().unwrap_or(name), name));
-                let staged = self.editor(site, name, at)?;
+                // One wrong indent turns a literal into `key=file`.
+                let may_be_literal = !name.ends_with(own_key);
+                let staged = self.editor(site, name, at).map_err(|fault| match may_be_literal {
+                    true => Fault { cause: fault.cause.replace(&text::quoted(name), &text::quoted(HIDDEN)), ..fault },
+                    false => fault,
+                })?;
                 Ok(if key == "files" {
                     format!("{own_key}={}", staged.as_str().unwrap_or_default()).into()
                 } else {
@@ -232,7 +242,8 @@ impl<'a> Staging<'a> {
             Some(folder) => self.folder(site, &folder, name, at).map(|staged| Some(format!("../{staged}").into())),
             None if is_remote(name) => {
                 // A URL can carry credentials.
-                let shown = name.split('?').next().unwrap_or_default().rsplit('@').next().unwrap_or_default();
+                let shown =
+                    file_name(name.split('?').next().unwrap_or_default()).rsplit('@').next().unwrap_or_default();
                 self.omit(site, &format!("the remote base {}", text::quoted(shown)));
                 Ok(None)
             }
@@ -273,7 +284,7 @@ impl<'a> Staging<'a> {
             let near = path.as_ref().and_then(|path| self.artifact.near_miss(path));
             let place = if path.is_some() { "not in the source" } else { "outside the source" };
             let hint = near.map(|near| format!(", which has {}", text::quoted(&near))).unwrap_or_default();
-            return Err(site.fault(at, format!("{} is {place}{hint}", text::quoted(name))));
+            return Err(site.fault(at, format!("{} is {place}{hint}", text::quoted(file_name(name)))));
         };
         let size = fs::metadata(file).map_err(|error| site.fault(at, error))?.len();
         yaml::ensure_size(size).map_err(|error| site.fault(at, error))?;

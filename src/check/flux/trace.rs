@@ -38,6 +38,14 @@ impl Place {
         })?;
         Some(Self { file: file.to_owned(), text, span })
     }
+
+    /// The same line, with none of its text in the excerpt.
+    pub fn without_text(self) -> Self {
+        let before = self.text.get(..self.span.key.start).unwrap_or_default();
+        let line = before.rsplit(['\n', '\r']).next().unwrap_or_default();
+        let start = before.len() - line.trim_start_matches([' ', '\t', '-']).len();
+        Self { span: FieldSpan::of_key(start, 0), ..self }
+    }
 }
 
 /// From the current folder, where the file is below that.

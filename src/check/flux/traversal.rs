@@ -3,11 +3,12 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use anyhow::Context;
 use rayon::prelude::*;
 use serde_json::Value;
 
 use super::artifact::join;
-use super::document::{Document, Variables};
+use super::document::{Allowance, Document, Variables};
 use super::kustomize::{Build, Kustomize};
 use super::overlay;
 use super::sources::{Source, Sources, source_of};
@@ -67,6 +68,7 @@ impl<'a> Traversal<'a> {
         let earlier: HashMap<_, _> = before.units.iter().map(|unit| (&unit.id, unit)).collect();
         let (mut tree, mut level) = (Tree::default(), vec![self.entry_job(entry, before)]);
         let mut seen: HashSet<_> = level.iter().map(|job| job.id.clone()).collect();
+        let mut allowance = Allowance::default();
         while !level.is_empty() {
             anyhow::ensure!(seen.len() <= MAX_KUSTOMIZATIONS, "there are over {MAX_KUSTOMIZATIONS} Kustomizations");
             self.build_all(&level)?;
@@ -74,7 +76,7 @@ impl<'a> Traversal<'a> {
             for job in level.drain(..) {
                 let find = |id: &ObjectRef| tree.content(id).or_else(|| before.content(id));
                 let (variables, earlier) = (Variables::of(&job.id, &job.spec, find), earlier.get(&job.id).copied());
-                tree.add(self.unit(job, variables, earlier));
+                tree.add(self.unit(job, variables, earlier, &mut allowance)?);
             }
             for document in tree.units.iter().skip(first).flat_map(|unit| unit.documents.iter()) {
                 if let Some(id) = document.id().filter(|id| id.kind == Kind::Kustomization && seen.insert(id.clone())) {
@@ -138,21 +140,31 @@ impl<'a> Traversal<'a> {
         Ok(())
     }
 
-    fn unit(&self, job: Job, variables: Variables, earlier: Option<&Unit>) -> Unit {
+    fn unit(
+        &self,
+        job: Job,
+        variables: Variables,
+        earlier: Option<&Unit>,
+        allowance: &mut Allowance,
+    ) -> anyhow::Result<Unit> {
         let build = job.key().and_then(|key| self.builds.get(&key).cloned());
         let is_same = |earlier: &&Unit| {
             earlier.variables == variables
                 && earlier.build().map(std::ptr::from_ref) == build.as_deref().map(std::ptr::from_ref)
         };
-        let documents = earlier.filter(is_same).map(|earlier| Arc::clone(&earlier.documents)).unwrap_or_else(|| {
-            let built = build.iter().flat_map(|build| build.outcome.iter().flatten());
-            Arc::new(built.map(|built| Document::new(built, &variables)).collect())
-        });
+        let documents = match earlier.filter(is_same) {
+            Some(earlier) => Arc::clone(&earlier.documents),
+            None => {
+                let built = build.iter().flat_map(|build| build.outcome.iter().flatten());
+                let documents = built.map(|built| allowance.spend_on(Document::new(built, &variables)));
+                Arc::new(documents.collect::<anyhow::Result<_>>().with_context(|| format!("the {}", job.id))?)
+            }
+        };
         let state = match (job.place, build) {
             (Ok((source, folder)), Some(build)) => State::Built { build, artifact: source.artifact, folder },
             (Ok(_), None) => State::OutOfReach("kustomize was not run"),
             (Err(state), _) => state,
         };
-        Unit { id: job.id, spec: job.spec, source: job.source, state, variables, documents }
+        Ok(Unit { id: job.id, spec: job.spec, source: job.source, state, variables, documents })
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::document::Document;
 use super::found::Found;
-use super::trace;
+use super::trace::{self, Place};
 use super::tree::{Tree, Unit};
 use crate::model::{FieldPath, Kind, Severity, text};
 use crate::rules::repository::{build_failed, undefined_variable, variable_changes_type};
@@ -75,12 +75,32 @@ impl<'t> Usage<'t> {
 
 fn unreadable<'t>(tree: &'t Tree, unit: &'t Unit, document: &'t Document) -> Option<Found<'t>> {
     let (cause, words) = document.failure.as_ref()?;
-    let message =
-        format!("Substitution fails at {}, so Flux applies nothing of the {}: {cause}.", text::quoted(words), unit.id);
+    let field = field_with(document, words);
+    // A password can have `${` in it, and then mostly no `}`.
+    let is_public = words.ends_with('}') && !may_be_secret(document, words);
+    let at = if is_public { text::quoted(words) } else { format!("a \"${{\" in {field}") };
+    let message = format!("Substitution fails at {at}, so Flux applies nothing of the {}: {cause}.", unit.id);
     let fix =
         "Write $${ to keep the text, or annotate the object with kustomize.toolkit.fluxcd.io/substitute: disabled.";
-    let found = Found::new(unit, &build_failed::RULE, Severity::Deny, field_with(document, words), message, fix)?;
-    Some(Found { document: Some(document), place: trace::words(tree, unit, document, words), ..found })
+    let found = Found::new(unit, &build_failed::RULE, Severity::Deny, field, message, fix)?;
+    Some(Found { document: Some(document), place: place_of(tree, unit, document, words, is_public), ..found })
+}
+
+/// Those of its undefined variables whose names may be printed.
+pub fn public_undefined(document: &Document) -> impl Iterator<Item = &str> {
+    document.undefined.iter().map(String::as_str).filter(|name| !may_be_secret(document, &format!("${{{name}")))
+}
+
+/// Whether what looks like a variable may be a part of a secret value. `words` start with `${`.
+fn may_be_secret(document: &Document, words: &str) -> bool {
+    let holds_values = || matches!(field_with(document, words).keys().nth(1), Some("postBuild" | "patches"));
+    document.kind == Kind::Secret.name()
+        || document.built.contains("\nstringData:")
+        || (document.kind == Kind::Kustomization.name() && holds_values())
+}
+
+fn place_of(tree: &Tree, unit: &Unit, document: &Document, words: &str, is_public: bool) -> Option<Place> {
+    trace::words(tree, unit, document, words).map(|place| if is_public { place } else { place.without_text() })
 }
 
 /// One finding for an object, as a script or a dashboard can have dozens.
@@ -97,14 +117,23 @@ fn undefined<'t>(tree: &'t Tree, unit: &'t Unit, document: &'t Document, usage: 
     let missing: Vec<_> = document.undefined.iter().filter(is_missing).map(String::as_str).collect();
     let (first, severity) = (*missing.first()?, usage.severity.min(Severity::deny_if(!unit.variables.is_partial)));
     let hint = text::did_you_mean(usage.likely_meant(first, unit));
+    let words = format!("${{{first}");
+    let field = field_with(document, &words);
+    let is_public = |name: &&str| {
+        !may_be_secret(document, &format!("${{{name}"))
+            || is_defined_by_others(name)
+            || usage.likely_meant(name, unit).is_some()
+    };
+    let names = match text::listed(missing.iter().copied().filter(is_public)) {
+        names if is_public(&first) => names,
+        _ => format!("for the \"${{...}}\" in {field}"),
+    };
     let message = format!(
-        "The {} defines no variable {}. From Flux 2.9 its build fails, and before that the value is empty.{hint}",
-        unit.id,
-        text::listed(missing.iter().copied())
+        "The {} defines no variable {names}. From Flux 2.9 its build fails, and before that the value is empty.{hint}",
+        unit.id
     );
     let fix = "Define it in postBuild, give it a default as in ${NAME:=value}, or write $${NAME} to keep the text.";
-    let words = format!("${{{first}");
-    let found = Found::new(unit, &undefined_variable::RULE, severity, field_with(document, &words), message, fix)?;
+    let found = Found::new(unit, &undefined_variable::RULE, severity, field, message, fix)?;
     // Where the file works for others, or the slip is in a key that nothing uses, the definition is what to edit.
     let is_unused = |meant: &&str| unit.documents.iter().all(|it| !it.built.contains(&format!("${{{meant}")));
     let slipped = usage.likely_meant(first, unit).filter(is_unused).and_then(|meant| unit.variables.get(meant));
@@ -116,7 +145,7 @@ fn undefined<'t>(tree: &'t Tree, unit: &'t Unit, document: &'t Document, usage: 
         definition.zip(tree.find(&unit.id)).and_then(|(field, (parent, own))| trace::field(tree, parent, own, &field));
     Some(Found {
         document: Some(document),
-        place: definition.or_else(|| trace::words(tree, unit, document, &words)),
+        place: definition.or_else(|| place_of(tree, unit, document, &words, !may_be_secret(document, &words))),
         ..found
     })
 }
@@ -162,7 +191,10 @@ fn changed_types<'t>(tree: &'t Tree, unit: &'t Unit, document: &'t Document) -> 
             );
             let fix = "Put the quotes into the variable's value, as in IOPS: '\"3000\"', or write the value here.";
             let fault = Found::new(unit, &variable_changes_type::RULE, Severity::Deny, field.clone(), message, fix);
-            found.extend(fault.map(|fault| fault.in_object(tree, document)));
+            let mut fault = fault.map(|fault| fault.in_object(tree, document));
+            // The line may be the variable's own, and the number a PIN.
+            fault.iter_mut().flat_map(|it| &mut it.place).for_each(|place| place.span.value_end = None);
+            found.extend(fault);
         }
     });
     found

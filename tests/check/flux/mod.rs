@@ -2,6 +2,9 @@
 
 mod builds;
 mod confinement;
+mod leaks;
+mod limits;
+mod programs;
 
 use std::fs;
 use std::path::Path;
