@@ -1,5 +1,6 @@
 name: block.csi.vultr.com
 version: v0.18.0
+source: [github.com/vultr/vultr-csi]
 oldest: v0.7.0
 parameters:
   # It overrides the other two, which releases before v0.14.0 do not read.
@@ -39,6 +40,7 @@ claims:
       verdict: warn
       problem: the node plugin mounts only filesystems, so a pod cannot use a Block volume
       fix: Use volumeMode Filesystem, or a class of another driver.
+    # The limits are those of the driver's manual. The driver leaves them to the cloud.
     - when: [claim.size < 40Gi, 'block_type|disk_type matches (?i)^(storage_opt|hdd)$']
       unless: [block_type in high_perf]
       verdict: warn
@@ -53,5 +55,10 @@ claims:
       verdict: warn
       problem: the largest HDD volume is 40Ti
       fix: Request 40Ti or less.
+    - when: [claim.size > 100Ti, 'block_type|disk_type matches (?i)^(high_perf|nvme)$']
+      unless: ['storage_type matches (?i)^vfs$']
+      verdict: warn
+      problem: the largest NVMe volume is 100Ti
+      fix: Request 100Ti or less.
 placement:
   attaches: true

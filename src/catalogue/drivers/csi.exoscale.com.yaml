@@ -1,5 +1,6 @@
 name: csi.exoscale.com
 version: v0.34.3
+source: [github.com/exoscale/exoscale-csi-driver]
 mounts: [disk]
 claims:
   unsupported: [clone, attributesClass]
@@ -13,9 +14,10 @@ claims:
       since: v0.29.3
       problem: the size must be a whole number of GiB
       fix: Request it in Gi.
+    # Only a resize checks this. The size of a new volume is left to the cloud.
     - when: [claim.size > 10000Gi]
       verdict: warn
-      problem: the largest volume is 10000Gi
+      problem: the largest volume that the driver allows for is 10000Gi
       fix: Request 10000Gi or less.
 volumes:
   checks:

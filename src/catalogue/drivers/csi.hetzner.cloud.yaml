@@ -1,5 +1,6 @@
 name: csi.hetzner.cloud
 version: v2.22.1
+source: [github.com/hetznercloud/csi-driver, github.com/MaximilianKoestler/hcloud-openapi@5f93a6da71d3]
 oldest: v1.6.0
 parameters:
   labels:
@@ -19,6 +20,7 @@ claims:
   block: [ReadWriteOnce]
   unsupported: [snapshot, clone, attributesClass]
   checks:
+    # From a copy of the description of the cloud's API. The driver has no limit.
     - when: [claim.size > 10Ti]
       verdict: warn
       problem: the largest volume is 10Ti

@@ -1,5 +1,6 @@
 name: csi.proxmox.sinextra.dev
 version: v0.19.1
+source: [github.com/sergelogvinov/proxmox-csi-plugin]
 oldest: v0.1.0
 parameters:
   storage: {required: true, type: non-empty}

@@ -1,5 +1,6 @@
 name: csi.scaleway.com
 version: v0.3.6
+source: [github.com/scaleway/scaleway-csi]
 oldest: v0.1.8
 unknownKeys: refused
 anyCaseKeys: true

@@ -1,10 +1,14 @@
 name: directpv-min-io
 version: v4.1.6
+source: [github.com/minio/directpv]
 oldest: v4.0.0
 parameters:
   fstype: {}
   directpv.min.io/access-tier: {oneOf: [Default, Hot, Warm, Cold], anyCase: true}
-  directpv.min.io/volume-claim-id: {}
+  directpv.min.io/volume-claim-id:
+    pattern: '^[a-fA-F0-9]{8}(-[a-fA-F0-9]{4}){3}-[a-fA-F0-9]{12}$'
+    expects: a UUID
+    bad: warn
 checks:
   - when: [class.fstype set]
     unless: [class.fstype in xfs]

@@ -1,5 +1,6 @@
 name: dobs.csi.digitalocean.com
 version: v4.16.0
+source: [github.com/digitalocean/csi-digitalocean]
 oldest: v4.0.0
 claims:
   filesystem: [ReadWriteOnce]

@@ -1,5 +1,6 @@
 name: kadalu
 version: 1.2.0
+source: [github.com/kadalu/kadalu]
 parameters:
   storage_name: {}
   storage_type: {}

@@ -1,5 +1,6 @@
 name: linodebs.csi.linode.com
 version: v1.1.4
+source: [github.com/linode/linode-blockstorage-csi-driver]
 oldest: v0.4.1
 parameters:
   linodebs.csi.linode.com/encrypted: {type: switch}

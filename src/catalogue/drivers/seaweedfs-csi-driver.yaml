@@ -1,5 +1,6 @@
 name: seaweedfs-csi-driver
 version: v1.4.29
+source: [github.com/seaweedfs/seaweedfs-csi-driver]
 parameters:
   # Read when a volume is mounted.
   dataLocality: {oneOf: [none, write_preferLocalDc], anyCase: true, allowEmpty: true, bad: warn}

@@ -1,5 +1,6 @@
 name: storage.csi.upcloud.com
 version: v1.2.0
+source: [github.com/UpCloudLtd/upcloud-csi]
 oldest: v0.2.1
 parameters:
   # Early releases take the default tier in place of an unknown one.
