@@ -19,9 +19,48 @@ const RELEASES: usize = 1_000;
 const NAMESPACES: usize = 100;
 const RUNS: usize = 3;
 
+/// `cargo bench --bench doctor -- NAME` runs one scenario.
 fn main() {
-    growth();
-    large_cluster();
+    let only = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    for (name, scenario) in [("growth", growth as fn()), ("large", large_cluster), ("stuck", stuck_claims)] {
+        if only.as_deref().is_none_or(|only| only == name) {
+            scenario();
+        }
+    }
+}
+
+/// The audit with 20,000 stuck claims: a quarter in one namespace, the rest in five more, and one in a quiet one.
+fn stuck_claims() {
+    const STUCK: usize = 20_000;
+    let cluster =
+        Cluster::builder(Kubernetes::V1_34).api_server_flag("--disable-admission-plugins=ServiceAccount").start();
+    let api = cluster.api();
+    cluster.install_report_crds();
+    api.create(&objects::default_class("standard")).succeeds();
+    (0..6).map(namespace).chain(["quiet".into()]).for_each(|name| cluster.create_namespace(&name));
+    println!("Creating {STUCK} claims of a class that does not exist");
+    fleet::create_each(STUCK, |number| {
+        let namespace = namespace(if number < STUCK / 4 { 0 } else { 1 + number % 5 });
+        api.create(&objects::claim_of_class(&namespace, &format!("data-{number}"), "gone")).succeeds();
+    });
+    fleet::create_each(100, |number| {
+        let template = &objects::deployment_mounting("", "app", &format!("data-{number}"))["spec"]["template"];
+        let metadata = json!({"namespace": namespace(0), "name": format!("app-{number}")});
+        let pod = json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": template["spec"]});
+        api.create(&pod.with(json!({"spec": {"nodeName": "node-0"}}))).succeeds();
+    });
+    api.create(&objects::claim_of_class("quiet", "data", "gone")).succeeds();
+
+    cluster.gate().install();
+    let audit = cluster.audit(&[]);
+    let mut events = cluster.audit_events();
+    events.sort_by_key(|event| event["eventTime"].as_str().map(str::to_owned));
+    let quiet = events.iter().position(|event| event["regarding"]["namespace"] == "quiet").unwrap() + 1;
+    let on_pods = events.iter().filter(|event| event["regarding"]["kind"] == "Pod").count();
+    println!("The first pass wrote {} Events, {on_pods} on pods. The quiet namespace got number {quiet}", events.len());
+    audit.wait_for_pass("succeeded");
+    assert!(audit.metrics().sum("storage_gate_problems", &[]) > STUCK as f64);
+    println!("The audit, after three passes over {STUCK} stuck claims: peak {:.0} MiB", audit.peak_mib());
 }
 
 fn large_cluster() {

@@ -56,7 +56,7 @@ impl Auditor {
 
         let (objects, unread) = (Objects::of(&facts), facts.not_checked.iter().map(|not| not.kind).collect());
         self.status.set_unread(&unread);
-        self.ledger.update(notice::all(&problems, &objects), unread, |notice| objects.is_gone(notice));
+        self.ledger.update(|| notice::all(&problems, &objects), unread, |notice| objects.is_gone(notice));
         self.status.set_problems(self.ledger.notices());
 
         let notices: Vec<_> = self.ledger.notices().filter(|notice| objects.takes_writes(notice.namespace())).collect();

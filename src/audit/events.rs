@@ -1,23 +1,26 @@
-//! One Event for each notice of an error. It is named after what it says, so that no pass or process says it twice.
+//! One Event for each notice of an error. It is named after the notice's id, so that no pass or process says it twice.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::MicroTime;
 use k8s_openapi::jiff::Timestamp;
 use kube::api::ListParams;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::notice::Notice;
 use super::status::Status;
-use super::stored::{Publication, Resource, Verb, Write};
+use super::stored::{Publication, Resource, Verb, Write, in_turns};
 use crate::cluster::gate_protocol::{REPORTER, RULES_ANNOTATION};
 use crate::cluster::{Reader, events};
-use crate::model::{Kind, Meta, Severity, unix_seconds};
+use crate::model::{Meta, Severity, unix_seconds};
 
 /// The API server drops an Event an hour after its last write. The rest of the hour is for passes that fail.
 const RENEW_WITHIN: Duration = Duration::from_secs(45 * 60);
+/// Of the objects of one kind in one namespace that share a fault, this many get an Event.
+pub const MAX_OF_ONE_FAULT: usize = 20;
+pub const MAX_IN_NAMESPACE: usize = 200;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -38,38 +41,77 @@ pub async fn publish(reader: &Reader, what: &Publication<'_>, interval: Duration
     events.reconcile(ListParams::default(), status, |stored| plan(what, stored, interval)).await
 }
 
-pub fn plan(what: &Publication<'_>, stored: &[Stored], interval: Duration) -> Vec<Write> {
-    let mut unwanted: HashMap<_, _> = stored.iter().map(|event| (event.metadata.name.as_str(), event)).collect();
-    let mut wanted = what.notices.clone();
-    wanted.retain(|notice| notice.severity == Severity::Deny && !notice.uid.is_empty());
-    // If not all get their turn, the causes and the PVCs do.
-    wanted.sort_by_key(|notice| (!notice.is_root(), notice.object.kind != Kind::PersistentVolumeClaim));
-    let (mut writes, mut renewals) = (Vec::new(), Vec::new());
-    for notice in wanted {
-        let name = format!("{REPORTER}-audit-{:016x}", notice.fingerprint);
-        match unwanted.remove(name.as_str()) {
-            None => writes.push(creation(name, notice, what)),
-            Some(event) => renewals.extend(renewal(event, what.now, interval)),
-        }
+/// What a notice needs.
+enum Step {
+    Create,
+    /// An Event's note cannot be edited.
+    Replace,
+    Renew(Value),
+}
+
+/// Namespaces take turns, so that the writes of one pass reach them all.
+pub fn plan<'a>(
+    what: &'a Publication<'a>,
+    stored: Vec<Stored>,
+    interval: Duration,
+) -> impl Iterator<Item = Write> + 'a {
+    let with_key = |event: Stored| ((event.metadata.namespace.clone(), event.metadata.name.clone()), event);
+    let mut unwanted: BTreeMap<_, _> = stored.into_iter().map(with_key).collect();
+    let mut steps = Vec::new();
+    for notice in chosen(what, |notice| unwanted.contains_key(&key(notice))) {
+        let step = match unwanted.remove(&key(notice)) {
+            None => Some(Step::Create),
+            Some(event) if what.has_news_for(&event.metadata, notice.digest) => Some(Step::Replace),
+            Some(event) => renewal(&event, what.now, interval).map(Step::Renew),
+        };
+        steps.extend(step.map(|step| (notice, step)));
     }
-    let mended = unwanted.into_values().filter(|event| what.may_overrule(&event.metadata));
-    writes.into_iter().chain(renewals).chain(mended.map(|event| Write::to(&event.metadata, Verb::Delete))).collect()
+    let writes = in_turns(steps, usize::MAX, |&(notice, _)| notice.namespace()).into_iter().map(|(notice, step)| {
+        let (namespace, name) = key(notice);
+        let verb = match step {
+            Step::Create => Verb::Create(event(&name, notice, what)),
+            Step::Replace => Verb::Replace(event(&name, notice, what)),
+            Step::Renew(patch) => Verb::Merge(patch),
+        };
+        Write { namespace, name, verb }
+    });
+    let fixed = unwanted.into_values().filter(|event| what.may_overrule(&event.metadata));
+    let deletions = fixed.map(|event| Write::to(&event.metadata, Verb::Delete)).collect();
+    writes.chain(in_turns(deletions, usize::MAX, |write| write.namespace.clone()))
 }
 
-fn creation(name: String, notice: &Notice, what: &Publication<'_>) -> Write {
+/// The notices that get an Event. In a namespace, faults and kinds take turns, and what has an Event keeps it.
+fn chosen<'a>(what: &Publication<'a>, has_event: impl Fn(&Notice) -> bool) -> Vec<&'a Notice> {
+    let mut errors = what.notices.clone();
+    errors.retain(|notice| notice.severity == Severity::Deny && !notice.uid.is_empty());
+    errors.sort_by_cached_key(|&notice| (!has_event(notice), !notice.is_root(), &notice.object));
+    let few = in_turns(errors, MAX_OF_ONE_FAULT, |&notice| (notice.namespace(), notice.object.kind, notice.fault));
+    let mixed = in_turns(few, MAX_IN_NAMESPACE, |&notice| (notice.namespace(), notice.object.kind));
+    in_turns(mixed, MAX_IN_NAMESPACE, |&notice| notice.namespace())
+}
+
+/// The namespace and name of its Event.
+fn key(notice: &Notice) -> (String, String) {
+    let namespace = if notice.namespace().is_empty() { "default" } else { notice.namespace() };
+    (namespace.into(), format!("{REPORTER}-audit-{}", notice.id))
+}
+
+fn event(name: &str, notice: &Notice, what: &Publication<'_>) -> Value {
     let reason = if notice.is_root() { "ProblemFound" } else { "Blocked" };
-    let mut event = events::warning(what.reference(notice), "Audit", reason, notice.note.clone());
-    event.metadata.name = Some(name.clone());
+    let mut event = events::warning(what.reference(notice), "Audit", reason, notice.note.to_string());
+    let mut annotations = what.annotations(notice.digest);
+    annotations.insert(RULES_ANNOTATION.into(), notice.rule.into());
+    event.metadata.name = Some(name.into());
     event.metadata.labels = Some(what.labels());
-    event.metadata.annotations = Some(what.annotations((RULES_ANNOTATION, notice.rule.into())));
-    Write { namespace: event.metadata.namespace.clone().unwrap_or_default(), name, verb: Verb::Create(json!(event)) }
+    event.metadata.annotations = Some(annotations);
+    json!(event)
 }
 
-/// If the next pass would be too late for it.
-fn renewal(event: &Stored, now: i64, interval: Duration) -> Option<Write> {
+/// The patch that keeps it, if the next pass would be too late for that.
+fn renewal(event: &Stored, now: i64, interval: Duration) -> Option<Value> {
     let written = event.series.as_ref().and_then(|series| unix_seconds(&series.last_observed_time));
     let age = u64::try_from(now - written.or(event.metadata.created())?).ok()?;
     let count = event.series.as_ref().map_or(1, |series| series.count).saturating_add(1);
     let series = json!({"series": {"count": count, "lastObservedTime": MicroTime(Timestamp::now())}});
-    (Duration::from_secs(age) + interval >= RENEW_WITHIN).then(|| Write::to(&event.metadata, Verb::Merge(series)))
+    (Duration::from_secs(age) + interval >= RENEW_WITHIN).then_some(series)
 }

@@ -18,13 +18,15 @@ pub struct Ledger {
 
 impl Ledger {
     /// A notice that is no longer found goes if this pass has read all that its own did, or if its object is gone.
-    pub fn update(&mut self, mut found: Vec<Notice>, unread: Unread, is_gone: impl Fn(&Notice) -> bool) {
+    pub fn update(&mut self, find: impl FnOnce() -> Vec<Notice>, unread: Unread, is_gone: impl Fn(&Notice) -> bool) {
         let roots_before = self.roots();
-        let before: HashSet<_> = self.notices().map(|notice| notice.fingerprint).collect();
-        let mut now = HashSet::new();
-        found.retain(|notice| now.insert(notice.fingerprint));
-        self.entries
-            .retain(|(notice, then)| !now.contains(&notice.fingerprint) && !unread.is_subset(then) && !is_gone(notice));
+        let before: HashSet<_> = self.notices().map(|notice| notice.digest).collect();
+        // The old notices go before the new ones are made, as they take most of the memory.
+        self.entries.retain(|(notice, then)| !unread.is_subset(then) && !is_gone(notice));
+        let (mut found, mut ids) = (find(), HashSet::new());
+        found.retain(|notice| ids.insert(notice.id));
+        let now: HashSet<_> = found.iter().map(|notice| notice.digest).collect();
+        self.entries.retain(|(notice, _)| !now.contains(&notice.digest));
 
         // What a pass with less to go on says of the same object is a poorer account of the same fault.
         let mut held = HashMap::new();
@@ -32,8 +34,9 @@ impl Ledger {
             let severity = held.entry(&notice.object).or_insert(notice.severity);
             *severity = notice.severity.max(*severity);
         }
-        found
-            .retain(|notice| before.contains(&notice.fingerprint) || held.get(&notice.object) < Some(&notice.severity));
+        found.retain(|notice| before.contains(&notice.digest) || held.get(&notice.object) < Some(&notice.severity));
+        let replaced: HashSet<_> = found.iter().map(|notice| notice.id).collect();
+        self.entries.retain(|(notice, _)| !replaced.contains(&notice.id));
 
         self.never_read = Some(self.never_read.as_ref().map_or_else(|| unread.clone(), |never| never & &unread));
         let unread = Arc::new(unread);

@@ -6,12 +6,14 @@
 
 mod auditor;
 mod events;
+mod hash;
 mod ledger;
 mod note;
 mod notice;
 mod reports;
 mod status;
 mod stored;
+mod tenants;
 #[cfg(test)]
 mod tests;
 

@@ -1,9 +1,10 @@
 //! A cause and its fix in the room of one Event.
 
+use super::tenants::PrivateNames;
 use crate::cluster::events::{MAX_NOTE_BYTES, cut};
 use crate::doctor::{Blocked, Problem};
-use crate::model::ObjectRef;
 use crate::model::text::{printable, shell};
+use crate::model::{Kind, ObjectRef};
 
 /// Of the cause and the evidence together, a fix leaves this much.
 const KEPT: usize = 560;
@@ -19,18 +20,22 @@ pub struct Note {
 
 impl Note {
     /// It names no object that the problem blocks, since that may be another tenant's.
-    pub fn new(object: &ObjectRef, problem: &Problem, blocked: Option<&Blocked>) -> Self {
+    pub fn new(object: &ObjectRef, problem: &Problem, blocked: Option<&Blocked>, names: &PrivateNames) -> Self {
+        let shown = |text: &str| names.hidden_from(&object.namespace, text);
         let root = if *object == problem.subject { String::new() } else { format!("Blocked by {}: ", problem.subject) };
         let scope =
             if object.namespace.is_empty() { String::new() } else { format!(" -n {}", shell(&object.namespace)) };
         let commands = problem.remedy.commands.iter().chain(blocked.into_iter().flat_map(|blocked| &blocked.commands));
         let commands: Vec<_> = commands.map(|command| format!(" `{}`", one_line(command))).collect();
         // It keeps its lines, as some are YAML.
-        let advice = problem.remedy.advice.lines().map(printable).collect::<Vec<_>>().join("\n");
+        let advice = shown(&problem.remedy.advice).lines().map(printable).collect::<Vec<_>>().join("\n");
         let doctor = format!("`storage-gate doctor{scope}`");
+        // These belong to no namespace, and their errors are about some tenant's pod or PVC.
+        let evidence =
+            problem.evidence.iter().filter(|_| !matches!(problem.subject.kind, Kind::PersistentVolume | Kind::Node));
         Self {
-            cause: one_line(&format!("[{}] {root}{}", problem.rule.id, problem.message)),
-            evidence: problem.evidence.iter().map(|evidence| format!(" {}", one_line(evidence))).collect(),
+            cause: one_line(&shown(&format!("[{}] {root}{}", problem.rule.id, problem.message))),
+            evidence: evidence.map(|evidence| format!(" {}", one_line(&shown(evidence)))).collect(),
             fixes: [
                 format!(" Fix: {advice}{}", commands.join(", then")),
                 format!(" Fix: {advice} run the commands that {doctor} prints."),

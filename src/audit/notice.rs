@@ -1,11 +1,13 @@
 //! From problems, which are about causes, to what is to be said on each object.
 
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::hash::Hash;
 use super::note::Note;
+use super::tenants::{self, PrivateNames};
 use crate::doctor::{Blocked, Facts, NotChecked, Pod, Problem};
 use crate::model::{Claim, Kind, ObjectRef, Severity, is_dns_label};
+use crate::rules::stuck::blocked_by_other_namespace;
 use crate::view::{Query, View};
 
 #[derive(Clone, Debug)]
@@ -13,32 +15,50 @@ pub struct Notice {
     pub object: ObjectRef,
     /// Empty if the object is not stored.
     pub uid: String,
-    /// The problem's subject.
-    pub cause: ObjectRef,
+    /// The problem's subject, unless the object may not be told.
+    pub cause: Option<ObjectRef>,
     pub rule: &'static str,
     pub severity: Severity,
-    pub note: String,
-    /// The same in every process, for as long as there is no news.
-    pub fingerprint: u64,
+    pub note: Box<str>,
+    /// Of the rule, the object and its field, so it outlasts any change of wording.
+    pub id: Hash,
+    /// The same for as long as there is no news.
+    pub digest: Hash,
+    /// The same for all objects that have, or wait for, the same fault.
+    pub fault: Hash,
 }
 
 impl Notice {
-    pub fn new(object: &ObjectRef, uid: &str, problem: &Problem, blocked: Option<&Blocked>) -> Self {
-        let note = Note::new(object, problem, blocked);
-        let is_error = problem.severity == Severity::Deny;
+    pub fn new(object: &ObjectRef, problem: &Problem, blocked: Option<&Blocked>, objects: &Objects<'_>) -> Self {
+        let (note, uid) = (Note::new(object, problem, blocked, &objects.private_names), objects.uid(object));
+        let (rule, subject) = (problem.rule.id, &problem.subject);
+        let field = if object == subject { &*problem.path } else { "" };
+        let id = Hash::of([rule, object.kind.group(), object.kind.name(), &object.namespace, &object.name, field]);
+        let severity = if problem.severity == Severity::Deny { "deny" } else { "warn" };
         Self {
             object: object.clone(),
-            uid: uid.to_owned(),
-            cause: problem.subject.clone(),
-            rule: problem.rule.id,
+            cause: Some(subject.clone()),
+            rule,
             severity: problem.severity,
-            fingerprint: fingerprint((object.to_string(), uid, is_error, &problem.path, note.gist())),
-            note: note.fitted(),
+            note: note.fitted().into(),
+            id,
+            digest: Hash::of([&*id.to_string(), &uid, severity].into_iter().chain(note.gist())),
+            fault: Hash::of([rule, &problem.message, if subject.namespace.is_empty() { &subject.name } else { "" }]),
+            uid,
         }
     }
 
+    /// For an object whose cause lies in another namespace.
+    fn without_cause(object: &ObjectRef, severity: Severity, objects: &Objects<'_>) -> Self {
+        let message = "It waits for an object in another namespace, which is not ready.";
+        let advice =
+            "Ask the owner of that namespace, or an administrator. `storage-gate doctor` shows them the cause.";
+        let problem = Problem::error(&blocked_by_other_namespace::RULE, object, message).fix(advice, []);
+        Self { cause: None, ..Self::new(object, &Problem { severity, ..problem }, None, objects) }
+    }
+
     pub fn is_root(&self) -> bool {
-        self.object == self.cause
+        self.cause.as_ref() == Some(&self.object)
     }
 
     /// Empty for a cluster-scoped object, and for a reference to a namespace that cannot exist.
@@ -47,21 +67,17 @@ impl Notice {
     }
 }
 
-pub fn fingerprint(of: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    of.hash(&mut hasher);
-    hasher.finish()
-}
-
 /// The objects that one pass has read.
 pub struct Objects<'a> {
     facts: &'a Facts,
     pods: HashMap<&'a ObjectRef, &'a Pod>,
+    private_names: PrivateNames,
 }
 
 impl<'a> Objects<'a> {
     pub fn of(facts: &'a Facts) -> Self {
-        Self { facts, pods: facts.pods.iter().map(|pod| (&pod.id, pod)).collect() }
+        let pods = facts.pods.iter().map(|pod| (&pod.id, pod)).collect();
+        Self { facts, pods, private_names: PrivateNames::of(facts) }
     }
 
     fn uid(&self, id: &ObjectRef) -> String {
@@ -92,31 +108,49 @@ impl<'a> Objects<'a> {
         });
         pod.claims().filter(move |id| !is_bound(id)).chain([pod.owner.clone()]).chain(cron_job)
     }
+
+    /// The pods of a StatefulSet have a PVC and a volume each, and one's fault is not another's.
+    fn concerns(&self, pod: &Pod, blocked: &Blocked) -> bool {
+        let has_volume = |claim: ObjectRef| {
+            let claim = self.facts.cluster.store.get(&claim);
+            claim.is_some_and(|claim| {
+                claim.as_a().is_some_and(|claim: &Claim| claim.spec.volume_name == blocked.by.name)
+            })
+        };
+        match blocked.by.kind {
+            _ if blocked.subject.kind == Kind::PersistentVolumeClaim => true,
+            Kind::PersistentVolumeClaim => pod.claims().any(|claim| claim == blocked.by),
+            Kind::PersistentVolume => pod.claims().any(has_volume),
+            _ => true,
+        }
+    }
 }
 
 /// One for each problem's subject, for each object that it blocks, and for the pods that wait for either.
 pub fn all(problems: &[Problem], objects: &Objects<'_>) -> Vec<Notice> {
     let (mut notices, mut stuck) = (Vec::new(), HashMap::new());
+    let mut tell = |id: &ObjectRef, problem: &Problem, blocked: Option<&Blocked>, is_insider: bool| {
+        notices.push(match is_insider {
+            true => Notice::new(id, problem, blocked, objects),
+            false => Notice::without_cause(id, problem.severity, objects),
+        });
+    };
     for problem in problems {
+        let insiders = tenants::insiders(problem);
         let behind = problem.blocked.iter().map(|blocked| (&blocked.subject, Some(blocked)));
         for (id, blocked) in [(&problem.subject, None)].into_iter().chain(behind) {
-            notices.push(Notice::new(id, &objects.uid(id), problem, blocked));
+            tell(id, problem, blocked, insiders.contains(id));
             if problem.severity == Severity::Deny {
-                stuck.entry(id).or_insert((problem, blocked));
+                stuck.entry(id).or_insert((problem, blocked, insiders.contains(id)));
             }
         }
     }
     // `doctor` speaks of a workload, and people describe its pod.
     for pod in objects.facts.pods.iter().filter(|pod| pod.is_waiting() && !stuck.contains_key(&pod.id)) {
-        // The pods of a StatefulSet have a PVC each, and one's fault is not another's.
-        let concerns_pod = |blocked: &Blocked| {
-            blocked.by.kind != Kind::PersistentVolumeClaim
-                || blocked.subject.kind == Kind::PersistentVolumeClaim
-                || pod.claims().any(|claim| claim == blocked.by)
-        };
         let mut causes = objects.suspects(pod).filter_map(|id| stuck.get(&id).copied());
-        if let Some((problem, blocked)) = causes.find(|(_, blocked)| blocked.is_none_or(concerns_pod)) {
-            notices.push(Notice::new(&pod.id, &pod.uid, problem, blocked));
+        let cause = causes.find(|(_, blocked, _)| blocked.is_none_or(|blocked| objects.concerns(pod, blocked)));
+        if let Some((problem, blocked, is_insider)) = cause {
+            tell(&pod.id, problem, blocked, is_insider);
         }
     }
     notices

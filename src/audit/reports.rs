@@ -6,7 +6,8 @@ use std::collections::{BTreeMap, HashMap};
 use kube::api::ListParams;
 use serde_json::{Value, json};
 
-use super::notice::{Notice, fingerprint};
+use super::hash::Hash;
+use super::notice::Notice;
 use super::status::Status;
 use super::stored::{Publication, Resource, Verb, Write};
 use crate::cluster::Reader;
@@ -15,7 +16,6 @@ use crate::model::{Named, Severity};
 
 /// The chart grants rights on reports of this name only.
 const NAME: &str = "storage-gate";
-const DIGEST_ANNOTATION: &str = "storage-gate.dev/digest";
 /// With the longest notes and names, that is well within etcd's 1.5 MiB.
 pub const MAX_RESULTS: usize = 400;
 
@@ -71,26 +71,29 @@ pub async fn publish(reader: &Reader, what: &Publication<'_>, status: &Status) -
 }
 
 impl ReportKind {
-    pub fn plan(&self, api_version: &str, what: &Publication<'_>, stored: &[Named]) -> Vec<Write> {
-        let mut unwanted: HashMap<_, _> = stored.iter().map(|it| (&*it.metadata.namespace, &it.metadata)).collect();
+    pub fn plan<'a>(
+        &'a self,
+        api_version: &'a str,
+        what: &'a Publication<'a>,
+        stored: Vec<Named>,
+    ) -> impl Iterator<Item = Write> + 'a {
+        let mut unwanted: HashMap<_, _> =
+            stored.into_iter().map(|it| (it.metadata.namespace.clone(), it.metadata)).collect();
         let mut by_namespace = BTreeMap::<_, Vec<_>>::new();
         for notice in what.notices.iter().filter(|notice| notice.namespace().is_empty() != self.is_namespaced) {
             by_namespace.entry(notice.namespace()).or_default().push(*notice);
         }
-        let mut writes = Vec::new();
+        let mut changed = Vec::new();
         for (namespace, mut notices) in by_namespace {
-            notices.sort_by_key(|notice| {
-                (Reverse(notice.severity), !notice.is_root(), &notice.object, notice.fingerprint)
-            });
-            let digest = fingerprint(Vec::from_iter(notices.iter().map(|notice| notice.fingerprint)));
-            let annotations = what.annotations((DIGEST_ANNOTATION, format!("{digest:016x}")));
+            notices.sort_by_key(|notice| (Reverse(notice.severity), !notice.is_root(), &notice.object, notice.id));
+            let annotations = what.annotations(Hash::of(notices.iter().map(|notice| notice.digest.to_string())));
             let stands = unwanted.remove(namespace).is_some_and(|stored| {
-                !what.may_overrule(stored)
+                !what.may_overrule(&stored)
                     || annotations.iter().all(|(key, value)| stored.annotation(key) == Some(value))
             });
-            if stands {
-                continue;
-            }
+            changed.extend((!stands).then_some((namespace, notices, annotations)));
+        }
+        let writes = changed.into_iter().map(move |(namespace, notices, annotations)| {
             let errors = notices.iter().filter(|notice| notice.severity == Severity::Deny).count();
             let report = json!({
                 "apiVersion": api_version,
@@ -99,15 +102,18 @@ impl ReportKind {
                 "summary": {"pass": 0, "fail": errors, "warn": notices.len() - errors, "error": 0, "skip": 0},
                 "results": Vec::from_iter(notices.iter().take(MAX_RESULTS).map(|notice| result(notice, what))),
             });
-            writes.push(Write { namespace: namespace.into(), name: NAME.into(), verb: Verb::Apply(report) });
-        }
-        let mended = unwanted.into_values().filter(|stored| what.may_overrule(stored));
-        writes.into_iter().chain(mended.map(|stored| Write::to(stored, Verb::Delete))).collect()
+            Write { namespace: namespace.into(), name: NAME.into(), verb: Verb::Apply(report) }
+        });
+        let fixed = unwanted.into_values().filter(|stored| what.may_overrule(stored));
+        writes.chain(fixed.map(|stored| Write::to(&stored, Verb::Delete)))
     }
 }
 
 fn result(notice: &Notice, what: &Publication<'_>) -> Value {
     let (result, severity) = if notice.severity == Severity::Deny { ("fail", "high") } else { ("warn", "low") };
+    // Policy Reporter alerts once for each `resultID`.
+    let mut properties = BTreeMap::from([("resultID", notice.id.to_string())]);
+    properties.extend(notice.cause.as_ref().map(|cause| ("cause", cause.to_string())));
     json!({
         "source": REPORTER,
         "category": "Storage",
@@ -116,7 +122,7 @@ fn result(notice: &Notice, what: &Publication<'_>) -> Value {
         "severity": severity,
         "message": notice.note,
         "resources": [what.reference(notice)],
-        "properties": {"cause": notice.cause.to_string()},
+        "properties": properties,
         "timestamp": {"seconds": what.now, "nanos": 0},
     })
 }

@@ -7,6 +7,7 @@ use kube::api::{DeleteParams, ListParams, Patch, PatchParams, PostParams};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::hash::Hash;
 use super::ledger::Unread;
 use super::notice::Notice;
 use super::status::Status;
@@ -18,6 +19,8 @@ const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
 const MANAGER: &str = "storage-gate-audit";
 /// The kinds that its writer had never read, separated by commas.
 const UNREAD_ANNOTATION: &str = "storage-gate.dev/unread";
+/// Of what the Event or report says.
+const DIGEST_ANNOTATION: &str = "storage-gate.dev/digest";
 /// For each resource and pass, and as many deletions.
 pub const MAX_WRITES: usize = 500;
 
@@ -39,9 +42,14 @@ impl Publication<'_> {
         [(MANAGED_BY.into(), MANAGER.into())].into()
     }
 
-    pub fn annotations(&self, own: (&str, String)) -> BTreeMap<String, String> {
+    pub fn annotations(&self, digest: Hash) -> BTreeMap<String, String> {
         let unread = Vec::from_iter(self.never_read.iter().copied()).join(",");
-        [(UNREAD_ANNOTATION.into(), unread), (own.0.into(), own.1)].into()
+        [(UNREAD_ANNOTATION.into(), unread), (DIGEST_ANNOTATION.into(), digest.to_string())].into()
+    }
+
+    /// Whether what is stored is to be overruled by something else that has this digest.
+    pub fn has_news_for(&self, stored: &Meta, digest: Hash) -> bool {
+        self.may_overrule(stored) && stored.annotation(DIGEST_ANNOTATION) != Some(&digest.to_string())
     }
 
     /// What an earlier process wrote stands until this one has read as much as that one had.
@@ -61,6 +69,8 @@ pub struct Write {
 #[derive(Debug, PartialEq)]
 pub enum Verb {
     Create(Value),
+    /// Deletes, and then creates.
+    Replace(Value),
     Apply(Value),
     Merge(Value),
     Delete,
@@ -70,6 +80,18 @@ impl Write {
     pub fn to(stored: &Meta, verb: Verb) -> Self {
         Self { namespace: stored.namespace.clone(), name: stored.name.clone(), verb }
     }
+}
+
+/// The first item of each group, then the second of each, and so on up to `most`.
+pub fn in_turns<T, G: Eq + std::hash::Hash>(items: Vec<T>, most: usize, group: impl Fn(&T) -> G) -> Vec<T> {
+    let (mut counts, mut ranked) = (HashMap::<G, usize>::new(), Vec::new());
+    for item in items {
+        let count = counts.entry(group(&item)).or_default();
+        *count += 1;
+        ranked.extend((*count <= most).then_some((*count, item)));
+    }
+    ranked.sort_by_key(|(turn, _)| *turn);
+    ranked.into_iter().map(|(_, item)| item).collect()
 }
 
 /// Which writes of one resource this pass still makes. Deletions are counted apart, so that news does not hold them up.
@@ -106,11 +128,12 @@ impl Resource<'_> {
     }
 
     /// Lists ours, and makes the writes that `plan` asks for, in order. Returns the first failure.
-    pub async fn reconcile<T: DeserializeOwned>(
+    /// `plan` is to build each write only when it is asked for, or all their JSON would be in memory at once.
+    pub async fn reconcile<T: DeserializeOwned, Writes: Iterator<Item = Write>>(
         &self,
         params: ListParams,
         status: &Status,
-        plan: impl FnOnce(&[T]) -> Vec<Write>,
+        plan: impl FnOnce(Vec<T>) -> Writes,
     ) -> Option<String> {
         let (mut stored, params) = (Vec::new(), params.labels(&format!("{MANAGED_BY}={MANAGER}")));
         let each = |json: &str| stored.extend(serde_json::from_str(json).ok());
@@ -118,7 +141,7 @@ impl Resource<'_> {
             return Some(format!("cannot list {}: {error}", self.plural));
         }
         let (mut first_failure, mut turns) = (None, Turns::default());
-        for write in plan(&stored) {
+        for write in plan(stored) {
             if !turns.take(&write) {
                 status.count_write(self.plural, "deferred");
                 continue;
@@ -139,9 +162,18 @@ impl Resource<'_> {
     }
 
     async fn send(&self, Write { namespace, name, verb }: &Write) -> Result<(), ReadError> {
+        if matches!(verb, Verb::Replace(_)) {
+            self.request(namespace, name, &Verb::Delete).await?;
+        }
+        self.request(namespace, name, verb).await
+    }
+
+    async fn request(&self, namespace: &str, name: &str, verb: &Verb) -> Result<(), ReadError> {
         let collection = kube::core::Request::new(self.path(namespace));
         let request = match verb {
-            Verb::Create(object) => collection.create(&PostParams::default(), object.to_string().into_bytes()),
+            Verb::Create(object) | Verb::Replace(object) => {
+                collection.create(&PostParams::default(), object.to_string().into_bytes())
+            }
             Verb::Apply(object) => collection.patch(name, &PatchParams::apply(MANAGER).force(), &Patch::Apply(object)),
             Verb::Merge(patch) => collection.patch(name, &PatchParams::default(), &Patch::Merge(patch)),
             Verb::Delete => collection.delete(name, &DeleteParams::default()),

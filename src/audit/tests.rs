@@ -1,6 +1,6 @@
 //! The pure parts. tests/cluster/audit runs the whole.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -9,9 +9,11 @@ use super::ledger::Ledger;
 use super::notice::{self, Notice, Objects};
 use super::stored::{MAX_WRITES, Publication, Turns, Verb, Write};
 use super::{events, reports};
+use crate::cluster::Connection;
 use crate::cluster::events::MAX_NOTE_BYTES;
-use crate::doctor::{Blocked, Facts, Problem};
-use crate::model::{Kind, ObjectRef, Severity};
+use crate::doctor::{self, Blocked, Commands, Facts, Problem};
+use crate::engine::Config;
+use crate::model::{Kind, ObjectRef, Severity, Version};
 use crate::rules::stuck::{claim_pending, provisioning_failed};
 
 fn claim(name: &str) -> ObjectRef {
@@ -23,7 +25,49 @@ fn failed(name: &str) -> Problem {
 }
 
 fn on_subject(problem: &Problem) -> Notice {
-    Notice::new(&problem.subject, "uid", problem, None)
+    let facts = Facts::new(Version::CURRENT, None);
+    Notice { uid: "uid".into(), ..Notice::new(&problem.subject, problem, None, &Objects::of(&facts)) }
+}
+
+/// The notices for a cluster of these objects, an hour after they were made.
+fn audit(objects: impl IntoIterator<Item = (Kind, Value)>) -> Vec<Notice> {
+    let mut facts = Facts { is_for_tenants: true, ..Facts::new(Version::CURRENT, None) };
+    Kind::listed().for_each(|kind| facts.cluster.store.set_complete(kind, true));
+    for (kind, object) in objects {
+        assert!(facts.add(kind, &object.to_string()), "{object}");
+    }
+    let (config, commands) = (Config::load(None).unwrap(), Commands::new(&Connection::default()));
+    notice::all(&doctor::diagnose(&facts, &config, &commands, 3600).problems, &Objects::of(&facts))
+}
+
+fn object(kind: Kind, namespace: &str, name: &str, spec: Value, status: Value) -> (Kind, Value) {
+    let metadata =
+        json!({"namespace": namespace, "name": name, "uid": name, "creationTimestamp": "1970-01-01T00:00:00Z"});
+    (kind, json!({"metadata": metadata, "spec": spec, "status": status}))
+}
+
+fn pending(namespace: &str, name: &str, spec: Value) -> (Kind, Value) {
+    object(Kind::PersistentVolumeClaim, namespace, name, spec, json!({"phase": "Pending"}))
+}
+
+fn event_writes(notices: &[Notice], stored: &[Value], minutes: u64) -> Vec<Write> {
+    let stored = serde_json::from_value(json!(stored)).unwrap();
+    publish(notices, |what| events::plan(what, stored, Duration::from_mins(minutes)).collect())
+}
+
+fn report_writes(notices: &[Notice]) -> Vec<Write> {
+    publish(notices, |what| reports::KINDS[0].plan("openreports.io/v1alpha1", what, Vec::new()).collect())
+}
+
+fn body(write: &Write) -> Value {
+    let (Verb::Create(body) | Verb::Replace(body) | Verb::Apply(body)) = &write.verb else { panic!("{write:?}") };
+    body.clone()
+}
+
+/// All that is written into a namespace.
+fn written_to(namespace: &str, notices: &[Notice]) -> String {
+    let writes = event_writes(notices, &[], 5).into_iter().chain(report_writes(notices));
+    writes.filter(|write| write.namespace == namespace).map(|write| body(&write).to_string()).collect()
 }
 
 fn publish<T>(notices: &[Notice], plan: impl FnOnce(&Publication<'_>) -> T) -> T {
@@ -53,18 +97,118 @@ fn a_note_fits_and_cuts_no_fix() {
 }
 
 #[test]
-fn a_new_request_id_is_no_news_and_a_new_error_is() {
-    let of = |error: &str| on_subject(&failed("data").with_evidence([error.to_owned()])).fingerprint;
-    assert_eq!(of("quota exceeded, request 4f1c"), of("quota exceeded, request 9b27"));
-    assert_ne!(of("quota exceeded, request 4f1c"), of("access denied, request 4f1c"));
+fn an_event_and_a_result_keep_their_id_in_every_release_whatever_they_say() {
+    // printf 'provisioning-failed\0\0PersistentVolumeClaim\0shop\0data\0\0' | sha256sum | cut -c -16
+    const ID: &str = "256a28d8184bdcc1";
+    let saying = |error: &str| [on_subject(&failed("data").with_evidence([error.to_owned()]))];
+    let first = event_writes(&saying("quota exceeded, request 4f1c"), &[], 5);
+    assert_eq!(first[0].name, format!("storage-gate-audit-{ID}"));
+    let stored = [body(&first[0])];
+    assert!(event_writes(&saying("quota exceeded, request 9b27"), &stored, 5).is_empty());
+
+    for news in [saying("access denied"), [on_subject(&Problem { message: "Reworded.".into(), ..failed("data") })]] {
+        let writes = event_writes(&news, &stored, 5);
+        assert!(matches!(&writes[..], [Write { name, verb: Verb::Replace(_), .. }] if *name == first[0].name));
+        assert_eq!(body(&report_writes(&news)[0])["results"][0]["properties"]["resultID"], ID);
+    }
+    assert_ne!(on_subject(&failed("data").at("spec.selector")).id.to_string(), ID);
+}
+
+#[test]
+fn a_namespace_learns_only_that_its_dependency_in_another_is_not_ready() {
+    let release = |namespace, name, on: Value, reason: &str, message: &str| {
+        let ready = json!({"type": "Ready", "status": "False", "reason": reason, "message": message});
+        object(Kind::HelmRelease, namespace, name, json!({"dependsOn": on}), json!({"conditions": [ready]}))
+    };
+    let notices = audit([
+        release("bank", "ledger", json!([]), "InstallFailed", "failed post-install: job payroll failed"),
+        release("shop", "api", json!([{"namespace": "bank", "name": "ledger"}]), "DependencyNotReady", ""),
+        release("shop", "web", json!([{"name": "api"}]), "DependencyNotReady", ""),
+    ]);
+    assert!(written_to("bank", &notices).contains("job payroll failed"));
+    let shop = written_to("shop", &notices);
+    let said = "[blocked-by-other-namespace] It waits for an object in another namespace, which is not ready.";
+    assert_eq!(shop.matches(said).count(), 4, "{shop}");
+    assert!(["payroll", "ledger", "bank", "not-healthy"].iter().all(|word| !shop.contains(word)), "{shop}");
+}
+
+#[test]
+fn no_namespace_learns_whose_a_volume_is() {
+    let volume = |name, claim: &str, phase: &str| {
+        let spec = json!({"claimRef": {"namespace": "bank", "name": claim}});
+        object(Kind::PersistentVolume, "", name, spec, json!({"phase": phase}))
+    };
+    let mut deleted = volume("deleted", "payroll-2025", "Bound");
+    deleted.1["metadata"]["deletionTimestamp"] = "1970-01-01T00:00:00Z".into();
+    let notices = audit([
+        volume("reserved", "payroll", "Available"),
+        pending("shop", "data", json!({"storageClassName": "", "volumeName": "reserved"})),
+        deleted,
+        object(Kind::PersistentVolumeClaim, "bank", "payroll-2025", json!({}), json!({"phase": "Bound"})),
+    ]);
+    // The Events of a PersistentVolume are in the namespace default.
+    for (namespace, rule) in [("shop", "[volume-cannot-bind]"), ("default", "[deletion-blocked]")] {
+        let all = written_to(namespace, &notices);
+        assert!(all.contains(rule) && !all.contains("payroll") && !all.contains("bank"), "{all}");
+    }
+}
+
+#[test]
+fn no_namespace_learns_that_another_has_the_claim_that_it_lacks() {
+    let volume = json!({"name": "data", "persistentVolumeClaim": {"claimName": "data"}});
+    let container = json!({"volumeMounts": [{"name": "data", "mountPath": "/data"}]});
+    let spec = json!({"nodeName": "a1", "containers": [container], "volumes": [volume]});
+    let notices = audit([
+        object(Kind::Pod, "shop", "app", spec, json!({"phase": "Pending"})),
+        object(Kind::PersistentVolumeClaim, "bank", "data", json!({}), json!({"phase": "Bound"})),
+    ]);
+    let shop = written_to("shop", &notices);
+    assert!(shop.contains("[claim-not-found]") && !shop.contains("bank"), "{shop}");
+}
+
+#[test]
+fn a_crowded_namespace_gets_a_few_events_for_each_fault_and_holds_up_no_other() {
+    let of_class = |namespace, name: &str, class: &str| pending(namespace, name, json!({"storageClassName": class}));
+    let crowd = (0..5000).map(|number| of_class("crowded", &format!("data-{number}"), "gone"));
+    let pods = (0..50).map(|number| {
+        let volume = json!({"name": "data", "persistentVolumeClaim": {"claimName": format!("data-{number}")}});
+        let spec = json!({"nodeName": "a1", "volumes": [volume]});
+        object(Kind::Pod, "crowded", &format!("app-{number}"), spec, json!({"phase": "Pending"}))
+    });
+    let others = [of_class("crowded", "zoo", "other"), of_class("quiet", "data", "gone")];
+    let notices = audit(crowd.chain(pods).chain(others));
+    let writes = event_writes(&notices, &[], 5);
+    let stored = Vec::from_iter(writes.iter().map(body));
+    let mut counts = BTreeMap::new();
+    for event in &stored {
+        let [namespace, kind] = ["namespace", "kind"].map(|key| event["regarding"][key].as_str().unwrap());
+        *counts.entry((namespace, kind)).or_insert(0) += 1;
+    }
+    let (claim, most) = (Kind::PersistentVolumeClaim.name(), events::MAX_OF_ONE_FAULT);
+    assert_eq!(counts, [(("crowded", claim), most + 1), (("crowded", "Pod"), most), (("quiet", claim), 1)].into());
+    assert_eq!(writes[1].namespace, "quiet");
+
+    // One more that would sort first takes no other's place.
+    let more = [notices, audit([of_class("crowded", "a", "gone")])].concat();
+    assert!(event_writes(&more, &stored, 5).is_empty());
+}
+
+#[test]
+fn faults_that_all_differ_are_bounded_too_and_leave_room_for_pods() {
+    let problem = |number| Problem { message: format!("Fault {number}."), ..failed(&format!("data-{number}")) };
+    let mut notices = Vec::from_iter((0..1000).map(|number| on_subject(&problem(number))));
+    let pod = ObjectRef::new(Kind::Pod, "shop", "app");
+    notices.push(Notice { cause: None, ..on_subject(&Problem { subject: pod, ..problem(0) }) });
+    let writes = event_writes(&notices, &[], 5);
+    assert_eq!((writes.len(), &body(&writes[1])["regarding"]["kind"]), (events::MAX_IN_NAMESPACE, &json!("Pod")));
 }
 
 #[test]
 fn a_notice_goes_only_when_a_pass_could_have_found_it() {
     let mut ledger = Ledger::default();
     let mut pass = |found: &[&Problem], unread: &[&'static str], gone: &str| {
-        let found = found.iter().copied().map(on_subject).collect();
-        ledger.update(found, unread.iter().copied().collect(), |notice| notice.object.name == gone);
+        let find = || found.iter().copied().map(on_subject).collect();
+        ledger.update(find, unread.iter().copied().collect(), |notice| notice.object.name == gone);
         let mut standing = Vec::from_iter(ledger.notices().map(|it| format!("{} {}", it.object.name, it.rule)));
         standing.sort();
         standing.join(", ").replace(" provisioning-failed", "")
@@ -96,28 +240,27 @@ fn a_pod_is_told_of_its_own_claim_and_not_of_its_siblings() {
     let problems = [Problem { blocked: vec![waits], ..failed("db-0") }, failed("db-1"), failed("db-3")];
     let notices = notice::all(&problems, &Objects::of(&facts));
     let pods = notices.iter().filter(|notice| notice.object.kind == Kind::Pod);
-    assert_eq!(Vec::from_iter(pods.map(|it| (&*it.uid, &*it.cause.name))), [("db-0", "db-0"), ("db-1", "db-1")]);
+    assert_eq!(
+        Vec::from_iter(pods.map(|it| (&*it.uid, &*it.cause.as_ref().unwrap().name))),
+        [("db-0", "db-0"), ("db-1", "db-1")]
+    );
 }
 
 #[test]
 fn an_event_is_renewed_by_the_last_pass_that_is_in_time() {
     let notices = [on_subject(&failed("data"))];
-    let plan = |stored: Value, minutes| {
-        let stored: Vec<_> = serde_json::from_value(stored).unwrap();
-        publish(&notices, |what| events::plan(what, &stored, Duration::from_mins(minutes)))
-    };
-    let name = plan(json!([]), 5).remove(0).name;
-    let half_an_hour_old = json!([{"metadata": {"name": name, "creationTimestamp": "1970-01-01T01:30:00Z"}}]);
-    assert!(plan(half_an_hour_old.clone(), 5).is_empty());
-    assert!(matches!(&plan(half_an_hour_old, 20)[0].verb, Verb::Merge(patch) if patch["series"]["count"] == 2));
+    let mut half_an_hour_old = body(&event_writes(&notices, &[], 5)[0]);
+    half_an_hour_old["metadata"]["creationTimestamp"] = "1970-01-01T01:30:00Z".into();
+    let plan = |minutes| event_writes(&notices, &[half_an_hour_old.clone()], minutes);
+    assert!(plan(5).is_empty());
+    assert!(matches!(&plan(20)[0].verb, Verb::Merge(patch) if patch["series"]["count"] == 2));
 }
 
 #[test]
 fn a_full_report_keeps_the_errors_and_counts_the_rest() {
     let warning = |index| on_subject(&Problem { severity: Severity::Warn, ..failed(&format!("a{index}")) });
     let notices = Vec::from_iter((0..1000).map(warning).chain([on_subject(&failed("z"))]));
-    let writes = publish(&notices, |what| reports::KINDS[0].plan("openreports.io/v1alpha1", what, &[]));
-    let Verb::Apply(report) = &writes[0].verb else { panic!("{writes:?}") };
+    let report = body(&report_writes(&notices)[0]);
     assert_eq!((&report["summary"]["fail"], &report["summary"]["warn"]), (&json!(1), &json!(1000)));
     assert_eq!(report["results"].as_array().unwrap().len(), reports::MAX_RESULTS);
     assert_eq!(report["results"][0]["resources"][0]["name"], "z");

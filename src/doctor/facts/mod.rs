@@ -27,11 +27,14 @@ pub use status::{Progress, Unsettled};
 use crate::cluster::ServedKinds;
 use crate::cluster::snapshot::Snapshot;
 use crate::model::{Kind, Object, Release, Version};
+use crate::view::{Answer, Filter, Query, View};
 
 pub struct Facts {
     pub version: Version,
     /// The namespace to report on.
     pub namespace: Option<String>,
+    /// Whether the readers of a problem may have rights only in its namespace, as those of the audit do.
+    pub is_for_tenants: bool,
     pub cluster: Snapshot,
     pub unsettled: Unsettled,
     pub pods: Pods,
@@ -60,11 +63,24 @@ impl NotChecked {
     }
 }
 
+impl View for Facts {
+    fn ask(&self, query: &Query<'_>) -> Answer {
+        self.cluster.ask(query)
+    }
+
+    /// A tenant is not told which other namespace has an object of some name. Flux's sources are shared.
+    fn ask_for_advice(&self, query: &Query<'_>) -> Answer {
+        let is_private = query.filter == Filter::Name && Kind::flux_source(query.kind.name()).is_none();
+        if self.is_for_tenants && is_private { Answer::unknown() } else { self.ask(query) }
+    }
+}
+
 impl Facts {
     pub fn new(version: Version, namespace: Option<String>) -> Self {
         Self {
             version,
             namespace,
+            is_for_tenants: false,
             cluster: Snapshot::default(),
             unsettled: Unsettled::default(),
             pods: Pods::default(),

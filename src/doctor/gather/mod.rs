@@ -32,6 +32,7 @@ pub enum Rights {
 pub async fn gather(reader: &Reader, namespace: Option<String>, rights: Rights) -> anyhow::Result<Facts> {
     let version = reader.version().await.context("cannot reach the cluster")?;
     let (mut facts, progress) = (Facts::new(version, namespace), Progress::new(rights == Rights::User));
+    facts.is_for_tenants = rights == Rights::Audit;
     read_lists(reader, &mut facts, rights, &progress).await?;
     read_installers(reader, &mut facts, &progress).await;
     facts.add_bare_rivals();

@@ -31,6 +31,7 @@ family! {
     flux_progressing,
     flux_not_running,
     k3s_chart_failed,
+    blocked_by_other_namespace,
     refused_by_gate,
     gate_unreachable,
     gate_cannot_read,

@@ -93,7 +93,9 @@ fn an_event_is_renewed_and_replaced(cluster: &Cluster, audit: &Audit) {
     fail_provisioning(cluster, "the pool is full");
     audit.wait_for_pass("succeeded");
     assert_eq!(events(cluster), STUCK);
-    assert_contains(text(&event_of_claim(cluster), "/note"), &["the pool is full"]);
+    let replaced = event_of_claim(cluster);
+    assert_contains(text(&replaced, "/note"), &["the pool is full"]);
+    assert_eq!(replaced["metadata"]["name"], event["metadata"]["name"]);
 }
 
 /// Gives the audit the chart's rules, less those of these API groups on these resources.

@@ -117,6 +117,7 @@ fn assert_results(cluster: &Cluster, expected: &[&str]) {
             for result in results {
                 // A schema drops the fields that it does not have.
                 assert_eq!(result.as_object().unwrap().len(), 9, "{result:#}");
+                assert_eq!(text(result, "/properties/resultID").len(), 16);
                 let object = &result["resources"][0];
                 let stored = json!({"apiVersion": object["apiVersion"], "kind": object["kind"], "metadata": object});
                 assert_eq!(cluster.api().read(&stored).succeeds()["metadata"]["uid"], object["uid"]);
