@@ -147,9 +147,9 @@ fn no_namespace_learns_whose_a_volume_is() {
         object(Kind::PersistentVolumeClaim, "bank", "payroll-2025", json!({}), json!({"phase": "Bound"})),
     ]);
     // The Events of a PersistentVolume are in the namespace default.
-    for (namespace, rule) in [("shop", "[volume-cannot-bind]"), ("default", "[deletion-blocked]")] {
+    for (namespace, words) in [("shop", "reserved for a PVC in another namespace"), ("default", "[deletion-blocked]")] {
         let all = written_to(namespace, &notices);
-        assert!(all.contains(rule) && !all.contains("payroll") && !all.contains("bank"), "{all}");
+        assert!(all.contains(words) && !all.contains("payroll") && !all.contains("bank"), "{all}");
     }
 }
 

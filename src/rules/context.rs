@@ -18,6 +18,8 @@ pub struct Context<'a> {
     pub(super) is_in_values: bool,
     /// Whether the view has all that Flux's Kustomizations will apply.
     pub sees_repository: bool,
+    /// Whether the reader of a finding may have rights only in its namespace.
+    pub is_for_tenants: bool,
     /// Only the server sets a limit.
     pub budget: Budget<'a>,
     migration: MigrationGates,
@@ -45,6 +47,7 @@ impl<'a> Context<'a> {
             before: None,
             is_in_values: false,
             sees_repository: stage == Stage::File,
+            is_for_tenants: stage == Stage::Admission,
             budget: Budget::default(),
             migration: MigrationGates::Default,
         }
@@ -80,7 +83,7 @@ impl<'a> Context<'a> {
     /// Whether a finding on `subject` must not tell what is in this namespace. The server reads with its own rights,
     /// and answers anyone who may create the subject.
     pub fn hides(&self, namespace: &str, subject: &Meta) -> bool {
-        self.stage == Stage::Admission && !same_namespace(namespace, &subject.namespace)
+        self.is_for_tenants && !same_namespace(namespace, &subject.namespace)
     }
 
     /// The class that a class-less claim in this namespace would get, the expected class included.

@@ -51,7 +51,8 @@ use crate::rules::Stage;
 
 /// `now` is in seconds since 1970.
 pub fn diagnose(facts: &Facts, config: &Config, commands: &Commands, now: i64) -> Diagnosis {
-    let engine = Engine::new(config, facts, facts.version, Stage::Stored, now);
+    let mut engine = Engine::new(config, facts, facts.version, Stage::Stored, now);
+    engine.cx.is_for_tenants = facts.is_for_tenants;
     let mut analysis = Analysis::new(facts, &engine, commands);
 
     // A snapshot may wait for a PVC, and a restore or a clone for either.
