@@ -36,7 +36,6 @@ fn stuck_claims() {
         Cluster::builder(Kubernetes::V1_34).api_server_flag("--disable-admission-plugins=ServiceAccount").start();
     let api = cluster.api();
     cluster.install_report_crds();
-    api.create(&objects::default_class("standard")).succeeds();
     (0..6).map(namespace).chain(["quiet".into()]).for_each(|name| cluster.create_namespace(&name));
     println!("Creating {STUCK} claims of a class that does not exist");
     fleet::create_each(STUCK, |number| {
@@ -58,8 +57,10 @@ fn stuck_claims() {
     let quiet = events.iter().position(|event| event["regarding"]["namespace"] == "quiet").unwrap() + 1;
     let on_pods = events.iter().filter(|event| event["regarding"]["kind"] == "Pod").count();
     println!("The first pass wrote {} Events, {on_pods} on pods. The quiet namespace got number {quiet}", events.len());
-    audit.wait_for_pass("succeeded");
     assert!(audit.metrics().sum("storage_gate_problems", &[]) > STUCK as f64);
+    let seconds = audit.metrics().sum("storage_gate_audit_duration_seconds", &[]);
+    println!("It took {seconds:.1} s, with a peak of {:.0} MiB", audit.peak_mib());
+    audit.wait_for_pass("succeeded");
     println!("The audit, after three passes over {STUCK} stuck claims: peak {:.0} MiB", audit.peak_mib());
 }
 
