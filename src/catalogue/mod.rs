@@ -113,6 +113,7 @@ mod tests {
         for driver in catalogue.drivers() {
             assert_eq!(driver.validate(), Ok(()), "{}", driver.name);
             assert!(!driver.version.is_empty(), "{} does not say which version it describes", driver.name);
+            assert!(!driver.source.is_empty(), "{} does not name its source", driver.name);
         }
     }
 
