@@ -5,13 +5,22 @@ use std::collections::{BTreeMap, HashMap};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::template::Template;
+use super::chart_versions::Change;
+use super::template::{self, Template};
+use super::written::Written;
+use crate::model::{Kind, Release};
 
 /// A chart, an operator, or both.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Maker {
     pub name: String,
+    /// The newest version of the chart or operator that the entry was compared with.
+    #[serde(default)]
+    pub version: String,
+    /// The repositories that were read, each at `version` unless it ends in `@` and another revision.
+    #[serde(default)]
+    pub source: Vec<String>,
     /// The names of its charts, if they are other than `name`.
     charts: Option<Vec<String>>,
     /// The API groups whose CRDs the chart can bring, whatever its values say.
@@ -19,12 +28,25 @@ pub struct Maker {
     pub crds: Vec<String>,
     /// The part of the chart's `values.yaml` that `makes` reads.
     #[serde(default)]
-    pub defaults: Value,
+    defaults: Value,
+    /// The values that older versions of the chart do not read.
+    #[serde(default)]
+    since: BTreeMap<String, Change>,
     #[serde(default)]
     pub makes: Vec<Template>,
+    runs: Option<Provisioner>,
     /// By `GROUP/KIND`.
     #[serde(default)]
     pub resources: BTreeMap<String, Resource>,
+}
+
+/// A provisioner that has no CSIDriver object.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Provisioner {
+    /// Its name among the catalogue's drivers.
+    driver: String,
+    name: String,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -37,6 +59,25 @@ pub struct Resource {
 impl Maker {
     pub fn charts(&self) -> &[String] {
         self.charts.as_deref().unwrap_or(std::slice::from_ref(&self.name))
+    }
+
+    /// The release's values, as these versions of the chart read them.
+    pub fn values<'a>(&'a self, release: &'a Release, versions: Option<&str>) -> Written<'a> {
+        Written::values(release, &self.name, &self.defaults).of_versions(versions, &self.since)
+    }
+
+    pub fn classes(&self) -> impl Iterator<Item = &Template> {
+        self.makes.iter().filter(|template| template.kind() == Kind::StorageClass)
+    }
+
+    pub fn has_classes(&self) -> bool {
+        self.classes().next().is_some()
+    }
+
+    /// The driver that the chart runs with no CSIDriver object, and the name that it gives it.
+    pub fn provisioner(&self, written: &Written<'_>) -> Option<(String, String)> {
+        let runs = self.runs.as_ref()?;
+        Some((runs.driver.clone(), template::fill_text(&runs.name, written)?))
     }
 
     pub fn validate(&self) -> Result<(), String> {

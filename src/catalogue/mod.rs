@@ -1,5 +1,6 @@
 //! What we know about storage drivers, charts and operators. The knowledge is data, in `drivers/` and `makers/`.
 
+mod chart_versions;
 mod driver;
 mod maker;
 mod parameter;
@@ -24,7 +25,7 @@ pub use placement::{Placement, Reach, UnfitNodes};
 pub use predicate::Inputs;
 pub use releases::Releases;
 pub use resolved_class::{BadParameter, MigrationGates, ResolvedClass};
-pub use template::{Made, generated_key};
+pub use template::{Made, Template, generated_key};
 pub use written::Written;
 
 use crate::model::Version;
@@ -124,6 +125,7 @@ mod tests {
         let mut keys = std::collections::HashSet::new();
         for (maker, (file, _)) in makers.all().iter().zip(BUILT_IN_MAKERS) {
             assert_eq!((format!("{}.yaml", maker.name), maker.validate()), (file.to_string(), Ok(())));
+            assert!(!maker.version.is_empty() && !maker.source.is_empty(), "{file} does not name its source");
             assert!(maker.charts().iter().chain(maker.resources.keys()).all(|key| keys.insert(key)), "{file}");
         }
     }

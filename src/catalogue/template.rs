@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use super::chart_versions::Change;
 use super::written::{UNKNOWN, Written, is_unknown};
 use crate::model::text::is_placeholder;
 use crate::model::{FieldPath, Kind, Meta, Object};
@@ -14,9 +15,14 @@ use crate::path;
 const MERGE: &str = "...";
 
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Template {
     kind: MadeKind,
+    /// The first version of the chart that makes it, and the first that no longer does.
+    since: Option<Change>,
+    before: Option<Change>,
+    /// The entry whose chart, where it is installed, says better whether there is such an object.
+    pub unless_chart: Option<String>,
     #[serde(default)]
     each: Vec<String>,
     #[serde(default)]
@@ -29,6 +35,32 @@ pub struct Template {
     #[serde(default)]
     keys: Vec<String>,
     object: Option<Map<String, Value>>,
+    /// The maps whose values the chart passes on without quoting them.
+    #[serde(default)]
+    unquoted: Vec<TextMap>,
+}
+
+/// A map in which Kubernetes takes only strings.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum TextMap {
+    Parameters,
+    Annotations,
+}
+
+impl TextMap {
+    const ALL: [Self; 2] = [Self::Parameters, Self::Annotations];
+
+    fn path(self) -> FieldPath {
+        match self {
+            Self::Parameters => path!["parameters"],
+            Self::Annotations => path!["metadata", "annotations"],
+        }
+    }
+
+    fn find_in(self, fields: &mut Value) -> Option<&mut Map<String, Value>> {
+        self.path().keys().try_fold(fields, |value, key| value.get_mut(key))?.as_object_mut()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -49,13 +81,22 @@ impl TryFrom<String> for MadeKind {
 /// A filled-in template.
 pub struct Made {
     pub object: Object,
-    /// Whether the object is sure to be made, and with just these fields.
+    /// Whether all the values that decide it are known, and no post-renderer changes it.
     pub is_exact: bool,
+    /// Whether the release's version of the chart is known to make it in this way.
+    pub fits_version: bool,
+    /// The numbers and booleans that the chart puts where only strings may be.
+    pub unquoted: Vec<(FieldPath, String)>,
     /// Its fields, each with the field that it was taken from.
     origins: HashMap<FieldPath, FieldPath>,
 }
 
 impl Made {
+    /// An object of which only the name is known.
+    pub fn named(object: Object) -> Self {
+        Self { object, is_exact: false, fits_version: true, unquoted: Vec::new(), origins: HashMap::new() }
+    }
+
     /// Where the user would write this field.
     pub fn origin(&self, field: &FieldPath) -> Option<FieldPath> {
         let mut splits = (1..=field.0.len()).rev().map(|length| field.0.split_at(length));
@@ -88,10 +129,13 @@ impl Template {
         let root = FieldPath::default();
         let mut items: Vec<_> = self.each.iter().flat_map(|pattern| written.matching(pattern, &root)).collect();
         items.extend(self.each.is_empty().then_some(root));
-        items
-            .into_iter()
-            .filter_map(|item| Filling { written, item, is_exact: true, origins: HashMap::new() }.make(self))
+        items.into_iter().filter_map(|item| Filling::new(written, item).make(self))
     }
+}
+
+/// A text with its references filled in. `None` if one of them is not set.
+pub(super) fn fill_text(template: &str, written: &Written<'_>) -> Option<String> {
+    Filling::new(written, FieldPath::default()).text(template, &FieldPath::default())
 }
 
 struct Filling<'a> {
@@ -99,12 +143,24 @@ struct Filling<'a> {
     /// What a path with a leading dot starts from.
     item: FieldPath,
     is_exact: bool,
+    fits_version: bool,
     origins: HashMap<FieldPath, FieldPath>,
 }
 
-impl Filling<'_> {
+impl<'a> Filling<'a> {
+    fn new(written: &'a Written<'a>, item: FieldPath) -> Self {
+        Self { written, item, is_exact: true, fits_version: true, origins: HashMap::new() }
+    }
+
     fn make(mut self, template: &Template) -> Option<Made> {
-        let is_met = template.when.iter().all(|condition| self.test(condition) != Some(false))
+        let versions = self.written.versions.as_ref();
+        let fits = [
+            template.since.as_ref().map_or(Some(true), |change| change.has_added(versions)),
+            template.before.as_ref().map_or(Some(true), |change| change.has_removed(versions)),
+        ];
+        self.fits_version = !fits.contains(&None);
+        let is_met = !fits.contains(&Some(false))
+            && template.when.iter().all(|condition| self.test(condition) != Some(false))
             && template.unless.iter().all(|condition| self.test(condition) != Some(true));
         if !is_met {
             return None;
@@ -121,20 +177,26 @@ impl Filling<'_> {
             Some(fields) => Some(self.map(fields, &FieldPath::default())),
             None => self.keys(&template.keys).map(|keys| json!({"data": keys})),
         };
+        let mut unquoted = Vec::new();
         let decoded = fields.and_then(|mut fields| {
             self.is_exact &= !is_unknown(&fields["provisioner"]);
-            // Charts quote these, or the rules are to see a field that slipped in among them.
-            for strings in ["/parameters", "/metadata/annotations"] {
-                let values = fields.pointer_mut(strings).and_then(Value::as_object_mut).map(Map::values_mut);
-                values.into_iter().flatten().for_each(|value| *value = as_text(value).into());
+            for map in TextMap::ALL {
+                for (key, value) in map.find_in(&mut fields).into_iter().flatten() {
+                    if template.unquoted.contains(&map) && (value.is_number() || value.is_boolean()) {
+                        unquoted.push((map.path().join(path![key]), as_text(value)));
+                    }
+                    // The rules are to see also a list that was meant for the level above.
+                    *value = as_text(value).into();
+                }
             }
             Object::decode(kind, fields).ok()
         });
-        let is_exact = self.is_exact && decoded.is_some();
+        let is_patched = self.written.is_patched && matches!(kind, Kind::StorageClass | Kind::VolumeSnapshotClass);
+        let is_exact = self.is_exact && decoded.is_some() && !is_patched;
         let mut object = decoded.unwrap_or_else(|| Object::named(kind, ""));
         let own = object.meta_mut();
         (own.name, own.namespace) = (metadata.name, metadata.namespace);
-        Some(Made { object, is_exact, origins: self.origins })
+        Some(Made { object, is_exact, fits_version: self.fits_version, unquoted, origins: self.origins })
     }
 
     /// As Helm's `if` tests a value, or `PATH=TEXT`. `None` if that is unknown.
@@ -144,35 +206,53 @@ impl Filling<'_> {
         if is_unknown(&value) {
             return None;
         }
-        let is_set = ![Value::Null, json!(false), json!(0), json!(""), json!([]), json!({})].contains(&value);
-        Some(wanted.map_or(is_set, |wanted| value == wanted))
+        Some(wanted.map_or(is_true(&value), |wanted| value == wanted))
+    }
+
+    /// As [`Self::choose`], where `a?b` is `b` if `a` is true, and `a?` is `a?a`.
+    fn refer(&mut self, reference: &str) -> (Value, Option<FieldPath>) {
+        let Some((condition, then)) = reference.split_once('?') else { return self.choose(reference) };
+        let (value, origin) = self.choose(condition);
+        if !is_true(&value) {
+            return (Value::Null, None);
+        }
+        if then.is_empty() || is_unknown(&value) {
+            return (value, origin);
+        }
+        let (value, own) = self.choose(then);
+        (value, own.or(origin))
     }
 
     /// The first of the alternatives in `a|b` that is set, and where it is written.
     fn choose(&mut self, reference: &str) -> (Value, Option<FieldPath>) {
         let mut first_origin = None;
-        let mut alternatives = reference.split('|').peekable();
-        while let Some(alternative) = alternatives.next() {
+        for alternative in reference.split('|') {
             let (value, origin) = match alternative {
                 "$name" => (self.written.name.as_str().into(), None),
                 "$namespace" if self.written.namespace.is_empty() => (UNKNOWN.into(), None),
                 "$namespace" => (self.written.namespace.into(), None),
                 "$key" => (self.item.keys().next_back().into(), None),
                 "true" => (true.into(), None),
-                text if text.starts_with('\'') => (text.trim_matches('\'').into(), None),
+                text if text.starts_with('\'') => (self.literal(text.trim_matches('\'')).into(), None),
                 path => {
                     let path = Written::path(path, &self.item);
                     let (value, is_whole) = self.written.get(&path);
                     self.is_exact &= is_whole;
+                    self.fits_version &= !self.written.may_be_ignored(&path);
                     (value.clone(), Some(path))
                 }
             };
-            if !value.is_null() && (value != "" || alternatives.peek().is_none()) {
+            // Charts leave out an empty text, or put a default in its place.
+            if !value.is_null() && value != "" {
                 return (value, origin.or(first_origin));
             }
             first_origin = first_origin.or(origin);
         }
         (Value::Null, first_origin)
+    }
+
+    fn literal(&self, text: &str) -> String {
+        text.split_once("$fullname").map_or_else(|| text.into(), |(a, b)| format!("{a}{}{b}", self.written.full_name()))
     }
 
     fn text(&mut self, template: &str, at: &FieldPath) -> Option<String> {
@@ -185,7 +265,7 @@ impl Filling<'_> {
         while let Some((lead, (reference, after))) =
             rest.split_once('<').and_then(|(lead, rest)| Some((lead, rest.split_once('>')?)))
         {
-            let (value, origin) = self.choose(reference);
+            let (value, origin) = self.refer(reference);
             if reference.len() + 2 == template.len() {
                 self.origins.extend(origin.map(|origin| (at.clone(), origin)));
                 return value;
@@ -200,7 +280,7 @@ impl Filling<'_> {
     }
 
     fn map(&mut self, template: &Map<String, Value>, at: &FieldPath) -> Value {
-        let mut filled = Map::new();
+        let (mut filled, holds_texts) = (Map::new(), TextMap::ALL.iter().any(|map| map.path() == *at));
         for (key, template) in template.iter().filter(|(key, _)| *key != MERGE) {
             let value = match template {
                 Value::String(text) => self.value(text, &at.join(path![key])),
@@ -210,14 +290,19 @@ impl Filling<'_> {
             // A placeholder can stand for any type, and the model takes it only for text.
             let is_text = at.starts_with("parameters") || key == "provisioner";
             if !value.is_null() && (is_text || !is_unknown(&value)) {
-                filled.insert(key.clone(), value);
+                filled.insert(key.clone(), if holds_texts { as_printed(&value).into() } else { value });
             }
         }
         let merged = template.get(MERGE).and_then(Value::as_str).map(|text| self.choose(text.trim_matches(['<', '>'])));
-        if let Some((Value::Object(map), Some(origin))) = merged {
-            self.origins.extend(map.keys().map(|key| (at.join(path![key]), origin.join(path![key]))));
-            self.origins.extend(at.0.is_empty().then(|| (at.clone(), origin)));
-            filled.extend(map);
+        match merged {
+            Some((Value::Object(map), Some(origin))) if !map.is_empty() => {
+                self.origins.extend(map.keys().map(|key| (at.join(path![key]), origin.join(path![key]))));
+                self.origins.extend(at.0.is_empty().then(|| (at.clone(), origin)));
+                filled.extend(map.into_iter().filter(|(_, value)| !value.is_null()));
+            }
+            // The whole map was left out, so that is where to add what the object lacks.
+            Some((_, origin)) => self.origins.extend(origin.map(|origin| (at.clone(), origin))),
+            None => {}
         }
         filled.into()
     }
@@ -240,6 +325,23 @@ impl Filling<'_> {
 /// The key and the rest of a generator's `KEY=VALUE`, `KEY=FILE` or `FILE`.
 pub fn generated_key(source: &str) -> (&str, &str) {
     source.split_once('=').unwrap_or((source.rsplit('/').next().unwrap_or(source), source))
+}
+
+/// As Helm's `if` tests a value.
+fn is_true(value: &Value) -> bool {
+    ![Value::Null, json!(false), json!(0), json!(""), json!([]), json!({})].contains(value)
+}
+
+/// As a template prints a value. A list or a map does not come out as JSON.
+fn as_printed(value: &Value) -> String {
+    match value {
+        Value::Array(items) => format!("[{}]", Vec::from_iter(items.iter().map(as_printed)).join(" ")),
+        Value::Object(map) => {
+            let entries = map.iter().map(|(key, value)| format!("{key}:{}", as_printed(value)));
+            format!("map[{}]", Vec::from_iter(entries).join(" "))
+        }
+        other => as_text(other),
+    }
 }
 
 fn as_text(value: &Value) -> String {

@@ -1,8 +1,9 @@
 //! What a HelmRelease's `chartRef` names: an OCIRepository or a HelmChart.
 
 use serde::Deserialize;
+use serde_json::Value;
 
-use super::Meta;
+use super::{Meta, VersionRange};
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
@@ -12,15 +13,30 @@ pub struct ChartSource {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 struct ChartSourceSpec {
     url: Option<String>,
     chart: Option<String>,
+    version: Value,
+    source_ref: Value,
+    r#ref: Value,
 }
 
 impl ChartSource {
     /// A URL or path that ends in the chart's name. It may hold credentials, so it is never shown.
     pub fn address(&self) -> Option<&str> {
         self.spec.url.as_deref().or(self.spec.chart.as_deref())
+    }
+
+    /// The version or range of the chart. A digest does not say it, nor does a chart in Git or in a bucket.
+    pub fn versions(&self) -> Option<&str> {
+        let ChartSourceSpec { version, source_ref, r#ref, .. } = &self.spec;
+        let is_packaged = source_ref.is_null() || source_ref["kind"] == "HelmRepository";
+        let written =
+            [version, &r#ref["semver"], &r#ref["tag"]].into_iter().find(|it| !it.is_null() && *it != "latest");
+        match written {
+            Some(written) => written.as_str().filter(|_| is_packaged),
+            None => (is_packaged && r#ref["digest"].is_null()).then_some(VersionRange::ANY),
+        }
     }
 }

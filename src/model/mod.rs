@@ -29,6 +29,7 @@ mod size;
 mod snapshot;
 pub mod text;
 mod version;
+mod version_range;
 mod volume;
 mod workload;
 
@@ -62,6 +63,7 @@ pub use severity::Severity;
 pub use size::Size;
 pub use snapshot::{DEFAULT_SNAPSHOT_MARKER, SnapshotClass, VolumeSnapshot, VolumeSnapshotContent};
 pub use version::Version;
+pub use version_range::{VersionRange, chart_version};
 pub use volume::{Csi, Volume};
 pub use workload::{ClaimTemplate, ClaimUse, PodVolume, Rollout, UsedClaim, VolumeSource, Workload};
 

@@ -31,6 +31,24 @@ pub struct ReleaseSpec {
     pub values_from: Vec<ValuesSource>,
     pub values: Value,
     pub suspend: bool,
+    pub post_renderers: PostRenderers,
+}
+
+/// Of `spec.postRenderers`, only whether a patch may reach a StorageClass or a VolumeSnapshotClass.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(from = "Value")]
+pub struct PostRenderers(bool);
+
+impl From<Value> for PostRenderers {
+    fn from(renderers: Value) -> Self {
+        let patches = renderers.as_array().into_iter().flatten().filter_map(|it| it["kustomize"]["patches"].as_array());
+        // A target's kind is a regular expression.
+        let is_one_kind = |kind: &str| !kind.is_empty() && kind.chars().all(char::is_alphanumeric);
+        let mut targets = patches.flatten().filter_map(|patch| patch.get("target"));
+        let text = renderers.to_string();
+        let names_class = text.contains("StorageClass") || text.contains("VolumeSnapshotClass");
+        Self(names_class || targets.any(|target| !target["kind"].as_str().is_some_and(is_one_kind)))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -126,9 +144,17 @@ impl Release {
         self.spec.chart.as_ref().map(|chart| chart.spec.version.as_str()).filter(|version| !version.is_empty())
     }
 
+    pub fn set_chart_version(&mut self, version: &str) {
+        version.clone_into(&mut self.spec.chart.get_or_insert_default().spec.version);
+    }
+
     /// Whether files of the chart's source take the place of its defaults.
     pub fn has_values_files(&self) -> bool {
         self.spec.chart.as_ref().is_some_and(|chart| !chart.spec.values_files.is_empty())
+    }
+
+    pub fn may_patch_classes(&self) -> bool {
+        self.spec.post_renderers.0
     }
 
     pub fn target_namespace(&self) -> &str {

@@ -28,6 +28,8 @@ pub enum Check {
     Release(fn(&Release, &Context<'_>, &mut Findings<'_>)),
     /// Reads only the values, so it also runs on charts that Argo CD, k3s or kustomize install.
     Values(fn(&Release, &Context<'_>, &mut Findings<'_>)),
+    /// Runs on a class that a chart makes from its values, beside the checks for any class.
+    MadeClass(fn(&Made, &Context<'_>, &mut Findings<'_>)),
     /// Runs on a class that an operator's resource names.
     NamedClass(fn(&NamedClass, &Context<'_>, &mut Findings<'_>)),
     /// Runs on HelmReleases and Kustomizations.
@@ -161,9 +163,15 @@ fn of_chart_classes(rules: &Selection<'_>, release: &Release, cx: &Context<'_>) 
     made::each_class(release, cx, &mut |class| {
         let is_whole = class.is_exact && !release.is_remote();
         let wanted = |rule: &Rule| (rules.wanted)(rule) && (is_whole || rule.has(Trait::AppliesToFragment));
-        let own = of_body(&Selection { wanted: &wanted, ..*rules }, &class.object, &cx.in_values());
+        let mut own = of_body(&Selection { wanted: &wanted, ..*rules }, &class.object, &cx.in_values());
+        let mut refused =
+            run(rules, &class, cx, &[], |check| if let Check::MadeClass(check) = check { Some(*check) } else { None });
+        // Quotes would not help a value that has another fault.
+        refused
+            .retain(|refusal| own.iter().all(|other| other.path != refusal.path || other.severity < refusal.severity));
+        own.extend(refused);
         // The server denies the class itself, when Helm creates it.
-        let most = Severity::deny_if(class.is_exact && cx.stage == Stage::File);
+        let most = Severity::deny_if(cx.stage == Stage::File);
         let restated = own.into_iter().filter_map(|finding| made::onto_values(finding, &class, release));
         findings.extend(restated.map(|finding| Finding { severity: finding.severity.min(most), ..finding }));
     });

@@ -1,8 +1,10 @@
 //! The objects that a release's chart makes, and findings on made objects restated for the field that they came from.
 
-use super::{Context, Edit, Finding, Trait};
-use crate::catalogue::{Catalogue, Made, Maker, Written};
-use crate::model::{ChartSource, FieldPath, Kind, ObjectRef, Release, Step, text};
+use std::sync::Arc;
+
+use super::{Context, Edit, Effect, Finding, Trait};
+use crate::catalogue::{Catalogue, Made, Maker};
+use crate::model::{ChartSource, FieldPath, Kind, ObjectRef, Release, Severity, Step, VersionRange, text};
 use crate::path;
 use crate::view::Lookup;
 
@@ -16,12 +18,25 @@ pub struct NamedClass {
 pub fn chart_name(release: &Release, cluster: &Lookup<'_>) -> Option<String> {
     let address = release.chart_name().filter(|name| !name.is_empty()).map(str::to_owned).or_else(|| {
         let (_, source) = release.source().filter(|_| release.chart_name().is_none())?;
-        let namespace = source.namespace_or(&release.metadata.namespace);
-        let kind = Kind::flux_source(&source.kind).filter(|kind| [Kind::OCIRepository, Kind::HelmChart].contains(kind));
-        let object = kind.and_then(|kind| cluster.get::<ChartSource>(kind, namespace, &source.name).present());
+        let object = chart_source(release, cluster);
         Some(object.as_deref().and_then(ChartSource::address).unwrap_or(&source.name).to_owned())
     })?;
     address.trim_end_matches('/').rsplit('/').next().map(str::to_owned)
+}
+
+/// The version or range that the release asks for. `None` where that does not decide what is installed, as for a chart in Git.
+pub fn chart_versions(release: &Release, cluster: &Lookup<'_>) -> Option<String> {
+    if release.chart_name().is_none() {
+        return chart_source(release, cluster)?.versions().map(str::to_owned);
+    }
+    let is_packaged = release.source().is_none_or(|(_, source)| source.kind == Kind::HelmRepository.name());
+    is_packaged.then(|| release.chart_version().unwrap_or(VersionRange::ANY).to_owned())
+}
+
+fn chart_source(release: &Release, cluster: &Lookup<'_>) -> Option<Arc<ChartSource>> {
+    let (_, source) = release.source()?;
+    let kind = Kind::flux_source(&source.kind).filter(|kind| [Kind::OCIRepository, Kind::HelmChart].contains(kind))?;
+    cluster.get(kind, source.namespace_or(&release.metadata.namespace), &source.name).present()
 }
 
 /// What is known of the release's chart, such as the API groups of its CRDs.
@@ -32,17 +47,24 @@ pub fn known_chart<'c>(release: &Release, cluster: &Lookup<'_>, catalogue: &'c C
 /// Visits each StorageClass that the release's chart makes from its values.
 pub(super) fn each_class(release: &Release, cx: &Context<'_>, visit: &mut dyn FnMut(Made)) {
     let Some(chart) = known_chart(release, &cx.cluster, cx.catalogue) else { return };
-    let written = Written::values(release, &chart.defaults);
-    let classes = chart.makes.iter().filter(|template| template.kind() == Kind::StorageClass);
-    classes.flat_map(|template| template.fill(&written)).for_each(visit);
+    let written = chart.values(release, chart_versions(release, &cx.cluster).as_deref());
+    chart.classes().flat_map(|template| template.fill(&written)).for_each(visit);
 }
 
-/// `None` for a finding on what the chart adds or takes from its defaults.
+/// `None` for a finding on what the chart adds, or takes from defaults that the values leave alone.
+///
+/// Our model of a chart is partial. So a denial stays only for a value that the user wrote and the chart passes on as it is,
+/// and never for something that the class lacks.
 pub(super) fn onto_values(finding: Finding, class: &Made, release: &Release) -> Option<Finding> {
     // The chart brings whatever provisioner it names.
-    let origin = class.origin(&finding.path).filter(|_| !finding.path.starts_with("provisioner"))?;
-    let value = origin.find_in(&release.spec.values)?;
-    if value.as_str().is_some_and(text::is_placeholder) && !finding.rule.has(Trait::AboutKey) {
+    if finding.effect == Effect::NoProvisioner {
+        return None;
+    }
+    // A class that has no parameters gets its finding on the provisioner.
+    let field = if finding.path.starts_with("provisioner") { path!["parameters"] } else { finding.path.clone() };
+    let (origin, is_about_key) = (class.origin(&field)?, finding.rule.has(Trait::AboutKey));
+    let value = origin.find_in(&release.spec.values);
+    if value.and_then(|value| value.as_str()).is_some_and(text::is_placeholder) && !is_about_key {
         return None;
     }
     let name = &class.object.meta().name;
@@ -50,10 +72,24 @@ pub(super) fn onto_values(finding: Finding, class: &Made, release: &Release) -> 
         if text::is_placeholder(name) { "a StorageClass".into() } else { format!("the {}", ObjectRef::class(name)) };
     let message = format!("The chart makes {what} from these values. {}", finding.message);
     let variant = format!("{name}/{}", finding.variant);
+    let finding = Finding { message, variant, ..finding };
+    let Some(value) = value else { return beside_missing_value(finding, &origin, release) };
+    let is_passed_on =
+        class.is_exact && class.fits_version && (is_about_key || !(value.is_object() || value.is_array()));
+    let severity = finding.severity.min(Severity::deny_if(is_passed_on));
     let edits = finding.fix.edits.iter().map(|edit| edit_of_values(edit, class)).collect::<Option<Vec<_>>>();
-    let is_safe = finding.fix.is_safe && class.is_exact && finding.path.starts_with("parameters");
+    let is_safe = finding.fix.is_safe && is_passed_on && finding.path.starts_with("parameters");
     let fix = finding.fix.editing(is_safe, edits.unwrap_or_default());
-    Some(Finding { message, variant, fix, path: path!["spec", "values"].join(origin), ..finding })
+    Some(Finding { severity, fix, path: path!["spec", "values"].join(origin), ..finding })
+}
+
+/// A warning on the nearest section that the user did write.
+fn beside_missing_value(mut finding: Finding, origin: &FieldPath, release: &Release) -> Option<Finding> {
+    let mut above = (1..origin.0.len()).rev().map(|length| FieldPath(origin.0[..length].to_vec()));
+    let section = above.find(|section| section.find_in(&release.spec.values).is_some())?;
+    finding.message += &format!(" The values do not set {origin}.");
+    finding.severity = Severity::Warn;
+    (finding.effect != Effect::Unnoticed).then(|| moved(finding, path!["spec", "values"].join(section)))
 }
 
 /// The edit of the values that has this effect on the class.

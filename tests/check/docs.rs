@@ -73,17 +73,18 @@ fn makers_page_is_current() {
     let mut page = vec![
         "# Charts and operators\n\n<!-- Generated from src/catalogue/makers by `make docs`. -->\n
 What storage-gate knows to be made outside your files, and [where resources ask for storage](check.md#what-charts-and-operators-make).
-A chart is recognised by its name, whatever its version. The storage charts' classes were read from their templates; the CRD groups
-and the operators' fields are model-labelled, and no operator was run. [Configuration](configuration.md#charts-and-operators) shows how
+A chart is recognised by its name. The classes were compared with what `helm template` renders for several versions of each chart.
+The CRD groups and the operators' fields were read from their source, and no operator was run. [Configuration](configuration.md#charts-and-operators) shows how
 to add or override an entry.\n
-| Entry | Charts | They make | CRD groups | Resources |\n|---|---|---|---|---|"
+| Entry | Version | Charts | They make | CRD groups | Resources |\n|---|---|---|---|---|---|"
             .to_owned(),
     ];
     page.extend(catalogue.makers.all().iter().map(|maker| {
         let made: BTreeSet<_> = maker.makes.iter().map(|template| template.kind().name()).collect();
         let resources = maker.resources.keys().filter_map(|key| key.rsplit('/').next());
         let [made, resources] = [made, resources.collect()].map(|names| Vec::from_iter(names).join(", "));
-        format!("| {} | {} | {made} | {} | {resources} |", maker.name, maker.charts().join(", "), maker.crds.join(", "))
+        let (charts, crds) = (maker.charts().join(", "), maker.crds.join(", "));
+        format!("| {} | {} | {charts} | {made} | {crds} | {resources} |", maker.name, maker.version)
     }));
     is_current("docs/makers.md", &page);
 }

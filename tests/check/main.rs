@@ -14,6 +14,7 @@ use command::Run;
 
 mod cases;
 mod changes;
+mod chart_recordings;
 mod corpus;
 mod docs;
 mod examples;

@@ -75,7 +75,7 @@ fn replace(key: &str, value: &mut Value, is_parameter: bool) {
     let lower = key.to_lowercase();
     let may_show = match is_parameter {
         true => !["connection", "mountoptions"].contains(&lower.as_str()),
-        false => lower.contains("storageclass") || ["size", "existingclaim"].contains(&lower.as_str()),
+        false => lower.contains("storageclass") || ["size", "existingclaim", "reclaimpolicy"].contains(&lower.as_str()),
     };
     match value {
         Value::Object(map) => map.iter_mut().for_each(|(key, value)| replace(key, value, is_parameter)),

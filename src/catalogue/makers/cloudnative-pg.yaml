@@ -1,4 +1,6 @@
 name: cloudnative-pg
+version: v1.30.0
+source: [github.com/cloudnative-pg/cloudnative-pg@a95a534dbe08]
 crds: [postgresql.cnpg.io]
 resources:
   postgresql.cnpg.io/Cluster: &cluster
@@ -20,4 +22,5 @@ resources:
             resources: {requests: {storage: <.size|.pvcTemplate.resources.requests.storage>}}
       - {kind: VolumeSnapshotClass, name: <spec.backup.volumeSnapshot.className>}
       - {kind: VolumeSnapshotClass, name: <spec.backup.volumeSnapshot.walClassName>}
+  # EDB builds its operator on this one.
   postgresql.k8s.enterprisedb.io/Cluster: *cluster

@@ -1,4 +1,6 @@
 name: dragonfly-operator
+version: v1.6.1
+source: [github.com/dragonflydb/dragonfly-operator@b28637d78d82]
 crds: [dragonflydb.io]
 resources:
   dragonflydb.io/Dragonfly:

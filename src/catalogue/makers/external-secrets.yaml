@@ -1,4 +1,6 @@
 name: external-secrets
+version: v2.9.0
+source: [github.com/external-secrets/external-secrets@cc5bfbc2234a]
 crds: [external-secrets.io, generators.external-secrets.io]
 resources:
   external-secrets.io/ExternalSecret:

@@ -1,4 +1,6 @@
 name: grafana-operator
+version: v5.24.0
+source: [github.com/grafana/grafana-operator@60d3ebd2b21a]
 crds: [grafana.integreatly.org]
 resources:
   grafana.integreatly.org/Grafana:

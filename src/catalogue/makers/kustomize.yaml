@@ -1,6 +1,8 @@
 # kustomize renames what refers to a generated object, so the hash in its name does not count. Any kustomization above
 # can set its namespace.
 name: kustomize
+version: v5.8.1
+source: [github.com/kubernetes-sigs/kustomize@12f9e6391464]
 charts: []
 resources:
   kustomize.config.k8s.io/Kustomization: &generators

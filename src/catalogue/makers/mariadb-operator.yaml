@@ -1,4 +1,6 @@
 name: mariadb-operator
+version: 26.6.0
+source: [github.com/mariadb-operator/mariadb-operator@8970edf8368c]
 charts: [mariadb-operator, mariadb-operator-crds]
 crds: [k8s.mariadb.com]
 resources:

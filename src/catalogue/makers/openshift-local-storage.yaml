@@ -1,4 +1,6 @@
 name: openshift-local-storage
+version: '0fc5ee5441de'
+source: [github.com/openshift/local-storage-operator@0fc5ee5441de]
 charts: []
 resources:
   local.storage.openshift.io/LocalVolume:

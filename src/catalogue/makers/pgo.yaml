@@ -1,4 +1,6 @@
 name: pgo
+version: v6.0.3
+source: [github.com/CrunchyData/postgres-operator@0fbac3062d64]
 crds: [postgres-operator.crunchydata.com]
 resources:
   postgres-operator.crunchydata.com/PostgresCluster:

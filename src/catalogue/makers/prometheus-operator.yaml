@@ -1,4 +1,6 @@
 name: prometheus-operator
+version: 88.5.3
+source: [github.com/prometheus-community/helm-charts@cf408a290aec]
 charts: [kube-prometheus-stack, prometheus-operator-crds, kube-prometheus, prometheus-operator]
 crds: [monitoring.coreos.com]
 resources:

@@ -1,10 +1,12 @@
-# The operator runs the drivers, and names them after its own namespace.
+# Before v1.20 the operator runs the drivers, and names them after its own namespace. Since then, the chart ceph-csi-drivers does.
 name: rook-ceph
+version: v1.20.6
+source: [github.com/rook/rook]
 crds: [ceph.rook.io, objectbucket.io, csi.ceph.io]
 makes:
-  - {kind: CSIDriver, name: <csi.csiDriverNamePrefix|$namespace>.rbd.csi.ceph.com}
-  - {kind: CSIDriver, name: <csi.csiDriverNamePrefix|$namespace>.cephfs.csi.ceph.com}
-  - {kind: CSIDriver, name: <csi.csiDriverNamePrefix|$namespace>.nfs.csi.ceph.com}
+  - {kind: CSIDriver, before: 1.20.0, when: [csi.enableRbdDriver|true], name: <csi.csiDriverNamePrefix|$namespace>.rbd.csi.ceph.com}
+  - {kind: CSIDriver, before: 1.20.0, when: [csi.enableCephfsDriver|true], name: <csi.csiDriverNamePrefix|$namespace>.cephfs.csi.ceph.com}
+  - {kind: CSIDriver, before: 1.20.0, when: [csi.nfs.enabled], name: <csi.csiDriverNamePrefix|$namespace>.nfs.csi.ceph.com}
 resources:
   ceph.rook.io/CephCluster:
     makes:
@@ -12,8 +14,8 @@ resources:
       - {kind: Secret, name: rook-csi-rbd-node}
       - {kind: Secret, name: rook-csi-cephfs-provisioner}
       - {kind: Secret, name: rook-csi-cephfs-node}
-      - {kind: CSIDriver, name: <$namespace>.rbd.csi.ceph.com}
-      - {kind: CSIDriver, name: <$namespace>.cephfs.csi.ceph.com}
+      - {kind: CSIDriver, unlessChart: rook-ceph, name: <$namespace>.rbd.csi.ceph.com}
+      - {kind: CSIDriver, unlessChart: rook-ceph, name: <$namespace>.cephfs.csi.ceph.com}
     asks:
       - kind: PersistentVolumeClaim
         each: [spec.mon.volumeClaimTemplate, spec.storage.storageClassDeviceSets.*.volumeClaimTemplates.*]

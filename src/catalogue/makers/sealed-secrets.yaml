@@ -1,4 +1,6 @@
 name: sealed-secrets
+version: v0.36.6
+source: [github.com/bitnami-labs/sealed-secrets@86671a8851be]
 crds: [bitnami.com]
 resources:
   bitnami.com/SealedSecret:

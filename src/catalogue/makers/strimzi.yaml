@@ -1,4 +1,6 @@
 name: strimzi
+version: 1.2.0
+source: [github.com/strimzi/strimzi-kafka-operator@8541da1e336b, github.com/strimzi/strimzi-kafka-operator@0.45.0]
 charts: [strimzi-kafka-operator]
 crds: [kafka.strimzi.io, core.strimzi.io]
 resources:

@@ -1,4 +1,6 @@
 name: trust-manager
+version: v0.24.0
+source: [github.com/cert-manager/trust-manager@fc1b53ddc28e]
 crds: [trust.cert-manager.io]
 resources:
   trust.cert-manager.io/Bundle:

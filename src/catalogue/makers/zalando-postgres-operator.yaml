@@ -1,6 +1,8 @@
 name: zalando-postgres-operator
+version: 2.0.1
+source: [github.com/zalando/postgres-operator@a7aaad0a0b95]
 charts: [postgres-operator]
-crds: [acid.zalan.do, zalando.org]
+crds: [acid.zalan.do]
 resources:
   acid.zalan.do/postgresql:
     asks:

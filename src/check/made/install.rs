@@ -34,6 +34,12 @@ impl Install {
         Self { release: Release { metadata: meta.clone(), ..release }, owner, layers: Vec::new() }
     }
 
+    /// `None` says that the version is not known.
+    pub fn of_versions(mut self, versions: Option<&str>) -> Self {
+        self.release.set_chart_version(versions.unwrap_or("unknown"));
+        self
+    }
+
     /// Lays a map, or a text that has one, over the values so far. `field` is where the manifest has it.
     pub fn add(&mut self, manifest: usize, field: FieldPath, values: &Value) {
         let values = match values {

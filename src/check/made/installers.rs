@@ -9,7 +9,7 @@ use super::values_files::ValuesFiles;
 use crate::catalogue::generated_key;
 use crate::check::input::Input;
 use crate::check::manifest::{Completeness, Manifest};
-use crate::model::{Custom, FieldPath, KUSTOMIZE, Kind, Release, ValuesSource, same_namespace};
+use crate::model::{Custom, FieldPath, KUSTOMIZE, Kind, Release, ValuesSource, VersionRange, same_namespace};
 use crate::path;
 
 const APPLICATION: (&str, &str) = ("argoproj.io", "Application");
@@ -32,6 +32,10 @@ fn type_of(manifest: &Manifest) -> Option<(&str, &str)> {
 
 fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
+}
+
+fn written_versions(chart: &Value) -> Option<&str> {
+    chart.get("version").map_or(Some(VersionRange::ANY), Value::as_str)
 }
 
 fn items(value: &Value) -> impl Iterator<Item = (usize, &Value)> {
@@ -65,6 +69,7 @@ impl<'i> Installers<'i> {
         let spec = &release.spec;
         let mut install = Install::new(owner, &release.metadata, chart, &spec.release_name, &spec.target_namespace);
         install.release.spec.kube_config.clone_from(&spec.kube_config);
+        install.release.spec.post_renderers = spec.post_renderers;
         if release.has_values_files() {
             install.add_unknown();
         }
@@ -134,7 +139,9 @@ impl<'i> Installers<'i> {
             let in_registry = source.get("repoURL").filter(|url| text(url).starts_with("oci://"));
             // A folder in Git may wrap the chart that it is named after, so its name says nothing.
             let chart = source.get("chart").or(in_registry).unwrap_or(&Value::Null);
-            let mut install = self.install(owner, chart, &helm["releaseName"], &destination["namespace"]);
+            let mut install = self
+                .install(owner, chart, &helm["releaseName"], &destination["namespace"])
+                .of_versions(source["targetRevision"].as_str());
             install.release.spec.kube_config = (!is_local).then(|| json!({}));
             if chart.is_null() || ["valueFiles", "fileParameters"].iter().any(|key| items(&helm[key]).count() > 0) {
                 install.add_unknown();
@@ -151,7 +158,9 @@ impl<'i> Installers<'i> {
     }
 
     fn k3s(&self, owner: usize, spec: &Value) -> Install {
-        let mut install = self.install(owner, &spec["chart"], &Value::Null, &spec["targetNamespace"]);
+        let mut install = self
+            .install(owner, &spec["chart"], &Value::Null, &spec["targetNamespace"])
+            .of_versions(written_versions(spec));
         if spec.get("valuesSecrets").is_some() || self.configured.contains(install.release.metadata.name.as_str()) {
             install.add_unknown();
         }
@@ -166,7 +175,8 @@ impl<'i> Installers<'i> {
 
     fn kustomize(&mut self, owner: usize, at: usize, chart: &Value) -> Install {
         let namespace = self.trees[&owner].get("namespace").unwrap_or(&chart["namespace"]);
-        let mut install = self.install(owner, &chart["name"], &chart["releaseName"], namespace);
+        let mut install =
+            self.install(owner, &chart["name"], &chart["releaseName"], namespace).of_versions(written_versions(chart));
         install.release.metadata.name = text(&chart["name"]).to_owned();
         let file = chart["valuesFile"].as_str();
         let is_read = file.is_none_or(|file| self.files.add_to(&mut install, self.input, owner, file).is_some());

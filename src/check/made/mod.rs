@@ -2,6 +2,8 @@
 
 mod install;
 mod installers;
+mod provisioners;
+mod unseen;
 mod values_files;
 
 use std::collections::{HashMap, HashSet};
@@ -9,18 +11,24 @@ use std::sync::Arc;
 
 use self::install::Install;
 use self::installers::Installers;
+use self::provisioners::Provisioners;
+use self::unseen::Unrendered;
 use super::input::Input;
 use super::inventory::{Inventory, Scope};
 use super::manifest::{Completeness, Manifest};
 use super::namespaces::Namespaces;
-use crate::catalogue::{Catalogue, Made, Written};
-use crate::model::{Body, Custom, Kind, Release};
+use crate::catalogue::{Catalogue, Made, Template, Written};
+use crate::model::{Body, Class, Custom, Kind, Object, Release};
 use crate::rules::{self, Context, Finding, Rule, Trait, made};
 use crate::view::{Lookup, Query, Store, View};
 
-/// By the manifest that asks for them, the installs whose values the rules do not see in that manifest's object.
 #[derive(Default)]
-pub struct Installs(HashMap<usize, Vec<Install>>);
+pub struct Installs {
+    /// By the manifest that asks for them, those whose values the rules do not see in that manifest's object.
+    apart: HashMap<usize, Vec<Install>>,
+    provisioners: Provisioners,
+    unrendered: Unrendered,
+}
 
 /// Fills `input.made` and `input.made_groups`, and gives operators' resources the fields that the rules read.
 pub fn expand(input: &mut Input, scope: &Scope, catalogue: &Catalogue) -> Installs {
@@ -43,27 +51,44 @@ pub fn expand(input: &mut Input, scope: &Scope, catalogue: &Catalogue) -> Instal
     all.extend(own.iter().flat_map(|index| installers.others(*index)));
     installers.files.join(input);
 
-    let mut installs = Installs::default();
+    let store = Store::default();
+    let (mut installs, nowhere) = (Installs::default(), Lookup::new(&store));
+    let local = all.iter().map(|install| &install.release).filter(|release| !release.is_remote());
+    let charts: HashSet<_> = local.filter_map(|it| Some(&made::known_chart(it, &nowhere, catalogue)?.name)).collect();
+    let fill = |templates: &[Template], written: &Written<'_>| -> Vec<Made> {
+        let own = templates.iter().filter(|it| it.unless_chart.as_ref().is_none_or(|other| !charts.contains(other)));
+        own.flat_map(|template| template.fill(written)).collect()
+    };
     for install in all {
-        let chart = made::known_chart(&install.release, &Lookup::new(&Store::default()), catalogue);
-        if let Some(chart) = chart.filter(|_| !install.release.is_remote()) {
+        let release = &install.release;
+        let (chart, mut made) = (made::known_chart(release, &nowhere, catalogue), Vec::new());
+        if let Some(chart) = chart.filter(|_| !release.is_remote()) {
             input.made_groups.extend(chart.crds.iter().cloned());
-            let written = Written::values(&install.release, &chart.defaults);
-            let made = chart.makes.iter().flat_map(|template| template.fill(&written));
-            add_made(input, scope, install.owner, made.filter(|_| !rendered.contains(&install.owner)).collect());
+            let written = chart.values(release, made::chart_versions(release, &nowhere).as_deref());
+            installs.provisioners.0.extend(chart.provisioner(&written));
+            made = fill(&chart.makes, &written);
+        }
+        if !release.is_remote() && !rendered.contains(&install.owner) {
+            let unseen = installs.unrendered.add(&install, chart, input, scope, catalogue);
+            made.extend(unseen.into_iter().map(Made::named));
+            add_made(input, scope, install.owner, made);
         }
         let owner = &input.manifests[install.owner];
         if owner.object.kind != Kind::HelmRelease || owner.completeness == Completeness::Patch || !install.is_inline() {
-            installs.0.entry(install.owner).or_default().push(install);
+            installs.apart.entry(install.owner).or_default().push(install);
         }
     }
     for index in own {
         let manifest = &mut input.manifests[index];
         let (Some(resource), Body::Custom(custom)) = (resource(manifest), &mut manifest.object.body) else { continue };
         Arc::make_mut(custom).tree = trees.remove(&index).unwrap_or_default();
-        let written = Written::resource(custom);
-        let made = resource.makes.iter().flat_map(|template| template.fill(&written)).collect();
+        let made = fill(&resource.makes, &Written::resource(custom));
         add_made(input, scope, index, made);
+    }
+    // Elsewhere, or with a Deployment of its own, the same provisioner may run under a second name.
+    let is_provisioner = |it: &Object| Kind::WORKLOADS.contains(&it.kind) && it.meta().name.contains("provisioner");
+    if !matches!(scope, Scope::Whole) || input.manifests.iter().any(|manifest| is_provisioner(&manifest.object)) {
+        installs.provisioners.0.clear();
     }
     installs
 }
@@ -89,8 +114,11 @@ fn flux_installs(input: &Input, scope: &Scope, installers: &mut Installers<'_>) 
     let install = |(index, release, chart): &(usize, &Release, Option<String>)| {
         let meta = &release.metadata;
         let chart = chart.as_ref().or(charts.get(&meta.name).copied());
-        let mut install = installers.flux(*index, release, chart.map_or("", String::as_str));
-        if patched.get(&meta.name).is_some_and(|namespaces| namespaces.may_include(&meta.namespace)) {
+        let is_patched = patched.get(&meta.name).is_some_and(|namespaces| namespaces.may_include(&meta.namespace));
+        let versions = made::chart_versions(release, &Lookup::new(&inventory.seen_from(input.manifests[*index].file)));
+        let install = installers.flux(*index, release, chart.map_or("", String::as_str));
+        let mut install = install.of_versions(versions.as_deref().filter(|_| !is_patched));
+        if is_patched {
             install.add_unknown();
         }
         install
@@ -98,10 +126,13 @@ fn flux_installs(input: &Input, scope: &Scope, installers: &mut Installers<'_>) 
     named.iter().map(install).collect()
 }
 
-/// Of several objects of one name, the first counts.
-fn add_made(input: &mut Input, scope: &Scope, owner: usize, made: Vec<Made>) {
+/// Of several objects of one name, the first counts, or one that some version of the chart makes the default.
+fn add_made(input: &mut Input, scope: &Scope, owner: usize, mut made: Vec<Made>) {
     let (owner, mut seen) = (&input.manifests[owner], HashSet::new());
-    for Made { mut object, is_exact, .. } in made {
+    let may_be_default = |made: &Made| !made.fits_version && made.object.as_a().is_some_and(Class::is_default);
+    made.sort_by_key(|made| !may_be_default(made));
+    for made in made {
+        let (is_exact, mut object) = (made.is_exact && !may_be_default(&made), made.object);
         // The charts of a part may be for several clusters, each with a default class of its own.
         if matches!(scope, Scope::Part) {
             object.meta_mut().annotations.clear();
@@ -125,10 +156,14 @@ impl Installs {
         mut own: Vec<Finding>,
         cx: &Context<'_>,
     ) -> Vec<(usize, Finding)> {
+        if let Some(class) = input.manifests[owner].object.as_a() {
+            self.provisioners.check(class, cx.catalogue, &mut own);
+        }
+        own.iter_mut().for_each(|finding| self.unrendered.soften(finding));
         let is_patch = input.manifests[owner].completeness == Completeness::Patch;
         let applies = |rule: &Rule| !is_patch || rule.has(Trait::AppliesToFragment);
         let mut placed = Vec::new();
-        for install in self.0.get(&owner).into_iter().flatten() {
+        for install in self.apart.get(&owner).into_iter().flatten() {
             let findings = rules::evaluate_values(applies, &install.release, cx);
             let fields: HashSet<_> = findings.iter().map(|finding| (finding.rule.id, &finding.path)).collect();
             own.retain(|finding| !fields.contains(&(finding.rule.id, &finding.path)));

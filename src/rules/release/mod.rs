@@ -17,6 +17,7 @@ family! {
     missing_crd,
     value_not_text,
     values_class_not_found,
+    values_class_refused,
     values_no_default_class,
     values_claim_not_found,
     claim_cannot_resize,

@@ -1,0 +1,42 @@
+use crate::catalogue::Made;
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "values-class-refused",
+    summary: "The API server would refuse a class that the chart makes from the values",
+    severities: Severities::DenyOrWarn,
+    effect: Effect::ApplyFails,
+    traits: &[Trait::AppliesToFragment],
+    explanation: "A number or a boolean in `parameters` or `annotations` that the chart does not quote, or a `reclaimPolicy` \
+        or `volumeBindingMode` that does not exist. The class is never made. Only for the charts that storage-gate \
+        knows, and a warning where it does not see all of the values.",
+    example: Example(&[
+        "apiVersion: source.toolkit.fluxcd.io/v1
+kind: OCIRepository
+metadata: {name: app, namespace: shop}
+spec: {interval: 1h, url: \"oci://charts.example.com/longhorn\"}
+",
+        RELEASE,
+        "  values:\n    persistence:\n      reclaimPolicy: retain # bad\n      reclaimPolicy: Retain # good\n",
+    ]),
+};
+
+pub(super) const CHECKS: &[Check] = &[Check::MadeClass(check)];
+
+const CHOICES: [(&str, [&str; 2]); 2] =
+    [("reclaimPolicy", ["Delete", "Retain"]), ("volumeBindingMode", ["Immediate", "WaitForFirstConsumer"])];
+
+fn check(made: &Made, _: &Context<'_>, out: &mut Findings<'_>) {
+    for (path, value) in &made.unquoted {
+        let key = text::quoted(path.keys().next_back().unwrap_or_default());
+        let message = format!("The value of {key} is not a string, so the API server would refuse the class.");
+        out.deny(path.clone(), message, Fix::new("Put it in quotes.").suggesting([Edit::set(path.clone(), &**value)]));
+    }
+    let Some(class) = made.object.as_a::<Class>() else { return };
+    for (field, choices @ [one, other]) in CHOICES {
+        if class.written(field).is_some_and(|value| !choices.contains(&value)) {
+            let message = format!("There is no such {field}, so the API server would refuse the class.");
+            out.deny(path![field], message, format!("Use {one} or {other}."));
+        }
+    }
+}
