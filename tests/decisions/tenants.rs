@@ -1,11 +1,13 @@
 //! A tenant in the namespace "shop" lifts no denial by what it writes, and learns nothing of the namespace "payroll".
 
+use std::sync::Arc;
+
 use serde_json::{Value, json};
 use storage_gate::model::Kind;
-use storage_gate::serve::admission::Webhook;
-use storage_gate::view::Store;
+use storage_gate::serve::admission::{Cached, Read, Sources, Webhook};
+use storage_gate::view::{Answer, Query, Store, View};
 
-use crate::server::{Healthy, answer, review, settings};
+use crate::server::{Healthy, answer, read_from, review, settings};
 use crate::{claim, class, merged, object, rows, yaml};
 
 /// These objects, an EBS class, and nothing else.
@@ -87,6 +89,46 @@ targetNamespace: shop, failurePolicy: reinstall | failurePolicy: retry | kube-sy
         let annotations = format!("annotations: {{meta.helm.sh/release-namespace: '{}'}}", cells[3]);
         assert_shared_claim(line, &annotations, cells[2], "helm", &store, cells[4]);
     }
+}
+
+/// As the server, it watches neither claims nor k3s's kinds.
+struct Unwatched(Store);
+
+impl Sources for Unwatched {
+    type Permit = ();
+
+    fn cached(&self, query: &Query<'_>) -> Cached {
+        match Kind::watched().any(|kind| kind == query.kind) {
+            true => Cached::Current(self.0.ask(query)),
+            false => Cached::Partial(Answer::unknown()),
+        }
+    }
+
+    async fn permit(&self, _: bool) -> Option<()> {
+        Some(())
+    }
+
+    async fn read(&self, read: &Read) -> Option<Arc<Store>> {
+        Some(read_from(&self.0, read))
+    }
+
+    fn is_outage(&self, _: Kind) -> bool {
+        false
+    }
+}
+
+#[test]
+fn using_up_the_live_reads_lifts_no_denial() {
+    let volume = |n| json!({"name": format!("v{n}"), "persistentVolumeClaim": {"claimName": format!("data-{n}")}});
+    let template = json!({"metadata": {"name": "data"}, "spec": claim("accessModes: [ReadWriteMany]")["spec"]});
+    let spec = json!({"volumeClaimTemplates": [template], "template": {"spec": {"volumes": Vec::from_iter((0..120).map(volume))}}});
+    let set = review(Kind::StatefulSet, &json!({"metadata": {"namespace": "shop", "name": "db"}, "spec": spec}));
+    let body = merged(set, "request: {userInfo: {username: 'system:serviceaccount:shop:helm-app'}}").to_string();
+    let response = answer(Webhook::Validate, body.as_bytes(), &Unwatched(cluster([])), &settings()).unwrap();
+    assert!(
+        response["status"]["code"] == 403 && response.to_string().contains("[driver-refuses-claim]"),
+        "{response:#}"
+    );
 }
 
 #[test]

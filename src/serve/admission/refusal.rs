@@ -60,7 +60,7 @@ pub(super) fn for_caller(
     Decision::from_findings(findings)
 }
 
-/// Lifts a refusal that would do harm. One that stays also rests on it doing none.
+/// Lifts a refusal that would do harm. Either answer then rests on what was asked about that.
 pub(super) fn unless_harmful(mut decision: Decision, request: &Request<'_>, cluster: &Lookup<'_>) -> Decision {
     if !decision.refuses() {
         return decision;
@@ -88,6 +88,8 @@ pub(super) fn unless_harmful(mut decision: Decision, request: &Request<'_>, clus
         outcome: Outcome::Admit,
         findings: decision.findings,
         exempted: decision.exempted,
+        // Otherwise a padded object could use up the review's reads, and leave the danger unknown.
+        basis,
         ..Decision::default()
     }
 }
