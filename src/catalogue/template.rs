@@ -118,8 +118,14 @@ impl Template {
         let kind = self.kind();
         match (kind, &self.name, &self.object) {
             (Kind::PersistentVolumeClaim, None, Some(_)) if is_asked => Ok(()),
-            (Kind::StorageClass | Kind::VolumeSnapshotClass, Some(_), None) if is_asked => Ok(()),
-            _ if is_asked => Err("asks takes a PersistentVolumeClaim with an object, or a class with a name".into()),
+            (Kind::StorageClass | Kind::VolumeSnapshotClass | Kind::PersistentVolumeClaim, Some(_), None)
+                if is_asked =>
+            {
+                Ok(())
+            }
+            _ if is_asked => {
+                Err("asks takes a PersistentVolumeClaim with an object or a name, or a class with a name".into())
+            }
             (_, None, _) => Err(format!("a {kind} under makes has no name")),
             _ => Ok(()),
         }

@@ -26,8 +26,10 @@ pub struct Evidence {
 
 /// Something that could not be built.
 pub struct Gap {
-    /// The one namespace that its objects can be in.
-    pub namespace: Option<String>,
+    /// The namespaces in which it could have any object.
+    pub namespaces: BTreeSet<String>,
+    /// The kinds that it could have anywhere.
+    pub kinds: BTreeSet<Kind>,
     /// Its names and addresses, folded.
     pub words: String,
 }
@@ -39,9 +41,8 @@ impl Evidence {
 
     /// Whether only the repository supplies the kind, and all of it in this namespace was built.
     fn is_closed(&self, kind: Kind, namespace: &str) -> bool {
-        let could_hold = |gap: &Gap| match &gap.namespace {
-            Some(own) => own == namespace || namespace.is_empty(),
-            None => kind.is_flux(),
+        let could_hold = |gap: &Gap| {
+            gap.kinds.contains(&kind) || gap.namespaces.iter().any(|own| own == namespace || namespace.is_empty())
         };
         (kind.is_flux() || kind == Kind::PersistentVolumeClaim || Kind::WORKLOADS.contains(&kind))
             && kind != Kind::ExternalArtifact
@@ -76,10 +77,11 @@ impl Evidence {
         )
         .is_some();
         let is_stray = own_uses == 1
+            && !self.gaps.iter().any(|gap| gap.kinds.contains(&kind))
             && match kind {
                 Kind::Namespace => {
                     let stem = text::folded(name.split('-').next().unwrap_or(name));
-                    !self.gaps.iter().any(|gap| gap.words.contains(&stem) || gap.namespace.as_deref() == Some(name))
+                    !self.gaps.iter().any(|gap| gap.words.contains(&stem) || gap.namespaces.contains(name))
                 }
                 Kind::StorageClass => {
                     let is_made = |used: &str| made.names().any(|own| own == used);

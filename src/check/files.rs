@@ -98,6 +98,7 @@ impl Input {
             Ok(Content::Scanned(scanned)) => {
                 let (file, scan) = *scanned;
                 if layout::is_kustomization(&found.real) {
+                    self.kustomizations.push(found.real.clone());
                     self.absent_files.extend(listings::absent_files(&file.name, &file.text, &file.folder));
                 }
                 self.add_scanned(file, scan);

@@ -94,6 +94,8 @@ pub struct Input {
     pub(super) made_groups: HashSet<String>,
     pub(super) gaps: Gaps,
     pub(super) overrides: Overrides,
+    /// The `kustomization.yaml` files, without symbolic links.
+    pub(super) kustomizations: Vec<PathBuf>,
     pub(super) absent_files: Vec<(Finding, Record)>,
     pub(super) failures: Vec<Failure>,
     pub(super) notes: Vec<String>,

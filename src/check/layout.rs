@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::overrides::Overrides;
 use crate::yaml::{self, Node};
 
-const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+pub const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 /// How far above a file to look for a kustomization that names it.
 const LEVELS_UP: usize = 3;
 
@@ -47,11 +47,7 @@ impl Layout {
         let text = read(&file)?;
         let root = yaml::single(&text).ok()??;
         self.overrides.add(&root, &|patch| read(&folder.join(patch)));
-        let files = |field: &str| {
-            let entries = root.get(&[field]).map_or(&[][..], Node::items).iter();
-            let names = entries.map(|entry| entry.written().unwrap_or(entry.text_at(&["path"])));
-            names.filter_map(|name| folder.join(name).canonicalize().ok()).collect::<Vec<_>>()
-        };
+        let files = |field: &str| named_in(&root, field, folder);
         self.patches.extend(["patches", "patchesStrategicMerge", "patchesJson6902"].into_iter().flat_map(files));
         self.resources.extend(files("resources"));
         Some(())
@@ -82,6 +78,31 @@ impl Layout {
             FileUse::Unknown
         }
     }
+}
+
+/// The files and folders in one list of a kustomization, without symbolic links.
+fn named_in(kustomization: &Node<'_>, field: &str, folder: &Path) -> Vec<PathBuf> {
+    let entries = kustomization.get(&[field]).map_or(&[][..], Node::items).iter();
+    let names = entries.map(|entry| entry.written().unwrap_or(entry.text_at(&["path"])));
+    names.filter_map(|name| folder.join(name).canonicalize().ok()).collect()
+}
+
+/// The files and folders from which a kustomization takes its objects.
+pub fn listed_in(kustomization: &Path) -> Vec<PathBuf> {
+    let text = read(kustomization).unwrap_or_default();
+    let (Ok(Some(root)), Some(folder)) = (yaml::single(&text), kustomization.parent()) else { return Vec::new() };
+    ["resources", "bases", "components"].into_iter().flat_map(|field| named_in(&root, field, folder)).collect()
+}
+
+pub fn git_root(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|above| above.join(".git").exists())
+}
+
+/// The paths in a `.gitmodules` file.
+pub fn submodules(file: &Path) -> Vec<String> {
+    let text = read(file).unwrap_or_default();
+    let paths = text.lines().filter_map(|line| line.split_once('=')).filter(|(key, _)| key.trim() == "path");
+    paths.map(|(_, path)| path.trim().trim_matches('"').to_owned()).collect()
 }
 
 fn read(file: &Path) -> Option<String> {

@@ -1,8 +1,9 @@
 //! Entries of a `kustomization.yaml` that name a file which is not there.
 
-use std::path::Path;
+use std::path::{Component, Path};
 
 use super::disclosure::file_name;
+use super::layout::submodules;
 use crate::model::text::{is_placeholder, quoted};
 use crate::model::{Kind, Object};
 use crate::output::{Excerpt, Record};
@@ -10,6 +11,10 @@ use crate::path;
 use crate::rules::repository::build_failed;
 use crate::rules::{Finding, Findings};
 use crate::yaml::{self, Cursor, Node};
+
+/// Words in the name of a folder whose files are copied to another place before they are built.
+const SCAFFOLDS: [&str; 8] =
+    ["template", "templates", "scaffold", "scaffolds", "scaffolding", "skeleton", "boilerplate", "cookiecutter"];
 
 /// Each finding with its record, as it has no manifest through which to find its place later.
 pub fn absent_files(name: &str, text: &str, folder: &Path) -> Vec<(Finding, Record)> {
@@ -21,7 +26,9 @@ pub fn absent_files(name: &str, text: &str, folder: &Path) -> Vec<(Finding, Reco
                 Some(listed) => (listed, path![field, index]),
                 None => (entry.text_at(&["path"]), path![field, index, "path"]),
             };
-            if is_local(listed) && folder.join(listed).symlink_metadata().is_err() {
+            let is_absent = is_local(listed) && folder.join(listed).symlink_metadata().is_err();
+            if is_absent && !(listed.starts_with("..") && is_scaffold(name)) && !is_in_absent_submodule(folder, listed)
+            {
                 Findings::new(&build_failed::RULE, &mut findings).warn(
                     path,
                     format!(
@@ -46,6 +53,29 @@ pub fn absent_files(name: &str, text: &str, folder: &Path) -> Vec<(Finding, Reco
         (finding, Record { file: Some(name.into()), line: Some(position.line), excerpt, ..record })
     };
     findings.into_iter().map(place).collect()
+}
+
+/// Only the folders below the current one count, as the repository itself may have such a name.
+fn is_scaffold(file: &str) -> bool {
+    let here = std::env::current_dir().unwrap_or_default();
+    let file = Path::new(file).strip_prefix(here).map_or(file.into(), Path::to_string_lossy).to_lowercase();
+    // `app-template` is a chart.
+    file.replace("app-template", "").split(|c: char| !c.is_alphanumeric()).any(|word| SCAFFOLDS.contains(&word))
+}
+
+fn is_in_absent_submodule(folder: &Path, listed: &str) -> bool {
+    let mut target = folder.to_owned();
+    for step in Path::new(listed).components() {
+        if step == Component::ParentDir {
+            target.pop();
+        } else {
+            target.push(step);
+        }
+    }
+    let mut modules = folder
+        .ancestors()
+        .flat_map(|above| submodules(&above.join(".gitmodules")).into_iter().map(|path| above.join(path)));
+    modules.any(|module| target.starts_with(&module) && module.read_dir().map_or(true, |mut it| it.next().is_none()))
 }
 
 /// Not a URL, a repository such as `github.com/team/base`, or an inline patch.

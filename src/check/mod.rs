@@ -30,6 +30,7 @@ mod schema;
 mod stored;
 mod template_syntax;
 mod type_meta;
+mod wiring;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -94,7 +95,7 @@ fn examine_files(options: &Options, config: &Config) -> anyhow::Result<(Report, 
     let mut input = Input::read(&options.paths, &options.exclude);
     input.notes.extend(entries::notes(&input));
     let first = options.paths.iter().find_map(|path| path.canonicalize().ok());
-    examine(input, first.as_deref().map(|path| entries::git_root(path).unwrap_or(path)), options, config)
+    examine(input, first.as_deref().map(|path| layout::git_root(path).unwrap_or(path)), options, config)
 }
 
 /// `root` is the folder in which the input's own charts are looked for.

@@ -33,6 +33,12 @@ impl<'a> Dependent<'a> {
         ObjectRef::new(self.kind, on.namespace_or(&self.metadata.namespace), &on.name)
     }
 
+    /// Its dependencies and its source.
+    pub fn needs(&self) -> Vec<(Kind, &'a Reference)> {
+        let source = self.source.as_ref().and_then(|(_, source)| Some((Kind::flux_source(&source.kind)?, *source)));
+        self.depends_on.iter().map(|on| (self.kind, on)).chain(source).collect()
+    }
+
     pub fn is_itself(&self, on: &Reference) -> bool {
         on.name == self.metadata.name && on.namespace_or(&self.metadata.namespace) == self.metadata.namespace
     }

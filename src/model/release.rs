@@ -64,6 +64,8 @@ struct ChartSpec {
     version: String,
     source_ref: Option<Reference>,
     values_files: Vec<String>,
+    /// From Flux 2.10, the template may be an OCIRepository's. This may hold credentials, so it is never shown.
+    url: Option<String>,
 }
 
 /// `spec.install` or `spec.upgrade`.
@@ -135,9 +137,15 @@ impl Release {
         }
     }
 
+    /// Whether `spec.chart` describes an OCIRepository, which Flux then makes.
+    pub fn has_own_source(&self) -> bool {
+        self.spec.chart.as_ref().is_some_and(|chart| chart.spec.url.is_some())
+    }
+
     /// The chart's name or path. A release with `chartRef` does not say.
     pub fn chart_name(&self) -> Option<&str> {
-        self.spec.chart.as_ref().map(|chart| chart.spec.chart.as_str())
+        let spec = &self.spec.chart.as_ref()?.spec;
+        spec.url.as_ref().map_or(Some(spec.chart.as_str()), |url| url.trim_end_matches('/').rsplit('/').next())
     }
 
     pub fn chart_version(&self) -> Option<&str> {

@@ -97,6 +97,12 @@ pub fn sure_miss<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) 
     (slips <= 1 && others.iter().all(|other| other.0 > slips) && digits(known) == digits(word)).then_some(known)
 }
 
+/// Whether `long` is `short` with more words before or after it.
+pub fn extends(long: &str, short: &str) -> bool {
+    long.strip_suffix(short).is_some_and(|rest| rest.ends_with('-'))
+        || long.strip_prefix(short).is_some_and(|rest| rest.starts_with('-'))
+}
+
 /// Lower case, without separators.
 pub fn folded(word: &str) -> String {
     word.chars().filter(|c| !"-_./ ".contains(*c)).map(|c| c.to_ascii_lowercase()).collect()

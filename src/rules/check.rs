@@ -6,7 +6,8 @@ use super::shared::cautions;
 use super::{Context, Finding, Findings, ResolvedClaim, Rule, Stage, Trait, Update};
 use crate::catalogue::{Made, ResolvedClass, Written};
 use crate::model::{
-    Body, Claim, ClaimTemplate, Custom, Dependent, Kind, Object, Release, Severity, Volume, VolumeSnapshot, Workload,
+    Body, Claim, ClaimTemplate, Custom, Dependent, Kind, Object, ObjectRef, Release, Severity, Volume, VolumeSnapshot,
+    Workload,
 };
 use crate::path;
 use crate::view::{Filter, Known, Query};
@@ -32,6 +33,8 @@ pub enum Check {
     MadeClass(fn(&Made, &Context<'_>, &mut Findings<'_>)),
     /// Runs on a class that an operator's resource names.
     NamedClass(fn(&NamedClass, &Context<'_>, &mut Findings<'_>)),
+    /// Runs on a claim that an operator's resource names.
+    NamedClaim(fn(&ObjectRef, &Context<'_>, &mut Findings<'_>)),
     /// Runs on HelmReleases and Kustomizations.
     Dependent(fn(&Dependent<'_>, &Context<'_>, &mut Findings<'_>)),
     AnyObject(fn(&Object, &Context<'_>, &mut Findings<'_>)),
@@ -199,6 +202,10 @@ fn of_asked(rules: &Selection<'_>, asked: &Made, cx: &Context<'_>) -> Vec<Findin
         let fits = |check: &Check| if let Check::NamedClass(check) = check { Some(*check) } else { None };
         return run(rules, &named, cx, &[], fits);
     };
+    if !claim.metadata.name.is_empty() {
+        let fits = |check: &Check| if let Check::NamedClaim(check) = check { Some(*check) } else { None };
+        return run(rules, &asked.object.reference(), cx, &[], fits);
+    }
     // The claim's name is not known, so any volume of its class may be reserved for it.
     let volumes = cx.cluster.filtered(Kind::PersistentVolume, Filter::OfClass, "", claim.class_name().unwrap_or(""));
     if (!asked.is_exact && claim.class_name().is_none()) || !volumes.objects().is_empty() {

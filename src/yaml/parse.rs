@@ -8,7 +8,7 @@ use std::thread::{self, Scope};
 use serde::de::IgnoredAny;
 use serde_saphyr::granit_parser::{self, Event, ScalarStyle, StructureStyle};
 
-use super::events::{self, ParserEvents};
+use super::events::{self, AddedSpaces, ParserEvents};
 use super::node::{Entry, Node, Span, Value, key_order};
 use super::pieces::Piece;
 use super::scalar::Scalar;
@@ -127,6 +127,7 @@ struct Anchor<'a> {
 
 struct Builder<'a> {
     events: ParserEvents<'a>,
+    spaces: AddedSpaces,
     part: Span,
     anchors: HashMap<usize, Anchor<'a>>,
     /// The bytes that aliases may still add.
@@ -154,12 +155,16 @@ impl<'a> Builder<'a> {
     where
         'a: 'scope,
     {
-        let events = events::of(&text[part.start..part.end], MAX_DEPTH, scope);
-        Self { events, part, anchors: HashMap::new(), allowance, bytes: 0, values: 0, deepest: 0, end: 0 }
+        let text = &text[part.start..part.end];
+        let spaces = AddedSpaces::of(text);
+        let events = events::of(text, &spaces, MAX_DEPTH, scope);
+        Self { events, spaces, part, anchors: HashMap::new(), allowance, bytes: 0, values: 0, deepest: 0, end: 0 }
     }
 
     fn next(&mut self) -> Result<(Event<'a>, Span), Error> {
-        let offset = |marker: &granit_parser::Marker| self.part.start + marker.byte_offset().unwrap_or(marker.index());
+        let offset = |marker: &granit_parser::Marker| {
+            self.part.start + self.spaces.undo(marker.byte_offset().unwrap_or(marker.index()))
+        };
         match self.events.next() {
             Some(Ok((event, span))) => Ok((event, Span { start: offset(&span.start), end: offset(&span.end) })),
             Some(Err(error)) => {

@@ -64,6 +64,7 @@ fn the_file_of_kustomize_is_not_taken_for_a_slip() {
 #[test]
 fn a_flux_repository_gets_the_command_for_each_entry() {
     let folder = Folder::with(&[
+        (".git/HEAD", ""),
         ("k8s/clusters/lab one/apps.yaml", &kustomization("apps", "path: ./apps")),
         ("k8s/clusters/prod/apps.yaml", &kustomization("apps", "path: ./apps")),
         ("k8s/apps/ks.yaml", &kustomization("shop", "path: ./apps/shop")),

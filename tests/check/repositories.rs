@@ -1,6 +1,7 @@
 //! What a repository has besides plain manifests causes no false finding.
 
-use crate::support::{CLASS, Checked, Folder, INDENTED, check, check_case, claim};
+use crate::support::{CLASS, Checked, Folder, INDENTED, check, check_case, claim, gate, repository};
+use crate::tools;
 
 const DRIVER: &str = "{apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: ebs.csi.aws.com}}\n";
 const RESIZE: &str = "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: data}\n\
@@ -211,15 +212,39 @@ fn strict_fails_on_a_warning() {
 #[test]
 fn what_works_in_public_repositories_is_quiet() {
     for case in [
+        "quiet-alias-as-key",
         "quiet-chart-quotes-env",
         "quiet-json-patch-fills-base",
         "quiet-namespace-overridden",
         "quiet-not-kubernetes",
         "quiet-placeholder-for-targetPath",
+        "quiet-scaffold",
         "quiet-unlisted-file",
     ] {
         check_case(case, &[]).is_clean();
     }
+}
+
+#[test]
+fn an_alias_may_be_a_key() {
+    let class = format!(
+        "{}parameters:\n  type: &tier gp3\n  tagSpecification_1: &key reclaimPolicy\n  *tier: a\n  *key: Retain\n",
+        CLASS
+    );
+    let checked = check(&[], &class);
+    let places: Vec<_> = checked.findings.iter().map(|it| (it.line, it.path.as_str())).filter(|it| it.0 > 7).collect();
+    assert_eq!(places, [(8, "parameters.gp3"), (9, "parameters.reclaimPolicy")], "{checked:#?}");
+}
+
+#[test]
+fn a_chart_in_the_repository_causes_no_noise() {
+    let with_chart = |case: &str| {
+        let mut command = gate();
+        command.current_dir(repository(&format!("tests/cases/repos/{case}"))).args(["check", ".", "--chart=chart"]);
+        Checked::of(command.env("PATH", tools::helm().parent().unwrap()), "")
+    };
+    with_chart("quiet-quoted-boolean").is_clean();
+    with_chart("note-repeats-a-name").is_clean().notes(&["shop\", as the Secret \"keys\" is not in the input.\n"]);
 }
 
 #[test]

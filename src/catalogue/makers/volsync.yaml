@@ -31,6 +31,7 @@ resources:
         when: [.cacheStorageClassName]
         object: {spec: {storageClassName: <.cacheStorageClassName>, accessModes: <.cacheAccessModes>, resources: {requests: {storage: <.cacheCapacity>}}}}
       - &snapshots {kind: VolumeSnapshotClass, each: [spec.*], when: [.copyMethod=Snapshot], name: <.volumeSnapshotClassName>}
+      - {kind: PersistentVolumeClaim, name: <spec.sourcePVC>}
   volsync.backube/ReplicationDestination:
     makes:
       - {kind: PersistentVolumeClaim, name: volsync-<$name>-dest}
@@ -43,3 +44,4 @@ resources:
         object: {spec: {storageClassName: <.storageClassName>, accessModes: <.accessModes>, resources: {requests: {storage: <.capacity>}}}}
       - *cache
       - *snapshots
+      - {kind: PersistentVolumeClaim, each: [spec.*], name: <.destinationPVC>}

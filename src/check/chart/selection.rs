@@ -66,14 +66,16 @@ impl<'i> Referenced<'i> {
 
     /// How the release picks its chart, in the form of a HelmChart's `spec`.
     pub fn chart_spec(&self, index: usize, release: &Release, node: &Node<'_>) -> Value {
+        let of_oci = |spec: &Value| {
+            // A digest wins over a range, and that over a tag.
+            let mut set = ["digest", "semver", "tag"].into_iter().map(|key| &spec["ref"][key]);
+            json!({"version": set.find(|value| !value.is_null())})
+        };
         match (node.get(&["spec", "chart", "spec"]), self.source_object(index, release)) {
+            (Some(template), _) if release.has_own_source() => of_oci(&template.to_json()),
             (Some(template), _) => template.to_json(),
             (None, Some(source)) if source["kind"] == Kind::HelmChart.name() => source["spec"].clone(),
-            (None, Some(source)) => {
-                // A digest wins over a range, and that over a tag.
-                let mut set = ["digest", "semver", "tag"].into_iter().map(|key| &source["spec"]["ref"][key]);
-                json!({"version": set.find(|value| !value.is_null())})
-            }
+            (None, Some(source)) => of_oci(&source["spec"]),
             (None, None) => Value::Null,
         }
     }

@@ -9,7 +9,8 @@ use super::lexer::{self, Token};
 const MAX_MEANINGS: usize = 16;
 const MAX_KEYS: usize = 50;
 const LOGIC: [&str; 5] = ["if", "else", "and", "or", "not"];
-const COMPARISONS: [&str; 12] = ["eq", "ne", "lt", "le", "gt", "ge", "empty", "len", "int", "toString", "default", "|"];
+const COMPARISONS: [&str; 13] =
+    ["hasKey", "eq", "ne", "lt", "le", "gt", "ge", "empty", "len", "int", "toString", "default", "|"];
 const TYPE_TESTS: [&str; 5] = ["kindIs", "kindOf", "typeIs", "typeOf", "typeIsLike"];
 const DUMPS: [&str; 7] = ["toYaml", "toJson", "toPrettyJson", "toRawJson", "toToml", "mustToJson", "toYamlPretty"];
 

@@ -56,7 +56,8 @@ impl Values {
                 Ok(Some(text)) => values.add_target(field, &text, source, is_literal, &mut inline),
                 Err(error) => Err(error),
             };
-            values.gaps.extend(added.err().map(|why| format!("the {} {} {why}", source.kind, quoted(&source.name))));
+            let gap = added.err().map(|why| format!("the {} {} {why}", source.kind, quoted(&source.name)));
+            values.gaps.extend(gap.filter(|gap| !values.gaps.contains(gap)));
         }
         overlay(&mut values.merged, &inline);
         let field = path!["spec", "values"];

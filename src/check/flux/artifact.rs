@@ -1,20 +1,24 @@
 //! A source's files as kustomize-controller gets them. Every file that a build reads is found through one of these,
 //! which is what keeps it inside the checkout.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use glob::Pattern;
 use walkdir::WalkDir;
 
-use super::exclusions::{Exclusions, PATH_RULES};
+use super::exclusions::Exclusions;
+use crate::check::layout::{KUSTOMIZATIONS, submodules};
 use crate::yaml;
 
-/// Regular files by their path in the artifact. source-controller leaves symbolic links out.
 #[derive(Clone, Default)]
-pub struct Artifact(BTreeMap<String, PathBuf>);
+pub struct Artifact {
+    /// Regular files by their path in the artifact. source-controller leaves symbolic links out.
+    files: BTreeMap<String, PathBuf>,
+    /// The files and folders that Flux has and we do not, such as a submodule that is not checked out.
+    unknown: BTreeSet<String>,
+}
 
 impl Artifact {
     /// All files below the folder, whether Flux would exclude them or not.
@@ -22,11 +26,13 @@ impl Artifact {
         let entries =
             WalkDir::new(root).into_iter().filter_entry(|entry| entry.depth() == 0 || entry.file_name() != ".git");
         let files = entries.flatten().filter(|entry| entry.file_type().is_file());
-        Self(
-            files
-                .filter_map(|file| Some((file.path().strip_prefix(root).ok()?.to_str()?.to_owned(), file.into_path())))
-                .collect(),
-        )
+        let files = files
+            .filter_map(|file| Some((file.path().strip_prefix(root).ok()?.to_str()?.to_owned(), file.into_path())));
+        let all = Self { files: files.collect(), unknown: BTreeSet::new() };
+        let lists = all.below("").filter_map(|(path, file)| Some((path.strip_suffix(".gitmodules")?, file)));
+        let modules = lists.flat_map(|(folder, file)| submodules(file).into_iter().filter_map(|it| join(folder, &it)));
+        let unknown = modules.filter(|folder| !all.is_folder(folder)).collect();
+        Self { unknown, ..all }
     }
 
     /// What is below `folder`, less what `.sourceignore` files and the source's `spec.ignore` exclude.
@@ -39,48 +45,63 @@ impl Artifact {
         lists.sort_by_key(|(folder, _)| folder.len());
         let exclusions =
             Exclusions::new(lists.iter().map(|(folder, text)| (*folder, text.as_str())).chain([("", ignore)]));
-        let kept = self.below(folder).filter(|(path, _)| !exclusions.excludes(path));
-        Self(kept.map(|(path, file)| (path.to_owned(), file.to_owned())).collect())
+        let mut packed = Self::default();
+        packed.include(self, folder, "");
+        packed.retain(|path| !exclusions.excludes(path));
+        packed
     }
 
-    /// One `copy` of an ArtifactGenerator: a glob, a folder or a file of `source`.
-    pub fn copy(&mut self, source: &Self, from: &str, to: &str, excluded: &[Pattern]) {
-        let fixed = from
-            .find(['*', '?', '[', '{'])
-            .map(|at| from.get(..at).and_then(|it| it.rsplit_once('/')).map_or("", |it| it.0));
-        let base = join("", fixed.unwrap_or(from)).unwrap_or_default();
-        let name = from.rsplit('/').next().unwrap_or_default();
-        if let Some(file) = source.file(&base) {
-            self.0.extend(
-                join(to, if to.is_empty() || to.ends_with('/') { name } else { "" }).map(|at| (at, file.to_owned())),
-            );
-        }
-        // As with cp, a folder named without a slash is copied itself, and with one its contents are.
-        let target = join(to, if fixed.is_none() { name } else { "" }).unwrap_or_default();
-        let pattern = fixed.and_then(|_| Pattern::new(from).ok());
-        for (path, file) in source.below(&base) {
-            let whole = join(&base, path).unwrap_or_default();
-            let is_excluded = |it: &Pattern| it.matches_with(path, PATH_RULES) || it.matches_with(&whole, PATH_RULES);
-            if pattern.as_ref().is_none_or(|it| it.matches_with(&whole, PATH_RULES))
-                && !excluded.iter().any(is_excluded)
-            {
-                self.0.extend(join(&target, path).map(|at| (at, file.to_owned())));
-            }
-        }
+    /// Copies what `other` has at or below `from`.
+    pub fn include(&mut self, other: &Self, from: &str, to: &str) {
+        let files = other.below(from).chain(other.file(from).map(|file| ("", file)));
+        self.files.extend(files.filter_map(|(path, file)| Some((join(to, path)?, file.to_owned()))));
+        let unknown = other.unknown_below(from).chain(other.is_unknown(from).then_some(""));
+        self.unknown.extend(unknown.filter_map(|path| join(to, path)));
+    }
+
+    pub fn retain(&mut self, is_kept: impl Fn(&str) -> bool) {
+        self.files.retain(|path, _| is_kept(path));
+    }
+
+    pub fn insert(&mut self, path: String, file: &Path) {
+        self.unknown.remove(&path);
+        self.files.insert(path, file.to_owned());
+    }
+
+    /// Without its kustomization, all of a folder is unknown.
+    pub fn set_unknown(&mut self, path: String) {
+        self.files.remove(&path);
+        let (folder, name) = path.rsplit_once('/').unwrap_or(("", &path));
+        self.unknown.insert(if KUSTOMIZATIONS.contains(&name) { folder } else { &path }.to_owned());
+    }
+
+    pub fn is_unknown(&self, path: &str) -> bool {
+        let above = path.match_indices('/').filter_map(|(end, _)| path.get(..end));
+        above.chain(["", path]).any(|it| self.unknown.contains(it))
+    }
+
+    /// Each with its path from the folder.
+    pub fn unknown_below(&self, folder: &str) -> impl Iterator<Item = &str> + use<'_> {
+        let prefix = prefix_of(folder);
+        self.unknown.range(prefix.clone()..).map_while(move |path| path.strip_prefix(&prefix))
     }
 
     pub fn file(&self, path: &str) -> Option<&Path> {
-        self.0.get(path).map(PathBuf::as_path)
+        self.files.get(path).map(PathBuf::as_path)
+    }
+
+    pub fn kustomization_in(&self, folder: &str) -> Option<&Path> {
+        KUSTOMIZATIONS.iter().find_map(|name| self.file(&join(folder, name)?))
     }
 
     pub fn is_folder(&self, path: &str) -> bool {
-        path.is_empty() || self.below(path).next().is_some()
+        path.is_empty() || self.below(path).next().is_some() || self.unknown_below(path).next().is_some()
     }
 
     /// The files at any depth in a folder, each with its path from there.
     pub fn below(&self, folder: &str) -> impl Iterator<Item = (&str, &Path)> + use<'_> {
-        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
-        self.0
+        let prefix = prefix_of(folder);
+        self.files
             .range(prefix.clone()..)
             .map_while(move |(path, file)| Some((path.strip_prefix(&prefix)?, file.as_path())))
     }
@@ -97,6 +118,10 @@ impl Artifact {
             join(&folder, crate::model::text::near_miss(name, names)?)
         })
     }
+}
+
+fn prefix_of(folder: &str) -> String {
+    if folder.is_empty() { String::new() } else { format!("{folder}/") }
 }
 
 /// `path` as seen from `folder`, without dots. `None` if it leaves the artifact.

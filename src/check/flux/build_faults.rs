@@ -5,8 +5,9 @@ use std::path::Path;
 
 use super::document::Document;
 use super::found::Found;
-use super::sources::{BOOTSTRAP_NAME, generated_artifacts};
 use super::staging::Fault;
+use super::generators::named_artifacts;
+use super::sources::BOOTSTRAP_NAME;
 use super::survey::UnlistedObjects;
 use super::trace::Place;
 use super::tree::{State, Tree, Unit};
@@ -24,9 +25,11 @@ pub fn find<'t>(tree: &'t Tree, unit: &'t Unit) -> Option<Found<'t>> {
 /// A source that is not in the repository may be made at bootstrap, but hardly under nearly the name of another.
 fn slipped_source<'t>(tree: &'t Tree, unit: &'t Unit) -> Option<Found<'t>> {
     let source = unit.source.as_ref().filter(|source| tree.find(source).is_none())?;
+    // One that was built is made by a generator, perhaps from a pattern.
+    (source.kind != Kind::ExternalArtifact || matches!(unit.state, State::OutOfReach(_))).then_some(())?;
     let bootstrap = ObjectRef::new(source.kind, BOOTSTRAP_NAME, BOOTSTRAP_NAME);
     let written = tree.documents().filter(|it| it.kind == source.kind.name()).filter_map(Document::id);
-    let known: Vec<_> = generated_artifacts(tree).map(|(id, ..)| id).chain([bootstrap]).chain(written).collect();
+    let known: Vec<_> = named_artifacts(tree).chain([bootstrap]).chain(written).collect();
     let siblings = known.iter().filter(|id| (id.kind, &id.namespace) == (source.kind, &source.namespace));
     let meant =
         text::near_miss(&source.name, siblings.map(|id| id.name.as_str())).filter(|_| !known.contains(source))?;

@@ -12,7 +12,6 @@ use crate::{path, yaml};
 
 const SWITCH: &str = "kustomize.toolkit.fluxcd.io/substitute";
 const ALLOWANCE_MIB: usize = 16;
-pub const ARTIFACT_GENERATOR: &str = "ArtifactGenerator";
 
 pub struct Document {
     /// As kustomize printed it.

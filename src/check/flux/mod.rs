@@ -1,11 +1,14 @@
 //! `check --flux`: a repository, as Flux builds it.
 
 mod artifact;
+mod bootstrap;
 mod build_faults;
+mod clusters;
 mod document;
 mod envsubst;
 mod exclusions;
 mod found;
+mod generators;
 mod kustomize;
 mod kustomize_error;
 mod ordering;
@@ -14,12 +17,15 @@ mod report;
 mod secret_copies;
 mod sources;
 mod staged;
+mod sparse_checkout;
 mod staging;
 mod survey;
 mod targets;
 mod trace;
+mod transformers;
 mod traversal;
 mod tree;
+mod unbuilt;
 mod variable_faults;
 
 use std::collections::{BTreeMap, HashSet};
@@ -34,12 +40,12 @@ use self::kustomize::Kustomize;
 use self::sources::Sources;
 use self::traversal::Traversal;
 use self::tree::{Tree, Unit};
-use super::entries::git_root;
 use super::exclude::Exclude;
 use super::input::Input;
+use super::layout::git_root;
 use crate::engine::Config;
 use crate::model::text;
-use crate::output::{Record, Report};
+use crate::output::{Failure, Record, Report};
 
 #[derive(Default)]
 pub struct Repository {
@@ -68,7 +74,7 @@ impl FromStr for Checkout {
 }
 
 impl Repository {
-    /// Checks each entry as a cluster of its own. `judge` is given what Flux would apply, and the repository's root.
+    /// Checks each cluster by itself. `judge` is given what Flux would apply, and the repository's root.
     pub(super) fn check(
         &self,
         entries: &[PathBuf],
@@ -77,14 +83,16 @@ impl Repository {
         judge: &dyn Fn(Input, &Path) -> anyhow::Result<Report>,
     ) -> anyhow::Result<Report> {
         let (mut whole, mut files, mut used) = (Report::default(), HashSet::new(), HashSet::new());
-        self.each_tree(entries, &env::var_os("PATH").unwrap_or_default(), |tree, root, sources| {
+        let of_entries = self.each_tree(entries, &env::var_os("PATH").unwrap_or_default(), |tree, root, sources| {
             let mut found: Vec<_> = tree.units.iter().filter_map(|unit| build_faults::find(tree, unit)).collect();
             found.extend(variable_faults::find(tree));
-            found.extend(ordering::find(tree, &sources.own, &config.catalogue.makers));
-            let report = report::of(tree, found, config, &|input| judge(input, root))?;
+            found.extend(sparse_checkout::find(tree, sources));
+            found.extend(ordering::find(tree, sources.bootstrap(), &config.catalogue.makers));
+            let report = report::of(tree, found, sources.bootstrap(), config, &|input| judge(input, root))?;
             let inputs = tree.units.iter().filter_map(Unit::build).map(|build| &build.inputs);
             files.extend(inputs.flat_map(|inputs| inputs.files.iter().chain(&inputs.editors)).cloned());
             used.extend(tree.units.iter().filter_map(|unit| unit.source.clone()).map(|id| (id.namespace, id.name)));
+            used.extend(tree.documents().flat_map(sources::included_by).map(|id| (id.namespace, id.name)));
             whole.records.extend(report.records);
             whole.exempted.extend(report.exempted);
             whole.failures.extend(report.failures);
@@ -92,6 +100,8 @@ impl Repository {
             whole.objects += report.objects;
             Ok(())
         })?;
+        whole.failures.extend(of_entries.failures);
+        whole.notes.extend(of_entries.notes);
         for Checkout { namespace, name, .. } in
             self.sources.iter().filter(|it| !used.contains(&(it.namespace.clone(), it.name.clone())))
         {
@@ -114,6 +124,7 @@ impl Repository {
         whole
             .notes
             .extend((excluded > 0).then(|| format!("Left out by --exclude: {}.", text::counted(excluded, "finding"))));
+        report::merge_same_cause(&mut whole.records);
         whole.notes.retain(|note| notes.insert(note.clone()));
         Ok(Report { files: files.len(), ..whole })
     }
@@ -121,47 +132,62 @@ impl Repository {
     /// The objects that Flux would apply from this entry, each as YAML. `search_path` is a `PATH` with kustomize.
     pub fn build(&self, entry: &Path, search_path: &OsStr) -> anyhow::Result<Vec<String>> {
         let mut objects = Vec::new();
-        self.each_tree(&[entry.to_owned()], search_path, |tree, _, _| {
+        let of_entry = self.each_tree(&[entry.to_owned()], search_path, |tree, _, _| {
             objects.extend(tree.units.iter().skip(1).flat_map(|unit| unit.documents.iter().map(|it| it.text.clone())));
             Ok(())
         })?;
-        Ok(objects)
+        of_entry.failures.into_iter().next().map_or(Ok(objects), |failure| Err(anyhow::anyhow!(failure.cause)))
     }
 
+    /// Returns what there is to say about the entries themselves. A bad one does not stop the others.
     fn each_tree(
         &self,
         entries: &[PathBuf],
         search_path: &OsStr,
         mut visit: impl FnMut(&Tree, &Path, &Sources) -> anyhow::Result<()>,
-    ) -> anyhow::Result<()> {
+    ) -> anyhow::Result<Report> {
         let (kustomize, mut by_root) = (Kustomize::find(search_path)?, BTreeMap::<_, Vec<_>>::new());
+        let mut report = Report::default();
+        let failure = |entry: &Path, error: anyhow::Error| Failure {
+            file: entry.to_string_lossy().into_owned(),
+            position: None,
+            cause: format!("{error:#}"),
+        };
         for entry in entries {
-            let (root, path) = self.locate(entry)?;
-            by_root.entry(root).or_default().push((entry, path));
+            match self.locate(entry) {
+                Ok((root, path)) => by_root.entry(root).or_default().push((entry, path)),
+                Err(error) => report.failures.push(failure(entry, error)),
+            }
         }
         for (root, entries) in by_root {
             let sources = Sources::new(&root, self.sources.iter().map(|it| (&*it.namespace, &*it.name, &*it.folder)));
-            let mut traversal = Traversal::new(&sources, &kustomize);
+            let (mut traversal, mut trees) = (Traversal::new(&sources, &kustomize), Vec::new());
             for (entry, path) in entries {
-                let tree = traversal.follow(&path)?;
-                let is_empty = tree.documents().next().is_none() && tree.units.iter().all(|unit| !unit.is_unbuilt());
-                ensure!(!is_empty, "{}: there is no Kubernetes object to check", entry.display());
+                let is_empty = |tree: &Tree| tree.documents().next().is_none() && !tree.units.iter().any(Unit::has_gap);
+                match traversal.follow(&[path]) {
+                    Ok(tree) if is_empty(&tree) => {
+                        report.failures.push(failure(entry, anyhow::anyhow!("there is no Kubernetes object to check")))
+                    }
+                    Ok(tree) => trees.push(tree),
+                    Err(error) => report.failures.push(failure(entry, error)),
+                }
+            }
+            for tree in clusters::of(trees, &mut traversal, &mut report.notes)? {
                 visit(&tree, &root, &sources)?;
             }
         }
-        Ok(())
+        Ok(report)
     }
 
     /// The root of an entry's repository, and the entry's path from there.
     fn locate(&self, entry: &Path) -> anyhow::Result<(PathBuf, String)> {
-        let real = real_folder(entry)?;
+        let real = entry.canonicalize()?;
+        ensure!(real.is_dir(), "it is not a folder");
         let nearest = || git_root(&real).map(Path::to_owned);
         let root = self.root.as_deref().map(real_folder).transpose()?.or_else(nearest);
-        let root = root.with_context(|| {
-            format!("no folder above {} has .git; name the repository's with --root", entry.display())
-        })?;
+        let root = root.context("no folder above it has .git; name the repository's with --root")?;
         let path = real.strip_prefix(&root).ok().and_then(Path::to_str).map(String::from);
-        let path = path.with_context(|| format!("{} is not inside the root {}", entry.display(), root.display()))?;
+        let path = path.with_context(|| format!("it is not inside the root {}", root.display()))?;
         Ok((root, path))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::artifact::{Artifact, read};
+use super::bootstrap::Bootstrap;
 use super::document::Document;
 use super::found::Found;
 use super::overlay::items;
@@ -17,8 +17,10 @@ use crate::rules::repository::crd_never_applied;
 const MAX_APART: usize = 2;
 /// Flux itself cannot start before the network does.
 const NETWORK_CHARTS: [&str; 3] = ["cilium", "tigera-operator", "kube-ovn"];
+/// So many charts need these CRDs that they are usually installed before Flux, and apart from their controller.
+const USUALLY_AHEAD: [&str; 2] = ["monitoring.coreos.com", "gateway.networking.k8s.io"];
 
-pub fn find<'t>(tree: &'t Tree, repository: &Artifact, makers: &Makers) -> Vec<Found<'t>> {
+pub fn find<'t>(tree: &'t Tree, bootstrap: &Bootstrap, makers: &Makers) -> Vec<Found<'t>> {
     let with_units = || tree.units.iter().flat_map(|unit| unit.documents.iter().map(move |it| (unit, it)));
     let releases: Vec<_> = with_units().filter_map(|(unit, it)| Some((unit, it, chart_of(it, tree)?))).collect();
     let releases: Vec<_> = releases
@@ -27,7 +29,7 @@ pub fn find<'t>(tree: &'t Tree, repository: &Artifact, makers: &Makers) -> Vec<F
         .collect();
     let crds = tree.documents().filter(|it| it.kind == Kind::CustomResourceDefinition.name());
     let supplied: HashSet<_> = crds.filter_map(|crd| Some(crd.name.split_once('.')?.1)).collect();
-    let (mut seen, mut bootstrap) = (HashSet::new(), None);
+    let mut seen = HashSet::new();
     let units: HashMap<_, _> = tree.units.iter().map(|unit| (&unit.id, unit)).collect();
     let mut found = Vec::<Found<'t>>::new();
     for (unit, resource) in with_units().filter(|(_, it)| it.group.contains('.') && !it.group.ends_with(".fluxcd.io")) {
@@ -46,9 +48,8 @@ pub fn find<'t>(tree: &'t Tree, repository: &Artifact, makers: &Makers) -> Vec<F
             || tree.units.iter().any(may_hold_crds)
             || unit.has_gap()
             || NETWORK_CHARTS.contains(&chart.as_str())
-            || [chart, &release.name]
-                .iter()
-                .any(|name| bootstrap.get_or_insert_with(|| bootstrap_text(repository)).contains(*name))
+            || USUALLY_AHEAD.contains(&resource.group.as_str())
+            || bootstrap.installs_crds(chart, &release.name)
         {
             continue;
         }
@@ -78,7 +79,8 @@ fn chart_of(release: &Document, tree: &Tree) -> Option<String> {
         let source = &tree.content(&source_of(&spec["chartRef"], &release.namespace)?)?["spec"];
         source["url"].as_str().or(source["chart"].as_str())
     };
-    spec["chart"]["spec"]["chart"].as_str().or_else(of_source)?.rsplit('/').next().map(String::from)
+    let own = ["chart", "url"].into_iter().find_map(|key| spec["chart"]["spec"][key].as_str());
+    own.or_else(of_source)?.rsplit('/').next().map(String::from)
 }
 
 /// Whether `unit` is `other`, or is applied only after it: as its child, or by `dependsOn`.
@@ -97,12 +99,4 @@ fn waits_for(unit: &Unit, other: &Unit, tree: &Tree, units: &HashMap<&ObjectRef,
         );
     }
     false
-}
-
-/// The files with which charts and their CRDs are installed before Flux is.
-fn bootstrap_text(repository: &Artifact) -> String {
-    let files = repository
-        .below("")
-        .filter(|(path, _)| path.contains("helmfile") || path.contains("bootstrap/") || path.ends_with(".tf"));
-    files.filter_map(|(_, file)| read(file).ok()).collect()
 }

@@ -16,6 +16,23 @@ pub fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
+/// The controller decodes the file into Go's types, which takes `newTag: 16` as text, and writes it again. kustomize
+/// refuses such a value in the other kustomizations.
+pub fn as_flux_reads(mut kustomization: Map<String, Value>) -> Map<String, Value> {
+    fn quote(key: &str, value: &mut Value, in_labels: bool) {
+        let has_labels = key == "pairs" || ["labels", "annotations"].iter().any(|it| key.to_lowercase().ends_with(it));
+        match value {
+            Value::Number(_) if in_labels || !["count", "index"].contains(&key) => *value = value.to_string().into(),
+            Value::Bool(_) if in_labels => *value = value.to_string().into(),
+            Value::Array(items) => items.iter_mut().for_each(|item| quote("", item, false)),
+            Value::Object(fields) => fields.iter_mut().for_each(|(key, field)| quote(key, field, has_labels)),
+            _ => {}
+        }
+    }
+    kustomization.iter_mut().for_each(|(key, value)| quote(key, value, false));
+    kustomization
+}
+
 /// `components` are those of the spec, already staged.
 pub fn apply(kustomization: &mut Map<String, Value>, spec: &Value, components: Vec<Value>) {
     for (from, to) in [("targetNamespace", "namespace"), ("namePrefix", "nameprefix"), ("nameSuffix", "namesuffix")] {

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use super::bootstrap::Bootstrap;
 use super::document::Document;
 use super::found::Found;
 use super::trace::{self, Place, shown};
@@ -14,6 +15,7 @@ use crate::engine::{self, Config, Engine};
 use crate::model::{Kind, Object, Version, text};
 use crate::output::{Record, Report};
 use crate::path;
+use crate::rules::release::{missing_dependency, missing_namespace, missing_source};
 use crate::rules::{self, Stage};
 use crate::view::Store;
 
@@ -23,11 +25,12 @@ const MAX_OMISSIONS: usize = 3;
 pub fn of<'t>(
     tree: &'t Tree,
     mut found: Vec<Found<'t>>,
+    bootstrap: &Bootstrap,
     config: &Config,
     judge: &dyn Fn(Input) -> anyhow::Result<Report>,
 ) -> anyhow::Result<Report> {
     let (unlisted, mut input, mut documents) = (survey::unlisted(tree), Input::default(), HashMap::new());
-    let evidence = survey::evidence(tree, &unlisted);
+    let evidence = survey::evidence(tree, &unlisted, bootstrap);
     found.extend(build_faults::unlisted_namespaces(tree, &unlisted, &evidence));
     input.evidence = Some(evidence);
     for unit in &tree.units {
@@ -42,6 +45,10 @@ pub fn of<'t>(
         }
     }
     let mut report = judge(input)?;
+    let may_differ =
+        |it: &Record| it.file.as_ref().and_then(|name| documents.get(name)).is_some_and(|(unit, _)| unit.may_differ());
+    report.records.retain(|record| !may_differ(record));
+    found.retain(|found| found.document.is_none() || !found.unit.may_differ());
     for record in report.records.iter_mut().chain(&mut report.exempted) {
         let Some((unit, document)) = record.file.as_ref().and_then(|name| documents.get(name)) else { continue };
         let omitted = record
@@ -96,6 +103,24 @@ fn move_to(place: Option<Place>, document: Option<&Document>, record: &mut Recor
     locate::place(record, &shown(&place.file), &mut crate::yaml::Cursor::new(&place.text), place.span, shows_value);
 }
 
+/// A source, dependency or namespace that is missing is one finding, however many objects name it.
+pub fn merge_same_cause(records: &mut Vec<Record>) {
+    let rules = [missing_source::RULE.id, missing_dependency::RULE.id, missing_namespace::RULE.id];
+    let mut others = HashMap::<_, Vec<_>>::new();
+    records.retain(|it| {
+        !rules.contains(&it.rule) || {
+            let names = others.entry(it.message.clone()).or_default();
+            names.push(format!("{}/{}", it.namespace, it.name));
+            names.len() == 1
+        }
+    });
+    for record in records {
+        if let Some([_, rest @ ..]) = others.get(&record.message).map(Vec::as_slice).filter(|names| names.len() > 1) {
+            record.message += &format!(" It also stops {}.", text::listed(rest.iter().map(String::as_str)));
+        }
+    }
+}
+
 fn notes(tree: &Tree) -> Vec<String> {
     let mut notes = Vec::new();
     for unit in &tree.units {
@@ -107,7 +132,11 @@ fn notes(tree: &Tree) -> Vec<String> {
             (State::Built { build, .. }, _)
                 if !build.inputs.omissions.is_empty() && !build.outcome.as_ref().is_err_and(|it| it.is_certain) =>
             {
-                let how = if unit.is_unbuilt() { "Not built, as it does not build" } else { "Built" };
+                let how = match unit.is_unbuilt() {
+                    true => "Not built, as it does not build",
+                    false if unit.may_differ() => "Not checked, as its objects may differ",
+                    false => "Built",
+                };
                 let (first, rest) = build.inputs.omissions.split_at(build.inputs.omissions.len().min(MAX_OMISSIONS));
                 let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
                 notes.push(format!("{how} without {}{more}: the {}.", first.join(", "), unit.id));

@@ -1,19 +1,19 @@
 //! Copies what one build needs into a temporary folder. kustomize can fetch URLs, run plugins and read any file, so it
 //! never sees the repository: it gets only fields that are known here, and only names that are made up here.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
 use super::artifact::{Artifact, join, read};
-use super::{overlay, targets};
 use crate::check::disclosure::{HIDDEN, file_name};
+use super::{overlay, targets, transformers};
+use crate::check::layout::KUSTOMIZATIONS;
 use crate::model::{FieldPath, text};
 use crate::{path, yaml};
 
-const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 const MAX_FILES: usize = 20_000;
 const MAX_DEPTH: usize = 50;
 /// The fields that name no file. Go reads JSON keys in any letter case, so they are compared and written in lower case.
@@ -22,9 +22,6 @@ const PLAIN_FIELDS: [&str; 16] = [
     "apiversion", "kind", "metadata", "nameprefix", "namesuffix", "namespace", "commonlabels", "labels", "commonannotations",
     "images", "imagetags", "replicas", "vars", "sortoptions", "generatoroptions", "buildmetadata",
 ];
-/// The built-in transformers that read no file.
-const PLAIN_TRANSFORMERS: [&str; 8] =
-    ["Annotations", "ImageTag", "Label", "Namespace", "Prefix", "PrefixSuffix", "ReplicaCount", "Suffix"];
 
 /// Why a build fails.
 #[derive(Clone)]
@@ -50,6 +47,8 @@ pub struct Inputs {
     pub kustomizations: Vec<(PathBuf, String)>,
     /// What was left out, in words.
     pub omissions: Vec<String>,
+    /// Whether a transformer or a component is among that, which could change any object.
+    pub lacks_transformer: bool,
 }
 
 pub struct Staging<'a> {
@@ -92,10 +91,10 @@ impl<'a> Staging<'a> {
 
     /// Stages a folder as a Flux Kustomization with this spec changes it, and returns the folder to build.
     pub fn stage(&mut self, folder: &str, spec: &Value) -> Result<PathBuf, Fault> {
-        let file = self.kustomization_in(folder);
+        let file = self.artifact.kustomization_in(folder);
         let site = Site { folder, file, staged: self.root.join("top"), depth: 0 };
         let own = match file {
-            Some(file) => parse(file)?,
+            Some(file) => overlay::as_flux_reads(parse(file)?),
             None => Map::from_iter([("resources".into(), self.manifests_in(folder).into())]),
         };
         let mut staged = self.fields(&site, own)?;
@@ -104,29 +103,27 @@ impl<'a> Staging<'a> {
         for (index, component) in overlay::items(&spec["components"]).iter().enumerate() {
             let name = component.as_str().unwrap_or_default();
             if spec["ignoreMissingComponents"] != true
-                || join(folder, name).is_some_and(|it| self.artifact.is_folder(&it))
+                || join(folder, name).is_some_and(|it| self.artifact.is_folder(&it) || self.artifact.is_unknown(&it))
             {
-                components.extend(self.resource(&of_flux, name, &path!["spec", "components", index])?);
+                components.extend(self.component(&of_flux, name, &path!["spec", "components", index])?);
             }
         }
         overlay::apply(&mut staged, spec, components);
         self.write(&of_flux, staged).map(|()| of_flux.staged)
     }
 
-    fn kustomization_in(&self, folder: &str) -> Option<&'a Path> {
-        KUSTOMIZATIONS.iter().find_map(|name| self.artifact.file(&join(folder, name)?))
-    }
-
     /// The kustomization that Flux makes for a folder without one.
     fn manifests_in(&self, folder: &str) -> Vec<String> {
-        let has_own = |below: &&str| join(folder, below).and_then(|it| self.kustomization_in(&it)).is_some();
-        let listed = self.artifact.below(folder).filter_map(|(path, _)| {
-            let own = path.match_indices('/').filter_map(|(end, _)| path.get(..end)).find(has_own);
-            own.or((path.ends_with(".yaml") || path.ends_with(".yml")).then_some(path)).map(|path| format!("./{path}"))
-        });
-        let mut listed: Vec<_> = listed.collect();
-        listed.dedup();
-        listed
+        let has_own = |below: &&str| join(folder, below).and_then(|it| self.artifact.kustomization_in(&it)).is_some();
+        let files =
+            self.artifact.below(folder).map(|(path, _)| (path, path.ends_with(".yaml") || path.ends_with(".yml")));
+        let listed =
+            files.chain(self.artifact.unknown_below(folder).map(|path| (path, true))).filter_map(|(path, is_taken)| {
+                let own = path.match_indices('/').filter_map(|(end, _)| path.get(..end)).find(has_own);
+                own.or(is_taken.then_some(path)).map(|path| format!("./{path}"))
+            });
+        let mut seen = HashSet::new();
+        listed.filter(|path| seen.insert(path.clone())).collect()
     }
 
     fn fields(&mut self, site: &Site<'_>, own: Map<String, Value>) -> Result<Map<String, Value>, Fault> {
@@ -171,30 +168,62 @@ impl<'a> Staging<'a> {
         let name = item.as_str().unwrap_or_default().to_owned();
         let is_inline = name.contains('\n') || name.starts_with('{');
         Ok(match key {
-            "resources" | "bases" | "components" => self.resource(site, &name, at)?,
+            "resources" | "bases" => self.resource(site, &name, at)?,
+            "components" => self.component(site, &name, at)?,
             "patchesstrategicmerge" if is_inline => Some(self.put(site, site.file, name.as_bytes(), at)?),
             "patchesstrategicmerge" | "configurations" | "crds" => Some(self.editor(site, &name, at)?),
             "patches" if item.is_string() => Some(json!({"path": self.editor(site, &name, at)?})),
-            "configmapgenerator" | "secretgenerator" if names_remote_file(&item) => {
-                self.omit(site, "a generator with a remote file");
+            "configmapgenerator" | "secretgenerator" if self.lacks_file_of(site, &item) => {
+                self.omit(site, "a generator whose file is not in this checkout");
                 None
             }
             "patches" | "patchesjson6902" | "replacements" | "configmapgenerator" | "secretgenerator" => {
                 self.stage_entry(site, &mut item, at)?;
                 Some(item)
             }
-            "transformers" => {
-                let file = join(site.folder, &name).and_then(|path| self.artifact.file(&path));
-                let text = if is_inline { Some(name) } else { file.and_then(|file| read(file).ok()) };
-                let plain = text.as_deref().and_then(plain_transformers);
-                if plain.is_none() {
-                    self.omit(site, "a transformer that is a plugin or reads files");
-                }
-                plain.map(|plain| self.put(site, file.or(site.file), plain.as_bytes(), at)).transpose()?
-            }
+            "transformers" => self.transformer(site, &name, is_inline, at)?,
             _ if site.depth == 0 => None,
             _ => return Err(site.fault(at, format!("kustomize takes no such {}", text::quoted(file_name(key))))),
         })
+    }
+
+    fn transformer(
+        &mut self,
+        site: &Site<'_>,
+        name: &str,
+        is_inline: bool,
+        at: &FieldPath,
+    ) -> Result<Option<Value>, Fault> {
+        let (artifact, path) = (self.artifact, join(site.folder, name).filter(|_| !is_inline));
+        let safe =
+            path.as_ref().map_or_else(|| transformers::written_as(name), |path| transformers::at(artifact, path));
+        let Some(mut safe) = safe else {
+            self.omit(site, "a transformer that is a plugin or reads files");
+            self.inputs.lacks_transformer = true;
+            return Ok(None);
+        };
+        for patch in safe.iter_mut().filter_map(|transformer| transformer.get_mut("path")) {
+            *patch = self.editor(site, patch.as_str().unwrap_or_default(), at)?;
+        }
+        let text = safe.iter().map(yaml::from_json).collect::<Vec<_>>().join("\n---\n");
+        let file = path.and_then(|path| artifact.file(&path));
+        self.put(site, file.or(site.file), text.as_bytes(), at).map(Some)
+    }
+
+    fn component(&mut self, site: &Site<'_>, name: &str, at: &FieldPath) -> Result<Option<Value>, Fault> {
+        let staged = self.resource(site, name, at)?;
+        self.inputs.lacks_transformer |= staged.is_none();
+        Ok(staged)
+    }
+
+    fn is_unknown(&self, site: &Site<'_>, name: &str) -> bool {
+        join(site.folder, name).is_some_and(|path| self.artifact.is_unknown(&path))
+    }
+
+    fn lacks_file_of(&self, site: &Site<'_>, generator: &Value) -> bool {
+        let mut names =
+            ["files", "envs"].iter().flat_map(|key| overlay::items(&generator[key])).filter_map(Value::as_str);
+        names.any(|name| is_remote(name) || self.is_unknown(site, name.rsplit('=').next().unwrap_or(name)))
     }
 
     /// Stages the files that a patch, a replacement or a generator names.
@@ -235,10 +264,14 @@ impl<'a> Staging<'a> {
         Ok(())
     }
 
-    /// A file or a folder. `None` for a remote base.
+    /// A file or a folder. `None` for one that is not on this machine.
     fn resource(&mut self, site: &Site<'_>, name: &str, at: &FieldPath) -> Result<Option<Value>, Fault> {
         let path = join(site.folder, name).filter(|_| !name.starts_with('/') && !name.is_empty());
         match path.filter(|path| self.artifact.is_folder(path)) {
+            _ if self.is_unknown(site, name) && !is_remote(name) => {
+                self.omit(site, &format!("the files of {} that this checkout lacks", text::quoted(name)));
+                Ok(None)
+            }
             Some(folder) => self.folder(site, &folder, name, at).map(|staged| Some(format!("../{staged}").into())),
             None if is_remote(name) => {
                 // A URL can carry credentials.
@@ -255,7 +288,7 @@ impl<'a> Staging<'a> {
         if let Some(staged) = self.folders.get(folder) {
             return Ok(staged.clone());
         }
-        let file = self.kustomization_in(folder);
+        let file = self.artifact.kustomization_in(folder);
         let file =
             file.ok_or_else(|| from.fault(at, format!("the folder {} has no kustomization.yaml", text::quoted(name))))?;
         if from.depth >= MAX_DEPTH {
@@ -269,9 +302,9 @@ impl<'a> Staging<'a> {
     }
 
     fn editor(&mut self, site: &Site<'_>, name: &str, at: &FieldPath) -> Result<Value, Fault> {
-        if is_remote(name) {
-            self.omit(site, "a remote file");
-            return Err(Fault { is_certain: false, ..site.fault(at, "the file is remote") });
+        if is_remote(name) || self.is_unknown(site, name) {
+            self.omit(site, "a file that is not in this checkout");
+            return Err(Fault { is_certain: false, ..site.fault(at, "the file is not in this checkout") });
         }
         let staged = self.copy(site, name, at)?;
         self.inputs.editors.extend(self.inputs.files.last().cloned());
@@ -314,17 +347,15 @@ impl<'a> Staging<'a> {
     }
 
     fn omit(&mut self, site: &Site<'_>, what: &str) {
-        self.inputs.omissions.push(format!("{} in {}", text::printable(what), text::quoted(site.folder)));
-        self.inputs.omissions.dedup();
+        let omission = format!("{} in {}", text::printable(what), text::quoted(site.folder));
+        if !self.inputs.omissions.contains(&omission) {
+            self.inputs.omissions.push(omission);
+        }
     }
 }
 
 fn is_remote(name: &str) -> bool {
     name.contains("://") || ["git@", "git::", "github.com/", "github.com:"].iter().any(|start| name.starts_with(start))
-}
-
-fn names_remote_file(generator: &Value) -> bool {
-    ["files", "envs"].iter().flat_map(|key| overlay::items(&generator[key])).filter_map(Value::as_str).any(is_remote)
 }
 
 fn parse(file: &Path) -> Result<Map<String, Value>, Fault> {
@@ -337,16 +368,4 @@ fn parse(file: &Path) -> Result<Map<String, Value>, Fault> {
         Some(_) => Err(fault("the kustomization is not a map".into(), None)),
         None => Ok(Map::new()),
     }
-}
-
-/// The documents as we have read them, if each is a transformer that reads no file.
-fn plain_transformers(text: &str) -> Option<String> {
-    let (mut documents, mut are_plain) = (Vec::new(), true);
-    let parsed = yaml::documents(text, |document| {
-        let kind = document.kind.strip_suffix("Transformer").unwrap_or_default();
-        are_plain &=
-            document.node.is_null() || (document.api_version == "builtin" && PLAIN_TRANSFORMERS.contains(&kind));
-        documents.extend(document.node.is_map().then(|| yaml::from_json(&document.node.to_json())));
-    });
-    (parsed.is_ok() && are_plain).then(|| documents.join("\n---\n"))
 }

@@ -4,13 +4,15 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::artifact::read;
+use super::bootstrap::{Bootstrap, objects_in};
 use super::document::Document;
-use super::sources::generated_artifacts;
+use super::generators::named_artifacts;
 use super::trace::{Place, shown};
 use super::tree::{State, Tree, Unit};
-use crate::check::evidence::{Evidence, Gap};
+use super::unbuilt::gaps;
+use crate::check::evidence::Evidence;
 use crate::model::{Kind, ObjectRef, text};
-use crate::{path, yaml};
+use crate::path;
 
 const BUILT_IN_NAMESPACES: [&str; 5] = ["default", "kube-system", "kube-public", "kube-node-lease", "flux-system"];
 
@@ -51,25 +53,20 @@ pub fn unlisted(tree: &Tree) -> UnlistedObjects {
     // A file's own folder comes before the one above.
     beside.sort_unstable();
     for (_, file, kustomization) in beside.into_iter().filter(|(_, file, _)| seen.insert(file)) {
-        let text = read(file).unwrap_or_default();
-        // A file that does not parse is not in use, and shows nothing.
-        let _ = yaml::documents(&text, |document| {
-            let group = document.api_version.rsplit_once('/').unwrap_or_default().0;
-            if let Some(kind) = Kind::find(group, document.kind) {
-                let unlisted = || Unlisted { file: file.to_owned(), kustomization: kustomization.clone() };
-                found.entry((kind, document.node.text_at(&["metadata", "name"]).to_owned())).or_insert_with(unlisted);
-            }
-        });
+        for id in objects_in(&read(file).unwrap_or_default()) {
+            let unlisted = || Unlisted { file: file.to_owned(), kustomization: kustomization.clone() };
+            found.entry((id.kind, id.name)).or_insert_with(unlisted);
+        }
     }
     found
 }
 
-pub fn evidence(tree: &Tree, unlisted: &UnlistedObjects) -> Evidence {
+pub fn evidence(tree: &Tree, unlisted: &UnlistedObjects, by_hand: &Bootstrap) -> Evidence {
     let namespace = |name: &str| ObjectRef::new(Kind::Namespace, "", name);
     let built = tree.units.iter().filter(|unit| !matches!(unit.state, State::OutOfReach(_)));
     // A source that the entry's own Kustomizations use was there before them.
     let is_bootstrap = |unit: &&Unit| {
-        tree.find(&unit.id).is_some_and(|(parent, _)| tree.units.first().is_some_and(|entry| entry.id == parent.id))
+        tree.find(&unit.id).is_some_and(|(parent, _)| tree.entry_units().iter().any(|entry| entry.id == parent.id))
     };
     let sources = built.filter(is_bootstrap).filter_map(|unit| unit.source.clone());
     let created = tree.documents().filter(|it| it.content["spec"]["install"]["createNamespace"] == true);
@@ -77,8 +74,9 @@ pub fn evidence(tree: &Tree, unlisted: &UnlistedObjects) -> Evidence {
         created.filter_map(|release| release.content["spec"]["targetNamespace"].as_str()).chain(BUILT_IN_NAMESPACES);
     let bootstrap =
         [Kind::GitRepository, Kind::OCIRepository].map(|kind| ObjectRef::new(kind, "flux-system", "flux-system"));
-    let made_elsewhere =
-        (sources.chain(bootstrap).chain(created.map(namespace))).chain(generated_artifacts(tree).map(|(id, ..)| id));
+    let made_elsewhere = (sources.chain(bootstrap).chain(created.map(namespace)))
+        .chain(named_artifacts(tree))
+        .chain(by_hand.objects(tree));
 
     let mut uses = HashMap::<_, HashMap<_, usize>>::new();
     let mut count = |kind, name: &str| *uses.entry(kind).or_default().entry(name.to_owned()).or_default() += 1;
@@ -110,20 +108,4 @@ fn classes_in(document: &Document) -> impl Iterator<Item = &str> {
         let is_class = key.ends_with("torageClass") || key.ends_with("torageClassName");
         Some(value.trim_matches(['"', '\''])).filter(|name| is_class && crate::model::is_dns_subdomain(name))
     })
-}
-
-fn gaps(tree: &Tree) -> Vec<Gap> {
-    let of_unit = |unit: &Unit| {
-        let omissions = unit.build().map_or(&[][..], |build| &build.inputs.omissions);
-        let source = unit.source.as_ref().map_or("", |source| &source.name);
-        let is_here = !unit.spec["kubeConfig"].is_object();
-        (is_here && unit.has_gap()).then(|| Gap {
-            namespace: unit.spec["targetNamespace"].as_str().map(String::from),
-            words: text::folded(&format!("{} {source} {}", unit.id.name, omissions.concat())),
-        })
-    };
-    // The Flux Operator makes a ResourceSet's objects from templates, mostly beside it.
-    let sets = tree.documents().filter(|document| document.kind == "ResourceSet");
-    let sets = sets.map(|set| Gap { namespace: Some(set.namespace.clone()), words: text::folded(&set.text) });
-    tree.units.iter().filter_map(of_unit).chain(sets).collect()
 }

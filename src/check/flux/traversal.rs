@@ -46,11 +46,11 @@ impl<'a> Traversal<'a> {
         Self { sources, kustomize, builds: HashMap::new() }
     }
 
-    /// `entry` is a path from the repository's root.
-    pub fn follow(&mut self, entry: &str) -> anyhow::Result<Tree> {
-        let mut tree = Tree::default();
+    /// The entries are one cluster's, as paths from the repository's root.
+    pub fn follow(&mut self, entries: &[String]) -> anyhow::Result<Tree> {
+        let mut tree = Tree::new(entries);
         for _ in 0..MAX_PASSES {
-            let next = self.pass(entry, &tree)?;
+            let next = self.pass(&tree)?;
             let is_settled = next.units.len() == tree.units.len()
                 && next.units.iter().zip(&tree.units).all(|(new, old)| {
                     (&new.id, &new.variables) == (&old.id, &old.variables)
@@ -64,9 +64,10 @@ impl<'a> Traversal<'a> {
         Ok(tree)
     }
 
-    fn pass(&mut self, entry: &str, before: &Tree) -> anyhow::Result<Tree> {
+    fn pass(&mut self, before: &Tree) -> anyhow::Result<Tree> {
         let earlier: HashMap<_, _> = before.units.iter().map(|unit| (&unit.id, unit)).collect();
-        let (mut tree, mut level) = (Tree::default(), vec![self.entry_job(entry, before)]);
+        let mut tree = Tree::new(&before.entries);
+        let mut level: Vec<_> = before.entries.iter().map(|entry| self.entry_job(entry, before)).collect();
         let mut seen: HashSet<_> = level.iter().map(|job| job.id.clone()).collect();
         let mut allowance = Allowance::default();
         while !level.is_empty() {
@@ -78,9 +79,15 @@ impl<'a> Traversal<'a> {
                 let (variables, earlier) = (Variables::of(&job.id, &job.spec, find), earlier.get(&job.id).copied());
                 tree.add(self.unit(job, variables, earlier, &mut allowance)?);
             }
-            for document in tree.units.iter().skip(first).flat_map(|unit| unit.documents.iter()) {
+            let units = tree.units.iter().skip(first);
+            for (parent, document) in units.flat_map(|unit| unit.documents.iter().map(move |it| (unit, it))) {
                 if let Some(id) = document.id().filter(|id| id.kind == Kind::Kustomization && seen.insert(id.clone())) {
-                    level.push(self.job(id, document.content["spec"].clone(), entry, before));
+                    let mut job = self.job(id, document.content["spec"].clone(), before);
+                    if parent.may_differ() {
+                        job.place =
+                            Err(State::OutOfReach("a transformer or component that was left out may change it"));
+                    }
+                    level.push(job);
                 }
             }
         }
@@ -96,9 +103,11 @@ impl<'a> Traversal<'a> {
             let is_entry = |folder: &str| entry.ends_with(folder) && (!folder.is_empty() || entry.is_empty());
             !unit.spec.is_null() && matches!(&unit.state, State::Built { folder, .. } if is_entry(folder))
         };
-        let jobs = before.units.iter().filter(names_entry).filter_map(|unit| {
-            Some(self.job(unit.id.clone(), before.content(&unit.id)?["spec"].clone(), entry, before))
-        });
+        let jobs = before
+            .units
+            .iter()
+            .filter(names_entry)
+            .filter_map(|unit| Some(self.job(unit.id.clone(), before.content(&unit.id)?["spec"].clone(), before)));
         let mut jobs = jobs.filter(|job| {
             job.place.as_ref().is_ok_and(|(source, folder)| first_file(source, folder) == first_file(&own, entry))
         });
@@ -110,16 +119,23 @@ impl<'a> Traversal<'a> {
         })
     }
 
-    fn job(&self, id: ObjectRef, spec: Value, entry: &str, before: &Tree) -> Job {
+    fn job(&self, id: ObjectRef, spec: Value, before: &Tree) -> Job {
         let (source, path) = (source_of(&spec["sourceRef"], &id.namespace), spec["path"].as_str().unwrap_or_default());
-        let place = match source.as_ref().and_then(|source| self.sources.find(source, entry, before)) {
+        let checkout = || self.sources.checkout(source.as_ref()?, before);
+        let place = match source.as_ref().and_then(|source| self.sources.find(source, before)) {
             _ if spec["kubeConfig"].is_object() => Err(State::OutOfReach("it is applied to another cluster")),
             _ if text::is_placeholder(path) => {
                 Err(State::OutOfReach("its path has a variable that is not in the repository"))
             }
             None => Err(State::OutOfReach("its source is not this repository; give a checkout with --source")),
             Some(found) => match join("", path) {
+                Some(folder) if found.artifact.is_unknown(&folder) => Err(State::OutOfReach(
+                    "its files come from a submodule, an included repository or a generator, and are not in this checkout",
+                )),
                 Some(folder) if found.artifact.is_folder(&folder) => Ok((found, folder)),
+                Some(folder) if checkout().is_some_and(|it| it.artifact.is_folder(&folder)) => {
+                    Err(State::NotCheckedOut)
+                }
                 folder => Err(State::MissingPath(folder.and_then(|folder| found.artifact.near_miss(&folder)))),
             },
         };

@@ -12,7 +12,9 @@ use crate::model::ObjectRef;
 
 #[derive(Default)]
 pub struct Tree {
-    /// The entry first, and each parent before its children.
+    /// The folders that Flux starts from, by their paths from the repository's root.
+    pub entries: Vec<String>,
+    /// The entries first, and each parent before its children.
     pub units: Vec<Unit>,
     /// Where each object of a known kind first appears: a unit, and one of its documents.
     places: HashMap<ObjectRef, (usize, usize)>,
@@ -40,11 +42,21 @@ pub enum State {
     },
     /// With the path that was likely meant.
     MissingPath(Option<String>),
+    /// The source's `sparseCheckout` leaves the path out.
+    NotCheckedOut,
     /// Why it cannot be built here.
     OutOfReach(&'static str),
 }
 
 impl Tree {
+    pub fn new(entries: &[String]) -> Self {
+        Self { entries: entries.to_vec(), ..Self::default() }
+    }
+
+    pub fn entry_units(&self) -> &[Unit] {
+        self.units.get(..self.entries.len()).unwrap_or_default()
+    }
+
     pub fn add(&mut self, unit: Unit) {
         for (index, document) in unit.documents.iter().enumerate() {
             if let Some(id) = document.id() {
@@ -90,6 +102,11 @@ impl Unit {
     /// Whether objects of its own may be missing from `documents`.
     pub fn has_gap(&self) -> bool {
         self.is_unbuilt() || self.build().is_some_and(|build| !build.inputs.omissions.is_empty())
+    }
+
+    /// Whether something that was left out of the build may change `documents`.
+    pub fn may_differ(&self) -> bool {
+        self.build().is_some_and(|build| build.inputs.lacks_transformer)
     }
 
     pub fn is_unbuilt(&self) -> bool {

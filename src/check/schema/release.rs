@@ -44,6 +44,7 @@ pub fn check(root: &Node<'_>, is_whole: bool, findings: &mut Vec<Finding>) {
     }
     let required: &[&[&str]] = match has_ref {
         true => &[&["chartRef", "kind"], &["chartRef", "name"]],
+        false if spec.text_at(&["chart", "kind"]) == Kind::OCIRepository.name() => &[&["chart", "spec", "url"]],
         false => &[
             &["chart", "spec", "chart"],
             &["chart", "spec", "sourceRef", "kind"],

@@ -4,13 +4,14 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "health-check-not-found",
-    summary: "A Flux Kustomization waits for a workload that exists under a similar name",
+    summary: "A Flux Kustomization waits for an object that does not exist",
     severities: Severities::Warn,
     effect: Effect::ApplyFails,
     traits: &[],
-    explanation: "The health check times out, and what depends on the Kustomization never starts. Reported where the workload \
-        is missing, and one that no other check names has nearly its name, its name with a prefix or suffix, or its name and \
-        another kind. The server does not report it, as the workloads come later.",
+    explanation: "The health check times out, and what depends on the Kustomization never starts. A missing workload is \
+        reported if one that no other check names has nearly its name, its name with a prefix or suffix, or its name and \
+        another kind. With `--flux` or `--whole-cluster`, its name in another namespace counts too, and a missing \
+        HelmRelease or Kustomization is always reported. The server does not report it, as the workloads come later.",
     example: Example(&[
         "apiVersion: kustomize.toolkit.fluxcd.io/v1
 kind: Kustomization
@@ -30,22 +31,32 @@ pub(super) const CHECKS: &[Check] = &[Check::AnyObject(check)];
 
 /// A Job may be gone once it has run.
 const LASTING: [Kind; 3] = [Kind::Deployment, Kind::StatefulSet, Kind::DaemonSet];
+const OF_FLUX: [Kind; 2] = [Kind::HelmRelease, Kind::Kustomization];
 /// Of each kind in a namespace.
 const MAX_SEARCHED: usize = 500;
 
 fn check(object: &Object, cx: &Context<'_>, out: &mut Findings<'_>) {
     let Some(kustomization) = object.as_a::<Kustomization>().filter(|_| cx.stage != Stage::Admission) else { return };
-    let workloads = kustomization.health_checks().iter().enumerate().filter_map(|(index, check)| {
-        let kind = LASTING.into_iter().find(|kind| kind.name() == check.kind)?;
-        let is_ours = ["", "apps/v1"].contains(&&*check.api_version) && !check.namespace.is_empty();
+    let awaited = kustomization.health_checks().iter().enumerate().filter_map(|(index, check)| {
+        let kind = LASTING.into_iter().chain(OF_FLUX).find(|kind| kind.name() == check.kind)?;
+        let group = check.api_version.split('/').next().unwrap_or_default();
+        let is_ours = ["", kind.group()].contains(&group) && !check.namespace.is_empty();
         is_ours.then(|| (index, ObjectRef::new(kind, &check.namespace, &check.name)))
     });
-    let checked: HashSet<_> = workloads.clone().map(|(_, id)| id).collect();
-    for (index, id) in workloads.filter(|(_, id)| cx.cluster.is_absent(id.kind, &id.namespace, &id.name)) {
-        if let Some(meant) = likely_meant(&id, &checked, cx).filter(|_| !chart_may_make(&id, cx)) {
+    let checked: HashSet<_> = awaited.clone().map(|(_, id)| id).collect();
+    for (index, id) in awaited.filter(|(_, id)| cx.cluster.is_absent(id.kind, &id.namespace, &id.name)) {
+        let meant = likely_meant(&id, &checked, cx);
+        let is_missing = match id.kind.is_flux() {
+            true => cx.sees_repository,
+            false => meant.is_some() && !chart_may_make(&id, cx),
+        };
+        if is_missing {
+            let field =
+                if meant.as_ref().is_some_and(|it| it.namespace != id.namespace) { "namespace" } else { "name" };
+            let hint = meant.map(|meant| format!(" Did you mean the {meant}?")).unwrap_or_default();
             out.warn(
-                path!["spec", "healthChecks", index, "name"],
-                format!("There is no {id}, so the health check times out. Did you mean the {meant}?"),
+                path!["spec", "healthChecks", index, field],
+                format!("There is no {id}, so the health check times out.{hint}"),
                 "Correct the entry in healthChecks, or set wait: true to check all that the Kustomization applies.",
             )
             .involving(id);
@@ -54,17 +65,18 @@ fn check(object: &Object, cx: &Context<'_>, out: &mut Findings<'_>) {
 }
 
 fn likely_meant(id: &ObjectRef, checked: &HashSet<ObjectRef>, cx: &Context<'_>) -> Option<ObjectRef> {
-    let extends = |long: &str, short: &str| {
-        long.strip_suffix(short).is_some_and(|rest| rest.ends_with('-'))
-            || long.strip_prefix(short).is_some_and(|rest| rest.starts_with('-'))
-    };
-    let is_similar = |other: &ObjectRef| match other.kind == id.kind {
-        true => extends(&other.name, &id.name) || text::near_miss(&id.name, [&*other.name]).is_some(),
+    let is_similar = |other: &ObjectRef| match other.kind == id.kind && other.namespace == id.namespace {
+        true => text::extends(&other.name, &id.name) || text::near_miss(&id.name, [&*other.name]).is_some(),
         false => other.name == id.name,
     };
-    let neighbours = LASTING.map(|kind| cx.cluster.for_advice().filtered(kind, Filter::InNamespace, &id.namespace, ""));
-    let neighbours = neighbours.iter().flat_map(|answer| answer.objects().iter().take(MAX_SEARCHED));
-    neighbours.map(Object::reference).filter(|other| is_similar(other) && !checked.contains(other)).min()
+    let (cluster, own) = (cx.cluster.for_advice(), [id.kind]);
+    let kinds = if id.kind.is_flux() { &own[..] } else { &LASTING };
+    let neighbours = kinds.iter().map(|kind| cluster.filtered(*kind, Filter::InNamespace, &id.namespace, ""));
+    // In a live cluster, another namespace often has a workload of the same name.
+    let elsewhere = cx.sees_repository.then(|| cluster.filtered(id.kind, Filter::Name, "", &id.name));
+    let answers: Vec<_> = neighbours.chain(elsewhere).collect();
+    let others = answers.iter().flat_map(|answer| answer.objects().iter().take(MAX_SEARCHED));
+    others.map(Object::reference).filter(|other| is_similar(other) && !checked.contains(other)).min()
 }
 
 /// Charts begin their workloads' names with the release's, and files do not show what a chart makes.

@@ -43,6 +43,11 @@ fn check(dependent: &Dependent<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     if hint.is_empty() && (is_bootstrapped || has_siblings_to_come(dependent, cx)) {
         return;
     }
+    if hint.is_empty() {
+        let siblings = cx.cluster.for_advice().filtered(kind, Filter::InNamespace, namespace, "");
+        let is_similar = |name: &&str| text::extends(name, &source.name) || text::extends(&source.name, name);
+        hint = text::did_you_mean(siblings.names().filter(is_similar).min());
+    }
     out.warn(
         path.join(path!["name"]),
         format!("The {kind} {} does not exist.{hint}", text::qualified(namespace, &source.name)),

@@ -7,7 +7,8 @@ pub static RULE: Rule = Rule {
     effect: Effect::ApplyFails,
     traits: &[],
     explanation: "Flux tries all of a Kustomization before it applies any. If the release is in the same one, or in one that \
-        waits for it, no retry helps on a cluster that lacks the CRD. An order that a retry mends is not reported, nor a chart \
-        that a helmfile or Terraform file in the repository names.",
+        waits for it, no retry helps on a cluster that lacks the CRD. An order that a retry fixes is not reported. Nor are \
+        CRDs that are likely installed before Flux: those of Prometheus and the Gateway API, those of a chart that a \
+        helmfile or Terraform file names, and those that a script, a Talos file or the README mentions.",
     example: Example::NONE,
 };

@@ -1,6 +1,7 @@
 //! Logic that several rules need.
 
 pub mod cautions;
+pub mod chart_claims;
 pub mod chart_source;
 pub mod class_advice;
 pub mod expansion;

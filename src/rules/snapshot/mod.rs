@@ -7,4 +7,5 @@ family! {
     snapshot_class_not_found,
     snapshot_class_of_other_driver,
     no_default_snapshot_class,
+    backup_claim_not_found,
 }

@@ -5,6 +5,8 @@ mod confinement;
 mod leaks;
 mod limits;
 mod programs;
+mod entries;
+mod unknown;
 
 use std::fs;
 use std::path::Path;
@@ -75,5 +77,5 @@ fn without_kustomize_or_a_root_it_cannot_run() {
     assert_eq!(output.code, Some(2));
     let elsewhere = Folder::with(&[]);
     run(&["--root", elsewhere.0.path().to_str().unwrap()], tools::kubectl().parent().unwrap())
-        .fails_with(&["cluster is not inside the root"]);
+        .fails_with(&["cluster: it is not inside the root"]);
 }

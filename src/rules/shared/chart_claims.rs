@@ -1,0 +1,60 @@
+//! What a release's values show of the PVCs that its chart makes and uses.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::helm_values::{each_section, text_at};
+use super::storage_values::may_make_claim;
+use crate::rules::prelude::*;
+
+/// A longer name is not searched further.
+const MAX_WORDS: usize = 10;
+
+#[derive(Default)]
+pub struct ChartClaims<'r> {
+    /// Those under `existingClaim` and the like.
+    pub existing: Vec<(FieldPath, &'r str)>,
+    /// Those that it makes under a name that the values give.
+    pub spelt_out: HashSet<&'r str>,
+    /// Whether it may make others.
+    pub makes_claims: bool,
+}
+
+impl<'r> ChartClaims<'r> {
+    pub fn of(release: &'r Release) -> Self {
+        // app-template, known by its `controllers` map, makes no claim that the values do not describe.
+        let makes_claims = !release.spec.values.get("controllers").is_some_and(Value::is_object);
+        let mut claims = Self { makes_claims, ..Self::default() };
+        each_section(release, &mut |place, section| {
+            for key in section.keys().filter(|key| names_claim(key)) {
+                let name = text_at(section, key).filter(|name| is_dns_subdomain(name));
+                claims.existing.extend(name.map(|name| (place.field(key), name)));
+            }
+            claims.makes_claims |= section.contains_key("size") && may_make_claim(place, section);
+            claims.spelt_out.extend(text_at(section, "forceRename"));
+            if text_at(section, "kind") == Some(Kind::PersistentVolumeClaim.name()) {
+                claims.spelt_out.extend(section.get("metadata").and_then(|metadata| metadata["name"].as_str()));
+            }
+        });
+        claims
+    }
+}
+
+fn names_claim(key: &str) -> bool {
+    let key = text::folded(key);
+    let rest = key.strip_prefix("existing").map(|rest| rest.strip_suffix("name").unwrap_or(rest));
+    matches!(rest, Some("claim" | "pvc" | "volumeclaim" | "persistentvolumeclaim"))
+}
+
+/// Each run of the name's words.
+pub fn runs_of(claim: &str) -> Vec<String> {
+    let words: Vec<_> = claim.split('-').take(MAX_WORDS).collect();
+    (1..=words.len()).flat_map(|length| words.windows(length)).map(|run| run.join("-")).collect()
+}
+
+pub fn is_named_after(claim: &str, release: &Release) -> bool {
+    let full_name = release.spec.values["fullnameOverride"].as_str().unwrap_or_default();
+    let own = [release.metadata.name.as_str(), &release.spec.release_name, full_name];
+    runs_of(claim).iter().any(|run| own.contains(&run.as_str()))
+}
