@@ -197,15 +197,15 @@ fn of_resource(rules: &Selection<'_>, resource: &Custom, cx: &Context<'_>) -> Ve
 }
 
 fn of_asked(rules: &Selection<'_>, asked: &Made, cx: &Context<'_>) -> Vec<Finding> {
+    if asked.object.kind == Kind::PersistentVolumeClaim && !asked.object.meta().name.is_empty() {
+        let fits = |check: &Check| if let Check::NamedClaim(check) = check { Some(*check) } else { None };
+        return run(rules, &asked.object.reference(), cx, &[], fits);
+    }
     let Some(claim) = asked.object.as_a::<Claim>() else {
         let named = NamedClass { class: asked.object.reference(), path: path!["metadata", "name"] };
         let fits = |check: &Check| if let Check::NamedClass(check) = check { Some(*check) } else { None };
         return run(rules, &named, cx, &[], fits);
     };
-    if !claim.metadata.name.is_empty() {
-        let fits = |check: &Check| if let Check::NamedClaim(check) = check { Some(*check) } else { None };
-        return run(rules, &asked.object.reference(), cx, &[], fits);
-    }
     // The claim's name is not known, so any volume of its class may be reserved for it.
     let volumes = cx.cluster.filtered(Kind::PersistentVolume, Filter::OfClass, "", claim.class_name().unwrap_or(""));
     if (!asked.is_exact && claim.class_name().is_none()) || !volumes.objects().is_empty() {

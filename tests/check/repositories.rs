@@ -241,7 +241,7 @@ fn a_chart_in_the_repository_causes_no_noise() {
     let with_chart = |case: &str| {
         let mut command = gate();
         command.current_dir(repository(&format!("tests/cases/repos/{case}"))).args(["check", ".", "--chart=chart"]);
-        Checked::of(command.env("PATH", tools::helm().parent().unwrap()), "")
+        Checked::of(command.env("PATH", tools::helm(tools::Helm::V3_19).parent().unwrap()), "")
     };
     with_chart("quiet-quoted-boolean").is_clean();
     with_chart("note-repeats-a-name").is_clean().notes(&["shop\", as the Secret \"keys\" is not in the input.\n"]);

@@ -202,8 +202,14 @@ impl<'a> Staging<'a> {
             self.inputs.lacks_transformer = true;
             return Ok(None);
         };
-        for patch in safe.iter_mut().filter_map(|transformer| transformer.get_mut("path")) {
-            *patch = self.editor(site, patch.as_str().unwrap_or_default(), at)?;
+        for transformer in &mut safe {
+            if let Some(name) = transformer.get_mut("path") {
+                *name = self.editor(site, name.as_str().unwrap_or_default(), at)?;
+            }
+            // As a file, it is held to the limits on YAML.
+            if let Some(patch) = transformer.as_object_mut().and_then(|fields| fields.remove("patch")) {
+                transformer["path"] = self.put(site, site.file, patch.as_str().unwrap_or_default().as_bytes(), at)?;
+            }
         }
         let text = safe.iter().map(yaml::from_json).collect::<Vec<_>>().join("\n---\n");
         let file = path.and_then(|path| artifact.file(&path));
