@@ -5,9 +5,9 @@ use std::path::Path;
 
 use super::document::Document;
 use super::found::Found;
-use super::staging::Fault;
 use super::generators::named_artifacts;
 use super::sources::BOOTSTRAP_NAME;
+use super::staging::Fault;
 use super::survey::UnlistedObjects;
 use super::trace::Place;
 use super::tree::{State, Tree, Unit};

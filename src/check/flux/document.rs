@@ -115,13 +115,15 @@ impl Allowance {
     }
 }
 
+/// Whether the object's label or annotation tells Flux not to substitute in it.
+pub fn is_switched_off(built: &str) -> bool {
+    built.lines().any(|line| line.trim() == format!("{SWITCH}: disabled") && !line.starts_with("     "))
+}
+
 impl Document {
     pub fn new(built: &Built, variables: &Variables) -> Self {
-        let is_off = || {
-            built.text.lines().any(|line| line.trim() == format!("{SWITCH}: disabled") && !line.starts_with("     "))
-        };
         let (mut text, mut undefined, mut failure) = (built.text.clone(), Vec::new(), None);
-        if variables.is_on && text.contains('$') && !is_off() {
+        if variables.is_on && text.contains('$') && !is_switched_off(&built.text) {
             match envsubst::substitute(&built.text, &|name| variables.lookup(name)) {
                 Ok(done) if done.text != text && yaml::single(&done.text).is_err() => {
                     failure = Some(("with its variables filled in, it is no longer YAML", "${".into()));
@@ -132,7 +134,12 @@ impl Document {
                 }
                 Err(envsubst::Error::Unreadable(rest)) => {
                     let start = rest.split_inclusive(['}', ' ', '\n']).next().unwrap_or_default().trim();
-                    failure = Some(("this is not a variable that Flux can read", start.into()));
+                    let replaces = start.trim_start_matches(|c: char| c.is_alphanumeric() || "${_".contains(c));
+                    let cause = match replaces.starts_with('/') && replaces.ends_with('}') {
+                        true => "Flux needs a second slash, as in ${NAME/old/new} or ${NAME/old/}",
+                        false => "this is not a variable that Flux can read",
+                    };
+                    failure = Some((cause, start.into()));
                 }
             }
         }

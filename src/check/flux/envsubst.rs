@@ -80,6 +80,8 @@ impl Parser<'_, '_, '_> {
             None => None,
         };
         self.eat("}").then_some(())?;
+        // Unlike a shell, Flux takes no replacement without its second slash.
+        (separator != Some('/') || second.is_some()).then_some(())?;
         let has_default = OPERATORS[..5].contains(&operator);
         Some(match (self.lookup)(name) {
             Lookup::Value("") | Lookup::Undefined if has_default => first,

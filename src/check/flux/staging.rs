@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value, json};
 
 use super::artifact::{Artifact, join, read};
-use crate::check::disclosure::{HIDDEN, file_name};
 use super::{overlay, targets, transformers};
+use crate::check::disclosure::{HIDDEN, file_name};
 use crate::check::layout::KUSTOMIZATIONS;
 use crate::model::{FieldPath, text};
 use crate::{path, yaml};
@@ -174,7 +174,7 @@ impl<'a> Staging<'a> {
             "patchesstrategicmerge" | "configurations" | "crds" => Some(self.editor(site, &name, at)?),
             "patches" if item.is_string() => Some(json!({"path": self.editor(site, &name, at)?})),
             "configmapgenerator" | "secretgenerator" if self.lacks_file_of(site, &item) => {
-                self.omit(site, "a generator whose file is not in this checkout");
+                self.omit(site, "a generator with a file from elsewhere");
                 None
             }
             "patches" | "patchesjson6902" | "replacements" | "configmapgenerator" | "secretgenerator" => {
@@ -309,7 +309,7 @@ impl<'a> Staging<'a> {
 
     fn editor(&mut self, site: &Site<'_>, name: &str, at: &FieldPath) -> Result<Value, Fault> {
         if is_remote(name) || self.is_unknown(site, name) {
-            self.omit(site, "a file that is not in this checkout");
+            self.omit(site, "a file from elsewhere");
             return Err(Fault { is_certain: false, ..site.fault(at, "the file is not in this checkout") });
         }
         let staged = self.copy(site, name, at)?;

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use super::document::Document;
+use super::document::{Document, Variable, is_switched_off};
 use super::found::Found;
 use super::trace::{self, Place};
 use super::tree::{Tree, Unit};
@@ -32,6 +32,12 @@ pub fn find(tree: &Tree) -> Vec<Found<'_>> {
         found.extend(unreadable(tree, unit, document));
         found.extend(undefined(tree, unit, document, &usage));
         found.extend(changed_types(tree, unit, document));
+    }
+    let mut seen = HashSet::new();
+    for unit in tree.units.iter().filter(|unit| unit.documents.iter().any(|it| !is_switched_off(&it.built))) {
+        let refused = unit.variables.defined.iter().filter(|it| has_refused_name(it));
+        let refused = refused.filter(|it| seen.insert((&it.defined_in, &it.name)));
+        found.extend(refused.filter_map(|variable| refused_name(tree, unit, variable)));
     }
     let unfilled: Vec<_> = tree.units.iter().filter_map(|unit| never_filled(tree, unit)).collect();
     found.extend((unfilled.len() <= MAX_WITHOUT_POST_BUILD).then_some(unfilled).into_iter().flatten());
@@ -84,6 +90,28 @@ fn unreadable<'t>(tree: &'t Tree, unit: &'t Unit, document: &'t Document) -> Opt
         "Write $${ to keep the text, or annotate the object with kustomize.toolkit.fluxcd.io/substitute: disabled.";
     let found = Found::new(unit, &build_failed::RULE, Severity::Deny, field, message, fix)?;
     Some(Found { document: Some(document), place: place_of(tree, unit, document, words, is_public), ..found })
+}
+
+/// A key that Kubernetes takes, and Flux does not.
+fn has_refused_name(Variable { name, .. }: &Variable) -> bool {
+    name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c))
+        && (name.contains(['-', '.']) || name.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+fn refused_name<'t>(tree: &'t Tree, unit: &'t Unit, variable: &Variable) -> Option<Found<'t>> {
+    // A line of a Secret's .env file that lacks its name becomes a key.
+    let is_private = variable.defined_in.kind == Kind::Secret;
+    let key = if is_private { "A key".into() } else { format!("The key {}", text::quoted(&variable.name)) };
+    let message = format!(
+        "{key} of the {} is no valid variable name, so Flux applies nothing of this Kustomization, even if nothing uses it.",
+        variable.defined_in
+    );
+    let fix = "Use only letters, digits and underscores in the name, and do not start it with a digit.";
+    let found = Found::new(unit, &build_failed::RULE, Severity::Deny, path!["spec", "postBuild"], message, fix)?;
+    let (owner, definition) = tree.find(&variable.defined_in)?;
+    let mut place = trace::field(tree, owner, definition, &variable.field)?;
+    place.span.value_end = None;
+    Some(Found { place: Some(if is_private { place.without_text() } else { place }), ..found })
 }
 
 /// Those of its undefined variables whose names may be printed.

@@ -2,10 +2,10 @@
 
 mod builds;
 mod confinement;
+mod entries;
 mod leaks;
 mod limits;
 mod programs;
-mod entries;
 mod unknown;
 
 use std::fs;
@@ -67,6 +67,23 @@ fn another_source_is_named_until_a_checkout_is_given() {
     };
     assert_eq!(with("classes/gp3.yaml").finds("misplaced-field", "reclaimPolicy").line, 7);
     assert_eq!(with("storage/classes/gp3.yaml").finds("missing-path", "no folder \"./classes\"").line, 6);
+}
+
+#[test]
+fn a_wrong_variable_name_is_shown_without_its_value() {
+    for (kind, field, hidden) in [("ConfigMap", "data", "CANARY"), ("Secret", "stringData", "db-")] {
+        let apps = kustomization("apps", "flux-system", "./apps")
+            + &format!("  postBuild: {{substituteFrom: [{{kind: {kind}, name: vars}}]}}\n");
+        let variables = format!(
+            "apiVersion: v1\nkind: {kind}\nmetadata: {{name: vars, namespace: flux-system}}\n{field}:\n  db-key: CANARY\n"
+        );
+        let folder =
+            Folder::with(&[("cluster/apps.yaml", &apps), ("cluster/vars.yaml", &variables), ("apps/a.yaml", CLASS)]);
+        let root = folder.0.path();
+        assert_eq!(check(root, &[]).finds("build-failed", "is no valid variable name").line, 5);
+        let shown = command(root).current_dir(root).arg("cluster").run().text();
+        assert!(!shown.contains(hidden) && !shown.contains("CANARY"), "{shown}");
+    }
 }
 
 #[test]
