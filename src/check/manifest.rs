@@ -118,7 +118,9 @@ fn gaps(object: &Object, node: &Node<'_>) -> Gaps {
         }
         Kind::PersistentVolumeClaim => of_two(&["spec", "resources", "requests", "storage"]),
         Kind::PersistentVolume => of_two(&["spec", "capacity"]),
-        Kind::HelmRelease if object.as_a().is_none_or(|it: &Release| it.source().is_none() && !it.has_own_source()) => {
+        Kind::HelmRelease
+            if object.as_a().is_none_or(|it: &Release| it.source().is_none() && it.own_source().is_none()) =>
+        {
             Gaps::Many
         }
         Kind::Pod => pod(&["spec"]),

@@ -23,6 +23,11 @@ struct ChartSourceSpec {
 }
 
 impl ChartSource {
+    pub fn of_oci(url: &str, r#ref: &Value) -> Self {
+        let spec = ChartSourceSpec { url: Some(url.into()), r#ref: r#ref.clone(), ..ChartSourceSpec::default() };
+        Self { spec, ..Self::default() }
+    }
+
     /// A URL or path that ends in the chart's name. It may hold credentials, so it is never shown.
     pub fn address(&self) -> Option<&str> {
         self.spec.url.as_deref().or(self.spec.chart.as_deref())

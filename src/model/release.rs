@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{FluxStatus, Kind, Meta, Reference, text};
+use super::{ChartSource, FluxStatus, Kind, Meta, Reference, text};
 use crate::model::FieldPath;
 use crate::path;
 
@@ -66,6 +66,7 @@ struct ChartSpec {
     values_files: Vec<String>,
     /// From Flux 2.10, the template may be an OCIRepository's. This may hold credentials, so it is never shown.
     url: Option<String>,
+    r#ref: Value,
 }
 
 /// `spec.install` or `spec.upgrade`.
@@ -137,9 +138,10 @@ impl Release {
         }
     }
 
-    /// Whether `spec.chart` describes an OCIRepository, which Flux then makes.
-    pub fn has_own_source(&self) -> bool {
-        self.spec.chart.as_ref().is_some_and(|chart| chart.spec.url.is_some())
+    /// The OCIRepository that `spec.chart` describes, which Flux then makes.
+    pub fn own_source(&self) -> Option<ChartSource> {
+        let spec = &self.spec.chart.as_ref()?.spec;
+        Some(ChartSource::of_oci(spec.url.as_ref()?, &spec.r#ref))
     }
 
     /// The chart's name or path. A release with `chartRef` does not say.

@@ -26,6 +26,9 @@ pub fn chart_name(release: &Release, cluster: &Lookup<'_>) -> Option<String> {
 
 /// The version or range that the release asks for. `None` where that does not decide what is installed, as for a chart in Git.
 pub fn chart_versions(release: &Release, cluster: &Lookup<'_>) -> Option<String> {
+    if let Some(source) = release.own_source() {
+        return source.versions().map(str::to_owned);
+    }
     if release.chart_name().is_none() {
         return chart_source(release, cluster)?.versions().map(str::to_owned);
     }

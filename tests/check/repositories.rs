@@ -226,6 +226,21 @@ fn what_works_in_public_repositories_is_quiet() {
 }
 
 #[test]
+fn an_argo_parameter_that_is_null_names_no_class() {
+    let with = |value: &str| {
+        let application = format!(
+            "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {{name: a, namespace: argocd}}\nspec:\n  \
+            destination: {{name: in-cluster, namespace: shop}}\n  \
+            source: {{chart: app, helm: {{parameters: [{{name: persistence.storageClass, {value}}}]}}}}\n"
+        );
+        let class = CLASS.replace("gp3}", "gp3, annotations: {storageclass.kubernetes.io/is-default-class: 'true'}}");
+        check(&["--whole-cluster"], &format!("{DRIVER}---\n{class}---\n{application}"))
+    };
+    with("value: 'null'").is_clean();
+    with("value: 'null', forceString: true").finds("values-class-not-found", "\"null\"");
+}
+
+#[test]
 fn an_alias_may_be_a_key() {
     let class = format!(
         "{}parameters:\n  type: &tier gp3\n  tagSpecification_1: &key reclaimPolicy\n  *tier: a\n  *key: Retain\n",

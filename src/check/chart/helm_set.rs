@@ -57,7 +57,7 @@ fn take_until(rest: &mut &str, stops: &[char]) -> (String, Option<char>) {
     (word, stop)
 }
 
-fn typed(word: String) -> Value {
+pub fn typed(word: String) -> Value {
     match word.to_lowercase().as_str() {
         "true" => true.into(),
         "false" => false.into(),

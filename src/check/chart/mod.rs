@@ -27,6 +27,7 @@ use super::manifest::Completeness;
 use super::namespaces::Namespaces;
 use crate::cluster::ServedKinds;
 use crate::model::{Release, Version, text};
+pub(super) use helm_set::typed;
 use package::Chart;
 use release_check::ReleaseCheck;
 use selection::Referenced;

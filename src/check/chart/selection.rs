@@ -72,7 +72,7 @@ impl<'i> Referenced<'i> {
             json!({"version": set.find(|value| !value.is_null())})
         };
         match (node.get(&["spec", "chart", "spec"]), self.source_object(index, release)) {
-            (Some(template), _) if release.has_own_source() => of_oci(&template.to_json()),
+            (Some(template), _) if release.own_source().is_some() => of_oci(&template.to_json()),
             (Some(template), _) => template.to_json(),
             (None, Some(source)) if source["kind"] == Kind::HelmChart.name() => source["spec"].clone(),
             (None, Some(source)) => of_oci(&source["spec"]),

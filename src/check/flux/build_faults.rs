@@ -76,9 +76,9 @@ fn failed_build<'t>(tree: &'t Tree, unit: &'t Unit) -> Option<Found<'t>> {
     let is_generated = unit.build()?.inputs.kustomizations.is_empty() && fault.field.0.is_empty();
     let fix = match is_generated {
         true => {
-            "The folder has no kustomization.yaml, so Flux takes every YAML file in it for a manifest. Mend this one, or exclude it in .sourceignore."
+            "The folder has no kustomization.yaml, so Flux takes every YAML file in it for a manifest. Fix this one, or exclude it in .sourceignore."
         }
-        false => "Mend or remove what is named here.",
+        false => "Fix or remove what is named here.",
     };
     let own_field = Some(fault.field.clone()).filter(|field| fault.file.is_none() && field.starts_with("spec"));
     let found = Found::new(

@@ -353,7 +353,8 @@ impl<'a> Staging<'a> {
     }
 
     fn omit(&mut self, site: &Site<'_>, what: &str) {
-        let omission = format!("{} in {}", text::printable(what), text::quoted(site.folder));
+        let folder = if site.folder.is_empty() { "." } else { site.folder };
+        let omission = format!("{} in {}", text::printable(what), text::quoted(folder));
         if !self.inputs.omissions.contains(&omission) {
             self.inputs.omissions.push(omission);
         }

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::check::chart::{overlay, slot};
+use crate::check::chart::{overlay, slot, typed};
 use crate::model::{FieldPath, Meta, Release, Step, ValuesSource};
 use crate::path;
 use crate::rules::{Finding, made};
@@ -61,8 +61,7 @@ impl Install {
         // A list is filled up to the index, so a high one would cost far more than its text.
         let is_modest = |target: &FieldPath| !target.0.iter().any(|step| matches!(step, Step::Index(100..)));
         let Some(target) = FieldPath::from_helm_set(target).filter(is_modest) else { return self.add_unknown() };
-        let switch = value.as_str().filter(|_| !is_text).and_then(|text| text.parse::<bool>().ok());
-        let value = switch.map_or_else(|| value.clone(), Value::from);
+        let value = value.as_str().filter(|_| !is_text).map_or_else(|| value.clone(), |text| typed(text.into()));
         *slot(&mut self.release.spec.values, &target) = value;
         self.layers.push(Layer { manifest: self.owner, field, values: Value::Null, target: Some(target) });
     }
