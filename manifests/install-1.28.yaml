@@ -310,9 +310,7 @@ spec:
       serviceAccountName: storage-gate-audit
       enableServiceLinks: false
       securityContext:
-        runAsGroup: 65532
         runAsNonRoot: true
-        runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
       nodeSelector:
@@ -378,9 +376,7 @@ spec:
       serviceAccountName: "storage-gate"
       enableServiceLinks: false
       securityContext:
-        runAsGroup: 65532
         runAsNonRoot: true
-        runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
       nodeSelector:

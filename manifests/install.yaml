@@ -309,9 +309,7 @@ spec:
       serviceAccountName: storage-gate-audit
       enableServiceLinks: false
       securityContext:
-        runAsGroup: 65532
         runAsNonRoot: true
-        runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
       nodeSelector:
@@ -377,9 +375,7 @@ spec:
       serviceAccountName: "storage-gate"
       enableServiceLinks: false
       securityContext:
-        runAsGroup: 65532
         runAsNonRoot: true
-        runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
       nodeSelector:

@@ -15,6 +15,9 @@ failurePolicy: Ignore
 timeoutSeconds: 5
 # Never sent to the gate. kube-system and the release's namespace are always added.
 excludedNamespaces: []
+# Explain the updates of PersistentVolumes that Kubernetes refuses. Set it to false on GKE Autopilot, which
+# rejects a mutating webhook on persistentvolumes.
+explainVolumeUpdates: true
 # Annotations on both webhook configurations.
 webhookAnnotations: {}
 # https://HOST:PORT of a server that you run yourself. Leaves all pods and Services out, the audit's too.
@@ -64,11 +67,9 @@ tolerations: []
 affinity: {}
 podAnnotations: {}
 podLabels: {}
-# Set runAsUser and runAsGroup to null where the platform assigns them.
+# It names no user, as OpenShift assigns one. Elsewhere the image runs as 65532.
 podSecurityContext:
   runAsNonRoot: true
-  runAsUser: 65532
-  runAsGroup: 65532
   seccompProfile:
     type: RuntimeDefault
 

@@ -15,7 +15,7 @@ mount --bind -o ro "$root" "$root" && exec chroot --userspec="$user" --groups= "
 
 #[test]
 #[ignore = "needs root and an unpacked image: run `make test-image`"]
-fn serves_with_the_deployments_arguments_user_and_credentials_on_a_read_only_root() {
+fn serves_with_the_deployments_arguments_and_credentials_as_any_user_on_a_read_only_root() {
     let variable = |name| env::var(name).unwrap_or_else(|_| panic!("{name} is not set"));
     let root = variable("STORAGE_GATE_IMAGE_ROOT");
     let cluster = Cluster::start(Kubernetes::V1_34);
@@ -32,7 +32,8 @@ fn serves_with_the_deployments_arguments_user_and_credentials_on_a_read_only_roo
     let pod = &deployment["spec"]["template"]["spec"];
     let container = &pod["containers"][0];
     let args: Vec<String> = serde_json::from_value(container["args"].clone()).unwrap();
-    let (user, group) = (&pod["securityContext"]["runAsUser"], &pod["securityContext"]["runAsGroup"]);
+    // The chart names no user, so any must work. This one is like those that OpenShift assigns.
+    let (user, group) = (1_000_650_000, 0);
 
     let account = "/var/run/secrets/kubernetes.io/serviceaccount";
     project(&root, account, "token", &api.token(NAME, pod["serviceAccountName"].as_str().unwrap()));

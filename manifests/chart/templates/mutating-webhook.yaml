@@ -37,11 +37,14 @@ webhooks:
         resources: [statefulsets]
         operations: [UPDATE]
     {{- if $conditions }}
+      {{- /* With --reuse-values from an older release, the value is not there. */}}
+      {{- if ne (toString .Values.explainVolumeUpdates) "false" }}
       # Only where the conditions can keep the controllers' many updates of volumes away.
       - apiGroups: [""]
         apiVersions: [v1]
         resources: [persistentvolumes]
         operations: [UPDATE]
+      {{- end }}
     matchConditions:
       - name: changes-a-claim-other-than-by-binding
         expression: >-

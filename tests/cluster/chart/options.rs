@@ -42,6 +42,7 @@ fn each_option_takes_effect_and_is_accepted() {
     defaults(&cluster);
     server_settings(&cluster);
     webhook_settings(&cluster);
+    gke_autopilot(&cluster);
     external_url(&cluster);
     own_secret(&cluster);
     cert_manager(&cluster);
@@ -139,6 +140,30 @@ fn webhook_settings(cluster: &Cluster) {
         let excluded = &webhook["namespaceSelector"]["matchExpressions"][0]["values"];
         assert_eq!(*excluded, json!(["kube-system", NAME, "123", "velero"]));
     }
+}
+
+fn gke_autopilot(cluster: &Cluster) {
+    let mutates_volumes =
+        |objects: &[Value]| find(objects, "MutatingWebhookConfiguration").to_string().contains("\"persistentvolumes\"");
+    assert!(!mutates_volumes(&accepted(cluster, json!({"explainVolumeUpdates": false}))));
+    // Null removes the value, as --reuse-values from an older release does.
+    assert!(mutates_volumes(&render(&json!({}))) && mutates_volumes(&render(&json!({"explainVolumeUpdates": null}))));
+}
+
+/// OpenShift's restricted-v2 assigns the user and groups from the namespace's range, and refuses any other.
+#[test]
+fn pods_name_no_user_and_mount_nothing_that_only_one_can_read() {
+    let certificates = json!({"source": "secret", "secretName": "tls", "caBundle": CA});
+    let objects = render(&json!({"certificates": certificates, "config": {"mode": "warn"}}));
+    for deployment in [find(&objects, "Deployment"), find_of_audit(&objects, "Deployment")] {
+        let pod = &deployment["spec"]["template"]["spec"];
+        assert_eq!(pod["securityContext"]["runAsNonRoot"], true);
+        for field in ["runAsUser", "runAsGroup", "fsGroup", "defaultMode"] {
+            assert!(!pod.to_string().contains(field), "{pod}");
+        }
+    }
+    // A kubelet can enforce runAsNonRoot only on a number.
+    assert_contains(&fs::read_to_string(repository("Dockerfile")).unwrap(), &["\nUSER 65532:65532\n"]);
 }
 
 fn external_url(cluster: &Cluster) {
