@@ -12,11 +12,13 @@ RUN case "$TARGETARCH $(rustc --print host-tuple)" in \
 RUN target=$(rustc --print host-tuple) \
  && RUSTFLAGS="-C target-feature=+crt-static -C link-arg=-Wl,-z,pack-relative-relocs" \
     cargo build --profile image --locked --target "$target" \
- && cp "target/$target/image/storage-gate" /storage-gate
+ && cp "target/$target/image/storage-gate" /storage-gate \
+ && release/notices.sh "$target" /notices && gzip -9n /notices/*
 
 FROM scratch
 LABEL org.opencontainers.image.licenses=Apache-2.0
 COPY LICENSE /LICENSE
+COPY --from=build /notices /notices
 COPY --from=build /storage-gate /storage-gate
 USER 65532:65532
 EXPOSE 10250 8080

@@ -56,7 +56,8 @@ lint: ## Check formatting, clippy and shell scripts
 	rustfmt --check $(RULE_FILES)
 	cargo clippy --locked --all-targets -- -D warnings
 	cargo clippy --locked --test demo -- -D warnings
-	shellcheck .ci/run $(wildcard certs/*.sh release/*.sh tests/*.sh)
+	command -v shellcheck >/dev/null || PATH=$$(cargo test --locked --quiet --test demo -- path); \
+	  shellcheck .ci/run $(wildcard certs/*.sh release/*.sh tests/*.sh)
 
 demo: ## Play the stories without the gate and with it; STORY=name plays one
 	@cargo test --locked --quiet --test demo -- $(STORY)

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Builds FOLDER/TARGET/storage-gate for package.sh. TARGET is a Rust target, by default this machine's.
+# Builds FOLDER/TARGET/storage-gate and its notices for package.sh. TARGET is a Rust target, by default this machine's.
 set -eu
 
 [ $# -ge 1 ] || { echo "usage: $0 FOLDER [TARGET]" >&2; exit 2; }
@@ -11,3 +11,4 @@ case $target in *-linux-*) export RUSTFLAGS="-C target-feature=+crt-static" ;; e
 cargo build --release --locked --manifest-path "$root/Cargo.toml" --target-dir "$root/target" --target "$target"
 mkdir -p "$1/$target"
 cp "$root/target/$target/release/storage-gate" "$1/$target/"
+"$root/release/notices.sh" "$target" "$1/$target/notices"

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes the files of a release in OUT, from each BINARIES/TARGET/storage-gate. One of the targets must be this machine's.
+# Makes the files of a release in OUT, from what build.sh leaves in each BINARIES/TARGET. One of the targets must be this machine's.
 #   REPOSITORY        the project's address, such as https://github.com/OWNER/storage-gate, for the krew manifest
 #   IMAGE_REPOSITORY  the image that the packaged chart installs by default
 set -eu
@@ -62,7 +62,12 @@ for binary in "$1"/*/storage-gate; do
     name=storage-gate_${version}_${os}_$arch
     [ ! -e "$work/out/$name.tar.gz" ] || fail "$1 has two binaries for $os on $arch"
 
+    notices=$(dirname "$binary")/notices
+    [ -d "$notices" ] || fail "$notices is missing: release/notices.sh writes it"
+
     install -m 755 "$binary" "$work/archive"
+    rm -rf "$work/archive/notices"
+    cp -R "$notices" "$work/archive"
     write_sbom "$target" "$work/out/$name.cdx.json"
     cp "$work/out/$name.cdx.json" "$work/archive/sbom.cdx.json"
     (cd "$work/archive" && tar -czf "../out/$name.tar.gz" --sort=name --owner=0 --group=0 --numeric-owner --mode=go=rX -- *)

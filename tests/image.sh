@@ -38,13 +38,16 @@ make_builder() {
         ln -s "usr/$folder" "$root/$folder"
     done
     # Some packages in the closure are alternatives that are not installed.
-    apt-cache depends --recurse --installed --important gcc libc6-dev dash coreutils |
+    apt-cache depends --recurse --installed --important gcc libc6-dev dash coreutils findutils grep sed gzip libc-bin |
         grep '^[a-z]' | xargs dpkg -L 2>/dev/null | grep -E '^/(usr|bin|lib)' | grep -v ^/usr/share |
         tar -c --no-recursion --ignore-failed-read -T- 2>/dev/null |
         tar -x --keep-directory-symlink -C "$root"
     ln -s gcc "$root/usr/bin/cc"
     sysroot=$(rustc --print sysroot)
     cp -a "$sysroot/bin" "$sysroot/lib" "$root/rust"
+    # For release/notices.sh.
+    install -D -t "$root/rust/share/doc/rust" "$sysroot/share/doc/rust/COPYRIGHT-library.html"
+    cp --parents /usr/share/doc/libc6/copyright /usr/share/common-licenses/LGPL-2.1 "$root"
     cargo vendor --quiet --locked "$root/vendor" >/dev/null
     printf '[source.crates-io]\nreplace-with = "here"\n[source.here]\ndirectory = "/vendor"\n' \
         >"$root/cargo/config.toml"
@@ -67,6 +70,9 @@ size=$(du -sb "$root" | cut -f1)
 case ${user%%:*} in '' | 0 | *[!0-9]*) fail "the image's user is '$user', not a number above 0" ;; esac
 headers=$(readelf --program-headers --dynamic "$root$entrypoint")
 case $headers in *INTERP* | *NEEDED*) fail "$entrypoint is not static" ;; esac
+for notice in crates.txt glibc.txt rust-standard-library.html; do
+    [ -s "$root/notices/$notice.gz" ] || fail "the image lacks /notices/$notice.gz"
+done
 echo "The image has $size bytes, is static, and runs as $user."
 
 STORAGE_GATE_IMAGE_ROOT=$root STORAGE_GATE_IMAGE_ENTRYPOINT=$entrypoint \

@@ -17,7 +17,7 @@ jobs:
   test:
     runs-on: ubuntu-24.04
     timeout-minutes: 90
-    # .ci/run installs Debian's packages as root. The tests need their ended children reaped.
+    # The tests need their ended children reaped.
     container:
       image: rust:1.95-bookworm
       options: --init

@@ -60,7 +60,10 @@ jobs:
           docker run --rm "storage-gate:$ARCH" --version
           docker save --output "$ARCH.tar" "storage-gate:$ARCH"
           mkdir -p "binaries/$TARGET"
-          docker cp "$(docker create "storage-gate:$ARCH"):/storage-gate" "binaries/$TARGET/"
+          container=$(docker create "storage-gate:$ARCH")
+          docker cp "$container:/storage-gate" "binaries/$TARGET/"
+          docker cp "$container:/notices" "binaries/$TARGET/"
+          gunzip "binaries/$TARGET"/notices/*
       - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         with:
           name: image-${{ matrix.arch }}

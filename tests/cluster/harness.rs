@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use serde_json::json;
 
 use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Kubernetes, Process, Run, Scratch, eventually};
+use crate::rig::{Cluster, Kubernetes, Process, Scratch, eventually};
 
 #[test]
 fn claims_bind_and_flux_objects_outlast_an_api_server_restart() {
@@ -60,10 +60,8 @@ fn a_killed_parent_leaves_no_process_and_no_folder() {
         .unwrap();
     let line = BufReader::new(parent.stderr.take().unwrap()).lines().next().unwrap().unwrap();
     let (child, folder) = line.split_once(' ').unwrap();
-    let is_running = || {
-        let state = Command::new("ps").args(["-o", "stat=", "-p", child]).run();
-        state.success() && !state.stdout.trim().starts_with('Z')
-    };
+    let is_running =
+        || std::fs::read_to_string(format!("/proc/{child}/status")).is_ok_and(|status| !status.contains("State:\tZ"));
     assert!(is_running() && Path::new(folder).exists());
 
     parent.kill().unwrap();

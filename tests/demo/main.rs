@@ -38,6 +38,7 @@ fn main() -> ExitCode {
         None => STORIES.iter().for_each(Story::play),
         Some("dev") => dev::run(),
         Some("set-up") => fetch_programs(),
+        Some("path") => println!("{}", tools::path().display()),
         Some(name) => match STORIES.iter().find(|story| story.name == name) {
             Some(story) => story.play(),
             None => {
@@ -52,8 +53,10 @@ fn main() -> ExitCode {
 
 /// So that a missing program is one message, not one for each test.
 fn fetch_programs() {
-    tools::required("openssl", "openssl");
-    tools::required("ps", "procps");
+    tools::path();
+    tools::actionlint();
+    tools::pre_commit();
+    tools::syft();
     tools::promtool();
     tools::etcd();
     tools::kubectl();

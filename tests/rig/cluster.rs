@@ -163,8 +163,7 @@ impl Cluster {
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let ours = [tools::helm(self.kubernetes.helm()), tools::kubectl()];
         let ours = ours.iter().map(|tool| tool.parent().unwrap().to_owned());
-        let inherited = env::var_os("PATH").unwrap_or_default();
-        let path = env::join_paths(ours.chain(env::split_paths(&inherited))).unwrap();
+        let path = env::join_paths(ours.chain(env::split_paths(tools::path()))).unwrap();
         let mut command = self.scratch().command(program);
         command.env("KUBECONFIG", &self.kubeconfig).env("PATH", path);
         command

@@ -1,13 +1,14 @@
 //! A temporary folder that also serves programs as their home.
 
 use std::ffi::OsStr;
+use std::fs;
 use std::path::Path;
 use std::process::Command;
-use std::{env, fs};
 
 use tempfile::TempDir;
 
 use super::process::Watchdog;
+use super::tools;
 
 pub struct Scratch {
     folder: TempDir,
@@ -44,7 +45,7 @@ impl Scratch {
     /// A command that sees none of the user's kubeconfig, Helm settings, caches or proxies.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.env_clear().env("PATH", env::var_os("PATH").unwrap_or_default()).env("HOME", self.root());
+        command.env_clear().env("PATH", tools::path()).env("HOME", self.root());
         command
     }
 }

@@ -2,12 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::env;
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use super::Run;
+
+/// What scripts under test call, and a fresh machine may lack. The version is the one to fetch.
+const EVERYDAY: [(&str, &str); 5] =
+    [("openssl", "3.6.5"), ("curl", "8.23.0"), ("git", "2.56.0"), ("shellcheck", "0.11.0"), ("time", "1.10")];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kubernetes {
@@ -103,13 +108,43 @@ pub fn promtool() -> PathBuf {
     prefix.join("usr/bin/promtool")
 }
 
+pub fn actionlint() -> PathBuf {
+    from_conda("actionlint", "1.7.12")
+}
+
+/// It comes with a Python of its own.
+pub fn pre_commit() -> PathBuf {
+    from_conda("pre-commit", "4.7.0")
+}
+
+pub fn syft() -> PathBuf {
+    from_conda("syft", "1.44.0")
+}
+
 /// A program whose package has its name.
 pub fn from_conda(program: &'static str, version: &'static str) -> PathBuf {
     Tool::new(program, program, version).find()
 }
 
+/// One of [`EVERYDAY`]: the machine's own, or else conda-forge's.
+pub fn everyday(program: &str) -> PathBuf {
+    let (program, version) = EVERYDAY.into_iter().find(|(name, _)| *name == program).expect("it is not listed");
+    in_folders("PATH", program).next().unwrap_or_else(|| from_conda(program, version))
+}
+
+/// Our own `PATH`, followed by the folders of the [`EVERYDAY`] programs that it lacks.
+pub fn path() -> &'static OsStr {
+    static PATH: LazyLock<OsString> = LazyLock::new(|| {
+        let mut folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
+        let missing = EVERYDAY.iter().filter(|(program, _)| in_folders("PATH", program).next().is_none());
+        folders.extend(missing.map(|(program, _)| everyday(program).parent().unwrap().to_owned()));
+        env::join_paths(folders).unwrap()
+    });
+    &PATH
+}
+
 /// A program that the user must have installed; `package` is what to install.
-pub fn required(program: &str, package: &str) -> PathBuf {
+fn required(program: &str, package: &str) -> PathBuf {
     in_folders("PATH", program).next().unwrap_or_else(|| panic!("{program} is not on PATH: install {package}"))
 }
 

@@ -6,7 +6,7 @@ use std::net::TcpListener;
 use std::path::PathBuf;
 use std::thread;
 
-use crate::rig::{Output, Run, Scratch, objects, repository, tools};
+use crate::rig::{Output, Run, Scratch, objects, repository};
 
 /// Serves a folder on loopback until the tests end, and returns its address.
 fn serve(folder: PathBuf) -> String {
@@ -48,7 +48,6 @@ fn step(server: &str, workspace: &Scratch, with: &[(&str, &str)]) -> Output {
 
 /// `site` has a release of `team/gate`, whose archive this spoils in the end.
 pub fn installs_and_checks(site: &Scratch, archive: &str) {
-    tools::required("curl", "curl");
     let (server, workspace) = (serve(site.root().to_owned()), Scratch::default());
     let run = |with: &[(&str, &str)]| step(&server, &workspace, with);
     let fixture = |name| fs::read(repository(&format!("tests/fixtures/one-indent/{name}.yaml"))).unwrap();

@@ -7,19 +7,22 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use super::{action, path_with};
-use crate::rig::{BINARY, Helm, Run, Scratch, objects, repository, tools};
+use crate::rig::{BINARY, Helm, Run, Scratch, assert_contains, objects, repository, tools};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const ARCH: &str = if cfg!(target_arch = "aarch64") { "arm64" } else { "amd64" };
 
+fn target() -> String {
+    Command::new("rustc").args(["--print", "host-tuple"]).run().succeeds().stdout.trim().into()
+}
+
 /// Packages into the folder `out`. It keeps the environment, for cargo.
 fn package(folder: &Scratch, out: &str) -> Command {
-    let target = Command::new("rustc").args(["--print", "host-tuple"]).run().succeeds().stdout;
-    let binaries = folder.path(&format!("my binaries/{}", target.trim()));
+    let binaries = folder.path(&format!("my binaries/{}", target()));
     fs::create_dir_all(&binaries).unwrap();
     symlink(BINARY, format!("{binaries}/storage-gate")).unwrap();
     let mut script = Command::new(repository("release/package.sh"));
-    script.env("PATH", path_with(&[tools::helm(Helm::V4), tools::from_conda("syft", "1.44.0")]));
+    script.env("PATH", path_with(&[tools::helm(Helm::V4), tools::syft()]));
     script.env_remove("REPOSITORY").env_remove("IMAGE_REPOSITORY");
     script.args([folder.path("my binaries"), folder.path(out)]);
     script
@@ -31,6 +34,8 @@ fn a_release_is_whole_and_the_action_installs_it() {
     let (site, home) = (Scratch::default(), "https://git.example/team/gate");
     let release = format!("team/gate/releases/download/v{VERSION}");
     let settings = [("REPOSITORY", &*format!("{home}/")), ("IMAGE_REPOSITORY", "images.example:5000/gate")];
+    let notices = site.path(&format!("my binaries/{}/notices", target()));
+    Command::new(repository("release/notices.sh")).args([target(), notices]).run().succeeds();
     package(&site, &release).envs(settings).run().succeeds();
     let run = |program: &str, args: &[&str]| {
         site.command(program).args(args).current_dir(site.path(&release)).run().succeeds().stdout
@@ -48,12 +53,22 @@ fn a_release_is_whole_and_the_action_installs_it() {
     let mut packed: Vec<_> =
         run("tar", &["-xvzf", &archive, "-C", &site.path("")]).lines().map(str::to_owned).collect();
     packed.sort_unstable();
-    assert_eq!(packed.join(" "), format!("LICENSE README.md {completions} sbom.cdx.json storage-gate"));
+    let notices = "notices/ notices/crates.txt notices/glibc.txt notices/rust-standard-library.html";
+    assert_eq!(packed.join(" "), format!("LICENSE README.md {completions} {notices} sbom.cdx.json storage-gate"));
 
     let sbom: Value = serde_json::from_slice(&fs::read(site.path("sbom.cdx.json")).unwrap()).unwrap();
     let lists = |name: &str| sbom["components"].as_array().unwrap().iter().any(|part| part["name"] == name);
     assert_eq!(sbom["bomFormat"], "CycloneDX");
     assert!(lists("rustls") && lists("ring") && !lists("proptest") && !lists("windows-sys"));
+
+    let notice = |name: &str| fs::read_to_string(site.path(&format!("notices/{name}.txt"))).unwrap();
+    let (crates, parts) = (notice("crates"), sbom["components"].as_array().unwrap());
+    for name in parts.iter().filter_map(|part| part["name"].as_str()).filter(|name| *name != "storage-gate") {
+        assert!(crates.contains(&format!("\n======== {name} ")), "{name} has no notice");
+    }
+    // The second is from the C code in a crate.
+    assert_contains(&crates, &["Apache License", "Microsoft Corporation, Daan Leijen"]);
+    assert_contains(&notice("glibc"), &["GNU LESSER GENERAL PUBLIC LICENSE"]);
 
     let krew = &objects::from_yaml(&run("cat", &["storage-gate.yaml"]))[0]["spec"];
     let platform = json!({

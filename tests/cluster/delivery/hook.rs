@@ -25,7 +25,7 @@ impl Repositories {
     }
 
     fn sh(&self, script: &str) -> Output {
-        let path = path_with(&[BINARY.into(), tools::from_conda("pre-commit", "4.7.0"), tools::required("git", "git")]);
+        let path = path_with(&[BINARY.into(), tools::pre_commit()]);
         self.0.command("sh").args(["-c", script]).env("PATH", path).current_dir(self.0.root()).run()
     }
 

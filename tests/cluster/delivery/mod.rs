@@ -9,9 +9,10 @@ mod workflows;
 use std::path::PathBuf;
 use std::{env, ffi::OsString};
 
+use crate::rig::tools;
+
 /// The PATH of the tests, behind the folders of these programs.
 fn path_with(programs: &[PathBuf]) -> OsString {
-    let inherited = env::var_os("PATH").unwrap_or_default();
     let folders = programs.iter().map(|program| program.parent().unwrap().to_owned());
-    env::join_paths(folders.chain(env::split_paths(&inherited))).unwrap()
+    env::join_paths(folders.chain(env::split_paths(tools::path()))).unwrap()
 }

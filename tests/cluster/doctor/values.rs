@@ -93,7 +93,7 @@ fn no_value_is_shown_and_large_ones_take_little_memory() {
     }
     let (peak, input) = (cluster.scratch().path("peak"), cluster.scratch().write("claim.json", claim.to_string()));
     for (args, said) in [(&["doctor"][..], "... and 230 more"), (&["check", "--cluster", &input], "1 object")] {
-        let mut measured = cluster.command(tools::required("time", "time"));
+        let mut measured = cluster.command(tools::everyday("time"));
         let output = measured.args(["--quiet", "--format=%M", "--output", &peak, BINARY]).args(args).run();
         assert_contains(&output.text(), &[said]);
         let mib = fs::read_to_string(&peak).unwrap().trim().parse::<u32>().unwrap() / 1024;
