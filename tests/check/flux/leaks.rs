@@ -60,8 +60,11 @@ fn break_value(rng: &mut Rng, text: &mut Vec<u8>) {
         "x${@!9", "x${@}", "${@}", "${@.x}", "${@:-@", "$(@)", "${TOKEN/@", "${TOKEN}: @",
     ];
     let old = String::from_utf8_lossy(text).into_owned();
-    if let Some((at, _)) = rng.choice(old.match_indices(MARKER).collect::<Vec<_>>()) {
-        *text = [&old[..at], &pick(rng, &forms).replace('@', MARKER), &old[at + MARKER.len()..]].concat().into();
+    let Some((at, _)) = rng.choice(old.match_indices(MARKER).collect::<Vec<_>>()) else { return };
+    let form = pick(rng, &forms);
+    // In a ConfigMap, a whole `${NAME}` is a variable, and its name is no secret.
+    if !(old[..at].ends_with("token=") && form.contains("${@") && form.ends_with('}')) {
+        *text = [&old[..at], &form.replace('@', MARKER), &old[at + MARKER.len()..]].concat().into();
     }
 }
 
