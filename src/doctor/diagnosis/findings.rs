@@ -12,7 +12,7 @@ use crate::rules::shared::class_advice::is_working;
 use crate::rules::{Context, Edit, Effect, Finding};
 
 pub struct RuleFindings {
-    entries: BTreeMap<ObjectRef, Vec<Entry>>,
+    entries: BTreeMap<ObjectRef, Box<[Entry]>>,
     /// The one class whose ignored default marker is to be mended. It works, or will with its other edits.
     pub intended_default: Option<ObjectRef>,
 }
@@ -34,9 +34,9 @@ impl RuleFindings {
         let mut all = Self { entries: BTreeMap::new(), intended_default: None };
         for kind in Kind::listed().chain([Kind::Pod]) {
             for object in engine.cx.cluster.all(kind).objects() {
-                for judged in engine.judge(&facts.flux.with_values(object.clone())) {
-                    all.entries.entry(object.reference()).or_default().push(Entry { judged, is_taken: false });
-                }
+                let judged = engine.judge(&facts.flux.with_values(object.clone()));
+                let entries: Box<[_]> = judged.into_iter().map(|judged| Entry { judged, is_taken: false }).collect();
+                all.entries.extend((!entries.is_empty()).then(|| (object.reference(), entries)));
             }
         }
         all.intended_default = all.choose_default(&engine.cx);
