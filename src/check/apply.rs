@@ -2,12 +2,17 @@
 
 use serde_json::{Map, Value};
 
-use super::stored::Namesake;
 use crate::model::{BETA_CLASS_ANNOTATION, Kind, Meta, Object, Severity};
 use crate::rules::{self, Context, Finding, Trait, Update};
 
 /// Kubernetes writes these into a claim, so without a record they are not taken to come from an earlier apply.
 const FILLED_IN: [&str; 4] = ["storageClassName", "volumeName", "dataSourceRef", BETA_CLASS_ANNOTATION];
+
+/// A stored object that the input updates, untrimmed.
+pub(super) struct Namesake {
+    pub object: Object,
+    pub json: Value,
+}
 
 pub fn findings(stored: &Namesake, new: &Object, written: &Value, cx: &Context<'_>) -> Vec<Finding> {
     let evaluate = |new_json: &Value| {
@@ -31,7 +36,8 @@ pub fn findings(stored: &Namesake, new: &Object, written: &Value, cx: &Context<'
         }
         findings.extend(if_replaced);
     }
-    if is_forced(new.meta()) {
+    let is_forced_by_flux = [new, &stored.object].iter().any(|object| has_flux_mark(object.meta(), "force", "enabled"));
+    if is_forced_by_flux || has_sync_option(new.meta(), "Force=true") {
         // A class is made anew at no cost.
         findings.retain(|finding| new.kind != Kind::StorageClass || !finding.rule.has(Trait::RefusedAsInvalid));
         for finding in findings.iter_mut().filter(|finding| finding.rule.has(Trait::RefusedAsInvalid)) {
@@ -51,10 +57,15 @@ fn has_sync_option(meta: &Meta, option: &str) -> bool {
     options.split(',').any(|own| own.trim() == option)
 }
 
-fn is_forced(meta: &Meta) -> bool {
-    const FLUX: &str = "kustomize.toolkit.fluxcd.io/force";
-    let by_flux = meta.annotation(FLUX).or(meta.label(FLUX)).is_some_and(|value| value.eq_ignore_ascii_case("enabled"));
-    by_flux || has_sync_option(meta, "Force=true")
+/// A Kustomization's `spec.ignore` does not count: Flux applies it only after a dry run of the whole object.
+pub fn is_skipped_by_flux(stored: &Meta, new: &Meta) -> bool {
+    let is_excluded = |meta| has_flux_mark(meta, "reconcile", "disabled") || has_flux_mark(meta, "ssa", "Ignore");
+    is_excluded(stored) || is_excluded(new) || has_flux_mark(new, "ssa", "IfNotPresent")
+}
+
+fn has_flux_mark(meta: &Meta, name: &str, value: &str) -> bool {
+    let key = format!("kustomize.toolkit.fluxcd.io/{name}");
+    [meta.annotation(&key), meta.label(&key)].into_iter().flatten().any(|own| own.eq_ignore_ascii_case(value))
 }
 
 /// What a stored object says about who wrote its fields.

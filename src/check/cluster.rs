@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
+use super::apply::Namesake;
 use super::chart;
 use super::input::Input;
 use super::inventory::Scope;
-use super::stored::{Namesake, Stored};
+use super::stored::{Stored, StoredNames};
 use crate::cluster::{Connection, snapshot};
 use crate::model::{Claim, Object, ObjectRef, Version};
 
@@ -30,8 +31,9 @@ pub(super) async fn read(
     let objects = input.manifests.iter().map(|manifest| &manifest.object);
     let namespaces = objects.clone().map(|object| object.meta().namespace.as_str());
     let namespaces = namespaces.chain([namespace]).collect();
-    let (compared, mut namesakes) = (input.compared(), HashMap::new());
+    let (compared, mut namesakes, mut names) = (input.compared(), HashMap::new(), StoredNames::wanted_by(input));
     let keep = |trimmed: &Object, json: &str| {
+        names.note(trimmed);
         let id = trimmed.reference();
         if compared.contains(&id)
             && let (Ok(object), Ok(json)) = (Object::from_json(id.kind, json), serde_json::from_str(json))
@@ -51,5 +53,5 @@ pub(super) async fn read(
     let unread =
         snapshot.unread.iter().map(|(kind, reason)| format!("Not checked against {}: {reason}", kind.plural()));
     input.notes.extend(unread);
-    Ok((Scope::Live(Stored { store: snapshot.store, namesakes, is_from_files: false }), version))
+    Ok((Scope::Live(Stored { store: snapshot.store, namesakes, names, is_from_files: false }), version))
 }

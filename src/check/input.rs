@@ -105,6 +105,8 @@ pub struct Input {
     pub(super) uncertain_kinds: HashSet<Kind>,
     /// The manifests that update a stored object, by index, as they are written.
     pub(super) updates: HashMap<usize, serde_json::Value>,
+    /// Those that Flux does not apply over their stored object, which has taken their place.
+    pub(super) unapplied: HashSet<usize>,
     /// Only for a repository that was built: what shows that something is missing from it.
     pub(super) evidence: Option<Evidence>,
     skipped: BTreeMap<Skip, usize>,
@@ -264,14 +266,6 @@ impl Input {
         if !self.skipped.is_empty() {
             let files = counted(self.skipped.values().sum(), "file");
             notes.push(format!("Skipped {files}: {}.", reasons.collect::<Vec<_>>().join(", ")));
-        }
-        for (completeness, reason) in [
-            (Completeness::Patch, "taken for Kustomize patches"),
-            (Completeness::Unclear, "with a placeholder or a wrong type in a field that rules read"),
-        ] {
-            let judged = self.manifests.iter().filter(|manifest| manifest.object.kind.is_judged());
-            let count = judged.filter(|manifest| manifest.completeness == completeness).count();
-            notes.extend((count > 0).then(|| format!("Checked only in part: {} {reason}.", counted(count, "object"))));
         }
         notes
     }

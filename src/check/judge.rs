@@ -49,6 +49,7 @@ pub fn findings(
         };
         engine.cx.sees_repository = input.is_built() || matches!(scope, Scope::Whole);
         engine.cx.before = update.map(|(stored, _)| &stored.object);
+        let is_applied = !input.unapplied.contains(&index);
         let whole = update.filter(|_| matches!(manifest.completeness, Completeness::Complete | Completeness::Unclear));
         let of_update = whole.map(|(stored, written)| apply::findings(stored, &manifest.object, written, &engine.cx));
         let mut of_update = of_update.unwrap_or_default();
@@ -58,9 +59,12 @@ pub fn findings(
         let exempting = [manifest.object.meta(), release.unwrap_or(manifest.object.meta())];
         let mut own = evaluate(manifest, of_update, &engine.cx, &patched);
         allow_for_kustomize(input, index, &mut own);
-        let placed = installs.findings(input, index, own, &engine.cx).into_iter();
-        let judged =
-            placed.filter_map(|(on, finding)| Some((on, engine.apply_policy(finding, &exempting).unless_off()?)));
+        let mut placed = installs.findings(input, index, own, &engine.cx);
+        // What is wrong in its text would still fail in a new cluster.
+        placed.retain(|(_, finding)| is_applied || manifest.findings.contains(finding));
+        let judged = placed
+            .into_iter()
+            .filter_map(|(on, finding)| Some((on, engine.apply_policy(finding, &exempting).unless_off()?)));
         judged.collect::<Vec<_>>()
     };
     let judged: Vec<_> = input.manifests.par_iter().with_min_len(OBJECTS_PER_TASK).enumerate().map(judge).collect();
@@ -141,8 +145,11 @@ fn evaluate(
     // A value of the wrong type says all there is to say about its field, unless the field is in the wrong place.
     let misplaced: HashSet<_> =
         findings.iter().filter(|f| f.rule == &misplaced_field::RULE).map(|f| f.path.clone()).collect();
-    let refused: HashSet<_> =
-        in_text.iter().filter(|f| f.rule == &invalid_field::RULE).map(|f| f.path.clone()).collect();
+    let refused: HashSet<_> = in_text
+        .iter()
+        .filter(|f| f.rule == &invalid_field::RULE && f.severity == Severity::Deny)
+        .map(|f| f.path.clone())
+        .collect();
     in_text.retain(|finding| finding.rule != &invalid_field::RULE || !misplaced.contains(&finding.path));
     findings.retain_mut(|finding| {
         // The base may have the provisioner, or the value in effect.

@@ -35,9 +35,12 @@ impl Manifest {
     pub(super) fn read(document: &Document<'_, '_>, file_use: FileUse, position: usize) -> Option<Self> {
         let Some(type_meta) = TypeMeta::of(document) else { return Self::custom(document, file_use, position) };
         let (kind, node) = (type_meta.kind, document.node);
-        let (object, mismatch) = yaml::decode(kind, node)?;
+        let decoded = yaml::decode(kind, node);
+        let is_undecodable = decoded.is_none();
+        let (object, mismatch) = decoded.or_else(|| Some((only_metadata(kind, node)?, None)))?;
         let completeness = match gaps(&object, node) {
             _ if file_use == FileUse::Patch || has_directive(node) => Completeness::Patch,
+            _ if is_undecodable => Completeness::Unclear,
             Gaps::None if mismatch.is_some() || is_unclear(kind, node) => Completeness::Unclear,
             Gaps::None => Completeness::Complete,
             Gaps::Many if file_use != FileUse::Resource => Completeness::Patch,
@@ -51,7 +54,7 @@ impl Manifest {
         };
         let mut findings = schema::check(&object, node, extent);
         type_meta.check(&mut findings);
-        if let Some(mismatch) = mismatch.filter(|_| matches!(kind, Kind::HelmRelease | Kind::Kustomization)) {
+        if let Some(mismatch) = mismatch.filter(|_| kind.is_judged() || kind == Kind::Pod) {
             report_mismatch(node, mismatch, &mut findings);
         }
         let mut fields = Vec::new();
@@ -85,6 +88,12 @@ impl Manifest {
         }
         Some(manifest)
     }
+}
+
+/// An object whose fields cannot be decoded is still checked as text, and counts as present.
+fn only_metadata(kind: Kind, node: &Node<'_>) -> Option<Object> {
+    let [name, namespace] = ["name", "namespace"].map(|key| node.text_at(&["metadata", key]));
+    Object::decode(kind, serde_json::json!({"metadata": {"name": name, "namespace": namespace}})).ok()
 }
 
 fn has_directive(node: &Node<'_>) -> bool {
@@ -156,7 +165,8 @@ fn report_mismatch(root: &Node<'_>, mismatch: Mismatch, findings: &mut Vec<Findi
             found = Some((path.clone(), node.type_name()));
         }
     });
-    if let Some((path, actual)) = found.filter(|(path, _)| findings.iter().all(|known| known.path != *path)) {
+    let is_explained = |path: &FieldPath| findings.iter().any(|known| path.0.starts_with(&known.path.0));
+    if let Some((path, actual)) = found.filter(|(path, _)| !is_explained(path)) {
         let message = format!("{path} is {actual}, and the API server takes only {} there.", mismatch.expected);
         Findings::new(&invalid_field::RULE, findings).deny(path, message, format!("Make it {}.", mismatch.expected));
     }

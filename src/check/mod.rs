@@ -30,6 +30,7 @@ mod schema;
 mod stored;
 mod template_syntax;
 mod type_meta;
+mod unchecked;
 mod wiring;
 
 use std::collections::HashSet;
@@ -88,7 +89,7 @@ pub fn mend(options: &Options, config: &Config, mended: &mut Mended) -> anyhow::
         !options.paths.iter().chain(&options.stored).any(|path| is_stream(&path)),
         "--fix edits files and reads them again, so it takes no standard input or pipe: name a file or a folder"
     );
-    fix::settle(&|| examine_files(options, config), mended)
+    fix::settle(&|| examine_files(options, config), &options.paths, mended)
 }
 
 fn examine_files(options: &Options, config: &Config) -> anyhow::Result<(Report, Plan)> {
@@ -156,12 +157,14 @@ fn report_and_plan(mut input: Input, scope: &Scope, version: Version, config: &C
     }
     let (exempted, _) = locate::records(&input, judge::take_exempted(&mut findings));
     let (mut records, fixable) = locate::records(&input, findings);
-    let plan = Plan::new(&input, &fixable);
+    let plan = Plan::new(&input, scope, &fixable);
     records.extend(judge::absent_files(&input, version, config));
+    let mut notes = input.all_notes();
+    notes.extend(unchecked::notes(&input, &installs, scope));
     let report = Report {
         records,
         exempted,
-        notes: input.all_notes(),
+        notes,
         files: input.checked_files,
         objects: input.objects,
         failures: std::mem::take(&mut input.failures),

@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use serde_json::Value;
-
+use super::apply::{self, Namesake};
 use super::input::Input;
+use super::namespaces::is_open;
 use crate::model::text::counted;
 use crate::model::{Kind, Object, ObjectRef};
 use crate::view::Store;
@@ -17,14 +17,31 @@ const COMPARED: [Kind; 5] =
 pub struct Stored {
     pub(super) store: Store,
     pub(super) namesakes: HashMap<ObjectRef, Namesake>,
+    pub(super) names: StoredNames,
     /// Files seldom hold the namespaces and CRDs that their objects need.
     pub(super) is_from_files: bool,
 }
 
-/// A stored object that the input updates, untrimmed.
-pub(super) struct Namesake {
-    pub object: Object,
-    pub json: Value,
+/// The namespaces in which the kinds and names of the input are stored.
+pub(super) struct StoredNames(HashMap<(Kind, String), HashSet<String>>);
+
+impl StoredNames {
+    pub fn wanted_by(input: &Input) -> Self {
+        let objects = input.manifests.iter().map(|manifest| &manifest.object);
+        Self(objects.map(|object| ((object.kind, object.meta().name.clone()), HashSet::new())).collect())
+    }
+
+    pub fn note(&mut self, stored: &Object) {
+        if let Some(namespaces) = self.0.get_mut(&(stored.kind, stored.meta().name.clone())) {
+            namespaces.insert(stored.meta().namespace.clone());
+        }
+    }
+
+    /// An open namespace stands for any.
+    pub fn has(&self, kind: Kind, namespace: &str, name: &str) -> bool {
+        let matches = |own: &String| own == namespace || is_open(own) || is_open(namespace);
+        self.0.get(&(kind, name.to_owned())).is_some_and(|namespaces| namespaces.iter().any(matches))
+    }
 }
 
 impl Input {
@@ -44,6 +61,17 @@ impl Input {
             written.insert(index, root.to_json());
         });
         self.updates = written;
+        // Flux's marks count on a release, and not on what its chart renders.
+        let is_skipped = |index: &usize| {
+            let new = &self.manifests[self.rendering_of(*index).map_or(*index, |rendering| rendering.release)].object;
+            let old = stored.namesakes.get(&new.reference());
+            old.is_some_and(|old| apply::is_skipped_by_flux(old.object.meta(), new.meta()))
+        };
+        self.unapplied = self.updates.keys().copied().filter(is_skipped).collect();
+        for index in &self.unapplied {
+            let object = &mut self.manifests[*index].object;
+            *object = stored.namesakes[&object.reference()].object.clone();
+        }
     }
 
     /// Reads the files that stand for the cluster.
@@ -71,9 +99,11 @@ impl Stored {
             let count = counted(unclear, "object");
             input.notes.push(format!("Not compared: {count} that --stored has only in part, or in several ways."));
         }
+        let mut names = StoredNames::wanted_by(input);
+        files.manifests.iter().for_each(|manifest| names.note(&manifest.object));
         input.gaps.append(files.gaps);
         input.failures.append(&mut files.failures);
         input.notes.append(&mut files.notes);
-        Self { store, namesakes, is_from_files: true }
+        Self { store, namesakes, names, is_from_files: true }
     }
 }

@@ -95,6 +95,13 @@ fn claims() {
 1.34 | | metadata: {annotations: {argocd.argoproj.io/sync-options: Replace=true}}, spec: {storageClassName: disks} | deny claim-change-refused Write volumeName: pv-1
 1.34 | metadata: {uid: a} | metadata: {uid: a}, spec: {storageClassName: disks} | warn claim-change-refused taken for a replacement
 1.34 | | metadata: {annotations: {kustomize.toolkit.fluxcd.io/force: Enabled}}, spec: {SIZE 1Gi} | warn claim-change-refused can lose data
+1.34 | metadata: {labels: {kustomize.toolkit.fluxcd.io/force: enabled}} | spec: {SIZE 1Gi} | warn claim-change-refused can lose data
+1.34 | | metadata: {annotations: {kustomize.toolkit.fluxcd.io/ssa: ifnotpresent}}, spec: {SIZE 1Gi, storageClassName: gone} |
+1.34 | | metadata: {labels: {kustomize.toolkit.fluxcd.io/ssa: Ignore}}, spec: {SIZE 1Gi} |
+1.34 | metadata: {annotations: {kustomize.toolkit.fluxcd.io/reconcile: disabled}} | spec: {SIZE 1Gi} |
+1.34 | metadata: {annotations: {kustomize.toolkit.fluxcd.io/ssa: IfNotPresent}} | spec: {SIZE 1Gi} | deny claim-change-refused 10Gi
+1.34 | | metadata: {annotations: {kustomize.toolkit.fluxcd.io/ssa: Merge}}, spec: {SIZE 1Gi} | deny claim-change-refused 10Gi
+1.34 | | metadata: {annotations: {kustomize.toolkit.fluxcd.io/ssa: IfNotPresent}}, spec: {SIZE 1GB} | deny invalid-field not a quantity
 1.32 | spec: {SIZE 90Gi} | spec: {SIZE 20Gi} |
 1.32 | spec: {SIZE 90Gi} | | deny claim-change-refused above its capacity, 10Gi
 1.31 | spec: {SIZE 90Gi} | spec: {SIZE 20Gi} | deny claim-change-refused at 90Gi or more
@@ -117,6 +124,26 @@ fn claims() {
 1.34 | metadata: {annotations: {meta.helm.sh/release-name: a}} | metadata: {annotations: {meta.helm.sh/release-name: b}} | warn not-owned-by-helm another release
 ";
     assert_table(table, |row| over(&[bound("data", row[1])], &["--kube-version", row[0]], &claim("data", row[2])));
+}
+
+#[test]
+fn an_empty_label_is_a_label_and_a_null_is_stored_as_one() {
+    let set = |value: &str| stateful_set("db", &[("data", &format!("metadata: {{labels: {{version: {value}}}}}"))]);
+    over(&[set("null")], &[], &set("''")).finds("statefulset-change-refused", "adds");
+    over(&[set("''")], &[], &set("'~'")).is_clean();
+}
+
+/// Flux sends the whole object as a dry run, and only then leaves out the ignored fields.
+#[test]
+fn a_field_that_a_kustomization_ignores_is_still_refused() {
+    let kustomization = json!({
+        "apiVersion": "kustomize.toolkit.fluxcd.io/v1",
+        "kind": "Kustomization",
+        "metadata": {"namespace": "shop", "name": "app"},
+        "spec": {"sourceRef": {"kind": "OCIRepository", "name": "app"}, "ignore": [{"paths": ["/spec/resources"]}]},
+    });
+    let input = format!("{kustomization}\n{}", claim("data", "spec: {SIZE 1Gi}"));
+    check_over(&format!("{CLUSTER}---\n{}", bound("data", "")), &[], &input).finds("claim-change-refused", "10Gi");
 }
 
 #[test]

@@ -34,4 +34,5 @@ mod properties;
 mod refusals;
 mod repositories;
 mod saved_files;
+mod unchecked;
 mod verdicts;

@@ -17,6 +17,20 @@ fn each_refusal_gives_one_denial_with_its_fix() {
 }
 
 #[test]
+fn the_recorded_verdicts_of_kubernetes_are_ours() {
+    // Older versions take or drop these fields.
+    let depend_on_the_version = ["c35", "c51", "c82", "c83"];
+    let rows = include_str!("../fixtures/api-verdicts.jsonl").lines();
+    let rows: Vec<serde_json::Value> = rows.map(|row| serde_json::from_str(row).unwrap()).collect();
+    let checked = check(&[], &rows.iter().map(|row| row["object"].to_string()).collect::<String>());
+    for row in &rows {
+        let name = row["object"]["metadata"]["name"].as_str().unwrap();
+        let is_denied = checked.findings.iter().any(|finding| finding.name == name && finding.severity == "deny");
+        assert_eq!(is_denied, row["refused"] == true && !depend_on_the_version.contains(&name), "{row}");
+    }
+}
+
+#[test]
 fn claim_templates_are_checked_like_claims() {
     let set = r#"
 apiVersion: apps/v1

@@ -19,12 +19,18 @@ pub enum Refusal {
     Conflict,
     #[error("the value could be quoted as it is written, or as YAML reads it")]
     Spelling,
-    #[error("an edit would break the object's SOPS checksum")]
+    #[error("an edit would break the file's SOPS checksum")]
     Encrypted,
     #[error("a patch and its base may have to change together")]
     Patched,
     #[error("the object is stored and may hold data, and the edit may force it to be replaced")]
     Stored,
+    #[error(
+        "the object may be in a cluster already, where the edit could replace its data; --cluster or --stored can tell"
+    )]
+    MaybeStored,
+    #[error("the field decides where data is or what deletes it, so edit it yourself")]
+    Decisive,
     #[error("another class has such a marker too")]
     SecondDefault,
     #[error("the field is written in a way that cannot be edited safely")]

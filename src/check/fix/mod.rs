@@ -2,6 +2,7 @@
 
 mod change;
 mod diff;
+mod hazard;
 mod lines;
 mod plan;
 mod render;
@@ -9,7 +10,8 @@ mod rewrite;
 mod save;
 mod splice;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
 
 pub use diff::Mended;
 pub use plan::Plan;
@@ -20,7 +22,12 @@ use crate::output::Report;
 const MAX_ROUNDS: usize = 20;
 
 /// Checks and edits in turn until there is nothing to edit, so that a second run changes nothing.
-pub fn settle(check: &dyn Fn() -> anyhow::Result<(Report, Plan)>, mended: &mut Mended) -> anyhow::Result<Report> {
+pub fn settle(
+    check: &dyn Fn() -> anyhow::Result<(Report, Plan)>,
+    paths: &[PathBuf],
+    mended: &mut Mended,
+) -> anyhow::Result<Report> {
+    let folders: HashSet<_> = paths.iter().filter_map(|path| folder_of(path)).collect();
     let (mut unsaved, mut round) = (BTreeMap::new(), 0);
     loop {
         let (mut report, plan) = check()?;
@@ -31,7 +38,12 @@ pub fn settle(check: &dyn Fn() -> anyhow::Result<(Report, Plan)>, mended: &mut M
                 continue;
             }
             let saved = match round {
-                ..=MAX_ROUNDS => rewrite.verified().and_then(|text| save::replace(&rewrite.path, &rewrite.text, &text)),
+                _ if !rewrite.path.ancestors().any(|folder| folders.contains(folder)) => {
+                    Err(anyhow::anyhow!("a link leads out of the folder; name the real file to edit it"))
+                }
+                ..=MAX_ROUNDS => {
+                    rewrite.verified().and_then(|text| save::overwrite(&rewrite.path, &rewrite.text, &text))
+                }
                 _ => Err(anyhow::anyhow!("it has more to mend after {MAX_ROUNDS} rounds of edits")),
             };
             has_changed |= saved.is_ok();
@@ -47,4 +59,11 @@ pub fn settle(check: &dyn Fn() -> anyhow::Result<(Report, Plan)>, mended: &mut M
             return Ok(report);
         }
     }
+}
+
+/// The folder that a path on the command line is or lies in, without symbolic links.
+fn folder_of(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(path).ok()?;
+    let folder = if path.is_dir() { &*path } else { path.parent()? };
+    folder.canonicalize().ok()
 }

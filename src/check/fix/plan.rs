@@ -1,17 +1,31 @@
 //! Chooses the fixes of one round.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
 
 use super::change::{Change, Refusal, ancestors, parent};
 use super::diff::Hunk;
+use super::hazard::{Hazards, Presence};
 use super::rewrite::Rewrite;
 use super::splice::{Splice, splices};
 use crate::check::input::{Input, PatchedFields};
+use crate::check::inventory::Scope;
+use crate::check::layout::FileUse;
 use crate::check::manifest::Completeness;
+use crate::model::text::is_placeholder;
 use crate::model::{FieldPath, Kind};
+use crate::rules::Finding;
 use crate::rules::class::ignored_default_marker;
-use crate::rules::{Effect, Finding};
+use crate::view::{Query, View};
 use crate::yaml::{self, Cursor, Document};
+
+/// The key of SOPS's record, which may be that of a `List`. Its checksum covers every document of the file.
+static SOPS_KEY: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"(?m)(^|[{,]\s*)["']?sops["']?\s*:"#).expect("valid"));
+
+/// The comments that ytt and other template engines run. A line that moves could leave or enter one of their blocks.
+const TEMPLATE_COMMENTS: [&str; 5] = ["#@", "#{{", "# {{", "#{%", "# {%"];
 
 #[derive(Default)]
 pub struct Plan {
@@ -24,14 +38,14 @@ pub struct Plan {
 
 impl Plan {
     /// `fixable` has the findings with safe edits, by manifest.
-    pub fn new(input: &Input, fixable: &BTreeMap<usize, Vec<Finding>>) -> Self {
+    pub fn new(input: &Input, scope: &Scope, fixable: &BTreeMap<usize, Vec<Finding>>) -> Self {
         let mut plan = Self::default();
         if fixable.is_empty() {
             return plan;
         }
         let marks = |findings: &&Vec<Finding>| findings.iter().any(|it| it.rule == &ignored_default_marker::RULE);
         let planner =
-            Planner { input, patched: input.patched_fields(), defaults: fixable.values().filter(marks).count() };
+            Planner { input, scope, patched: input.patched_fields(), defaults: fixable.values().filter(marks).count() };
         let manifests: Vec<_> = fixable.iter().map(|(index, findings)| (*index, &findings[..])).collect();
         for of_file in manifests.chunk_by(|a, b| input.manifests[a.0].file == input.manifests[b.0].file) {
             plan.add_file(&planner, of_file);
@@ -50,6 +64,7 @@ impl Plan {
         let (mut changes, mut splices, mut hunks) = (HashMap::<_, Vec<_>>::new(), Vec::new(), Vec::new());
         let (mut wanted, mut position, mut cursor) = (manifests.iter().peekable(), 0, Cursor::new(&file.text));
         let (mut mendable, mut refusals) = (0, Vec::new());
+        let marks = Marks::of(&file.text);
         let parsed = yaml::documents(&file.text, |document| {
             position += 1;
             let Some(&(index, findings)) = wanted.next_if(|(index, _)| input.manifests[*index].document == position)
@@ -58,8 +73,8 @@ impl Plan {
             };
             let mut claims = Claims::default();
             // The last first: each field that leaves a map goes right after it, so this keeps their order.
-            for (finding, line, outcome) in planner.attempts(index, findings, &document, &mut cursor).into_iter().rev()
-            {
+            let attempts = planner.attempts(index, findings, &document, marks, &mut cursor);
+            for (finding, line, outcome) in attempts.into_iter().rev() {
                 mendable += usize::from(outcome.is_ok());
                 match outcome {
                     Ok((own, text)) if claims.take(&own) => {
@@ -95,8 +110,25 @@ impl Plan {
 
 type Outcome = Result<(Vec<Change>, Vec<Splice>), Refusal>;
 
+/// What other tools have left in a file.
+#[derive(Clone, Copy)]
+struct Marks {
+    is_encrypted: bool,
+    is_template: bool,
+}
+
+impl Marks {
+    fn of(text: &str) -> Self {
+        Self {
+            is_encrypted: text.contains("sops") && SOPS_KEY.is_match(text),
+            is_template: TEMPLATE_COMMENTS.iter().any(|start| text.contains(start)),
+        }
+    }
+}
+
 struct Planner<'i> {
     input: &'i Input,
+    scope: &'i Scope,
     patched: PatchedFields<'i>,
     /// How many classes a fix would make the default.
     defaults: usize,
@@ -109,12 +141,15 @@ impl Planner<'_> {
         index: usize,
         findings: &'f [Finding],
         document: &Document<'_, '_>,
+        marks: Marks,
         cursor: &mut Cursor<'_>,
     ) -> Vec<(&'f Finding, usize, Outcome)> {
         let mut findings: Vec<_> = findings.iter().map(|it| (document.node.span_of(&it.path).key.start, it)).collect();
         findings.sort_by_key(|(offset, _)| *offset);
-        let attempt =
-            |(offset, finding)| (finding, cursor.advance_to(offset).line, self.attempt(index, finding, document));
+        let hazards = Hazards::new(&self.input.manifests[index], document.node, self.presence(index, document));
+        let attempt = |(offset, finding)| {
+            (finding, cursor.advance_to(offset).line, self.attempt(index, finding, document, marks, &hazards))
+        };
         let mut attempts: Vec<_> = findings.into_iter().map(attempt).collect();
 
         let destinations = |outcome: &Outcome| {
@@ -134,28 +169,50 @@ impl Planner<'_> {
         attempts
     }
 
-    fn attempt(&self, index: usize, finding: &Finding, document: &Document<'_, '_>) -> Outcome {
+    fn presence(&self, index: usize, document: &Document<'_, '_>) -> Presence {
+        let (Scope::Live(stored), object) = (self.scope, &self.input.manifests[index].object) else {
+            return Presence::Unknown;
+        };
+        let (answer, name) = (stored.store.ask(&Query::key_of(object)), &object.meta().name);
+        // Whatever applies the file may give it a namespace, and a kustomization another name too.
+        let may_be_elsewhere = stored.names.has(object.kind, document.node.text_at(&["metadata", "namespace"]), name)
+            || self.input.file_of(index).file_use != FileUse::Unknown
+            || is_placeholder(name)
+            || object.kind == Kind::Custom;
+        match answer.objects() {
+            [] if answer.complete && !may_be_elsewhere => Presence::New,
+            [] => Presence::Unknown,
+            _ => Presence::Stored,
+        }
+    }
+
+    fn attempt(
+        &self,
+        index: usize,
+        finding: &Finding,
+        document: &Document<'_, '_>,
+        marks: Marks,
+        hazards: &Hazards<'_, '_>,
+    ) -> Outcome {
         let (input, root) = (self.input, document.node);
         let (manifest, changes) = (&input.manifests[index], Change::all(&finding.fix.edits, root)?);
         let (object, meta) = (&manifest.object, manifest.object.meta());
         let keeps_keys = changes.iter().all(|change| change.from == change.to);
-        let is_refused = finding.effect == Effect::ApplyFails;
         let is_patched = |path: &FieldPath| {
             let patches = self.patched.get(&(object.kind, &meta.name, path));
             input.overrides.covers(object, path) || patches.is_some_and(|all| all.may_include(&meta.namespace))
         };
         let involves_patch =
             || manifest.completeness == Completeness::Patch || changes.iter().flat_map(Change::paths).any(is_patched);
-        let holds_data =
-            [Kind::PersistentVolumeClaim, Kind::PersistentVolume, Kind::StatefulSet].contains(&object.kind);
         let refusals = [
             (document.is_shared, Refusal::Shared),
-            (root.entry("sops").is_some(), Refusal::Encrypted),
+            (marks.is_encrypted || root.entry("sops").is_some(), Refusal::Encrypted),
+            (marks.is_template && !changes.iter().all(Change::is_in_place), Refusal::Variable),
             (!keeps_keys && involves_patch(), Refusal::Patched),
-            (holds_data && input.updates.contains_key(&index) && !(keeps_keys && is_refused), Refusal::Stored),
             (finding.rule == &ignored_default_marker::RULE && self.defaults > 1, Refusal::SecondDefault),
         ];
-        if let Some((_, refusal)) = refusals.into_iter().find(|(applies, _)| *applies) {
+        let refusal = refusals.into_iter().find_map(|(applies, refusal)| applies.then_some(refusal));
+        if let Some(refusal) = refusal.or_else(|| changes.iter().find_map(|change| hazards.of(finding, change))) {
             return Err(refusal);
         }
         let text = changes.iter().map(|change| splices(change, root, &input.file_of(index).text));

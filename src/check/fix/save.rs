@@ -1,37 +1,42 @@
-//! Replaces a file in one step, and keeps its encoding, mode and owner.
+//! Writes the new text into the file itself. A new file in its place would lose its ACL and other attributes.
 
-use std::fs;
-use std::io::Write;
+use std::fs::{self, File};
+use std::io::{self, Seek, Write};
 use std::path::Path;
 
 use anyhow::{Context, ensure};
 
 use crate::yaml;
 
-/// `path` has no symbolic links, so those that lead to it stay. `old` is the text that was checked.
-pub fn replace(path: &Path, old: &str, new: &str) -> anyhow::Result<()> {
+/// `old` is the text that was checked. A private copy of it lies beside the file until the new text is on disk.
+pub fn overwrite(path: &Path, old: &str, new: &str) -> anyhow::Result<()> {
     let (bytes, metadata) = (fs::read(path)?, fs::metadata(path)?);
     ensure!(!metadata.permissions().readonly(), "it is read-only");
+    #[cfg(unix)]
+    ensure!(std::os::unix::fs::MetadataExt::nlink(&metadata) == 1, "it has a hard link, which would change with it");
     if encoded(old, &bytes) != bytes {
         ensure!(yaml::read_text(&*bytes)? == old, "it has changed since it was checked");
         anyhow::bail!("it has invalid characters or a byte order mark inside, which would be lost; save it as UTF-8");
     }
+    let mut file = File::options().write(true).open(path).context("cannot write it")?;
     let folder = path.parent().unwrap_or(Path::new("."));
-    let mut file =
+    let mut copy =
         tempfile::Builder::new().prefix(".storage-gate").tempfile_in(folder).context("cannot write beside it")?;
-    file.write_all(&encoded(new, &bytes))?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        let own = file.as_file().metadata()?;
-        if (own.uid(), own.gid()) != (metadata.uid(), metadata.gid()) {
-            fchown(&file, Some(metadata.uid()), Some(metadata.gid())).context("cannot keep its owner")?;
-        }
+    fill(copy.as_file_mut(), &bytes).context("cannot write beside it")?;
+    let written = fill(&mut file, &encoded(new, &bytes));
+    if written.is_err() && fill(&mut file, &bytes).is_err() {
+        let (_, kept) = copy.keep()?;
+        return written
+            .with_context(|| format!("it is written only in part, and its old text is in {}", kept.display()));
     }
-    file.as_file().set_permissions(metadata.permissions())?;
-    file.as_file().sync_all()?;
-    file.persist(path).map_err(|failed| failed.error).context("cannot replace it")?;
-    Ok(())
+    written.context("cannot write it")
+}
+
+fn fill(file: &mut File, bytes: &[u8]) -> io::Result<()> {
+    file.rewind()?;
+    file.write_all(bytes)?;
+    file.set_len(bytes.len() as u64)?;
+    file.sync_all()
 }
 
 /// In the encoding of `model`, with its byte order mark.

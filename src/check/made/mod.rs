@@ -148,6 +148,11 @@ fn add_made(input: &mut Input, scope: &Scope, owner: usize, mut made: Vec<Made>)
 }
 
 impl Installs {
+    /// Whether the manifest installs a chart in another cluster.
+    pub fn is_remote(&self, owner: usize) -> bool {
+        self.apart.get(&owner).into_iter().flatten().any(|install| install.release.is_remote())
+    }
+
     /// The manifest's own findings and those on its installs, each with the manifest that it is on.
     pub fn findings(
         &self,

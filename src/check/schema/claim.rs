@@ -1,11 +1,11 @@
 //! What the API server refuses in a claim or a claim template.
 
-use super::{fields, require, shapes};
+use super::{fields, refuse, require, shapes};
 use crate::model::text::{is_placeholder, quoted};
-use crate::model::{FieldPath, Kind, Size};
+use crate::model::{FieldPath, Kind, Size, is_dns_subdomain};
 use crate::path;
 use crate::rules::files::invalid_field;
-use crate::rules::{Finding, Findings};
+use crate::rules::{Edit, Finding, Findings, Fix};
 use crate::yaml::Node;
 
 pub fn check_claim(claim: &Node<'_>, at: &FieldPath, findings: &mut Vec<Finding>) {
@@ -14,10 +14,13 @@ pub fn check_claim(claim: &Node<'_>, at: &FieldPath, findings: &mut Vec<Finding>
     let fix = "Request a size, such as resources: {requests: {storage: 10Gi}}";
     require(claim, at, &["spec", "resources", "requests", "storage"], fix, findings);
     for field in ["dataSource", "dataSourceRef"] {
-        // Kubernetes drops a `dataSource` that is neither a claim nor a snapshot before it validates.
+        // Kubernetes drops a `dataSource` of another kind, and a `dataSourceRef` with a namespace, before it validates.
         let is_kept = |source: &Node<'_>| {
             let kind = Kind::find(source.text_at(&["apiGroup"]), source.text_at(&["kind"]));
-            field == "dataSourceRef" || matches!(kind, Some(Kind::PersistentVolumeClaim | Kind::VolumeSnapshot))
+            match field {
+                "dataSourceRef" => source.text_at(&["namespace"]).is_empty(),
+                _ => matches!(kind, Some(Kind::PersistentVolumeClaim | Kind::VolumeSnapshot)),
+            }
         };
         if claim.get(&["spec", field]).is_some_and(is_kept) {
             require(claim, at, &["spec", field, "name"], "Name the object to copy from.", findings);
@@ -25,16 +28,6 @@ pub fn check_claim(claim: &Node<'_>, at: &FieldPath, findings: &mut Vec<Finding>
     }
     check_source_ref(claim, at, findings);
     check_requests(claim, at, findings);
-
-    let modes = claim.get(&["spec", "accessModes"]).map_or(&[][..], Node::items);
-    let is_single_pod = |mode: &Node<'_>| mode.written() == Some("ReadWriteOncePod");
-    if modes.iter().any(is_single_pod) && !modes.iter().all(is_single_pod) {
-        Findings::new(&invalid_field::RULE, findings).deny(
-            at.join(path!["spec", "accessModes"]),
-            "Kubernetes refuses ReadWriteOncePod together with another access mode.",
-            "Keep one of them.",
-        );
-    }
 }
 
 fn check_source_ref(claim: &Node<'_>, at: &FieldPath, findings: &mut Vec<Finding>) {
@@ -51,7 +44,8 @@ fn check_source_ref(claim: &Node<'_>, at: &FieldPath, findings: &mut Vec<Finding
     if !source.is_map() || !source.text_at(&["namespace"]).is_empty() {
         return;
     }
-    if source.text_at(&["apiGroup"]).is_empty() && source.text_at(&["kind"]) != Kind::PersistentVolumeClaim.name() {
+    let group = source.text_at(&["apiGroup"]);
+    if group.is_empty() && source.text_at(&["kind"]) != Kind::PersistentVolumeClaim.name() {
         out.deny(
             path,
             "Without an apiGroup, Kubernetes takes only the kind PersistentVolumeClaim in dataSourceRef.",
@@ -59,6 +53,14 @@ fn check_source_ref(claim: &Node<'_>, at: &FieldPath, findings: &mut Vec<Finding
         );
     } else if claim.get(&["spec", "dataSource"]).is_some_and(differs) {
         out.deny(path, "Kubernetes refuses a dataSourceRef that differs from dataSource.", "Keep one of them.");
+    } else if !group.is_empty() && !is_dns_subdomain(group) {
+        let path = path.join(path!["apiGroup"]);
+        let meant = group.split('/').next().filter(|meant| meant.contains('.') && is_dns_subdomain(meant));
+        let edit = meant.filter(|_| claim.get(&["spec", "dataSource"]).is_none()).map(|it| Edit::set(path.clone(), it));
+        let fix = format!("Write it with no version, such as {}.", meant.unwrap_or(Kind::VolumeSnapshot.group()));
+        refuse(path, format!("{} is not a valid apiGroup", quoted(group)), Fix::new(fix).safely(edit), findings);
+    } else {
+        require(source, &path, &["kind"], "Name the kind of the object to copy from.", findings);
     }
 }
 

@@ -7,10 +7,9 @@ use crate::model::{FieldPath, Step, text};
 use crate::rules::Edit;
 use crate::yaml::{Entry, Node, Scalar, Value};
 
-const RECLAIM_POLICY: &str = "persistentVolumeReclaimPolicy";
-
 /// What other objects and charts call a field.
-const OTHER_NAMES: [(&str, &str); 2] = [("storageClass", "storageClassName"), ("reclaimPolicy", RECLAIM_POLICY)];
+const OTHER_NAMES: [(&str, &str); 2] =
+    [("storageClass", "storageClassName"), ("reclaimPolicy", "persistentVolumeReclaimPolicy")];
 
 /// Gives the misspelt key at `at` its name in `parent`.
 pub fn rename(entry: &Entry<'_>, at: &FieldPath, parent: &Shape) -> Option<Edit> {
@@ -34,13 +33,8 @@ fn relocate(entry: &Entry<'_>, at: &FieldPath, base: &[Step], shape: &Shape, key
         keys.iter().try_fold(shape, |shape, key| Some(&shape.fields().iter().find(|(name, _)| name == key)?.1))?;
     let node = &entry.node;
     let fits = matches!(shape, Shape::Any) || node.type_name() == shape.type_name() || retyped(node, shape).is_some();
-    // A client that drops unknown fields may have applied the object, and these would move or delete its data.
-    let endangers_data = match *keys.last()? {
-        RECLAIM_POLICY => node.written() != Some("Retain"),
-        key => ["subPath", "subPathExpr", "prune", "releaseName", "targetNamespace", "storageNamespace"].contains(&key),
-    };
     let to = FieldPath(base.iter().cloned().chain(keys.iter().copied().map(Step::from)).collect());
-    (fits && !endangers_data).then(|| Edit::Move { from: at.clone(), to })
+    fits.then(|| Edit::Move { from: at.clone(), to })
 }
 
 /// The same scalar, in the type that the shape takes.
@@ -49,11 +43,15 @@ pub fn retyped(node: &Node<'_>, shape: &Shape) -> Option<Json> {
     // `on` or `yes` may be meant as that word, or as "true".
     let switch = word.to_ascii_lowercase().parse::<bool>().ok();
     let is_one_item = word.starts_with(|c: char| c.is_ascii_alphanumeric()) && !word.contains([',', ' ', '\n']);
-    match (shape, scalar) {
+    match (shape.plain(), scalar) {
         (Shape::Bool, Scalar::Text) => switch.map(Json::from),
         (Shape::Text, Scalar::Bool(_)) => switch.map(|switch| switch.to_string().into()),
-        (Shape::Text | Shape::Name | Shape::ClassName, Scalar::Integer(_) | Scalar::Float(_)) => Some((**word).into()),
-        (Shape::List(Shape::Text | Shape::OneOf(_)), Scalar::Text) if is_one_item => Some([&**word].into()),
+        (Shape::Text | Shape::ClassName, Scalar::Integer(_) | Scalar::Float(_)) => Some((**word).into()),
+        (Shape::Form(syntax), _) if (syntax.accepts)(word) => retyped(node, &Shape::Text),
+        (Shape::Count, Scalar::Text) => word.parse::<u32>().ok().map(Json::from),
+        (Shape::List(Shape::Text | Shape::Form(_) | Shape::OneOf(_)), Scalar::Text) if is_one_item => {
+            Some([&**word].into())
+        }
         _ => None,
     }
 }

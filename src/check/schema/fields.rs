@@ -1,10 +1,11 @@
 //! Compares a tree with a shape.
 
-use super::edits;
 use super::shapes::{Shape, Strays};
+use super::syntax::{self, Syntax};
+use super::{edits, refuse, require};
 use crate::check::disclosure;
 use crate::model::text::{self, quoted};
-use crate::model::{FieldPath, Size, Step, is_dns_subdomain};
+use crate::model::{FieldPath, Size, Step};
 use crate::rules::files::{duplicate_key, invalid_field, unknown_field};
 use crate::rules::{Edit, Finding, Findings, Fix};
 use crate::yaml::{Entry, Node, Scalar, Value};
@@ -29,10 +30,23 @@ impl Walk<'_> {
     fn node(&mut self, node: &Node<'_>, shape: &Shape) {
         match (shape, &node.value) {
             (Shape::Any, _) | (_, Value::Scalar(Scalar::Null, _)) => {}
-            (Shape::Quantity, Value::Scalar(Scalar::Integer(_) | Scalar::Float(_), _)) => {
-                self.quantity(&node.to_json().to_string());
+            (Shape::Needs(keys, parts), _) => {
+                if self.is_valid(node, parts) {
+                    keys.iter().for_each(|key| {
+                        require(node, &self.path, &[*key], "Add it, with a value that is not empty.", self.findings)
+                    });
+                }
+            }
+            (Shape::Meets(constraint, parts), _) => {
+                if self.is_valid(node, parts) {
+                    constraint(node, &self.path, self.findings);
+                }
+            }
+            (Shape::Size | Shape::Quantity, Value::Scalar(Scalar::Integer(_) | Scalar::Float(_), _)) => {
+                self.text(&node.to_json().to_string(), shape);
             }
             _ if node.type_name() != shape.type_name() => self.wrong_type(node, shape),
+            (Shape::Count | Shape::FileMode, _) => self.number(node, shape),
             (Shape::List(item), Value::List(items)) => {
                 for (index, node) in items.iter().enumerate() {
                     self.inside(index.into(), |walk| walk.node(node, item));
@@ -42,6 +56,12 @@ impl Walk<'_> {
             (_, Value::Scalar(_, value)) => self.text(value, shape),
             (_, Value::List(_)) => {}
         }
+    }
+
+    fn is_valid(&mut self, node: &Node<'_>, shape: &Shape) -> bool {
+        let before = self.findings.len();
+        self.node(node, shape);
+        self.findings.len() == before
     }
 
     fn inside(&mut self, step: Step, visit: impl FnOnce(&mut Self)) {
@@ -65,8 +85,12 @@ impl Walk<'_> {
                 (Some((_, shape)), _) => walk.node(&entry.node, shape),
                 (None, Shape::Fields(_)) => walk.unknown(entry, parent),
                 (None, Shape::Open(_, strays)) => walk.stray(entry, parent, strays),
-                (None, Shape::Labels) => walk.label(entry),
-                (None, _) => walk.node(&entry.node, &Shape::Text),
+                // Kustomize's directives never reach the server.
+                (None, Shape::Keyed(keys, _)) if !(keys.accepts)(&entry.key) && !entry.key.starts_with('$') => {
+                    walk.malformed(&entry.key, keys);
+                }
+                (None, Shape::Keyed(_, values) | Shape::Map(values)) => walk.node(&entry.node, values),
+                (None, _) => {}
             }
         });
     }
@@ -131,18 +155,6 @@ impl Walk<'_> {
         Findings::new(&unknown_field::RULE, self.findings).deny(self.path.clone(), message, fix);
     }
 
-    fn label(&mut self, entry: &Entry<'_>) {
-        if !is_qualified_name(&entry.key) {
-            return self.invalid(format!("{} is not a valid label key", quoted(&entry.key)), LABEL_SYNTAX);
-        }
-        match &entry.node.value {
-            Value::Scalar(Scalar::Text, value) if !value.is_empty() && !is_label_word(value) => {
-                self.invalid(format!("{} is not a valid label value", quoted(value)), LABEL_SYNTAX);
-            }
-            _ => self.node(&entry.node, &Shape::Text),
-        }
-    }
-
     fn wrong_type(&mut self, node: &Node<'_>, shape: &Shape) {
         let key = match self.path.0.last() {
             Some(Step::Key(key)) => key.to_string(),
@@ -158,6 +170,10 @@ impl Walk<'_> {
             (Shape::List(_), Value::Scalar(..)) if is_private => format!("Make it a list: {lead}[...]"),
             (_, Value::Scalar(..)) if is_private && expected == "a string" => format!("Quote it: {lead}\"...\""),
             (Shape::Bool, Value::Scalar(_, word)) => format!("Write {lead}{}", text::intent(word).unwrap_or(true)),
+            (Shape::Count | Shape::FileMode, Value::Scalar(_, word)) if word.parse::<u32>().is_ok() => {
+                format!("Remove the quotes: {lead}{word}")
+            }
+            (Shape::Count | Shape::FileMode, Value::Scalar(..)) => "Write a whole number, with no quotes.".into(),
             (Shape::List(item), Value::Scalar(_, word)) if item.type_name() == "a string" => {
                 format!("Write {lead}[{}]", text::yaml(word))
             }
@@ -174,7 +190,12 @@ impl Walk<'_> {
 
     fn text(&mut self, value: &str, shape: &Shape) {
         match shape {
-            Shape::Quantity => self.quantity(value),
+            // A required field that is empty is reported as missing.
+            Shape::Size if value.is_empty() => {}
+            Shape::Size if Size::new(value).nanos().is_some_and(|nanos| nanos <= 0) => {
+                self.invalid(format!("The size {} is not above zero", quoted(value)), "Request a size such as 10Gi.");
+            }
+            Shape::Size | Shape::Quantity if Size::new(value).nanos().is_none() => self.no_quantity(value),
             Shape::OneOf(known) if !known.contains(&value) => {
                 let choices = known.join(", ");
                 let choices = choices.trim_end_matches(", ");
@@ -185,46 +206,46 @@ impl Walk<'_> {
                 let fix = self.setting(fix, text::sure_miss(value, known.iter().copied()).filter(|it| !it.is_empty()));
                 self.invalid(format!("{} is not one of {choices}", quoted(value)), fix);
             }
-            Shape::Duration if !is_duration(value) => self.invalid(
-                format!("{} is not a duration", quoted(value)),
-                "Write one such as 10m or 1h30m. The units are ms, s, m and h.",
-            ),
             Shape::ClassName if value == "-" => self.invalid(
                 "\"-\" is a convention of some charts' values and not a valid name".into(),
                 "Write \"\" for no class, or leave the field out for the default class.",
             ),
-            Shape::Name | Shape::ClassName if !value.is_empty() && !is_dns_subdomain(value) => self.invalid(
-                format!("{} is not a valid name", quoted(value)),
-                "Use lower-case letters, digits, dashes and dots, and start and end with a letter or digit.",
-            ),
-            Shape::Provisioner if !value.is_empty() && !is_qualified_name(&value.to_lowercase()) => self.invalid(
-                format!("{} is not a valid provisioner name", quoted(value)),
-                "Use the driver's own name, such as ebs.csi.aws.com or rancher.io/local-path.",
-            ),
+            Shape::ClassName => self.text(value, &Shape::Form(&syntax::NAME)),
+            Shape::Form(_) if value.is_empty() && matches!(self.path.0.last(), Some(Step::Key(_))) => {}
+            Shape::Form(syntax) if !(syntax.accepts)(value) => self.malformed(value, syntax),
             _ => {}
         }
     }
 
-    fn quantity(&mut self, value: &str) {
-        match Size::new(value).nanos() {
-            _ if value.is_empty() => {}
-            Some(1..) => {}
-            Some(_) => {
-                self.invalid(format!("The size {} is not above zero", quoted(value)), "Request a size such as 10Gi.")
-            }
-            None => {
-                let (number, unit) = value.split_at(value.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(0));
-                let unit = unit.trim().chars().next().map(|c| c.to_ascii_uppercase()).filter(|c| "KMGTP".contains(*c));
-                let meant =
-                    unit.filter(|_| !number.is_empty()).map_or("10Gi".into(), |unit| format!("{number}{unit}i"));
-                let is_sure = [meant.clone(), format!("{meant}B")]
-                    .iter()
-                    .any(|it| it.eq_ignore_ascii_case(&value.replace(' ', "")));
-                let is_sure = is_sure && Size::new(&*meant).nanos().is_some();
-                let fix = self.setting(format!("Write a size such as {meant}."), is_sure.then_some(meant));
-                self.invalid(format!("{} is not a quantity", quoted(value)), fix);
-            }
+    fn malformed(&mut self, text: &str, syntax: &Syntax) {
+        let shown = if disclosure::may_be_credential(&self.path) { "This".into() } else { quoted(text) };
+        self.invalid(format!("{shown} is not {}", syntax.what), syntax.fix);
+    }
+
+    fn number(&mut self, node: &Node<'_>, shape: &Shape) {
+        let (number, word) = (node.to_json().as_f64().unwrap_or_default(), node.written().unwrap_or_default());
+        if number < 0.0 || number.fract() != 0.0 {
+            self.invalid(format!("{word} is not a whole number from zero up"), "Write such a number.");
+        } else if matches!(shape, Shape::FileMode) && number > f64::from(0o777) {
+            let fix = match u32::from_str_radix(word, 8) {
+                Ok(mode @ ..=0o777) => {
+                    format!("Write 0{word}, as the leading zero makes it octal. In JSON, write {mode}.")
+                }
+                _ => "Write a mode such as 0644.".into(),
+            };
+            self.invalid(format!("The mode {word} is above 0777, which is 511 in decimal"), fix);
         }
+    }
+
+    fn no_quantity(&mut self, value: &str) {
+        let (number, unit) = value.split_at(value.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(0));
+        let unit = unit.trim().chars().next().map(|c| c.to_ascii_uppercase()).filter(|c| "KMGTP".contains(*c));
+        let meant = unit.filter(|_| !number.is_empty()).map_or("10Gi".into(), |unit| format!("{number}{unit}i"));
+        let is_sure =
+            [meant.clone(), format!("{meant}B")].iter().any(|it| it.eq_ignore_ascii_case(&value.replace(' ', "")));
+        let is_sure = is_sure && Size::new(&*meant).nanos().is_some();
+        let fix = self.setting(format!("Write a size such as {meant}."), is_sure.then_some(meant));
+        self.invalid(format!("{} is not a quantity", quoted(value)), fix);
     }
 
     /// A fix that gives the field the value that was surely meant, if there is one.
@@ -233,29 +254,12 @@ impl Walk<'_> {
     }
 
     fn invalid(&mut self, problem: String, fix: impl Into<Fix>) {
-        let message = format!("{problem}, so Kubernetes refuses it.");
-        Findings::new(&invalid_field::RULE, self.findings).deny(self.path.clone(), message, fix);
+        let keys: Vec<_> = self.path.keys().collect();
+        if let ["spec", "volumeClaimTemplates", "metadata", "labels" | "annotations" | "finalizers", ..] = keys[..] {
+            let message = format!("{problem}. Kubernetes stores the StatefulSet, and then refuses its PVCs.");
+            Findings::new(&invalid_field::RULE, self.findings).warn(self.path.clone(), message, fix);
+        } else {
+            refuse(self.path.clone(), problem, fix, self.findings);
+        }
     }
-}
-
-const LABEL_SYNTAX: &str =
-    "Use up to 63 letters, digits, dashes, underscores and dots, and start and end with a letter or digit.";
-
-fn is_duration(text: &str) -> bool {
-    let is_numeric = |c: char| c.is_ascii_digit() || c == '.';
-    text.starts_with(|c: char| c.is_ascii_digit())
-        && !text.ends_with(is_numeric)
-        && text.split(is_numeric).all(|unit| ["", "ms", "s", "m", "h"].contains(&unit))
-}
-
-fn is_label_word(word: &str) -> bool {
-    let edge = |c: char| c.is_ascii_alphanumeric();
-    word.len() <= 63
-        && word.starts_with(edge)
-        && word.ends_with(edge)
-        && word.chars().all(|c| edge(c) || "-_.".contains(c))
-}
-
-fn is_qualified_name(name: &str) -> bool {
-    name.split_once('/').map_or(is_label_word(name), |(prefix, word)| is_dns_subdomain(prefix) && is_label_word(word))
 }

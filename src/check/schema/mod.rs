@@ -1,17 +1,22 @@
 //! What the API server would refuse in a class, a volume, a claim, a workload's storage, a HelmRelease or a Kustomization.
 
 mod claim;
+mod constraints;
 mod edits;
 mod fields;
 mod pod;
 mod release;
 mod shapes;
+mod syntax;
+mod volume;
+
+use std::fmt::Display;
 
 use crate::model::text::is_placeholder;
 use crate::model::{FieldPath, Kind, Object, Step};
 use crate::path;
-use crate::rules::files::missing_field;
-use crate::rules::{Finding, Findings};
+use crate::rules::files::{invalid_field, missing_field};
+use crate::rules::{Finding, Findings, Fix};
 use crate::yaml::{Node, Value};
 
 /// How much of the object that will be applied a document is.
@@ -44,7 +49,7 @@ pub fn check(object: &Object, node: &Node<'_>, extent: Extent) -> Vec<Finding> {
             require(node, &path![], &["provisioner"], fix, &mut findings);
         }
         Kind::PersistentVolumeClaim => check_named_claim(node, &path![], &mut findings),
-        Kind::PersistentVolume => check_volume(node, &mut findings),
+        Kind::PersistentVolume => volume::check(node, extent, &mut findings),
         Kind::StatefulSet => {
             let templates = node.get(&["spec", "volumeClaimTemplates"]).map_or(&[][..], Node::items);
             for (index, template) in templates.iter().enumerate() {
@@ -61,25 +66,8 @@ fn check_named_claim(claim: &Node<'_>, at: &FieldPath, findings: &mut Vec<Findin
     claim::check_claim(claim, at, findings);
 }
 
-fn check_volume(volume: &Node<'_>, findings: &mut Vec<Finding>) {
-    let at = &path![];
-    fields::check(volume, &shapes::VOLUME, path![], findings);
-    require_name(volume, at, findings);
-    require(volume, at, &["spec", "accessModes"], "Add it, such as accessModes: [ReadWriteOnce]", findings);
-    require(volume, at, &["spec", "capacity", "storage"], "Add it, such as capacity: {storage: 10Gi}", findings);
-    let has = |source: &str| volume.get(&["spec", source]).is_some();
-    let needs: [(_, &[_], _); 7] = [
-        ("csi", &["spec", "csi", "driver"], "Name the CSI driver."),
-        ("csi", &["spec", "csi", "volumeHandle"], "Give the driver's ID for the storage, unique among volumes."),
-        ("nfs", &["spec", "nfs", "server"], "Give the server's address."),
-        ("nfs", &["spec", "nfs", "path"], "Give the exported path."),
-        ("hostPath", &["spec", "hostPath", "path"], "Give the path on the node."),
-        ("local", &["spec", "local", "path"], "Give the path on the node."),
-        ("local", &["spec", "nodeAffinity"], "Name the node that has the path, by its label kubernetes.io/hostname."),
-    ];
-    for (_, keys, fix) in needs.into_iter().filter(|(source, ..)| has(source)) {
-        require(volume, at, keys, fix, findings);
-    }
+fn refuse(at: FieldPath, problem: impl Display, fix: impl Into<Fix>, findings: &mut Vec<Finding>) {
+    Findings::new(&invalid_field::RULE, findings).deny(at, format!("{problem}, so Kubernetes refuses it."), fix);
 }
 
 fn require_name(object: &Node<'_>, at: &FieldPath, findings: &mut Vec<Finding>) {

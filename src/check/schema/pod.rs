@@ -4,12 +4,11 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::claim::check_claim;
-use super::{fields, require, shapes};
+use super::{fields, refuse, require, shapes, syntax};
 use crate::model::text::{self, is_placeholder, quoted};
-use crate::model::{FieldPath, Kind, Workload, is_dns_label};
+use crate::model::{FieldPath, Kind, Workload, is_dns_label, is_dns_subdomain};
 use crate::path;
-use crate::rules::files::invalid_field;
-use crate::rules::{Finding, Findings};
+use crate::rules::Finding;
 use crate::yaml::Node;
 
 const REQUIRED: [[&str; 2]; 7] = [
@@ -22,12 +21,21 @@ const REQUIRED: [[&str; 2]; 7] = [
     ["csi", "driver"],
 ];
 
+const VOLUME_NAME_FIX: &str = "Use up to 63 lower-case letters, digits and dashes, here and in its mounts.";
+
 /// `may_gain_volumes`: a patch that is not in the input may add some.
 pub fn check(workload: &Workload, root: &Node<'_>, may_gain_volumes: bool, findings: &mut Vec<Finding>) {
     let (Some(spec), at) = (root.get(&["spec"]), workload.pod_path()) else { return };
     fields::check(spec, shapes::workload_spec(workload.kind), path!["spec"], findings);
     let Some(pod) = root.at(&at) else { return };
     let templates = items(spec, "volumeClaimTemplates").filter(|_| workload.kind == Kind::StatefulSet);
+    for (index, template) in templates.clone() {
+        let name = template.text_at(&["metadata", "name"]);
+        if is_dns_subdomain(name) && !is_dns_label(name) {
+            let at = path!["spec", "volumeClaimTemplates", index, "metadata", "name"];
+            refuse(at, format!("{} is not a valid volume name", quoted(name)), VOLUME_NAME_FIX, findings);
+        }
+    }
     let templates: BTreeSet<_> = templates.map(|(_, template)| template.text_at(&["metadata", "name"])).collect();
     let mut check = PodCheck { volumes: templates.clone(), claims: templates.clone(), unused: Vec::new(), findings };
     // A template replaces the volume of its name before that is validated.
@@ -72,10 +80,11 @@ impl<'n> PodCheck<'n, '_> {
         if !name.is_empty() && !self.volumes.insert(name) {
             self.refuse(at, "name", format!("Two volumes are named {}", quoted(name)), "Rename or remove one.");
         } else if !name.is_empty() && !is_dns_label(name) {
-            let fix = "Use up to 63 lower-case letters, digits and dashes, here and in its mounts.";
-            self.refuse(at, "name", format!("{} is not a valid volume name", quoted(name)), fix);
+            self.refuse(at, "name", format!("{} is not a valid volume name", quoted(name)), VOLUME_NAME_FIX);
         }
-        let mut sources = volume.entries().iter().filter(|entry| entry.node.is_map()).map(|entry| &*entry.key);
+        // Kubernetes drops `image` where its feature gate is off.
+        let sources = volume.entries().iter().filter(|entry| entry.node.is_map() && entry.key != "image");
+        let mut sources = sources.map(|entry| &*entry.key);
         if let (Some(first), Some(second)) = (sources.next(), sources.next()) {
             let problem = format!("The volume has two sources, {} and {}", quoted(first), quoted(second));
             self.refuse(
@@ -88,28 +97,29 @@ impl<'n> PodCheck<'n, '_> {
         for keys in REQUIRED.iter().filter(|[source, _]| volume.get(&[source]).is_some()) {
             require(volume, at, keys, "Fill it in, or remove the volume and its mounts.", self.findings);
         }
-        if !volume
-            .get(&["nfs", "path"])
-            .and_then(Node::written)
-            .is_none_or(|path| path.is_empty() || path.starts_with('/'))
-        {
-            self.refuse(
-                &at.join(path!["nfs"]),
-                "path",
-                "The NFS path is not absolute".into(),
-                "Begin it with a slash.",
-            );
-        }
         if let Some(template) = volume.get(&["ephemeral", "volumeClaimTemplate"]) {
-            check_claim(template, &at.join(path!["ephemeral", "volumeClaimTemplate"]), self.findings);
+            self.ephemeral(template, &at.join(path!["ephemeral", "volumeClaimTemplate"]));
         }
         if ["persistentVolumeClaim", "ephemeral"].iter().any(|source| volume.get(&[source]).is_some()) {
             self.claims.insert(name);
         }
     }
 
+    fn ephemeral(&mut self, template: &Node<'_>, at: &FieldPath) {
+        check_claim(template, at, self.findings);
+        for field in [path!["apiVersion"], path!["kind"], path!["metadata", "name"], path!["metadata", "namespace"]] {
+            if template.at(&field).is_some_and(|node| !node.is_null() && node.written() != Some("")) {
+                let problem = format!("The template of an ephemeral volume has {field}");
+                let fix = "Remove it. The template takes only spec, labels and annotations, and its PVC is named after the pod.";
+                refuse(at.join(field), problem, fix, self.findings);
+            }
+        }
+    }
+
     fn container(&mut self, container: &Node<'_>, at: &FieldPath, is_open: bool) {
-        let (mut paths, mut mounted) = (HashSet::new(), HashSet::new());
+        let (mut paths, mut mounted, mut devices) = (HashSet::new(), HashSet::new(), HashSet::new());
+        let may_be_privileged =
+            container.get(&["securityContext", "privileged"]).is_some_and(|it| it.to_json() != false);
         for (list, path_key) in [("volumeMounts", "mountPath"), ("volumeDevices", "devicePath")] {
             for (index, entry) in items(container, list) {
                 let (at, name, path) = (at.join(path![list, index]), name_of(entry), entry.text_at(&[path_key]));
@@ -126,11 +136,27 @@ impl<'n> PodCheck<'n, '_> {
                 } else if mounted.contains(name) {
                     let problem = format!("The container has {} both as a mount and as a device", quoted(name));
                     self.refuse(&at, "name", problem, "Keep the device for a Block PVC, and the mount for any other.");
+                } else if !devices.insert(name) {
+                    self.refuse(
+                        &at,
+                        "name",
+                        format!("The container has the device {} twice", quoted(name)),
+                        "Keep one.",
+                    );
                 } else if !self.claims.contains(name) {
                     let problem = format!("{} is no PVC, and only a PVC can be a device", quoted(name));
                     self.refuse(&at, "name", problem, "Mount it under volumeMounts, or use a Block PVC.");
                 }
                 self.sub_path(entry, &at);
+                if entry.text_at(&["mountPropagation"]) == "Bidirectional" && !may_be_privileged && !is_open {
+                    let problem = "The mount is Bidirectional in a container that is not privileged".into();
+                    self.refuse(
+                        &at,
+                        "mountPropagation",
+                        problem,
+                        "Use HostToContainer, or set securityContext.privileged.",
+                    );
+                }
             }
         }
     }
@@ -150,9 +176,7 @@ impl<'n> PodCheck<'n, '_> {
 
     fn sub_path(&mut self, mount: &Node<'_>, at: &FieldPath) {
         let paths = ["subPath", "subPathExpr"].map(|key| (key, mount.text_at(&[key])));
-        for (key, _) in
-            paths.iter().filter(|(_, path)| path.starts_with('/') || path.split('/').any(|step| step == ".."))
-        {
+        for (key, _) in paths.iter().filter(|(_, path)| path.starts_with('/') || syntax::steps_back(path)) {
             let problem = format!("{key} is absolute or has a \"..\"");
             self.refuse(at, key, problem, "Write a path within the volume, with no leading slash.");
         }
@@ -162,7 +186,6 @@ impl<'n> PodCheck<'n, '_> {
     }
 
     fn refuse(&mut self, at: &FieldPath, key: &'static str, problem: String, fix: &str) {
-        let message = format!("{problem}, so Kubernetes refuses it.");
-        Findings::new(&invalid_field::RULE, self.findings).deny(at.join(path![key]), message, fix);
+        refuse(at.join(path![key]), problem, fix, self.findings);
     }
 }

@@ -1,46 +1,60 @@
 //! The fields of classes, claims, volumes, pods, HelmReleases and Kustomizations, as the API server knows them.
 
+use super::constraints::{self, Constraint};
+use super::syntax::{self, Syntax};
 use crate::model::Kind;
 
 pub enum Shape {
     Any,
     Text,
     Bool,
-    /// A DNS subdomain.
-    Name,
+    /// A whole number from zero up.
+    Count,
+    FileMode,
+    /// Text of this form.
+    Form(&'static Syntax),
     /// A class's name, or `""`.
     ClassName,
-    /// A label's key in any letter case.
-    Provisioner,
+    /// A quantity above zero.
+    Size,
     Quantity,
-    /// As Flux's CRDs take it.
-    Duration,
     OneOf(&'static [&'static str]),
     List(&'static Shape),
-    /// A map of strings.
-    Strings,
-    Labels,
-    Parameters,
+    /// Any keys, with values of this shape.
+    Map(&'static Shape),
+    /// The same, with keys of this form.
+    Keyed(&'static Syntax, &'static Shape),
     Fields(&'static [(&'static str, Shape)]),
     /// Some of a map's fields. Any other is a mistake only if it nearly matches one, or is among the strays.
     Open(&'static [(&'static str, Shape)], &'static Strays),
+    /// A map that must have these fields.
+    Needs(&'static [&'static str], &'static Shape),
+    Meets(Constraint, &'static Shape),
 }
 
 /// Keys that are often put at the wrong level, and where they belong.
 pub type Strays = [(&'static [&'static str], &'static str)];
 
 use Shape::{
-    Any, Bool, ClassName, Duration, Fields, Labels, List, Name, OneOf, Open, Parameters, Provisioner, Quantity,
-    Strings, Text,
+    Any, Bool, ClassName, Count, Fields, FileMode, Form, Keyed, List, Map, Meets, Needs, OneOf, Open, Quantity, Size,
+    Text,
 };
 
+const NAME: Shape = Form(&syntax::NAME);
+const DURATION: Shape = Form(&syntax::DURATION);
+const DIRECT_PATH: Shape = Form(&syntax::DIRECT_PATH);
+const LABEL_KEY: Shape = Form(&syntax::LABEL_KEY);
+const LABEL_VALUE: Shape = Form(&syntax::LABEL_VALUE);
+const LABELS: Shape = Keyed(&syntax::LABEL_KEY, &LABEL_VALUE);
+const STRINGS: Shape = Map(&Text);
+
 const METADATA: Shape = Fields(&[
-    ("name", Name),
+    ("name", NAME),
     ("generateName", Text),
     ("namespace", Text),
-    ("labels", Labels),
-    ("annotations", Strings),
-    ("finalizers", List(&Text)),
+    ("labels", LABELS),
+    ("annotations", Keyed(&syntax::ANNOTATION_KEY, &Text)),
+    ("finalizers", List(&Form(&syntax::FINALIZER))),
     ("ownerReferences", Any),
     ("managedFields", Any),
     ("uid", Any),
@@ -57,31 +71,52 @@ pub const CLASS: Shape = Fields(&[
     ("apiVersion", Any),
     ("kind", Any),
     ("metadata", METADATA),
-    ("provisioner", Provisioner),
-    ("parameters", Parameters),
-    ("reclaimPolicy", OneOf(&["Delete", "Retain"])),
+    ("provisioner", Form(&syntax::PROVISIONER)),
+    ("parameters", Meets(constraints::has_no_empty_key, &STRINGS)),
+    ("reclaimPolicy", OneOf(&["Delete", "Retain", ""])),
     ("volumeBindingMode", OneOf(&["Immediate", "WaitForFirstConsumer"])),
     ("allowVolumeExpansion", Bool),
     ("mountOptions", List(&Text)),
-    (
-        "allowedTopologies",
-        List(&Fields(&[("matchLabelExpressions", List(&Fields(&[("key", Text), ("values", List(&Text))])))])),
-    ),
+    ("allowedTopologies", Meets(constraints::items_differ, &List(&TOPOLOGY_TERM))),
 ]);
 
-const EXPRESSION: Shape =
-    Fields(&[("key", Text), ("operator", OneOf(&["In", "NotIn", "Exists", "DoesNotExist"])), ("values", List(&Text))]);
+const TOPOLOGY_TERM: Shape = Needs(
+    &["matchLabelExpressions"],
+    &Fields(&[("matchLabelExpressions", Meets(constraints::keys_differ, &List(&TOPOLOGY_LABEL)))]),
+);
 
-const ACCESS_MODES: Shape = List(&OneOf(&["ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod"]));
+const TOPOLOGY_LABEL: Shape = Needs(
+    &["key", "values"],
+    &Fields(&[("key", LABEL_KEY), ("values", Meets(constraints::items_differ, &List(&Text)))]),
+);
+
+macro_rules! expressions {
+    ($key:expr, $operators:expr, $value:expr) => {
+        List(&Meets(
+            constraints::values_fit_operator,
+            &Needs(
+                &["key", "operator"],
+                &Fields(&[("key", $key), ("operator", OneOf(&$operators)), ("values", List(&$value))]),
+            ),
+        ))
+    };
+}
+
+const LABEL_EXPRESSIONS: Shape = expressions!(LABEL_KEY, ["In", "NotIn", "Exists", "DoesNotExist"], LABEL_VALUE);
+
+const ACCESS_MODES: Shape = Meets(
+    constraints::single_pod_mode_is_alone,
+    &List(&OneOf(&["ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod"])),
+);
 
 const CLAIM_SPEC: Shape = Fields(&[
     ("accessModes", ACCESS_MODES),
-    ("resources", Fields(&[("requests", Fields(&[("storage", Quantity)])), ("limits", Any), ("claims", Any)])),
+    ("resources", Fields(&[("requests", Fields(&[("storage", Size)])), ("limits", Map(&Quantity)), ("claims", Any)])),
     ("storageClassName", ClassName),
     ("volumeMode", OneOf(&["Filesystem", "Block"])),
     ("volumeName", Text),
     ("volumeAttributesClassName", ClassName),
-    ("selector", Fields(&[("matchLabels", Labels), ("matchExpressions", List(&EXPRESSION))])),
+    ("selector", Fields(&[("matchLabels", LABELS), ("matchExpressions", LABEL_EXPRESSIONS)])),
     ("dataSource", Fields(&[("apiGroup", Text), ("kind", Text), ("name", Text)])),
     ("dataSourceRef", Fields(&[("apiGroup", Text), ("kind", Text), ("name", Text), ("namespace", Text)])),
 ]);
@@ -89,44 +124,55 @@ const CLAIM_SPEC: Shape = Fields(&[
 pub const CLAIM: Shape =
     Fields(&[("apiVersion", Any), ("kind", Any), ("metadata", METADATA), ("spec", CLAIM_SPEC), ("status", Any)]);
 
-const SECRET_REF: Shape = Fields(&[("name", Text), ("namespace", Text)]);
+const SECRET_REF: Shape =
+    Needs(&["name", "namespace"], &Fields(&[("name", NAME), ("namespace", Form(&syntax::NAMESPACE))]));
 
 const CSI: Shape = Fields(&[
-    ("driver", Text),
+    ("driver", Form(&syntax::DRIVER)),
     ("volumeHandle", Text),
     ("fsType", Text),
     ("readOnly", Bool),
-    ("volumeAttributes", Strings),
+    ("volumeAttributes", STRINGS),
     ("controllerPublishSecretRef", SECRET_REF),
     ("controllerExpandSecretRef", SECRET_REF),
-    ("nodeStageSecretRef", SECRET_REF),
+    // The API server does not validate this one.
+    ("nodeStageSecretRef", Fields(&[("name", Text), ("namespace", Text)])),
     ("nodePublishSecretRef", SECRET_REF),
     ("nodeExpandSecretRef", SECRET_REF),
 ]);
 
-const NODE_EXPRESSIONS: Shape = List(&Fields(&[
-    ("key", Text),
-    ("operator", OneOf(&["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"])),
-    ("values", List(&Text)),
+const NODE_TERMS: Shape = List(&Fields(&[
+    ("matchExpressions", expressions!(LABEL_KEY, ["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"], LABEL_VALUE)),
+    ("matchFields", expressions!(OneOf(&["metadata.name"]), ["In", "NotIn"], NAME)),
 ]));
 
-const NODE_TERMS: Shape = List(&Fields(&[("matchExpressions", NODE_EXPRESSIONS), ("matchFields", NODE_EXPRESSIONS)]));
+const NODE_SELECTOR: Shape = Needs(&["nodeSelectorTerms"], &Fields(&[("nodeSelectorTerms", NODE_TERMS)]));
+
+const CLAIM_REF: Shape = Fields(&[
+    ("name", Text),
+    ("namespace", Text),
+    ("apiVersion", Text),
+    ("kind", Text),
+    ("uid", Text),
+    ("resourceVersion", Text),
+    ("fieldPath", Text),
+]);
 
 #[rustfmt::skip]
 const VOLUME_SPEC: Shape = Fields(&[
-    ("capacity", Fields(&[("storage", Quantity)])),
+    ("capacity", Meets(constraints::has_only_storage, &Fields(&[("storage", Size)]))),
     ("accessModes", ACCESS_MODES),
-    ("persistentVolumeReclaimPolicy", OneOf(&["Delete", "Retain", "Recycle"])),
+    ("persistentVolumeReclaimPolicy", OneOf(&["Delete", "Retain", "Recycle", ""])),
     ("storageClassName", ClassName),
     ("volumeMode", OneOf(&["Filesystem", "Block"])),
     ("volumeAttributesClassName", ClassName),
     ("mountOptions", List(&Text)),
-    ("claimRef", Any),
-    ("nodeAffinity", Fields(&[("required", Fields(&[("nodeSelectorTerms", NODE_TERMS)]))])),
+    ("claimRef", CLAIM_REF),
+    ("nodeAffinity", Needs(&["required"], &Fields(&[("required", NODE_SELECTOR)]))),
     ("csi", CSI),
-    ("nfs", Fields(&[("server", Text), ("path", Text), ("readOnly", Bool)])),
-    ("hostPath", Fields(&[("path", Text), ("type", Text)])),
-    ("local", Fields(&[("path", Text), ("fsType", Text)])),
+    ("nfs", Fields(&[("server", Text), ("path", Form(&syntax::ABSOLUTE_PATH)), ("readOnly", Bool)])),
+    ("hostPath", Fields(&[("path", DIRECT_PATH), ("type", HOST_PATH_TYPE)])),
+    ("local", Fields(&[("path", DIRECT_PATH), ("fsType", Text)])),
     ("awsElasticBlockStore", Any), ("azureDisk", Any), ("azureFile", Any), ("cephfs", Any), ("cinder", Any),
     ("fc", Any), ("flexVolume", Any), ("flocker", Any), ("gcePersistentDisk", Any), ("glusterfs", Any),
     ("iscsi", Any), ("photonPersistentDisk", Any), ("portworxVolume", Any), ("quobyte", Any), ("rbd", Any),
@@ -158,16 +204,29 @@ const fn pod_part(fields: &'static [(&'static str, Shape)]) -> Shape {
 const HOST_PATH_TYPE: Shape =
     OneOf(&["Directory", "DirectoryOrCreate", "File", "FileOrCreate", "Socket", "CharDevice", "BlockDevice", ""]);
 
+const FILES: Shape = List(&Needs(
+    &["key", "path"],
+    &Open(&[("key", Text), ("path", Form(&syntax::FILE_IN_VOLUME)), ("mode", FileMode)], &[]),
+));
+
+const INLINE_CSI: Shape = pod_part(&[
+    ("driver", Form(&syntax::DRIVER)),
+    ("readOnly", Bool),
+    ("volumeAttributes", STRINGS),
+    ("nodePublishSecretRef", Needs(&["name"], &Fields(&[("name", NAME)]))),
+]);
+
 const POD_VOLUME: Shape = pod_part(&[
     ("name", Text),
     ("persistentVolumeClaim", pod_part(&[("claimName", Text), ("readOnly", Bool)])),
-    ("ephemeral", pod_part(&[("volumeClaimTemplate", Any)])),
-    ("secret", pod_part(&[("secretName", Text), ("items", Any), ("defaultMode", Any), ("optional", Bool)])),
-    ("configMap", pod_part(&[("name", Text), ("items", Any), ("defaultMode", Any), ("optional", Bool)])),
-    ("emptyDir", pod_part(&[("medium", Text), ("sizeLimit", Any)])),
-    ("hostPath", pod_part(&[("path", Text), ("type", HOST_PATH_TYPE)])),
-    ("nfs", pod_part(&[("server", Text), ("path", Text), ("readOnly", Bool)])),
-    ("csi", pod_part(&[("driver", Text), ("readOnly", Bool), ("volumeAttributes", Strings)])),
+    ("ephemeral", Needs(&["volumeClaimTemplate"], &pod_part(&[("volumeClaimTemplate", Any)]))),
+    ("secret", pod_part(&[("secretName", Text), ("items", FILES), ("defaultMode", FileMode), ("optional", Bool)])),
+    ("configMap", pod_part(&[("name", Text), ("items", FILES), ("defaultMode", FileMode), ("optional", Bool)])),
+    ("emptyDir", pod_part(&[("medium", Text), ("sizeLimit", Meets(constraints::is_not_negative, &Quantity))])),
+    ("hostPath", pod_part(&[("path", DIRECT_PATH), ("type", HOST_PATH_TYPE)])),
+    ("nfs", pod_part(&[("server", Text), ("path", Form(&syntax::ABSOLUTE_PATH)), ("readOnly", Bool)])),
+    ("csi", INLINE_CSI),
+    ("projected", Open(&[("defaultMode", FileMode)], &[])),
 ]);
 
 const MOUNT: Shape = pod_part(&[
@@ -177,21 +236,42 @@ const MOUNT: Shape = pod_part(&[
     ("subPathExpr", Text),
     ("readOnly", Bool),
     ("mountPropagation", OneOf(&["None", "HostToContainer", "Bidirectional"])),
+    ("recursiveReadOnly", OneOf(&["Disabled", "IfPossible", "Enabled"])),
 ]);
 
-const DEVICE: Shape = pod_part(&[("name", Text), ("devicePath", Text)]);
-const CONTAINER: Shape = pod_part(&[("volumeMounts", List(&MOUNT)), ("volumeDevices", List(&DEVICE))]);
-const POD_SPEC: Shape =
-    pod_part(&[("volumes", List(&POD_VOLUME)), ("initContainers", List(&CONTAINER)), ("containers", List(&CONTAINER))]);
+const DEVICE: Shape = pod_part(&[("name", Text), ("devicePath", DIRECT_PATH)]);
+const CONTAINER: Shape = pod_part(&[
+    ("volumeMounts", List(&Meets(constraints::recursive_mount_is_read_only, &MOUNT))),
+    ("volumeDevices", List(&DEVICE)),
+]);
+const POD_SPEC: Shape = pod_part(&[
+    ("volumes", List(&POD_VOLUME)),
+    ("initContainers", List(&CONTAINER)),
+    ("containers", List(&CONTAINER)),
+    ("nodeSelector", LABELS),
+]);
 const POD_TEMPLATE: Shape = pod_part(&[("spec", POD_SPEC)]);
-const WORKLOAD_SPEC: Shape = pod_part(&[("template", POD_TEMPLATE)]);
+const JOB_SPEC: Shape =
+    pod_part(&[("template", POD_TEMPLATE), ("parallelism", Count), ("completions", Count), ("suspend", Bool)]);
+const RETENTION: Shape = OneOf(&["Retain", "Delete", ""]);
+
+const STATEFUL_SET_SPEC: Shape = pod_part(&[
+    ("template", POD_TEMPLATE),
+    ("replicas", Count),
+    ("volumeClaimTemplates", List(&Any)),
+    ("persistentVolumeClaimRetentionPolicy", Fields(&[("whenDeleted", RETENTION), ("whenScaled", RETENTION)])),
+]);
 
 pub fn workload_spec(kind: Kind) -> &'static Shape {
     match kind {
         Kind::Pod => &POD_SPEC,
-        Kind::StatefulSet => &const { pod_part(&[("template", POD_TEMPLATE), ("volumeClaimTemplates", List(&Any))]) },
-        Kind::CronJob => &const { pod_part(&[("jobTemplate", Open(&[("spec", WORKLOAD_SPEC)], POD_STRAYS))]) },
-        _ => &WORKLOAD_SPEC,
+        Kind::Deployment => &const { pod_part(&[("template", POD_TEMPLATE), ("replicas", Count)]) },
+        Kind::StatefulSet => &STATEFUL_SET_SPEC,
+        Kind::Job => &JOB_SPEC,
+        Kind::CronJob => {
+            &const { pod_part(&[("jobTemplate", Open(&[("spec", JOB_SPEC)], POD_STRAYS)), ("suspend", Bool)]) }
+        }
+        _ => &const { pod_part(&[("template", POD_TEMPLATE)]) },
     }
 }
 
@@ -210,7 +290,7 @@ const fn release_part(fields: &'static [(&'static str, Shape)]) -> Shape {
 const CHART_SPEC: Shape = release_part(&[
     ("chart", Text),
     ("version", Text),
-    ("interval", Duration),
+    ("interval", DURATION),
     ("reconcileStrategy", OneOf(&["ChartVersion", "Revision"])),
     ("sourceRef", release_part(&[("kind", OneOf(&["HelmRepository", "GitRepository", "Bucket"])), ("name", Text)])),
     ("valuesFile", Any),
@@ -223,8 +303,8 @@ const REMEDIATION: Shape = release_part(&[("retries", Any), ("strategy", OneOf(&
 pub const RELEASE_SPEC: Shape = release_part(&[
     ("chart", release_part(&[("spec", CHART_SPEC)])),
     ("chartRef", release_part(&[("kind", OneOf(&["OCIRepository", "HelmChart", "ExternalArtifact"])), ("name", Text)])),
-    ("interval", Duration),
-    ("timeout", Duration),
+    ("interval", DURATION),
+    ("timeout", DURATION),
     ("releaseName", Text),
     ("targetNamespace", Text),
     ("storageNamespace", Text),
@@ -249,31 +329,37 @@ const SUBSTITUTE_FROM: Shape = kustomization_part(&[("kind", OneOf(&["ConfigMap"
 pub const KUSTOMIZATION_SPEC: Shape = kustomization_part(&[
     ("sourceRef", kustomization_part(&[("kind", SOURCE_KIND), ("name", Text), ("namespace", Text)])),
     ("path", Text),
-    ("interval", Duration),
-    ("retryInterval", Duration),
-    ("timeout", Duration),
+    ("interval", DURATION),
+    ("retryInterval", DURATION),
+    ("timeout", DURATION),
     ("prune", Bool),
     ("wait", Bool),
     ("targetNamespace", Text),
     ("dependsOn", Any),
     ("healthChecks", Any),
     ("components", List(&Text)),
-    ("postBuild", kustomization_part(&[("substitute", Strings), ("substituteFrom", List(&SUBSTITUTE_FROM))])),
+    ("postBuild", kustomization_part(&[("substitute", STRINGS), ("substituteFrom", List(&SUBSTITUTE_FROM))])),
 ]);
 
 impl Shape {
+    /// Without what it requires of the whole.
+    pub fn plain(&self) -> &Self {
+        if let Needs(_, shape) | Meets(_, shape) = self { shape.plain() } else { self }
+    }
+
     /// The type, as [`crate::yaml::Node::type_name`] words it.
     pub fn type_name(&self) -> &'static str {
-        match self {
+        match self.plain() {
             Bool => "a boolean",
+            Count | FileMode => "a number",
             List(_) => "a list",
-            Strings | Labels | Parameters | Fields(_) | Open(..) => "a map",
+            Map(_) | Keyed(..) | Fields(_) | Open(..) => "a map",
             _ => "a string",
         }
     }
 
     pub fn fields(&self) -> &'static [(&'static str, Shape)] {
-        if let Fields(fields) | Open(fields, _) = self { fields } else { &[] }
+        if let Fields(fields) | Open(fields, _) = self.plain() { fields } else { &[] }
     }
 
     /// The keys that lead to the shallowest field of this name.

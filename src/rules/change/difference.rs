@@ -1,4 +1,4 @@
-//! Compares fields as the API server does: with its defaults, sizes by value, and an empty field like a missing one.
+//! Compares fields as the API server does: with its defaults, sizes by value, and most empty fields like missing ones.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -59,7 +59,7 @@ pub fn between(old: Option<&Value>, new: Option<&Value>, mut at: FieldPath, cx: 
 }
 
 fn compare(old: &Value, new: &Value, at: &mut FieldPath, cx: &Context<'_>, found: &mut Vec<Difference>) {
-    let both = [old, new];
+    let (both, known) = ([old, new], found.len());
     let mut descend = |step: Step, old, new| {
         at.0.push(step);
         compare(old, new, at, cx, found);
@@ -70,14 +70,29 @@ fn compare(old: &Value, new: &Value, at: &mut FieldPath, cx: &Context<'_>, found
     }
     if both.iter().any(|value| value.is_object()) {
         let keys: BTreeSet<_> = both.iter().filter_map(|value| value.as_object()).flat_map(|map| map.keys()).collect();
-        return keys.into_iter().for_each(|key| descend(key.into(), &old[key], &new[key]));
+        // Server-side apply stores a null among strings as an empty string.
+        let is_stored_null = |key: &String| {
+            [(old, new), (new, old)].iter().any(|(one, other)| one[key] == "" && other.get(key) == Some(&Value::Null))
+        };
+        keys.into_iter().filter(|key| !is_stored_null(key)).for_each(|key| descend(key.into(), &old[key], &new[key]));
+        if found.len() == known && both.iter().any(|value| value.is_null()) && keeps_empty(at) {
+            let [old, new] = both.map(|value| (!value.is_null()).then(|| "{}".into()));
+            found.push(Difference { path: at.clone(), old, new });
+        }
+        return;
     }
     if both.iter().any(|value| value[0].is_object()) {
         let length = both.iter().filter_map(|value| value.as_array()).map(Vec::len).max().unwrap_or_default();
         return (0..length).for_each(|index| descend(index.into(), &old[index], &new[index]));
     }
     let (parent, key) = last_keys(at);
-    let [old, new] = both.map(|value| effective(value, parent, key));
+    let is_empty_for_absent = (old.is_null() || new.is_null()) && keeps_empty(at);
+    let [old, new] =
+        both.map(
+            |value| {
+                if is_empty_for_absent && *value == "" { Some(String::new()) } else { effective(value, parent, key) }
+            },
+        );
     let is_same_size =
         |(old, new): (&String, &String)| Size::new(old).compare(&Size::new(new)).is_none_or(|o| o.is_eq());
     let is_same = old == new
@@ -85,6 +100,17 @@ fn compare(old: &Value, new: &Value, at: &mut FieldPath, cx: &Context<'_>, found
         || (["requests", "limits"].contains(&parent) && old.as_ref().zip(new.as_ref()).is_some_and(is_same_size));
     if !is_same {
         found.push(Difference { path: at.clone(), old, new });
+    }
+}
+
+/// Whether the API server tells an empty value here from none: in a map of strings, and in an optional field.
+fn keeps_empty(path: &FieldPath) -> bool {
+    match last_keys(path) {
+        // Of an object's own annotations, it compares only the value.
+        ("labels" | "annotations", _) => !path.starts_with("metadata"),
+        ("parameters" | "matchLabels" | "volumeAttributes" | "options", _) | ("local", "fsType") => true,
+        (_, "selector" | "apiGroup" | "volumeAttributesClassName") => true,
+        (_, key) => key == "secretRef" || key.ends_with("SecretRef"),
     }
 }
 
@@ -98,9 +124,9 @@ fn effective(value: &Value, parent: &str, key: &str) -> Option<String> {
     let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let written = match value {
         Value::Null | Value::Bool(false) => String::new(),
-        Value::Number(_) if *value == 0 => String::new(),
-        // An empty class is a choice.
-        Value::String(class) if key == "storageClassName" => return Some(class.clone()),
+        Value::Number(_) if *value == 0 && key != "storage" => String::new(),
+        // Empty, these do not get their default.
+        Value::String(text) if ["storageClassName", "reclaimPolicy"].contains(&key) => return Some(text.clone()),
         Value::Array(items) => items.iter().map(text).collect::<Vec<_>>().join(", "),
         other => text(other),
     };

@@ -7,8 +7,8 @@ pub static RULE: Rule = Rule {
     severities: Severities::DenyOrWarn,
     effect: Effect::ApplyFails,
     traits: &[Trait::RefusedAsInvalid],
-    explanation: "A stored PV keeps its source, its `volumeMode` and, once set, its `nodeAffinity`. Its size, access modes, \
-        class, mount options and reclaim policy may change. The feature gate MutablePVNodeAffinity lets `nodeAffinity` \
+    explanation: "A stored PV keeps its source, its `volumeMode` and, once set, its `nodeAffinity` and some VolumeAttributesClass. \
+        Its size, access modes, class, mount options and reclaim policy may change. The feature gate MutablePVNodeAffinity lets `nodeAffinity` \
         change. It is alpha and off from Kubernetes 1.35 to 1.37, and on later versions that change is a warning.",
     example: Example(&[
         STORED,
@@ -42,9 +42,14 @@ fn check(update: &Update<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     }
     let mut affinity = if stored.node_affinity().is_some() { changes("nodeAffinity") } else { Vec::new() };
     affinity.retain(|change| !renames_beta_label(change));
-    for (differences, is_certain) in
-        [(source, true), (changes("volumeMode"), true), (affinity, cx.version <= AFFINITY_FIXED_UNTIL)]
-    {
+    let mut attributes_class = changes("volumeAttributesClassName");
+    attributes_class.retain(|change| change.new.is_none());
+    for (differences, is_certain) in [
+        (source, true),
+        (changes("volumeMode"), true),
+        (attributes_class, true),
+        (affinity, cx.version <= AFFINITY_FIXED_UNTIL),
+    ] {
         if let Some((path, message)) = difference::refusal(&differences, Kind::PersistentVolume) {
             out.add(Severity::deny_if(is_certain), path, message, FIX);
         }

@@ -40,13 +40,18 @@ fn a_claim_and_a_volume_are_mended() {
     for (right, wrong) in [("Once", "One"), ("[ReadWriteOnce]", "ReadWriteOnce"), ("1Gi", "1GiB"), ("Modes", "Mode")] {
         becomes("", &good.replace(right, wrong), &good);
     }
-    becomes(&good, "  storageClass: gp3\n", "  storageClassName: gp3\n");
-    becomes(&good, "storageClassName: gp3\n", "  storageClassName: gp3\n");
-    becomes(
-        &good,
-        "  dataSource: {kind: volumesnapshot, name: a}\n",
-        "  dataSource: {kind: VolumeSnapshot, apiGroup: snapshot.storage.k8s.io, name: a}\n",
-    );
+    let cluster = Folder::with(&[("stored.yaml", CLASS)]);
+    for (before, after) in [
+        ("  storageClass: gp3\n", "  storageClassName: gp3\n"),
+        ("storageClassName: gp3\n", "  storageClassName: gp3\n"),
+        (
+            "  dataSource: {kind: volumesnapshot, name: a}\n",
+            "  dataSource: {kind: VolumeSnapshot, apiGroup: snapshot.storage.k8s.io, name: a}\n",
+        ),
+    ] {
+        let (text, _) = fixed(&format!("{good}{before}"), &["--stored", cluster.0.path().to_str().unwrap()]);
+        assert_eq!(text, format!("{good}{after}"));
+    }
     becomes(VOLUME, "  reclaimPolicy: Retain\n", "  persistentVolumeReclaimPolicy: Retain\n");
 }
 

@@ -10,6 +10,9 @@ use crate::support::Folder;
 /// Their examples show a mistake with several answers. answers.rs has those with one.
 const MENDED_ELSEWHERE: [&str; 2] = ["invalid-parameter", "class-change-refused"];
 
+/// A cluster in which the examples' claims are new.
+const NAMESPACE: &str = "{apiVersion: v1, kind: Namespace, metadata: {name: default}}";
+
 #[test]
 fn a_bad_example_with_a_safe_fix_becomes_clean_and_keeps_its_comments() {
     let mut mended = BTreeSet::new();
@@ -17,14 +20,13 @@ fn a_bad_example_with_a_safe_fix_becomes_clean_and_keeps_its_comments() {
         let example = rule.example.bad();
         let version = example.lines().next().unwrap().strip_prefix("# Kubernetes ").unwrap_or("1.34");
         let (stored, bad) =
-            example.rsplit_once("\n---\n").filter(|_| example.contains("--stored")).unwrap_or(("", &example));
+            example.rsplit_once("\n---\n").filter(|_| example.contains("--stored")).unwrap_or((NAMESPACE, &example));
         let cluster = Folder::with(&[("stored.yaml", stored)]);
         let path = cluster.0.path().to_str().unwrap();
-        let scope = if stored.is_empty() { "--whole-cluster".into() } else { format!("--stored={path}") };
         let commented = |(index, line)| format!("{line} # note {index}.\n");
         let before: String = bad.lines().enumerate().map(commented).collect();
 
-        let (after, checked) = fixed(&before, &[&scope, "--kube-version", version]);
+        let (after, checked) = fixed(&before, &["--stored", path, "--kube-version", version]);
         if after != before {
             checked.is_clean();
             for index in 0..bad.lines().count() {

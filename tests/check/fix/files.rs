@@ -1,7 +1,7 @@
 //! Writing files, and saying what changed.
 
 use std::fs::{self, Permissions};
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 
 use super::{FILE, read, release};
 use crate::command::Run;
@@ -51,11 +51,35 @@ fn a_link_and_a_mode_stay_and_a_read_only_file_is_left_alone() {
     assert_eq!(read(&folder, FILE), before);
 
     fs::set_permissions(&real, Permissions::from_mode(0o750)).unwrap();
+    let inode = real.metadata().unwrap().ino();
     folder.check(&["--fix", FILE]).is_clean();
     assert_eq!(read(&folder, "real/class.yaml"), after);
     assert!(link.is_symlink());
+    assert_eq!(real.metadata().unwrap().ino(), inode, "the owner, the ACL and other attributes are the inode's");
     assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o750);
     assert_eq!(fs::read_dir(real.parent().unwrap()).unwrap().count(), 1);
+}
+
+#[test]
+fn no_file_outside_the_named_folders_changes() {
+    let [before, after] = before_and_after();
+    let folder = Folder::with(&[("base/class.yaml", &before), ("apps/README", "")]);
+    let path = |name: &str| folder.0.path().join(name);
+    for (target, link, named) in
+        [("../base/class.yaml", "apps/a.yaml", "apps/a.yaml"), ("../base", "apps/base", "apps")]
+    {
+        symlink(target, path(link)).unwrap();
+        folder.check(&["--fix", named]).notes(&["a link leads out of the folder"]).finds("misplaced-field", "Move");
+        fs::remove_file(path(link)).unwrap();
+    }
+    fs::hard_link(path("base/class.yaml"), path("apps/a.yaml")).unwrap();
+    folder.check(&["--fix", "apps"]).notes(&["it has a hard link"]).finds("misplaced-field", "Move");
+    assert_eq!(read(&folder, "base/class.yaml"), before);
+
+    fs::remove_file(path("apps/a.yaml")).unwrap();
+    symlink("../base", path("apps/base")).unwrap();
+    folder.check(&["--fix", "apps", "base"]).is_clean();
+    assert_eq!(read(&folder, "base/class.yaml"), after);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod answers;
 mod examples;
 mod files;
+mod hazards;
 mod layouts;
 mod properties;
 mod restraint;

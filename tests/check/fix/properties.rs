@@ -42,15 +42,14 @@ fn object(rng: &mut Rng, name: String) -> (Value, Value) {
         ];
         (json!({"apiVersion": "storage.k8s.io/v1", "kind": "StorageClass", "provisioner": "ebs.csi.aws.com"}), mistakes)
     } else {
-        let source = json!({"kind": "VolumeSnapshot", "name": "a"});
-        let whole = json!({"apiGroup": "snapshot.storage.k8s.io", "kind": "VolumeSnapshot", "name": "a"});
         let mistakes = vec![
-            same("spec/resources/storageClassName", "spec/storageClassName", json!("gp3")),
-            same("volumeMode", "spec/volumeMode", json!("Block")),
-            ("spec/datasource", source, "spec/dataSource", whole),
+            same("spec/nfs/mountOptions", "spec/mountOptions", json!(["hard"])),
+            same("labels", "metadata/labels", json!({"tier": "gold"})),
+            ("spec/reclaimPolicy", json!("retain"), "spec/persistentVolumeReclaimPolicy", json!("Retain")),
         ];
-        let spec = json!({"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}});
-        (json!({"apiVersion": "v1", "kind": "PersistentVolumeClaim", "spec": spec}), mistakes)
+        let nfs = json!({"server": "nas.example.com", "path": "/shop"});
+        let spec = json!({"accessModes": ["ReadWriteOnce"], "capacity": {"storage": "1Gi"}, "nfs": nfs});
+        (json!({"apiVersion": "v1", "kind": "PersistentVolume", "spec": spec}), mistakes)
     };
     bad["metadata"] = json!({"name": name});
     let mut good = bad.clone();

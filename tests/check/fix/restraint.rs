@@ -33,6 +33,28 @@ fn variables_ciphers_and_repeated_keys_stay() {
 }
 
 #[test]
+fn a_file_stays_wherever_sops_has_its_record() {
+    let class = format!("{CLASS}{INDENTED}");
+    let json = serde_saphyr::from_str::<serde_json::Value>(&class).unwrap();
+    for text in [
+        format!("kind: List\nitems:\n- {json}\nsops:\n  mac: x\n"),
+        format!("{:#}", serde_json::json!({"kind": "List", "items": [json], "sops": {"mac": "x"}})),
+        format!("{class}---\napiVersion: v1\nkind: Secret\nmetadata: {{name: a}}\nsops: {{mac: x}}\n"),
+    ] {
+        stays(&text, "misplaced-field").notes(&["SOPS checksum"]);
+    }
+}
+
+#[test]
+fn no_line_leaves_a_block_of_a_template_engine() {
+    for (start, end) in [("#@ if data.values.keep:", "#@ end"), ("# {{ if .keep }}", "# {{ end }}")] {
+        let block = |line: &str| format!("parameters:\n  type: gp3\n  {start}\n  {line}\n  {end}\n");
+        stays(&format!("{CLASS}{}", block("reclaimPolicy: Retain")), "misplaced-field").notes(&["a template"]);
+        becomes(CLASS, &block("iops: 3000"), &block("iops: \"3000\""));
+    }
+}
+
+#[test]
 fn a_template_and_a_broken_file_stay() {
     let template = format!("{CLASS}{INDENTED}---\n{{{{- if .Values.more }}}}\n");
     assert_eq!(fixed(&template, &[]).0, template);

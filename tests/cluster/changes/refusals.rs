@@ -20,6 +20,7 @@ claim    | {} | spec: {storageClassName: '~'} | claim-change-refused
 claim    | {} | spec: {volumeName: other} | claim-change-refused
 claim    | {} | spec: {volumeName: ''} | claim-change-refused
 claim    | {} | spec: {volumeName: '~'} | claim-change-refused
+claim    | {} | spec: {selector: {}} | claim-change-refused
 claim    | {} | spec: {selector: {matchLabels: {a: b}}} | claim-change-refused
 claim    | {} | spec: {dataSource: {kind: PersistentVolumeClaim, name: other}} | claim-change-refused
 claim    | {} | spec: {volumeAttributesClassName: fast} |
@@ -40,9 +41,11 @@ class    | {} | parameters: {} | class-change-refused
 class    | {} | reclaimPolicy: Retain | class-change-refused
 class    | {} | provisioner: other.example.com | class-change-refused
 class    | volumeBindingMode: WaitForFirstConsumer | {} | class-change-refused
+class    | parameters: {a: b} | parameters: {a: b, c: ''} | class-change-refused
 class    | parameters: {a: b, c: d} | parameters: {a: b} | class-change-refused
 volume   | {} | spec: {capacity: {storage: 2Gi}, persistentVolumeReclaimPolicy: Delete, volumeMode: Filesystem, csi: {readOnly: false}} |
 volume   | {} | spec: {csi: {volumeHandle: other}} | volume-change-refused
+volume   | {} | spec: {csi: {volumeAttributes: {a: ''}}} | volume-change-refused
 volume   | {} | spec: {volumeMode: Block} | volume-change-refused
 volume   | {} | spec: {csi: {controllerExpandSecretRef: {name: a, namespace: b}}} |
 volume   | {} | spec: {csi: {nodeStageSecretRef: {name: a, namespace: b}}} | volume-change-refused
@@ -54,6 +57,8 @@ volume   | ON failure-domain.beta.kubernetes.io/zone a | ON topology.kubernetes.
 template | {} | {apiVersion: v1, kind: PersistentVolumeClaim, spec: {volumeMode: Filesystem, resources: {requests: {storage: 1024Mi}}}} |
 template | {} | spec: {resources: {requests: {storage: 2Gi}}} | statefulset-change-refused
 template | {} | metadata: {labels: {chart: shop-2}} | statefulset-change-refused
+template | {} | metadata: {labels: {version: ''}} | statefulset-change-refused
+template | {} | spec: {selector: {}} | statefulset-change-refused
 template | {} | spec: {storageClassName: null} | statefulset-change-refused
 set      | {} | spec: {minReadySeconds: 5, podManagementPolicy: OrderedReady} |
 set      | {} | spec: {serviceName: other} | statefulset-change-refused

@@ -2,9 +2,11 @@
 
 mod chart;
 mod flux_values;
+mod forced;
 mod leaks;
 mod live;
 mod local_charts;
+mod mutations;
 mod replay;
 mod user;
 

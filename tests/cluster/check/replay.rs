@@ -6,7 +6,7 @@ use std::fs;
 use serde_json::Value;
 use storage_gate::rules;
 
-use super::Checked;
+use super::{Checked, forced, mutations};
 use crate::rig::{BINARY, Cluster, Kubernetes, Reply, eventually, objects, repository};
 
 /// These need Secrets or ConfigMaps, which the server may not read.
@@ -80,7 +80,11 @@ fn admission_and_check_agree_on_every_case() {
 
 #[test]
 fn the_api_server_refuses_what_check_says_it_would() {
-    let cluster = Cluster::start(Kubernetes::V1_34);
+    let cluster = Cluster::builder(Kubernetes::V1_34)
+        .api_server_flag("--disable-admission-plugins=StorageObjectInUseProtection")
+        .start();
+    forced::apply_keeps_a_bound_claim_after_a_fix(&cluster);
+    mutations::get_the_verdicts_of_the_api_server(&cluster);
     for document in include_str!("../../fixtures/refusals.yaml").split("---\n").skip(1) {
         let file = cluster.scratch().write("object.yaml", document);
         let output = cluster.kubectl(&["create", "--dry-run=server", "-f", &file]);
