@@ -16,6 +16,10 @@ parameters:
   encryptionType: {}
   encryptionKMSID: {}
   topologyConstrainedPools: {}
+ignoredKeys:
+  - keys: [subvolumeGroup]
+    result: volumes are created in the group that the driver's configuration has for clusterID
+    fix: Remove it, and use the clusterID of that group. Rook shows it in the status of the CephFilesystemSubVolumeGroup.
 checks:
   - when: [secret.provisioner unset]
     problem: the driver needs a provisioner Secret to reach Ceph

@@ -5,6 +5,13 @@ oldest: v1.22.2
 parameters:
   type: {}
   availability: {}
+ignoredKeys:
+  - keys: [volumeType, volume_type]
+    result: it does not choose the volume type
+    fix: Use type.
+  - keys: [zone, availabilityZone, availability_zone]
+    result: it does not choose the zone
+    fix: Use availability.
 claims:
   unsupported: [attributesClass]
 placement:

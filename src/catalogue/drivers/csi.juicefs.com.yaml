@@ -43,6 +43,11 @@ checks:
     verdict: warn
     problem: the class allows expansion, but the resizer gets no Secret to set the new quota with
     fix: Add csi.storage.k8s.io/controller-expand-secret-name and csi.storage.k8s.io/controller-expand-secret-namespace.
+  - when: ['pathPattern matches \$\{(pvc?\.|\.(PV|pv)\.|\.(PVC|pvc)\.(N|metadata))|\{\{']
+    unless: ['pathPattern matches \$\{\.(PVC|pvc)\.(name\}|labels\.|annotations\.)']
+    verdict: warn
+    problem: pathPattern has a token that is not filled in, so claims would share one directory
+    fix: Use ${.pvc.namespace}, ${.pvc.name}, ${.pvc.labels.KEY} or ${.pvc.annotations.KEY}.
 placement:
   attaches: false
 claims:

@@ -38,10 +38,33 @@ parameters:
   trident.netapp.io/nasType: *nas
   trident.netapp.io/sanType: *san
   trident.netapp.io/selector: *selector
+  # The operator makes a backend for FSx from these. It also reads rarer settings of a backend.
   fsxFilesystemID: {}
   storageDriverName: {}
   credentialsName: {}
   svmName: {}
+  storagePrefix: {}
+  limitVolumeSize: {}
+  aggregate: {}
+  nfsMountOptions: {}
+  autoExportPolicy: {}
+  autoExportCIDRs: {}
+  useCHAP: {}
+  nameTemplate: {}
+  spaceAllocation: {}
+  spaceReserve: {}
+  snapshotPolicy: {}
+  snapshotReserve: {}
+  snapshotDir: {}
+  unixPermissions: {}
+  exportPolicy: {}
+  securityStyle: {}
+  splitOnClone: {}
+  LUKSEncryption: {}
+  tieringPolicy: {}
+  qosPolicy: {}
+  adaptiveQosPolicy: {}
+  skipRecoveryQueue: {}
 checks:
   - when: [storagePools set]
     unless: ['storagePools matches ^[^:;]+:[^;]+(;[^:;]+:[^;]+)*$']
@@ -65,6 +88,16 @@ checks:
     verdict: warn
     problem: SMB volumes need a node-stage Secret with the account to mount as
     fix: Add csi.storage.k8s.io/node-stage-secret-name and csi.storage.k8s.io/node-stage-secret-namespace.
+  - when: [storagePrefix|limitVolumeSize|aggregate|nfsMountOptions|autoExportPolicy|autoExportCIDRs|useCHAP|nameTemplate|spaceAllocation|spaceReserve|snapshotPolicy|snapshotReserve|snapshotDir|unixPermissions|exportPolicy|securityStyle|splitOnClone|LUKSEncryption|tieringPolicy|qosPolicy|adaptiveQosPolicy|skipRecoveryQueue present]
+    unless: [fsxFilesystemID present]
+    verdict: warn
+    problem: this is a setting of the backend, and Trident does not register a class that has it
+    fix: Move it to the configuration of the backend.
+  - when: [class.fstype set, backendType|trident.netapp.io/backendType in ontap-san ontap-san-economy solidfire-san google-cloud-netapp-volumes-san]
+    unless: ['class.fstype matches (?i)^(ext3|ext4|xfs|raw)$', additionalStoragePools|requiredStorage set]
+    verdict: warn
+    problem: a SAN backend formats volumes only as ext3, ext4 or xfs
+    fix: Use one of those filesystem types.
 mounts: [disk, nfs, cifs]
 placement:
   attaches: true
@@ -75,6 +108,11 @@ claims:
       unless: [additionalStoragePools|requiredStorage set]
       verdict: warn
       problem: a SAN backend serves ReadWriteMany only with volumeMode Block
+      fix: Use ReadWriteOnce, or a class of a NAS backend.
+    - when: [claim.accessModes in ReadWriteMany, claim.volumeMode in Filesystem, sanType|trident.netapp.io/sanType set]
+      unless: [backendType|trident.netapp.io/backendType|additionalStoragePools|requiredStorage set]
+      verdict: warn
+      problem: sanType chooses a SAN backend, which serves ReadWriteMany only with volumeMode Block
       fix: Use ReadWriteOnce, or a class of a NAS backend.
     - when: [claim.volumeMode in Block, backendType|trident.netapp.io/backendType in ontap-nas ontap-nas-economy ontap-nas-flexgroup azure-netapp-files google-cloud-netapp-volumes gcp-cvs]
       unless: [additionalStoragePools|requiredStorage set]

@@ -1,6 +1,6 @@
 name: driver.longhorn.io
 version: v1.12.1
-source: [github.com/longhorn/longhorn-manager]
+source: [github.com/longhorn/longhorn-manager, github.com/longhorn/longhorn-share-manager]
 oldest: v1.2.4
 parameters:
   numberOfReplicas: {type: integer, min: 0, max: 20}
@@ -54,6 +54,10 @@ parameters:
   storageCapacityMode: {}
   recurringJobs: {}
   backendStoreDriver: {}
+ignoredKeys:
+  - keys: [replicas, replicaCount]
+    result: it does not set the number of replicas
+    fix: Use numberOfReplicas.
 checks:
   - when: [numberOfReplicas > 1, dataLocality in strict-local]
     problem: dataLocality strict-local needs numberOfReplicas 1
@@ -156,6 +160,14 @@ checks:
     verdict: warn
     problem: encrypted volumes get their passphrase from a node Secret, and the class names none
     fix: Add csi.storage.k8s.io/node-stage-secret-name and csi.storage.k8s.io/node-stage-secret-namespace.
+  - when: ['class.mountOptions matches (^|,)(nfsvers|vers|nconnect|noresvport|timeo|retrans|hard|soft|softerr|rsize|wsize|actimeo|nolock|lookupcache)(=|,|$)']
+    verdict: warn
+    problem: mountOptions are for the disk, even under an NFS share, so an NFS option keeps pods from starting
+    fix: Move it to the parameter nfsOptions, which replaces all of the default NFS options.
+  - when: [class.fstype in nfs nfs4]
+    verdict: warn
+    problem: the filesystem type is that of the disk, even under an NFS share, so claims would bind and pods would not start
+    fix: Use ext4 or xfs. A ReadWriteMany claim is shared over NFS with either.
 claims:
   filesystem: [ReadWriteOnce, ReadWriteMany]
   block: [ReadWriteOnce, ReadWriteMany]
@@ -219,6 +231,16 @@ claims:
       since: v1.6.0
       problem: an encrypted volume must be larger than its 16Mi header
       fix: Request more than 16Mi.
+    - when: [claim.accessModes in ReadWriteMany, encrypted true, secret.node-publish unset, secret.node-stage set]
+      unless: [migratable true]
+      verdict: warn
+      problem: the NFS server of an encrypted ReadWriteMany volume reads the passphrase from the node-publish Secret, and the class names none
+      fix: Use a class that also has csi.storage.k8s.io/node-publish-secret-name and -namespace.
+    - when: [claim.accessModes in ReadWriteOnce ReadWriteOncePod, encrypted true, secret.node-stage unset, secret.node-publish set]
+      unless: [claim.accessModes in ReadWriteMany, share true]
+      verdict: warn
+      problem: the node reads the passphrase from the node-stage Secret, and the class names none
+      fix: Use a class that also has csi.storage.k8s.io/node-stage-secret-name and -namespace.
 placement:
   attaches: true
   nodes:

@@ -108,6 +108,10 @@ checks:
     verdict: warn
     problem: AWS refuses to create an access point without directoryPerms
     fix: 'Add directoryPerms: "700".'
+  - when: ['fileSystemId matches ^(arn:|fsap-|fs-[0-9a-f]+[:./])']
+    verdict: warn
+    problem: fileSystemId must be the file system's ID alone, with no ARN, DNS name, path or access point
+    fix: Write it as fs-0123456789abcdef0. An existing access point needs a PersistentVolume.
 claims:
   filesystem: [ReadWriteOnce, ReadWriteMany]
   block: []

@@ -21,7 +21,7 @@ checks:
     verdict: warn
     problem: only the lower-case onDelete retain is recognised, so the directory of a deleted volume would be removed
     fix: 'Set onDelete: retain.'
-  - when: ['pathPattern matches \$\{(pvc?\.|\.PV\.|\.PVC\.(N|metadata))']
+  - when: ['pathPattern matches \$\{(pvc?\.|\.PV\.|\.PVC\.(N|metadata))|\{\{']
     unless: ['pathPattern matches \$\{\.PVC\.(name\}|labels\.|annotations\.)']
     verdict: warn
     problem: pathPattern has a token that is not filled in, so claims would share one directory

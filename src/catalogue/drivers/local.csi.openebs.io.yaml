@@ -11,6 +11,10 @@ parameters:
   shared: {oneOf: ['yes', 'no'], allowEmpty: true}
   thinProvision: {oneOf: ['yes', 'no'], allowEmpty: true}
   scheduler: {oneOf: [SpaceWeighted, CapacityWeighted, VolumeWeighted], allowEmpty: true, bad: warn}
+ignoredKeys:
+  - keys: [volumeGroup, vgName, vg, poolname]
+    result: it does not choose the volume group
+    fix: Use volgroup, or vgpattern for a regular expression.
 claims:
   filesystem: [ReadWriteOnce]
   block: [ReadWriteOnce]

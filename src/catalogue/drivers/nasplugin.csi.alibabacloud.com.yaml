@@ -92,6 +92,11 @@ checks:
     unless: [storageType in standard advance]
     problem: an extreme file system has the storageType standard or advance
     fix: Use one of those.
+  - when: ['path matches [^/]', 'server matches ^[^:]+$']
+    unless: [containerNetworkFileSystem set, volumeAs in filesystem accesspoint]
+    since: v1.4.0
+    problem: path is ignored beside server, so the data goes to the root of the file system
+    fix: Write the path in server, as in ADDRESS:/PATH.
 claims:
   unsupported: [snapshot, clone, attributesClass]
   checks:

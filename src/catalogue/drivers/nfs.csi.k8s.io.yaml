@@ -24,6 +24,10 @@ checks:
     verdict: warn
     problem: subDir does not expand this token, so every claim would share one directory of that literal name
     fix: Use ${pvc.metadata.name}, ${pvc.metadata.namespace} or ${pv.metadata.name}.
+  - when: ['server matches :/']
+    verdict: warn
+    problem: server must be the address alone, as the driver adds a colon and share to it
+    fix: Leave out nfs:// and the path, and put the path in share.
 claims:
   block: []
   unsupported: [attributesClass]
@@ -41,6 +45,9 @@ volumes:
     - when: [volume.attributes.server unset]
       problem: the node cannot mount a volume without the attribute server
       fix: Add server, with the server's address.
+    - when: ['volume.attributes.server matches :/']
+      problem: server must be the address alone, as the driver adds a colon and share to it
+      fix: Leave out nfs:// and the path, and put the path in share.
     - when: [volume.attributes.share unset]
       problem: the node cannot mount a volume without the attribute share
       fix: Add share, with the exported path, such as /exports/shop.

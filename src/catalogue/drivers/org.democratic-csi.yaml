@@ -11,6 +11,11 @@ parameters:
   lunTemplate: {}
   targetTemplate: {}
   democratic-csi.org/: {prefix: true}
+checks:
+  - when: [class.fstype in nfs4 nfs3 smb smb3]
+    verdict: warn
+    problem: no backend takes this filesystem type, so no PVC would be provisioned
+    fix: Use nfs or cifs, and choose the version in mountOptions.
 claims:
   # Only the filesystem type shows which kind of backend the class has.
   checks:

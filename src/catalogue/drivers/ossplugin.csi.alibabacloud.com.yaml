@@ -4,11 +4,14 @@ source: [github.com/kubernetes-sigs/alibaba-cloud-csi-driver]
 oldest: v1.1.6
 anyCaseKeys: true
 parameters:
+  agenticBucket: {}
   akId: {}
   akSecret: {}
   assumeRoleArn: {}
   authType: {}
   bucket: {}
+  bucketSpace: {}
+  bucketSpacePrefix: {}
   containerNetworkFileSystem: {}
   credentialProviderName: {}
   direct: {}
@@ -43,7 +46,7 @@ checks:
     problem: a bucket cannot be mounted without url, so claims would bind and pods would not start
     fix: Add url, with the bucket's OSS endpoint.
   - when: [url set]
-    unless: [bucket|containerNetworkFileSystem set]
+    unless: [bucket|agenticBucket|containerNetworkFileSystem set]
     verdict: warn
     problem: nothing can be mounted without bucket, so claims would bind and pods would not start
     fix: Add bucket.
@@ -62,7 +65,7 @@ volumes:
   block: []
   checks:
     - when: [volume.attributes.bucket unset]
-      unless: [volume.attributes.containerNetworkFileSystem set]
+      unless: [volume.attributes.containerNetworkFileSystem|volume.attributes.agenticBucket set]
       problem: the volume needs the attribute bucket
       fix: Add bucket.
     - when: [volume.attributes.url unset]

@@ -102,6 +102,10 @@ checks:
     unless: [mounter in rbd-nbd]
     problem: the image feature journaling needs mounter rbd-nbd
     fix: 'Add mounter: rbd-nbd, or remove journaling.'
+  - when: [radosNamespace set]
+    verdict: warn
+    problem: radosNamespace has no effect, as images are created in the namespace that the driver's configuration has for clusterID
+    fix: Remove it, and use the clusterID of that namespace. Rook shows it in the status of the CephBlockPoolRadosNamespace.
 claims:
   checks:
     - when: [claim.accessModes in ReadOnlyMany, claim.source unset]

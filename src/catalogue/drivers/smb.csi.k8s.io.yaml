@@ -26,6 +26,15 @@ checks:
     verdict: warn
     problem: with no node-stage Secret and no guest option, the share is mounted without credentials
     fix: Add csi.storage.k8s.io/node-stage-secret-name and csi.storage.k8s.io/node-stage-secret-namespace.
+  - when: [subDir set, secret.provisioner unset, secret.node-stage set]
+    unless: ['class.mountOptions matches ^(guest|sec=(none|krb5.*)|(user|username|cred|credentials)=.*)$']
+    verdict: warn
+    problem: the controller mounts the share to create subDir, and has no credentials for that without a provisioner Secret
+    fix: Add csi.storage.k8s.io/provisioner-secret-name and csi.storage.k8s.io/provisioner-secret-namespace.
+  - when: ['source matches ^/?[^/\\]']
+    verdict: warn
+    problem: source must begin with two slashes
+    fix: Write it as //SERVER/SHARE.
 claims:
   block: []
   unsupported: [snapshot, attributesClass]

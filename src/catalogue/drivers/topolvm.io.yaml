@@ -7,6 +7,10 @@ parameters:
   topolvm.io/lvcreate-option-class: {}
   topolvm.cybozu.com/device-class: {}
   topolvm.cybozu.com/lvcreate-option-class: {}
+ignoredKeys:
+  - keys: [device-class, deviceClass]
+    result: it does not choose the device class
+    fix: Use topolvm.io/device-class.
 checks:
   - when: [topolvm.cybozu.com/device-class|topolvm.cybozu.com/lvcreate-option-class set]
     unless: [topolvm.io/device-class|topolvm.io/lvcreate-option-class set]

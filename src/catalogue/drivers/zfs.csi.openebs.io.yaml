@@ -51,6 +51,10 @@ claims:
     - when: [claim.size < claim.sourceSize, claim.size multipleOf 1Gi]
       problem: a clone cannot be smaller than its source's volume
       fix: Request the capacity of the source's volume.
+    - when: [claim.volumeMode in Block, fstype in zfs, claim.source unset]
+      verdict: warn
+      problem: fstype zfs makes a dataset, which has no device, so a Block claim would bind and its pod would not start
+      fix: Use volumeMode Filesystem, or a class without fstype zfs.
 placement:
   attaches: false
   within: node
