@@ -1,5 +1,6 @@
 //! storage-gate keeps PersistentVolumeClaims from hanging in `Pending` unnoticed. docs/architecture.md has the map.
 
+mod action;
 mod audit;
 pub mod catalogue;
 pub mod check;
@@ -8,6 +9,7 @@ pub mod cluster;
 pub mod daemon;
 mod doctor;
 pub mod engine;
+mod grow;
 pub mod model;
 pub mod output;
 pub mod rules;

@@ -8,10 +8,11 @@ use regex_lite::Regex;
 use storage_gate::model::shortest_cycle;
 
 /// A module may import from the layers after its own.
-const LAYERS: [&[&str]; 9] = [
+const LAYERS: [&[&str]; 10] = [
     &["cli"],
-    &["audit"],
+    &["audit", "grow"],
     &["serve", "check", "doctor"],
+    &["action"],
     &["output", "cluster", "daemon"],
     &["yaml"],
     &["engine"],

@@ -10,7 +10,7 @@ use super::status::Status;
 use super::stored::Publication;
 use super::{events, reports};
 use crate::cluster::Connection;
-use crate::doctor::{self, Commands, Rights};
+use crate::doctor::{self, Rights};
 use crate::engine::{self, Config};
 use crate::model::Kind;
 
@@ -50,9 +50,7 @@ impl Auditor {
         // A new reader has no dead connection, and knows of the CRDs that have come since.
         let reader = self.connection.connect().await?;
         let facts = doctor::gather(&reader, None, Rights::Audit).await?;
-        // Whoever reads the commands has a kubeconfig of their own.
-        let commands = Commands::new(&Connection::default());
-        let problems = doctor::diagnose(&facts, &self.config, &commands, engine::now()).problems;
+        let problems = doctor::diagnose(&facts, &self.config, engine::now()).problems;
 
         let (objects, unread) = (Objects::of(&facts), facts.not_checked.iter().map(|not| not.kind).collect());
         self.status.set_unread(&unread);

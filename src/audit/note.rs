@@ -26,7 +26,7 @@ impl Note {
         let scope =
             if object.namespace.is_empty() { String::new() } else { format!(" -n {}", shell(&object.namespace)) };
         let commands = problem.remedy.commands.iter().chain(blocked.into_iter().flat_map(|blocked| &blocked.commands));
-        let commands: Vec<_> = commands.map(|command| format!(" `{}`", one_line(command))).collect();
+        let commands: Vec<_> = commands.map(|command| format!(" `{command}`")).collect();
         // It keeps its lines, as some are YAML.
         let advice = shown(&problem.remedy.advice).lines().map(printable).collect::<Vec<_>>().join("\n");
         let doctor = format!("`storage-gate doctor{scope}`");

@@ -9,11 +9,11 @@ use super::ledger::Ledger;
 use super::notice::{self, Notice, Objects};
 use super::stored::{MAX_WRITES, Publication, Turns, Verb, Write};
 use super::{events, reports};
-use crate::cluster::Connection;
 use crate::cluster::events::MAX_NOTE_BYTES;
-use crate::doctor::{self, Blocked, Commands, Facts, Problem};
+use crate::doctor::{self, Blocked, Facts, Problem};
 use crate::engine::Config;
 use crate::model::{Kind, ObjectRef, Severity, Version};
+use crate::rules::Command;
 use crate::rules::stuck::{claim_pending, provisioning_failed};
 
 fn claim(name: &str) -> ObjectRef {
@@ -21,7 +21,8 @@ fn claim(name: &str) -> ObjectRef {
 }
 
 fn failed(name: &str) -> Problem {
-    Problem::error(&provisioning_failed::RULE, &claim(name), "It failed.").fix("Look:", ["kubectl get pvc".into()])
+    Problem::error(&provisioning_failed::RULE, &claim(name), "It failed.")
+        .fix("Look:", [Command::kubectl(["get", "pvc"])])
 }
 
 fn on_subject(problem: &Problem) -> Notice {
@@ -36,8 +37,8 @@ fn audit(objects: impl IntoIterator<Item = (Kind, Value)>) -> Vec<Notice> {
     for (kind, object) in objects {
         assert!(facts.add(kind, &object.to_string()), "{object}");
     }
-    let (config, commands) = (Config::load(None).unwrap(), Commands::new(&Connection::default()));
-    notice::all(&doctor::diagnose(&facts, &config, &commands, 3600).problems, &Objects::of(&facts))
+    let config = Config::load(None).unwrap();
+    notice::all(&doctor::diagnose(&facts, &config, 3600).problems, &Objects::of(&facts))
 }
 
 fn object(kind: Kind, namespace: &str, name: &str, spec: Value, status: Value) -> (Kind, Value) {
@@ -88,7 +89,7 @@ fn a_note_fits_and_cuts_no_fix() {
         let (advice, command) = (format!("<{}>", "a".repeat(advice)), format!("({})", "c".repeat(command)));
         let problem = Problem::error(&claim_pending::RULE, &claim("data"), "é".repeat(message / 2))
             .with_evidence(["€\n".repeat(evidence / 4)])
-            .fix(&advice, [command.clone()]);
+            .fix(&advice, [Command::kubectl([&*command])]);
         let note = on_subject(&problem).note;
         assert!(note.len() <= MAX_NOTE_BYTES && note.starts_with("[claim-pending] ") && !note.contains('\n'), "{note}");
         assert_eq!((note.contains('<'), note.contains('(')), (note.contains(&advice), note.contains(&command)));

@@ -114,6 +114,7 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
             "--stored and the input cannot both be standard input"
         );
     }
+    args.connection.repeat_in_commands();
     let config = Config::load(args.config.as_deref())?;
     let options = Options {
         paths: args.paths,

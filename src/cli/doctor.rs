@@ -3,29 +3,49 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::values::namespace;
+use super::values::{Named, namespace};
+use crate::action::{Consent, Executor};
 use crate::cluster::Connection;
-use crate::doctor::{self, Commands, Rights, output};
+use crate::doctor::{self, Rights, output};
 use crate::engine::{self, Config};
+use crate::model::{Kind, ObjectRef};
 use crate::output::to_stdout;
 
 const EXAMPLES: &str = "\
 Exit code: 0 if nothing is stuck, 1 if something is, 2 if nothing in the cluster could be read.
+With --fix: 0 if every error got its repair, 1 if not, 2 also if there is no terminal and no --yes.
 
 Examples:
   storage-gate doctor
   storage-gate doctor -n shop --context production
+  storage-gate doctor --fix -n shop
+  storage-gate doctor storageclass/gp2 --fix --dry-run
   storage-gate doctor --format json | jq -r '.findings[].commands[]'";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
+    /// With --fix, repair only this object
+    #[arg(value_name = "KIND/NAME", value_parser = repairable, requires = "fix")]
+    object: Option<Named>,
+
+    /// Run the repairs that it proposes. It prints the steps of each, and asks
+    #[arg(long, conflicts_with = "format")]
+    fix: bool,
+
+    #[command(flatten)]
+    consent: Consent,
+
     /// Report on this namespace only. Causes outside it are still followed
     #[arg(short, long, value_name = "NS", value_parser = namespace)]
     namespace: Option<String>,
 
+    /// Report on all namespaces, which is the default
+    #[arg(short = 'A', long, conflicts_with = "namespace")]
+    all_namespaces: bool,
+
     /// How to print the report
-    #[arg(long, default_value = "text")]
+    #[arg(short = 'o', long, default_value = "text")]
     format: Format,
 
     /// Configuration file: mode, rule actions, drivers
@@ -42,15 +62,49 @@ enum Format {
     Json,
 }
 
+fn repairable(text: &str) -> Result<Named, String> {
+    use Kind::{Namespace, PersistentVolume, PersistentVolumeClaim, Pod, StorageClass, VolumeSnapshotClass};
+    Named::parse(text, &[StorageClass, PersistentVolumeClaim, PersistentVolume, VolumeSnapshotClass, Namespace, Pod])
+}
+
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    anyhow::ensure!(
+        args.fix || !(args.consent.yes || args.consent.dry_run),
+        "--yes and --dry-run take effect only with --fix"
+    );
+    args.connection.repeat_in_commands();
     let config = Config::load(args.config.as_deref())?;
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let facts = runtime
-        .block_on(async { doctor::gather(&args.connection.connect().await?, args.namespace, Rights::User).await })?;
-    let diagnosis = doctor::diagnose(&facts, &config, &Commands::new(&args.connection), engine::now());
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(examine(args, &config))
+}
+
+async fn examine(args: Args, config: &Config) -> anyhow::Result<ExitCode> {
+    let reader = args.connection.connect().await?;
+    let named =
+        args.object.map(|named| named.within(args.namespace.as_deref().unwrap_or(reader.client.default_namespace())));
+    let namespace = args.namespace.or(named.as_ref().map(|id| id.namespace.clone()).filter(|own| !own.is_empty()));
+    let executor = args.fix.then(|| Executor::new(reader.clone(), args.consent)).transpose()?;
+    // A class has no namespace, and is repaired for the PVCs of any.
+    let is_wanted = |id: &ObjectRef| match (&named, &namespace) {
+        (Some(named), _) => id == named,
+        (None, only) => id.namespace.is_empty() || only.as_ref().is_none_or(|only| *only == id.namespace),
+    };
+    let resumed = match &executor {
+        Some(executor) => executor.resume(is_wanted).await?.exit_code(),
+        None => 0,
+    };
+    if resumed != 0 {
+        return Ok(resumed.into());
+    }
+    let facts = doctor::gather(&reader, namespace, Rights::User).await?;
+    let mut diagnosis = doctor::diagnose(&facts, config, engine::now());
+    named.iter().for_each(|named| diagnosis.narrow_to(named));
     to_stdout(|out| match args.format {
+        Format::Text if named.is_some() => output::write_problems(&diagnosis, out),
         Format::Text => output::write_text(&diagnosis, out),
         Format::Json => output::write_json(&diagnosis, out),
     })?;
-    Ok(ExitCode::from(u8::from(diagnosis.is_stuck())))
+    Ok(ExitCode::from(match &executor {
+        Some(executor) => doctor::fix(&diagnosis, &facts, named.as_ref(), executor).await.exit_code(),
+        None => u8::from(diagnosis.is_stuck()),
+    }))
 }

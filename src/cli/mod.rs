@@ -3,6 +3,7 @@
 mod audit;
 mod check;
 mod doctor;
+mod grow;
 mod pre_commit;
 mod rules;
 mod serve;
@@ -28,6 +29,7 @@ Examples:
   helm template shop ./chart | storage-gate check -
   storage-gate check --cluster clusters/production
   storage-gate doctor -n shop
+  storage-gate grow statefulset/db 40Gi -n shop
   storage-gate rules no-default-class";
 
 #[derive(Subcommand)]
@@ -38,8 +40,10 @@ enum Command {
     Check(check::Args),
     /// List the rules, or explain one
     Rules(rules::Args),
-    /// Explain what is stuck in a cluster, and how to mend it
+    /// Explain what is stuck in a cluster, and how to fix it
     Doctor(doctor::Args),
+    /// Give a PVC, or the PVCs of a StatefulSet, a larger size
+    Grow(grow::Args),
     /// Run doctor on a timer, and publish what it finds as Events, gauges and reports
     Audit(audit::Args),
     /// Print a completion script for a shell
@@ -59,6 +63,7 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::run(args),
         Command::Rules(args) => rules::run(&args),
         Command::Doctor(args) => doctor::run(args),
+        Command::Grow(args) => grow::run(args),
         Command::Audit(args) => audit::run(args),
         Command::Completions { shell } => completions(shell),
         Command::PreCommit(args) => pre_commit::run(args),

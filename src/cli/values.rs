@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::model::{is_dns_label, is_dns_subdomain};
+use crate::model::{Kind, ObjectRef, is_dns_label, is_dns_subdomain};
 
 pub const DAY: u64 = 86_400;
 
@@ -21,4 +21,34 @@ pub fn name(text: &str) -> Result<String, &'static str> {
 
 pub fn namespace(text: &str) -> Result<String, &'static str> {
     is_dns_label(text).then(|| text.to_owned()).ok_or("a namespace has lower-case letters, digits and dashes")
+}
+
+/// `KIND/NAME`, as kubectl takes it.
+#[derive(Clone)]
+pub struct Named {
+    pub kind: Kind,
+    name: String,
+}
+
+impl Named {
+    pub fn parse(text: &str, kinds: &[Kind]) -> Result<Self, String> {
+        let (word, own) = text.split_once('/').unwrap_or_default();
+        let short = |kind| match kind {
+            Kind::StatefulSet => "sts".into(),
+            Kind::StorageClass => "sc".into(),
+            Kind::Namespace => "ns".into(),
+            kind => kind.word(),
+        };
+        let is_meant = |kind: &Kind| {
+            let word = word.strip_suffix(&format!(".{}", kind.group())).unwrap_or(word);
+            [kind.name(), kind.plural(), &short(*kind)].iter().any(|known| known.eq_ignore_ascii_case(word))
+        };
+        let forms: Vec<_> = kinds.iter().map(|kind| format!("{}/NAME", kind.word())).collect();
+        let kind = kinds.iter().copied().find(is_meant).ok_or_else(|| format!("write {}", forms.join(" or ")))?;
+        Ok(Self { kind, name: name(own)? })
+    }
+
+    pub fn within(&self, namespace: &str) -> ObjectRef {
+        ObjectRef::new(self.kind, if self.kind.is_namespaced() { namespace } else { "" }, &self.name)
+    }
 }

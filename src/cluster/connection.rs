@@ -6,6 +6,7 @@ use anyhow::Context;
 
 use super::client::{kubeconfig, transport};
 use super::reader::Reader;
+use crate::model::program::{self, Aim};
 
 /// Which cluster to reach, and as whom.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -20,14 +21,22 @@ pub struct Connection {
 }
 
 impl Connection {
+    /// Has every command that we print repeat these flags.
+    pub fn repeat_in_commands(&self) {
+        let kubeconfig = self.kubeconfig.as_ref().map(|file| file.to_string_lossy().into_owned());
+        program::aim_at(Aim { kubeconfig, context: self.context.clone() });
+    }
+
     /// Each call reads the kubeconfig again, and gives a reader with connections of its own.
     pub async fn connect(&self) -> anyhow::Result<Reader> {
         let Self { kubeconfig, context } = self.clone();
         // A credential plugin may wait for its user to log in.
-        let client = tokio::task::spawn_blocking(move || {
+        let reader = tokio::task::spawn_blocking(move || {
             let endpoint = kubeconfig::load(kubeconfig, context).context("no cluster to reach")?;
-            transport::client(endpoint).context("cannot use the cluster's credentials")
+            let server = endpoint.server();
+            let client = transport::client(endpoint).context("cannot use the cluster's credentials")?;
+            Ok(Reader { server, ..Reader::new(client) })
         });
-        Ok(Reader::new(client.await??))
+        reader.await?
     }
 }

@@ -55,3 +55,8 @@ pub fn warning(regarding: ObjectReference, action: &str, reason: &str, note: Str
         ..Event::default()
     }
 }
+
+/// Sidecars report this as an error, and succeed at the next attempt.
+pub fn is_write_conflict(error: &str) -> bool {
+    error.contains("the object has been modified")
+}

@@ -21,6 +21,8 @@ const PAGE_SIZE: u32 = 500;
 #[derive(Clone)]
 pub struct Reader {
     pub client: kube::Client,
+    /// The API server's address, which tells one cluster from another.
+    pub server: String,
     /// The longest silence to wait out. The client has no such limit of its own, and repeats throttled requests.
     pub timeout: Duration,
     /// The version at which each custom kind was last seen.
@@ -129,7 +131,13 @@ struct PageMeta {
 
 impl Reader {
     pub fn new(client: kube::Client) -> Self {
-        Self { client, timeout: DEFAULT_TIMEOUT, versions: Arc::default(), discovered: Some(Arc::default()) }
+        Self {
+            client,
+            server: String::new(),
+            timeout: DEFAULT_TIMEOUT,
+            versions: Arc::default(),
+            discovered: Some(Arc::default()),
+        }
     }
 
     /// Hands over each object. A kind that is not served has none, and one that cannot be decoded leaves the list incomplete.
@@ -203,7 +211,7 @@ impl Reader {
         Ok(serde_json::from_str(&self.in_time(self.client.request_text(request)).await??)?)
     }
 
-    pub(super) async fn in_time<T>(&self, work: impl Future<Output = T>) -> Result<T, ReadError> {
+    pub async fn in_time<T>(&self, work: impl Future<Output = T>) -> Result<T, ReadError> {
         tokio::time::timeout(self.timeout, work).await.map_err(|_| ReadError::TimedOut(self.timeout))
     }
 }

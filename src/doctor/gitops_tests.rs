@@ -3,11 +3,9 @@
 use regex_lite::Regex;
 use serde_json::{Value, json};
 
-use super::commands::Commands;
 use super::diagnosis::diagnose;
 use super::recordings::{diagnosis, facts, objects};
 use super::variations::Scene;
-use crate::cluster::Connection;
 use crate::engine::Config;
 
 const APP: &str = "Application";
@@ -214,7 +212,7 @@ fn an_application_is_in_the_report_on_the_namespace_that_it_deploys_to() {
     for (namespace, count) in [("template-grown", 1), ("other", 0)] {
         let mut facts = facts(&objects("argocd/template-grown"));
         facts.namespace = Some(namespace.into());
-        let found = diagnose(&facts, &Config::load(None).unwrap(), &Commands::new(&Connection::default()), 0);
+        let found = diagnose(&facts, &Config::load(None).unwrap(), 0);
         assert_eq!(found.problems.len(), count);
     }
 }

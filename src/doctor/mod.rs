@@ -4,24 +4,24 @@
 //! gather (I/O) ─> facts ─> diagnosis (pure) ─> problems, each with what it blocks ─> output
 //! ```
 
-mod commands;
 mod diagnosis;
+mod editor;
 mod facts;
+mod fix;
 mod gather;
 #[cfg(test)]
 mod gitops_tests;
 pub mod output;
-mod patch;
 mod problem;
 mod quote;
 #[cfg(test)]
 mod recordings;
-mod replacement;
+mod repair;
 #[cfg(test)]
 mod variations;
 
-pub use commands::Commands;
-pub use diagnosis::diagnose;
-pub use facts::{Facts, NotChecked, Pod};
+pub use diagnosis::{diagnose, release_of_k3s};
+pub use facts::{Applications, Facts, NotChecked, Pod};
+pub use fix::fix;
 pub use gather::{Rights, gather};
 pub use problem::{Blocked, Problem};

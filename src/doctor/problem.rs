@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::facts::{GateState, NotChecked};
 use crate::model::{Exemption, ObjectRef, Severity};
-use crate::rules::Rule;
+use crate::rules::{Command, Rule};
 
 /// A root cause.
 #[derive(Clone, Debug)]
@@ -34,8 +34,7 @@ pub struct Problem {
 #[derive(Clone, Debug, Default)]
 pub struct Remedy {
     pub advice: String,
-    /// For a POSIX shell. A line break in one may be replaced by a space.
-    pub commands: Vec<String>,
+    pub commands: Vec<Command>,
     /// The Flux object that the commands reconcile, which needs no retry after them.
     pub reconciles: Option<ObjectRef>,
 }
@@ -50,12 +49,18 @@ pub struct Blocked {
     pub depth: usize,
     /// What it needs once its cause is gone. Most objects recover by themselves.
     #[serde(skip)]
-    pub commands: Vec<String>,
+    pub commands: Vec<Command>,
 }
 
 impl Remedy {
-    pub fn new(advice: impl Into<String>, commands: impl IntoIterator<Item = String>) -> Self {
+    pub fn new(advice: impl Into<String>, commands: impl IntoIterator<Item = Command>) -> Self {
         Self { advice: advice.into(), commands: commands.into_iter().collect(), reconciles: None }
+    }
+
+    /// Fetches the source first, so that a change in the repository is seen.
+    pub fn refetch(advice: String, id: &ObjectRef) -> Self {
+        let reconcile = Command::flux("reconcile", id).with(["--with-source"]);
+        Self { reconciles: Some(id.clone()), ..Self::new(advice, [reconcile]) }
     }
 }
 
@@ -94,24 +99,24 @@ impl Problem {
         Self { remedy, ..self }
     }
 
-    pub fn fix(self, advice: impl Into<String>, commands: impl IntoIterator<Item = String>) -> Self {
+    pub fn fix(self, advice: impl Into<String>, commands: impl IntoIterator<Item = Command>) -> Self {
         self.with_remedy(Remedy::new(advice, commands))
     }
 
-    pub fn then(mut self, commands: impl IntoIterator<Item = String>) -> Self {
+    pub fn then(mut self, commands: impl IntoIterator<Item = Command>) -> Self {
         self.remedy.commands.extend(commands);
         self
     }
 }
 
 /// The commands for the causes, then those for what they blocked, each once.
-pub fn commands_in_order<'a>(problems: &[&'a Problem]) -> Vec<&'a str> {
+pub fn commands_in_order<'a>(problems: &[&'a Problem]) -> Vec<&'a Command> {
     // A command that several problems share mends their common cause, so all first steps come first.
     let steps = problems.iter().map(|problem| problem.remedy.commands.len()).max().unwrap_or_default();
     let own = (0..steps).flat_map(|step| problems.iter().filter_map(move |problem| problem.remedy.commands.get(step)));
     let follow_ups = problems.iter().flat_map(|problem| &problem.blocked).flat_map(|blocked| &blocked.commands);
     let mut seen = HashSet::new();
-    own.chain(follow_ups).map(String::as_str).filter(|command| seen.insert(*command)).collect()
+    own.chain(follow_ups).filter(|command| seen.insert(command.as_str())).collect()
 }
 
 pub struct Diagnosis {

@@ -4,12 +4,10 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::commands::Commands;
 use super::diagnosis::diagnose;
 use super::facts::Facts;
 use super::output;
 use super::problem::Diagnosis;
-use crate::cluster::Connection;
 use crate::engine::Config;
 use crate::model::{Kind, Severity, Version, unix_seconds};
 
@@ -45,7 +43,7 @@ pub fn facts(objects: &[Value]) -> Facts {
 pub fn diagnosis(objects: &[Value], age: i64) -> Diagnosis {
     let created = objects.iter().filter_map(|object| unix_seconds(object["metadata"]["creationTimestamp"].as_str()?));
     let now = created.max().unwrap_or_default() + age;
-    diagnose(&facts(objects), &Config::load(None).unwrap(), &Commands::new(&Connection::default()), now)
+    diagnose(&facts(objects), &Config::load(None).unwrap(), now)
 }
 
 pub fn report(objects: &[Value], age: i64) -> String {

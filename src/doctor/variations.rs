@@ -177,7 +177,7 @@ fn a_bare_pod_is_judged_and_counts_as_a_user() {
     let recreate = json!({"spec": {"strategy": {"type": "Recreate"}}});
     let scene = Scene::rolling().set("Deployment", "app", recreate).set("Pod", OLD, bare.clone());
     scene.gives(&["volume-not-shareable Deployment"], &format!("This Deployment and Pod \"{OLD}\" share"));
-    scene.without("Deployment", "app").set("Pod", NEW, bare).gives(&["volume-not-shareable Pod"], "made anew");
+    scene.without("Deployment", "app").set("Pod", NEW, bare).gives(&["volume-not-shareable Pod"], "create it again");
 }
 
 #[test]
@@ -312,7 +312,7 @@ fn a_claim_that_does_not_name_its_released_volume_is_still_traced_to_it() {
     let unnamed = Scene::of("csi/released-same-name").set(CLAIM, "data", json!({"spec": {"volumeName": null}}));
     let by_hand = json!({"provisioner": "kubernetes.io/no-provisioner"});
     let scene = unnamed.set("StorageClass", "released-same-name", by_hand);
-    scene.gives(&["volume-cannot-bind PersistentVolume"], "Free it, keeping its data");
+    scene.gives(&["volume-cannot-bind PersistentVolume"], "reserve the volume for it");
     let larger = json!({"spec": {"resources": {"requests": {"storage": "1Ti"}}}});
     assert_eq!(scene.set(CLAIM, "data", larger).after(180), ["no-matching-volume PersistentVolumeClaim"]);
 }

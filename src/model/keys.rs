@@ -14,3 +14,5 @@ pub const MODE_LABEL: &str = "storage-gate.dev/mode";
 pub const INJECT_ANNOTATION: &str = "storage-gate.dev/inject-class";
 /// On a namespace: the class for its class-less claims.
 pub const NAMESPACE_DEFAULT_LABEL: &str = "storage-gate.dev/default-class";
+/// On a volume: the reclaim policy that `grow` has yet to put back.
+pub const RETAINED_ANNOTATION: &str = "storage-gate.dev/retained";

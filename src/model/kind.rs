@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 const STORAGE: &str = "storage.k8s.io";
 const SNAPSHOT: &str = "snapshot.storage.k8s.io";
@@ -135,6 +135,24 @@ impl Kind {
         self.row().plural
     }
 
+    /// Its name in a command.
+    pub fn word(self) -> String {
+        match self {
+            Self::PersistentVolumeClaim => "pvc".into(),
+            Self::PersistentVolume => "pv".into(),
+            // Other projects have kinds of these names.
+            Self::HelmChart | Self::K3sHelmChart | Self::Bucket | Self::Application => {
+                format!("{}.{}", self.plural(), self.group())
+            }
+            _ => self.name().to_lowercase(),
+        }
+    }
+
+    /// Whether it applies objects again by itself.
+    pub fn syncs(self) -> bool {
+        matches!(self, Self::Kustomization | Self::HelmRelease | Self::Application | Self::K3sHelmChart)
+    }
+
     pub fn is_namespaced(self) -> bool {
         self.has(NAMESPACED)
     }
@@ -165,5 +183,17 @@ impl fmt::Display for Kind {
 impl Serialize for Kind {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         to.serialize_str(self.name())
+    }
+}
+
+/// Of two kinds with one name, it gives the first.
+impl<'de> Deserialize<'de> for Kind {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(from)?;
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|kind| kind.name() == name)
+            .ok_or_else(|| serde::de::Error::custom("unknown kind"))
     }
 }

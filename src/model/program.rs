@@ -1,4 +1,4 @@
-//! The name under which the user runs us, for the commands that we suggest.
+//! How the user runs us, for the commands that we suggest: under which name, and on which cluster.
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -18,7 +18,23 @@ const OWN: Program = Program { file: "storage-gate", command: "storage-gate" };
 /// kubectl looks for an underscore where the command has a dash.
 pub const PLUGIN: Program = Program { file: "kubectl-storage_gate", command: "kubectl storage-gate" };
 
+/// The flags by which the user chose a cluster.
+pub struct Aim {
+    pub kubeconfig: Option<String>,
+    pub context: Option<String>,
+}
+
 static RUNNING: OnceLock<Program> = OnceLock::new();
+static AIM: OnceLock<Aim> = OnceLock::new();
+
+/// Call it once, before anything is worded. A server does not, as its readers have a kubeconfig of their own.
+pub fn aim_at(aim: Aim) {
+    AIM.get_or_init(|| aim);
+}
+
+pub fn aim() -> &'static Aim {
+    AIM.get().unwrap_or(&Aim { kubeconfig: None, context: None })
+}
 
 /// Call it once, before anything is worded.
 pub fn started_as(executable: &Path) {

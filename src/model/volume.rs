@@ -180,6 +180,15 @@ impl Volume {
         }
     }
 
+    pub fn is_released(&self) -> bool {
+        self.status.phase == "Released"
+    }
+
+    /// Whether it outlives its claim. That is the default for a volume in a file.
+    pub fn is_retained(&self) -> bool {
+        matches!(&*self.spec.persistent_volume_reclaim_policy, "Retain" | "")
+    }
+
     /// Binding writes the claim's UID into the volume. A `claimRef` without one is a reservation.
     pub fn is_unbound(&self) -> bool {
         self.metadata.deletion_timestamp.is_none() && self.spec.claim_ref.as_ref().is_none_or(|to| to.uid.is_empty())

@@ -1,10 +1,8 @@
-//! How to mend a finding.
+//! How to fix a finding.
 
 use std::fmt;
 
-use serde_json::Value;
-
-use crate::model::{FieldPath, text};
+use super::{Command, Edit};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Fix {
@@ -34,26 +32,6 @@ pub enum Target {
     /// Something else, such as a Secret that is missing. The object may well be right.
     Cluster,
 }
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Edit {
-    Set {
-        path: FieldPath,
-        value: Value,
-    },
-    Remove {
-        path: FieldPath,
-    },
-    /// Gives a value another key without repeating it.
-    Move {
-        from: FieldPath,
-        to: FieldPath,
-    },
-}
-
-/// The arguments of one kubectl command, unquoted. It must lose no data, and do no harm when it is run twice.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Command(Vec<String>);
 
 impl Fix {
     pub fn new(summary: impl Into<String>) -> Self {
@@ -94,8 +72,12 @@ impl Fix {
 
     /// The summary and the commands, on one line.
     pub fn headline(&self) -> String {
-        let commands: Vec<_> = self.commands.iter().map(|command| format!("kubectl {}", command.arguments())).collect();
-        if commands.is_empty() { self.summary.clone() } else { format!("{}: {}", self.summary, commands.join(" && ")) }
+        let commands: Vec<_> = self.commands.iter().map(Command::as_str).collect();
+        if commands.is_empty() {
+            self.summary.clone()
+        } else {
+            format!("{}: {}", self.summary, commands.join(" and then "))
+        }
     }
 }
 
@@ -109,40 +91,5 @@ impl fmt::Display for Fix {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.headline())?;
         self.yaml.iter().chain(&self.alternatives).try_for_each(|line| write!(f, "\n{line}"))
-    }
-}
-
-impl Edit {
-    pub fn set(path: FieldPath, value: impl Into<Value>) -> Self {
-        Self::Set { path, value: value.into() }
-    }
-
-    /// The same edit, for an object that lies at `prefix` in another.
-    pub(super) fn within(self, prefix: &FieldPath) -> Self {
-        match self {
-            Self::Set { path, value } => Self::Set { path: prefix.join(path), value },
-            Self::Remove { path } => Self::Remove { path: prefix.join(path) },
-            Self::Move { from, to } => Self::Move { from: prefix.join(from), to: prefix.join(to) },
-        }
-    }
-}
-
-impl Command {
-    pub fn kubectl<'a>(arguments: impl IntoIterator<Item = &'a str>) -> Self {
-        Self(arguments.into_iter().map(String::from).collect())
-    }
-
-    pub fn annotate_class(class: &str, key: &str, value: &str) -> Self {
-        Self::kubectl(["annotate", "storageclass", class, &format!("{key}={value}"), "--overwrite"])
-    }
-
-    pub fn in_namespace(mut self, namespace: &str) -> Self {
-        self.0.extend(["-n", namespace].into_iter().filter(|_| !namespace.is_empty()).map(String::from));
-        self
-    }
-
-    /// Quoted for a shell.
-    pub fn arguments(&self) -> String {
-        self.0.iter().map(|argument| text::shell(argument)).collect::<Vec<_>>().join(" ")
     }
 }

@@ -32,6 +32,8 @@ pub enum Filter {
     FreeWithLabel,
     /// Unbound volumes whose `claimRef` has this name.
     ReservedFor,
+    /// Released volumes whose `claimRef` has this name.
+    ReleasedFrom,
     /// Workloads that list the claim of this namespace and name under `volumeMounts`.
     MountingClaim,
     /// The same for `volumeDevices`.
@@ -107,6 +109,9 @@ impl<'a> Query<'a> {
                 queries.push(Self::new(kind, Filter::OfClass, "", volume.class_name()));
                 queries.extend(Self::with_handle_of(volume));
                 match &volume.spec.claim_ref {
+                    Some(claim) if volume.is_released() && !volume.is_unbound() => {
+                        queries.push(Self::new(kind, Filter::ReleasedFrom, "", &claim.name));
+                    }
                     _ if !volume.is_unbound() => {}
                     Some(claim) => queries.push(Self::new(kind, Filter::ReservedFor, "", &claim.name)),
                     None => {

@@ -147,7 +147,7 @@ fn a_field_that_a_kustomization_ignores_is_still_refused() {
 }
 
 #[test]
-fn the_recipe_has_the_claims_that_need_it() {
+fn growing_names_each_template_and_the_claims_that_need_it() {
     let claims = [
         bound("data-db-0", "spec: {SIZE 20Gi}"),
         bound("data-db-1", "spec: {storageClassName: fixed}"),
@@ -157,12 +157,17 @@ fn the_recipe_has_the_claims_that_need_it() {
         stateful_set("db", &[("data", ""), ("wal", "")]),
     ];
     let grown = stateful_set("db", &[("data", "spec: {SIZE 20Gi}"), ("wal", "spec: {SIZE 30Gi}")]);
-    let recipe = "leaves out 1. Grow the PVCs and remove the StatefulSet without its pods, then apply or upgrade again: \
-        kubectl patch storageclass fixed -p 'allowVolumeExpansion: true' && \
-        kubectl patch pvc data-db-1 data-db-10 -p 'spec: {resources: {requests: {storage: 20Gi}}}' -n shop && \
-        kubectl patch pvc wal-db-0 wal-db-1 -p 'spec: {resources: {requests: {storage: 30Gi}}}' -n shop && \
-        kubectl delete statefulset db --cascade=orphan --ignore-not-found -n shop";
-    over(&claims, &[], &grown).finds("statefulset-change-refused", recipe);
+    let checked = over(&claims, &[], &grown);
+    for words in [
+        "kubectl patch storageclass fixed -p 'allowVolumeExpansion: true' \
+        and then storage-gate grow statefulset/db 20Gi --template data -n shop \
+        and then storage-gate grow statefulset/db 30Gi --template wal -n shop",
+        "leave the template at 10Gi and grow only the PVCs: \
+        kubectl patch pvc data-db-1 data-db-10 -p 'spec: {resources: {requests: {storage: 20Gi}}}' -n shop",
+        "kubectl patch pvc wal-db-0 wal-db-1 -p 'spec: {resources: {requests: {storage: 30Gi}}}' -n shop",
+    ] {
+        checked.finds("statefulset-change-refused", words);
+    }
 }
 
 #[test]

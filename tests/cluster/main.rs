@@ -3,6 +3,7 @@
 #[path = "../rig/mod.rs"]
 mod rig;
 
+mod actions;
 mod admission;
 mod audit;
 mod changes;

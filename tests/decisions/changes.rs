@@ -104,12 +104,15 @@ fn a_person_is_warned_and_a_controller_is_left_alone() {
 }
 
 #[test]
-fn a_recipe_that_kubernetes_would_cut_is_left_to_check() {
-    for (replicas, ending) in [(200, "--cascade=orphan --ignore-not-found -n shop"), (400, "prints the commands.")] {
+fn the_way_to_grow_fits_a_warning_however_many_replicas_there_are() {
+    for (replicas, ending) in [(2, "grow only the PVCs: kubectl patch pvc"), (400, "these PVCs and the others")] {
         let mut review = update(Kind::StatefulSet, &stateful_set(replicas), "{}");
         review["request"]["object"]["spec"]["volumeClaimTemplates"][0]["spec"] =
             claim("resources: {requests: {storage: 300Gi}}")["spec"].take();
         let said = warnings(Webhook::Mutate, &review, &Healthy(&store())).concat();
-        assert!(said.ends_with(ending) && said.len() < 4096, "{said}");
+        assert!(
+            said.contains("storage-gate grow statefulset/") && said.contains(ending) && said.len() < 1024,
+            "{said}"
+        );
     }
 }

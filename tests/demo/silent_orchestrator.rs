@@ -33,14 +33,12 @@ fn with_the_gate(cluster: &Cluster) {
     run(cluster, "orchestrator/deploy.sh with 5m").succeeds();
     cluster.wait_for_event("portal-data", "Held");
     say("The orchestrator threw that answer away too, but the gate left it in an Event:");
-    let report =
-        run(cluster, "storage-gate doctor -n with").fails_with(&["error[helm-release-failed]", "[no-default-class]"]);
+    run(cluster, "storage-gate doctor -n with").fails_with(&["error[helm-release-failed]", "[no-default-class]"]);
 
-    say("Its commands, run as printed:");
-    let lines = report.stdout.lines().map(str::trim);
-    for command in lines.filter(|line| line.starts_with("kubectl ") || line.starts_with("helm ")) {
-        run(cluster, command).succeeds();
-    }
+    say("`--fix` makes the repairs. The release that failed is then repeated, as the advice says:");
+    run(cluster, "storage-gate doctor -n with --fix --yes | sed -n '/^Steps/,$p'").succeeds_with(&["Done."]);
+    run(cluster, "helm upgrade --install portal charts/component -n with -f orchestrator/portal.json | head -1")
+        .succeeds_with(&["has been upgraded"]);
     for claim in ["database-data", "portal-data"] {
         cluster.wait_until_bound("with", claim);
     }

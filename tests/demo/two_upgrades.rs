@@ -51,15 +51,12 @@ fn with_the_gate(cluster: &Cluster) {
     cluster.create_namespace("docs");
     run(cluster, "kubectl apply -n docs -f wiki.yaml").succeeds_with(&["[rollout-deadlock]", "maxSurge: 0"]);
 
-    say("Kubernetes still refuses the larger disk, but the steps that work come with the refusal:");
+    say("Kubernetes still refuses the larger disk, but the command that works comes with the refusal:");
     let pod = run_unseen(cluster, DATABASE_POD).succeeds().stdout;
-    let refused = run(cluster, GROW).fails_with(&["[statefulset-change-refused]"]);
-    let recipe = refused.stderr.lines().find_map(|line| Some(&line[line.find("kubectl ")?..])).expect("no recipe");
-    // Helm puts the whole warning in quotes.
-    run(cluster, recipe.trim_end_matches('"')).succeeds();
+    let grow = "storage-gate grow statefulset/blog-db 20Gi -n default";
+    run(cluster, GROW).fails_with(&["[statefulset-change-refused]", grow]);
+    run(cluster, &format!("{grow} --yes")).succeeds_with(&["Done."]);
     run(cluster, &format!("{GROW} | head -1")).succeeds_with(&["has been upgraded"]);
-    let claim = objects::claim("default", "data-blog-db-0");
-    eventually("the disk has grown", || cluster.api().read(&claim).json()["status"]["capacity"]["storage"] == "20Gi");
     run(cluster, "kubectl get pvc data-blog-db-0").succeeds_with(&["20Gi"]);
     assert_eq!(run_unseen(cluster, DATABASE_POD).succeeds().stdout, pod, "the database was restarted");
     conclude("The disk has grown under the running database, and the rollout's fault was named at `kubectl apply`.");

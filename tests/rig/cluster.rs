@@ -19,6 +19,7 @@ pub struct ClusterBuilder {
     api_server_flags: Vec<String>,
     drivers: Vec<Driver>,
     has_nodes: bool,
+    has_resizer: bool,
 }
 
 impl ClusterBuilder {
@@ -30,6 +31,11 @@ impl ClusterBuilder {
     /// Also runs the controller manager, and provisions the classes that name [`PROVISIONER`].
     pub fn controllers(self) -> Self {
         self.driver(PROVISIONER)
+    }
+
+    /// As [`Self::controllers`], and volumes grow.
+    pub fn resizer(self) -> Self {
+        Self { has_resizer: true, ..self.controllers() }
     }
 
     /// Also runs the controller manager, registers this CSI driver, and provisions its classes.
@@ -63,7 +69,7 @@ impl ClusterBuilder {
                 plane.api.create(&objects::csi_driver(name)).succeeds();
             }
             plane.start_controllers();
-            Some(StandIns::provisioner(plane.api.clone(), names))
+            Some(StandIns::without_nodes(plane.api.clone(), names, self.has_resizer))
         };
         Cluster {
             _stand_ins: stand_ins,
@@ -88,7 +94,13 @@ impl Cluster {
     }
 
     pub fn builder(kubernetes: Kubernetes) -> ClusterBuilder {
-        ClusterBuilder { kubernetes, api_server_flags: Vec::new(), drivers: Vec::new(), has_nodes: false }
+        ClusterBuilder {
+            kubernetes,
+            api_server_flags: Vec::new(),
+            drivers: Vec::new(),
+            has_nodes: false,
+            has_resizer: false,
+        }
     }
 
     pub fn gate(&self) -> GateBuilder<'_> {

@@ -67,7 +67,7 @@ impl Http {
             request = request.header(*name, *value);
         }
         let mut response = match method {
-            "GET" | "DELETE" => self.0.run(request.body(())?)?,
+            "GET" | "DELETE" if body.is_empty() => self.0.run(request.body(())?)?,
             _ => self.0.run(request.body(body)?)?,
         };
         let header = |name| -> Vec<String> {

@@ -19,6 +19,12 @@ pub struct Endpoint {
     pub(super) context: String,
 }
 
+impl Endpoint {
+    pub fn server(&self) -> String {
+        self.config.cluster_url.to_string()
+    }
+}
+
 pub fn load(file: Option<PathBuf>, context: Option<String>) -> anyhow::Result<Endpoint> {
     let file = file.filter(|file| !file.as_os_str().is_empty());
     let merged = read(file.as_deref())?;

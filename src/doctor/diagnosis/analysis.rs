@@ -9,9 +9,8 @@ use super::attachments::Attachments;
 use super::findings::RuleFindings;
 use super::graph::WaitGraph;
 use super::owners::Owners;
-use crate::doctor::commands::Commands;
-use crate::doctor::facts::{Facts, applied_by};
-use crate::doctor::problem::{Problem, Remedy};
+use crate::doctor::facts::Facts;
+use crate::doctor::problem::Problem;
 use crate::doctor::quote;
 use crate::engine::{Disposition, Engine};
 use crate::model::{Claim, FieldPath, Meta, Object, ObjectRef, Severity};
@@ -28,7 +27,6 @@ pub struct Analysis<'a> {
     pub facts: &'a Facts,
     pub engine: &'a Engine<'a>,
     pub cx: &'a Context<'a>,
-    pub commands: &'a Commands,
     pub findings: RuleFindings,
     pub owners: Owners,
     pub attachments: Attachments<'a>,
@@ -40,12 +38,11 @@ pub struct Analysis<'a> {
 }
 
 impl<'a> Analysis<'a> {
-    pub fn new(facts: &'a Facts, engine: &'a Engine<'a>, commands: &'a Commands) -> Self {
+    pub fn new(facts: &'a Facts, engine: &'a Engine<'a>) -> Self {
         Self {
             facts,
             engine,
             cx: &engine.cx,
-            commands,
             findings: RuleFindings::of(facts, engine),
             owners: Owners::of(facts),
             attachments: Attachments::of(facts),
@@ -134,33 +131,10 @@ impl<'a> Analysis<'a> {
     }
 
     pub fn applied_by(&self, id: &ObjectRef) -> Option<ObjectRef> {
-        applied_by(self.object(id)?.meta())
+        self.object(id)?.meta().kustomization()
     }
 
     pub fn application_of(&self, id: &ObjectRef) -> Option<&'a ObjectRef> {
         self.facts.applications.of(&self.object(id)?)
-    }
-
-    /// An edit to an object, made where it will last.
-    pub fn edit(&self, id: &ObjectRef, advice: &str) -> Remedy {
-        match self.applied_by(id) {
-            Some(parent) => self
-                .commands
-                .refetch(format!("{advice} Make the change in the repository that {parent} applies, then:"), &parent),
-            None if let Some(application) = self.application_of(id) => {
-                Remedy::new(format!("{advice} Make the change in the repository or the values of {application}."), [])
-            }
-            None => Remedy::new(advice, [self.commands.on("edit", id)]),
-        }
-    }
-
-    /// For a change made in the cluster to an object that comes from somewhere else: a line that says so, or nothing.
-    pub fn origin_reminder(&self, object: &Object) -> String {
-        let parent = applied_by(object.meta()).or_else(|| self.facts.applications.of(object).cloned());
-        match (parent, object.meta().helm_release()) {
-            (Some(parent), _) => format!("Make the same change in the repository that {parent} applies.\n"),
-            (None, Some(_)) => "Make the same change in the chart or the values of its Helm release.\n".into(),
-            (None, None) => String::new(),
-        }
     }
 }

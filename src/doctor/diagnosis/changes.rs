@@ -4,6 +4,7 @@ use super::analysis::Analysis;
 use super::refusals;
 use crate::doctor::problem::Problem;
 use crate::model::{Claim, Kind, ObjectRef, Workload, is_dns_subdomain, text};
+use crate::rules::Command;
 use crate::rules::stuck::change_refused;
 use crate::view::Filter;
 
@@ -70,10 +71,7 @@ pub fn refused(
     let field = field(change, error);
     let (why, advice) = match change {
         Change::Template => ("claim templates cannot be edited, nor can a few other fields", grow(&id, analysis)?),
-        Change::Shrink => (
-            "a PVC cannot shrink",
-            "Ask for the size that it has, or copy the data to a second, smaller PVC.".into(),
-        ),
+        Change::Shrink => ("a PVC cannot shrink", keep_size(&id, analysis)),
         Change::Grow => (
             "its class does not allow expansion",
             "If the driver can expand volumes, set allowVolumeExpansion: true on the class. If not, undo the change.".into(),
@@ -90,7 +88,7 @@ pub fn refused(
             "the field is immutable",
             format!(
                 "Undo that change, or have the class created anew with it, which leaves its volumes and PVCs as they are: `{}`.",
-                analysis.commands.on("delete", &id)
+                Command::on("delete", &id)
             ),
         ),
     };
@@ -135,19 +133,14 @@ fn locate(kind: Kind, name: &str, namespace: &str, error: &str, analysis: &Analy
 /// Nothing for a StatefulSet without claim templates, whose change is not about storage.
 fn grow(id: &ObjectRef, analysis: &Analysis<'_>) -> Option<String> {
     let stored = analysis.object(id)?;
-    let workload = stored.as_a::<Workload>()?;
-    let patterns: Vec<_> =
-        workload.templates.iter().filter_map(|template| Some(format!("{}-N", template.stem()?))).collect();
-    let (claims, commands) = (text::listed(patterns.iter().map(String::as_str)), analysis.commands);
-    let request = r#"-p '{"spec":{"resources":{"requests":{"storage":"SIZE"}}}}'"#;
-    let patch = commands.kubectl(&format!("patch pvc NAME -n {} {request}", text::shell(&id.namespace)));
-    (!patterns.is_empty()).then(|| {
-        format!(
-            "Undo that change. Or, to grow its disks, if their class allows expansion:\n\
-            1. For each PVC {claims}: {patch}\n\
-            2. Remove the StatefulSet, and keep its pods and PVCs: {} --cascade=orphan\n\
-            3. Keep the new size, so that the next attempt creates it anew.",
-            commands.on("delete", id)
-        )
-    })
+    stored.as_a::<Workload>()?.claim_templates().next()?;
+    let grow = Command::ours("grow", id, ["SIZE"]);
+    Some(format!(
+        "Undo that change. If it asks for larger disks, grow them with `{grow}`, which also says which size to apply afterwards."
+    ))
+}
+
+fn keep_size(id: &ObjectRef, analysis: &Analysis<'_>) -> String {
+    let size = analysis.claim(id).map(|claim| format!(", {}", claim.size())).unwrap_or_default();
+    format!("Ask for the size that it has{size}, or copy the data to a second, smaller PVC.")
 }

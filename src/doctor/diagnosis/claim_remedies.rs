@@ -1,24 +1,29 @@
 //! Commands for a stored PersistentVolumeClaim.
 
 use super::analysis::Analysis;
-use crate::doctor::patch::Patch;
+use super::remedies;
 use crate::doctor::problem::Remedy;
-use crate::doctor::replacement::Replacement;
-use crate::model::{BETA_CLASS_ANNOTATION, Claim, Kind, Object, is_dns_subdomain, text};
+use crate::model::{BETA_CLASS_ANNOTATION, Claim, Kind, Object, ObjectRef, is_dns_subdomain, text};
 use crate::rules::claim::class_not_found;
+use crate::rules::edit::combine;
 use crate::rules::shared::class_advice::is_working;
-use crate::rules::{Edit, Finding};
+use crate::rules::{Change, Command, Edit, Finding, Repair, Target};
 
-pub const SAFEGUARDS: &str =
-    "This saves it to a file, and deletes it only while it is Pending and once a dry run has accepted the new one:";
+const REPLACEABLE: &str = "A stored PVC cannot be edited. This one holds no data yet, so it can be replaced.";
 
-/// Nothing for a PVC that has a volume or is tied to one, as it may be all that keeps that from being reclaimed.
-pub fn replace(object: &Object, patch: Patch, opens_editor: bool, analysis: &Analysis<'_>) -> Option<String> {
-    let claim = object.as_a::<Claim>()?;
-    let is_empty = claim.status.phase == "Pending"
-        && claim.spec.volume_name.is_empty()
-        && !analysis.owners.is_claimed_by_uid(&claim.metadata.uid);
-    is_empty.then(|| Replacement { object, patch, opens_editor }.command(analysis.commands))
+/// Not a PVC that has a volume or is tied to one, as it may be all that keeps that from being reclaimed.
+fn is_empty(object: &Object, analysis: &Analysis<'_>) -> bool {
+    object.as_a::<Claim>().is_some_and(|claim| {
+        claim.status.phase == "Pending"
+            && claim.spec.volume_name.is_empty()
+            && !analysis.owners.is_claimed_by_uid(&claim.metadata.uid)
+    })
+}
+
+/// Creates it again as it is, so that it gets a default class.
+pub fn recreate(claim: &Object, analysis: &Analysis<'_>) -> Option<Command> {
+    let repair = Repair::new(&claim.reference(), Change::Replace { edits: Vec::new(), opens_editor: false });
+    is_empty(claim, analysis).then(|| Command::repairing(repair))
 }
 
 pub fn remedy(claim: &Object, finding: &Finding, advice: &str, analysis: &Analysis<'_>) -> Remedy {
@@ -26,43 +31,61 @@ pub fn remedy(claim: &Object, finding: &Finding, advice: &str, analysis: &Analys
     if finding.path.starts_with("metadata") && finding.path.keys().next_back() != Some(BETA_CLASS_ANNOTATION) {
         return analysis.edit(&id, advice);
     }
-    let mut patch = Patch::default();
-    let opens_editor = !patch.add(&finding.fix.edits);
-    let Some(command) = replace(claim, patch, opens_editor, analysis) else {
+    if !is_empty(claim, analysis) {
         let advice = format!("{advice} Keep the PVC, as its volume may hold data. For its details:");
-        return Remedy::new(advice, [analysis.commands.on("describe", &id)]);
-    };
-    let reminder = analysis.origin_reminder(claim);
-    let lead = "A stored PVC cannot be edited; this one holds no data yet, so it can be replaced.";
-    let editor = if opens_editor { " You make the change in an editor." } else { "" };
-    Remedy::new(format!("{advice}\n{reminder}{lead}{editor} {SAFEGUARDS}"), [command])
+        return Remedy::new(advice, [Command::on("describe", &id)]);
+    }
+    let mut edits = Vec::new();
+    let by_hand = Vec::from_iter((!combine(&mut edits, &finding.fix.edits)).then_some(&finding.path));
+    let remedy = analysis.replace(claim, edits, &by_hand, &format!("{advice}\n{REPLACEABLE}"));
+    if finding.fix.is_safe { remedy } else { on_request(remedy) }
 }
 
-/// A stored PVC keeps the name of its class, so either that class comes to exist or the PVC is replaced.
+/// For a guess, which the user has to confirm.
+fn on_request(mut remedy: Remedy) -> Remedy {
+    for repair in remedy.commands.iter_mut().filter_map(|command| command.repair.as_mut()) {
+        std::sync::Arc::make_mut(repair).is_on_request = true;
+    }
+    remedy
+}
+
+/// A stored PVC keeps the name of its class, so either the PVC is replaced or that class comes to exist.
 pub fn for_missing_class(object: &Object, finding: &Finding, analysis: &Analysis<'_>) -> Option<Remedy> {
     let claim = object.as_a::<Claim>().filter(|_| finding.rule == &class_not_found::RULE)?;
-    let (name, fix) = (claim.class_name()?, &finding.fix);
-    let model = similar_class(name, analysis)?;
-    if !fix.commands.is_empty() {
-        let patch = Patch::of(&[Edit::set(finding.path.clone(), model.as_str())]);
-        if let Some(replace) = replace(object, patch, false, analysis) {
-            let advice = format!("{}, with the class {}. {SAFEGUARDS}", fix.summary, text::quoted(&model));
-            return Some(Remedy::new(advice, analysis.commands.of_fix(fix).into_iter().chain([replace])));
-        }
+    let (name, classes) = (claim.class_name()?, analysis.cx.cluster.all(Kind::StorageClass));
+    let works = |class: &&str| is_working(class, analysis.cx);
+    if let Some(meant) = text::near_miss(name, classes.names()) {
+        let meant = Some(meant).filter(|meant| works(meant) && is_empty(object, analysis))?;
+        let remedy = for_typo(object, finding, meant, analysis);
+        return Some(if text::sure_miss(name, classes.names()) == Some(meant) { remedy } else { on_request(remedy) });
     }
-    let policy = text::yaml(analysis.cx.cluster.class(&model).present()?.reclaim_policy());
+    let default = analysis.cx.cluster.default_class().present();
+    let model = classes.names().next().filter(|_| classes.objects().len() == 1).or(default.as_deref()).filter(works)?;
+    let policy = text::yaml(analysis.cx.cluster.class(model).present()?.reclaim_policy());
     let advice = format!(
-        "{}. To serve the name as it is, with a copy of {} (reclaimPolicy: {policy}):",
-        fix.summary.trim_end_matches('.'),
-        text::quoted(&model)
+        "{}. To create it as a copy of {} (reclaimPolicy: {policy}):",
+        finding.fix.summary.trim_end_matches('.'),
+        text::quoted(model)
     );
-    is_dns_subdomain(name).then(|| Remedy::new(advice, [analysis.commands.copy_class(&model, name)]))
+    let copy = Command::repairing(Repair::new(&ObjectRef::class(name), Change::CopyClass(model.to_owned())));
+    is_dns_subdomain(name).then(|| Remedy::new(advice, [copy]))
 }
 
-/// The class that whoever wrote this name most likely meant, if it works.
-fn similar_class(name: &str, analysis: &Analysis<'_>) -> Option<String> {
-    let classes = analysis.cx.cluster.all(Kind::StorageClass);
-    let only = classes.names().next().filter(|_| classes.objects().len() == 1);
-    let meant = text::near_miss(name, classes.names()).or(only).map(str::to_owned);
-    meant.or_else(|| analysis.cx.cluster.default_class().present()).filter(|class| is_working(class, analysis.cx))
+fn for_typo(claim: &Object, finding: &Finding, meant: &str, analysis: &Analysis<'_>) -> Remedy {
+    let (id, edits) = (claim.reference(), vec![Edit::set(finding.path.clone(), meant)]);
+    // The typo is in the namespace's label, and the PVC's manifest names no class.
+    if finding.fix.target == Target::Cluster {
+        let mut remedy = remedies::of_commands(&finding.fix, analysis);
+        remedy.commands.push(Command::repairing(Repair::new(&id, Change::Replace { edits, opens_editor: false })));
+        return remedy;
+    }
+    let typo = format!("Fix the typo: the class is {}.", text::quoted(meant));
+    match analysis.owners.stateful_set(&id) {
+        // Its controller would create the PVC again from the template, with the typo, before we could.
+        Some(set) => {
+            let set = set.reference();
+            Remedy::new(format!("{typo} It is in a claim template of the {set}. {}", remedies::TEMPLATES_ARE_FIXED), [])
+        }
+        None => analysis.replace(claim, edits, &[], &format!("{typo}\n{REPLACEABLE}")),
+    }
 }

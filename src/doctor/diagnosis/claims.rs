@@ -3,19 +3,18 @@
 use std::sync::Arc;
 
 use super::analysis::{Analysis, GRACE_SECONDS};
-use super::claim_remedies::{self, SAFEGUARDS};
+use super::claim_remedies;
 use super::class_faults::make_root;
 use super::findings::makes_default;
 use super::{released, remedies};
 use crate::doctor::facts::ClaimError;
-use crate::doctor::patch::Patch;
 use crate::doctor::problem::Problem;
 use crate::engine::Judged;
 use crate::model::{Claim, Class, Kind, Object, ObjectRef, Origin, Severity, Step, Workload, text};
 use crate::rules::binding::matching_volume;
 use crate::rules::claim::{no_default_class, no_matching_volume, volume_cannot_bind};
 use crate::rules::stuck::{claim_lost, claim_pending, provisioning_failed, stranded_claim};
-use crate::rules::{Effect, Finding, ResolvedClaim, Target, Trait};
+use crate::rules::{Command, Effect, Finding, ResolvedClaim, Target, Trait};
 use crate::view::Known;
 
 const SELECTED_NODE: &str = "volume.kubernetes.io/selected-node";
@@ -78,7 +77,7 @@ impl<'a> Unbound<'a> {
         let is_cause = |finding: &Finding| finding.effect == Effect::ClaimPending;
         if claim.status.phase == "Lost" {
             analysis.findings.discard(id, is_cause);
-            return self.report(self.lost(analysis), analysis);
+            return self.report(self.lost(), analysis);
         }
         // Whoever ignores the rule has chosen to let the PVC wait.
         let is_excused = |judged: &Judged| {
@@ -163,9 +162,8 @@ impl<'a> Unbound<'a> {
     /// Tells whether the lack of a class is the cause.
     fn examine_classless(&self, analysis: &mut Analysis<'_>) -> bool {
         let (id, is_final) = (&self.id, !analysis.facts.version.assigns_default_later());
-        let recreate =
-            is_final.then(|| claim_remedies::replace(self.object, Patch::default(), false, analysis)).flatten();
-        let anew = format!("create the PVC anew. It has never had a volume, so it holds no data. {SAFEGUARDS}");
+        let recreate = is_final.then(|| claim_remedies::recreate(self.object, analysis)).flatten();
+        let anew = "create the PVC again. It has never had a volume, so it holds no data:";
         if let Some(finding) = analysis.findings.take(id, |finding| finding.rule == &no_default_class::RULE) {
             if let Some(class) = analysis.findings.intended_default.clone() {
                 make_root(&class, makes_default, analysis);
@@ -174,7 +172,7 @@ impl<'a> Unbound<'a> {
             }
             let mut problem = remedies::root_cause(id, &finding, analysis);
             if let Some(recreate) = recreate.filter(|_| finding.fix.target == Target::Cluster) {
-                problem.remedy.advice = format!("{}. Then {anew}", finding.fix.summary);
+                problem.remedy.advice = format!("{}. Then {anew}", problem.remedy.advice.trim_end_matches([':', '.']));
                 problem.remedy.commands.push(recreate);
             }
             analysis.graph.add_root(problem);
@@ -274,14 +272,14 @@ impl<'a> Unbound<'a> {
         };
         let retried = "Mend what the error names; provisioning is retried by itself. To see whether it has changed:";
         Problem::error(rule, &self.id, format!("The PVC is Pending: {cause}."))
-            .fix(self.error.map_or(advice, |_| retried), [analysis.commands.on("describe", &self.id)])
+            .fix(self.error.map_or(advice, |_| retried), [Command::on("describe", &self.id)])
     }
 
-    fn lost(&self, analysis: &Analysis<'_>) -> Problem {
+    fn lost(&self) -> Problem {
         let volume = text::quoted(&self.claim.spec.volume_name);
         let message = format!("The PVC is Lost: its volume {volume} is gone, or is bound to another PVC.");
         let advice = "Keep the PVC, and restore a PersistentVolume of that name for the same disk. For its details:";
         let problem = Problem::error(&claim_lost::RULE, &self.id, message).at("spec.volumeName");
-        problem.fix(advice, [analysis.commands.on("describe", &self.id)])
+        problem.fix(advice, [Command::on("describe", &self.id)])
     }
 }

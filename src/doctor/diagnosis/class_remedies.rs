@@ -3,11 +3,10 @@
 
 use super::analysis::Analysis;
 use super::findings::makes_default;
-use crate::doctor::patch::Patch;
 use crate::doctor::problem::Remedy;
-use crate::doctor::replacement::Replacement;
 use crate::model::{Class, FieldPath, Object, Severity, text};
-use crate::rules::{Effect, Finding, Fix, Target};
+use crate::rules::edit::combine;
+use crate::rules::{Edit, Effect, Finding, Fix, Target};
 
 fn is_immutable(path: &FieldPath) -> bool {
     Class::IMMUTABLE_FIELDS.iter().any(|field| path.starts_with(field))
@@ -21,38 +20,32 @@ pub fn remedy(class: &Object, finding: &Finding, advice: &str, analysis: &Analys
         return match intended {
             Some(other) => analysis
                 .edit(&id, &format!("Remove it, since {} is meant to be the default too.", text::quoted(&other.name))),
-            None => Remedy::new("The class cannot provision. Mend that before you make it the default.", []),
+            None => Remedy::new("The class cannot provision. Fix that before you make it the default.", []),
         };
     }
-    let (mut patch, mut by_hand) = (Patch::default(), Vec::new());
+    let (mut edits, mut by_hand) = (Vec::new(), Vec::new());
     for other in analysis.findings.reported_on(&id).filter(|other| other.fix.target == Target::Object) {
         let matters = other == finding || other.severity == Severity::Deny || other.effect != Effect::Unnoticed;
-        if (is_withheld(other) || !patch.add(&other.fix.edits)) && matters {
+        if (is_withheld(other) || !combine(&mut edits, &other.fix.edits)) && matters {
             by_hand.push(other);
         }
     }
-    let (is_by_hand, reminder) = (by_hand.contains(&finding), analysis.origin_reminder(class));
+    let is_by_hand = by_hand.contains(&finding);
     if is_by_hand && !is_immutable(&finding.path) {
         return analysis.edit(&id, advice);
     }
-    if !is_by_hand && !patch.fields().any(is_immutable) {
-        return Remedy::new(format!("{advice}\n{reminder}").trim_end(), analysis.commands.patch(&id, &patch));
+    if !is_by_hand && !edits.iter().flat_map(Edit::paths).any(is_immutable) {
+        return analysis.patch(class, edits, advice);
     }
-    let fields: Vec<_> = by_hand.iter().map(|finding| finding.path.to_string()).collect();
-    let edit =
-        if fields.is_empty() { String::new() } else { format!(" opens it for you to mend {},", fields.join(", ")) };
-    let advice = format!(
-        "{advice}\n{reminder}The class has to be replaced; its volumes and PVCs stay as they are. \
-        This saves it to a file,{edit} and deletes it only once a dry run has accepted the new one:"
-    );
-    let replacement = Replacement { object: class, patch, opens_editor: !by_hand.is_empty() };
-    Remedy::new(advice, [replacement.command(analysis.commands)])
+    let advice = format!("{advice}\nThe class has to be replaced. Its volumes and PVCs stay as they are.");
+    let by_hand: Vec<_> = by_hand.iter().map(|finding| &finding.path).collect();
+    analysis.replace(class, edits, &by_hand, &advice)
 }
 
 /// Where a class is meant to be the default already, advice to mark another would end in two.
 pub fn instead_of_another_default(fix: &Fix, analysis: &Analysis<'_>) -> Option<Remedy> {
     let id = analysis.findings.intended_default.as_ref().filter(|_| fix.marks_a_default)?;
     let marker = analysis.findings.reported_on(id).find(|finding| makes_default(finding))?;
-    let advice = format!("Mend the default marker of {}, which Kubernetes ignores.", text::quoted(&id.name));
+    let advice = format!("Fix the default marker of {}, which Kubernetes ignores.", text::quoted(&id.name));
     Some(remedy(&analysis.object(id)?, marker, &advice, analysis))
 }

@@ -1,10 +1,10 @@
 //! PVCs, volumes and snapshots that were deleted and do not go.
 
 use super::analysis::{Analysis, GRACE_SECONDS};
-use super::volumes;
 use crate::doctor::facts::{Progress, Reason};
 use crate::doctor::problem::Problem;
 use crate::model::{Body, Claim, Kind, ObjectRef, Volume, text, unix_seconds};
+use crate::rules::Command;
 use crate::rules::stuck::deletion_blocked;
 
 pub fn examine(analysis: &mut Analysis<'_>) {
@@ -39,12 +39,12 @@ pub fn report(id: &ObjectRef, analysis: &mut Analysis<'_>) -> bool {
                 analysis.graph.add_wait(id, &claim, "Terminating", Vec::new());
                 return true;
             }
-            Some(claim) => Some(bound_volume(id, volume, &claim, analysis)),
+            Some(claim) => Some(bound_volume(id, volume, &claim)),
             None => attached_volume(id, volume, analysis).or_else(|| not_reclaimed(volume, analysis)),
         },
         _ => None,
     };
-    let problem = problem.unwrap_or_else(|| finalized(id, progress, analysis));
+    let problem = problem.unwrap_or_else(|| finalized(id, progress));
     analysis.report(problem);
     analysis.graph.has(id)
 }
@@ -68,7 +68,7 @@ fn used_claim(id: &ObjectRef, claim: &Claim, analysis: &Analysis<'_>) -> Option<
         _ if claim.spec.volume_name.is_empty() => problem.fix(advice, []),
         _ => problem.fix(
             format!("{advice} {again}\nBefore you delete a pod, retain the volume, or its data can go with the PVC:"),
-            volumes::retain(&ObjectRef::new(Kind::PersistentVolume, "", &claim.spec.volume_name), analysis),
+            [Command::retain(&claim.spec.volume_name)],
         ),
     })
 }
@@ -79,13 +79,13 @@ fn claim_of(volume: &Volume, analysis: &Analysis<'_>) -> Option<ObjectRef> {
     analysis.claim(&id).map(|_| id)
 }
 
-fn bound_volume(id: &ObjectRef, volume: &Volume, claim: &ObjectRef, analysis: &Analysis<'_>) -> Problem {
+fn bound_volume(id: &ObjectRef, volume: &Volume, claim: &ObjectRef) -> Problem {
     let message = format!("The volume was deleted, and stays while it is bound to the {claim}.");
     let advice = "A deletion cannot be undone. The volume works until that PVC is deleted, and then goes.";
     let problem = Problem::error(&deletion_blocked::RULE, id, message);
     match volume.spec.persistent_volume_reclaim_policy.as_str() {
         "Retain" => problem.fix(format!("{advice} Its disk is retained."), []),
-        _ => problem.fix(format!("{advice} To keep its disk:"), volumes::retain(id, analysis)),
+        _ => problem.fix(format!("{advice} To keep its disk:"), [Command::retain(&id.name)]),
     }
 }
 
@@ -97,10 +97,10 @@ fn attached_volume(id: &ObjectRef, volume: &Volume, analysis: &Analysis<'_>) -> 
     let evidence = error.map(|error| {
         format!("Its VolumeAttachment says: {}", analysis.quote_of_class(&error.message, volume.class_name()))
     });
-    let details = format!("describe volumeattachment {}", text::shell(&attachment.metadata.name));
+    let details = Command::kubectl(["describe", "volumeattachment", &attachment.metadata.name]);
     let advice = "See that the node and the driver's attacher run, and mend any error. For its details:";
     let problem = Problem::error(&deletion_blocked::RULE, id, message).with_evidence(evidence);
-    Some(problem.fix(advice, [analysis.commands.kubectl(&details)]))
+    Some(problem.fix(advice, [details]))
 }
 
 /// Its PVC is gone, and the driver fails to delete the disk.
@@ -116,13 +116,13 @@ fn not_reclaimed(volume: &Volume, analysis: &Analysis<'_>) -> Option<Problem> {
                 "Its last error is: {}",
                 analysis.quote_of_class(&error.message, volume.class_name())
             )])
-            .fix("Mend what the error names. For its details:", [analysis.commands.on("describe", &id)])
+            .fix("Mend what the error names. For its details:", [Command::on("describe", &id)])
     })
 }
 
-fn finalized(id: &ObjectRef, progress: &Progress, analysis: &Analysis<'_>) -> Problem {
+fn finalized(id: &ObjectRef, progress: &Progress) -> Problem {
     let message = format!("It was deleted, and stays for its finalizers: {}.", text::listed(progress.finalizers()));
     let advice = "A snapshot, clone or restore may still read from it, or a finalizer's controller is not running. \
         Removing a finalizer by hand can leave a disk behind, or take one that is in use. For its details:";
-    Problem::error(&deletion_blocked::RULE, id, message).fix(advice, [analysis.commands.on("describe", id)])
+    Problem::error(&deletion_blocked::RULE, id, message).fix(advice, [Command::on("describe", id)])
 }

@@ -11,7 +11,7 @@ use crate::doctor::quote;
 use crate::model::{Kind, ObjectRef, Reference, Release, text};
 use crate::rules::release::{dependency_cycle, missing_dependency, missing_source};
 use crate::rules::stuck::{flux_failed, flux_not_running, flux_progressing, flux_suspended, source_not_ready};
-use crate::rules::{Effect, Finding};
+use crate::rules::{Command, Effect, Finding};
 
 /// A controller gives a new object its first condition within seconds.
 const UNTOUCHED_SECONDS: i64 = 600;
@@ -80,11 +80,16 @@ fn is_generated_chart(id: &ObjectRef, analysis: &Analysis<'_>) -> bool {
 
 /// An object that is not failing, and is a problem for what waits on it.
 fn blocker(id: &ObjectRef, object: &FluxObject, analysis: &Analysis<'_>) -> Problem {
-    let commands = analysis.commands;
     let problem = if object.spec.suspend {
         suspended(id, object, analysis)
     } else if is_untouched(id, object, analysis) {
-        let pods = commands.kubectl("get pods --all-namespaces -l 'app in (helm-controller,kustomize-controller)'");
+        let pods = Command::kubectl([
+            "get",
+            "pods",
+            "--all-namespaces",
+            "-l",
+            "app in (helm-controller,kustomize-controller)",
+        ]);
         Problem::error(&flux_not_running::RULE, id, "No Flux controller has looked at it in over ten minutes.")
             .fix("Start the controller, or have it watch this namespace. For its state:", [pods])
     } else {
@@ -93,7 +98,7 @@ fn blocker(id: &ObjectRef, object: &FluxObject, analysis: &Analysis<'_>) -> Prob
             id,
             "It has not failed, but it is not ready yet and others wait for it.",
         )
-        .fix("Give it time. This returns when it is done:", [commands.flux("reconcile", id)])
+        .fix("Give it time. This returns when it is done:", [Command::flux("reconcile", id)])
     };
     let quote = object.status.failure().map(|failure| Failed { id, object, failure }.quote(&problem));
     problem.with_evidence(quote)
@@ -111,9 +116,9 @@ fn suspended(id: &ObjectRef, object: &FluxObject, analysis: &Analysis<'_>) -> Pr
                 "Resuming applies all that has changed since, which can delete the {claim}. \
                 Make sure that it would not, then use flux resume. For its details:"
             ),
-            [analysis.commands.on("describe", id)],
+            [Command::on("describe", id)],
         ),
-        None => problem.fix("Once the reason for suspending it is gone:", [analysis.commands.flux("resume", id)]),
+        None => problem.fix("Once the reason for suspending it is gone:", [Command::flux("resume", id)]),
     }
 }
 
@@ -184,7 +189,7 @@ fn dependency(failed: &Failed<'_>, analysis: &mut Analysis<'_>) -> Option<Cause>
         let problem =
             Problem::error(&flux_failed::RULE, failed.id, format!("It waits for {worst}, which you may not read."));
         let advice = "Have someone who may read it look at why it is not ready:";
-        problem.at(path).fix(advice, [analysis.commands.on("describe", &worst)]).into()
+        problem.at(path).fix(advice, [Command::on("describe", &worst)]).into()
     })
 }
 

@@ -12,7 +12,7 @@ use crate::rules::repository::{namespace_not_given, variable_changes_type};
 use crate::rules::stuck::{
     flux_failed, missing_path, not_healthy, object_refused, refused_by_gate, source_not_ready, values_error,
 };
-use crate::rules::{Effect, Finding};
+use crate::rules::{Command, Effect, Finding};
 use crate::view::Filter;
 
 pub const PATH_NOT_FOUND: &str = "kustomization path not found";
@@ -126,7 +126,7 @@ fn namespace(failed: &Failed<'_>, analysis: &mut Analysis<'_>) -> Option<Cause> 
             problem(format!("It was applied before the namespace {quoted}, which is there now.")).fix("Try again:", [])
         }
         None => problem(format!("The namespace {quoted} does not exist."))
-            .fix("Create it:", [analysis.commands.on("create", &id)]),
+            .fix("Create it:", [Command::create_namespace(&id.name)]),
     };
     Some(problem.into())
 }
@@ -193,7 +193,7 @@ fn predicted_change(failed: &Failed<'_>, analysis: &mut Analysis<'_>) -> Option<
 fn immutable(failed: &Failed<'_>, _: &mut Analysis<'_>) -> Option<Cause> {
     IMMUTABLE_ERRORS.iter().any(|words| failed.says(words)).then(|| {
         let message = "It changes an immutable field of a stored object, which Kubernetes refuses.";
-        let advice = match failed.says(Kind::PersistentVolume.name()) {
+        let advice = match [Kind::PersistentVolume, Kind::StatefulSet].iter().any(|kind| failed.says(kind.name())) {
             true => "Undo that change, or make it in a second object. Forcing or renaming this one can delete its data. Then:",
             false => "Undo that change, or have the object created anew with it. Then:",
         };

@@ -10,7 +10,7 @@ use crate::doctor::facts::FluxObject;
 use crate::doctor::problem::{Problem, Remedy};
 use crate::doctor::quote;
 use crate::model::{Condition, Kind, ObjectRef, Reference, text};
-use crate::rules::{Finding, Rule};
+use crate::rules::{Command, Finding, Rule};
 
 /// Failures in getting the chart or the files, before any value is used.
 const SOURCE_REASONS: [&str; 4] = ["SourceNotReady", "ArtifactFailed", "SourceUnavailable", "NoSourceArtifact"];
@@ -118,14 +118,14 @@ impl Failed<'_> {
     }
 
     /// The command to try again, or why there is none.
-    pub fn retry(&self, analysis: &Analysis<'_>) -> Result<String, String> {
+    pub fn retry(&self, analysis: &Analysis<'_>) -> Result<Command, String> {
         let is_risky = self.object.status.is_stalled() && self.object.uninstalls_after_failed_upgrade();
         match analysis.owners.bound_claim_of(self.id).filter(|_| is_risky) {
             Some(claim) => Err(format!(
                 "Set upgrade.remediation.strategy to rollback before you reset it: \
                 after another failure, Flux would uninstall it with the {claim}."
             )),
-            None => Ok(analysis.commands.flux("reconcile", self.id) + if self.needs_reset() { " --reset" } else { "" }),
+            None => Ok(Command::flux("reconcile", self.id).with(self.needs_reset().then_some("--reset"))),
         }
     }
 
@@ -140,7 +140,7 @@ impl Failed<'_> {
             return analysis.edit(self.id, &format!("{advice} The object comes from its values or its chart."));
         }
         let (path, source) = (text::quoted(&self.object.spec.path), self.source_in_words());
-        analysis.commands.refetch(format!("{advice}\nIts files are at {path} in {source}. Then:"), self.id)
+        Remedy::refetch(format!("{advice}\nIts files are at {path} in {source}. Then:"), self.id)
     }
 
     /// A cause that an edit to the object mends.

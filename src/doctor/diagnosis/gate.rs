@@ -1,24 +1,23 @@
 //! Faults of storage-gate itself.
 
 use crate::cluster::gate_protocol::Webhook;
-use crate::doctor::commands::Commands;
 use crate::doctor::facts::{GateState, Installation, Outage};
 use crate::doctor::problem::Problem;
-use crate::model::text::shell;
 use crate::model::{Kind, ObjectRef};
+use crate::rules::Command;
 use crate::rules::stuck::{gate_cannot_read, gate_unreachable};
 
-pub fn problem(state: &GateState, commands: &Commands) -> Option<Problem> {
+pub fn problem(state: &GateState) -> Option<Problem> {
     match state {
-        GateState::Unreachable(gate, outage) => Some(unreachable(gate, outage, commands)),
+        GateState::Unreachable(gate, outage) => Some(unreachable(gate, outage)),
         GateState::CannotRead(gate, resources) => {
-            Some(cannot_read(gate, &Vec::from_iter(resources.iter().copied()).join(", "), commands))
+            Some(cannot_read(gate, &Vec::from_iter(resources.iter().copied()).join(", ")))
         }
         _ => None,
     }
 }
 
-fn unreachable(gate: &Installation, outage: &Outage, commands: &Commands) -> Problem {
+fn unreachable(gate: &Installation, outage: &Outage) -> Problem {
     let (kind, silent) = match outage.answered {
         Some(Webhook::Validate) => (Kind::MutatingWebhookConfiguration, "its /mutate webhook"),
         Some(Webhook::Mutate) => (Kind::ValidatingWebhookConfiguration, "its /validate webhook"),
@@ -34,25 +33,24 @@ fn unreachable(gate: &Installation, outage: &Outage, commands: &Commands) -> Pro
     let problem = Problem::error(&gate_unreachable::RULE, &id, message).with_evidence(evidence.into_iter().flatten());
     let Some(namespace) = &gate.namespace else {
         let advice = "Start `storage-gate serve` at the address that the webhooks name:";
-        return problem.fix(advice, [commands.on("describe", &id)]);
+        return problem.fix(advice, [Command::on("describe", &id)]);
     };
-    let restart = commands.on("rollout restart", &ObjectRef::new(Kind::Deployment, namespace, &gate.name));
+    let restart = Command::on("rollout restart", &ObjectRef::new(Kind::Deployment, namespace, &gate.name));
     let advice = "Read its log, and restart it. If its pods are ready, a firewall or NetworkPolicy may be \
         keeping the API server from their webhook port. If it gets a node's certificate, as on EKS Fargate, the kubelet \
         has that port, so change ports.webhook:";
-    problem.fix(advice, log(gate, commands).into_iter().chain([restart]))
+    problem.fix(advice, log(gate).into_iter().chain([restart]))
 }
 
-fn cannot_read(gate: &Installation, resources: &str, commands: &Commands) -> Problem {
+fn cannot_read(gate: &Installation, resources: &str) -> Problem {
     let id = ObjectRef::new(Kind::ValidatingWebhookConfiguration, "", &gate.name);
     let message = format!("storage-gate cannot read {resources}, so it admits objects unchecked against them.");
     let advice = "Most likely it has lost its rights. Repeat the helm upgrade or kubectl apply that installed it, \
         which restores its ClusterRole and ClusterRoleBinding. If both are as installed, its log has the cause:";
-    let rights = commands.kubectl(&format!("get clusterrole,clusterrolebinding {}", shell(&gate.name)));
-    Problem::error(&gate_cannot_read::RULE, &id, message).fix(advice, [rights].into_iter().chain(log(gate, commands)))
+    let rights = Command::kubectl(["get", "clusterrole,clusterrolebinding", &gate.name]);
+    Problem::error(&gate_cannot_read::RULE, &id, message).fix(advice, [rights].into_iter().chain(log(gate)))
 }
 
-fn log(gate: &Installation, commands: &Commands) -> Option<String> {
-    let (deployment, namespace) = (shell(&format!("deployment/{}", gate.name)), shell(gate.namespace.as_ref()?));
-    Some(commands.kubectl(&format!("logs {deployment} -n {namespace}")))
+fn log(gate: &Installation) -> Option<Command> {
+    Some(Command::kubectl(["logs", &format!("deployment/{}", gate.name)]).in_namespace(gate.namespace.as_ref()?))
 }

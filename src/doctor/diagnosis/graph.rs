@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use crate::doctor::problem::{Blocked, Problem};
 use crate::model::{ObjectRef, shortest_cycle};
+use crate::rules::Command;
 
 #[derive(Default)]
 pub struct WaitGraph {
@@ -17,7 +18,7 @@ impl WaitGraph {
         self.roots.insert(problem.subject.clone(), problem);
     }
 
-    pub fn add_wait(&mut self, subject: &ObjectRef, by: &ObjectRef, state: impl Into<String>, commands: Vec<String>) {
+    pub fn add_wait(&mut self, subject: &ObjectRef, by: &ObjectRef, state: impl Into<String>, commands: Vec<Command>) {
         let blocked = Blocked { subject: subject.clone(), by: by.clone(), state: state.into(), depth: 0, commands };
         self.roots.remove(subject);
         self.waits.insert(subject.clone(), blocked);

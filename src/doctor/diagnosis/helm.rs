@@ -5,13 +5,15 @@ use super::{changes, refusals};
 use crate::doctor::facts::{Refusal, Revision};
 use crate::doctor::problem::{Problem, Remedy};
 use crate::model::{Kind, ObjectRef, text};
+use crate::rules::Command;
 use crate::rules::stuck::{helm_release_failed, helm_release_interrupted};
 
 /// Six times Helm's default timeout.
 const PENDING_SECONDS: i64 = 1800;
 /// The gate does not repeat an Event sooner, so one this much older than an attempt can still be about it.
 const EVENT_SECONDS: i64 = 300;
-const REAPPLY: &str = "the rollback applies the same revision again, without its hooks";
+/// No rollback is offered: run after a later upgrade, it would delete the PVCs that the upgrade added.
+const REPEAT: &str = "repeat your helm upgrade --install";
 
 pub fn examine(analysis: &mut Analysis<'_>) {
     let facts = analysis.facts;
@@ -39,20 +41,19 @@ pub fn examine(analysis: &mut Analysis<'_>) {
 }
 
 fn examine_release(id: &ObjectRef, revision: &Revision, refused: &[&Refusal], analysis: &mut Analysis<'_>) {
-    let (commands, status) = (analysis.commands, revision.status.as_str());
-    let reapply = commands.reapply(id, revision.number);
+    let status = revision.status.as_str();
     let failed = |message: &str| Problem::error(&helm_release_failed::RULE, id, message);
     let is_pending = status.starts_with("pending-");
     let problem = match (status, analysis.owners.blocked_by.get(id)) {
         ("failed", _) if let Some(refusal) = refused.first() => {
             let remedy = match refusals::remedy(&refusal.rules, analysis) {
-                Some(Remedy { advice, commands, .. }) => Remedy::new(
-                    format!("{}; {REAPPLY}:", advice.trim_end_matches([':', '.'])),
-                    commands.into_iter().chain([reapply]),
-                ),
+                Some(Remedy { advice, commands, .. }) => {
+                    let end = if commands.is_empty() { '.' } else { ':' };
+                    Remedy::new(format!("{}. Afterwards, {REPEAT}{end}", advice.trim_end_matches([':', '.'])), commands)
+                }
                 None => Remedy::new(
                     "Correct the chart or its values as the refusal says, and upgrade. The values in use:",
-                    [commands.helm("get values", id)],
+                    [Command::helm("get values", id)],
                 ),
             };
             let notes = refused.iter().copied().take(5).map(refusals::evidence);
@@ -66,19 +67,27 @@ fn examine_release(id: &ObjectRef, revision: &Revision, refused: &[&Refusal], an
             problem.remedy.advice.push_str(" Then repeat your helm upgrade.");
             problem
         }
-        ("failed", Some(by)) => return analysis.graph.add_wait(id, by, format!("failed; {REAPPLY}"), vec![reapply]),
-        // A hook may be what failed, so the manifest is not applied without it.
+        ("failed", Some(by)) => {
+            return analysis.graph.add_wait(id, by, format!("failed; afterwards, {REPEAT}"), Vec::new());
+        }
         ("failed", None) => failed("The release failed, and none of its PVCs is stuck now.").fix(
             "Mend what Helm's error names, and repeat your helm upgrade --install. The error is in the history:",
-            [commands.helm("history", id)],
+            [Command::helm("history", id)],
         ),
         _ if is_pending && analysis.engine.now - revision.created > PENDING_SECONDS => {
             let message = format!(
                 "The release has been {} for over 30 minutes, and Helm refuses to upgrade it meanwhile.",
                 text::quoted(status)
             );
-            let advice = format!("Make sure that no helm is still at work on it; {REAPPLY}:");
-            Problem::error(&helm_release_interrupted::RULE, id, message).fix(advice, [reapply])
+            let advice = format!(
+                "Make sure that no helm is still at work on it. Then remove the record of the unfinished revision, which \
+                deletes nothing that it installed, and {REPEAT}:"
+            );
+            // The selector matches nothing once the revision has ended.
+            let selector = format!("owner=helm,name={},version={},status={status}", id.name, revision.number);
+            let forget =
+                Command::kubectl(["delete", &revision.record.kind.word(), "-l", &selector]).in_namespace(&id.namespace);
+            Problem::error(&helm_release_interrupted::RULE, id, message).fix(advice, [forget])
         }
         ("deployed", Some(by)) => return analysis.graph.add_wait(id, by, "says deployed, and cannot run", Vec::new()),
         (_, Some(by)) if is_pending => return analysis.graph.add_wait(id, by, status, Vec::new()),

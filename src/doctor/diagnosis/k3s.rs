@@ -7,7 +7,8 @@ use crate::doctor::facts::{Refusal, Revision};
 use crate::doctor::problem::Problem;
 use crate::doctor::quote;
 use crate::engine::Judged;
-use crate::model::{Kind, Object, ObjectRef, text};
+use crate::model::{Kind, Object, ObjectRef};
+use crate::rules::Command;
 use crate::rules::Effect;
 use crate::rules::shared::k3s_policy::where_to_abort;
 use crate::rules::stuck::k3s_chart_failed;
@@ -37,11 +38,11 @@ pub fn examine(analysis: &mut Analysis<'_>) {
                 continue;
             }
             (None, None, Some(_)) => {
-                let job = text::shell(&format!("job/helm-install-{}", id.name));
+                let job = format!("job/helm-install-{}", id.name);
                 Problem::error(&k3s_chart_failed::RULE, &id, "It does not install, and none of its PVCs is stuck now.")
                     .fix(
                         "Correct the HelmChart as Helm's error says, and k3s runs it again. The error is in the log:",
-                        [analysis.commands.kubectl(&format!("logs {job} -n {}", text::shell(&id.namespace)))],
+                        [Command::kubectl(["logs", &job]).in_namespace(&id.namespace)],
                     )
             }
             (None, None, None) => continue,

@@ -25,6 +25,9 @@ mod helm;
 mod k3s;
 mod other_clusters;
 mod owners;
+mod ownership;
+#[cfg(test)]
+mod ownership_tests;
 mod pod_errors;
 mod pods;
 mod refusals;
@@ -42,7 +45,7 @@ mod workloads;
 use std::collections::HashSet;
 
 use self::analysis::Analysis;
-use super::commands::Commands;
+pub use self::owners::release_of_k3s;
 use super::facts::Facts;
 use super::problem::{Diagnosis, Problem};
 use crate::engine::{Config, Engine};
@@ -50,10 +53,10 @@ use crate::model::{Kind, ObjectRef, Origin};
 use crate::rules::Stage;
 
 /// `now` is in seconds since 1970.
-pub fn diagnose(facts: &Facts, config: &Config, commands: &Commands, now: i64) -> Diagnosis {
+pub fn diagnose(facts: &Facts, config: &Config, now: i64) -> Diagnosis {
     let mut engine = Engine::new(config, facts, facts.version, Stage::Stored, now);
     engine.cx.is_for_tenants = facts.is_for_tenants;
-    let mut analysis = Analysis::new(facts, &engine, commands);
+    let mut analysis = Analysis::new(facts, &engine);
 
     // A snapshot may wait for a PVC, and a restore or a clone for either.
     let mut unexplained = claims::examine(&mut analysis, None);
@@ -79,7 +82,7 @@ pub fn diagnose(facts: &Facts, config: &Config, commands: &Commands, now: i64) -
     problems.sort_by(|a, b| {
         (b.severity, b.blocked.len()).cmp(&(a.severity, a.blocked.len())).then_with(|| a.subject.cmp(&b.subject))
     });
-    problems.splice(..0, gate::problem(&facts.gate, commands).and_then(|problem| analysis.apply_policy(problem, &[])));
+    problems.splice(..0, gate::problem(&facts.gate).and_then(|problem| analysis.apply_policy(problem, &[])));
     Diagnosis {
         problems,
         exempted: exempted(&analysis),

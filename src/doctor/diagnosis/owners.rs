@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use crate::doctor::facts::{Facts, applied_by};
+use crate::doctor::facts::Facts;
 use crate::model::{Claim, K3sChart, Kind, Meta, Object, ObjectRef, Release, Volume, Workload};
 
 #[derive(Default)]
@@ -57,7 +57,7 @@ impl Owners {
         owners.add_installers(facts);
         for claim in store.all(Kind::PersistentVolumeClaim).iter::<Claim>().filter(|claim| claim.is_bound()) {
             let meta = &claim.metadata;
-            for maker in owners.release_of(meta).into_iter().chain(applied_by(meta)) {
+            for maker in owners.release_of(meta).into_iter().chain(meta.kustomization()) {
                 owners.bound_claims.entry(maker).or_insert_with(|| ObjectRef::of(Kind::PersistentVolumeClaim, meta));
             }
         }
@@ -138,9 +138,8 @@ impl Owners {
     }
 
     /// The HelmRelease or HelmChart that made the object, or else the Helm release.
-    fn release_of(&self, object: &Meta) -> Option<ObjectRef> {
-        let namespace = object.annotation("meta.helm.sh/release-namespace").unwrap_or(&object.namespace);
-        Some(self.manager_of(ObjectRef::new(Kind::HelmRecord, namespace, object.helm_release()?)))
+    pub fn release_of(&self, object: &Meta) -> Option<ObjectRef> {
+        Some(self.manager_of(object.helm_record()?))
     }
 
     /// Notes whom this stuck PVC or workload blocks.

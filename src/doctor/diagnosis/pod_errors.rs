@@ -6,6 +6,7 @@ use crate::doctor::facts::{Attachment, Pod, Reason};
 use crate::doctor::problem::Problem;
 use crate::doctor::quote;
 use crate::model::{Kind, ObjectRef, text};
+use crate::rules::Command;
 use crate::rules::stuck::{pod_unschedulable, volume_not_attached, volume_not_detached, volume_not_mounted};
 
 const ONE_NODE: &str = "Give each pod a PVC of its own, or keep the pods on one node. \
@@ -109,7 +110,7 @@ pub fn problem(workload: &ObjectRef, pod: &Pod, symptom: &Symptom<'_>, analysis:
     };
     let problem = Problem::error(rule, workload, format!("A pod {cause}"));
     let problem = problem.with_evidence([state(pod, symptom)]).with_evidence(complaint(pod, symptom, analysis));
-    Some(problem.fix(format!("{advice} For its details:"), [analysis.commands.on("describe", &pod.id)]))
+    Some(problem.fix(format!("{advice} For its details:"), [Command::on("describe", &pod.id)]))
 }
 
 /// What Kubernetes says of the symptom, as a sentence.
@@ -146,23 +147,21 @@ pub fn state(pod: &Pod, symptom: &Symptom<'_>) -> String {
 fn not_detached(attachment: &Attachment, pod: &Pod, analysis: &Analysis<'_>) -> Problem {
     let id = ObjectRef::new(Kind::Node, "", &attachment.spec.node_name);
     let name = &attachment.metadata.name;
-    let details = analysis.commands.kubectl(&format!("describe volumeattachment {}", text::shell(name)));
+    let details = Command::kubectl(["describe", "volumeattachment", name]);
     let error = attachment.status.detach_error.as_ref().map(|error| {
         format!("The VolumeAttachment {} says: {}", text::quoted(name), analysis.quote(&error.message, pod.claims()))
     });
     let problem = |message: &str| Problem::error(&volume_not_detached::RULE, &id, message).with_evidence(error.clone());
     if analysis.object(&id).is_some() && symptoms::is_down(&id.name, analysis) && error.is_none() {
-        let taint =
-            format!("taint node {} node.kubernetes.io/out-of-service=nodeshutdown:NoExecute", text::shell(&id.name));
+        let taint = Command::on("taint", &id).with(["node.kubernetes.io/out-of-service=nodeshutdown:NoExecute"]);
         // Not among the commands, which must be harmless.
         let advice = format!(
-            "Bring the node back. Or, from Kubernetes 1.26, have its volumes detached by force with `{}`, and remove \
+            "Bring the node back. Or, from Kubernetes 1.26, have its volumes detached by force with `{taint}`, and remove \
             the taint once it is mended.\nDo that only if the machine is powered off: one that still writes to a \
-            disk corrupts it. For its state:",
-            analysis.commands.kubectl(&taint)
+            disk corrupts it. For its state:"
         );
         return problem("The node is not ready, and still has a volume that a pod needs on another node.")
-            .fix(advice, [analysis.commands.on("describe", &id)]);
+            .fix(advice, [Command::on("describe", &id)]);
     }
     let advice = "See that the old pod has stopped and that the driver's attacher runs, and mend any error of the \
         VolumeAttachment. Deleting it or its finalizer does not detach the disk. For its details:";

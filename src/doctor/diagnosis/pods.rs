@@ -8,7 +8,7 @@ use crate::doctor::problem::{Problem, Remedy};
 use crate::engine::Judged;
 use crate::model::{Kind, ObjectRef, Severity, text};
 use crate::rules::workload::node_cannot_mount;
-use crate::rules::{Effect, Finding, Target, Trait};
+use crate::rules::{Change, Command, Effect, Finding, Repair, Target, Trait};
 
 /// Puts the workload into the graph if a pod is stuck. Otherwise returns how many may be waiting for storage.
 pub fn examine<'a>(id: &ObjectRef, pods: &[&'a Pod], analysis: &mut Analysis<'a>) -> usize {
@@ -233,13 +233,12 @@ fn with_outdated_pod(problem: Problem, pod: &Pod, analysis: &Analysis<'_>) -> Pr
         return problem;
     };
     // The selectors make it do nothing to the pod's successor, or once the pod runs.
-    let delete = format!(
-        "delete pod -n {} -l {} --field-selector {}",
-        text::shell(&pod.id.namespace),
-        text::shell(&format!("{REVISION_LABEL}={revision}")),
-        text::shell(&format!("metadata.name={},status.phase=Pending", pod.id.name))
-    );
+    let (label, fields) =
+        (format!("{REVISION_LABEL}={revision}"), format!("metadata.name={},status.phase=Pending", pod.id.name));
+    let delete =
+        Command::kubectl(["delete", "pod", "-n", &pod.id.namespace, "-l", &label, "--field-selector", &fields]);
+    let delete = delete.meaning(Repair::new(&pod.id, Change::DeletePod(revision.to_string())));
     let advice = "The pod is from an earlier template, and a StatefulSet keeps a Pending pod. \
         Delete it, so that it is made from the current one; its PVCs stay:";
-    problem.with_remedy(Remedy::new(advice, [analysis.commands.kubectl(&delete)]))
+    problem.with_remedy(Remedy::new(advice, [delete]))
 }

@@ -7,11 +7,11 @@ use super::remedies;
 use crate::cluster::gate_protocol::GENERATED_SUFFIX;
 use crate::doctor::facts::{Refusal, Revision};
 use crate::doctor::problem::{Problem, Remedy};
-use crate::model::{Kind, Object, ObjectRef, Severity, text};
+use crate::model::{Kind, Object, ObjectRef, Severity};
 use crate::rules::claim::no_default_class;
 use crate::rules::shared::class_advice::make_a_default;
 use crate::rules::stuck::refused_by_gate;
-use crate::rules::{self, Rule};
+use crate::rules::{self, Command, Rule};
 use crate::view::Filter;
 
 /// The refusals of objects that have not been created since.
@@ -79,12 +79,12 @@ pub fn unreported(analysis: &Analysis<'_>) -> Vec<Problem> {
 }
 
 fn problem(id: &ObjectRef, refusal: &Refusal, analysis: &Analysis<'_>) -> Problem {
-    let namespace = text::shell(if id.namespace.is_empty() { "default" } else { &id.namespace });
-    let selector = text::shell(&format!("involvedObject.name={}", id.name));
+    let namespace = if id.namespace.is_empty() { "default" } else { &id.namespace };
+    let selector = format!("involvedObject.name={}", id.name);
     let remedy = remedy(&refusal.rules, analysis).filter(|remedy| !remedy.commands.is_empty()).unwrap_or_else(|| {
         Remedy::new(
             "If it is still wanted, do as the refusal says and send it again. For its history:",
-            [analysis.commands.kubectl(&format!("get events -n {namespace} --field-selector {selector}"))],
+            [Command::kubectl(["get", "events", "-n", namespace, "--field-selector", &selector])],
         )
     });
     let message = "storage-gate refused this object, and it has not been created since.";

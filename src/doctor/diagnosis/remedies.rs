@@ -3,9 +3,13 @@
 use super::analysis::Analysis;
 use super::{claim_remedies, class_remedies};
 use crate::doctor::problem::{Problem, Remedy};
-use crate::model::{Kind, ObjectRef, Severity};
+use crate::model::{FieldPath, Kind, ObjectRef, Severity, Volume};
+use crate::rules::shared::ownership::lasting_under;
 use crate::rules::workload::volume_mode_mismatch;
-use crate::rules::{Finding, Fix, Target};
+use crate::rules::{Command, Finding, Fix, Target};
+
+pub const TEMPLATES_ARE_FIXED: &str = "A stored claim template cannot be edited, so make the change in a second \
+    StatefulSet of another name, and copy any data over.";
 
 /// A finding that is known to have stopped something.
 pub fn root_cause(id: &ObjectRef, finding: &Finding, analysis: &Analysis<'_>) -> Problem {
@@ -25,42 +29,53 @@ fn remedy(id: &ObjectRef, finding: &Finding, analysis: &Analysis<'_>) -> Remedy 
     {
         return remedy;
     }
-    if !fix.commands.is_empty() {
+    if !fix.commands.is_empty() || fix.marks_a_default {
         return of_commands(fix, analysis);
     }
     let advice = fix.yaml.iter().fold(fix.summary.clone(), |advice, yaml| advice + "\n" + yaml);
     match (fix.target, id.kind, &object) {
         (Target::Cluster, ..) => match finding.related.iter().find(|related| related.kind == Kind::CSIDriver) {
-            Some(driver) => {
-                Remedy::new(advice + " This succeeds once it is there:", [analysis.commands.on("get", driver)])
-            }
+            Some(driver) => Remedy::new(advice + " This succeeds once it is there:", [Command::on("get", driver)]),
             None => Remedy::new(advice, []),
         },
         (_, Kind::StorageClass, Some(class)) => class_remedies::remedy(class, finding, &advice, analysis),
         (_, Kind::PersistentVolumeClaim, Some(claim)) => claim_remedies::remedy(claim, finding, &advice, analysis),
-        (_, Kind::Pod | Kind::Job, _) if !finding.path.keys().any(|key| key == "parallelism") => Remedy::new(
-            format!(
-                "{advice} A {}'s spec cannot be edited, so it has to be made anew. To start from this one:",
-                id.kind
-            ),
-            [analysis.commands.on("get", id) + " -o yaml"],
-        ),
+        _ if let Some(instead) = instead_of_an_edit(id.kind, &finding.path) => {
+            let reminder = object.as_ref().map(|object| analysis.where_to_change(object)).unwrap_or_default();
+            Remedy::new(format!("{advice} {instead}{reminder}"), [])
+        }
         _ if finding.rule == &volume_mode_mismatch::RULE => {
             let keep =
                 "A stored PVC keeps its mode and may hold data, so change the workload or point it at a new PVC.";
             analysis.edit(id, &format!("{advice} {keep}"))
         }
-        _ if finding.path.keys().nth(1) == Some("volumeClaimTemplates") => Remedy::new(
-            advice
-                + " Claim templates cannot be edited, so the StatefulSet has to be made anew. To start from this one:",
-            [analysis.commands.on("get", id) + " -o yaml"],
-        ),
         _ => analysis.edit(id, &advice),
     }
 }
 
+/// What to do about a field that Kubernetes does not let anyone edit.
+fn instead_of_an_edit(kind: Kind, path: &FieldPath) -> Option<&'static str> {
+    let is_source = |field: &str| field == "csi" || Volume::PLUGINS.contains(&field);
+    Some(match (kind, path.keys().nth(1).filter(|_| path.starts_with("spec"))?) {
+        (Kind::Job, "parallelism") => return None,
+        (Kind::Pod | Kind::Job, _) => "This part of it cannot be edited, so create it again with that change.",
+        (Kind::StatefulSet, "volumeClaimTemplates") => TEMPLATES_ARE_FIXED,
+        (Kind::VolumeSnapshot, "source") => "A snapshot's source cannot be edited, so create a new snapshot.",
+        (Kind::PersistentVolume, field) if is_source(field) || matches!(field, "volumeMode" | "nodeAffinity") => {
+            "Kubernetes refuses that change in a stored volume. Set its persistentVolumeReclaimPolicy to Retain, create a \
+            corrected PV and a PVC under new names, and point the workload at them."
+        }
+        _ => return None,
+    })
+}
+
 /// For a fix that brings its own commands.
 pub fn of_commands(fix: &Fix, analysis: &Analysis<'_>) -> Remedy {
-    class_remedies::instead_of_another_default(fix, analysis)
-        .unwrap_or_else(|| Remedy::new(format!("{}:", fix.summary), analysis.commands.of_fix(fix)))
+    class_remedies::instead_of_another_default(fix, analysis).unwrap_or_else(|| {
+        let bare = Fix { alternatives: Vec::new(), ..fix.clone() };
+        let fix = lasting_under(bare, |object| analysis.manager_of(object), analysis.cx);
+        let end = if fix.commands.is_empty() { "" } else { ":" };
+        let advice = [fix.alternatives, vec![fix.summary]].concat().join("\n");
+        Remedy::new(advice + end, fix.commands)
+    })
 }

@@ -5,6 +5,7 @@ use super::{class_faults, remedies};
 use crate::doctor::facts::{Phase, Progress, Reason};
 use crate::doctor::problem::Problem;
 use crate::model::{Claim, Kind, ObjectRef, text};
+use crate::rules::Command;
 use crate::rules::Effect;
 use crate::rules::stuck::{modification_stalled, resize_not_finished};
 
@@ -64,7 +65,7 @@ fn resize(id: &ObjectRef, claim: &Claim, progress: &Progress, analysis: &mut Ana
         None => {
             Problem::error(&resize_not_finished::RULE, id, format!("The PVC asks for {wants} and has {has}: {cause}."))
                 .at("spec.resources.requests.storage")
-                .fix(format!("{advice} For its details:"), [analysis.commands.on("describe", id)])
+                .fix(format!("{advice} For its details:"), [Command::on("describe", id)])
         }
     };
     Some(problem.with_evidence(evidence.map(|error| format!("Its last error is: {error}"))))
@@ -89,9 +90,5 @@ fn modification(id: &ObjectRef, claim: &Claim, progress: &Progress, analysis: &m
     let message = format!("The PVC does not get the VolumeAttributesClass {}: {cause}", text::quoted(class));
     let evidence = error.map(|error| format!("Its last error is: {}", analysis.quote(error, [id.clone()])));
     let problem = Problem::error(&modification_stalled::RULE, id, message).at(format!("spec.{field}"));
-    Some(
-        problem
-            .with_evidence(evidence)
-            .fix(format!("{advice} For its details:"), [analysis.commands.on("describe", id)]),
-    )
+    Some(problem.with_evidence(evidence).fix(format!("{advice} For its details:"), [Command::on("describe", id)]))
 }

@@ -2,11 +2,12 @@
 
 use super::analysis::{Analysis, GRACE_SECONDS, SLOW_SECONDS};
 use super::remedies;
-use crate::doctor::facts::{Progress, is_write_conflict};
+use crate::cluster::events::is_write_conflict;
+use crate::doctor::facts::Progress;
 use crate::doctor::problem::Problem;
 use crate::model::{Kind, ObjectRef, VolumeSnapshot};
 use crate::rules::stuck::snapshot_not_ready;
-use crate::rules::{Effect, Finding};
+use crate::rules::{Command, Effect, Finding};
 
 pub fn examine(analysis: &mut Analysis<'_>) {
     for (id, progress) in analysis.facts.unsettled.of_kind(Kind::VolumeSnapshot) {
@@ -44,7 +45,7 @@ fn examine_snapshot(id: &ObjectRef, snapshot: &VolumeSnapshot, progress: &Progre
                 (None, None) => ("no controller has looked at it", "Install or start the snapshot controller."),
             };
             Problem::error(&snapshot_not_ready::RULE, id, format!("The snapshot is not ready: {cause}."))
-                .fix(format!("{advice} For its details:"), [analysis.commands.on("describe", id)])
+                .fix(format!("{advice} For its details:"), [Command::on("describe", id)])
         }
     };
     let evidence = error.map(|error| format!("Its status says: {}", analysis.quote(error, source)));

@@ -3,8 +3,6 @@
 use serde_json::{Value, json};
 
 use super::diagnose;
-use crate::cluster::Connection;
-use crate::doctor::commands::Commands;
 use crate::doctor::facts::Facts;
 use crate::doctor::problem::{Diagnosis, Problem};
 use crate::engine::Config;
@@ -13,7 +11,7 @@ use crate::model::{DEFAULT_MARKER, Kind, Severity, Version};
 const EPOCH: &str = "1970-01-01T00:00:00Z";
 
 /// The problems of a cluster in which these objects were made `age` seconds ago.
-fn problems(age: i64, objects: impl IntoIterator<Item = (Kind, Value)>) -> Vec<Problem> {
+pub(super) fn problems(age: i64, objects: impl IntoIterator<Item = (Kind, Value)>) -> Vec<Problem> {
     problems_under("", age, objects)
 }
 
@@ -32,7 +30,7 @@ fn diagnosis(config: &str, age: i64, objects: impl IntoIterator<Item = (Kind, Va
         let json = object.to_string();
         assert!(if kind == Kind::Secret { facts.helm.add(kind, &json) } else { facts.add(kind, &json) });
     }
-    diagnose(&facts, &Config::parse(config).unwrap(), &Commands::new(&Connection::default()), age)
+    diagnose(&facts, &Config::parse(config).unwrap(), age)
 }
 
 fn rules(age: i64, objects: &[(Kind, Value)]) -> Vec<&'static str> {
@@ -88,7 +86,7 @@ fn a_claim_that_points_at_a_volume_is_never_replaced() {
     ] {
         let found = problems(0, [class("kubernetes.io/no-provisioner", "Immediate"), claim, volume]);
         let [problem] = found.as_slice() else { panic!("{found:?}") };
-        assert_eq!((problem.rule.id, &*problem.remedy.commands.concat()), (rule, "kubectl describe pvc data -n shop"));
+        assert_eq!((problem.rule.id, &*lines(problem).concat()), (rule, "kubectl describe pvc data -n shop"));
     }
 }
 
@@ -99,7 +97,10 @@ fn a_release_that_stays_pending_was_interrupted() {
     };
     let history = [revision("10", "pending-upgrade"), revision("9", "failed")];
     assert_eq!(rules(600, &history), [""; 0]);
-    assert!(problems(3600, history)[0].remedy.commands[0].ends_with(" && helm rollback web 10 -n shop --no-hooks"));
+    assert_eq!(
+        lines(&problems(3600, history)[0]),
+        ["kubectl delete secret -l 'owner=helm,name=web,version=10,status=pending-upgrade' -n shop"]
+    );
 }
 
 #[test]
@@ -124,7 +125,7 @@ fn a_claim_whose_class_cannot_be_read_is_judged_by_its_own_marks() {
         claim["metadata"] = json!({"name": "data", "creationTimestamp": EPOCH, "annotations": annotations});
         let mut facts = Facts::new(Version::CURRENT, None);
         facts.add(kind, &claim.to_string());
-        let diagnosis = diagnose(&facts, &Config::load(None).unwrap(), &Commands::new(&Connection::default()), 3600);
+        let diagnosis = diagnose(&facts, &Config::load(None).unwrap(), 3600);
         (diagnosis.problems.first().map(|problem| problem.rule.id), diagnosis.waiting_claims)
     };
     assert_eq!(examine(json!({})), (None, 0));
@@ -179,11 +180,15 @@ fn a_misspelt_rule_is_found_on_a_namespace() {
     let namespace = json!({"metadata": {"name": "shop", "annotations": {"storage-gate.dev/ignore": "claim-pendnig"}}});
     let found = problems(0, [(Kind::Namespace, namespace)]);
     assert!(found[0].message.contains("Did you mean \"claim-pending\"?"), "{found:?}");
-    assert_eq!(found[0].remedy.commands, ["kubectl edit namespace shop"]);
+    assert_eq!(lines(&found[0]), ["kubectl edit namespace shop"]);
 }
 
 fn commands(objects: impl IntoIterator<Item = (Kind, Value)>) -> Vec<String> {
-    problems(0, objects).into_iter().flat_map(|problem| problem.remedy.commands).collect()
+    problems(0, objects).iter().flat_map(lines).collect()
+}
+
+pub(super) fn lines(problem: &Problem) -> Vec<String> {
+    problem.remedy.commands.iter().map(ToString::to_string).collect()
 }
 
 #[test]
@@ -198,22 +203,18 @@ fn advice_ends_in_one_default_class_that_works() {
             json!({"metadata": {"name": "other"}, "spec": {"storageClassName": "aa"}, "status": {"phase": "Pending"}});
         let claims = [classless, named].map(|claim| (Kind::PersistentVolumeClaim, claim));
         let mut all = commands(classes.into_iter().chain(claims));
-        all.retain(|command| command.contains(DEFAULT_MARKER) || command.contains("get storageclass a "));
+        all.retain(|command| command.contains(DEFAULT_MARKER));
         all.concat().replace(DEFAULT_MARKER, "M")
     };
     let (works, broken) = ("example.com/nfs", "ebs.csi.aws.com");
-    let patch = |name, value| {
-        format!(
-            r#"kubectl patch storageclass {name} --type merge -p '{{"metadata":{{"annotations":{{"M":{value}}}}}}}'"#
-        )
-    };
+    let marks_b = "kubectl annotate storageclass b M=true --overwrite";
+    assert_eq!(changes([marked("a", broken, "True"), marked("b", works, "false")]), marks_b);
+    assert_eq!(changes([marked("a", broken, "True"), marked("b", works, "True")]), marks_b);
+    assert_eq!(changes([marked("b", works, "True"), marked("c", works, "True")]), marks_b);
     assert_eq!(
-        changes([marked("a", broken, "True"), marked("b", works, "false")]),
-        "kubectl annotate storageclass b M=true --overwrite"
+        changes([marked("b", works, "True"), marked("c", works, "true")]),
+        "kubectl patch storageclass b -p 'metadata: {annotations: {M: null}}'"
     );
-    assert_eq!(changes([marked("a", broken, "True"), marked("b", works, "True")]), patch("b", "\"true\""));
-    assert_eq!(changes([marked("b", works, "True"), marked("c", works, "True")]), patch("b", "\"true\""));
-    assert_eq!(changes([marked("b", works, "True"), marked("c", works, "true")]), patch("b", "null"));
     assert_eq!(
         changes([marked("a", broken, "true"), marked("b", works, "true")]),
         "kubectl annotate storageclass a M=false --overwrite"
@@ -237,6 +238,6 @@ fn flux_is_not_told_to_go_on_where_it_could_delete_a_bound_claim() {
         assert_eq!(commands(releases.clone()), [command]);
         let found = problems(0, releases.into_iter().chain([(kind, bound.clone())]));
         assert!(found[0].remedy.advice.contains("PersistentVolumeClaim \"shop/data\""), "{found:?}");
-        assert!(!found[0].remedy.commands.concat().contains("flux"), "{found:?}");
+        assert!(!lines(&found[0]).concat().contains("flux"), "{found:?}");
     }
 }

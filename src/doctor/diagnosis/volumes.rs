@@ -1,19 +1,15 @@
 //! PersistentVolumes that would be deleted with their PVC, although their class is meant to keep them.
 
 use super::analysis::Analysis;
-use crate::doctor::patch::Patch;
 use crate::doctor::problem::Problem;
 use crate::model::{Class, Kind, ObjectRef, Volume, text};
 use crate::path;
+use crate::rules::Command;
 use crate::rules::Edit;
 use crate::rules::stuck::volume_not_retained;
 use crate::view::Filter;
 
 const POLICY: &str = "persistentVolumeReclaimPolicy";
-
-pub fn retain(volume: &ObjectRef, analysis: &Analysis<'_>) -> Vec<String> {
-    analysis.commands.patch(volume, &Patch::of(&[Edit::set(path!["spec", POLICY], "Retain")]))
-}
 
 /// Those whose PVC is in scope.
 pub fn not_retained(analysis: &Analysis<'_>) -> Vec<Problem> {
@@ -35,7 +31,7 @@ pub fn not_retained(analysis: &Analysis<'_>) -> Vec<Problem> {
             let problem = Problem::warning(&volume_not_retained::RULE, &id, &message)
                 .at(format!("spec.{POLICY}"))
                 .with_evidence(claim.as_ref().map(|_| format!("Its PVC is {}.", text::qualified(namespace, name))))
-                .fix("A change to the class reaches no existing volume, so patch each:", retain(&id, analysis));
+                .fix("A change to the class reaches no existing volume, so patch each:", [Command::retain(&id.name)]);
             let may_exempt: Vec<_> = claim.iter().map(|claim| &claim.metadata).chain([&class.metadata]).collect();
             problems.extend(analysis.apply_policy(problem, &may_exempt));
         }

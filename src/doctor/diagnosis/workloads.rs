@@ -10,7 +10,7 @@ use crate::model::{Kind, ObjectRef, Workload, text};
 use crate::rules::claim::statefulset_no_default_class;
 use crate::rules::stuck::pod_not_created;
 use crate::rules::workload::volume_mode_mismatch;
-use crate::rules::{Effect, Finding, Trait};
+use crate::rules::{Command, Effect, Finding, Trait};
 
 /// Returns how many pods in scope may be waiting for storage, and are not known to be stuck.
 pub fn examine(analysis: &mut Analysis<'_>) -> usize {
@@ -136,7 +136,7 @@ fn missing_pods(workload: &Workload, pods: &[&Pod], analysis: &mut Analysis<'_>)
         None => Problem::error(&pod_not_created::RULE, &id, "It has too few pods, as a PVC or a volume is refused.")
             .fix(
                 "Mend what the error names. Creating is retried by itself, at least every 17 minutes. For its details:",
-                [analysis.commands.on("describe", &id)],
+                [Command::on("describe", &id)],
             ),
     };
     let evidence = format!("Its controller says: {}", analysis.quote(&error.message, []));

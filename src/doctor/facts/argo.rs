@@ -6,7 +6,6 @@ use serde::Deserialize;
 
 use crate::model::{Kind, Object, ObjectRef};
 
-const TRACKING_ANNOTATION: &str = "argocd.argoproj.io/tracking-id";
 const TRACKING_LABELS: [&str; 2] = ["argocd.argoproj.io/instance", "app.kubernetes.io/instance"];
 
 #[derive(Default)]
@@ -156,9 +155,8 @@ impl Applications {
     /// The Application that applies a stored object.
     pub fn of(&self, object: &Object) -> Option<&ObjectRef> {
         let (meta, id) = (object.meta(), object.reference());
-        // Controllers copy annotations and charts set these labels, so neither is proof by itself.
-        let is_own = |tracking: &&str| tracking.rsplit('/').next() == Some(&meta.name);
-        let tracked = meta.annotation(TRACKING_ANNOTATION).filter(is_own).and_then(|own| own.split(':').next());
+        let tracked = meta.argo_instance();
+        // Charts set these labels too, so they are no proof by themselves.
         let labelled = TRACKING_LABELS.iter().filter_map(|label| self.by_instance.get(meta.label(label)?));
         let mut labelled = labelled.filter(|app| self.all.get(app).is_some_and(|app| app.resources.contains_key(&id)));
         self.by_resource.get(&id).or_else(|| self.by_instance.get(tracked?)).or_else(|| labelled.next())

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::Deserialize;
 
+use crate::cluster::events::is_write_conflict;
 use crate::cluster::gate_protocol::{
     CHANGE_REFUSED, DENIED, HELD, HELM_RELEASE_ANNOTATION, REPORTER, RULES_ANNOTATION,
 };
@@ -103,11 +104,6 @@ struct Source {
 #[serde(rename_all = "camelCase")]
 struct Series {
     last_observed_time: Option<String>,
-}
-
-/// Sidecars report this as an error, and succeed at the next attempt.
-pub fn is_write_conflict(error: &str) -> bool {
-    error.contains("the object has been modified")
 }
 
 impl Event {

@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::model::{Body, Condition, FluxStatus, Kind, Meta, Object, ObjectRef, Reference};
+use crate::model::{Body, Condition, FluxStatus, Kind, Object, ObjectRef, Reference};
 
 #[derive(Default)]
 pub struct FluxObjects(BTreeMap<ObjectRef, FluxObject>);
@@ -109,12 +109,6 @@ impl FluxObject {
     pub fn values(&self) -> Value {
         self.spec.values.as_ref().and_then(|values| serde_json::from_str(values.get()).ok()).unwrap_or_default()
     }
-}
-
-/// The Kustomization that applies an object, and would undo an edit to it.
-pub fn applied_by(object: &Meta) -> Option<ObjectRef> {
-    let namespace = object.label("kustomize.toolkit.fluxcd.io/namespace")?;
-    Some(ObjectRef::new(Kind::Kustomization, namespace, object.label("kustomize.toolkit.fluxcd.io/name")?))
 }
 
 /// The `(apiVersion, kind)` that the API server did not serve.

@@ -16,8 +16,8 @@ use serde::Serialize;
 
 pub use argo::{Application, Applications, Resource};
 pub use attachment::Attachment;
-pub use event::{ClaimError, Reason, Refusal, WarningEvents, is_write_conflict};
-pub use flux::{FluxObject, FluxObjects, applied_by, missed_kind};
+pub use event::{ClaimError, Reason, Refusal, WarningEvents};
+pub use flux::{FluxObject, FluxObjects, missed_kind};
 pub use gate::{GateState, Installation, Outage};
 pub use helm::{HelmRecords, Revision};
 pub use k3s::K3sCharts;

@@ -48,7 +48,7 @@ pub fn write_json(diagnosis: &Diagnosis, out: &mut dyn Write) -> io::Result<()> 
 }
 
 fn entry(problem: &Problem) -> Entry<'_> {
-    let commands: Vec<_> = commands_in_order(&[problem]).iter().map(|command| command.replace('\n', " ")).collect();
+    let commands: Vec<_> = commands_in_order(&[problem]).iter().map(|command| command.to_string()).collect();
     let steps = commands.iter().chain(&problem.alternatives);
     let record = Record {
         rule: problem.rule.id,

@@ -4,4 +4,4 @@ mod json;
 mod text;
 
 pub use json::write_json;
-pub use text::write_text;
+pub use text::{write_problems, write_text};

@@ -19,11 +19,15 @@ const MAX_BLOCKED: usize = 50;
 const MAX_EXEMPTED: usize = 50;
 const SEE_JSON: &str = "--format json lists them all";
 
+/// Without a word on the rest of the cluster.
+pub fn write_problems(diagnosis: &Diagnosis, out: &mut dyn Write) -> io::Result<()> {
+    by_cause(&diagnosis.problems).iter().try_for_each(|group| write_group(group, out))?;
+    write_not_checked(diagnosis, out)
+}
+
 pub fn write_text(diagnosis: &Diagnosis, out: &mut dyn Write) -> io::Result<()> {
     let groups = by_cause(&diagnosis.problems);
-    for group in &groups {
-        write_group(group, out)?;
-    }
+    groups.iter().try_for_each(|group| write_group(group, out))?;
     write_exempted(&diagnosis.exempted, out)?;
     match &diagnosis.gate {
         GateState::Reached => writeln!(out, "The API server reaches storage-gate.")?,
@@ -34,12 +38,17 @@ pub fn write_text(diagnosis: &Diagnosis, out: &mut dyn Write) -> io::Result<()> 
         }
         GateState::Unreachable(..) => writeln!(out, "The API server does not reach storage-gate.")?,
     }
+    write_not_checked(diagnosis, out)?;
+    write_summary(diagnosis, &groups, out)
+}
+
+fn write_not_checked(diagnosis: &Diagnosis, out: &mut dyn Write) -> io::Result<()> {
     for reason in diagnosis.not_checked.iter().map(|not| &not.reason).collect::<BTreeSet<_>>() {
         let kinds: Vec<_> =
             diagnosis.not_checked.iter().filter(|not| not.reason == *reason).map(|not| not.kind).collect();
         writeln!(out, "{YELLOW}Not checked{PLAIN}: {} ({reason}).", kinds.join(", "))?;
     }
-    write_summary(diagnosis, &groups, out)
+    Ok(())
 }
 
 /// Objects with the very same fault read as one problem.
@@ -78,7 +87,7 @@ fn write_group(group: &[&Problem], out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "  {} {}", if index == 0 { "Fix:" } else { "    " }, printable(line))?;
     }
     for command in commands_in_order(shown) {
-        writeln!(out, "    {CYAN}{}{PLAIN}", command.replace('\n', "\n      "))?;
+        writeln!(out, "    {CYAN}{command}{PLAIN}")?;
     }
     for alternative in &first.alternatives {
         writeln!(out, "       {}", printable(alternative))?;

@@ -162,6 +162,11 @@ impl Workload {
             && keys.all(|key| self.pod_annotations.get(key) == other.pod_annotations.get(key) || !is_read(key))
     }
 
+    /// A StatefulSet's `volumeClaimTemplates`.
+    pub fn claim_templates(&self) -> impl Iterator<Item = &ClaimTemplate> + Clone {
+        self.templates.iter().filter(|template| !template.ephemeral)
+    }
+
     /// The ordinals of a StatefulSet's pods.
     pub fn ordinals(&self) -> std::ops::Range<usize> {
         self.first_ordinal..self.first_ordinal.saturating_add(self.replicas.unwrap_or(1))
@@ -199,6 +204,11 @@ impl ClaimTemplate {
     /// What the names of a StatefulSet's claims have before their `-ORDINAL`.
     pub fn stem(&self) -> Option<&str> {
         self.claim.metadata.name.rsplit_once('-').filter(|_| !self.ephemeral).map(|(stem, _)| stem)
+    }
+
+    /// Its name in the StatefulSet.
+    pub fn name_in(&self, set: &Workload) -> Option<&str> {
+        self.stem()?.strip_suffix(&set.metadata.name)?.strip_suffix('-')
     }
 
     /// The claim of the StatefulSet's pod with this ordinal.

@@ -33,10 +33,9 @@ fn check(update: &Update<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
         _ => return,
     };
     let again = "Apply it again once it is gone";
-    let retain = Command::kubectl(["patch", "pv", volume, "-p", "spec: {persistentVolumeReclaimPolicy: Retain}"]);
     let fix = match volume.is_empty() {
         true => Fix::in_cluster(format!("{again}.")),
-        false => Fix::run(format!("{again}. To keep the data, run this first"), [retain]),
+        false => Fix::run(format!("{again}. To keep the data, run this first"), [Command::retain(volume)]),
     };
     let message = format!("The stored {} is being deleted, and an apply does not undo that. {fate}.", update.new.kind);
     out.warn(path!["metadata", "name"], message, fix);

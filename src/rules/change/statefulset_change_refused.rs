@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::difference::{self, CLAIM_FIELDS, path_of};
 use crate::rules::prelude::*;
-use crate::rules::shared::statefulset_recipe;
+use crate::rules::shared::template_advice;
 
 pub static RULE: Rule = Rule {
     id: "statefulset-change-refused",
@@ -13,8 +13,8 @@ pub static RULE: Rule = Rule {
     effect: Effect::ApplyFails,
     traits: &[Trait::RefusedAsInvalid],
     explanation: "Kubernetes refuses any change in `volumeClaimTemplates`, even to a label, and likewise in `selector`, \
-        `serviceName` and `podManagementPolicy`. For a larger size, the fix has the commands that grow each PVC and let \
-        the StatefulSet be made anew around its running pods.",
+        `serviceName` and `podManagementPolicy`. For a larger size, the fix has the `grow` command, which grows the \
+        PVCs and the template while the pods keep running.",
     example: Example(&[
         STORED,
         EBS_DRIVER,
@@ -91,12 +91,15 @@ fn check(update: &Update<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     };
     let Some((path, message)) = refusal else { return };
     let fix = if !removed.is_empty() {
-        statefulset_recipe::KEEP_TEMPLATE.into()
+        template_advice::KEEP_TEMPLATE.into()
     } else if !keeps_pods {
-        "Keep the selector, or create a StatefulSet of another name and copy the data over.".into()
+        "Keep the selector, or add a second StatefulSet of another name and copy the data over.".into()
+    } else if grown.is_empty() || !added.is_empty() {
+        template_advice::UNDO.into()
     } else {
         let grown: Vec<_> = grown.iter().map(|(template, size, _)| (*template, size)).collect();
-        statefulset_recipe::recreate(stored, &grown, !added.is_empty(), cx)
+        let others = differences.first().map(|change| format!("Also undo the change to {}.", change.path));
+        others.into_iter().fold(template_advice::grow(stored, &grown, false, cx), Fix::or)
     };
     out.deny(path, message, fix);
 }

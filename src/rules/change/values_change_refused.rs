@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 use crate::rules::shared::expansion::NEW_CLAIM;
 use crate::rules::shared::release_disks::{self, Disk};
 use crate::rules::shared::release_settings::Field;
-use crate::rules::shared::statefulset_recipe::{KEEP_TEMPLATE, recreate};
+use crate::rules::shared::template_advice::{KEEP_TEMPLATE, UNDO, grow};
 
 pub static RULE: Rule = Rule {
     id: "values-change-refused",
@@ -35,10 +35,10 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
         release_disks::each_change(release, field, cx, |setting, disk| {
             let size = Size::new(setting.value);
             let fix = match disk {
-                Disk::Template(set, template) => {
-                    let is_grown = field == Field::Size && template.claim.size().is_below(&size);
-                    recreate(set, is_grown.then_some((template, &size)).as_slice(), false, cx)
+                Disk::Template(set, template) if field == Field::Size && template.claim.size().is_below(&size) => {
+                    grow(set, &[(template, &size)], true, cx)
                 }
+                Disk::Template(..) => UNDO.into(),
                 // `claim-cannot-resize` has sizes, and a class may be set once.
                 Disk::Claim(claim) if field == Field::Size || field.of(claim).is_none() => return,
                 Disk::Claim(_) => format!("Keep the stored value. {NEW_CLAIM}").into(),
@@ -58,7 +58,7 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
     let mut warn = |path: &FieldPath, set: &Workload, adds: bool| {
         let (verb, name) = (if adds { "add to" } else { "change" }, text::quoted(&set.metadata.name));
         let message = format!("The values {verb} the volumeClaimTemplates of the StatefulSet {name}, {FAILS}.");
-        out.warn(path.clone(), message, recreate(set, &[], adds, cx)).involving(set.reference());
+        out.warn(path.clone(), message, UNDO).involving(set.reference());
     };
     release_disks::each_relabelled(release, cx, |path, set| warn(path, set, false));
     release_disks::each_gaining_template(release, cx, |path, set| warn(path, set, true));

@@ -31,8 +31,7 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
         if metadata.annotation(POLICY) == Some("keep") {
             return;
         }
-        let keep = format!("{POLICY}=keep");
-        let command = Command::kubectl(["annotate", "pvc", &metadata.name, &keep, "--overwrite"]);
+        let keep = Command::annotate(&disk.reference(), POLICY, "keep");
         let setting = match path.keys().next_back() {
             Some("existingClaim") => "existingClaim set",
             _ => "persistence turned off",
@@ -40,7 +39,7 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
         out.warn(
             path.clone(),
             format!("With {setting}, the chart no longer renders {disk}, so Helm deletes it, and its data may go too."),
-            Fix::run("To keep the PVC, run this before the upgrade", [command.in_namespace(&metadata.namespace)]),
+            Fix::run("To keep the PVC, run this before the upgrade", [keep]),
         )
         .involving(disk.reference());
     });

@@ -1,5 +1,6 @@
 use crate::rules::binding::{matching_volume, nearest_volume, shortfalls, take_class_of, taken_volumes, volume_ref};
 use crate::rules::prelude::*;
+use crate::rules::shared::released;
 
 pub static RULE: Rule = Rule {
     id: "no-matching-volume",
@@ -39,6 +40,15 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
         return;
     }
     let message = format!("{cause}, and no unbound static PV matches it.");
+    if let Some(volume) = released::left_by_earlier(claim, cx) {
+        let (name, reasons) = (text::quoted(&volume.metadata.name), shortfalls(&volume, claim));
+        let unfit =
+            (!reasons.is_empty()).then(|| format!("The PVC must also fit that volume: {}.", reasons.join("; ")));
+        let message = format!("{message} The volume {name} is Released, with the data of an earlier PVC of this name.");
+        out.warn(path, message, unfit.into_iter().fold(released::reuse(&volume, claim), Fix::or))
+            .involving(volume_ref(&volume));
+        return;
+    }
     let Some(volume) = nearest_volume(claim, class, cx) else {
         out.warn(
             path,

@@ -1,7 +1,6 @@
-use serde_json::json;
-
 use crate::rules::binding::{matching_volume, shortfalls, take_class_of, unfit_reservation, volume_ref};
 use crate::rules::prelude::*;
+use crate::rules::shared::released::reuse;
 
 pub static RULE: Rule = Rule {
     id: "volume-cannot-bind",
@@ -52,20 +51,23 @@ fn check_named(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Finding
         Some(to) if cx.hides(&to.namespace, &claim.metadata) => {
             warn("it is reserved for a PVC in another namespace.", "Name another volume.".into());
         }
+        Some(to) if volume.is_released() && !volume.names(claim) => {
+            let reason = format!(
+                "it is Released, with the data of the deleted PVC {}.",
+                text::qualified(&to.namespace, &to.name)
+            );
+            warn(&reason, reuse(&volume, claim));
+        }
         Some(to) if !volume.names(claim) => warn(
             &format!("its claimRef gives it to {}.", text::qualified(&to.namespace, &to.name)),
             "Name another volume, or remove that claimRef if the other PVC is gone.".into(),
         ),
         // In a file without a UID, this may be the very claim that the volume is bound to.
         Some(to) if !to.uid.is_empty() && to.uid != *uid && (!uid.is_empty() || volume.status.phase != "Bound") => {
-            // The test makes a second run fail, which would otherwise unbind the new claim.
-            let path = "/spec/claimRef/uid";
-            let patch = json!([{"op": "test", "path": path, "value": to.uid}, {"op": "remove", "path": path}]);
-            let free =
-                Command::kubectl(["patch", "persistentvolume", name, "--type", "json", "-p", &patch.to_string()]);
+            let state = if volume.is_released() { "it is Released, and " } else { "" };
             warn(
-                "its claimRef still holds the UID of an earlier PVC of this name.",
-                Fix::run("Free it, keeping its data", [free]),
+                &format!("{state}its claimRef still holds the UID of an earlier PVC of this name."),
+                reuse(&volume, claim),
             );
         }
         // When both sides name each other, Kubernetes checks nothing else.

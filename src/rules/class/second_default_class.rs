@@ -1,4 +1,5 @@
 use crate::rules::prelude::*;
+use crate::rules::shared::ownership::lasting;
 
 pub static RULE: Rule = Rule {
     id: "second-default-class",
@@ -39,13 +40,13 @@ fn check(resolved: &ResolvedClass<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
         "Kubernetes before 1.26 rejects every class-less PVC"
     };
     let names = text::listed(others.iter().map(|other| other.name()));
-    let unmark = others
-        .iter()
-        .flat_map(|other| other.default_markers().map(|key| Command::annotate_class(other.name(), key, "false")));
+    let unmark = others.iter().flat_map(|other| {
+        other.default_markers().map(|key| Command::annotate(&ObjectRef::class(other.name()), key, "false"))
+    });
     let finding = out.warn(
         path!["metadata", "annotations", marker],
         format!("Also marked as the default: {names}. With several defaults, {effect}."),
-        Fix::run("Keep one default. To keep this one", unmark),
+        lasting(Fix::run("Keep one default. To keep this one", unmark), cx),
     );
     finding.related.extend(others.iter().map(|other| ObjectRef::class(other.name())));
 }

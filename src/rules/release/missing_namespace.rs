@@ -58,10 +58,13 @@ fn absence(name: &str, cx: &Context<'_>) -> Option<String> {
 fn report(field: &'static str, name: &str, option: Option<&str>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let Some(hint) = absence(name, cx) else { return };
     let lead = option.map_or("Run".into(), |option| format!("Set {option}: true, or run"));
+    // The name may be a typo.
+    let create = Command::create_namespace(name);
+    let create = if hint.is_empty() { create } else { create.as_example() };
     out.warn(
         path!["spec", field],
         format!("The namespace {} does not exist, so the install fails.{hint}", text::quoted(name)),
-        Fix::run(lead, [Command::kubectl(["create", "namespace", name])]),
+        Fix::run(lead, [create]),
     )
     .involving(ObjectRef::new(Kind::Namespace, "", name));
 }

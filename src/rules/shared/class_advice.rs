@@ -1,5 +1,6 @@
 //! What to tell someone whose claim has no StorageClass, or one that does not exist.
 
+use super::ownership::lasting;
 use crate::model::keys::NAMESPACE_DEFAULT_LABEL;
 use crate::rules::binding::reserved_volume;
 use crate::rules::prelude::*;
@@ -42,13 +43,19 @@ pub fn make_a_default(cx: &Context<'_>) -> Fix {
     let classes = cx.cluster.for_advice().all(Kind::StorageClass);
     let mut names: Vec<_> = classes.names().take(500).collect();
     names.sort_unstable();
-    let (lead, name) = match (names.iter().take(MAX_TRIED).find(|name| is_working(name, cx)), names.len()) {
+    let mut working = names.iter().take(MAX_TRIED).filter(|name| is_working(name, cx));
+    let (first, has_choice) = (working.next(), working.next().is_some() || names.len() > MAX_TRIED);
+    let (lead, name) = match (first, names.len()) {
         (Some(name), 1) => ("Make the class the default", *name),
         (Some(name), _) => ("Make one of them the default, for example", *name),
         (None, 0) => ("Install a storage driver and make its class the default", "NAME"),
-        (None, _) => ("No class is known to provision volumes. Mend one or add one, and make it the default", "NAME"),
+        (None, _) => ("No class is known to provision volumes. Fix one or add one, and make it the default", "NAME"),
     };
-    Fix { marks_a_default: true, ..Fix::run(lead, [Command::annotate_class(name, DEFAULT_MARKER, "true")]) }
+    let mut fix = lasting(Fix::run(lead, [Command::annotate(&ObjectRef::class(name), DEFAULT_MARKER, "true")]), cx);
+    if first.is_none() || has_choice {
+        fix.commands = fix.commands.into_iter().map(Command::as_example).collect();
+    }
+    Fix { marks_a_default: true, ..fix }
 }
 
 /// For a class that does not exist: what to append to the message, and the fix.
@@ -59,16 +66,11 @@ pub fn advice_for_missing(name: &str, namespace: &str, cx: &Context<'_>) -> (Str
         let cause = format!(" The name comes from the label {NAMESPACE_DEFAULT_LABEL} of the namespace.{hint}");
         let classes = cluster.all(Kind::StorageClass);
         let fix = match text::near_miss(name, classes.names()).filter(|meant| is_working(meant, cx)) {
-            Some(meant) => Fix::run(
-                "Correct the label, and create the PVC again",
-                [Command::kubectl([
-                    "label",
-                    "namespace",
-                    namespace,
-                    &format!("{NAMESPACE_DEFAULT_LABEL}={meant}"),
-                    "--overwrite",
-                ])],
-            ),
+            Some(meant) => {
+                let label = Edit::set(path!["metadata", "labels", NAMESPACE_DEFAULT_LABEL], meant);
+                let command = Command::patch(&ObjectRef::new(Kind::Namespace, "", namespace), vec![label]);
+                lasting(Fix::run("Correct the label, and create the PVC again", [command]), cx)
+            }
             None => Fix::in_cluster("Create this class. Or correct or remove the label, and create the PVC again."),
         };
         return (cause, fix);

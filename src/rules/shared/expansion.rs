@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::ownership::lasting;
 use crate::catalogue::Capability;
 use crate::rules::prelude::*;
 
@@ -55,16 +56,15 @@ pub fn refused_growth(stored: &Claim, size: &Size, cx: &Context<'_>) -> Option<(
         (Known::Present(class), _) => {
             let fix = match lacks_resizer(stored, size, &class, &cx.for_advice()) {
                 Some(cause) => format!("Allowing it would not help: {cause}. {keep}").into(),
-                None => Fix::run("If the driver can expand volumes", [allow_expansion(&class)]),
+                None => lasting(Fix::run("If the driver can expand volumes", [allow_expansion(&class)]), cx),
             };
             Some((format!("its class {} lacks allowVolumeExpansion", text::quoted(class.name())), fix))
         }
     }
 }
 
-/// The patch is YAML, as Helm prints a warning with a backslash before each double quote.
 pub fn allow_expansion(class: &Class) -> Command {
-    Command::kubectl(["patch", "storageclass", class.name(), "-p", "allowVolumeExpansion: true"])
+    Command::patch(&ObjectRef::class(class.name()), vec![Edit::set(path!["allowVolumeExpansion"], true)])
 }
 
 /// Why nothing would grow the claim's volume to this size.

@@ -1,4 +1,5 @@
 use crate::rules::prelude::*;
+use crate::rules::shared::ownership::lasting;
 use crate::rules::shared::snapshot_classes::{choice, of_driver};
 use crate::rules::shared::source_claim::snapshot_driver;
 
@@ -43,10 +44,12 @@ fn check(snapshot: &VolumeSnapshot, cx: &Context<'_>, out: &mut Findings<'_>) {
         classes.iter().filter(|class| class.is_default()).map(|class| &*class.metadata.name).collect();
     let (problem, fix) = match (&defaults[..], &classes[..]) {
         ([], [only]) if answer.complete => {
-            let mark = format!("{DEFAULT_SNAPSHOT_MARKER}=true");
-            let command =
-                Command::kubectl(["annotate", "volumesnapshotclass", &only.metadata.name, &mark, "--overwrite"]);
-            let fix = Fix::run("Make its one class the default", [command]).or("Or set volumeSnapshotClassName.");
+            let class = ObjectRef::of(Kind::VolumeSnapshotClass, &only.metadata);
+            let fix = Fix::run(
+                "Make its one class the default",
+                [Command::annotate(&class, DEFAULT_SNAPSHOT_MARKER, "true")],
+            );
+            let fix = lasting(fix, cx).or("Or set volumeSnapshotClassName.");
             ("no default VolumeSnapshotClass".to_owned(), fix)
         }
         ([], _) if answer.complete => ("no default VolumeSnapshotClass".to_owned(), choice(snapshot, cx).into()),

@@ -5,7 +5,7 @@ use super::{
     wait_for_claim,
 };
 use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Kubernetes, assert_contains, eventually, repository};
+use crate::rig::{Cluster, Kubernetes, eventually, repository};
 
 const TIME: &str = "2025-01-01T00:00:00Z";
 
@@ -18,11 +18,11 @@ fn bootstrap_race_claims_are_stranded_until_made_anew() {
     let report = doctor(&cluster, &[]);
     report.has_exactly(&["no-default-class blog-uploads", "no-default-class data-blog-db-0"], &[]);
     let steps = commands(report.error("blog-uploads", &["for good"]));
-    assert_contains(steps[1], &["kubectl delete pvc blog-uploads"]);
+    assert_eq!(steps[1], "storage-gate doctor pvc/blog-uploads --fix -n default");
 
     // While there is no default, the gate would refuse the new PVC.
     let gate = cluster.gate().start();
-    harmlessly(&cluster, steps[1]).fails_with(&["[no-default-class]", "Not replaced"]);
+    harmlessly(&cluster, steps[1]).fails_with(&["[no-default-class]", "nothing was changed"]);
     shell(&cluster, steps[0]).succeeds();
     let report = doctor(&cluster, &[]);
     report.has_exactly(&["stranded-claim blog-uploads", "stranded-claim data-blog-db-0"], &[]);
@@ -39,7 +39,7 @@ fn bootstrap_race_claims_are_stranded_until_made_anew() {
 
     // By now the claim holds data, and the same command must leave it alone.
     let before = cluster.wait_until_bound("default", "blog-uploads");
-    assert!(!shell(&cluster, commands(uploads)[0]).success());
+    shell(&cluster, commands(uploads)[0]).succeeds_with(&["nothing that --fix can repair"]);
     assert_eq!(cluster.wait_until_bound("default", "blog-uploads")["metadata"], before["metadata"]);
     cluster.helm(&["upgrade", "blog", &repository("tests/fixtures/charts/blog")]).succeeds();
 }
@@ -127,9 +127,16 @@ fn suggested_commands_mend_claims_and_classes() {
     report
         .has_exactly(&["class-not-found misspelt", "ignored-default-marker standard", "no-matching-volume picky"], &[]);
     assert_eq!(blocked(report.error("standard", &["not exactly \"true\""])), ["classless"]);
-    mend(&cluster, report.error("misspelt", &["Did you mean \"standard\"?"]));
-    mend(&cluster, report.error("standard", &[]));
-    let edit = "-e s/storageClassName:.*/storageClassName:\\x20standard/ -e /selector:/,+2d";
+    report.error("misspelt", &["Did you mean \"standard\"?"]);
+    let before = api.list("/api/v1/persistentvolumeclaims");
+    run(&cluster, &["--fix", "--dry-run"]).fails_with(&["Create it again, and set spec.storageClassName: standard"]);
+    assert_eq!(run(&cluster, &["--fix"]).fails_with(&["Add --yes"]).code, Some(2));
+    assert_eq!(api.list("/api/v1/persistentvolumeclaims"), before);
+    // One error is left, as only the user knows the edit.
+    run(&cluster, &["--fix", "--yes"])
+        .fails_with(&["were not run", "  storage-gate doctor pvc/picky --fix -n default"]);
+    assert_eq!(api.read(&objects::class("standrad")).status, 404);
+    let edit = "-e s/storageClassName:.*/storageClassName:\\\\x20standard/ -e /selector:/,+2d";
     mend_by_hand(&cluster, report.error("picky", &["selector"]), &objects::claim("default", "picky"), edit);
     for name in ["classless", "misspelt", "picky"] {
         cluster.wait_until_bound("default", name);

@@ -1,8 +1,8 @@
 use serde_json::{Value, json};
 
-use super::{blocked, commands, doctor, harmlessly, install, mend, run, text, wait_for_claim};
+use super::{blocked, doctor, harmlessly, install, mend, run, text, wait_for_claim};
 use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Helm, Kubernetes, Run, repository, tools};
+use crate::rig::{Cluster, Helm, Kubernetes, Output, Run, eventually, repository, tools};
 
 fn orchestrate(cluster: &Cluster, timeout: &str) {
     let mut deploy = cluster.command("sh");
@@ -26,27 +26,49 @@ fn silent_orchestrator_releases_are_traced_to_their_claims() {
     let (database, portal) =
         (report.error("database-data", &["\"nfs-clinet\""]), report.error("portal-data", &["no default"]));
     assert_eq!([blocked(database), blocked(portal)], [["database"], ["portal"]]);
-    let rollback = commands(portal)[1];
-    assert!(rollback.ends_with("helm rollback portal 1 -n onap --no-hooks"), "{rollback}");
+    // A rollback that is run after a later upgrade would delete the PVCs that the upgrade added.
+    assert!(text(portal, "fix").contains("is-default-class=true") && !text(portal, "fix").contains("rollback"));
 
     mend(&cluster, database);
     mend(&cluster, portal);
     cluster.wait_until_bound("onap", "database-data");
     cluster.wait_until_bound("onap", "portal-data");
+    repeat_the_portal(&cluster).succeeds();
     // The failed revision is still on record, and only the newest counts.
     doctor(&cluster, &[]).has_exactly(&[], &[]);
 
-    // A rollback would now delete the PVCs that the upgrade added.
-    cluster.helm(&["upgrade", "portal", &repository("tests/fixtures/charts/blog"), "-n", "onap"]).succeeds();
+    an_interrupted_upgrade_is_cleared_without_loss(&cluster);
+}
+
+fn repeat_the_portal(cluster: &Cluster) -> Output {
+    let [chart, values] =
+        ["charts/component", "orchestrator/portal.json"].map(|file| repository(&format!("tests/fixtures/{file}")));
+    cluster.helm(&["upgrade", "--install", "portal", &chart, "-n", "onap", "-f", &values])
+}
+
+/// `doctor` waits 30 minutes before it prints this command, so a unit test has that part.
+fn an_interrupted_upgrade_is_cleared_without_loss(cluster: &Cluster) {
+    let chart = repository("tests/fixtures/charts/blog");
+    let upgrade = ["upgrade", "portal", &chart, "-n", "onap"];
+    let mut helm = cluster.command("helm").args(upgrade).arg("--wait").spawn().unwrap();
     cluster.wait_until_bound("onap", "portal-uploads");
-    assert!(!harmlessly(&cluster, rollback).success());
+    helm.kill().unwrap();
+    helm.wait().unwrap();
+    cluster.helm(&upgrade).fails_with(&["another operation"]);
+    let forget = "kubectl delete secret -l 'owner=helm,name=portal,version=3,status=pending-upgrade' -n onap";
+    harmlessly(cluster, forget).succeeds_with(&["deleted"]);
+    let uid = || cluster.wait_until_bound("onap", "portal-uploads")["metadata"]["uid"].take();
+    let before = uid();
+    cluster.helm(&upgrade).succeeds();
+    harmlessly(cluster, forget).succeeds_with(&["No resources found"]);
+    assert_eq!(uid(), before);
 }
 
 #[test]
 fn a_failed_release_shows_the_denial_that_was_thrown_away() {
     for kubernetes in [Kubernetes::V1_24, Kubernetes::V1_34] {
         let cluster = Cluster::builder(kubernetes).controllers().start();
-        let _gate = cluster.gate().arg("--hold=0s").start();
+        let gate = cluster.gate().arg("--hold=0s").start();
         cluster.api().create(&objects::class("nfs-clinet")).succeeds();
         orchestrate(&cluster, "60s");
         cluster.wait_for_event("portal-data", "Denied");
@@ -55,6 +77,9 @@ fn a_failed_release_shows_the_denial_that_was_thrown_away() {
         let report = doctor(&cluster, &[]);
         report.has_exactly(&["helm-release-failed portal"], &[]);
         mend(&cluster, report.error("portal", &["PersistentVolumeClaim \"onap/portal-data\"", "[no-default-class]"]));
+        assert!(text(report.error("portal", &[]), "fix").contains("repeat your helm upgrade --install"));
+        gate.wait_until_default_exists(true);
+        repeat_the_portal(&cluster).succeeds();
         cluster.wait_until_bound("onap", "portal-data");
         assert_eq!(status(&cluster, "portal"), "deployed");
         doctor(&cluster, &[]).has_exactly(&[], &[]);
@@ -127,13 +152,21 @@ fn a_refused_change_is_read_from_the_record(cluster: &Cluster) {
         };
         upgrade(&database("1Gi")).succeeds();
         let grown = refused(&database("2Gi"), &format!("its change to the StatefulSet \"{name}/db\""));
-        let orphan = text(&grown, "fix").lines().find_map(|line| line.split_once("PVCs: ")).unwrap().1;
-        harmlessly(cluster, orphan).succeeds();
+        let grow = text(&grown, "fix").split('`').nth(1).unwrap();
+        assert_eq!(grow, format!("storage-gate grow statefulset/db SIZE -n {name}"));
+        // Without a PVC there is no disk to wait for.
+        cluster.api().patch(&database(""), &json!({"spec": {"replicas": 0}})).succeeds();
+        cluster.api().delete(&objects::claim(name, "data-db-0"));
+        eventually("the pod and its PVC are gone", || {
+            cluster.api().read(&database("")).json()["status"]["replicas"] == 0
+                && cluster.api().read(&objects::claim(name, "data-db-0")).status == 404
+        });
+        harmlessly(cluster, &(grow.replace("SIZE", "2Gi") + " --yes")).succeeds();
         upgrade(&database("2Gi")).succeeds();
 
         upgrade(&sized("2Gi")).succeeds();
         cluster.wait_until_bound(name, "data");
-        refused(&sized("1Gi"), "a PVC cannot shrink");
+        assert!(text(&refused(&sized("1Gi"), "a PVC cannot shrink"), "fix").contains("the size that it has, 2Gi,"));
         refused(&sized("3Gi"), "its class does not allow expansion");
         refused(&sized("2Gi").with(json!({"spec": {"storageClassName": "other"}})), "the field is immutable");
     }

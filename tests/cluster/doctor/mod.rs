@@ -79,8 +79,11 @@ fn commands(finding: &Value) -> Vec<&str> {
     finding["commands"].as_array().unwrap().iter().map(|command| command.as_str().unwrap()).collect()
 }
 
+/// Our own repairs get `--yes`, as there is no terminal to ask on.
 fn shell(cluster: &Cluster, line: &str) -> Output {
-    cluster.command("sh").args(["-c", line]).current_dir(cluster.scratch().root()).run()
+    let line = format!("PATH=$0:$PATH; {}", line.replace(" --fix", " --fix --yes"));
+    let folder = std::path::Path::new(BINARY).parent().unwrap();
+    cluster.command("sh").args(["-c", &line]).arg(folder).current_dir(cluster.scratch().root()).run()
 }
 
 /// Every class, PVC and volume, and which volume each PVC has.
@@ -110,13 +113,13 @@ fn harmlessly(cluster: &Cluster, line: &str) -> Output {
     output
 }
 
-/// Runs each command as it stands, then again, then with an editor that changes nothing. No Flux runs here.
+/// Runs each command as it stands, and then again. No Flux runs here.
 #[track_caller]
 fn mend(cluster: &Cluster, finding: &Value) {
     for command in commands(finding).into_iter().filter(|command| !command.starts_with("flux ")) {
+        assert!(![" && ", " | ", ";", "\n"].iter().any(|joint| command.contains(joint)), "{command}");
         harmlessly(cluster, command).succeeds();
         harmlessly(cluster, command);
-        harmlessly(cluster, &format!("EDITOR=true; {command}"));
     }
 }
 
@@ -126,20 +129,15 @@ fn mend_by_hand(cluster: &Cluster, finding: &Value, object: &Value, script: &str
     let [command] = commands(finding)[..] else { panic!("not one command in {finding:#}") };
     let uid = || cluster.api().read(object).succeeds()["metadata"]["uid"].take();
     let before = uid();
-    for editor in [
-        "vi() { :; }",
-        "EDITOR=true",
-        "EDITOR=false",
-        "EDITOR='sed -i d'",
-        "EDITOR='sed -i s/name:.*/name:\\x20other/'",
-    ] {
-        harmlessly(cluster, &format!("{editor}; {command}")).fails_with(&["Not replaced"]);
+    harmlessly(cluster, command).fails_with(&["no terminal for an editor"]);
+    for editor in ["true", "false", "sed -i d", "sed -i s/name:.*/name:\\\\x20other/"] {
+        harmlessly(cluster, &format!("EDITOR='{editor}' {command}")).fails_with(&["nothing was changed"]);
         assert_eq!(uid(), before, "{editor}");
     }
-    let edit = format!("EDITOR='sed -i {script}'; {command}");
+    let edit = format!("EDITOR='sed -i {script}' {command}");
     harmlessly(cluster, &edit).succeeds();
     let after = uid();
-    harmlessly(cluster, &edit).fails_with(&["Not replaced"]);
+    harmlessly(cluster, &edit).succeeds_with(&["nothing that --fix can repair"]);
     assert!(after != before && after == uid());
 }
 

@@ -83,6 +83,14 @@ pub fn a_deleted_claim_keeps_its_data(cluster: &Cluster, name: &str) {
     mend(cluster, doctor(cluster, &[]).error(text(&volume["metadata"], "name"), &["an earlier PVC"]));
     cluster.wait_until_bound("default", name);
     api.delete(&new).succeeds();
+
+    // The same for a PVC of another name.
+    api.delete(&claim).succeeds();
+    eventually("the volume is released", || api.read(&volume).succeeds()["status"]["phase"] == "Released");
+    let renamed = objects::claim_of_class("default", "renamed", "standard");
+    api.create(&renamed.with(json!({"spec": {"volumeName": volume["metadata"]["name"]}}))).succeeds();
+    mend(cluster, doctor(cluster, &[]).error("renamed", &["it is Released"]));
+    cluster.wait_until_bound("default", "renamed");
 }
 
 pub fn a_statefulset_keeps_its_pending_pod(cluster: &Cluster) {
@@ -106,7 +114,7 @@ pub fn a_statefulset_keeps_its_pending_pod(cluster: &Cluster) {
     let report = doctor(cluster, &[]);
     report.has_exactly(&["pod-unschedulable db"], &[]);
     let [delete] = commands(report.error("db", &["\"absent\" does not exist"]))[..] else { panic!("{:#}", report.0) };
-    harmlessly(cluster, delete).succeeds_with(&["deleted"]);
+    run(cluster, &["--fix", "--yes"]).succeeds_with(&["Delete the Pod \"default/db-0\""]);
     eventually("the pod is made anew", || claim_name() == Some(json!("picky")));
     harmlessly(cluster, delete).succeeds_with(&["No resources found"]);
 }

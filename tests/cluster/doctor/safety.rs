@@ -1,10 +1,8 @@
 //! No suggested command loses an object, with the gate enforcing and the broken objects stored before it.
 
-use std::fs;
-
 use serde_json::{Value, json};
 
-use super::{commands, doctor, harmlessly, mend, mend_by_hand, shell, text};
+use super::{commands, doctor, harmlessly, mend, mend_by_hand, text};
 use crate::rig::objects::{self, With};
 use crate::rig::{Cluster, Kubernetes, assert_contains, eventually, flux};
 
@@ -71,24 +69,15 @@ fn classes_are_mended_and_never_lost() {
     // An edit that leaves a fault is refused before anything is deleted.
     let two_faults = report.finding("misplaced-field", "two-faults");
     assert_eq!(commands(two_faults), commands(report.finding("invalid-parameter", "two-faults")));
-    harmlessly(&cluster, &format!("EDITOR='sed -i s/250Mi/250Gi/'; {}", commands(two_faults)[0]))
-        .fails_with(&["[invalid-parameter]", "Not replaced"]);
-    mend_by_hand(&cluster, two_faults, &objects::class("two-faults"), "s/250Mi/\"250\"/");
+    harmlessly(&cluster, &format!("EDITOR='sed -i s/250Mi/250Gi/' {}", commands(two_faults)[0]))
+        .fails_with(&["[invalid-parameter]", "nothing was changed"]);
+    mend_by_hand(&cluster, two_faults, &objects::class("two-faults"), r#"s/250Mi/\"250\"/"#);
     assert_eq!(stored_class(&cluster, "two-faults")["reclaimPolicy"], "Retain");
 
-    // Stopped between the deletion and the creation, it leaves both versions in files and goes on from them.
-    let replace = commands(report.finding("misread-parameter", "works-today"))[0];
-    let uid = stored_class(&cluster, "works-today")["metadata"]["uid"].take();
-    let saved = cluster.scratch().path(&format!("storageclass-works-today-{}.yaml", &uid.as_str().unwrap()[..8]));
-    let outage = r#"kubectl() { test "$1 $2" != "create -f" && command kubectl "$@"; }"#;
-    shell(&cluster, &format!("{outage}; {replace}")).fails_with(&["deleted", "run this again"]);
     mend(&cluster, report.finding("misread-parameter", "works-today"));
     assert_eq!(stored_class(&cluster, "works-today")["parameters"]["encrypted"], "true");
-    assert_contains(&fs::read_to_string(saved).unwrap(), &["encrypted: \"True\""]);
 
-    // A signal at that point does not stop it.
-    let signal = r#"kubectl() { command kubectl "$@" && if [ "$1" = delete ]; then sh -c 'kill -TERM $PPID'; fi; }"#;
-    harmlessly(&cluster, &format!("{signal}; {}", commands(report.finding("misplaced-field", "keep"))[0])).succeeds();
+    mend(&cluster, report.finding("misplaced-field", "keep"));
     let keep = stored_class(&cluster, "keep");
     assert_eq!(
         json!([keep["reclaimPolicy"], keep["mountOptions"], keep["parameters"]]),
@@ -99,8 +88,9 @@ fn classes_are_mended_and_never_lost() {
     assert_eq!(stored_class(&cluster, "misspelt")["parameters"], json!({"kmsKeyId": "CANARY", "encrypted": "true"}));
 
     let marker = report.finding("ignored-default-marker", "marker");
-    assert!(commands(marker)[0].starts_with("kubectl patch storageclass marker "));
+    let uid = stored_class(&cluster, "marker")["metadata"]["uid"].take();
     mend(&cluster, marker);
+    assert_eq!(stored_class(&cluster, "marker")["metadata"]["uid"], uid);
     assert_eq!(stored_class(&cluster, "marker")["metadata"]["annotations"][MARKER], "true");
 
     mend(&cluster, report.finding("misplaced-field", "longhorn-old"));
@@ -161,15 +151,16 @@ fn claims_are_mended_and_never_lost() {
     cluster.wait_until_bound("default", "again");
 
     // The deletion of this one would be put off until its pod is gone.
-    let edit = |editor: &str, name| format!("{editor}; {}", commands(report.finding("no-matching-volume", name))[0]);
-    harmlessly(&cluster, &edit("EDITOR='sed -i s/2Gi/3Gi/'", "placed"))
-        .fails_with(&["(server dry run)", "Not replaced"]);
+    let edit =
+        |editor: &str, name| format!("EDITOR='{editor}' {}", commands(report.finding("no-matching-volume", name))[0]);
+    harmlessly(&cluster, &edit("sed -i s/2Gi/3Gi/", "placed")).fails_with(&["the pod \"placed\" is on a node"]);
 
     // This one binds while its editor is open.
     let volume = objects::volume("late").with(json!({"spec": {"capacity": {"storage": "2Gi"}}}));
     cluster.scratch().write("volume.json", volume.to_string());
-    let slow = r#"vi() { sed -i s/2Gi/3Gi/ "$1"; kubectl create -f volume.json; kubectl wait pvc/late --for=jsonpath={.status.phase}=Bound; }"#;
-    harmlessly(&cluster, &edit(slow, "late")).fails_with(&["(server dry run)", "Not replaced"]);
+    let slow =
+        "kubectl create -f volume.json; kubectl wait pvc/late --for=jsonpath={.status.phase}=Bound; sed -i s/2Gi/3Gi/";
+    harmlessly(&cluster, &edit(slow, "late")).fails_with(&["is kept, because it has a volume now"]);
     assert_eq!(cluster.wait_until_bound("default", "late")["spec"]["resources"]["requests"]["storage"], "2Gi");
     doctor(&cluster, &[]).has_exactly(&["no-matching-volume placed"], &[]);
 }

@@ -24,9 +24,13 @@ pub struct StandIns {
 }
 
 impl StandIns {
-    /// For a cluster without nodes.
-    pub fn provisioner(api: Api, drivers: Vec<String>) -> Self {
-        Self::start(api, move |cluster| provisioner::pass(cluster, &drivers))
+    pub fn without_nodes(api: Api, drivers: Vec<String>, has_resizer: bool) -> Self {
+        Self::start(api, move |cluster| {
+            provisioner::pass(cluster, &drivers);
+            if has_resizer {
+                resizer::pass(cluster, &drivers);
+            }
+        })
     }
 
     /// Only `drivers` have sidecars.

@@ -14,7 +14,9 @@ pub fn pass(cluster: &Listing<'_>, drivers: &[String]) {
         }
         match node_affinity(cluster, claim, driver) {
             Ok(affinity) => {
-                cluster.api.create(&volume(claim, driver).with(json!({"spec": {"nodeAffinity": affinity}})));
+                let policy = cluster.get("StorageClass", "", class_name(claim)).map(|class| &class["reclaimPolicy"]);
+                let spec = json!({"nodeAffinity": affinity, "persistentVolumeReclaimPolicy": policy});
+                cluster.api.create(&volume(claim, driver).with(json!({"spec": spec})));
             }
             Err(cause) => {
                 let message = format!("error generating accessibility requirements: {cause}");

@@ -1,0 +1,143 @@
+//! An action as data. Its steps are a stored format: see `saved.rs`.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::objects::{Live, Target};
+use super::volumes::Guard;
+use crate::model::{Kind, ObjectRef, Size};
+
+pub struct Action {
+    pub subject: ObjectRef,
+    pub(super) steps: Vec<Step>,
+    /// What the user should know before they agree.
+    pub notes: Vec<String>,
+    /// What is left for the user to do.
+    pub afterwards: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Step {
+    /// An instruction on one line, with no full stop.
+    pub text: String,
+    #[serde(flatten)]
+    pub work: Work,
+}
+
+/// Each does nothing if it has been done.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "do", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub(super) enum Work {
+    /// A merge patch, made only while the object has the values in `from`.
+    Patch {
+        target: Target,
+        from: Value,
+        to: Value,
+    },
+    Delete {
+        target: Target,
+        resource_version: String,
+        orphan: bool,
+    },
+    AwaitDeletion {
+        target: Target,
+    },
+    /// Left out if `needs` has objects and all of them are gone.
+    Create {
+        id: ObjectRef,
+        object: Value,
+        needs: Vec<Target>,
+    },
+    RestoreManagers {
+        id: ObjectRef,
+        managed_fields: Vec<Value>,
+    },
+    RestorePolicy(Guard),
+    AwaitGrowth {
+        claims: Vec<Target>,
+        size: String,
+    },
+}
+
+impl Action {
+    pub fn new(subject: ObjectRef) -> Self {
+        Self { subject, steps: Vec::new(), notes: Vec::new(), afterwards: Vec::new() }
+    }
+
+    pub(super) fn push(&mut self, text: String, work: Work) {
+        self.steps.push(Step { text, work });
+    }
+
+    /// Adds nothing if the object has these values already.
+    pub fn patch(&mut self, text: String, live: &Live, to: Value) {
+        if !has(&live.json, &to) {
+            self.push(text, Work::Patch { target: live.target(), from: values_at(&live.json, &to), to });
+        }
+    }
+
+    pub fn create(&mut self, text: String, id: ObjectRef, object: Value) {
+        self.push(text, Work::Create { id, object, needs: Vec::new() });
+    }
+
+    /// For an object that no volume depends on.
+    pub fn delete(&mut self, live: &Live) {
+        let (target, resource_version) = (live.target(), live.resource_version().to_owned());
+        let orphan = target.id.kind == Kind::StatefulSet;
+        let text = format!("Delete the {}{}", target.id, if orphan { ", and keep its pods and PVCs" } else { "" });
+        self.push(text, Work::Delete { target, resource_version, orphan });
+    }
+
+    /// Deletes the object and creates `object` in its place, while the guarded volumes are retained.
+    pub fn replace(&mut self, live: &Live, object: Value, with: &str, claims: Vec<Target>, guards: &[(Guard, Live)]) {
+        let (target, id) = (live.target(), live.object.reference());
+        guards.iter().for_each(|(guard, volume)| guard.retain(volume, self));
+        self.delete(live);
+        self.push("Wait until it is gone".into(), Work::AwaitDeletion { target });
+        self.push(format!("Create it again{with}"), Work::Create { id: id.clone(), object, needs: claims });
+        let mut managed_fields = live.items("/metadata/managedFields").to_vec();
+        managed_fields.retain(|entry| entry["subresource"] != json!("status"));
+        if !managed_fields.is_empty() {
+            // Otherwise we would own every field, and the next server-side apply would conflict with us.
+            let text = "Give its fields back to the programs that managed them".into();
+            self.push(text, Work::RestoreManagers { id, managed_fields });
+        }
+        guards.iter().for_each(|(guard, _)| guard.release(self));
+    }
+
+    pub fn await_growth(&mut self, claims: Vec<Target>, size: &Size) {
+        if !claims.is_empty() {
+            let which = if claims.len() == 1 { "disk has" } else { "disks have" };
+            self.push(format!("Wait until the {which} grown"), Work::AwaitGrowth { claims, size: size.text().into() });
+        }
+    }
+}
+
+impl Step {
+    pub(super) fn changes_something(&self) -> bool {
+        !matches!(self.work, Work::AwaitDeletion { .. } | Work::AwaitGrowth { .. })
+    }
+
+    /// An object's status may change between two plans that mean the same.
+    pub(super) fn means_the_same(&self, other: &Self) -> bool {
+        match (&self.work, &other.work) {
+            (Work::Delete { target, .. }, Work::Delete { target: other, .. }) => target == other,
+            (own, other) => own == other,
+        }
+    }
+}
+
+/// Whether the merge patch would change nothing.
+pub(super) fn has(object: &Value, patch: &Value) -> bool {
+    match patch {
+        Value::Object(fields) => fields.iter().all(|(key, value)| has(&object[key], value)),
+        value => object == value,
+    }
+}
+
+/// The object's values of the fields that the merge patch names.
+fn values_at(object: &Value, patch: &Value) -> Value {
+    match patch {
+        Value::Object(fields) => fields.iter().map(|(key, value)| (key, values_at(&object[key], value))).collect(),
+        _ => object.clone(),
+    }
+}

@@ -1,0 +1,135 @@
+//! Single steps, against the API server.
+
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+use kube::runtime::wait::{await_condition, conditions};
+use serde_json::{Value, json};
+
+use super::console::{Progress, say};
+use super::objects::{FIELD_MANAGER, Failure, Live, Objects, Target};
+use super::plan::{Work, has};
+use crate::model::{Kind, ObjectRef};
+
+const ATTEMPTS: u32 = 5;
+const PAUSE: Duration = Duration::from_millis(100);
+const DELETION_TIMEOUT: Duration = Duration::from_secs(120);
+
+/// Repeats a step that met a conflict or got no answer. Each attempt reads the objects again.
+pub(super) async fn with_retries<T>(mut attempt: impl AsyncFnMut() -> anyhow::Result<T>) -> anyhow::Result<T> {
+    for round in 0..ATTEMPTS - 1 {
+        match attempt().await {
+            Err(error) if matches!(error.downcast_ref(), Some(Failure::Conflict | Failure::Unanswered(_))) => {
+                tokio::time::sleep(PAUSE * 2_u32.pow(round)).await;
+            }
+            outcome => return outcome,
+        }
+    }
+    attempt().await
+}
+
+/// Asks the server whether it would take the step.
+pub(super) async fn dry_run(work: &Work, objects: &Objects) -> anyhow::Result<()> {
+    match work {
+        Work::Patch { target, from, to } => patch(target, from, to, true, objects).await,
+        Work::Delete { target, orphan, .. } => match objects.find(target).await? {
+            Some(live) => Ok(objects.delete(target, live.resource_version(), *orphan, true).await?),
+            None => Ok(()),
+        },
+        Work::Create { id, object, .. } => {
+            let mut object = object.clone();
+            if id.kind == Kind::PersistentVolumeClaim {
+                // The gate admits any PVC whose name is taken.
+                json_patch::merge(&mut object, &json!({"metadata": {"name": null, "generateName": id.name}}));
+            }
+            match objects.create(id, &object, true).await {
+                // The server looks at the name last, after validation and every webhook.
+                Err(Failure::Exists) => Ok(()),
+                outcome => Ok(outcome?),
+            }
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(super) async fn patch(
+    target: &Target,
+    from: &Value,
+    to: &Value,
+    dry_run: bool,
+    objects: &Objects,
+) -> anyhow::Result<()> {
+    let live = objects.find(target).await?.with_context(|| format!("the {} was deleted meanwhile", target.id))?;
+    if has(&live.json, to) {
+        return Ok(());
+    }
+    if !has(&live.json, from) {
+        bail!("someone else has changed the {} meanwhile", target.id);
+    }
+    Ok(objects.patch(&live, to.clone(), dry_run).await?)
+}
+
+pub(super) async fn await_deletion(target: &Target, objects: &Objects) -> anyhow::Result<()> {
+    let (api, mut progress) = (objects.api(&target.id).await?, Progress::new());
+    loop {
+        let gone = await_condition(api.clone(), &target.id.name, conditions::is_deleted(&target.uid));
+        match tokio::time::timeout(Progress::INTERVAL, gone).await {
+            Ok(Ok(_)) => return Ok(()),
+            // The user may have no right to watch.
+            _ if objects.find(target).await?.is_none() => return Ok(()),
+            _ if progress.elapsed() > DELETION_TIMEOUT => bail!("it is still there. See which finalizer keeps it"),
+            Ok(Err(_)) => tokio::time::sleep(PAUSE).await,
+            Err(_) => {}
+        }
+        progress.show("it is still being deleted");
+    }
+}
+
+fn is_ours(live: &Live) -> bool {
+    live.items("/metadata/managedFields").iter().any(|entry| entry["manager"] == FIELD_MANAGER)
+}
+
+/// Tells whether the object is now as it was meant to be.
+pub(super) async fn create(
+    id: &ObjectRef,
+    object: &Value,
+    needs: &[Target],
+    objects: &Objects,
+) -> anyhow::Result<bool> {
+    let mut is_needed = needs.is_empty();
+    for needed in needs {
+        is_needed = is_needed || objects.find(needed).await?.is_some();
+    }
+    if !is_needed {
+        say(format!("The {id} is not created again, because all its PVCs have been deleted."));
+        return Ok(false);
+    }
+    match objects.create(id, object, false).await {
+        Err(Failure::Exists) => {}
+        outcome => return Ok(outcome.map(|()| true)?),
+    }
+    let live = objects.get(id).await?.ok_or(Failure::Conflict)?;
+    let mut wanted = object.clone();
+    json_patch::merge(&mut wanted, &json!({"metadata": null}));
+    let is_as_meant = is_ours(&live) || has(&live.json, &wanted);
+    if !is_as_meant {
+        say(format!("Someone else has created the {id} meanwhile, with other settings. It is left as it is."));
+    }
+    Ok(is_as_meant)
+}
+
+pub(super) async fn restore_managers(id: &ObjectRef, old: &[Value], objects: &Objects) -> anyhow::Result<()> {
+    let Some(live) = objects.get(id).await?.filter(is_ours) else { return Ok(()) };
+    let is_same = |a: &Value, b: &Value| ["manager", "operation", "subresource"].iter().all(|key| a[key] == b[key]);
+    // An apply since then names all that its manager wants. An update adds to what it had.
+    let newer = live.items("/metadata/managedFields").iter().filter(|entry| entry["manager"] != FIELD_MANAGER);
+    let mut entries = old.to_vec();
+    for entry in newer {
+        match entries.iter_mut().find(|own| is_same(own, entry)) {
+            Some(own) if entry["operation"] == "Update" => json_patch::merge(own, entry),
+            Some(own) => own.clone_from(entry),
+            None => entries.push(entry.clone()),
+        }
+    }
+    Ok(objects.patch(&live, json!({"metadata": {"managedFields": entries}}), false).await?)
+}
