@@ -34,9 +34,8 @@ fn without_ordinal(namespace: &str, claim: &str) -> Option<ObjectRef> {
 
 /// The Helm release that a k3s HelmChart installs.
 pub fn release_of_k3s(chart: &Object) -> Option<ObjectRef> {
-    let K3sChart { metadata, spec } = chart.as_a()?;
-    let namespace = if spec.target_namespace.is_empty() { &metadata.namespace } else { &spec.target_namespace };
-    Some(ObjectRef::new(Kind::HelmRecord, namespace, &metadata.name))
+    let chart: &K3sChart = chart.as_a()?;
+    Some(ObjectRef::new(Kind::HelmRecord, chart.target_namespace(), &chart.metadata.name))
 }
 
 impl Owners {
