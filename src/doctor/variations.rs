@@ -202,6 +202,16 @@ fn a_node_without_the_driver_is_the_cause_only_where_an_error_says_so() {
 }
 
 #[test]
+fn a_write_conflict_of_a_controller_is_no_error_of_the_claim() {
+    let pending = json!({"spec": {"volumeName": null}, "status": {"phase": "Pending"}});
+    let scene = Scene::starting().without("PersistentVolume", VOLUME).without("Pod", NEW).set(CLAIM, "data", pending);
+    let conflict = "Error saving claim: Operation cannot be fulfilled on persistentvolumeclaims \"data\": the object has been modified";
+    let after = |error| scene.clone().warned(CLAIM, "data", "ProvisioningFailed", error).after(10);
+    assert_eq!(after(conflict), [""; 0]);
+    assert_eq!(after("no space left"), ["provisioning-failed PersistentVolumeClaim"]);
+}
+
+#[test]
 fn a_disk_that_no_pod_needs_is_the_fault_of_its_node_and_not_of_the_rollout() {
     let down = json!({"status": {"conditions": [{"type": "Ready", "status": "Unknown"}]}});
     let problems = ["volume-not-detached Node", "(rollout-deadlock Deployment)"];

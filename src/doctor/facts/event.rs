@@ -143,7 +143,7 @@ impl WarningEvents {
             // The audit's Events end here too, or its own words would pass for a PVC's last error.
             Some(kind) if event.reporting_component == REPORTER => self.add_refusal(kind, &event),
             kind if let Some(reason) = event.reason() => self.add_complaint(kind, reason, event),
-            Some(Kind::PersistentVolumeClaim) => self.add_claim_error(event),
+            Some(Kind::PersistentVolumeClaim) if !is_write_conflict(&event.message) => self.add_claim_error(event),
             _ => {}
         }
         true

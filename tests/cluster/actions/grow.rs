@@ -93,12 +93,9 @@ pub fn checks_first_and_says_why_not(cluster: &Cluster) {
     let claim = |name: &str, class: &str, source: Option<Value>| {
         let claim = objects::claim_of_class("checked", name, class);
         let reserved = json!({"storageClassName": class, "claimRef": {"namespace": "checked", "name": name}});
-        source.iter().for_each(|source| {
-            drop(
-                api.create(&objects::volume(name).with(json!({"spec": reserved.clone().with(source.clone())})))
-                    .succeeds(),
-            )
-        });
+        if let Some(source) = source {
+            api.create(&objects::volume(name).with(json!({"spec": reserved})).with(json!({"spec": source}))).succeeds();
+        }
         api.create(&claim).succeeds();
         cluster.wait_until_bound("checked", name);
         claim
