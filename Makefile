@@ -11,6 +11,8 @@ export REPOSITORY IMAGE_REPOSITORY
 # For `test-upgrade`: the commit of the release to start from, and the chart to end with.
 FROM ?= fd825aa
 CHART ?= manifests/chart
+# One more than the cores, as most tests wait for a control plane.
+export RUST_TEST_THREADS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 # A macro declares these modules, so `cargo fmt` does not find them.
 RULE_FILES := $(wildcard src/rules/*/*.rs)
 

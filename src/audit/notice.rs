@@ -85,7 +85,7 @@ impl<'a> Objects<'a> {
         of_pod.or_else(|| Some(self.facts.cluster.store.get(id)?.meta().uid.clone())).unwrap_or_default()
     }
 
-    /// Whether its object is known to have been deleted or made anew.
+    /// Whether its object is known to have been deleted or created again.
     pub fn is_gone(&self, notice: &Notice) -> bool {
         let kind = NotChecked::name_of(notice.object.kind);
         self.facts.not_checked.iter().all(|not| not.kind != kind) && self.uid(&notice.object) != notice.uid

@@ -38,10 +38,10 @@ pub fn findings(stored: &Namesake, new: &Object, written: &Value, cx: &Context<'
     }
     let is_forced_by_flux = [new, &stored.object].iter().any(|object| has_flux_mark(object.meta(), "force", "enabled"));
     if is_forced_by_flux || has_sync_option(new.meta(), "Force=true") {
-        // A class is made anew at no cost.
+        // A class is created again at no cost.
         findings.retain(|finding| new.kind != Kind::StorageClass || !finding.rule.has(Trait::RefusedAsInvalid));
         for finding in findings.iter_mut().filter(|finding| finding.rule.has(Trait::RefusedAsInvalid)) {
-            soften(finding, "It is marked for force, so it will be deleted and made anew, which can lose data.");
+            soften(finding, "It is marked for force, so it will be deleted and created again, which can lose data.");
         }
     }
     findings

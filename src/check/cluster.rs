@@ -53,5 +53,5 @@ pub(super) async fn read(
     let unread =
         snapshot.unread.iter().map(|(kind, reason)| format!("Not checked against {}: {reason}", kind.plural()));
     input.notes.extend(unread);
-    Ok((Scope::Live(Stored { store: snapshot.store, namesakes, names, is_from_files: false }), version))
+    Ok((Scope::Live(Box::new(Stored { store: snapshot.store, namesakes, names, is_from_files: false })), version))
 }

@@ -5,17 +5,19 @@ use std::collections::HashSet;
 use crate::model::{FieldPath, Step, text};
 
 /// In the form of [`text::folded`].
-const STORAGE_SETTINGS: [&str; 16] = [
+const STORAGE_SETTINGS: [&str; 18] = [
     "accessmode",
     "accessmodes",
     "allowvolumeexpansion",
     "cachestorageclassname",
     "defaultstorageclass",
+    "destinationpvc",
     "existingclaim",
     "existingclaimname",
     "provisioner",
     "reclaimpolicy",
     "size",
+    "sourcepvc",
     "storageclass",
     "storageclassname",
     "storageclassoverride",

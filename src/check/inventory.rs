@@ -27,7 +27,7 @@ pub enum Scope {
     /// Nothing does.
     Whole,
     /// These stored objects do.
-    Live(Stored),
+    Live(Box<Stored>),
 }
 
 pub struct Inventory<'a> {
@@ -93,7 +93,8 @@ impl<'a> Inventory<'a> {
         match scope {
             Scope::Part => {}
             Scope::Whole => inventory.add_implied(),
-            Scope::Live(Stored { store, is_from_files, .. }) => {
+            Scope::Live(stored) => {
+                let Stored { store, is_from_files, .. } = &**stored;
                 for kind in Kind::ALL {
                     store.all(*kind).objects().iter().for_each(|object| inventory.add_unless_defined(object));
                 }

@@ -127,7 +127,7 @@ fn examine(
         let scope = match stored {
             Some(files) => {
                 let store = Inventory::new(&files, &Scope::Whole).into_store();
-                Scope::Live(Stored::of_files(files, store, &mut input))
+                Scope::Live(Stored::of_files(files, store, &mut input).into())
             }
             None if options.whole_cluster => Scope::Whole,
             None => Scope::Part,

@@ -1,4 +1,4 @@
-//! An object's `apiVersion` and `kind`. One with a slip in either is still recognised, so that the slip is reported.
+//! An object's `apiVersion` and `kind`. One with a typo in either is still recognised, so that the slip is reported.
 
 use crate::model::text::{near_miss, quoted, sure_miss};
 use crate::model::{FieldPath, Kind};
@@ -15,7 +15,7 @@ pub struct TypeMeta<'d> {
 
 struct TypeField<'d> {
     name: &'static str,
-    /// As it is written, which may be a slip for `name`.
+    /// As it is written, which may be a typo for `name`.
     key: &'d str,
     value: &'d str,
 }

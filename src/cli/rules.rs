@@ -44,7 +44,7 @@ fn explain(rule: &Rule, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{BOLD}{}{BOLD:#} ({}): {}\n", rule.id, rule.severities, rule.summary)?;
     writeln!(out, "{}\n", wrapped(rule.explanation))?;
     if let Some(what) = rule.mended() {
-        writeln!(out, "{}\n", wrapped(&format!("`check --fix` mends it: {what}.")))?;
+        writeln!(out, "{}\n", wrapped(&format!("`check --fix` fixes it: {what}.")))?;
     }
     if !rule.example.is_none() {
         show_example(&rule.example, out)?;

@@ -129,7 +129,7 @@ fn claims() {
 #[test]
 fn an_empty_label_is_a_label_and_a_null_is_stored_as_one() {
     let set = |value: &str| stateful_set("db", &[("data", &format!("metadata: {{labels: {{version: {value}}}}}"))]);
-    over(&[set("null")], &[], &set("''")).finds("statefulset-change-refused", "adds");
+    over(&[set("null")], &[], &set("''")).finds("statefulset-change-refused", "on the PVCs themselves");
     over(&[set("''")], &[], &set("'~'")).is_clean();
 }
 
@@ -218,7 +218,7 @@ set   | redis: {persistence: {size: 10Gi}} | redis: {enabled: false, persistence
 both  | | redis: {persistence: {size: 20Gi}} | warn values-change-refused app-redis
 both  | | persistence: {size: 5Gi} | warn claim-cannot-resize the PVC \"app\"
 both  | persistence: {size: 10Gi} | persistence: {size: 20Gi} |
-bare  | persistence: {enabled: false} | persistence: {enabled: true, size: 1Gi} | warn values-change-refused delete the pods one at a time
+bare  | persistence: {enabled: false} | persistence: {enabled: true, size: 1Gi} | warn values-change-refused add a second StatefulSet
 bare  | | exporter: {persistence: {enabled: true}} |
 ";
     let set = |templates| with(stateful_set("app-redis", templates), OF_RELEASE);

@@ -24,7 +24,7 @@ fn rules_page_is_current() {
 A rule denies only what cannot work as written, and warns where a later object or a driver setting could mend it.
 `storage-gate rules RULE` prints the same text. Each example is a whole cluster, shown as a diff from bad to good.
 To skip a rule for one object or namespace, annotate that with `storage-gate.dev/ignore: RULE`.
-The last column marks the rules of which [`check --fix`](fix.md) mends some or all findings.\n
+The last column marks the rules of which [`check --fix`](fix.md) fixes some or all findings.\n
 | Rule | Verdict | Finding | `--fix` |\n|---|---|---|---|"
             .to_owned(),
     ];
@@ -38,7 +38,7 @@ The last column marks the rules of which [`check --fix`](fix.md) mends some or a
             let (id, summary, explanation, diff) = (rule.id, rule.summary, rule.explanation, rule.example.diff());
             let example = format!("\n\n<details><summary>Example</summary>\n\n```diff\n{diff}```\n\n</details>");
             let example = if rule.example.is_none() { "" } else { &example };
-            let mended = rule.mended().map(|what| format!("\n\n`check --fix` mends it: {what}.")).unwrap_or_default();
+            let mended = rule.mended().map(|what| format!("\n\n`check --fix` fixes it: {what}.")).unwrap_or_default();
             format!("\n### {id}\n\n{summary}. Verdict: {}.\n\n{explanation}{mended}{example}", rule.severities)
         }));
     }

@@ -9,7 +9,7 @@ static HOLDERS: Mutex<Vec<ThreadId>> = Mutex::new(Vec::new());
 static RELEASED: Condvar = Condvar::new();
 
 fn limit() -> usize {
-    thread::available_parallelism().map_or(2, |cores| (cores.get() / 2).clamp(2, 6))
+    thread::available_parallelism().map_or(3, |cores| (cores.get() / 2).clamp(3, 6))
 }
 
 impl Slot {

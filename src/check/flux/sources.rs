@@ -18,6 +18,9 @@ use crate::model::{Kind, ObjectRef, text};
 /// What `flux bootstrap` and the Flux Operator call the cluster's own source.
 pub const BOOTSTRAP_NAME: &str = "flux-system";
 
+/// By the key of a source and a generator's `pathPattern`.
+type Matches = HashMap<(String, String), Arc<[Captures]>>;
+
 /// The checkouts on this machine.
 pub struct Sources {
     own: Artifact,
@@ -25,8 +28,7 @@ pub struct Sources {
     others: HashMap<(String, String), Artifact>,
     /// By a key that says what each is made of, so that a build is made once.
     packed: RefCell<HashMap<String, Arc<Artifact>>>,
-    /// By the key of a source and a generator's `pathPattern`.
-    matched: RefCell<HashMap<(String, String), Arc<[Captures]>>>,
+    matched: RefCell<Matches>,
     bootstrap: OnceCell<Bootstrap>,
 }
 

@@ -65,7 +65,7 @@ impl<'t> Usage<'t> {
         Self { unresolved, inline, severity }
     }
 
-    /// A variable that this one may be a slip for.
+    /// A variable that this one may be a typo for.
     fn likely_meant<'n>(&'n self, name: &str, unit: &'n Unit) -> Option<&'n str> {
         let is_used = |name: &&str| unit.documents.iter().any(|it| it.built.contains(&format!("${{{name}}}")));
         let own = unit.variables.defined.iter().map(|it| it.name.as_str());

@@ -68,7 +68,7 @@ fn cause(id: &ObjectRef, object: &ObjectRef, error: &str, analysis: &Analysis<'_
         let problem = Problem::error(&refused_by_gate::RULE, id, format!("storage-gate refused its {object}."));
         return Some(match refusals::remedy(&refusals::rules_in(error), analysis) {
             Some(remedy) => problem.with_remedy(remedy),
-            None => problem.fix("Mend that object as the refusal says.", []),
+            None => problem.fix("Correct that object as the refusal says.", []),
         });
     }
     if let Some((_, problem)) = changes::refused(id, &object.namespace, error, analysis) {

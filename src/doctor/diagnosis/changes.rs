@@ -87,7 +87,7 @@ pub fn refused(
         Change::Class => (
             "the field is immutable",
             format!(
-                "Undo that change, or have the class created anew with it, which leaves its volumes and PVCs as they are: `{}`.",
+                "Undo that change, or have the class created again with it, which leaves its volumes and PVCs as they are: `{}`.",
                 Command::on("delete", &id)
             ),
         ),

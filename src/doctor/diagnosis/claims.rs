@@ -270,7 +270,7 @@ impl<'a> Unbound<'a> {
             ),
             _ => (format!("whatever should give it a volume {what}"), running),
         };
-        let retried = "Mend what the error names; provisioning is retried by itself. To see whether it has changed:";
+        let retried = "Correct what the error names; provisioning is retried by itself. To see whether it has changed:";
         Problem::error(rule, &self.id, format!("The PVC is Pending: {cause}."))
             .fix(self.error.map_or(advice, |_| retried), [Command::on("describe", &self.id)])
     }

@@ -58,7 +58,7 @@ fn used_claim(id: &ObjectRef, claim: &Claim, analysis: &Analysis<'_>) -> Option<
     let problem =
         Problem::error(&deletion_blocked::RULE, id, message).with_evidence([format!("Its pods: {names}.{ended}")]);
     let again = format!(
-        "To use the data again, then create the PVC anew with volumeName: {}.",
+        "To use the data again, then create the PVC again with volumeName: {}.",
         text::yaml(&claim.spec.volume_name)
     );
     Some(match analysis.cx.cluster.volume(&claim.spec.volume_name).present() {
@@ -98,7 +98,7 @@ fn attached_volume(id: &ObjectRef, volume: &Volume, analysis: &Analysis<'_>) -> 
         format!("Its VolumeAttachment says: {}", analysis.quote_of_class(&error.message, volume.class_name()))
     });
     let details = Command::kubectl(["describe", "volumeattachment", &attachment.metadata.name]);
-    let advice = "See that the node and the driver's attacher run, and mend any error. For its details:";
+    let advice = "See that the node and the driver's attacher run, and fix any error. For its details:";
     let problem = Problem::error(&deletion_blocked::RULE, id, message).with_evidence(evidence);
     Some(problem.fix(advice, [details]))
 }
@@ -116,7 +116,7 @@ fn not_reclaimed(volume: &Volume, analysis: &Analysis<'_>) -> Option<Problem> {
                 "Its last error is: {}",
                 analysis.quote_of_class(&error.message, volume.class_name())
             )])
-            .fix("Mend what the error names. For its details:", [Command::on("describe", &id)])
+            .fix("Correct what the error names. For its details:", [Command::on("describe", &id)])
     })
 }
 

@@ -85,7 +85,7 @@ fn kind(failed: &Failed<'_>, analysis: &mut Analysis<'_>) -> Option<Cause> {
     let (message, advice) = match (served.map_or(Some(false), |served| served.serves(version, kind)), elsewhere) {
         (None, _) => (
             format!("The API that should serve {missed} is registered, and does not answer."),
-            "Mend the server behind its APIService; `kubectl get apiservices` names it. Then:",
+            "Correct the server behind its APIService; `kubectl get apiservices` names it. Then:",
         ),
         (Some(true), _) => (
             format!("It was applied before the CRD of {missed}, which is there now."),
@@ -164,7 +164,7 @@ fn refusal(failed: &Failed<'_>, analysis: &mut Analysis<'_>) -> Option<Cause> {
     let refused = analysis.facts.events.refusals.keys().filter(|id| failed.says(&id.to_string()));
     analysis.reported_refusals.extend(refused.cloned());
     let remedy = refusals::remedy(&refusals::rules_in(&failed.failure.message), analysis)
-        .unwrap_or_else(|| failed.in_content("Mend that object as the refusal says.", analysis));
+        .unwrap_or_else(|| failed.in_content("Correct that object as the refusal says.", analysis));
     let problem = Problem::error(&refused_by_gate::RULE, failed.id, "storage-gate refused one of its objects.");
     Some(problem.with_remedy(remedy).into())
 }
@@ -195,7 +195,7 @@ fn immutable(failed: &Failed<'_>, _: &mut Analysis<'_>) -> Option<Cause> {
         let message = "It changes an immutable field of a stored object, which Kubernetes refuses.";
         let advice = match [Kind::PersistentVolume, Kind::StatefulSet].iter().any(|kind| failed.says(kind.name())) {
             true => "Undo that change, or make it in a second object. Forcing or renaming this one can delete its data. Then:",
-            false => "Undo that change, or have the object created anew with it. Then:",
+            false => "Undo that change, or have the object created again with it. Then:",
         };
         Problem::error(&object_refused::RULE, failed.id, message).fix(advice, []).into()
     })
@@ -204,7 +204,7 @@ fn immutable(failed: &Failed<'_>, _: &mut Analysis<'_>) -> Option<Cause> {
 fn values(failed: &Failed<'_>, analysis: &mut Analysis<'_>) -> Option<Cause> {
     let rule = &values_error::RULE;
     if failed.failure.reason == "ValuesError" {
-        let advice = "Create or mend the ConfigMap or Secret that the error names, or correct valuesFrom.";
+        let advice = "Create or fix the ConfigMap or Secret that the error names, or correct valuesFrom.";
         return Some(match failed.finding(|finding| finding.effect == Effect::ValuesError, analysis) {
             Some(problem) => problem.into(),
             None => failed.mistake(rule, "spec.valuesFrom", "Flux cannot put its values together.", advice, analysis),
@@ -302,5 +302,5 @@ fn unexplained(failed: &Failed<'_>) -> Cause {
         Kind::Kustomization | Kind::HelmRelease => (&flux_failed::RULE, "It is failing."),
         _ => (&source_not_ready::RULE, "The source cannot be fetched."),
     };
-    Problem::error(rule, failed.id, message).fix("Mend what the error names. Then:", []).into()
+    Problem::error(rule, failed.id, message).fix("Correct what the error names. Then:", []).into()
 }

@@ -74,7 +74,7 @@ pub fn cause(failed: &Failed<'_>, analysis: &mut Analysis<'_>) -> Option<Cause> 
     let object = awaited.first()?;
     let message = format!("The {} did not become ready, and no storage of it is known to be stuck.", object.in_words());
     let details = object.id().filter(is_here).map(|id| Command::on("describe", &id));
-    let advice = "See why in its status and Events, and mend that. If it is only slow, raise spec.timeout. Then:";
+    let advice = "See why in its status and Events, and fix that. If it is only slow, raise spec.timeout. Then:";
     Some(Problem::error(&not_healthy::RULE, failed.id, message).fix(advice, details).into())
 }
 

@@ -71,7 +71,7 @@ fn examine_release(id: &ObjectRef, revision: &Revision, refused: &[&Refusal], an
             return analysis.graph.add_wait(id, by, format!("failed; afterwards, {REPEAT}"), Vec::new());
         }
         ("failed", None) => failed("The release failed, and none of its PVCs is stuck now.").fix(
-            "Mend what Helm's error names, and repeat your helm upgrade --install. The error is in the history:",
+            "Correct what Helm's error names, and repeat your helm upgrade --install. The error is in the history:",
             [Command::helm("history", id)],
         ),
         _ if is_pending && analysis.engine.now - revision.created > PENDING_SECONDS => {

@@ -61,7 +61,7 @@ pub fn problem(workload: &ObjectRef, pod: &Pod, symptom: &Symptom<'_>, analysis:
             (
                 &pod_unschedulable::RULE,
                 format!("cannot start: {} does not exist.{hint}", of_claim(claim)),
-                refused.map_or("Create the PVC, or correct claimName.", |_| "Mend what the error names."),
+                refused.map_or("Create the PVC, or correct claimName.", |_| "Correct what the error names."),
             )
         }
         Symptom::NoNode { said, is_about_volumes: true } => (
@@ -92,19 +92,19 @@ pub fn problem(workload: &ObjectRef, pod: &Pod, symptom: &Symptom<'_>, analysis:
                 error.map_or(
                     "Make sure that the driver's attacher is running. A driver that has none needs a CSIDriver with \
                     attachRequired: false.",
-                    |_| "Mend what the error names; attaching is retried by itself.",
+                    |_| "Correct what the error names; attaching is retried by itself.",
                 ),
             )
         }
         Symptom::AttachFailed(error) => (
             &volume_not_attached::RULE,
             format!("waits for a volume to be attached to {node}."),
-            advice(&ATTACHING, error).unwrap_or("Mend what the error names."),
+            advice(&ATTACHING, error).unwrap_or("Correct what the error names."),
         ),
         Symptom::MountFailed(error) => (
             &volume_not_mounted::RULE,
             format!("waits for a volume to be mounted on {node}."),
-            advice(&MOUNTING, error).unwrap_or("Mend what the error names; mounting is retried by itself."),
+            advice(&MOUNTING, error).unwrap_or("Correct what the error names; mounting is retried by itself."),
         ),
         _ => return None,
     };
@@ -163,7 +163,7 @@ fn not_detached(attachment: &Attachment, pod: &Pod, analysis: &Analysis<'_>) -> 
         return problem("The node is not ready, and still has a volume that a pod needs on another node.")
             .fix(advice, [Command::on("describe", &id)]);
     }
-    let advice = "See that the old pod has stopped and that the driver's attacher runs, and mend any error of the \
+    let advice = "See that the old pod has stopped and that the driver's attacher runs, and fix any error of the \
         VolumeAttachment. Deleting it or its finalizer does not detach the disk. For its details:";
     problem("A volume is still attached to this node, and a pod needs it on another.").fix(advice, [details])
 }

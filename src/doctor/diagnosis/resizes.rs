@@ -35,7 +35,7 @@ fn resize(id: &ObjectRef, claim: &Claim, progress: &Progress, analysis: &mut Ana
     let (cause, advice) = if error.is_some() {
         let lower =
             format!(" Or, from Kubernetes 1.32, lower the request to a size above {has} that the driver takes.");
-        ("the resize has failed", format!("Mend what the error names; resizing is retried by itself.{lower}"))
+        ("the resize has failed", format!("Correct what the error names; resizing is retried by itself.{lower}"))
     } else if awaits_node {
         // Without a pod, the next mount finishes it.
         facts.pods.placed_with(id).find(|pod| pod.phase == Phase::Mounted && idle > SLOW_SECONDS)?;
@@ -79,7 +79,7 @@ fn modification(id: &ObjectRef, claim: &Claim, progress: &Progress, analysis: &m
     let (cause, advice) = if cluster.is_absent(kind, "", class) {
         (format!("it does not exist.{}", cluster.likely_match(kind, "", class)), "Create it, or name one that exists.")
     } else if error.is_some() || status == "Infeasible" {
-        ("the driver has refused it.".into(), "Mend what the error names, or name a class that the driver takes.")
+        ("the driver has refused it.".into(), "Correct what the error names, or name a class that the driver takes.")
     } else if analysis.engine.now - progress.changed() > SLOW_SECONDS {
         ("the driver has not finished the change.".into(), "Read the log of the driver's resizer.")
     } else {

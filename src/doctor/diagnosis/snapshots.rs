@@ -40,7 +40,7 @@ fn examine_snapshot(id: &ObjectRef, snapshot: &VolumeSnapshot, progress: &Progre
         None if analysis.findings.on(id).any(|judged| is_cause(&judged.finding)) => return,
         None => {
             let (cause, advice) = match (error, status) {
-                (Some(_), _) => ("it has failed", "Mend what the error names; the snapshot is retried by itself."),
+                (Some(_), _) => ("it has failed", "Correct what the error names; the snapshot is retried by itself."),
                 (None, Some(_)) => ("its driver has not answered", "Make sure that the driver's snapshotter runs."),
                 (None, None) => ("no controller has looked at it", "Install or start the snapshot controller."),
             };

@@ -110,7 +110,7 @@ fn missing_pods(workload: &Workload, pods: &[&Pod], analysis: &mut Analysis<'_>)
     if events.newest(&id, &workload.metadata.uid, Reason::Update).is_some() && lacks_a_template(workload, pods) {
         let message = "Its rollout has stalled: it has a claim template that its pods were made without, \
             and Kubernetes cannot add a volume to a pod.";
-        let advice = "Delete each old pod, one at a time. It is made anew with the volume, and keeps its PVCs.";
+        let advice = "Delete each old pod, one at a time. It is created again with the volume, and keeps its PVCs.";
         return report(Problem::error(&pod_not_created::RULE, &id, message).fix(advice, []), analysis);
     }
     let Some(error) = events.newest(&id, &workload.metadata.uid, Reason::Create) else { return };
@@ -135,7 +135,7 @@ fn missing_pods(workload: &Workload, pods: &[&Pod], analysis: &mut Analysis<'_>)
         None if analysis.findings.on(&id).any(|judged| is_cause(&judged.finding)) => return,
         None => Problem::error(&pod_not_created::RULE, &id, "It has too few pods, as a PVC or a volume is refused.")
             .fix(
-                "Mend what the error names. Creating is retried by itself, at least every 17 minutes. For its details:",
+                "Correct what the error names. Creating is retried by itself, at least every 17 minutes. For its details:",
                 [Command::on("describe", &id)],
             ),
     };

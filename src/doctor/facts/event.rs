@@ -16,7 +16,7 @@ const VOLUME_CONTROLLER: &str = "persistentvolume-controller";
 
 #[derive(Default)]
 pub struct WarningEvents {
-    /// The newest, by namespace and then by the PVC's UID, so that one which was made anew starts clean.
+    /// The newest, by namespace and then by the PVC's UID, so that one which was created again starts clean.
     claim_errors: HashMap<String, HashMap<String, ClaimError>>,
     /// The newest for each object.
     pub refusals: BTreeMap<ObjectRef, Refusal>,

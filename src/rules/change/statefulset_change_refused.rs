@@ -2,7 +2,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::difference::{self, CLAIM_FIELDS, path_of};
+use super::difference::{self, CLAIM_FIELDS, Difference, path_of};
 use crate::rules::prelude::*;
 use crate::rules::shared::template_advice;
 
@@ -95,7 +95,9 @@ fn check(update: &Update<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     } else if !keeps_pods {
         "Keep the selector, or add a second StatefulSet of another name and copy the data over.".into()
     } else if grown.is_empty() || !added.is_empty() {
-        template_advice::UNDO.into()
+        let is_label = |change: &Difference| change.path.keys().any(|key| key == "labels" || key == "annotations");
+        let only_labels = added.is_empty() && !differences.is_empty() && differences.iter().all(is_label);
+        if only_labels { template_advice::UNDO_LABELS } else { template_advice::UNDO }.into()
     } else {
         let grown: Vec<_> = grown.iter().map(|(template, size, _)| (*template, size)).collect();
         let others = differences.first().map(|change| format!("Also undo the change to {}.", change.path));

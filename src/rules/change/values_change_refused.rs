@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 use crate::rules::shared::expansion::NEW_CLAIM;
 use crate::rules::shared::release_disks::{self, Disk};
 use crate::rules::shared::release_settings::Field;
-use crate::rules::shared::template_advice::{KEEP_TEMPLATE, UNDO, grow};
+use crate::rules::shared::template_advice::{KEEP_TEMPLATE, UNDO, UNDO_LABELS, grow};
 
 pub static RULE: Rule = Rule {
     id: "values-change-refused",
@@ -58,7 +58,7 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
     let mut warn = |path: &FieldPath, set: &Workload, adds: bool| {
         let (verb, name) = (if adds { "add to" } else { "change" }, text::quoted(&set.metadata.name));
         let message = format!("The values {verb} the volumeClaimTemplates of the StatefulSet {name}, {FAILS}.");
-        out.warn(path.clone(), message, UNDO).involving(set.reference());
+        out.warn(path.clone(), message, if adds { UNDO } else { UNDO_LABELS }).involving(set.reference());
     };
     release_disks::each_relabelled(release, cx, |path, set| warn(path, set, false));
     release_disks::each_gaining_template(release, cx, |path, set| warn(path, set, true));

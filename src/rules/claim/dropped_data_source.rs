@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     traits: &[
         Trait::ReadsOnlyText,
         Trait::SeenOnlyInMutate,
-        Trait::Mended("a slip in `kind` or `apiGroup`, and a `namespace` that is the PVC's own"),
+        Trait::Mended("a typo in `kind` or `apiGroup`, and a `namespace` that is the PVC's own"),
     ],
     explanation: "Kubernetes drops a `dataSource` that is neither a PVC nor a VolumeSnapshot with its `apiGroup`, and the \
         restore is an empty disk. A missing or wrong `apiGroup` is denied. Any other kind is a warning: it belongs in \

@@ -3,10 +3,10 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "misspelt-data-source",
-    summary: "A slip in the kind or group of a snapshot in `dataSourceRef`",
+    summary: "A typo in the kind or group of a snapshot in `dataSourceRef`",
     severities: Severities::DenyOrWarn,
     effect: Effect::ClaimPending,
-    traits: &[Trait::Mended("a slip for VolumeSnapshot or its group")],
+    traits: &[Trait::Mended("a typo for VolumeSnapshot or its group")],
     explanation: "Kubernetes stores any kind there and leaves it to a volume populator. None comes, and the field cannot be \
         edited. A warning in a claim template, for another kind of the snapshot group, and where the cluster's volumes are not known.",
     example: Example(&[

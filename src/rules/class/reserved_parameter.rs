@@ -28,7 +28,7 @@ fn check(resolved: &ResolvedClass<'_>, _: &Context<'_>, out: &mut Findings<'_>) 
     }
     let mut misspelt = Vec::new();
     for (key, real) in resolved.class.parameters.keys().filter_map(|key| Some((key, reserved::misspelt(key)?))) {
-        // With a slip in its prefix, the key goes on to the driver.
+        // With a typo in its prefix, the key goes on to the driver.
         let is_refused = key.starts_with(reserved::PREFIX) || resolved.refuses_unknown(key);
         let message =
             format!("The CSI provisioner does not know {}.{}", text::quoted(key), text::did_you_mean(Some(real)));
@@ -127,6 +127,6 @@ fn template_problem(value: &str, is_name: bool) -> Option<String> {
         }
     };
     let valid = if is_name { is_dns_subdomain(&expanded) } else { is_dns_label(&expanded) };
-    // The value is not shown: the usual slip is to put the password itself here.
+    // The value is not shown: the usual mistake is to put the password itself here.
     (!valid).then(|| "is not a valid name, which has only lower-case letters, digits and dashes".into())
 }

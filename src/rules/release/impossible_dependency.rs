@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule {
     severities: Severities::DenyOrWarn,
     effect: Effect::DependencyNotReady,
     traits: &[Trait::AppliesToFragment],
-    explanation: "Flux would wait for ever. The usual slip is `namespace/name` in the `name` field. One that lists itself \
+    explanation: "Flux would wait for ever. The usual mistake is `namespace/name` in the `name` field. One that lists itself \
         with a `readyExpr` gets a warning, and so does any Kustomization in admission.",
     example: Example(&[
         SOURCE,

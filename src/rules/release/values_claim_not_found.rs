@@ -63,7 +63,7 @@ fn is_misplaced(claim: &str, cx: &Context<'_>) -> bool {
                 && (is_named_after(claim, release) || ChartClaims::of(release).existing.iter().any(|it| it.1 == claim))
         };
         Users::of(namespace, claim, cx).workloads.is_empty()
-            && !cx.cluster.all(Kind::HelmRelease).iter::<Release>().any(|release| may_use(release))
+            && !cx.cluster.all(Kind::HelmRelease).iter::<Release>().any(may_use)
     })
 }
 

@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     severities: Severities::Deny,
     effect: Effect::Unnoticed,
     traits: &[Trait::AppliesToFragment],
-    explanation: "Flux silently treats it as empty and installs the chart with its defaults. The usual slip is `values: |`.",
+    explanation: "Flux silently treats it as empty and installs the chart with its defaults. The usual mistake is `values: |`.",
     example: Example(&[SOURCE, RELEASE, "  values: | # bad\n  values: # good\n    replicas: 3\n"]),
 };
 

@@ -10,8 +10,9 @@ use crate::rules::prelude::*;
 
 pub const KEEP_TEMPLATE: &str = "Keep the template and its name, or the pods would start without their data. To do without \
     it, add a second StatefulSet of another name and copy the data over.";
-pub const UNDO: &str = "Undo the change. If you need it, add a second StatefulSet of another name and copy the data over. \
-    A PVC's own labels and annotations can be changed on the PVC.";
+pub const UNDO: &str =
+    "Undo the change. If you need it, add a second StatefulSet of another name and copy the data over.";
+pub const UNDO_LABELS: &str = "Undo the change. You can set labels and annotations on the PVCs themselves.";
 
 /// A longer command would crowd out the rest of a warning.
 const MAX_NAMED: usize = 10;

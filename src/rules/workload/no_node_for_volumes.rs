@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
         volume's `nodeAffinity` and zone labels, the class's `allowedTopologies` and free capacity, the nodes that have the \
         driver, their volume limits, and the machines that can take the disk. A pod that has no node even without its \
         volumes is left alone. Where Nodes are not known, or Karpenter makes them on demand, only what no new node could \
-        mend is reported.",
+        fix is reported.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,

@@ -4,7 +4,7 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "stale-statefulset-claim",
-    summary: "A StatefulSet reuses a stuck PVC from before its template was mended",
+    summary: "A StatefulSet reuses a stuck PVC from before its template was fixed",
     severities: Severities::Warn,
     effect: Effect::PodUnschedulable,
     traits: &[],

@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     effect: Effect::PodCannotStart,
     traits: &[],
     explanation: "The claim binds and the pod never starts. The server warns on whichever object comes second, since the \
-        next one may mend it; `check` and `doctor` report both. Denied within one StatefulSet.",
+        next one may fix it; `check` and `doctor` report both. Denied within one StatefulSet.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,

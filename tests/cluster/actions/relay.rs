@@ -120,9 +120,9 @@ impl<'a> Relay<'a> {
             let fault = strike(&request, trouble, &mut counts.lock().unwrap(), child);
             let status =
                 |code: u16| (code, json!({"kind": "Status", "code": code, "message": "said the relay"}).to_string());
-            let kill = || child.lock().unwrap().kill().unwrap();
+            let kill = || child.lock().unwrap().kill().ok();
             let (code, text) = match fault {
-                Some(Fault::KilledBefore) => return Some(kill()),
+                Some(Fault::KilledBefore) => return kill(),
                 Some(Fault::Error) => status(500),
                 // A 404 that does not name the object must not pass for its absence.
                 Some(Fault::Refused) => status(if request.path.contains('?') { 400 } else { 404 }),
@@ -139,7 +139,7 @@ impl<'a> Relay<'a> {
                 }
             };
             match fault {
-                Some(Fault::KilledAfter) => return Some(kill()),
+                Some(Fault::KilledAfter) => return kill(),
                 Some(Fault::AnswerLost) => return None,
                 _ => {}
             }

@@ -52,7 +52,7 @@ fn a_broken_class_and_a_stranded_claim_come_and_go() {
             "Fix: ",
         ]);
     }
-    describe("pvc", "uploads").succeeds_with(&["[stranded-claim]", "stays Pending for good", "create the PVC anew"]);
+    describe("pvc", "uploads").succeeds_with(&["[stranded-claim]", "stays Pending for good", "create the PVC again"]);
     assert_eq!(
         problems(&audit),
         [

@@ -62,7 +62,9 @@ fn unknown_keys_are_named_with_the_nearest_known_one() {
 #[test]
 fn types_and_schemas_are_checked() {
     for user in User::each() {
-        user.values("{replicaCount: two}").finds("chart-value-type", "spec.values.replicaCount", "has a number");
+        let word = user.values("{replicaCount: two}");
+        assert_eq!(word.rules(), ["chart-value-type", "invalid-field"]);
+        assert_contains(&word.output.stdout, &["where the chart has a number", "takes only a number there"]);
         user.values("{backup: {shedule: a}}").finds("chart-schema", "spec.values.backup.shedule", "\"schedule\"?");
         let in_subchart = user.values("{cache: {enabled: true, memory: {limit: 5}}}");
         in_subchart.finds("chart-schema", "spec.values.cache.memory.limit", "not of type \"string\"");

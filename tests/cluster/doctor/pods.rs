@@ -115,6 +115,6 @@ pub fn a_statefulset_keeps_its_pending_pod(cluster: &Cluster) {
     report.has_exactly(&["pod-unschedulable db"], &[]);
     let [delete] = commands(report.error("db", &["\"absent\" does not exist"]))[..] else { panic!("{:#}", report.0) };
     run(cluster, &["--fix", "--yes"]).succeeds_with(&["Delete the Pod \"default/db-0\""]);
-    eventually("the pod is made anew", || claim_name() == Some(json!("picky")));
+    eventually("the pod is created again", || claim_name() == Some(json!("picky")));
     harmlessly(cluster, delete).succeeds_with(&["No resources found"]);
 }
