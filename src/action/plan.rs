@@ -90,7 +90,9 @@ impl Action {
     /// Deletes the object and creates `object` in its place, while the guarded volumes are retained.
     pub fn replace(&mut self, live: &Live, object: Value, with: &str, claims: Vec<Target>, guards: &[(Guard, Live)]) {
         let (target, id) = (live.target(), live.object.reference());
-        guards.iter().for_each(|(guard, volume)| guard.retain(volume, self));
+        for (guard, volume) in guards {
+            self.patch(format!("Set the {} to Retain", guard.volume.id), volume, guard.retaining());
+        }
         self.delete(live);
         self.push("Wait until it is gone".into(), Work::AwaitDeletion { target });
         self.push(format!("Create it again{with}"), Work::Create { id: id.clone(), object, needs: claims });
@@ -101,7 +103,11 @@ impl Action {
             let text = "Give its fields back to the programs that managed them".into();
             self.push(text, Work::RestoreManagers { id, managed_fields });
         }
-        guards.iter().for_each(|(guard, _)| guard.release(self));
+        guards.iter().for_each(|(guard, _)| self.release(guard));
+    }
+
+    pub fn release(&mut self, guard: &Guard) {
+        self.push(format!("Set the {} back to {}", guard.volume.id, guard.policy), Work::RestorePolicy(guard.clone()));
     }
 
     pub fn await_growth(&mut self, claims: Vec<Target>, size: &Size) {

@@ -3,11 +3,10 @@
 //! The same patch marks the volume, so that a later run on any machine can tell our `Retain` from the user's.
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::console::say;
 use super::objects::{Failure, Live, Objects, Target};
-use super::plan::{Action, Work};
 use crate::model::keys::RETAINED_ANNOTATION;
 use crate::model::{Claim, Kind, ObjectRef, Volume, Workload};
 
@@ -28,7 +27,7 @@ pub struct Guard {
     pub(super) volume: Target,
     claim: Target,
     /// The policy that the user gave it.
-    policy: String,
+    pub(super) policy: String,
     set: ObjectRef,
 }
 
@@ -51,18 +50,14 @@ impl Guard {
         Some(Self { volume: live.target(), claim, policy, set: set.clone() })
     }
 
-    pub(super) fn retain(&self, volume: &Live, action: &mut Action) {
+    /// The patch that retains the volume and marks it.
+    pub(super) fn retaining(&self) -> Value {
         let mark =
             json!(Mark { version: MARK_VERSION, policy: self.policy.clone(), claim_uid: self.claim.uid.clone() });
-        let patch = json!({
+        json!({
             "metadata": {"annotations": {RETAINED_ANNOTATION: mark.to_string()}},
             "spec": {"persistentVolumeReclaimPolicy": "Retain"},
-        });
-        action.patch(format!("Set the {} to Retain", self.volume.id), volume, patch);
-    }
-
-    pub fn release(&self, action: &mut Action) {
-        action.push(format!("Set the {} back to {}", self.volume.id, self.policy), Work::RestorePolicy(self.clone()));
+        })
     }
 
     pub(super) async fn restore(&self, objects: &Objects) -> Result<(), Failure> {
@@ -94,7 +89,7 @@ impl Guard {
         }
         let Some(claim) = objects.find(&self.claim).await? else { return Ok(Some("its PVC was deleted")) };
         let staying = set.filter(|set| !set.is_being_deleted()).map(|set| set.meta().uid.clone());
-        let is_going = |owner: &serde_json::Value| match owner["kind"].as_str() {
+        let is_going = |owner: &Value| match owner["kind"].as_str() {
             Some("Pod") => true,
             Some("StatefulSet") => owner["uid"].as_str() != staying.as_deref(),
             _ => false,
@@ -128,7 +123,7 @@ mod tests {
 
     #[test]
     fn a_mark_of_format_1_gives_the_old_policy_and_claim() {
-        let json: serde_json::Value =
+        let json: Value =
             serde_json::from_str(include_str!("../../tests/fixtures/stored/retained-volume-1.json")).unwrap();
         let live = Live { object: Object::decode(Kind::PersistentVolume, &json).unwrap(), json };
         let guard = Guard::of(&live, &ObjectRef::new(Kind::StatefulSet, "shop", "db")).unwrap();

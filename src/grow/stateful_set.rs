@@ -57,7 +57,7 @@ pub async fn plan(live: Live, request: &Request, config: &Config, objects: &Obje
     } else {
         // An earlier run may have been stopped before it had put these back.
         let is_retained = |volume: &Live| volume.object.as_a().is_some_and(Volume::is_retained);
-        guards.iter().filter(|(_, volume)| is_retained(volume)).for_each(|(guard, _)| guard.release(&mut action));
+        guards.iter().filter(|(_, volume)| is_retained(volume)).for_each(|(guard, _)| action.release(guard));
     }
     match obstacle {
         Some(Obstacle { reason, way_out }) => {

@@ -14,6 +14,7 @@ pub mod keys;
 mod kind;
 mod labels;
 mod limits;
+mod managers;
 mod meta;
 mod mode;
 mod node;

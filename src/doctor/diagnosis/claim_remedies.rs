@@ -1,12 +1,13 @@
 //! Commands for a stored PersistentVolumeClaim.
 
 use super::analysis::Analysis;
-use super::remedies;
+use super::class_remedies;
 use crate::doctor::problem::Remedy;
 use crate::model::{BETA_CLASS_ANNOTATION, Claim, Kind, Object, ObjectRef, is_dns_subdomain, text};
 use crate::rules::claim::class_not_found;
 use crate::rules::edit::combine;
 use crate::rules::shared::class_advice::is_working;
+use crate::rules::shared::template_advice::TEMPLATES_ARE_FIXED;
 use crate::rules::{Change, Command, Edit, Finding, Repair, Target};
 
 const REPLACEABLE: &str = "A stored PVC cannot be edited. This one holds no data yet, so it can be replaced.";
@@ -75,7 +76,7 @@ fn for_typo(claim: &Object, finding: &Finding, meant: &str, analysis: &Analysis<
     let (id, edits) = (claim.reference(), vec![Edit::set(finding.path.clone(), meant)]);
     // The typo is in the namespace's label, and the PVC's manifest names no class.
     if finding.fix.target == Target::Cluster {
-        let mut remedy = remedies::of_commands(&finding.fix, analysis);
+        let mut remedy = class_remedies::of_commands(&finding.fix, analysis);
         remedy.commands.push(Command::repairing(Repair::new(&id, Change::Replace { edits, opens_editor: false })));
         return remedy;
     }
@@ -84,7 +85,7 @@ fn for_typo(claim: &Object, finding: &Finding, meant: &str, analysis: &Analysis<
         // Its controller would create the PVC again from the template, with the typo, before we could.
         Some(set) => {
             let set = set.reference();
-            Remedy::new(format!("{typo} It is in a claim template of the {set}. {}", remedies::TEMPLATES_ARE_FIXED), [])
+            Remedy::new(format!("{typo} It is in a claim template of the {set}. {TEMPLATES_ARE_FIXED}"), [])
         }
         None => analysis.replace(claim, edits, &[], &format!("{typo}\n{REPLACEABLE}")),
     }

@@ -6,6 +6,7 @@ use super::findings::makes_default;
 use crate::doctor::problem::Remedy;
 use crate::model::{Class, FieldPath, Object, Severity, text};
 use crate::rules::edit::combine;
+use crate::rules::shared::ownership::lasting_under;
 use crate::rules::{Edit, Effect, Finding, Fix, Target};
 
 fn is_immutable(path: &FieldPath) -> bool {
@@ -43,9 +44,20 @@ pub fn remedy(class: &Object, finding: &Finding, advice: &str, analysis: &Analys
 }
 
 /// Where a class is meant to be the default already, advice to mark another would end in two.
-pub fn instead_of_another_default(fix: &Fix, analysis: &Analysis<'_>) -> Option<Remedy> {
+fn instead_of_another_default(fix: &Fix, analysis: &Analysis<'_>) -> Option<Remedy> {
     let id = analysis.findings.intended_default.as_ref().filter(|_| fix.marks_a_default)?;
     let marker = analysis.findings.reported_on(id).find(|finding| makes_default(finding))?;
     let advice = format!("Fix the default marker of {}, which Kubernetes ignores.", text::quoted(&id.name));
     Some(remedy(&analysis.object(id)?, marker, &advice, analysis))
+}
+
+/// For a fix that brings its own commands.
+pub fn of_commands(fix: &Fix, analysis: &Analysis<'_>) -> Remedy {
+    instead_of_another_default(fix, analysis).unwrap_or_else(|| {
+        let bare = Fix { alternatives: Vec::new(), ..fix.clone() };
+        let fix = lasting_under(bare, |object| analysis.manager_of(object), analysis.cx);
+        let end = if fix.commands.is_empty() { "" } else { ":" };
+        let advice = [fix.alternatives, vec![fix.summary]].concat().join("\n");
+        Remedy::new(advice + end, fix.commands)
+    })
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::analysis::Analysis;
-use super::remedies;
+use super::class_remedies;
 use crate::cluster::gate_protocol::GENERATED_SUFFIX;
 use crate::doctor::facts::{Refusal, Revision};
 use crate::doctor::problem::{Problem, Remedy};
@@ -53,7 +53,7 @@ pub fn remedy(rules: &[&Rule], analysis: &Analysis<'_>) -> Option<Remedy> {
     if analysis.cx.cluster.default_class().present().is_some() {
         return Some(Remedy::new("There is a default class now, so try again:", []));
     }
-    Some(remedies::of_commands(&make_a_default(analysis.cx), analysis))
+    Some(class_remedies::of_commands(&make_a_default(analysis.cx), analysis))
 }
 
 pub fn evidence(refusal: &Refusal) -> String {

@@ -4,12 +4,9 @@ use super::analysis::Analysis;
 use super::{claim_remedies, class_remedies};
 use crate::doctor::problem::{Problem, Remedy};
 use crate::model::{FieldPath, Kind, ObjectRef, Severity, Volume};
-use crate::rules::shared::ownership::lasting_under;
+use crate::rules::shared::template_advice::TEMPLATES_ARE_FIXED;
 use crate::rules::workload::volume_mode_mismatch;
-use crate::rules::{Command, Finding, Fix, Target};
-
-pub const TEMPLATES_ARE_FIXED: &str = "A stored claim template cannot be edited, so make the change in a second \
-    StatefulSet of another name, and copy any data over.";
+use crate::rules::{Command, Finding, Target};
 
 /// A finding that is known to have stopped something.
 pub fn root_cause(id: &ObjectRef, finding: &Finding, analysis: &Analysis<'_>) -> Problem {
@@ -30,7 +27,7 @@ fn remedy(id: &ObjectRef, finding: &Finding, analysis: &Analysis<'_>) -> Remedy 
         return remedy;
     }
     if !fix.commands.is_empty() || fix.marks_a_default {
-        return of_commands(fix, analysis);
+        return class_remedies::of_commands(fix, analysis);
     }
     let advice = fix.yaml.iter().fold(fix.summary.clone(), |advice, yaml| advice + "\n" + yaml);
     match (fix.target, id.kind, &object) {
@@ -66,16 +63,5 @@ fn instead_of_an_edit(kind: Kind, path: &FieldPath) -> Option<&'static str> {
             corrected PV and a PVC under new names, and point the workload at them."
         }
         _ => return None,
-    })
-}
-
-/// For a fix that brings its own commands.
-pub fn of_commands(fix: &Fix, analysis: &Analysis<'_>) -> Remedy {
-    class_remedies::instead_of_another_default(fix, analysis).unwrap_or_else(|| {
-        let bare = Fix { alternatives: Vec::new(), ..fix.clone() };
-        let fix = lasting_under(bare, |object| analysis.manager_of(object), analysis.cx);
-        let end = if fix.commands.is_empty() { "" } else { ":" };
-        let advice = [fix.alternatives, vec![fix.summary]].concat().join("\n");
-        Remedy::new(advice + end, fix.commands)
     })
 }

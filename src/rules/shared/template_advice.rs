@@ -13,6 +13,8 @@ pub const KEEP_TEMPLATE: &str = "Keep the template and its name, or the pods wou
 pub const UNDO: &str =
     "Undo the change. If you need it, add a second StatefulSet of another name and copy the data over.";
 pub const UNDO_LABELS: &str = "Undo the change. You can set labels and annotations on the PVCs themselves.";
+pub const TEMPLATES_ARE_FIXED: &str = "A stored claim template cannot be edited, so make the change in a second \
+    StatefulSet of another name, and copy any data over.";
 
 /// A longer command would crowd out the rest of a warning.
 const MAX_NAMED: usize = 10;
