@@ -241,6 +241,17 @@ fn an_argo_parameter_that_is_null_names_no_class() {
 }
 
 #[test]
+fn a_value_for_helms_set_gets_advice_that_makes_it_a_string() {
+    let argo = "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: a}\n\
+        spec: {source: {chart: app, helm: {parameters: [{name: podLabels.port, value: '80'}]}}}\n";
+    check(&[], argo).finds("value-not-text", "Add forceString: true");
+    check(&[], &argo.replace("'80'", "'80', forceString: true")).is_clean();
+    let k3s = "apiVersion: helm.cattle.io/v1\nkind: HelmChart\nmetadata: {name: a}\nspec: {chart: app, set: {podLabels.on: '80'}}\n";
+    check(&[], k3s).is_clean();
+    check(&[], &k3s.replace("80", "true")).finds("value-not-text", "Move it to valuesContent");
+}
+
+#[test]
 fn an_alias_may_be_a_key() {
     let class = format!(
         "{}parameters:\n  type: &tier gp3\n  tagSpecification_1: &key reclaimPolicy\n  *tier: a\n  *key: Retain\n",

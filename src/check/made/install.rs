@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use crate::check::chart::{overlay, slot, typed};
 use crate::model::{FieldPath, Meta, Release, Step, ValuesSource};
 use crate::path;
+use crate::rules::release::value_not_text;
 use crate::rules::{Finding, made};
 use crate::yaml;
 
@@ -88,6 +89,23 @@ impl Install {
             Some(target) => target.0.starts_with(&value.0).then(|| (layer.manifest, layer.field.clone())),
             None => value.find_in(&layer.values).map(|_| (layer.manifest, layer.field.join(value.clone()))),
         })?;
-        Some((manifest, made::moved(finding, field)))
+        let mut finding = made::moved(finding, field);
+        if finding.rule == &value_not_text::RULE
+            && let Some(fix) = instead_of_quotes(&finding.path)
+        {
+            finding.fix = fix.into();
+        }
+        Some((manifest, finding))
+    }
+}
+
+/// Quotes do not keep a value that goes to Helm's `--set` a string.
+fn instead_of_quotes(field: &FieldPath) -> Option<&'static str> {
+    match field.keys().collect::<Vec<_>>()[..] {
+        ["spec", "source" | "sources", "helm", "parameters", "value"] => {
+            Some("Add forceString: true to this parameter.")
+        }
+        ["spec", "set", _] => Some("Move it to valuesContent, and put it in quotes there."),
+        _ => None,
     }
 }

@@ -168,7 +168,9 @@ impl<'i> Installers<'i> {
             install.add(owner, path!["spec", key], &spec[key]);
         }
         for (target, value) in spec["set"].as_object().into_iter().flatten() {
-            install.set(path!["spec", "set", target], target, value, false);
+            // k3s passes any other string with --set-string.
+            let is_text = !["true", "false", "null"].contains(&&*text(value).to_lowercase());
+            install.set(path!["spec", "set", target], target, value, is_text);
         }
         install
     }

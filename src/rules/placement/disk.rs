@@ -14,6 +14,8 @@ use crate::view::{Filter, Known};
 const SELECTED_NODE: &str = "volume.kubernetes.io/selected-node";
 /// What it costs to look up a claim's class, volume and driver.
 const LOOKUP_STEPS: usize = 100;
+/// What it costs to test one node: searches among its labels, and for its CSINode.
+const FIT_STEPS: usize = 16;
 /// The in-tree plugins whose volumes attach, with the CSI drivers that have taken over.
 const ATTACHING_PLUGINS: [(&str, Option<&str>); 8] = [
     ("awsElasticBlockStore", Some("ebs.csi.aws.com")),
@@ -181,6 +183,7 @@ impl<'a> Disk<'a> {
     }
 
     pub fn objection(&self, node: &Node) -> Option<Objection<'a>> {
+        self.budget.spend(FIT_STEPS);
         let labels = &node.metadata.labels;
         let is_large_enough = |capacity: &StorageCapacity| {
             (capacity.node_topology.as_ref())

@@ -14,12 +14,14 @@ use crate::path;
 /// More pods than this are not fitted to nodes one by one.
 const MAX_PODS: usize = 200;
 const MAX_SITES: usize = 2000;
+/// What it costs to find a node's place among its labels, and to file it under that.
+const PLACE_STEPS: usize = 8;
 
 /// The sets of `nodes` that can use all these volumes together, one for each way in which the volumes may turn out.
 pub fn sites<'n, 'd>(nodes: Vec<&'n Node>, disks: impl Iterator<Item = &'d Disk<'d>>) -> Vec<Vec<&'n Node>> {
     let split = |site: Vec<&'n Node>, disk: &Disk<'_>| -> Vec<Vec<&'n Node>> {
         match &disk.backing {
-            _ if !disk.budget.spend(site.len() + disk.backing.volumes().len() * COPY_STEPS) => Vec::new(),
+            _ if !disk.budget.spend(site.len() * PLACE_STEPS + disk.backing.volumes().len() * COPY_STEPS) => Vec::new(),
             Backing::Pool(free) => {
                 let constraints = free.iter().map(|volume| Constraint::of_volume(volume));
                 constraints
@@ -106,7 +108,7 @@ impl<'w> Separation<'w> {
     /// How many pods can run at once, if the volumes are why that is fewer than all of them and `extra` more.
     pub fn room(&self, pods: &Pods<'_>, extra: usize) -> Option<usize> {
         let wanted = Some(pods.count().saturating_add(extra)).filter(|wanted| (2..=MAX_PODS).contains(wanted))?;
-        let open: HashSet<_> = pods.open_nodes().map(|node| self.place(node)).collect::<Option<_>>()?;
+        let open: HashSet<_> = pods.open_nodes().map(|node| self.place(node, pods)).collect::<Option<_>>()?;
         if self.max_skew.is_none() && open.len() < wanted {
             return None;
         }
@@ -117,12 +119,13 @@ impl<'w> Separation<'w> {
 
     /// Whether the pods could all run on the open nodes, and not on these alone.
     pub fn is_too_tight(&self, site: &[&Node], pods: &Pods<'_>) -> bool {
-        let open: HashSet<_> = pods.open_nodes().map(|node| self.place(node)).collect();
+        let open: HashSet<_> = pods.open_nodes().map(|node| self.place(node, pods)).collect();
         let could_run = pods.count() <= MAX_PODS && (self.max_skew.is_some() || open.len() >= pods.count());
         could_run && self.room_in(site, pods, 0, open.len()) < pods.count()
     }
 
-    fn place<'n>(&self, node: &'n Node) -> Option<&'n str> {
+    fn place<'n>(&self, node: &'n Node, pods: &Pods<'_>) -> Option<&'n str> {
+        pods.budget.spend(PLACE_STEPS);
         label(&node.metadata.labels, self.key)
     }
 
@@ -132,7 +135,7 @@ impl<'w> Separation<'w> {
         let mut choices = Vec::new();
         for group in &pods.groups {
             let mut slots = Vec::new();
-            for place in site.iter().filter(|node| group.fits(node)).map(|node| self.place(node)) {
+            for place in site.iter().filter(|node| group.fits(node)).map(|node| self.place(node, pods)) {
                 let next = numbers.len();
                 let number = *numbers.entry(place).or_insert(next);
                 if slots.len() < wanted && !slots.contains(&(number * per_place)) {
