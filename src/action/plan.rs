@@ -1,9 +1,9 @@
 //! An action as data. Its steps are a stored format: see `saved.rs`.
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::objects::{Live, Target};
+use super::objects::{FIELD_MANAGER, Live, Target};
 use super::volumes::Guard;
 use crate::model::{Kind, ObjectRef, Size};
 
@@ -95,15 +95,28 @@ impl Action {
         }
         self.delete(live);
         self.push("Wait until it is gone".into(), Work::AwaitDeletion { target });
-        self.push(format!("Create it again{with}"), Work::Create { id: id.clone(), object, needs: claims });
-        let mut managed_fields = live.items("/metadata/managedFields").to_vec();
-        managed_fields.retain(|entry| entry["subresource"] != json!("status"));
-        if !managed_fields.is_empty() {
-            // Otherwise we would own every field, and the next server-side apply would conflict with us.
-            let text = "Give its fields back to the programs that managed them".into();
-            self.push(text, Work::RestoreManagers { id, managed_fields });
-        }
+        self.push(format!("Create it again{with}"), Work::Create { id, object, needs: claims });
+        self.restore_managers(live);
         guards.iter().for_each(|(guard, _)| self.release(guard));
+    }
+
+    /// After a patch of ours, in this run or an earlier one, to an object that someone applies on the server.
+    pub fn give_fields_back(&mut self, live: &Live) {
+        let managers = || live.items("/metadata/managedFields").iter();
+        let is_ours = !self.steps.is_empty() || managers().any(|entry| entry["manager"] == FIELD_MANAGER);
+        if is_ours && managers().any(|entry| entry["operation"] == "Apply") {
+            self.restore_managers(live);
+        }
+    }
+
+    /// Otherwise we would own what we wrote, and a later server-side apply would conflict with us.
+    fn restore_managers(&mut self, live: &Live) {
+        let mut managed_fields = live.items("/metadata/managedFields").to_vec();
+        managed_fields.retain(|entry| entry["subresource"] != "status" && entry["manager"] != FIELD_MANAGER);
+        if !managed_fields.is_empty() {
+            let text = "Give its fields back to the programs that managed them".into();
+            self.push(text, Work::RestoreManagers { id: live.object.reference(), managed_fields });
+        }
     }
 
     pub fn release(&mut self, guard: &Guard) {

@@ -60,7 +60,8 @@ async fn plan_claim(live: Live, size: &Size, config: &Config, objects: &Objects)
             "Set {size} in {place} too. With the old size the next upgrade fails, and kubectl apply --force deletes the PVC."
         ));
     }
-    let growing = claims::grow(&[live], size, config, objects, &mut action).await?;
+    let growing = claims::grow(std::slice::from_ref(&live), size, config, objects, &mut action).await?;
+    action.give_fields_back(&live);
     action.await_growth(growing, size);
     Ok(action)
 }

@@ -80,7 +80,7 @@ fn for_typo(claim: &Object, finding: &Finding, meant: &str, analysis: &Analysis<
         remedy.commands.push(Command::repairing(Repair::new(&id, Change::Replace { edits, opens_editor: false })));
         return remedy;
     }
-    let typo = format!("Fix the typo: the class is {}.", text::quoted(meant));
+    let typo = format!("Correct the typo: the class is {}.", text::quoted(meant));
     match analysis.owners.stateful_set(&id) {
         // Its controller would create the PVC again from the template, with the typo, before we could.
         Some(set) => {

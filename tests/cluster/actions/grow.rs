@@ -119,6 +119,18 @@ pub fn checks_first_and_says_why_not(cluster: &Cluster) {
     app.grow(&["pvc/ours", "2Gi", "--yes"]).succeeds_with(&["Set 2Gi in its manifest too"]);
     assert_eq!(api.read(&ours).json()["spec"]["resources"]["requests"]["storage"], "2Gi");
 
+    // We keep no share in the size, or a server-side apply of a larger one would conflict with us.
+    let applied = |size: &str| {
+        let request = json!({"spec": {"resources": {"requests": {"storage": size}}}});
+        let claim = objects::claim_of_class("checked", "applied", CLASS).with(request);
+        let file = cluster.scratch().write("applied.json", claim.to_string());
+        cluster.kubectl(&["apply", "--server-side", "--validate=false", "-f", &file]).succeeds();
+    };
+    applied("1Gi");
+    cluster.wait_until_bound("checked", "applied");
+    app.grow(&["pvc/applied", "2Gi", "--yes"]).succeeds();
+    ["2Gi", "3Gi"].into_iter().for_each(applied);
+
     // No resizer runs for this driver, so the test answers as the real one did.
     let slow = claim("slow", "slow", Some(json!({"csi": {"driver": "slow.example.com"}})));
     app.grow(&["pvc/slow", "2Gi", "--yes", "--timeout=1s"])

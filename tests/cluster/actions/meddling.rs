@@ -155,12 +155,13 @@ pub fn grow_meets_other_changes(seed: u64, cluster: &Cluster) {
 
 pub fn a_claim_grows_whatever_fails(cluster: &Cluster) {
     let (api, relay, claim) = (cluster.api(), Relay::new(cluster), objects::claim("default", "uploads"));
-    api.create(&claim).succeeds();
+    api.apply(&claim).succeeds();
     let uid = cluster.wait_until_bound("default", "uploads")["metadata"]["uid"].take();
     let request = |size: &str| json!({"spec": {"resources": {"requests": {"storage": size}}}});
     let has = |size: &str| {
         let stored = api.read(&claim).succeeds();
         assert_eq!(stored.clone().with(request(size)).with(json!({"metadata": {"uid": uid}})), stored);
+        assert!(stored.items("/metadata/managedFields").iter().all(|entry| entry["manager"] != "storage-gate"));
     };
     let mut sizes = (2..).map(|gigabytes| format!("{gigabytes}Gi"));
     for fault in FAULTS {
