@@ -22,7 +22,7 @@ pub struct Args {
     paths: Vec<PathBuf>,
 
     /// How to print the findings
-    #[arg(long, value_enum, default_value_t = Format::Text)]
+    #[arg(short = 'o', long, value_enum, default_value_t = Format::Text)]
     format: Format,
 
     /// The namespace of the objects that name none [default: the context's with --cluster, default with --stored]
