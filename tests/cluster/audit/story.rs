@@ -135,7 +135,7 @@ fn mend(cluster: &Cluster, name: &str) {
     let report: Value = serde_json::from_str(&output.stdout).unwrap();
     let finding = report["findings"].as_array().unwrap().iter().find(|finding| finding["name"] == name).unwrap();
     for command in finding["commands"].as_array().unwrap() {
-        let mut shell = cluster.command("sh");
-        shell.args(["-c", command.as_str().unwrap()]).current_dir(cluster.scratch().root()).run().succeeds();
+        let arguments = command.as_str().unwrap().strip_prefix("storage-gate ").unwrap().split(' ');
+        cluster.command(BINARY).args(arguments).arg("--yes").run().succeeds();
     }
 }

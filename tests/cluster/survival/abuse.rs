@@ -121,7 +121,8 @@ fn idle_connections_and_stalled_uploads_make_way_for_the_api_server() {
     });
 
     let _idle: Vec<_> = (0..1100).map(|_| TcpStream::connect(address).unwrap()).collect();
+    // The API server's own is among the first, and a call at that very moment would fail.
+    eventually("connections are dropped", || evictions("connection") > 50.0);
     api.create(&bad_class()).fails_with(403, &["[misplaced-field]"]);
-    eventually("connections are dropped", || evictions("connection") > 0.0);
     assert_contains(&gate.log(), &["dropping the longest idle", "\"what\":\"upload\"", "\"what\":\"connection\""]);
 }
