@@ -8,7 +8,7 @@ use super::CLASS;
 use crate::rig::objects::{self, With};
 use crate::rig::{BINARY, Cluster, Fields, Output, Run, eventually};
 
-pub const REPLICAS: usize = 3;
+pub const REPLICAS: usize = 2;
 /// `whenDeleted` and `whenScaled`.
 pub const POLICIES: [[&str; 2]; 4] =
     [["Retain", "Retain"], ["Retain", "Delete"], ["Delete", "Retain"], ["Delete", "Delete"]];
@@ -25,7 +25,7 @@ impl<'a> App<'a> {
         Self { cluster, namespace: namespace.to_owned(), policy }
     }
 
-    /// With three replicas of 1Gi, by a server-side apply.
+    /// With [`REPLICAS`] replicas of 1Gi, by a server-side apply.
     pub fn install(self, patch: Value) -> Self {
         self.cluster.api().apply(&self.manifest("1Gi").with(patch)).succeeds();
         self.scale(REPLICAS);

@@ -5,7 +5,7 @@ use std::thread;
 use serde_json::{Value, json};
 
 use super::CLASS;
-use super::app::{App, POLICIES};
+use super::app::{App, POLICIES, REPLICAS};
 use crate::rig::objects::{self, With};
 use crate::rig::{BINARY, Cluster, Fields, Run, assert_contains, eventually, flux, repository};
 
@@ -13,12 +13,12 @@ const SET: &str = "statefulset/db";
 
 pub fn follows_the_warning(cluster: &Cluster) {
     let app = App::new(cluster, "warned", POLICIES[0]).install(json!({}));
-    // The PVC of the third replica stays behind, and grows too.
-    app.scale(2);
+    // The PVC of the last replica stays behind, and grows too.
+    app.scale(REPLICAS - 1);
     app.settle();
     let (before, refused) = (app.pods_and_claims(), cluster.api().apply(&app.manifest("2Gi")));
     let command = "storage-gate grow statefulset/db 2Gi -n warned";
-    let by_hand = "leave the template at 1Gi and grow only the PVCs: kubectl patch pvc data-db-0 data-db-1";
+    let by_hand = "leave the template at 1Gi and grow only the PVCs: kubectl patch pvc data-db-0";
     assert_contains(&refused.warnings.concat(), &["[statefulset-change-refused]", command, by_hand]);
     assert!(!refused.warnings.concat().contains("delete"), "{:?}", refused.warnings);
     assert!(cluster.wait_for_event("db", "ChangeRefused").contains("storage-gate grow statefulset/db 2Gi"));
@@ -28,14 +28,17 @@ pub fn follows_the_warning(cluster: &Cluster) {
         .run_with_input(&app.manifest("2Gi").to_string());
     printed.fails_with(&[&format!("{command} --kubeconfig {}", cluster.kubeconfig()), "kubectl --kubeconfig "]);
 
-    let steps = ["Grow the PersistentVolumeClaim \"warned/data-db-2\" from 1Gi to 2Gi", "and keep its pods and PVCs"];
+    let steps = ["Grow the PersistentVolumeClaim \"warned/data-db-1\" from 1Gi to 2Gi", "and keep its pods and PVCs"];
     app.grow(&[SET, "2Gi", "--dry-run", "--yes"]).succeeds_with(&steps).succeeds_with(&["nothing was changed"]);
     let unasked = app.grow(&[SET, "2Gi"]).fails_with(&steps).fails_with(&["no terminal", "--yes"]);
-    assert_eq!((unasked.code, app.claim_sizes(), &*app.template_size()), (Some(2), vec!["1Gi".into(); 3], "1Gi"));
+    assert_eq!(
+        (unasked.code, app.claim_sizes(), &*app.template_size()),
+        (Some(2), vec!["1Gi".into(); REPLICAS], "1Gi")
+    );
 
     app.grow(&[SET, "2048Mi", "--yes"]).succeeds_with(&["Its filesystem follows when a pod mounts it", "Done."]);
     app.settle();
-    assert_eq!((app.pods_and_claims(), app.claim_sizes()), (before, vec!["2Gi".into(); 3]));
+    assert_eq!((app.pods_and_claims(), app.claim_sizes()), (before, vec!["2Gi".into(); REPLICAS]));
     let uid = app.set()["metadata"]["uid"].take();
     app.grow(&[SET, "2Gi"]).succeeds();
     assert_eq!(app.set()["metadata"]["uid"], uid);
@@ -55,7 +58,7 @@ pub fn leaves_the_template_to_its_owner(cluster: &Cluster) {
         app.grow(&[SET, &size, "--yes", "--recreate"])
             .succeeds_with(&["Only the PVCs grow", "Keep 1Gi"])
             .succeeds_with(words);
-        assert_eq!((app.claim_sizes(), app.set()["metadata"]["uid"].take()), (vec![size; 3], uid.clone()));
+        assert_eq!((app.claim_sizes(), app.set()["metadata"]["uid"].take()), (vec![size; REPLICAS], uid.clone()));
     };
     let of_flux = |group: &str, name: &str| json!({"labels": {format!("{group}.toolkit.fluxcd.io/name"): name, format!("{group}.toolkit.fluxcd.io/namespace"): flux::NAMESPACE}});
     let operator = api.create(

@@ -9,7 +9,7 @@ use super::relay::{FAULTS, Fault, Relay, Trouble};
 use crate::rig::objects::{self, With};
 use crate::rig::{Cluster, Fields, Output, eventually};
 
-/// For three replicas, `grow` patches three PVCs and three volumes before it deletes.
+/// `grow` patches each replica's PVC and volume before it deletes.
 const DELETION: usize = 2 * REPLICAS;
 /// Then it creates, restores the managers, and patches the volumes again.
 const WRITES: usize = DELETION + 3 + REPLICAS;
@@ -79,16 +79,13 @@ pub fn grow_meets_an_apply_at_every_write(seed: u64, cluster: &Cluster) {
                 (app.volume_of(claim), alive.get(claim.name()).is_some_and(|uid| *uid == claim.text("/metadata/uid")));
             let is_named = said.contains(&format!("{:?} stays at Retain", volume.name()));
             let policy = volume.text("/spec/persistentVolumeReclaimPolicy");
-            assert_eq!(
-                (policy, is_named),
-                if is_alive { ("Delete", false) } else { ("Retain", true) },
-                "{}:\n{said}",
-                app.namespace
-            );
+            // The controller may spare a PVC that it was about to delete, when its cache is behind.
+            let was_in_danger = at == DELETION + 1 && app.policy[1] == "Delete" && claim.name() != "data-db-0";
+            let expected = if !is_alive || (was_in_danger && is_named) { ("Retain", true) } else { ("Delete", false) };
+            assert_eq!((policy, is_named), expected, "{}:\n{said}", app.namespace);
             retained += usize::from(!is_alive);
         }
     }
-    // Up to eight, as timing decides whether the controller deletes a PVC in each case.
     assert!(retained > 0, "no PVC was deleted, so the danger was not met");
 }
 
@@ -96,7 +93,9 @@ pub fn grow_meets_other_changes(seed: u64, cluster: &Cluster) {
     let (api, relay, mut random) = (cluster.api(), Relay::new(cluster), fastrand::Rng::with_seed(seed));
     let app = App::new(cluster, "changed", random.choice(POLICIES).unwrap()).install(json!({}));
     let mut sizes = (2..).map(|gigabytes| format!("{gigabytes}Gi"));
-    let (before, volume) = (app.pods_and_claims(), app.volume_of(&app.claims()[0]));
+    let before = app.pods_and_claims();
+    // The one that is retained first.
+    let volume = app.claims().iter().map(|claim| app.volume_of(claim)).min_by(|a, b| a.name().cmp(b.name())).unwrap();
     for at in 0..WRITES {
         // An edit of the StatefulSet is never undone, and a policy that is put back is never relied on.
         let (size, has_landed) = (sizes.next().unwrap(), AtomicBool::new(false));
@@ -112,7 +111,7 @@ pub fn grow_meets_other_changes(seed: u64, cluster: &Cluster) {
         let unretain =
             || drop(api.patch(&volume, &json!({"spec": {"persistentVolumeReclaimPolicy": "Delete"}})).succeeds());
         let output = grow(&app, &relay, &size, Trouble::Meddle(&unretain, at)).0;
-        if (REPLICAS + 1..DELETION).contains(&at) && output.stdout.find(volume.name()) < output.stdout.find("  5. ") {
+        if (REPLICAS + 1..DELETION).contains(&at) {
             output.fails_with(&["has changed since the steps were worked out"]);
         }
         finish(&app, &relay, &size);

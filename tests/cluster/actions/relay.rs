@@ -49,6 +49,7 @@ pub struct Relay<'a> {
 #[derive(Default)]
 struct Counts {
     requests: usize,
+    /// Without those that met a conflict, so that a number means the same step whatever the controllers do meanwhile.
     writes: usize,
     has_struck: bool,
 }
@@ -58,6 +59,13 @@ struct Request {
     path: String,
     content_type: String,
     body: Option<Value>,
+}
+
+impl Request {
+    fn is_write(&self) -> bool {
+        let is_dry = self.path.contains("dryRun") || self.body.as_ref().is_some_and(|body| !body["dryRun"].is_null());
+        self.method != "GET" && !is_dry
+    }
 }
 
 impl<'a> Relay<'a> {
@@ -138,6 +146,9 @@ impl<'a> Relay<'a> {
                     (reply.status, reply.text)
                 }
             };
+            if request.is_write() && code == 409 {
+                counts.lock().unwrap().writes -= 1;
+            }
             match fault {
                 Some(Fault::KilledAfter) => return kill(),
                 Some(Fault::AnswerLost) => return None,
@@ -153,8 +164,7 @@ impl<'a> Relay<'a> {
 }
 
 fn strike(request: &Request, trouble: &Trouble<'_>, counts: &mut Counts, child: &Mutex<Child>) -> Option<Fault> {
-    let is_dry = request.path.contains("dryRun") || request.body.as_ref().is_some_and(|body| !body["dryRun"].is_null());
-    let is_write = request.method != "GET" && !is_dry;
+    let is_write = request.is_write();
     if is_write && request.method == "DELETE" {
         let preconditions = &request.body.as_ref().unwrap()["preconditions"];
         assert!(preconditions["uid"].is_string() && preconditions["resourceVersion"].is_string(), "{preconditions}");
@@ -171,6 +181,7 @@ fn strike(request: &Request, trouble: &Trouble<'_>, counts: &mut Counts, child: 
         Trouble::Fault(Fault::Refused, at) if number >= at => Some(Fault::Refused),
         Trouble::Fault(Fault::Error, at) if number == at => Some(Fault::Error),
         Trouble::Fault(Fault::Refused | Fault::Error, _) => return None,
+        _ if counts.has_struck => return None,
         Trouble::Fault(fault, at) if write == Some(at) => Some(fault),
         Trouble::Meddle(meddle, at) if write == Some(at) => {
             meddle();
