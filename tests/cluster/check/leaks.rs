@@ -124,7 +124,8 @@ fn no_example_gets_a_marker_into_a_response_an_event_the_log_or_doctor() {
     cluster.install_flux_crds();
     let mut gate = cluster.gate().arg("--hold=0s").start();
     let examples = rules::all().filter(|rule| rule.id != "duplicate-key").map(|rule| rule.example.bad());
-    let examples: Vec<_> = examples.flat_map(|example| planted(&example)).collect();
+    let mut examples: Vec<_> = examples.flat_map(|example| planted(&example)).collect();
+    examples.retain(|objects| json!(objects).to_string().contains(markers::MARKER));
 
     let mut said: Vec<_> = examples.iter().flat_map(|objects| replay(&cluster, objects, || ())).collect();
     assert_contains(

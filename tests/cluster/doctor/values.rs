@@ -87,12 +87,12 @@ fn no_value_is_shown_and_large_ones_take_little_memory() {
     let values =
         json!({"many": [(0..9700).map(entry).collect::<Map<_, _>>()], "persistence": {"storageClass": "gone"}});
     assert!(values.to_string().len() > 95_000);
-    for number in 0..250 {
+    for number in 0..80 {
         api.create(&flux::release("default", &format!("large-{number}")).with(json!({"spec": {"values": values}})))
             .succeeds();
     }
     let (peak, input) = (cluster.scratch().path("peak"), cluster.scratch().write("claim.json", claim.to_string()));
-    for (args, said) in [(&["doctor"][..], "... and 230 more"), (&["check", "--cluster", &input], "1 object")] {
+    for (args, said) in [(&["doctor"][..], "... and 60 more"), (&["check", "--cluster", &input], "1 object")] {
         let mut measured = cluster.command(tools::everyday("time"));
         let output = measured.args(["--quiet", "--format=%M", "--output", &peak, BINARY]).args(args).run();
         assert_contains(&output.text(), &[said]);

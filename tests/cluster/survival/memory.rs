@@ -15,8 +15,10 @@ fn a_denial_among_250_releases_with_95_kb_of_values_each() {
     let when_empty = gate.replicas[0].peak_mib();
     let values: Map<_, _> = (0..950).map(|key| (format!("key{key}"), json!({"note": "x".repeat(80)}))).collect();
     let release = |name: &str, values: Value| flux::release("default", name).with(json!({"spec": {"values": values}}));
+    gate.replicas.clear();
     for number in 0..250 {
-        cluster.api().create(&release(&format!("app-{number}"), values.clone().into())).succeeds();
+        // In a list, as the API server is slow to track the owner of each key of a map.
+        cluster.api().create(&release(&format!("app-{number}"), json!({"many": [values]}))).succeeds();
     }
     gate.restart_with(&[]);
     let api = cluster.api().dry_run();
