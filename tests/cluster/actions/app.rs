@@ -85,6 +85,7 @@ impl<'a> App<'a> {
             };
             set["status"]["observedGeneration"] == set["metadata"]["generation"]
                 && set["spec"]["replicas"] == pods.len()
+                && set["status"]["replicas"] == pods.len()
                 && pods.iter().all(is_owned)
                 && claims.iter().all(stays)
         });
