@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use crate::model::{BETA_CLASS_ANNOTATION, Kind, Meta, Object, Severity};
+use crate::model::{BETA_CLASS_ANNOTATION, Kind, Meta, Object, Severity, last_applied};
 use crate::rules::{self, Context, Finding, Trait, Update};
 
 /// Kubernetes writes these into a claim, so without a record they are not taken to come from an earlier apply.
@@ -19,7 +19,7 @@ pub fn findings(stored: &Namesake, new: &Object, written: &Value, cx: &Context<'
         rules::evaluate_update(&Update { stored: &stored.object, new, stored_json: &stored.json, new_json }, cx)
     };
     let mut applied = written.clone();
-    if !has_sync_option(new.meta(), "Replace=true") {
+    if !new.meta().has_sync_option("Replace=true") {
         Record::of(&stored.json).keep_rest(&stored.json, &mut applied, &mut Vec::new());
     }
     let mut findings = evaluate(&applied);
@@ -36,8 +36,8 @@ pub fn findings(stored: &Namesake, new: &Object, written: &Value, cx: &Context<'
         }
         findings.extend(if_replaced);
     }
-    let is_forced_by_flux = [new, &stored.object].iter().any(|object| has_flux_mark(object.meta(), "force", "enabled"));
-    if is_forced_by_flux || has_sync_option(new.meta(), "Force=true") {
+    let is_forced_by_flux = [new, &stored.object].iter().any(|object| object.meta().has_flux_mark("force", "enabled"));
+    if is_forced_by_flux || new.meta().has_sync_option("Force=true") {
         // A class is created again at no cost.
         findings.retain(|finding| new.kind != Kind::StorageClass || !finding.rule.has(Trait::RefusedAsInvalid));
         for finding in findings.iter_mut().filter(|finding| finding.rule.has(Trait::RefusedAsInvalid)) {
@@ -52,20 +52,10 @@ fn soften(finding: &mut Finding, reason: &str) {
     finding.message = format!("{} {reason}", finding.message);
 }
 
-fn has_sync_option(meta: &Meta, option: &str) -> bool {
-    let options = meta.annotation("argocd.argoproj.io/sync-options").unwrap_or_default();
-    options.split(',').any(|own| own.trim() == option)
-}
-
 /// A Kustomization's `spec.ignore` does not count: Flux applies it only after a dry run of the whole object.
 pub fn is_skipped_by_flux(stored: &Meta, new: &Meta) -> bool {
-    let is_excluded = |meta| has_flux_mark(meta, "reconcile", "disabled") || has_flux_mark(meta, "ssa", "Ignore");
-    is_excluded(stored) || is_excluded(new) || has_flux_mark(new, "ssa", "IfNotPresent")
-}
-
-fn has_flux_mark(meta: &Meta, name: &str, value: &str) -> bool {
-    let key = format!("kustomize.toolkit.fluxcd.io/{name}");
-    [meta.annotation(&key), meta.label(&key)].into_iter().flatten().any(|own| own.eq_ignore_ascii_case(value))
+    let is_excluded = |meta: &Meta| meta.has_flux_mark("reconcile", "disabled") || meta.has_flux_mark("ssa", "Ignore");
+    is_excluded(stored) || is_excluded(new) || new.has_flux_mark("ssa", "IfNotPresent")
 }
 
 /// What a stored object says about who wrote its fields.
@@ -76,12 +66,8 @@ struct Record<'a> {
 
 impl<'a> Record<'a> {
     fn of(stored: &'a Value) -> Self {
-        let meta = &stored["metadata"];
-        let last_applied = meta["annotations"]["kubectl.kubernetes.io/last-applied-configuration"].as_str();
-        Self {
-            last_applied: last_applied.and_then(|text| serde_json::from_str(text).ok()),
-            managers: meta["managedFields"].as_array().map_or(&[], Vec::as_slice),
-        }
+        let managers = stored["metadata"]["managedFields"].as_array().map_or(&[][..], Vec::as_slice);
+        Self { last_applied: last_applied(stored), managers }
     }
 
     /// Adds to `new` each stored field that it leaves out and that no earlier apply wrote. A null stays, and removes it.

@@ -7,7 +7,7 @@ use super::{Request, claims, syncer};
 use crate::action::{Action, Failure, Guard, Live, Objects};
 use crate::engine::Config;
 use crate::model::{Claim, ClaimTemplate, Kind, Object, Size, Volume, Workload, text};
-use crate::path;
+use crate::rules::shared::expansion::size_field;
 
 /// Why the template has to keep its size, and what would let it follow.
 struct Obstacle {
@@ -53,7 +53,7 @@ pub async fn plan(live: Live, request: &Request, config: &Config, objects: &Obje
         let with =
             format!(" with {size} in the claim template {}", text::quoted(template.name_in(set).unwrap_or_default()));
         let claims = all.iter().map(Live::target).collect();
-        action.replace(&live, with_size(&live, template, size)?, &with, claims, &guards);
+        action.replace(&live, with_size(&live, template, size), &with, claims, &guards);
     } else {
         // An earlier run may have been stopped before it had put these back.
         let is_retained = |volume: &Live| volume.object.as_a().is_some_and(Volume::is_retained);
@@ -91,15 +91,10 @@ fn choose_template<'a>(set: &'a Workload, name: Option<&str>) -> anyhow::Result<
 }
 
 /// From the live object, so that the number of replicas stays.
-fn with_size(live: &Live, template: &ClaimTemplate, size: &Size) -> anyhow::Result<Value> {
-    let (mut definition, field) =
-        (live.definition(), template.path.join(path!["spec", "resources", "requests", "storage"]));
-    let stored = field.0.iter().try_fold(&mut definition, |at, step| match step {
-        crate::model::Step::Key(key) => at.get_mut(&**key),
-        crate::model::Step::Index(index) => at.get_mut(index),
-    });
-    *stored.context("the claim template has no size")? = size.text().into();
-    Ok(definition)
+fn with_size(live: &Live, template: &ClaimTemplate, size: &Size) -> Value {
+    let mut definition = live.definition();
+    *template.path.join(size_field()).slot_in(&mut definition) = size.text().into();
+    definition
 }
 
 async fn obstacle(

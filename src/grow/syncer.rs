@@ -36,15 +36,13 @@ async fn flux(id: &ObjectRef, live: &Live, objects: &Objects) -> Result<Syncer, 
         Err(Failure::Forbidden(_)) => Value::Null,
         stored => stored?.map(|mut stored| stored.json["spec"].take()).unwrap_or_default(),
     };
-    let force = "kustomize.toolkit.fluxcd.io/force";
-    let marks = [live.meta().annotation(force), live.meta().label(force)];
     Ok(Syncer {
         name: format!("the {id}"),
         is_suspended: spec["suspend"] == true,
         forces: spec["force"] == true
             || spec["upgrade"]["force"] == true
             || spec["upgrade"]["remediation"]["strategy"] == "uninstall"
-            || marks.iter().flatten().any(|mark| mark.eq_ignore_ascii_case("enabled")),
+            || live.meta().has_flux_mark("force", "enabled"),
     })
 }
 
@@ -57,8 +55,7 @@ async fn argo(live: &Live, objects: &Objects) -> Result<Option<Syncer>, Failure>
     for application in &stored {
         applications.add(application.object.reference(), &application.json.to_string());
     }
-    let own = live.meta().annotation("argocd.argoproj.io/sync-options").unwrap_or_default();
-    let forces = own.split(',').any(|option| option.trim() == "Force=true");
+    let forces = live.meta().has_sync_option("Force=true");
     let id = applications.of(&live.object);
     let Some(application) = stored.iter().find(|application| Some(&application.object.reference()) == id) else {
         // Argo CD often runs in another cluster.

@@ -1,8 +1,29 @@
-//! The marks that Helm, Flux and Argo CD leave on the objects that they apply.
+//! The marks that kubectl, Helm, Flux and Argo CD leave on the objects that they apply.
+
+use serde_json::Value;
 
 use super::{Kind, Meta, ObjectRef};
 
+pub(super) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+
+/// The manifest of the last client-side apply that Kubernetes accepted.
+pub fn last_applied(stored: &Value) -> Option<Value> {
+    serde_json::from_str(stored["metadata"]["annotations"][LAST_APPLIED].as_str()?).ok()
+}
+
 impl Meta {
+    /// A label or an annotation of Flux's kustomize-controller.
+    pub fn has_flux_mark(&self, name: &str, value: &str) -> bool {
+        let key = format!("kustomize.toolkit.fluxcd.io/{name}");
+        [self.annotation(&key), self.label(&key)].into_iter().flatten().any(|own| own.eq_ignore_ascii_case(value))
+    }
+
+    /// One of Argo CD's, such as `Force=true`.
+    pub fn has_sync_option(&self, option: &str) -> bool {
+        let options = self.annotation("argocd.argoproj.io/sync-options").unwrap_or_default();
+        options.split(',').any(|own| own.trim() == option)
+    }
+
     /// The Helm release that made the object.
     pub fn helm_release(&self) -> Option<&str> {
         self.annotation("meta.helm.sh/release-name")

@@ -8,6 +8,7 @@ use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::Labels;
+use super::managers::LAST_APPLIED;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -76,7 +77,7 @@ fn without_last_applied<'de, D: Deserializer<'de>>(from: D) -> Result<Labels, D:
         fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
             let mut kept = BTreeMap::new();
             while let Some(key) = map.next_key::<String>()? {
-                if key == "kubectl.kubernetes.io/last-applied-configuration" {
+                if key == LAST_APPLIED {
                     map.next_value::<IgnoredAny>()?;
                 } else {
                     kept.insert(key, map.next_value()?);

@@ -51,6 +51,7 @@ pub use flux::{Condition, FluxStatus, Reference};
 pub use kind::Kind;
 pub use labels::Labels;
 pub use limits::{ClaimLimit, LimitRange, Quota};
+pub use managers::last_applied;
 pub use meta::{Meta, Owner, is_dns_label, is_dns_subdomain, same_namespace, unix_seconds};
 pub use mode::Mode;
 pub use node::{CsiDriver, CsiNode, Node, NodeDriver, StorageCapacity, Taint};

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::text;
 
@@ -56,6 +56,24 @@ impl FieldPath {
         self.0.iter().try_fold(root, |value, step| match step {
             Step::Key(key) => value.get(&**key),
             Step::Index(index) => value.get(index),
+        })
+    }
+
+    /// The place at this path, made if it is not there.
+    pub fn slot_in<'v>(&self, root: &'v mut Value) -> &'v mut Value {
+        self.0.iter().fold(root, |value, step| match step {
+            Step::Key(key) => {
+                if !value.is_object() {
+                    *value = json!({});
+                }
+                &mut value[&**key]
+            }
+            Step::Index(index) => {
+                let mut items = if let Value::Array(items) = value.take() { items } else { Vec::new() };
+                items.resize(items.len().max(index + 1), Value::Null);
+                *value = items.into();
+                &mut value[*index]
+            }
         })
     }
 

@@ -32,7 +32,7 @@ use package::Chart;
 use release_check::ReleaseCheck;
 use selection::Referenced;
 use values::Values;
-pub(super) use values::{overlay, slot};
+pub(super) use values::overlay;
 
 /// Checks releases against the `given` charts, and the others against their charts in the repository at `root`.
 /// What the charts render is added to the input.

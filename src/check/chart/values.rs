@@ -99,11 +99,11 @@ impl Values {
         overlay(&mut self.merged, inline);
         for ((path, value), overrides_inline) in assignments.into_iter().zip(shared) {
             let mut values = json!({});
-            *slot(&mut values, &path) = value.clone();
+            *path.slot_in(&mut values) = value.clone();
             if overrides_inline {
-                *slot(inline, &path) = value.clone();
+                *path.slot_in(inline) = value.clone();
             }
-            *slot(&mut self.merged, &path) = value;
+            *path.slot_in(&mut self.merged) = value;
             self.layers.push(Layer { field: field.clone(), values, is_secret: is_secret(source), overrides_inline });
         }
         Ok(())
@@ -217,24 +217,6 @@ fn content(object: &Value, source: &ValuesSource) -> anyhow::Result<Option<Strin
         }
         _ => Ok(plain.or(data).map(String::from)),
     }
-}
-
-/// The place at this path, made if it is not there.
-pub fn slot<'v>(root: &'v mut Value, path: &FieldPath) -> &'v mut Value {
-    path.0.iter().fold(root, |value, step| match step {
-        Step::Key(key) => {
-            if !value.is_object() {
-                *value = json!({});
-            }
-            &mut value[&**key]
-        }
-        Step::Index(index) => {
-            let mut items = if let Value::Array(items) = value.take() { items } else { Vec::new() };
-            items.resize(items.len().max(index + 1), Value::Null);
-            *value = items.into();
-            &mut value[*index]
-        }
-    })
 }
 
 /// Maps merge; anything else is replaced.

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::check::chart::{overlay, slot, typed};
+use crate::check::chart::{overlay, typed};
 use crate::model::{FieldPath, Meta, Release, Step, ValuesSource};
 use crate::path;
 use crate::rules::release::value_not_text;
@@ -63,7 +63,7 @@ impl Install {
         let is_modest = |target: &FieldPath| !target.0.iter().any(|step| matches!(step, Step::Index(100..)));
         let Some(target) = FieldPath::from_helm_set(target).filter(is_modest) else { return self.add_unknown() };
         let value = value.as_str().filter(|_| !is_text).map_or_else(|| value.clone(), |text| typed(text.into()));
-        *slot(&mut self.release.spec.values, &target) = value;
+        *target.slot_in(&mut self.release.spec.values) = value;
         self.layers.push(Layer { manifest: self.owner, field, values: Value::Null, target: Some(target) });
     }
 
