@@ -57,7 +57,7 @@ async fn plan_claim(live: Live, size: &Size, config: &Config, objects: &Objects)
             (None, None) => "its manifest".into(),
         };
         action.notes.push(format!(
-            "Set {size} in {place} too. With the old size the next upgrade fails, and kubectl apply --force deletes the PVC."
+            "Set {size} in {place} too. With the old size the next upgrade fails, and kubectl apply --force can delete the PVC."
         ));
     }
     let growing = claims::grow(std::slice::from_ref(&live), size, config, objects, &mut action).await?;

@@ -116,3 +116,39 @@ fn the_way_to_grow_fits_a_warning_however_many_replicas_there_are() {
         );
     }
 }
+
+#[test]
+fn an_outdated_manifest_is_denied_only_where_force_would_take_data() {
+    let sized = |size: &str| format!("spec: {{resources: {{requests: {{storage: {size}}}}}}}");
+    let applied = |stored: Value, manifest: &Value| {
+        let annotations = json!({"kubectl.kubernetes.io/last-applied-configuration": manifest.to_string()});
+        merged(stored, &json!({"metadata": {"annotations": annotations}}).to_string())
+    };
+    let shrunk = |stored: Value, last: &str| {
+        update(Kind::PersistentVolumeClaim, &applied(stored, &yaml(&sized(last))), &sized("1Gi"))
+    };
+    let set = |policy: &str| {
+        let mut old = merged(stateful_set(1), &format!("spec: {{persistentVolumeClaimRetentionPolicy: {policy}}}"));
+        let mut manifest = old.clone();
+        manifest["spec"]["volumeClaimTemplates"][0] =
+            merged(old["spec"]["volumeClaimTemplates"][0].clone(), &sized("1Gi"));
+        old = applied(old, &manifest);
+        update(Kind::StatefulSet, &old, &manifest.to_string())
+    };
+    let exempt = merged(bound_claim(), "metadata: {annotations: {storage-gate.dev/ignore: claim-change-refused}}");
+    let also_changed = merged(shrunk(bound_claim(), "1Gi"), "request: {object: {spec: {volumeMode: Block}}}");
+    for (review, is_denied) in [
+        (shrunk(bound_claim(), "1024Mi"), true),
+        (set("{whenDeleted: Delete}"), true),
+        (shrunk(bound_claim(), "200Gi"), false),
+        (shrunk(merged(claim(""), "status: {phase: Pending}"), "1Gi"), false),
+        (shrunk(exempt, "1Gi"), false),
+        (also_changed, false),
+        (set("{whenScaled: Delete}"), false),
+    ] {
+        let response = answer(Webhook::Mutate, review.to_string().as_bytes(), &Healthy(&store()), &settings()).unwrap();
+        let message = response["status"]["message"].as_str().unwrap_or_default();
+        let says_why = message.contains("-change-refused]") && message.contains("a forced apply would delete");
+        assert_eq!((response["allowed"] == false, says_why), (is_denied, is_denied), "{review}\n{response}");
+    }
+}

@@ -61,7 +61,10 @@ impl Analysis<'_> {
             true => "This replaces it".into(),
             false => format!("This opens it for you to fix {}, and replaces it", fields.join(", ")),
         };
-        let advice = format!("{advice}\nMake the same change in {source}, or the next upgrade fails. {how}:");
+        let if_forced =
+            if id.kind == Kind::PersistentVolumeClaim { ", and a forced one can delete the PVC" } else { "" };
+        let advice =
+            format!("{advice}\nMake the same change in {source}, or the next upgrade fails{if_forced}. {how}:");
         let change = Change::Replace { edits, opens_editor: !by_hand.is_empty() };
         Remedy::new(advice, [Command::repairing(Repair::new(&id, change))])
     }

@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde_json::Value;
 
+use crate::model::last_applied;
 use crate::rules::prelude::*;
 
 /// The fields of a claim's spec, in a claim or a template.
@@ -50,6 +51,14 @@ pub fn path_of(keys: &[&'static str]) -> FieldPath {
 /// How the update changes this field and those below it.
 pub fn in_field(update: &Update<'_>, field: FieldPath, cx: &Context<'_>) -> Vec<Difference> {
     between(field.find_in(update.stored_json), field.find_in(update.new_json), field, cx)
+}
+
+/// Whether the update gives the field the value of the last accepted apply. If Kubernetes refuses that value now,
+/// the object was changed in the cluster since, and the manifest is outdated.
+pub fn repeats_last_apply(update: &Update<'_>, field: &FieldPath, cx: &Context<'_>) -> bool {
+    let Some(manifest) = last_applied(update.stored_json) else { return false };
+    let applied = field.find_in(&manifest).filter(|value| !value.is_null());
+    applied.is_some() && between(applied, field.find_in(update.new_json), field.clone(), cx).is_empty()
 }
 
 pub fn between(old: Option<&Value>, new: Option<&Value>, mut at: FieldPath, cx: &Context<'_>) -> Vec<Difference> {

@@ -2,6 +2,8 @@
 
 mod difference;
 
+pub use difference::repeats_last_apply;
+
 family! {
     "Changes to stored objects":
     claim_change_refused,

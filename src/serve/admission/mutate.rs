@@ -14,12 +14,24 @@ use crate::rules::{self, Context, Finding, Findings, Trait, Update};
 use crate::view::{Known, Lookup};
 
 pub(super) fn draft(request: &Request<'_>, engine: &Engine<'_>, unconfined: &Lookup<'_>) -> Decision {
-    let of_update = update_findings(request, &engine.cx);
-    let mut decision =
-        replacement::draft(request, &of_update, engine).unwrap_or_else(|| give_class(request, engine, unconfined));
+    let new = &request.change.new;
+    let stored =
+        request.change.old.as_ref().filter(|_| new.kind != Kind::HelmRelease && !is_controller(request.review));
+    let Some((stored, [stored_json, new_json])) =
+        &stored.and_then(|stored| Some((stored, request.review.whole_objects()?)))
+    else {
+        return give_class(request, engine, unconfined);
+    };
+    let update = Update { stored, new, stored_json, new_json };
+    let of_update = rules::evaluate_update(&update, &engine.cx);
+    let mut decision = replacement::draft(request, &update, &of_update, engine)
+        .unwrap_or_else(|| give_class(request, engine, unconfined));
     // Any other refusal is left to Kubernetes, as `force` relies on its answer. Warnings reach the caller along with it.
     for finding in of_update {
-        let judged = engine.apply_policy(finding, &[request.change.new.meta()]);
+        if decision.findings.iter().any(|denial| denial.identity() == finding.identity()) {
+            continue;
+        }
+        let judged = engine.apply_policy(finding, &[new.meta()]);
         decision.kubernetes_refuses |= judged.rule_severity == Severity::Deny;
         let list = if judged.is_reported() { &mut decision.findings } else { &mut decision.exempted };
         list.extend(judged.unless_off().map(|finding| Finding { severity: Severity::Warn, ..finding }));
@@ -51,14 +63,6 @@ fn give_class(request: &Request<'_>, engine: &Engine<'_>, unconfined: &Lookup<'_
         decision.basis.extend(basis);
     }
     decision
-}
-
-fn update_findings(request: &Request<'_>, cx: &Context<'_>) -> Vec<Finding> {
-    let new = &request.change.new;
-    let is_judged = || new.kind != Kind::HelmRelease && !is_controller(request.review);
-    let Some(stored) = request.change.old.as_ref().filter(|_| is_judged()) else { return Vec::new() };
-    let Some([stored_json, new_json]) = &request.review.whole_objects() else { return Vec::new() };
-    rules::evaluate_update(&Update { stored, new, stored_json, new_json }, cx)
 }
 
 fn choose_class(review: &Review<'_>, claim: &Claim, cx: &Context<'_>, findings: &mut Vec<Finding>) -> Option<String> {

@@ -1,29 +1,58 @@
 //! Updates that Kubernetes refuses. Flux with `force`, Argo CD's `Force` and `kubectl apply --force` answer that by
-//! deleting the object and creating it again. If we then refused the new one, nothing would be left.
+//! deleting the object and creating it again. They do not after a 403, so we give one where that would end badly.
 
 use std::sync::Arc;
 
 use super::caller::Treatment;
 use super::{Change, Decision, Outcome, Request, refusal};
 use crate::engine::Engine;
-use crate::model::{Body, Object};
-use crate::rules::{self, Finding, Trait};
+use crate::model::{Body, Claim, Object};
+use crate::rules::change::repeats_last_apply;
+use crate::rules::{self, Finding, Trait, Update};
 
-/// A 403 for an update that would end that way. Any other keeps Kubernetes' own answer, on which `force` relies.
+/// Any other update keeps Kubernetes' own answer, on which `force` relies.
 /// `of_update` is from before the policy, which has no say in what Kubernetes refuses.
-pub(super) fn draft(request: &Request<'_>, of_update: &[Finding], engine: &Engine<'_>) -> Option<Decision> {
-    let new = &request.change.new;
-    let field = &of_update.iter().find(|finding| finding.rule.has(Trait::RefusedAsInvalid))?.path;
-    let replacement = Change { new: as_created(new), old: None };
+pub(super) fn draft(
+    request: &Request<'_>,
+    update: &Update<'_>,
+    of_update: &[Finding],
+    engine: &Engine<'_>,
+) -> Option<Decision> {
+    let refusals: Vec<_> = of_update.iter().filter(|finding| finding.rule.has(Trait::RefusedAsInvalid)).collect();
+    let field = &refusals.first()?.path;
+    let denial = |decision: Decision, remark: String| {
+        (decision.outcome == Outcome::Deny).then_some(Decision { remark: Some(remark), ..decision })
+    };
+    let kind = update.new.kind;
+
+    // If we denied the new object, nothing would be left.
+    let replacement = Change { new: as_created(update.new), old: None };
     let findings = rules::evaluate(&replacement.new, &engine.cx);
     // A replacement is not a dry run, whatever this request is.
     let admits_classless = refusal::treatment(request) == Treatment::Admit && request.version.assigns_default_later();
-    let decision = refusal::for_caller(findings, &replacement, request, engine, admits_classless);
     let remark = format!(
-        "Kubernetes does not let {field} change, and storage-gate would deny a replacement as above. The stored {} stays as it is.",
-        new.kind
+        "Kubernetes does not let {field} change, and storage-gate would deny a replacement as above. The stored {kind} stays as it is."
     );
-    (decision.outcome == Outcome::Deny).then_some(Decision { remark: Some(remark), ..decision })
+    denial(refusal::for_caller(findings, &replacement, request, engine, admits_classless), remark).or_else(|| {
+        // Nobody has asked for a new object if only the stored one has changed, as after `grow` or `doctor --fix`.
+        let is_outdated = refusals.iter().all(|finding| repeats_last_apply(update, &finding.path, &engine.cx));
+        let lost = lost_with(update).filter(|_| is_outdated)?;
+        let remark = format!(
+            "The {kind} was changed in the cluster after its manifest was last applied. Write the stored value in the manifest. \
+            storage-gate denies this update, because a forced apply would delete {lost}."
+        );
+        let findings = refusals.into_iter().cloned().collect();
+        denial(refusal::for_caller(findings, request.change, request, engine, false), remark)
+    })
+}
+
+/// The claims with data that go if the stored object is deleted.
+fn lost_with(update: &Update<'_>) -> Option<&'static str> {
+    match update.stored.as_a::<Claim>() {
+        Some(claim) => (!claim.spec.volume_name.is_empty()).then_some("the PVC"),
+        None => (update.stored_json["spec"]["persistentVolumeClaimRetentionPolicy"]["whenDeleted"] == "Delete")
+            .then_some("all its PVCs"),
+    }
 }
 
 /// The object without what it gained by being stored.

@@ -3,6 +3,7 @@
 mod app;
 mod grow;
 mod meddling;
+mod outdated;
 mod relay;
 mod repairs;
 mod upgrades;
@@ -36,6 +37,7 @@ fn grow_leaves_a_statefulset_that_every_tool_can_upgrade_and_stays_out_of_flux_a
         }
         scope.spawn(|| grow::follows_the_warning(cluster));
         scope.spawn(|| grow::leaves_the_template_to_its_owner(cluster));
+        scope.spawn(|| outdated::manifests_delete_nothing(cluster));
         scope.spawn(|| grow::checks_first_and_says_why_not(cluster));
     });
 }

@@ -14,6 +14,7 @@ pub enum Tool {
 }
 
 const CLAIMS: [&str; 1] = ["persistentvolumeclaims"];
+const REFUSED: &str = "[statefulset-change-refused]";
 /// The API server refuses its name, which fails the upgrade after the StatefulSet was applied.
 const BAD_HOOK: &str =
     "{apiVersion: v1, kind: ConfigMap, metadata: {name: Bad_Name, annotations: {helm.sh/hook: post-upgrade}}}";
@@ -95,8 +96,18 @@ pub fn keep_pods_and_claims(cluster: &Cluster, tool: Tool) {
             fail_upgrade("2Gi");
             upgrade("2Gi");
         }
-        if policy[0] == "Retain" {
-            force_old_size();
+        match (tool, policy[0]) {
+            (_, "Retain") => force_old_size(),
+            (Tool::Helm(helm), _) => {
+                let force =
+                    if helm == Helm::V4 { &["--force-replace", "--server-side=false"][..] } else { &["--force"] };
+                let rollback = ["rollback", "shop", "1", "-n", &app.namespace, "--cleanup-on-fail"];
+                cluster.helm_version(helm, &rollback).fails_with(&[REFUSED]);
+                cluster.helm_version(helm, &[&rollback, force].concat()).fails_with(&[REFUSED]);
+                deploy(&app, tool, &manifest("1Gi", "forced"), force).fails_with(&[REFUSED]);
+                upgrade("2Gi");
+            }
+            _ => {}
         }
     }
 }
