@@ -2,9 +2,8 @@
 
 use serde_json::Value;
 
+use super::meta::LAST_APPLIED;
 use super::{Kind, Meta, ObjectRef};
-
-pub(super) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 /// The manifest of the last client-side apply that Kubernetes accepted.
 pub fn last_applied(stored: &Value) -> Option<Value> {
