@@ -44,7 +44,8 @@ pub fn once_settled(api: &Api, scenarios: &[Scenario]) -> Vec<Outcome> {
             let outcome = outcome(&cluster, scenario);
             assert!(
                 outcome.is_some() || changed.elapsed() < PATIENCE,
-                "nothing moves, and Kubernetes has not said why:\n{}",
+                "nothing moves, and Kubernetes has not said why:\n{}{}",
+                state(&cluster, scenario),
                 manifests::whole_cluster(slice::from_ref(scenario))
             );
             outcome
@@ -62,7 +63,12 @@ fn outcome(cluster: &Listing<'_>, scenario: &Scenario) -> Option<Outcome> {
         let events = cluster.within("Event", namespace).filter(|event| event["type"] == "Warning" && is_wanted(event));
         events.map(|event| format!("{}: {}", event.text("/reason"), event.text("/message"))).collect()
     };
-    let in_general = warnings(&|event| ["FailedCreate", "ProvisioningFailed"].contains(&event.text("/reason")));
+    // After a failed attach, the controller pauses ever longer before it tries that volume again, for any pod. So a
+    // second pod can go without a word for minutes. The missing driver never comes.
+    let in_general = warnings(&|event| {
+        ["FailedCreate", "ProvisioningFailed"].contains(&event.text("/reason"))
+            || event["reason"] == "FailedAttachVolume" && event.text("/message").contains("does not contain driver")
+    });
     let names_a_claim_twice = scenario.volumes.iter().any(|volume| volume.usage == Usage::TwoNames);
     let mut said = BTreeSet::from_iter(in_general.clone());
     for pod in cluster.within("Pod", namespace).filter(|pod| pod["status"]["phase"] == "Pending") {
@@ -89,6 +95,16 @@ fn outcome(cluster: &Listing<'_>, scenario: &Scenario) -> Option<Outcome> {
         said.extend(about_it);
     }
     (!said.is_empty()).then_some(Outcome::Stuck(said))
+}
+
+/// Its pods and warnings as YAML comments. The scheduler may choose otherwise in the next run.
+fn state(cluster: &Listing<'_>, scenario: &Scenario) -> String {
+    let pods = cluster
+        .within("Pod", &scenario.name)
+        .map(|pod| format!("# {} is {} on {}\n", pod.name(), pod.text("/status/phase"), pod["spec"]["nodeName"]));
+    let warnings = cluster.within("Event", &scenario.name).filter(|event| event["type"] == "Warning");
+    pods.chain(warnings.map(|event| format!("# {}: {}\n", event.text("/involvedObject/name"), event["message"])))
+        .collect()
 }
 
 /// A quota always counts the claims of the first volume.
