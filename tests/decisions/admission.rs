@@ -7,20 +7,38 @@ use storage_gate::model::Kind;
 use storage_gate::serve::admission::{Review, Webhook};
 use storage_gate::view::Store;
 
-use crate::server::{Healthy, answer, review, settings};
+use crate::server::{Healthy, Lagging, answer, review, settings};
 use crate::{claim, class, cluster, merged, object};
 
 fn validate(review: &Value, store: &Store) -> Value {
     answer(Webhook::Validate, review.to_string().as_bytes(), &Healthy(store), &settings()).unwrap()
 }
 
-#[test]
-fn a_default_that_has_just_appeared_gets_a_retry_after_one_second() {
+fn cluster_with_a_default() -> Store {
     let default = merged(
         class("example.com/nas", ""),
         "metadata: {annotations: {storageclass.kubernetes.io/is-default-class: 'true'}}",
     );
-    let store = cluster([object(Kind::StorageClass, &default)]);
+    cluster([object(Kind::StorageClass, &default)])
+}
+
+#[test]
+fn a_release_gets_a_default_that_the_watch_has_not_seen_yet() {
+    let annotations = json!({"storage-gate.dev/inject-class": "persistence.storageClass"});
+    let release = json!({"metadata": {"namespace": "shop", "name": "app", "annotations": annotations}, "spec": {}});
+    let body = review(Kind::HelmRelease, &release).to_string();
+    let mutate = |truth| answer(Webhook::Mutate, body.as_bytes(), &Lagging { seen: cluster([]), truth }, &settings());
+
+    let response = mutate(cluster_with_a_default()).unwrap();
+    assert_eq!((&response["patchType"], &response["warnings"]), (&json!("JSONPatch"), &Value::Null));
+    let response = mutate(cluster([])).unwrap();
+    assert_eq!((&response["allowed"], &response["patchType"]), (&json!(true), &Value::Null));
+    assert!(response["warnings"][0].as_str().unwrap().contains("a new release is given one. [class-not-injected]"));
+}
+
+#[test]
+fn a_default_that_has_just_appeared_gets_a_retry_after_one_second() {
+    let store = cluster_with_a_default();
     let classless = review(Kind::PersistentVolumeClaim, &claim("storageClassName: null"));
 
     let status = validate(&classless, &store)["status"].take();

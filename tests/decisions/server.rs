@@ -33,6 +33,32 @@ impl Sources for Healthy<'_> {
     }
 }
 
+/// Watches that have not seen the last change.
+pub struct Lagging {
+    pub seen: Store,
+    pub truth: Store,
+}
+
+impl Sources for Lagging {
+    type Permit = ();
+
+    fn cached(&self, query: &Query<'_>) -> Cached {
+        Cached::Current(self.seen.ask(query))
+    }
+
+    async fn permit(&self, _: bool) -> Option<()> {
+        Some(())
+    }
+
+    async fn read(&self, read: &Read) -> Option<Arc<Store>> {
+        Some(read_from(&self.truth, read))
+    }
+
+    fn is_outage(&self, _: Kind) -> bool {
+        false
+    }
+}
+
 /// What an API server that holds these objects answers.
 pub fn read_from(cluster: &Store, read: &Read) -> Arc<Store> {
     let all = cluster.all(read.kind());

@@ -1,14 +1,12 @@
 //! The mode of a namespace, what a trial marks, and when an exemption ends.
 
-use std::sync::Arc;
-
 use serde_json::{Value, json};
 use storage_gate::engine::Config;
 use storage_gate::model::Kind;
-use storage_gate::serve::admission::{Cached, Read, Sources, Webhook};
-use storage_gate::view::{Query, Store, View};
+use storage_gate::serve::admission::{Sources, Webhook};
+use storage_gate::view::Store;
 
-use crate::server::{Healthy, answer, configured, read_from, review};
+use crate::server::{Healthy, Lagging, answer, configured, review};
 use crate::{claim, class, merged, object, rows, yaml};
 
 const SHARED: &str = "accessModes: [ReadWriteMany]";
@@ -92,32 +90,6 @@ warn | strict | would-deny | mode says \"strict\", which changes nothing
     for (line, cells) in rows(table) {
         let (store, config) = (cluster(&format!("labels: {{@mode: {}}}", cells[1])), format!("mode: {}", cells[0]));
         assert_answer(line, &create(&claim(SHARED), "helm", &Healthy(&store), &config), cells[2], cells[3]);
-    }
-}
-
-/// Watches that have not seen the last change.
-struct Lagging {
-    seen: Store,
-    truth: Store,
-}
-
-impl Sources for Lagging {
-    type Permit = ();
-
-    fn cached(&self, query: &Query<'_>) -> Cached {
-        Cached::Current(self.seen.ask(query))
-    }
-
-    async fn permit(&self, _: bool) -> Option<()> {
-        Some(())
-    }
-
-    async fn read(&self, read: &Read) -> Option<Arc<Store>> {
-        Some(read_from(&self.truth, read))
-    }
-
-    fn is_outage(&self, _: Kind) -> bool {
-        false
     }
 }
 

@@ -1,6 +1,7 @@
 //! What the server may say. These invariants hold for every answer, and tests/decisions/outages.rs plays faults against them:
 //!
 //! 1. A class is written, and a 403 given, only on live reads of all that it rests on, begun after the request arrived.
+//!    The same holds for finding no class to inject into a new release.
 //! 2. A class-less claim that would otherwise be refused is admitted only on such a read of a volume for it, or of a
 //!    claim of its name.
 //! 3. Without those reads the answer is a 429, unless the caller may answer a failure by deleting.

@@ -53,6 +53,10 @@ fn give_class(request: &Request<'_>, engine: &Engine<'_>, unconfined: &Lookup<'_
     let decision = refusal::for_caller(findings, change, request, engine, false);
     let mut decision = refusal::unless_harmful(decision, request, unconfined);
     if operations.is_empty() {
+        // `/validate` catches a claim that missed its class. A release gets no second chance.
+        if change.new.kind == Kind::HelmRelease {
+            decision.basis.extend(basis);
+        }
         return decision;
     }
     if !decision.refuses() {
