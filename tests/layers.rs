@@ -8,9 +8,10 @@ use regex_lite::Regex;
 use storage_gate::model::shortest_cycle;
 
 /// A module may import from the layers after its own.
-const LAYERS: [&[&str]; 10] = [
+const LAYERS: [&[&str]; 11] = [
     &["cli"],
-    &["audit", "grow"],
+    &["audit"],
+    &["grow", "restore", "volumes"],
     &["serve", "check", "doctor"],
     &["action"],
     &["output", "cluster", "daemon"],

@@ -57,3 +57,15 @@
   annotations:
     summary: One review in a hundred takes storage-gate over half a second.
     description: Its reads from the API server are slow, or it is short of CPU.
+- alert: StorageGateVolumeNotKept
+  # The API server's series appears with its first failure, which `increase` does not see.
+  expr: |-
+    sum(increase(storage_gate_deletions_total{SELECTOR,outcome=~"failed|over-limit"}[30m])) > 0
+    or sum(increase(apiserver_admission_webhook_fail_open_count{name="deletions.storage-gate.dev"}[30m])) > 0
+    or sum(apiserver_admission_webhook_fail_open_count{name="deletions.storage-gate.dev"}
+      unless last_over_time(apiserver_admission_webhook_fail_open_count{name="deletions.storage-gate.dev"}[1h] offset 30m)) > 0
+  labels:
+    severity: warning
+  annotations:
+    summary: A PVC was deleted, and storage-gate could not keep its volume.
+    description: The VolumeNotKept Events name the volume, unless the gate was down. If the PVC is still Terminating, set its volume to Retain now.

@@ -10,6 +10,12 @@ expectedClass: ""
 # `allowIgnoreAnnotation: namespaces` honours exemptions on namespaces, and none on other objects.
 config: {}
 
+# How long the volume of a deleted PVC is kept, such as 7d, so that `storage-gate restore` can bring it back.
+# Empty keeps nothing. Kept disks cost money, and the gate gets the right to patch PersistentVolumes.
+keepDeleted: ""
+# The most that is kept for one namespace, such as 500Gi. Empty means no limit.
+keepDeletedMaxSize: ""
+
 # Ignore: an outage of the gate blocks nothing. Fail: it blocks claims, classes and workloads.
 failurePolicy: Ignore
 timeoutSeconds: 5

@@ -184,6 +184,8 @@ impl Executor {
                         steps::restore_managers(id, managed_fields, &self.objects).await?
                     }
                     Work::RestorePolicy(guard) => guard.restore(&self.objects).await?,
+                    Work::CreateClaim { id, object } => steps::create_claim(id, object, &self.objects).await?,
+                    Work::AwaitBinding { id, volume } => steps::await_binding(id, volume, &self.objects).await?,
                     Work::AwaitGrowth { .. } => {}
                 }
                 Ok(true)

@@ -173,12 +173,22 @@ impl Objects {
     }
 
     /// A merge patch, which fails if the object is no longer as it was read.
-    pub(super) async fn patch(&self, live: &Live, mut patch: Value, dry_run: bool) -> Result<(), Failure> {
+    pub async fn patch(&self, live: &Live, mut patch: Value, dry_run: bool) -> Result<(), Failure> {
         patch["metadata"]["resourceVersion"] = live.resource_version().into();
         let params = PatchParams { dry_run, field_manager: Some(FIELD_MANAGER.into()), ..PatchParams::default() };
         let api = self.api(&live.object.reference()).await?;
         self.reader.in_time(api.patch(&live.meta().name, &params, &Patch::Merge(patch))).await??;
         Ok(())
+    }
+
+    /// For an object that need not exist yet. The API server looks at rights before it looks for the object.
+    pub(super) async fn check_right_to_patch(&self, id: &ObjectRef) -> Result<(), Failure> {
+        let (api, params) = (self.api(id).await?, PatchParams::default().dry_run());
+        match self.reader.in_time(api.patch(&id.name, &params, &Patch::Merge(json!({})))).await?.map_err(Failure::from)
+        {
+            Err(forbidden @ Failure::Forbidden(_)) => Err(forbidden),
+            _ => Ok(()),
+        }
     }
 
     pub(super) async fn create(&self, id: &ObjectRef, object: &Value, dry_run: bool) -> Result<(), Failure> {

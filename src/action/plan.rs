@@ -53,6 +53,15 @@ pub(super) enum Work {
         managed_fields: Vec<Value>,
     },
     RestorePolicy(Guard),
+    /// A PVC that names its volume. Whoever else creates it first gets that volume too, as it is reserved.
+    CreateClaim {
+        id: ObjectRef,
+        object: Value,
+    },
+    AwaitBinding {
+        id: ObjectRef,
+        volume: String,
+    },
     AwaitGrowth {
         claims: Vec<Target>,
         size: String,
@@ -70,9 +79,31 @@ impl Action {
 
     /// Adds nothing if the object has these values already.
     pub fn patch(&mut self, text: String, live: &Live, to: Value) {
+        self.patch_if(text, live, values_at(&live.json, &to), to);
+    }
+
+    /// The same, on the condition that the object still has the values in `from`.
+    pub fn patch_if(&mut self, text: String, live: &Live, from: Value, to: Value) {
         if !has(&live.json, &to) {
-            self.push(text, Work::Patch { target: live.target(), from: values_at(&live.json, &to), to });
+            self.push(text, Work::Patch { target: live.target(), from, to });
         }
+    }
+
+    pub fn has_steps(&self) -> bool {
+        !self.steps.is_empty()
+    }
+
+    pub fn create_claim(&mut self, id: ObjectRef, object: Value) {
+        self.push(format!("Create the {id}"), Work::CreateClaim { id, object });
+    }
+
+    pub fn await_binding(&mut self, id: &ObjectRef, volume: ObjectRef) {
+        self.push(format!("Wait until the {id} is bound"), Work::AwaitBinding { id: id.clone(), volume: volume.name });
+    }
+
+    pub fn await_deletion(&mut self, live: &Live) {
+        let target = live.target();
+        self.push(format!("Wait until the deleted {} is gone", target.id), Work::AwaitDeletion { target });
     }
 
     pub fn create(&mut self, text: String, id: ObjectRef, object: Value) {
@@ -133,7 +164,7 @@ impl Action {
 
 impl Step {
     pub(super) fn changes_something(&self) -> bool {
-        !matches!(self.work, Work::AwaitDeletion { .. } | Work::AwaitGrowth { .. })
+        !matches!(self.work, Work::AwaitDeletion { .. } | Work::AwaitGrowth { .. } | Work::AwaitBinding { .. })
     }
 
     /// An object's status may change between two plans that mean the same.

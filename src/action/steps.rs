@@ -9,10 +9,13 @@ use serde_json::{Value, json};
 use super::console::{Progress, say};
 use super::objects::{FIELD_MANAGER, Failure, Live, Objects, Target};
 use super::plan::{Work, has};
-use crate::model::{Kind, ObjectRef};
+use crate::cluster::gate_protocol::PROBE_ANNOTATION;
+use crate::model::{Claim, Kind, ObjectRef};
+use crate::rules::Command;
 
 const ATTEMPTS: u32 = 5;
 const PAUSE: Duration = Duration::from_millis(100);
+const BINDING_TIMEOUT: Duration = Duration::from_secs(60);
 const DELETION_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// Repeats a step that met a conflict or got no answer. Each attempt reads the objects again.
@@ -37,18 +40,28 @@ pub(super) async fn dry_run(work: &Work, objects: &Objects) -> anyhow::Result<()
             None => Ok(()),
         },
         Work::Create { id, object, .. } => {
-            let mut object = object.clone();
-            if id.kind == Kind::PersistentVolumeClaim {
-                // The gate admits any PVC whose name is taken.
-                json_patch::merge(&mut object, &json!({"metadata": {"name": null, "generateName": id.name}}));
-            }
-            match objects.create(id, &object, true).await {
-                // The server looks at the name last, after validation and every webhook.
-                Err(Failure::Exists) => Ok(()),
-                outcome => Ok(outcome?),
-            }
+            // The gate admits any PVC whose name is taken.
+            let is_claim = id.kind == Kind::PersistentVolumeClaim;
+            let nameless = json!({"metadata": {"name": null, "generateName": id.name}});
+            try_creating(id, object, &if is_claim { nameless } else { json!({}) }, objects).await
+        }
+        Work::CreateClaim { id, object } => {
+            // The gate would judge it against a volume that is not reserved yet.
+            let unjudged = json!({"metadata": {"annotations": {PROBE_ANNOTATION: "restore"}}});
+            try_creating(id, object, &unjudged, objects).await?;
+            Ok(objects.check_right_to_patch(id).await?)
         }
         _ => Ok(()),
+    }
+}
+
+async fn try_creating(id: &ObjectRef, object: &Value, change: &Value, objects: &Objects) -> anyhow::Result<()> {
+    let mut object = object.clone();
+    json_patch::merge(&mut object, change);
+    match objects.create(id, &object, true).await {
+        // The server looks at the name last, after validation and every webhook.
+        Err(Failure::Exists) => Ok(()),
+        outcome => Ok(outcome?),
     }
 }
 
@@ -116,6 +129,39 @@ pub(super) async fn create(
         say(format!("Someone else has created the {id} meanwhile, with other settings. It is left as it is."));
     }
     Ok(is_as_meant)
+}
+
+/// We keep only `volumeName`, or a server-side apply of another size or label would conflict with us. With no manager
+/// at all, Kubernetes would make one up that has every field.
+pub(super) async fn create_claim(id: &ObjectRef, object: &Value, objects: &Objects) -> anyhow::Result<()> {
+    match objects.create(id, object, false).await {
+        Err(Failure::Exists) => {}
+        outcome => outcome?,
+    }
+    let entry = json!({
+        "manager": format!("{FIELD_MANAGER}-restore"),
+        "operation": "Update",
+        "apiVersion": "v1",
+        "fieldsType": "FieldsV1",
+        "fieldsV1": {"f:spec": {"f:volumeName": {}}},
+    });
+    restore_managers(id, &[entry], objects).await
+}
+
+pub(super) async fn await_binding(id: &ObjectRef, volume: &str, objects: &Objects) -> anyhow::Result<()> {
+    let mut progress = Progress::new();
+    loop {
+        let live = objects.get(id).await?.with_context(|| format!("the {id} was deleted meanwhile"))?;
+        match live.object.as_a::<Claim>().filter(|claim| claim.is_bound()) {
+            Some(claim) if claim.spec.volume_name == volume => return Ok(()),
+            Some(_) => bail!("someone else has created the {id} meanwhile, and it got another volume"),
+            None if progress.elapsed() > BINDING_TIMEOUT => {
+                bail!("it is still Pending. To see why: {}", Command::our("doctor").in_namespace(&id.namespace))
+            }
+            None => tokio::time::sleep((progress.elapsed() / 4).clamp(PAUSE / 10, PAUSE * 10)).await,
+        }
+        progress.show("it is still Pending");
+    }
 }
 
 pub(super) async fn restore_managers(id: &ObjectRef, old: &[Value], objects: &Objects) -> anyhow::Result<()> {

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::console::say;
 use super::objects::{Failure, Live, Objects, Target};
 use crate::model::keys::RETAINED_ANNOTATION;
-use crate::model::{Claim, Kind, ObjectRef, Volume, Workload};
+use crate::model::{Claim, KeepMark, Kind, ObjectRef, Volume, Workload};
 
 /// A stored format.
 #[derive(Serialize, Deserialize)]
@@ -43,21 +43,28 @@ impl Guard {
         let to = volume.spec.claim_ref.as_ref()?;
         let (policy, uid) = match mark_of(volume) {
             Some(mark) if volume.is_retained() => (mark.policy, mark.claim_uid),
-            _ if volume.is_retained() || volume.is_released() || to.uid.is_empty() => return None,
+            _ if volume.is_released() || to.uid.is_empty() => return None,
+            // The gate could put `Delete` back at any moment.
+            _ if KeepMark::in_force_on(volume).is_some() => ("Delete".into(), to.uid.clone()),
+            _ if volume.is_retained() => return None,
             _ => (volume.spec.persistent_volume_reclaim_policy.clone(), to.uid.clone()),
         };
         let claim = Target { id: ObjectRef::new(Kind::PersistentVolumeClaim, &to.namespace, &to.name), uid };
         Some(Self { volume: live.target(), claim, policy, set: set.clone() })
     }
 
-    /// The patch that retains the volume and marks it.
+    /// Whether an earlier run has retained this volume, and has yet to put its policy back.
+    pub fn is_pending_on(live: &Live) -> bool {
+        live.object.as_a().is_some_and(|volume: &Volume| volume.is_retained() && mark_of(volume).is_some())
+    }
+
+    /// The patch that retains the volume, and gives it this mark in place of the gate's.
     pub(super) fn retaining(&self) -> Value {
         let mark =
             json!(Mark { version: MARK_VERSION, policy: self.policy.clone(), claim_uid: self.claim.uid.clone() });
-        json!({
-            "metadata": {"annotations": {RETAINED_ANNOTATION: mark.to_string()}},
-            "spec": {"persistentVolumeReclaimPolicy": "Retain"},
-        })
+        let mut patch = KeepMark::removing("Retain");
+        patch["metadata"]["annotations"][RETAINED_ANNOTATION] = mark.to_string().into();
+        patch
     }
 
     pub(super) async fn restore(&self, objects: &Objects) -> Result<(), Failure> {

@@ -10,9 +10,10 @@ use super::status::Status;
 use super::stored::Publication;
 use super::{events, reports};
 use crate::cluster::Connection;
-use crate::doctor::{self, Rights};
+use crate::doctor::{self, Facts, Rights};
 use crate::engine::{self, Config};
 use crate::model::Kind;
+use crate::volumes::Inventory;
 
 /// After a pass that could not read the cluster, unless the interval is shorter.
 const RETRY: Duration = Duration::from_secs(30);
@@ -45,6 +46,16 @@ impl Auditor {
         }
     }
 
+    /// The gauges keep their values while something that they rest on cannot be read.
+    fn count_unused(&self, facts: &Facts) {
+        let mut needed = Kind::WORKLOADS.into_iter().chain([Kind::PersistentVolumeClaim, Kind::PersistentVolume]);
+        if needed.all(|kind| facts.not_checked.iter().all(|not| not.kind != kind.name())) {
+            let (store, pods) = (&facts.cluster.store, &facts.pods);
+            let inventory = Inventory { store, pods, knows_users: true, keeping: None, now: engine::now() };
+            inventory.with_rows("", |rows| self.status.set_unused(&rows));
+        }
+    }
+
     /// Returns what it could not read or write.
     async fn pass(&mut self) -> anyhow::Result<Vec<String>> {
         // A new reader has no dead connection, and knows of the CRDs that have come since.
@@ -56,6 +67,7 @@ impl Auditor {
         self.status.set_unread(&unread);
         self.ledger.update(|| notice::all(&problems, &objects), unread, |notice| objects.is_gone(notice));
         self.status.set_problems(self.ledger.notices());
+        self.count_unused(&facts);
 
         let notices: Vec<_> = self.ledger.notices().filter(|notice| objects.takes_writes(notice.namespace())).collect();
         for kind in notices.iter().map(|notice| notice.object.kind) {

@@ -14,6 +14,7 @@ use super::ledger::Unread;
 use super::notice::Notice;
 use crate::engine;
 use crate::model::Severity;
+use crate::volumes::Row;
 
 type Labels<const N: usize, Value = &'static str> = [(&'static str, Value); N];
 
@@ -29,6 +30,7 @@ struct State {
     registry: Registry,
     problems: Family<Labels<3, String>, Gauge>,
     blocked: Family<Labels<3, String>, Gauge>,
+    unused: Family<Labels<2, String>, Gauge>,
     unread: Family<Labels<1>, Gauge>,
     last_success: Gauge,
     duration: Gauge<f64, AtomicU64>,
@@ -45,6 +47,7 @@ impl Status {
         let gate = state.registry.sub_registry_with_prefix("storage_gate");
         gate.register("problems", "Root causes, by the namespace that they are in", state.problems.clone());
         gate.register("blocked_objects", "Objects that wait for a root cause", state.blocked.clone());
+        gate.register("unused_bytes", "The size of the disks that no pod uses", state.unused.clone());
         let audit = gate.sub_registry_with_prefix("audit");
         let help = "When a pass last ended with nothing unread and no write failed";
         audit.register("last_success_timestamp_seconds", help, state.last_success.clone());
@@ -73,6 +76,16 @@ impl Status {
             let labels = [("rule", notice.rule), ("severity", severity), ("namespace", notice.namespace())];
             let family = if notice.is_root() { &state.problems } else { &state.blocked };
             family.get_or_create(&labels.map(|(key, value)| (key, value.to_owned()))).inc();
+        }
+    }
+
+    pub fn set_unused(&self, rows: &[Row<'_>]) {
+        let state = self.state();
+        state.unused.clear();
+        for row in rows.iter().filter(|row| row.state.is_unused()) {
+            let labels = [("namespace", row.namespace), ("state", row.state.into())];
+            let gauge = state.unused.get_or_create(&labels.map(|(key, value)| (key, value.to_owned())));
+            gauge.set(gauge.get().saturating_add(row.bytes.try_into().unwrap_or(i64::MAX)));
         }
     }
 

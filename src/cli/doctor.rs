@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::values::{Named, namespace};
+use super::values::{Format, Named, namespace};
 use crate::action::{Consent, Executor};
 use crate::cluster::Connection;
 use crate::doctor::{self, Rights, output};
@@ -54,12 +54,6 @@ pub struct Args {
 
     #[command(flatten)]
     connection: Connection,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 fn repairable(text: &str) -> Result<Named, String> {

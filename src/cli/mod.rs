@@ -5,9 +5,11 @@ mod check;
 mod doctor;
 mod grow;
 mod pre_commit;
+mod restore;
 mod rules;
 mod serve;
 mod values;
+mod volumes;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -30,6 +32,7 @@ Examples:
   storage-gate check --cluster clusters/production
   storage-gate doctor -n shop
   storage-gate grow statefulset/db 40Gi -n shop
+  storage-gate restore -n shop
   storage-gate rules no-default-class";
 
 #[derive(Subcommand)]
@@ -44,6 +47,10 @@ enum Command {
     Doctor(doctor::Args),
     /// Give a PVC, or the PVCs of a StatefulSet, a larger size
     Grow(grow::Args),
+    /// Get back the data of a deleted PVC
+    Restore(restore::Args),
+    /// List PVCs and volumes: who uses each, and what a deletion would do
+    Volumes(volumes::Args),
     /// Run doctor on a timer, and publish what it finds as Events, gauges and reports
     Audit(audit::Args),
     /// Print a completion script for a shell
@@ -64,6 +71,8 @@ pub fn main() -> ExitCode {
         Command::Rules(args) => rules::run(&args),
         Command::Doctor(args) => doctor::run(args),
         Command::Grow(args) => grow::run(args),
+        Command::Restore(args) => restore::run(args),
+        Command::Volumes(args) => volumes::run(args),
         Command::Audit(args) => audit::run(args),
         Command::Completions { shell } => completions(shell),
         Command::PreCommit(args) => pre_commit::run(args),

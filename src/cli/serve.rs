@@ -9,6 +9,7 @@ use super::values::{DAY, duration, name, namespace};
 use crate::cluster::Connection;
 use crate::daemon::process::{self, LogFormat};
 use crate::engine::Config;
+use crate::model::{KeepPolicy, Size};
 use crate::serve::admission::Settings;
 use crate::serve::{self, CertificateSource, Options};
 
@@ -16,12 +17,13 @@ const EXAMPLES: &str = "\
 Examples:
   storage-gate serve
   storage-gate serve --hold 2m --expected-class gp3
+  storage-gate serve --keep-deleted 7d --keep-deleted-max-size 500Gi
   storage-gate serve --tls-cert tls.crt --tls-key tls.key --config gate.yaml";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Address for /mutate and /validate, over HTTPS
+    /// Address for the webhooks, over HTTPS
     #[arg(long, value_name = "ADDRESS", default_value = "0.0.0.0:10250")]
     listen: SocketAddr,
 
@@ -58,6 +60,14 @@ pub struct Args {
     #[arg(long, value_name = "NAME", value_parser = name)]
     expected_class: Option<String>,
 
+    /// Keep the volume of a deleted PVC for this long, so that `restore` can bring it back. 0 keeps nothing
+    #[arg(long, value_name = "DURATION", value_parser = KeepPolicy::parse_period)]
+    keep_deleted: Option<i64>,
+
+    /// The most that is kept for one namespace, such as 500Gi [default: no limit]
+    #[arg(long, value_name = "SIZE", requires = "keep_deleted", value_parser = size_with_unit)]
+    keep_deleted_max_size: Option<Size>,
+
     /// Configuration file: mode, rule actions, drivers
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -74,6 +84,12 @@ pub struct Args {
     connection: Connection,
 }
 
+/// A bare number would be bytes, and then nothing would be kept.
+fn size_with_unit(text: &str) -> Result<Size, &'static str> {
+    let size = Some(Size::new(text)).filter(|size| size.bytes().is_some_and(|bytes| bytes > 0));
+    size.filter(|_| text.ends_with(['i', 'M', 'G', 'T', 'P'])).ok_or("write a size with a unit, such as 500Gi or 2Ti")
+}
+
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let options = Options {
         listen: args.listen,
@@ -87,6 +103,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             },
         },
         shutdown_delay: args.shutdown_delay,
+        keep_deleted: (args.keep_deleted.filter(|seconds| *seconds > 0))
+            .map(|period_seconds| KeepPolicy { period_seconds, max_size: args.keep_deleted_max_size }),
         settings: Settings {
             config: Config::load(args.config.as_deref())?,
             hold: args.hold,

@@ -6,6 +6,12 @@ use crate::model::{Kind, ObjectRef, is_dns_label, is_dns_subdomain};
 
 pub const DAY: u64 = 86_400;
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
 pub fn duration<const MIN: u64, const MAX: u64>(text: &str) -> Result<Duration, String> {
     let duration = humantime::parse_duration(text).map_err(|error| format!("{error}; write it as 60s or 2m"))?;
     let range = Duration::from_secs(MIN)..=Duration::from_secs(MAX);

@@ -5,8 +5,11 @@ use std::sync::{Arc, PoisonError};
 use std::time::Duration;
 
 use futures::{StreamExt, stream};
+use hyper::{Request, header};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{APIGroupList, APIResource, APIResourceList};
 use k8s_openapi::apimachinery::pkg::version::Info;
+use k8s_openapi::jiff::Timestamp;
+use k8s_openapi::jiff::fmt::rfc2822::DateTimeParser;
 use serde::de::DeserializeOwned;
 
 use super::reader::{ReadError, Reader};
@@ -40,6 +43,15 @@ impl Reader {
 
     pub async fn version(&self) -> Result<Version, ReadError> {
         self.get_json::<Info>("/version").await?.git_version.parse().map_err(ReadError::Malformed)
+    }
+
+    /// What the API server's clock says, in seconds since 1970.
+    pub async fn time(&self) -> Result<i64, ReadError> {
+        let request = Request::get("/version").body(Vec::new().into()).map_err(ReadError::failed)?;
+        let (head, body) = self.in_time(self.client.send(request)).await??.into_parts();
+        self.in_time(body.collect_bytes()).await??;
+        let time = head.headers.get(header::DATE).and_then(|date| DateTimeParser::new().parse_timestamp(date).ok());
+        time.map(Timestamp::as_second).ok_or_else(|| ReadError::Malformed("it has no Date header".into()))
     }
 
     /// The `apiVersion` to read a kind at, or `None` if its CRD is not installed.

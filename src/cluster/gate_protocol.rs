@@ -15,6 +15,10 @@ pub const RULES_ANNOTATION: &str = "storage-gate.dev/rules";
 /// An object with `generateName` has another name at each attempt, so it is called by its prefix and this.
 pub const GENERATED_SUFFIX: char = '*';
 
+/// Entries of the validating webhook configuration. The second is there only with `keepDeleted`.
+pub const CLAIMS_ENTRY: &str = "claims.storage-gate.dev";
+pub const DELETIONS_ENTRY: &str = "deletions.storage-gate.dev";
+
 /// On the object of a dry run: asks for [`proof`] in place of a verdict.
 pub const PROBE_ANNOTATION: &str = "storage-gate.dev/probe";
 const UNREADABLE: &str = "storage-gate cannot read: ";

@@ -9,6 +9,7 @@ mod list_stream;
 mod reader;
 pub mod snapshot;
 mod watch;
+pub mod webhooks;
 
 pub use connection::Connection;
 pub use discovery::ServedKinds;

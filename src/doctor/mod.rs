@@ -21,7 +21,7 @@ mod repair;
 mod variations;
 
 pub use diagnosis::{diagnose, release_of_k3s};
-pub use facts::{Applications, Facts, NotChecked, Pod};
+pub use facts::{Applications, Facts, NotChecked, Pod, Pods};
 pub use fix::fix;
-pub use gather::{Rights, gather};
+pub use gather::{Rights, gather, read_pods};
 pub use problem::{Blocked, Problem};

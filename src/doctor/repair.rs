@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::facts::REVISION_LABEL;
 use crate::action::{Action, Live, Objects};
-use crate::model::{Claim, Kind, Object, ObjectRef, Volume, Workload, text};
+use crate::model::{Claim, KeepMark, Kind, Object, ObjectRef, Volume, Workload, text};
 use crate::rules::binding::shortfalls;
 use crate::rules::{Change, Edit, Repair, edit};
 
@@ -41,7 +41,12 @@ pub async fn plan(
         Change::Patch(edits) => {
             // A volume that is being deleted can still be retained.
             let live = stored.as_ref().with_context(|| format!("there is no {id}"))?;
-            action.patch(format!("In the {id}, {}", edit::listed(edits)), live, edit::merge_patch(edits, &live.json));
+            let mut patch = edit::merge_patch(edits, &live.json);
+            // Otherwise the gate would set a kept volume to Delete again.
+            if patch["spec"]["persistentVolumeReclaimPolicy"] == "Retain" {
+                patch["metadata"] = KeepMark::removing("Retain")["metadata"].take();
+            }
+            action.patch(format!("In the {id}, {}", edit::listed(edits)), live, patch);
         }
         Change::DeletePod(revision) => {
             let is_stuck = |pod: &&Live| {

@@ -56,8 +56,7 @@ pub async fn plan(live: Live, request: &Request, config: &Config, objects: &Obje
         action.replace(&live, with_size(&live, template, size), &with, claims, &guards);
     } else {
         // An earlier run may have been stopped before it had put these back.
-        let is_retained = |volume: &Live| volume.object.as_a().is_some_and(Volume::is_retained);
-        guards.iter().filter(|(_, volume)| is_retained(volume)).for_each(|(guard, _)| action.release(guard));
+        guards.iter().filter(|(_, volume)| Guard::is_pending_on(volume)).for_each(|(guard, _)| action.release(guard));
     }
     match obstacle {
         Some(Obstacle { reason, way_out }) => {

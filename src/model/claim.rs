@@ -121,6 +121,14 @@ impl Claim {
         !self.spec.volume_name.is_empty() || self.spec.selector.is_some()
     }
 
+    /// Whether it is a pod's ephemeral volume, which is named POD-VOLUME. A pod also owns the claim that a StatefulSet
+    /// deletes when it scales down, but that is named TEMPLATE-POD.
+    pub fn is_ephemeral(&self) -> bool {
+        let name = &self.metadata.name;
+        let pod = self.metadata.controller().filter(|owner| owner.kind == "Pod");
+        pod.is_some_and(|pod| name.starts_with(&format!("{}-", pod.name)) && !name.ends_with(&format!("-{}", pod.name)))
+    }
+
     /// The two parts of a name such as a StatefulSet gives its claims.
     pub fn stem_and_ordinal(&self) -> Option<(&str, usize)> {
         Self::split_name(&self.metadata.name)

@@ -16,3 +16,12 @@ pub const INJECT_ANNOTATION: &str = "storage-gate.dev/inject-class";
 pub const NAMESPACE_DEFAULT_LABEL: &str = "storage-gate.dev/default-class";
 /// On a volume: the reclaim policy that `grow` has yet to put back.
 pub const RETAINED_ANNOTATION: &str = "storage-gate.dev/retained";
+/// On a volume that the gate keeps: the annotation has the [`super::KeepMark`], and the label lets selectors find it.
+pub const KEPT: &str = "storage-gate.dev/kept";
+/// As a namespace's label or a class's annotation: a shorter period than `--keep-deleted`. As an annotation on the
+/// webhook configuration: that flag, for `volumes` to read.
+pub const KEEP_DELETED: &str = "storage-gate.dev/keep-deleted";
+/// On the webhook configuration: `--keep-deleted-max-size`.
+pub const KEEP_DELETED_MAX_SIZE: &str = "storage-gate.dev/keep-deleted-max-size";
+/// On a PVC that stands in the way of a restore: its own UID, so that a printed command can delete it and no later one.
+pub const REPLACED_LABEL: &str = "storage-gate.dev/replaced";

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use k8s_openapi::jiff::Timestamp;
+
 /// More names than this are not searched for a near miss, so that cost stays in step with the input.
 const MAX_CANDIDATES: usize = 500;
 const MAX_QUOTED_CHARS: usize = 260;
@@ -133,6 +135,19 @@ pub fn is_placeholder(text: &str) -> bool {
 /// `1 file`, `2 files`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `7 days`, `36 hours`, `90 seconds`. It rounds down, so that it promises no more than is true.
+pub fn period(seconds: i64) -> String {
+    let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
+    let fits = |(length, _): &(i64, &str)| seconds == *length || seconds >= 2 * length;
+    let (length, unit) = units.into_iter().find(fits).unwrap_or((1, "second"));
+    counted(usize::try_from(seconds / length).unwrap_or_default(), unit)
+}
+
+/// Seconds since 1970, as Kubernetes writes a time.
+pub fn time(seconds: i64) -> String {
+    Timestamp::from_second(seconds).unwrap_or(Timestamp::MAX).to_string()
 }
 
 #[cfg(test)]

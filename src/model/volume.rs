@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use super::claim::Storage;
-use super::{BETA_CLASS_ANNOTATION, Claim, FieldPath, Meta, NodeSelector, Size, same_namespace};
+use super::{BETA_CLASS_ANNOTATION, Claim, FieldPath, Kind, Meta, NodeSelector, ObjectRef, Size, keys, same_namespace};
 use crate::path;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -123,6 +123,10 @@ impl Volume {
         &self.spec.capacity.storage
     }
 
+    pub fn bytes(&self) -> i128 {
+        self.capacity().bytes().unwrap_or_default()
+    }
+
     pub fn volume_mode(&self) -> &str {
         self.spec.volume_mode.as_deref().unwrap_or("Filesystem")
     }
@@ -165,7 +169,7 @@ impl Volume {
     /// Drivers' guides put the provisioner's annotation on hand-written volumes too. A provisioner also binds what it
     /// makes, and names it after the claim's UID.
     pub fn is_hand_written(&self) -> bool {
-        let has_claim = self.spec.claim_ref.as_ref().is_some_and(|to| !to.uid.is_empty());
+        let has_claim = !self.claim_uid().is_empty();
         self.is_static() || !(has_claim || self.metadata.name.starts_with("pvc-"))
     }
 
@@ -191,7 +195,28 @@ impl Volume {
 
     /// Binding writes the claim's UID into the volume. A `claimRef` without one is a reservation.
     pub fn is_unbound(&self) -> bool {
-        self.metadata.deletion_timestamp.is_none() && self.spec.claim_ref.as_ref().is_none_or(|to| to.uid.is_empty())
+        self.metadata.deletion_timestamp.is_none() && self.claim_uid().is_empty()
+    }
+
+    /// The claim that it has, had, or is reserved for.
+    pub fn claim(&self) -> Option<ObjectRef> {
+        let to = self.spec.claim_ref.as_ref()?;
+        Some(ObjectRef::new(Kind::PersistentVolumeClaim, &to.namespace, &to.name))
+    }
+
+    /// Empty unless it is or was bound.
+    pub fn claim_uid(&self) -> &str {
+        self.spec.claim_ref.as_ref().map_or("", |to| &to.uid)
+    }
+
+    /// Whether `claimRef` has this very claim, and not an earlier one of its name.
+    pub fn is_bound_to(&self, claim: &Claim) -> bool {
+        !self.claim_uid().is_empty() && self.claim_uid() == claim.metadata.uid
+    }
+
+    /// Whether it may have a [`super::KeepMark`]. This is quicker than reading that.
+    pub fn has_keep_label(&self) -> bool {
+        self.metadata.label(keys::KEPT).is_some()
     }
 
     /// Whether `claimRef` has the claim's name, whatever its UID.

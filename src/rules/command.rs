@@ -43,6 +43,11 @@ impl Command {
         Self::of("kubectl").aimed("--context").with(arguments)
     }
 
+    /// `storage-gate VERB`.
+    pub fn our(verb: &str) -> Self {
+        Self::of(&program::command(verb)).aimed("--context")
+    }
+
     /// `storage-gate VERB KIND/NAME ARGUMENTS -n NAMESPACE`.
     pub fn ours<'a>(verb: &str, id: &ObjectRef, arguments: impl IntoIterator<Item = &'a str>) -> Self {
         let command = Self::of(&program::command(verb)).with([&*format!("{}/{}", id.kind.word(), id.name)]);

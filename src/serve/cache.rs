@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGua
 use tokio::sync::Notify;
 
 use super::admission::Cached;
-use super::kept::{Form, Kept, keeps_all_of};
+use super::contents::{Contents, Form, keeps_all_of};
 use crate::cluster::Listing;
 use crate::model::{Kind, Object, ObjectRef, Version};
 use crate::view::{Answer, Filter, Query, Store, View};
@@ -25,7 +25,7 @@ pub struct KindCache {
 
 pub struct State {
     /// While the watch is down, what it saw last.
-    pub kept: Kept,
+    pub contents: Contents,
     pub health: Health,
 }
 
@@ -39,7 +39,7 @@ pub enum Health {
 
 impl Default for Cache {
     fn default() -> Self {
-        let state = |kind| RwLock::new(State { kept: Kept::new(kind), health: Health::Starting });
+        let state = |kind| RwLock::new(State { contents: Contents::new(kind), health: Health::Starting });
         let new = |kind| KindCache { kind, state: state(kind), doubt: Mutex::default(), doubted: Notify::new() };
         Self { kinds: Kind::watched().map(new).map(Arc::new).collect(), version: RwLock::default() }
     }
@@ -64,11 +64,11 @@ impl Cache {
     pub fn ask(&self, query: &Query<'_>) -> Cached {
         let Some(cache) = self.of(query.kind) else { return Cached::Partial(Answer::unknown()) };
         let state = cache.read();
-        let answer = state.kept.store.ask(query);
+        let answer = state.contents.store.ask(query);
         let is_hit = query.filter == Filter::Key && !answer.objects().is_empty();
         // Flux may have been installed since we last looked, so a kind that was not served is read live.
         let is_current = state.health == Health::Up && (is_hit || keeps_all_of(query));
-        match (is_current, state.kept.has_dropped(query)) {
+        match (is_current, state.contents.has_dropped(query)) {
             (true, false) => Cached::Current(answer),
             (true, true) if query.kind.is_namespaced() && query.filter != Filter::Key => {
                 Cached::Cut(answer.incomplete())
@@ -79,7 +79,7 @@ impl Cache {
 
     /// The cache's own copy where it has the same, so that a live list of all Nodes takes little memory.
     pub fn shared(&self, object: Object) -> Object {
-        let cached = self.of(object.kind).and_then(|cache| cache.read().kept.store.get(&object.reference()));
+        let cached = self.of(object.kind).and_then(|cache| cache.read().contents.store.get(&object.reference()));
         cached.filter(|cached| *cached == object).unwrap_or(object)
     }
 
@@ -92,14 +92,14 @@ impl Cache {
             (None, Some(namespace)) => Query::new(listing.kind, Filter::InNamespace, namespace, ""),
             (None, None) => Query::all(listing.kind),
         };
-        let (seen, cached) = (live.ask(&scope), state.kept.store.ask(&scope));
+        let (seen, cached) = (live.ask(&scope), state.contents.store.ask(&scope));
         let mut compared = seen.objects().iter().chain(cached.objects().iter().filter(|_| seen.complete));
         let differing = compared.find(|object| {
             let key = object.reference();
-            live.get(&key).and_then(|object| Form::of(object).whole()) != state.kept.store.get(&key)
+            live.get(&key).and_then(|object| Form::of(object).whole()) != state.contents.store.get(&key)
         });
         if let Some(key) = differing.map(Object::reference) {
-            let cached = state.kept.store.get(&key);
+            let cached = state.contents.store.get(&key);
             cache.doubt.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert((key, cached));
             cache.doubted.notify_one();
         }
@@ -122,6 +122,6 @@ impl KindCache {
     /// The last doubt, as a test that is true for as long as the watch has not changed that object.
     pub fn take_doubt(&self) -> Option<impl Fn() -> bool> {
         let (key, then) = self.doubt.lock().unwrap_or_else(PoisonError::into_inner).take()?;
-        Some(move || self.read().kept.store.get(&key) == then)
+        Some(move || self.read().contents.store.get(&key) == then)
     }
 }

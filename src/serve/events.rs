@@ -66,6 +66,21 @@ impl EventSender {
         }
     }
 
+    /// About a claim or a volume. A large namespace that is deleted must leave room for the Events of denials.
+    pub fn report_keeping(&self, subject: &ObjectRef, uid: &str, reason: &str, note: String, is_warning: bool) {
+        let has_room = self.queue.capacity() > QUEUE / 2;
+        let Some(slot) = self.queue.try_reserve().ok().filter(|_| has_room) else {
+            return self.metrics.count_event("dropped");
+        };
+        let regarding = events::reference("v1".into(), subject, uid);
+        let mut event = events::warning(regarding, "KeepDeleted", reason, events::cut(note, MAX_NOTE_BYTES));
+        event.metadata.generate_name = Some(format!("{REPORTER}-"));
+        if !is_warning {
+            event.type_ = Some("Normal".into());
+        }
+        slot.send(Box::new(event));
+    }
+
     fn is_news(&self, subject: &ObjectRef, reason: &str, findings: &[&Finding]) -> bool {
         let identities: Vec<_> = findings.iter().map(|finding| finding.identity()).collect();
         let key = self.hasher.hash_one((subject, reason, identities));

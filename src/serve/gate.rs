@@ -12,12 +12,13 @@ use super::admission::{
 use super::api_access::ApiAccess;
 use super::cache::Cache;
 use super::events::EventSender;
+use super::keeping::{self, Keeper};
 use super::lane::{Lane, Lanes};
 use super::metrics::Metrics;
 use super::watches;
 use crate::cluster::{Listing, gate_protocol};
 use crate::engine;
-use crate::model::Kind;
+use crate::model::{KeepPolicy, Kind};
 use crate::view::{Query, Store};
 
 /// In bytes. An annotation can have 256 KiB.
@@ -29,7 +30,8 @@ pub struct Gate {
     pub cache: Arc<Cache>,
     lanes: Lanes,
     held: Mutex<HeldClaims>,
-    events: EventSender,
+    events: Arc<EventSender>,
+    pub keeper: Option<Arc<Keeper>>,
     pub metrics: Arc<Metrics>,
 }
 
@@ -65,14 +67,26 @@ impl<'a> Sources for ReviewSources<'a> {
 }
 
 impl Gate {
-    pub fn start(settings: Settings, access: Arc<ApiAccess>, metrics: Arc<Metrics>) -> Self {
+    pub fn start(
+        settings: Settings,
+        keep_deleted: Option<KeepPolicy>,
+        access: Arc<ApiAccess>,
+        metrics: Arc<Metrics>,
+    ) -> Self {
         let cache = Arc::new(Cache::default());
         watches::start(&cache, &access, &metrics);
+        let events = Arc::new(EventSender::start(Arc::clone(&access), Arc::clone(&metrics)));
+        let keeper = keep_deleted.map(|policy| {
+            let (access, cache, events, metrics) = (access.clone(), cache.clone(), events.clone(), metrics.clone());
+            Arc::new(Keeper { policy, access, cache, events, metrics, allowance: Default::default() })
+        });
+        keeper.iter().for_each(keeping::start);
         Self {
             settings,
+            keeper,
             lanes: Lanes::new(&access, &cache, &metrics),
             held: Mutex::default(),
-            events: EventSender::start(Arc::clone(&access), Arc::clone(&metrics)),
+            events,
             access,
             cache,
             metrics,

@@ -10,7 +10,7 @@ use tokio::time::{timeout, timeout_at};
 use super::admission::Read;
 use super::api_access::ApiAccess;
 use super::cache::Cache;
-use super::kept;
+use super::contents;
 use super::metrics::Metrics;
 use crate::cluster::{Listing, ReadError};
 use crate::model::{Body, Kind, Object};
@@ -120,14 +120,14 @@ impl Live {
 
 /// A tenant must not be able to fill the memory with one list.
 fn is_cut_from(listing: &Listing, object: &Object) -> bool {
-    listing.name.is_none() && listing.kind.is_namespaced() && kept::is_too_large(object)
+    listing.name.is_none() && listing.kind.is_namespaced() && contents::is_too_large(object)
 }
 
 /// Of a whole collection, only what the queries behind such a read can match.
 fn needed_part(mut object: Object, listing: &Listing) -> Option<Object> {
     let is_unneeded = match &object.body {
         _ if listing.name.is_some() || listing.at_most.is_some() => false,
-        Body::Volume(volume) => !volume.is_unbound(),
+        Body::Volume(volume) => !contents::keeps(volume),
         Body::Workload(workload) => !workload.has_lasting_claims(),
         _ => false,
     };

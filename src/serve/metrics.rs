@@ -28,6 +28,10 @@ pub struct Metrics {
     live_reads: Family<Labels<1>, Counter>,
     events: Family<Labels<1>, Counter>,
     evictions: Family<Labels<1>, Counter>,
+    deletions: Family<Labels<1>, Counter>,
+    keep_ends: Family<Labels<1>, Counter>,
+    kept_volumes: Gauge,
+    kept_bytes: Gauge,
 }
 
 impl Default for Metrics {
@@ -66,13 +70,20 @@ impl Default for Metrics {
             live_reads: add(&mut registry, "live_reads", "Reads from the API server during admission"),
             events: add(&mut registry, "events", "Kubernetes Events by what became of them"),
             evictions: add(&mut registry, "evictions", "Idle connections and stalled uploads dropped to make room"),
+            deletions: add(&mut registry, "deletions", "Deleted PVCs, by whether their volume was kept"),
+            keep_ends: add(&mut registry, "keep_ends", "Volumes that are no longer kept, by why, and failed attempts"),
+            kept_volumes: add(&mut registry, "kept_volumes", "Volumes that are kept after the deletion of their PVC"),
+            kept_bytes: add(&mut registry, "kept_bytes", "The size of those volumes"),
             registry,
         };
         // A series that starts at zero lets `increase` see its first step.
-        for (family, outcomes) in
-            [(&metrics.live_reads, ["ok", "failed", "shed"]), (&metrics.events, ["sent", "dropped", "failed"])]
-        {
-            outcomes.into_iter().for_each(|outcome| drop(family.get_or_create(&[("outcome", outcome)])));
+        for (family, outcomes) in [
+            (&metrics.live_reads, &["ok", "failed", "shed"][..]),
+            (&metrics.events, &["sent", "dropped", "failed"]),
+            (&metrics.deletions, &["kept", "over-limit", "failed"]),
+            (&metrics.keep_ends, &["expired", "in-use", "taken-over", "failed"]),
+        ] {
+            outcomes.iter().for_each(|outcome| drop(family.get_or_create(&[("outcome", outcome)])));
         }
         ["connection", "upload"].into_iter().for_each(|what| drop(metrics.eviction_counter(what)));
         metrics
@@ -122,6 +133,19 @@ impl Metrics {
 
     pub fn count_event(&self, outcome: &'static str) {
         self.events.get_or_create(&[("outcome", outcome)]).inc();
+    }
+
+    pub fn count_deletion(&self, outcome: &'static str) {
+        self.deletions.get_or_create(&[("outcome", outcome)]).inc();
+    }
+
+    pub fn count_keep_end(&self, outcome: &'static str) {
+        self.keep_ends.get_or_create(&[("outcome", outcome)]).inc();
+    }
+
+    pub fn set_kept(&self, volumes: usize, bytes: i128) {
+        self.kept_volumes.set(volumes.try_into().unwrap_or(i64::MAX));
+        self.kept_bytes.set(bytes.try_into().unwrap_or(i64::MAX));
     }
 
     pub fn eviction_counter(&self, what: &'static str) -> Counter {

@@ -4,9 +4,10 @@ pub mod admission;
 mod api_access;
 mod cache;
 mod certs;
+mod contents;
 mod events;
 mod gate;
-mod kept;
+pub mod keeping;
 mod lane;
 mod last_decisions;
 mod live;
@@ -26,6 +27,7 @@ pub use certs::CertificateSource;
 use crate::cluster::Connection;
 use crate::daemon::health;
 pub use crate::daemon::http;
+use crate::model::KeepPolicy;
 use admission::Settings;
 use api_access::ApiAccess;
 use gate::Gate;
@@ -38,6 +40,7 @@ pub struct Options {
     /// How long to keep serving after the signal, while endpoints and API servers learn that we are going.
     pub shutdown_delay: Duration,
     pub settings: Settings,
+    pub keep_deleted: Option<KeepPolicy>,
 }
 
 /// Serves until `shutdown` resolves and the calls under way are answered.
@@ -55,7 +58,7 @@ pub(crate) async fn run(
     let health_listener = http::bind("--health-listen", options.health_listen).await?;
     tracing::info!(listen = %listener.local_addr()?, health = %health_listener.local_addr()?, "listening");
 
-    let gate = Arc::new(Gate::start(options.settings, access, metrics));
+    let gate = Arc::new(Gate::start(options.settings, options.keep_deleted, access, metrics));
     let evictions = gate.metrics.eviction_counter("connection");
     let (leaving, closing) = (CancellationToken::new(), CancellationToken::new());
     let readiness = routes::readiness(Arc::clone(&gate), Arc::clone(&certificates), leaving.clone());

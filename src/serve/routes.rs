@@ -15,6 +15,7 @@ use tokio_util::sync::CancellationToken;
 use super::admission::Webhook;
 use super::certs::Certificates;
 use super::gate::Gate;
+use super::keeping;
 use crate::cluster::gate_protocol;
 use crate::daemon::capacity::{Capacity, Lease};
 
@@ -31,6 +32,12 @@ const BODY_TIMEOUT: Duration = Duration::from_secs(10);
 
 type HttpError = (StatusCode, String);
 
+#[derive(Clone, Copy)]
+enum Endpoint {
+    Judge(Webhook),
+    Keep,
+}
+
 struct Webhooks {
     gate: Arc<Gate>,
     budget: Arc<Capacity>,
@@ -38,20 +45,25 @@ struct Webhooks {
 }
 
 pub fn webhooks(gate: Arc<Gate>, leaving: CancellationToken) -> Router {
-    let route = |webhook| post(move |State(state), request: Request| review(webhook, state, request.into_body()));
+    let route = |endpoint| post(move |State(state), request: Request| review(endpoint, state, request.into_body()));
     let budget = Capacity::new("upload", LARGE_BODY_BUDGET, STALL, gate.metrics.eviction_counter("upload"));
     Router::new()
-        .route("/mutate", route(Webhook::Mutate))
-        .route("/validate", route(Webhook::Validate))
+        .route("/mutate", route(Endpoint::Judge(Webhook::Mutate)))
+        .route("/validate", route(Endpoint::Judge(Webhook::Validate)))
+        .route("/keep", route(Endpoint::Keep))
         .with_state(Arc::new(Webhooks { gate, budget, leaving }))
 }
 
-async fn review(webhook: Webhook, state: Arc<Webhooks>, body: Body) -> Response {
+async fn review(endpoint: Endpoint, state: Arc<Webhooks>, body: Body) -> Response {
     let answer = async {
         let read = tokio::time::timeout(BODY_TIMEOUT, read_body(body, &state.budget)).await;
         let (body, _lease) =
             read.map_err(|_| (StatusCode::REQUEST_TIMEOUT, "the body did not arrive within 10 s\n".to_owned()))??;
-        state.gate.review(webhook, &body).await.map_err(|error| (StatusCode::BAD_REQUEST, format!("{error}\n")))
+        let answer = match endpoint {
+            Endpoint::Judge(webhook) => state.gate.review(webhook, &body).await,
+            Endpoint::Keep => Box::pin(keeping::review(state.gate.keeper.as_ref(), &body)).await,
+        };
+        answer.map_err(|error| (StatusCode::BAD_REQUEST, format!("{error}\n")))
     };
     let mut response = answer
         .await

@@ -8,7 +8,7 @@ use tokio::time::sleep;
 
 use super::api_access::ApiAccess;
 use super::cache::{Cache, Health, KindCache, State};
-use super::kept::{Form, Kept};
+use super::contents::{Contents, Form};
 use super::metrics::Metrics;
 use crate::cluster::{Listing, ReadError};
 use crate::model::{Kind, Object, ObjectRef};
@@ -40,13 +40,13 @@ pub fn start(cache: &Arc<Cache>, access: &Arc<ApiAccess>, metrics: &Arc<Metrics>
     supervise(move || follow_version(Arc::clone(&cache), Arc::clone(&access)), || {});
 }
 
-fn supervise<F: Future<Output = ()> + Send + 'static>(
+pub fn supervise<F: Future<Output = ()> + Send + 'static>(
     task: impl Fn() -> F + Send + 'static,
     on_panic: impl Fn() + Send + 'static,
 ) {
     tokio::spawn(async move {
         while tokio::spawn(task()).await.is_err_and(|error| error.is_panic()) {
-            tracing::error!("a watch panicked; starting it again");
+            tracing::error!("a task panicked; starting it again");
             on_panic();
             sleep(FIRST_RETRY).await;
         }
@@ -78,7 +78,7 @@ impl Watch {
             self.access.reader().forget_version(kind);
             match ended {
                 Ok(()) => {
-                    *self.cache.write() = State { kept: Kept::new(kind), health: Health::NotServed };
+                    *self.cache.write() = State { contents: Contents::new(kind), health: Health::NotServed };
                     self.metrics.set_watch(kind, None);
                 }
                 Err(error) => {
@@ -103,16 +103,16 @@ impl Watch {
             return Ok(());
         }
         // The list changes the cache in place, since a second copy would double the memory.
-        let mut gone = HashSet::<ObjectRef>::from_iter(self.cache.read().kept.keys(kind));
+        let mut gone = HashSet::<ObjectRef>::from_iter(self.cache.read().contents.keys(kind));
         // An object that cannot be decoded is left out, so that it does not break the watch.
         let keep = |object: Object| {
             let (key, form) = (object.reference(), Form::of(object));
             gone.remove(&key);
-            self.cache.write().kept.set(key, form);
+            self.cache.write().contents.set(key, form);
         };
         let mut version = reader.list(&Listing::all(kind), keep).await?.resource_version;
-        gone.into_iter().for_each(|key| self.cache.write().kept.set(key, Form::Nothing));
-        self.change(|kept| kept.store.set_complete(kind, true));
+        gone.into_iter().for_each(|key| self.cache.write().contents.set(key, Form::Nothing));
+        self.change(|contents| contents.store.set_complete(kind, true));
         self.cache.write().health = Health::Up;
         self.metrics.set_watch(kind, Some(true));
         self.access.failures().note_success(kind);
@@ -120,7 +120,7 @@ impl Watch {
             let (reader, earliest_next) = (self.access.reader(), sleep(FIRST_RETRY));
             let apply = |key: ObjectRef, object: Option<_>| {
                 let form = object.map_or(Form::Nothing, Form::of);
-                self.change(|kept| kept.set(key, form));
+                self.change(|contents| contents.set(key, form));
             };
             reader.watch(kind, &mut version, PERIOD, apply).await?;
             earliest_next.await;
@@ -148,11 +148,11 @@ impl Watch {
         self.metrics.set_watch(kind, Some(false));
     }
 
-    fn change(&self, change: impl FnOnce(&mut Kept)) {
-        let kept = &mut self.cache.write().kept;
-        change(kept);
+    fn change(&self, change: impl FnOnce(&mut Contents)) {
+        let contents = &mut self.cache.write().contents;
+        change(contents);
         if self.cache.kind == Kind::StorageClass {
-            let defaults = kept.store.ask(&Query::new(Kind::StorageClass, Filter::DefaultClasses, "", ""));
+            let defaults = contents.store.ask(&Query::new(Kind::StorageClass, Filter::DefaultClasses, "", ""));
             self.metrics.set_default_class_exists(!defaults.is_absent());
         }
     }

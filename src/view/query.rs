@@ -34,6 +34,8 @@ pub enum Filter {
     ReservedFor,
     /// Released volumes whose `claimRef` has this name.
     ReleasedFrom,
+    /// Volumes with the label of a kept volume, whose `claimRef` has this namespace in place of the name.
+    KeptFor,
     /// Workloads that list the claim of this namespace and name under `volumeMounts`.
     MountingClaim,
     /// The same for `volumeDevices`.
@@ -108,6 +110,8 @@ impl<'a> Query<'a> {
             Body::Volume(volume) => {
                 queries.push(Self::new(kind, Filter::OfClass, "", volume.class_name()));
                 queries.extend(Self::with_handle_of(volume));
+                let kept_for = volume.spec.claim_ref.as_ref().filter(|_| volume.has_keep_label());
+                queries.extend(kept_for.map(|claim| Self::new(kind, Filter::KeptFor, "", &claim.namespace)));
                 match &volume.spec.claim_ref {
                     Some(claim) if volume.is_released() && !volume.is_unbound() => {
                         queries.push(Self::new(kind, Filter::ReleasedFrom, "", &claim.name));

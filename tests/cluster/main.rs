@@ -14,6 +14,7 @@ mod discovery;
 mod doctor;
 mod harness;
 mod image;
+mod keeping;
 mod kubeconfig;
 mod placement;
 mod releases;

@@ -58,6 +58,7 @@ fn fetch_programs() {
     tools::pre_commit();
     tools::syft();
     tools::promtool();
+    tools::libfaketime();
     tools::etcd();
     tools::kubectl();
     for kubernetes in [Kubernetes::V1_24, Kubernetes::V1_29, Kubernetes::V1_34] {

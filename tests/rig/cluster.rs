@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 use super::control_plane::ControlPlane;
 use super::stand_ins::StandIns;
 use super::{
-    Api, Driver, GateBuilder, Helm, Kubernetes, Output, PROVISIONER, Port, Process, Run, Scratch, eventually,
-    eventually_some, nodes, objects, repository, tools,
+    Api, Disks, Driver, Fields, GateBuilder, Helm, Kubernetes, Output, PROVISIONER, Port, Process, Run, Scratch,
+    eventually, eventually_some, nodes, objects, repository, tools,
 };
 
 pub struct ClusterBuilder {
@@ -23,6 +23,7 @@ pub struct ClusterBuilder {
 }
 
 impl ClusterBuilder {
+    /// The controller manager gets `--feature-gates` too.
     pub fn api_server_flag(mut self, flag: &str) -> Self {
         self.api_server_flags.push(flag.to_owned());
         self
@@ -56,12 +57,13 @@ impl ClusterBuilder {
     pub fn start(self) -> Cluster {
         let mut plane = ControlPlane::start(self.kubernetes, &self.api_server_flags);
         let names: Vec<_> = self.drivers.iter().map(|driver| driver.name.clone()).collect();
+        let disks = Disks::default();
         let stand_ins = if self.has_nodes {
             for object in nodes::objects(&self.drivers) {
                 plane.api.create(&object).succeeds();
             }
             plane.start_scheduler_and_controllers();
-            Some(StandIns::all(plane.api.clone(), names))
+            Some(StandIns::all(plane.api.clone(), names, disks.clone()))
         } else if names.is_empty() {
             None
         } else {
@@ -69,10 +71,11 @@ impl ClusterBuilder {
                 plane.api.create(&objects::csi_driver(name)).succeeds();
             }
             plane.start_controllers();
-            Some(StandIns::without_nodes(plane.api.clone(), names, self.has_resizer))
+            Some(StandIns::without_nodes(plane.api.clone(), names, self.has_resizer, disks.clone()))
         };
         Cluster {
             _stand_ins: stand_ins,
+            disks,
             kubernetes: self.kubernetes,
             kubeconfig: plane.write_kubeconfig("admin", &plane.admin_token),
             plane,
@@ -82,6 +85,7 @@ impl ClusterBuilder {
 
 pub struct Cluster {
     _stand_ins: Option<StandIns>,
+    pub disks: Disks,
     plane: ControlPlane,
     kubernetes: Kubernetes,
     kubeconfig: String,
@@ -248,6 +252,12 @@ impl Cluster {
             let claim = self.api().read(&objects::claim(namespace, name)).json();
             (claim["status"]["phase"] == "Bound").then_some(claim)
         })
+    }
+
+    /// The name of a claim's volume, once it is Bound. A provisioned volume's disk has that name too.
+    #[track_caller]
+    pub fn volume_of(&self, namespace: &str, claim: &str) -> String {
+        self.wait_until_bound(namespace, claim).text("/spec/volumeName").to_owned()
     }
 
     /// Without nodes, does what the scheduler does for a WaitForFirstConsumer claim once its Pod has a node.

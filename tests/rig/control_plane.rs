@@ -167,17 +167,20 @@ impl ControlPlane {
     fn start_controller_manager(&mut self, controllers: &str) {
         let kubeconfig = self.write_kubeconfig("controllers", &self.controller_token);
         let mut manager = Process::spawn(
-            self.scratch.command(tools::server("kube-controller-manager", self.kubernetes)).args([
-                &format!("--kubeconfig={kubeconfig}"),
-                &format!("--controllers={controllers}"),
-                "--use-service-account-credentials",
-                "--leader-elect=false",
-                "--secure-port=0",
-                "--pvclaimbinder-sync-period=2s",
-                "--kube-api-qps=200",
-                "--kube-api-burst=400",
-                &format!("--flex-volume-plugin-dir={}", self.scratch.path("flex")),
-            ]),
+            self.scratch
+                .command(tools::server("kube-controller-manager", self.kubernetes))
+                .args([
+                    &format!("--kubeconfig={kubeconfig}"),
+                    &format!("--controllers={controllers}"),
+                    "--use-service-account-credentials",
+                    "--leader-elect=false",
+                    "--secure-port=0",
+                    "--pvclaimbinder-sync-period=2s",
+                    "--kube-api-qps=200",
+                    "--kube-api-burst=400",
+                    &format!("--flex-volume-plugin-dir={}", self.scratch.path("flex")),
+                ])
+                .args(self.api_server_flags.iter().filter(|flag| flag.starts_with("--feature-gates="))),
             &self.scratch.root().join("kube-controller-manager.log"),
         );
         eventually("the controllers run", || {

@@ -65,6 +65,11 @@ impl<'a> GateBuilder<'a> {
         self
     }
 
+    /// `keepDeleted`, for the chart and the server.
+    pub fn keep_deleted(self, period: &str) -> Self {
+        self.values(json!({"keepDeleted": period})).arg(format!("--keep-deleted={period}"))
+    }
+
     /// Another release's chart. [`Gate::binary`] is for its server.
     pub fn chart(mut self, path: &str) -> Self {
         self.chart = path.into();
@@ -108,6 +113,7 @@ impl<'a> GateBuilder<'a> {
             port,
             binary: BINARY.into(),
             args: self.args,
+            environment: Vec::new(),
             kubeconfig: cluster.kubeconfig_for(NAME, NAME),
             api: cluster.api().clone(),
             spawned: 0,
@@ -123,6 +129,8 @@ pub struct Gate {
     pub binary: String,
     /// The flags that the next replica gets.
     pub args: Vec<String>,
+    /// The variables that the next replica gets.
+    pub environment: Vec<(&'static str, String)>,
     /// The path of the kubeconfig that the next replica gets.
     pub kubeconfig: String,
     balancer: Option<Balancer>,
@@ -148,7 +156,7 @@ impl Gate {
         self.spawned += 1;
         let log = self.scratch.root().join(format!("gate-{}.log", self.spawned));
         let mut serve = self.scratch.command(&self.binary);
-        serve.env("KUBECONFIG", &self.kubeconfig).arg("serve").args(&self.args);
+        serve.env("KUBECONFIG", &self.kubeconfig).envs(self.environment.clone()).arg("serve").args(&self.args);
         let replica = Replica::spawn(&mut serve, port, &log);
         if let Some(balancer) = &self.balancer {
             balancer.add(&replica);

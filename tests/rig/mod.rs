@@ -56,7 +56,7 @@ pub use prometheus::Prometheus;
 pub use replica::Replica;
 pub use scratch::Scratch;
 pub use slot::Slot;
-pub use stand_ins::PROVISIONER;
+pub use stand_ins::{Disks, FINALIZER, PROVISIONER};
 pub use tools::{Helm, Kubernetes};
 pub use wait::{eventually, eventually_some};
 pub use wire::Wire;

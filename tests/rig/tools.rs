@@ -121,6 +121,11 @@ pub fn syft() -> PathBuf {
     from_conda("syft", "1.44.0")
 }
 
+/// For `LD_PRELOAD`: gives a program a clock of its own.
+pub fn libfaketime() -> PathBuf {
+    Tool::new("faketime", "libfaketime", "0.9.8").find().with_file_name("../lib/faketime/libfaketimeMT.so.1")
+}
+
 /// A program whose package has its name.
 pub fn from_conda(program: &'static str, version: &'static str) -> PathBuf {
     Tool::new(program, program, version).find()

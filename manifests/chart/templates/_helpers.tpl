@@ -33,6 +33,12 @@ namespace: {{ .Release.Namespace | quote }}
 {{- if contains ":" $address }}[{{ $address }}]{{ else }}{{ $address }}{{ end }}
 {{- end }}
 
+{{/* The period; empty when nothing is kept. */}}
+{{- define "storage-gate.keepDeleted" -}}
+{{- $period := .Values.keepDeleted | default "" | toString }}
+{{- if regexMatch "[1-9]" $period }}{{ $period }}{{ end }}
+{{- end }}
+
 {{/* The Secret to mount; empty when the server keeps its own CA. */}}
 {{- define "storage-gate.tlsSecret" -}}
 {{- if eq .Values.certificates.source "cert-manager" }}{{ .Values.name }}-tls

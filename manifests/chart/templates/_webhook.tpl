@@ -9,6 +9,13 @@
 {{- if eq .Values.certificates.source "cert-manager" }}
 {{- $_ := set $annotations "cert-manager.io/inject-ca-from" (printf "%s/%s" .Release.Namespace .Values.name) }}
 {{- end }}
+{{- /* `storage-gate volumes` reads these. */}}
+{{- with include "storage-gate.keepDeleted" . }}
+{{- $_ := set $annotations "storage-gate.dev/keep-deleted" . }}
+{{- with $.Values.keepDeletedMaxSize }}
+{{- $_ := set $annotations "storage-gate.dev/keep-deleted-max-size" . }}
+{{- end }}
+{{- end }}
 {{- with $annotations }}
 annotations:
   {{- toYaml . | nindent 2 }}
@@ -16,7 +23,7 @@ annotations:
 {{- end }}
 
 {{/*
-What all webhook entries share. Takes root and path, and optionally failurePolicy, and
+What all webhook entries share. Takes root and path, and optionally failurePolicy, longestWait in seconds, and
 defaultClassLabel (Exists or DoesNotExist) to select namespaces by that label.
 caBundle is left out unless the user gives it, so that the field has one owner.
 */}}
@@ -25,7 +32,7 @@ caBundle is left out unless the user gives it, so that the field has one owner.
 admissionReviewVersions: [v1]
 sideEffects: NoneOnDryRun
 failurePolicy: {{ .failurePolicy | default $values.failurePolicy }}
-timeoutSeconds: {{ $values.timeoutSeconds }}
+timeoutSeconds: {{ min $values.timeoutSeconds (.longestWait | default 30) }}
 clientConfig:
   {{- if $values.externalUrl }}
   url: {{ print (trimSuffix "/" $values.externalUrl) .path | quote }}

@@ -12,6 +12,9 @@
 {{- $skip = append $skip .alert -}}
 {{- end -}}
 {{- end -}}
+{{- if not (include "storage-gate.keepDeleted" .) -}}
+{{- $skip = append $skip "StorageGateVolumeNotKept" -}}
+{{- end -}}
 {{- range $skip -}}
 {{- if not (hasKey $rules .) -}}
 {{- fail (printf "alerts.skip: %s is not one of %s" . (keys $rules | sortAlpha | join ", ")) -}}

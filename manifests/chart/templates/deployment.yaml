@@ -68,6 +68,12 @@ spec:
             {{- with .Values.expectedClass }}
             - --expected-class={{ . }}
             {{- end }}
+            {{- with include "storage-gate.keepDeleted" . }}
+            - --keep-deleted={{ . }}
+            {{- with $.Values.keepDeletedMaxSize }}
+            - --keep-deleted-max-size={{ . }}
+            {{- end }}
+            {{- end }}
             {{- if .Values.config }}
             - --config=/etc/storage-gate/config/config.yaml
             {{- end }}

@@ -15,6 +15,17 @@
 {{- fail "a NetworkPolicy does not apply to hostNetwork pods: turn one of them off" }}
 {{- end }}
 
+{{- with .Values.keepDeleted }}
+{{- if not (regexMatch "^(0|([0-9]{1,8}[smhdw])+)$" (toString .)) }}
+{{- fail (printf "keepDeleted: %q is not a duration: write it as 7d or 12h" (toString .)) }}
+{{- end }}
+{{- end }}
+{{- with .Values.keepDeletedMaxSize }}
+{{- if not (regexMatch "^([1-9][0-9]*([.][0-9]+)?|0[.][0-9]*[1-9])[MGTP]i?$" .) }}
+{{- fail (printf "keepDeletedMaxSize: %q is not a size: write it as 500Gi or 2Ti" .) }}
+{{- end }}
+{{- end }}
+
 {{- if eq $certificates.source "secret" }}
 {{- if not (or $certificates.secretName .Values.externalUrl) }}
 {{- fail "certificates.source=secret needs certificates.secretName" }}

@@ -46,6 +46,12 @@ rules:
   - apiGroups: [events.k8s.io]
     resources: [events]
     verbs: [create]
+  {{- if include "storage-gate.keepDeleted" . }}
+  # To set the reclaim policy and the mark of a deleted PVC's volume.
+  - apiGroups: [""]
+    resources: [persistentvolumes]
+    verbs: [patch]
+  {{- end }}
   {{- if eq .Values.certificates.source "self" }}
   # To keep caBundle filled in. RBAC cannot narrow a patch to one field.
   - apiGroups: [admissionregistration.k8s.io]

@@ -74,3 +74,29 @@ webhooks:
         apiVersions: [v1, v1beta2]
         resources: [kustomizations]
         operations: [CREATE, UPDATE]
+  {{- if include "storage-gate.keepDeleted" . }}
+  # Both always admit and fail open: no deletion depends on the gate.
+  {{- $keep := dict "root" . "path" "/keep" "failurePolicy" "Ignore" "longestWait" 2 }}
+  - name: deletions.storage-gate.dev
+    {{- include "storage-gate.webhook" $keep | nindent 4 }}
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [persistentvolumeclaims]
+        operations: [DELETE]
+  - name: kept-volumes.storage-gate.dev
+    {{- include "storage-gate.webhook" $keep | nindent 4 }}
+    objectSelector:
+      matchExpressions:
+        - {key: storage-gate.dev/kept, operator: Exists}
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [persistentvolumes]
+        operations: [UPDATE, DELETE]
+    {{- if include "storage-gate.hasMatchConditions" . }}
+    matchConditions:
+      - name: not-by-the-gate
+        expression: "request.userInfo.username != 'system:serviceaccount:{{ .Release.Namespace }}:{{ .Values.name }}'"
+    {{- end }}
+  {{- end }}

@@ -3,7 +3,7 @@
 use super::analysis::{Analysis, GRACE_SECONDS};
 use crate::doctor::facts::{Progress, Reason};
 use crate::doctor::problem::Problem;
-use crate::model::{Body, Claim, Kind, ObjectRef, Volume, text, unix_seconds};
+use crate::model::{Body, Claim, KeepMark, Kind, ObjectRef, Volume, text, unix_seconds};
 use crate::rules::Command;
 use crate::rules::stuck::deletion_blocked;
 
@@ -57,11 +57,13 @@ fn used_claim(id: &ObjectRef, claim: &Claim, analysis: &Analysis<'_>) -> Option<
     let advice = "A deletion cannot be undone, and it finishes once those pods are deleted.";
     let problem =
         Problem::error(&deletion_blocked::RULE, id, message).with_evidence([format!("Its pods: {names}.{ended}")]);
-    let again = format!(
-        "To use the data again, then create the PVC again with volumeName: {}.",
-        text::yaml(&claim.spec.volume_name)
-    );
-    Some(match analysis.cx.cluster.volume(&claim.spec.volume_name).present() {
+    let volume = ObjectRef::new(Kind::PersistentVolume, "", &claim.spec.volume_name);
+    let again = format!("To use the data again, then run `{}`.", Command::ours("restore", &volume, ["--create"]));
+    Some(match analysis.cx.cluster.volume(&volume.name).present() {
+        Some(volume) if let Some(mark) = KeepMark::in_force_on(&volume) => {
+            let stay = text::period(mark.stay(&volume, analysis.engine.now));
+            problem.fix(format!("{advice} The gate keeps its volume for {stay} after that. {again}"), [])
+        }
         Some(volume) if volume.spec.persistent_volume_reclaim_policy == "Retain" => {
             problem.fix(format!("{advice} Its volume is retained. {again}"), [])
         }

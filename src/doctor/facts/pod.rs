@@ -55,9 +55,13 @@ impl Pod {
         self.claims.iter().map(|name| ObjectRef::new(Kind::PersistentVolumeClaim, &self.id.namespace, name))
     }
 
+    pub fn has_ended(&self) -> bool {
+        self.phase == Phase::Ended
+    }
+
     /// Whether it neither has ended nor is on its way out.
     pub fn is_live(&self) -> bool {
-        !self.is_deleted && self.phase != Phase::Ended
+        !self.is_deleted && !self.has_ended()
     }
 
     /// Whether its volumes are yet to be mounted.

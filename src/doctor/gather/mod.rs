@@ -10,7 +10,7 @@ use anyhow::Context;
 use kube::api::ListParams;
 
 use self::progress::Progress;
-use super::facts::{Attachment, Facts, GateState, HelmRecords, NotChecked, missed_kind};
+use super::facts::{Attachment, Facts, GateState, HelmRecords, NotChecked, Pods, missed_kind};
 use super::quote;
 use crate::cluster::snapshot::{self, Coverage, Unread};
 use crate::cluster::{Listing, ReadError, Reader};
@@ -158,6 +158,13 @@ async fn read_core(
         Ok(all_decoded)
     };
     snapshot::list_where_allowed(namespaces, list).await.with_context(|| format!("cannot list {resource}"))
+}
+
+/// The pods with storage in a namespace, or in all if it is empty. Tells whether each could be decoded.
+pub async fn read_pods(reader: &Reader, namespace: &str, into: &mut Pods) -> Result<bool, ReadError> {
+    let mut all_decoded = true;
+    reader.list_json(&Listing::all(Kind::Pod).within(namespace), |json| all_decoded &= into.add(json).is_ok()).await?;
+    Ok(all_decoded)
 }
 
 /// Returns why some were not read.

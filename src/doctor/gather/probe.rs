@@ -4,36 +4,19 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use hyper::{Request, StatusCode, header};
-use kube::api::ListParams;
-use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::cluster::Reader;
 use crate::cluster::gate_protocol::{self, Webhook};
-use crate::cluster::{ReadError, Reader};
+use crate::cluster::webhooks::{self, Entry, Installed};
 use crate::doctor::facts::{Facts, GateState, Installation, Outage};
 use crate::doctor::quote::on_one_line;
-use crate::model::{Kind, Meta, Selector};
+use crate::model::Kind;
 
-const CONFIGURATIONS: &str = "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations";
 /// The configurations can have any name, and their entries always end in this.
 const DOMAIN: &str = ".storage-gate.dev";
 /// Above the API server's own limit on a write.
 const TIMEOUT: Duration = Duration::from_secs(40);
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Configuration {
-    metadata: Meta,
-    webhooks: Vec<Entry>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Entry {
-    name: String,
-    namespace_selector: Selector,
-    client_config: Value,
-}
 
 struct Reply {
     status: StatusCode,
@@ -42,13 +25,13 @@ struct Reply {
 }
 
 pub async fn gate(reader: &Reader, facts: &Facts) -> GateState {
-    let installed = match find(reader).await {
+    let installed = match webhooks::find(reader, gate_protocol::CLAIMS_ENTRY).await {
         Ok(None) => return GateState::NotInstalled,
         Ok(found) => found,
         // An answer would still prove it.
         Err(_) => None,
     };
-    let entry = installed.as_ref().map(|(_, entry)| entry);
+    let entry = installed.as_ref().map(|installed| &installed.entry);
     let Some(namespace) = guarded_namespace(facts, entry, reader.client.default_namespace()) else {
         return GateState::NotChecked("its webhooks leave out every namespace that could take the dry run".into());
     };
@@ -57,18 +40,6 @@ pub async fn gate(reader: &Reader, facts: &Facts) -> GateState {
         Ok(reply) => interpret(&reply, installed),
         Err(error) => GateState::NotChecked(format!("the dry run failed: {}", on_one_line(&format!("{error:#}")))),
     }
-}
-
-/// The name of the gate's configuration, and its entry for claims.
-async fn find(reader: &Reader) -> Result<Option<(String, Entry)>, ReadError> {
-    let mut found = None;
-    let each = |json: &str| {
-        let Configuration { metadata, webhooks } = serde_json::from_str(json).unwrap_or_default();
-        let entry = webhooks.into_iter().find(|entry| entry.name.strip_suffix(DOMAIN) == Some("claims"));
-        found = found.take().or(entry.map(|entry| (metadata.name, entry)));
-    };
-    reader.list_path(CONFIGURATIONS, ListParams::default(), false, each).await?;
-    Ok(found)
 }
 
 /// Silence from a namespace that the webhooks leave out would prove nothing.
@@ -112,7 +83,7 @@ async fn dry_run(reader: &Reader, namespace: &str) -> anyhow::Result<Reply> {
     })
 }
 
-fn interpret(reply: &Reply, installed: Option<(String, Entry)>) -> GateState {
+fn interpret(reply: &Reply, installed: Option<Installed>) -> GateState {
     let reached = |webhook: &Webhook| reply.warnings.contains(&gate_protocol::proof(*webhook));
     let both = [Webhook::Mutate, Webhook::Validate];
     if both.iter().all(reached) {
@@ -140,9 +111,9 @@ fn interpret(reply: &Reply, installed: Option<(String, Entry)>) -> GateState {
     )
 }
 
-fn installation(installed: Option<(String, Entry)>) -> Installation {
+fn installation(installed: Option<Installed>) -> Installation {
     let (name, client) =
-        installed.map_or(("storage-gate".into(), Value::Null), |(name, entry)| (name, entry.client_config));
+        installed.map_or(("storage-gate".into(), Value::Null), |it| (it.metadata.name, it.entry.client_config));
     Installation {
         name,
         namespace: client["service"]["namespace"].as_str().map(str::to_owned),

@@ -18,6 +18,7 @@ family! {
     driver_not_registered,
     volume_cannot_bind,
     no_matching_volume,
+    claim_starts_empty,
     removed_volume_plugin,
     size_without_unit,
 }

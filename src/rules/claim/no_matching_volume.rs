@@ -40,7 +40,7 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
         return;
     }
     let message = format!("{cause}, and no unbound static PV matches it.");
-    if let Some(volume) = released::left_by_earlier(claim, cx) {
+    if let Some(volume) = released::left_by_earlier(claim, cx).pop() {
         let (name, reasons) = (text::quoted(&volume.metadata.name), shortfalls(&volume, claim));
         let unfit =
             (!reasons.is_empty()).then(|| format!("The PVC must also fit that volume: {}.", reasons.join("; ")));

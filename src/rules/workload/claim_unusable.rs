@@ -31,8 +31,7 @@ fn check(pods: &Pods<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
             (
                 "is being deleted",
                 "To keep its data, first set its volume's persistentVolumeReclaimPolicy to Retain. Then stop the pods that \
-                 use it. Once it is gone, remove uid from the volume's claimRef, and only then create the PVC again, or it \
-                 gets a new, empty volume.",
+                 use it. Once it is gone, `storage-gate restore --create` creates it again with that volume.",
             )
         } else if claim.status.phase == "Lost" {
             ("has lost its volume", "Restore the PersistentVolume under its old name, or use another PVC.")

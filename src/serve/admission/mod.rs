@@ -21,6 +21,7 @@ mod trial;
 mod uninstall;
 mod validate;
 
+pub use caller::is_controller;
 pub use decide::resolve;
 pub use decision::{Decision, Outcome, Skipped, Would};
 pub use hold::{HeldClaims, Wait};

@@ -110,8 +110,22 @@ impl<'a> Review<'a> {
 
     /// `None` for whatever we keep out of, however the webhooks came to be configured.
     pub fn kind(&self) -> Option<Kind> {
-        let writes = matches!(&*self.operation, "CREATE" | "UPDATE") && self.sub_resource.is_empty();
-        Kind::find(&self.kind.group, &self.kind.kind).filter(|kind| writes && kind.is_judged())
+        let writes = matches!(&*self.operation, "CREATE" | "UPDATE");
+        self.stored_kind().filter(|kind| writes && kind.is_judged())
+    }
+
+    /// The object's kind, whatever the operation.
+    pub fn stored_kind(&self) -> Option<Kind> {
+        Kind::find(&self.kind.group, &self.kind.kind).filter(|_| self.sub_resource.is_empty())
+    }
+
+    pub fn is_deletion(&self) -> bool {
+        self.operation == "DELETE"
+    }
+
+    /// The object that is updated or deleted.
+    pub fn stored_json(&self) -> Option<&'a str> {
+        self.old_object.map(RawValue::get)
     }
 
     pub fn change(&self, kind: Kind) -> serde_json::Result<Change> {
@@ -133,7 +147,7 @@ impl<'a> Review<'a> {
     }
 
     /// The stored and the new object, with the fields that the model leaves out.
-    pub(super) fn whole_objects(&self) -> Option<[serde_json::Value; 2]> {
+    pub fn whole_objects(&self) -> Option<[serde_json::Value; 2]> {
         let parse = |raw: Option<&RawValue>| serde_json::from_str(raw?.get()).ok();
         Some([parse(self.old_object)?, parse(self.object)?])
     }

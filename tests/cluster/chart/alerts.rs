@@ -11,7 +11,11 @@ const AUDIT_ALERTS: [&str; 2] = ["StorageGateStuck", "StorageGateAuditStale"];
 
 /// Those of the server.
 fn rules() -> Value {
-    find(&render(&json!({"alerts": {"enabled": true}, "audit": {"enabled": false}})), "PrometheusRule")["spec"].clone()
+    find(
+        &render(&json!({"alerts": {"enabled": true}, "audit": {"enabled": false}, "keepDeleted": "7d"})),
+        "PrometheusRule",
+    )["spec"]
+        .clone()
 }
 
 pub fn audit_rules() -> Value {
@@ -35,7 +39,7 @@ fn assert_rule_tests_pass(rules: Value, count: usize, tests: String) {
 #[test]
 fn fire_when_they_should_and_not_otherwise() {
     let tests = |file: &str| fs::read_to_string(repository(&format!("tests/fixtures/{file}"))).unwrap();
-    assert_rule_tests_pass(rules(), 7, tests("alerts-test.yaml"));
+    assert_rule_tests_pass(rules(), 8, tests("alerts-test.yaml"));
     assert_rule_tests_pass(audit_rules(), 2, tests("audit-alerts-test.yaml"));
 }
 
@@ -90,5 +94,5 @@ fn assert_slow_alert(metrics: &Metrics, seconds: f64, fires: bool) {
         "exp_samples": [{"labels": "{}", "value": u8::from(fires)}],
     });
     let test = json!({"interval": "1m", "input_series": series.collect::<Vec<_>>(), "promql_expr_test": [firing]});
-    assert_rule_tests_pass(rules(), 7, json!({"rule_files": ["rules.json"], "tests": [test]}).to_string());
+    assert_rule_tests_pass(rules(), 8, json!({"rule_files": ["rules.json"], "tests": [test]}).to_string());
 }

@@ -1,8 +1,10 @@
 //! Stand-ins for CSI sidecars and the kubelet. Their messages are worded as in those programs' source.
 
 mod attacher;
+mod disks;
 mod kubelet;
 mod provisioner;
+mod reclaimer;
 mod resizer;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -13,6 +15,8 @@ use std::time::{Duration, SystemTime};
 use serde_json::{Value, json};
 
 use super::{Api, Fields, Listing};
+pub use disks::Disks;
+pub use reclaimer::FINALIZER;
 
 /// The driver that the classes in [`super::objects`] name.
 pub const PROVISIONER: &str = "stand-in.example.com";
@@ -24,9 +28,10 @@ pub struct StandIns {
 }
 
 impl StandIns {
-    pub fn without_nodes(api: Api, drivers: Vec<String>, has_resizer: bool) -> Self {
+    pub fn without_nodes(api: Api, drivers: Vec<String>, has_resizer: bool, disks: Disks) -> Self {
         Self::start(api, move |cluster| {
-            provisioner::pass(cluster, &drivers);
+            provisioner::pass(cluster, &drivers, &disks);
+            reclaimer::pass(cluster, &drivers, &disks);
             if has_resizer {
                 resizer::pass(cluster, &drivers);
             }
@@ -34,11 +39,12 @@ impl StandIns {
     }
 
     /// Only `drivers` have sidecars.
-    pub fn all(api: Api, drivers: Vec<String>) -> Self {
+    pub fn all(api: Api, drivers: Vec<String>, disks: Disks) -> Self {
         Self::start(api, move |cluster| {
             // First, so that the claims it sees are no older than the pods.
             kubelet::pass(cluster);
-            provisioner::pass(cluster, &drivers);
+            provisioner::pass(cluster, &drivers, &disks);
+            reclaimer::pass(cluster, &drivers, &disks);
             attacher::pass(cluster, &drivers);
             resizer::pass(cluster, &drivers);
         })

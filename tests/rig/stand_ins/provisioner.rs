@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::{hash, registration, warn};
+use super::{Disks, hash, registration, warn};
 use crate::rig::objects::{self, With};
 use crate::rig::{Fields, Listing};
 
-pub fn pass(cluster: &Listing<'_>, drivers: &[String]) {
+pub fn pass(cluster: &Listing<'_>, drivers: &[String], disks: &Disks) {
     for claim in cluster.all("PersistentVolumeClaim") {
         let driver = claim.text("/metadata/annotations/volume.kubernetes.io~1storage-provisioner");
         if claim["spec"]["volumeName"].is_string() || !drivers.iter().any(|served| served == driver) {
@@ -16,7 +16,9 @@ pub fn pass(cluster: &Listing<'_>, drivers: &[String]) {
             Ok(affinity) => {
                 let policy = cluster.get("StorageClass", "", class_name(claim)).map(|class| &class["reclaimPolicy"]);
                 let spec = json!({"nodeAffinity": affinity, "persistentVolumeReclaimPolicy": policy});
-                cluster.api.create(&volume(claim, driver).with(json!({"spec": spec})));
+                let volume = volume(claim, driver).with(json!({"spec": spec}));
+                disks.create(volume.text("/spec/csi/volumeHandle"));
+                cluster.api.create(&volume);
             }
             Err(cause) => {
                 let message = format!("error generating accessibility requirements: {cause}");

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::model::{Body, FieldPath, Kind, Labels, Object, ObjectRef, VolumeSource, Workload, keys};
+use crate::model::{Body, FieldPath, Kind, Labels, Object, ObjectRef, Volume, VolumeSource, Workload, keys};
 use crate::view::{Filter, Query, Store};
 
 /// In bytes of text. A StatefulSet with three claim templates has about 5,000.
@@ -16,7 +16,7 @@ const MAX_CLUSTER_SCOPED_SIZE: usize = 128 << 10;
 /// A dropped object that answers more queries than this is taken to answer all in its namespace.
 const MAX_MARKS: usize = 32;
 
-pub struct Kept {
+pub struct Contents {
     pub store: Store,
     /// For each object that is too large, the hashes of the queries that it would answer.
     dropped: HashMap<ObjectRef, Vec<u64>>,
@@ -45,7 +45,7 @@ impl Form {
     }
 }
 
-impl Kept {
+impl Contents {
     pub fn new(kind: Kind) -> Self {
         // Each index costs a third as much as the workload itself, and the cache never answers these in full.
         let unindexed: &[_] =
@@ -116,7 +116,9 @@ pub fn is_too_large(object: &Object) -> bool {
 /// Whether the cache keeps every object that answers the query.
 pub fn keeps_all_of(query: &Query<'_>) -> bool {
     match query.kind {
-        Kind::PersistentVolume => query.filter.is_about_unbound_volumes(),
+        Kind::PersistentVolume => {
+            query.filter.is_about_unbound_volumes() || matches!(query.filter, Filter::ReleasedFrom | Filter::KeptFor)
+        }
         kind if Kind::WORKLOADS.contains(&kind) => {
             query.filter.is_about_users() || query.filter == Filter::MakingClaims
         }
@@ -124,12 +126,17 @@ pub fn keeps_all_of(query: &Query<'_>) -> bool {
     }
 }
 
+/// Volumes in ordinary use are too many to hold.
+pub fn keeps(volume: &Volume) -> bool {
+    volume.is_unbound() || volume.is_released() || volume.has_keep_label()
+}
+
 /// `None` for an object that no rule asks the cache for.
 fn trimmed(mut object: Object) -> Option<Object> {
     object.trim();
     match &mut object.body {
         Body::Class(_) | Body::Node(_) => return Some(object),
-        Body::Volume(volume) => return volume.is_unbound().then_some(object),
+        Body::Volume(volume) => return keeps(volume).then_some(object),
         Body::Workload(workload) if workload.has_lasting_claims() => {
             trim_workload(Arc::make_mut(workload));
             return Some(object);
@@ -181,7 +188,7 @@ mod tests {
 
     #[test]
     fn what_is_dropped_is_unknown_until_it_shrinks() {
-        let mut kept = Kept::new(Kind::Deployment);
+        let mut contents = Contents::new(Kind::Deployment);
         let users = |namespace, claim| Query::new(Kind::Deployment, Filter::NamingClaim, namespace, claim);
         // Its claims and labels, whether it is kept, and whether the users of its own and of another claim are unknown.
         for (claims, labels, expected) in [
@@ -191,11 +198,15 @@ mod tests {
             (20, 20, (true, false, false)),
         ] {
             let object = deployment(claims, labels);
-            kept.set(object.reference(), Form::of(object));
+            contents.set(object.reference(), Form::of(object));
             let (own, other) = (users("shop", "data-0"), users("shop", "other"));
-            let is_kept = !kept.store.ask(&own).objects().is_empty();
-            assert_eq!((is_kept, kept.has_dropped(&own), kept.has_dropped(&other)), expected, "{claims}, {labels}");
-            assert!(!kept.has_dropped(&users("elsewhere", "data-0")) && kept.marks.len() <= MAX_MARKS + 1);
+            let is_kept = !contents.store.ask(&own).objects().is_empty();
+            assert_eq!(
+                (is_kept, contents.has_dropped(&own), contents.has_dropped(&other)),
+                expected,
+                "{claims}, {labels}"
+            );
+            assert!(!contents.has_dropped(&users("elsewhere", "data-0")) && contents.marks.len() <= MAX_MARKS + 1);
         }
     }
 }

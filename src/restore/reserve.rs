@@ -1,0 +1,144 @@
+//! Reserves Released volumes for their PVCs, and with `--create` makes those.
+
+use anyhow::{Context, bail, ensure};
+use serde_json::{Value, json};
+
+use super::choice::{Mode, Request};
+use super::successor::Successor;
+use super::survey::{Found, State, Survey};
+use crate::action::{Action, Failure, Live, Objects};
+use crate::doctor::{self, Pods};
+use crate::model::{KeepMark, Kind, Object, ObjectRef, SavedClaim, Volume};
+use crate::rules::Command;
+use crate::rules::binding::{shortfalls, volume_ref};
+
+pub async fn plan(
+    volumes: &[&Found<'_>],
+    request: &Request,
+    survey: &Survey<'_>,
+    objects: &Objects,
+    action: &mut Action,
+) -> anyhow::Result<()> {
+    let targets: Vec<_> = (volumes.iter().filter(|found| found.state != State::Bound))
+        .map(|found| (*found, survey.claim_id(request.to.as_deref().unwrap_or(found.claim_name()))))
+        .collect();
+    if volumes.is_empty() {
+        action.notes.push("It has no Released volume to get back.".into());
+    }
+    let mut pods = Pods::default();
+    if targets.iter().any(|(_, id)| survey.claim(&id.name).is_some()) {
+        let namespace = survey.namespace_id().name;
+        let read = doctor::read_pods(&objects.reader, &namespace, &mut pods).await;
+        read.map_err(Failure::from).context("cannot tell which pods use the PVC")?;
+    }
+    let reserved = match request.subject_of(Kind::PersistentVolume) {
+        Some(_) if !targets.is_empty() => read_reserved(objects).await?,
+        _ => survey.volumes.iter().filter(|it| it.state == State::Reserved).map(|it| it.live.object.clone()).collect(),
+    };
+    let mut awaited = Vec::new();
+    for (found, id) in &targets {
+        ensure_no_rival(found, id, &reserved)?;
+        let present = survey.claim(&id.name);
+        let mut mark = found.mark.clone();
+        // What the app's owner has made most recently is what it will accept.
+        let fitting = present.filter(|(_, claim)| shortfalls(found.volume, claim).is_empty());
+        let saved = fitting.map(|(live, _)| SavedClaim::of(live.meta(), &live.json["spec"]));
+        let saved = saved.or(mark.as_ref().map(|mark| mark.claim.clone()));
+        if let (Some(mark), Some(saved)) = (&mut mark, &saved) {
+            mark.claim = saved.clone();
+        }
+        let text = format!("Reserve {} for the {id}", found.describe());
+        found.patch(text, KeepMark::reserving(mark.as_ref(), id), action);
+        if !found.volume.is_retained() {
+            action
+                .notes
+                .push(format!("The {} is at Delete, so its driver may be deleting the disk already.", found.id()));
+        }
+        let successor = present.map(|(live, claim)| Successor { live, claim, found, pods: &pods });
+        match successor {
+            Some(successor) if !successor.live.is_being_deleted() => successor.advise(survey, objects, action).await?,
+            _ if request.mode == Mode::Create => {
+                if let Some(successor) = successor {
+                    successor.await_deletion(action)?;
+                }
+                create(found, id, saved, survey, action)?;
+                awaited.push((id, found.id()));
+            }
+            _ => action.afterwards.push(format!(
+                "Install the app again. The {id} gets its old data if it asks for at most {} and the same modes.",
+                found.volume.capacity()
+            )),
+        }
+    }
+    awaited.into_iter().for_each(|(id, volume)| action.await_binding(id, volume));
+    if action.has_steps() {
+        let secrets = "Only the data on the volumes comes back. Secrets, such as generated passwords, do not.";
+        action.notes.push(secrets.into());
+    }
+    Ok(())
+}
+
+async fn read_reserved(objects: &Objects) -> anyhow::Result<Vec<Object>> {
+    let unbound = objects.list(Kind::PersistentVolume, "", |it| it.as_a().is_some_and(Volume::is_unbound)).await;
+    Ok(unbound.context("cannot read the PersistentVolumes")?.into_iter().map(|live| live.object).collect())
+}
+
+/// Of two volumes that are reserved for one name, Kubernetes would bind either.
+fn ensure_no_rival(found: &Found<'_>, id: &ObjectRef, reserved: &[Object]) -> anyhow::Result<()> {
+    let is_rival = |volume: &&Volume| {
+        let is_for_it =
+            volume.spec.claim_ref.as_ref().is_some_and(|to| to.name == id.name && to.namespace == id.namespace);
+        is_for_it && volume.metadata.name != found.volume.metadata.name
+    };
+    let Some(rival) = reserved.iter().filter_map(Object::as_a).find(is_rival).map(volume_ref) else { return Ok(()) };
+    let elsewhere = Command::ours("restore", &rival, ["--to", &format!("{}-other", id.name)]);
+    bail!("the {rival} is reserved for the {id} already. To change that, first give it another name: {elsewhere}")
+}
+
+fn create(
+    found: &Found<'_>,
+    id: &ObjectRef,
+    saved: Option<SavedClaim>,
+    survey: &Survey<'_>,
+    action: &mut Action,
+) -> anyhow::Result<()> {
+    ensure!(
+        survey.namespace.as_ref().is_some_and(|namespace| !namespace.is_being_deleted()),
+        "the {} is gone or is being deleted. Create it again with `{}`, and then run: {}",
+        survey.namespace_id(),
+        Command::create_namespace(&id.namespace),
+        found.create_command(id)
+    );
+    if saved.is_none() {
+        action.notes.push(format!(
+            "The labels of the old PVC are not known, so Helm will refuse to install over the {id}. For a PVC that a \
+            chart makes, leave out --create."
+        ));
+    }
+    let SavedClaim { labels, annotations, spec } = saved.unwrap_or_default();
+    let mut spec = if spec.is_object() { spec } else { spec_for(found.live) };
+    spec["volumeName"] = found.volume.metadata.name.as_str().into();
+    let claim = json!({
+        "apiVersion": "v1",
+        "kind": "PersistentVolumeClaim",
+        "metadata": {"namespace": id.namespace, "name": id.name, "labels": labels, "annotations": annotations},
+        "spec": spec,
+    });
+    if Object::decode(id.kind, &claim)?.meta().argo_instance().is_some() {
+        action.notes.push(format!("Argo CD prunes the {id} again unless the repository has it."));
+    }
+    action.create_claim(id.clone(), claim);
+    Ok(())
+}
+
+/// That of a PVC that asks for just what the volume has.
+fn spec_for(volume: &Live) -> Value {
+    let spec = &volume.json["spec"];
+    json!({
+        "accessModes": spec["accessModes"],
+        "resources": {"requests": spec["capacity"]},
+        "storageClassName": volume.object.as_a().map_or("", Volume::class_name),
+        "volumeAttributesClassName": spec["volumeAttributesClassName"],
+        "volumeMode": spec["volumeMode"],
+    })
+}

@@ -1,0 +1,70 @@
+use crate::rules::binding::{matching_volume, unfit_reservation, volume_ref};
+use crate::rules::prelude::*;
+use crate::rules::shared::released;
+
+pub static RULE: Rule = Rule {
+    id: "claim-starts-empty",
+    summary: "A new PVC gets an empty volume, while the data of an earlier PVC of its name is still there",
+    severities: Severities::Warn,
+    effect: Effect::Unnoticed,
+    traits: &[],
+    explanation: "Kubernetes never gives a Released volume to a new PVC, so an app that is installed again starts without \
+        its data. `storage-gate restore` reserves the old volume. If the app has started already, it also prints the \
+        steps that replace the empty PVC. A PVC with a data source, and a pod's ephemeral volume, are left alone.",
+    example: Example(&[
+        EBS_DRIVER,
+        EBS_CLASS,
+        DEFAULT,
+        "\
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: pvc-5d0e7c52, annotations: {pv.kubernetes.io/provisioned-by: ebs.csi.aws.com}}
+status: {phase: Released} # bad
+spec:
+  claimRef: {namespace: shop, name: data, uid: 5d0e7c52} # bad
+  claimRef: {namespace: shop, name: data} # good
+  storageClassName: gp3
+  accessModes: [ReadWriteOnce]
+  capacity: {storage: 10Gi}
+  csi: {driver: ebs.csi.aws.com, volumeHandle: vol-0a1b2c3d}
+",
+        CLAIM,
+        TEN_GI,
+    ]),
+};
+
+pub(super) const CHECKS: &[Check] = &[Check::Claim(check)];
+
+fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
+    let claim = resolved.claim;
+    let volumes = released::left_by_earlier(claim, cx);
+    let Some(volume) = volumes.first() else { return };
+    if claim.origin().is_some() || claim.is_ephemeral() || claim.metadata.namespace.is_empty() {
+        return;
+    }
+    let Some(class) = resolved.provisioning(cx).filter(|class| !class.never_provisions()) else { return };
+    // A volume that is reserved and does not fit is `volume-cannot-bind`.
+    if !matching_volume(claim, class.class.name(), cx).is_absent() || unfit_reservation(claim, cx).is_some() {
+        return;
+    }
+    let lead = "To get the old data back";
+    let (which, fix) = match volumes.len() {
+        1 => (
+            format!("The PersistentVolume {} still has", text::quoted(&volume.metadata.name)),
+            Fix::run(lead, [Command::ours("restore", &volume_ref(volume), [])]),
+        ),
+        count => {
+            let id = ObjectRef::of(Kind::PersistentVolumeClaim, &claim.metadata);
+            (format!("{count} Released volumes still have"), Fix::run(lead, [Command::ours("restore", &id, [])]))
+        }
+    };
+    let marks = volumes.iter().filter_map(|volume| Some((KeepMark::in_force_on(volume)?, volume)));
+    let deadlines = marks.filter_map(|(mark, volume)| match mark.state {
+        KeepState::Released { since } => Some(mark.deadline(volume, since)),
+        _ => None,
+    });
+    let until = deadlines.min().map(|deadline| format!(", until {}", text::time(deadline))).unwrap_or_default();
+    let message = format!("The PVC gets a new, empty volume. {which} the data of an earlier PVC of this name{until}.");
+    out.warn(path!["metadata", "name"], message, fix).involving(volume_ref(volume));
+}

@@ -1,0 +1,86 @@
+//! The lists behind `volumes`, read side by side. What the user may not read is named, and leaves its columns unknown.
+
+use std::cell::RefCell;
+
+use anyhow::Context;
+use futures::future::try_join_all;
+
+use super::inventory::{Inventory, Keeping};
+use crate::cluster::gate_protocol::DELETIONS_ENTRY;
+use crate::cluster::webhooks;
+use crate::cluster::{Listing, ReadError, Reader};
+use crate::doctor::{self, NotChecked, Pods};
+use crate::model::keys::{KEEP_DELETED, KEEP_DELETED_MAX_SIZE};
+use crate::model::{KeepPolicy, Kind, Object, Size, Volume, Workload, text};
+use crate::view::{Filter, Lookup, Store};
+
+pub struct Stock {
+    store: Store,
+    pods: Pods,
+    keeping: Option<Keeping>,
+    pub not_checked: Vec<NotChecked>,
+}
+
+/// An empty namespace stands for all.
+pub async fn gather(reader: &Reader, namespace: &str) -> anyhow::Result<Stock> {
+    const UNASKED: &[Filter] = &[Filter::Name, Filter::InNamespace, Filter::OfHelmRelease, Filter::OfTemplate];
+    let (store, not_checked, mut pods) =
+        (RefCell::new(Store::without(UNASKED)), RefCell::new(Vec::new()), Pods::default());
+    let settle = |kind: Kind, outcome: Result<bool, ReadError>| {
+        let reason = match outcome {
+            Ok(true) => {
+                store.borrow_mut().set_complete(kind, true);
+                return Ok(());
+            }
+            Ok(false) => "some could not be decoded",
+            Err(ReadError::Forbidden(_)) if kind != Kind::PersistentVolumeClaim => "you may not list them",
+            Err(error) => return Err(error).with_context(|| format!("cannot list {}", kind.plural())),
+        };
+        not_checked.borrow_mut().push(NotChecked { kind: kind.name(), reason: reason.into() });
+        anyhow::Ok(())
+    };
+    let list = async |kind: Kind| {
+        let keep = |mut object: Object| {
+            if object.as_a().is_none_or(Workload::has_lasting_claims) {
+                object.trim();
+                store.borrow_mut().insert(object);
+            }
+        };
+        settle(kind, reader.list(&Listing::all(kind).within(namespace), keep).await.map(|listed| listed.is_complete))
+    };
+    let kinds = [Kind::PersistentVolumeClaim, Kind::PersistentVolume, Kind::Namespace, Kind::StorageClass];
+    let lists = kinds.into_iter().chain(Kind::WORKLOADS).filter(|kind| *kind != Kind::Pod).map(list);
+    let read_pods = async { settle(Kind::Pod, doctor::read_pods(reader, namespace, &mut pods).await) };
+    let mut keeping = None;
+    let read_keeping = async {
+        let found = webhooks::find(reader, DELETIONS_ENTRY).await.map(|found| keeping = found.and_then(keeping_of));
+        settle(Kind::ValidatingWebhookConfiguration, found.map(|()| true))
+    };
+    tokio::try_join!(try_join_all(lists), read_pods, read_keeping)?;
+    let (store, mut not_checked) = (store.into_inner(), not_checked.into_inner());
+    not_checked.sort();
+    // The volumes of a deleted namespace are still worth listing.
+    let has_volumes = || {
+        let volumes = store.all(Kind::PersistentVolume);
+        volumes.iter().filter_map(Volume::claim).any(|claim| claim.namespace == namespace)
+    };
+    if !namespace.is_empty() && Lookup::new(&store).is_absent(Kind::Namespace, "", namespace) && !has_volumes() {
+        let hint = Lookup::new(&store).likely_match(Kind::Namespace, "", namespace);
+        anyhow::bail!("there is no namespace {}.{hint}", text::quoted(namespace));
+    }
+    Ok(Stock { store, pods, keeping, not_checked })
+}
+
+/// The chart writes its values on the webhook configuration.
+fn keeping_of(found: webhooks::Installed) -> Option<Keeping> {
+    let period_seconds = KeepPolicy::parse_period(found.metadata.annotation(KEEP_DELETED)?).ok()?;
+    let max_size = found.metadata.annotation(KEEP_DELETED_MAX_SIZE).map(Size::new);
+    Some(Keeping { policy: KeepPolicy { period_seconds, max_size }, namespaces: found.entry.namespace_selector })
+}
+
+impl Stock {
+    pub fn inventory(&self, now: i64) -> Inventory<'_> {
+        let knows_users = Kind::WORKLOADS.into_iter().all(|kind| self.store.all(kind).complete);
+        Inventory { store: &self.store, pods: &self.pods, knows_users, keeping: self.keeping.as_ref(), now }
+    }
+}
