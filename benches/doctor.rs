@@ -1,4 +1,4 @@
-//! `doctor` and one `audit` pass in a large cluster, and how `doctor` grows. docs/performance.md has the method.
+//! `doctor`, `volumes` and one `audit` pass in a large cluster, and how `doctor` grows. docs/performance.md has the method.
 
 #[path = "../tests/rig/mod.rs"]
 mod rig;
@@ -74,7 +74,9 @@ fn large_cluster() {
     fleet::create_nodes(cluster.api(), PROVISIONER);
     create(cluster.api(), RELEASES, release);
     create(cluster.api(), CLAIMS, bound_claim);
+    volumes(&cluster, "without pods");
     create(cluster.api(), PODS, running_pod);
+    volumes(&cluster, "with pods");
     let looked_at = format!("{CLAIMS} PVCs, {RELEASES} Helm releases, {RELEASES} HelmReleases");
     cluster.command(BINARY).arg("doctor").run().fails_with(&[&looked_at, "10 problems, affecting 100 objects."]);
 
@@ -92,6 +94,19 @@ fn large_cluster() {
     let audit = cluster.audit(&[]);
     audit.wait_for_pass("succeeded");
     report("An audit pass", audit.metrics().sum("storage_gate_audit_duration_seconds", &[]), audit.peak_mib());
+}
+
+fn volumes(cluster: &Cluster, stage: &str) {
+    let (mut kubectl, mut table, mut json) =
+        (cluster.command(tools::kubectl()), cluster.command(BINARY), cluster.command(BINARY));
+    kubectl.args(["get", "pv,pvc,pods", "-A", "-o", "json"]);
+    table.arg("volumes").run().succeeds_with(&[&format!("Total: {CLAIMS} ")]);
+    json.args(["volumes", "-o", "json"]);
+    let costs = in_turns(&[kubectl, table, json], RUNS);
+    for (name, cost) in ["kubectl get pv,pvc,pods -A -o json", "volumes", "volumes -o json"].iter().zip(&costs) {
+        let share = cost.seconds / costs[0].seconds;
+        println!("{name}, {stage}: {:.2} s, {share:.2} x, peak {:.0} MiB", cost.seconds, cost.peak_mib);
+    }
 }
 
 fn doctor(cluster: &Cluster) -> Command {

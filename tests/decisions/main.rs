@@ -6,6 +6,7 @@ mod changes;
 mod charts;
 mod claims;
 mod drivers;
+mod keeping;
 mod makers;
 mod outages;
 mod parameters;

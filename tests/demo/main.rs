@@ -12,6 +12,7 @@ mod one_indent;
 mod silent_orchestrator;
 mod stage;
 mod two_upgrades;
+mod wrong_uninstall;
 
 use std::process::ExitCode;
 use std::{env, panic};
@@ -25,6 +26,7 @@ const STORIES: &[Story] = &[
     gitops_ordering::STORY,
     silent_orchestrator::STORY,
     two_upgrades::STORY,
+    wrong_uninstall::STORY,
 ];
 
 fn main() -> ExitCode {
