@@ -47,7 +47,11 @@ pub async fn plan(
         if let (Some(mark), Some(saved)) = (&mut mark, &saved) {
             mark.claim = saved.clone();
         }
-        let text = format!("Reserve {} for the {id}", found.describe());
+        let volume = match found.claim.as_ref() == Some(id) {
+            true => format!("the {} ({})", found.id(), found.volume.capacity()),
+            false => found.describe(),
+        };
+        let text = format!("Reserve {volume} for the {id}");
         found.patch(text, KeepMark::reserving(mark.as_ref(), id), action);
         if !found.volume.is_retained() {
             action

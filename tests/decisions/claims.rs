@@ -5,7 +5,7 @@ use storage_gate::engine::Config;
 use storage_gate::model::Kind;
 use storage_gate::view::Store;
 
-use crate::{assert_verdict, claim, class, cluster, findings, object, rows};
+use crate::{assert_verdict, claim, class, cluster, findings, merged, object, rows, yaml};
 
 #[test]
 fn modes_sizes_and_sources() {
@@ -77,5 +77,39 @@ storageClassName: files | warn impossible-restore ebs.csi.aws.com
     for (line, cells) in rows(table) {
         let clone = claim(&format!("dataSource: {{kind: PersistentVolumeClaim, name: original}}, {}", cells[0]));
         assert_verdict(line, &findings(&object(Kind::PersistentVolumeClaim, &clone), &store, &config, 34), cells[1]);
+    }
+}
+
+#[test]
+fn a_claim_is_warned_only_if_it_starts_empty_beside_its_own_old_data() {
+    // The change to the claim, those to each Released volume, and the verdict.
+    let table = "
+{} | {} | warn claim-starts-empty restore pv/old-0
+{} | {} & {} | warn claim-starts-empty 2 Released volumes still have
+{} | {} & {} | warn claim-starts-empty restore pvc/data -n shop
+{} | spec: {claimRef: {namespace: bank}} |
+{} | spec: {claimRef: {name: other}} |
+{} | spec: {persistentVolumeReclaimPolicy: Delete} |
+{} | metadata: {deletionTimestamp: '2027-01-01T00:00:00Z'} |
+{} | {} & spec: {claimRef: {uid: null}} |
+{} | {} & spec: {claimRef: null} |
+{} | {} & spec: {claimRef: {uid: null}, capacity: {storage: 1Gi}} | warn volume-cannot-bind a new, empty volume
+spec: {dataSourceRef: {apiGroup: volsync.backube, kind: ReplicationDestination, name: data}} | {} |
+spec: {dataSource: {kind: PersistentVolumeClaim, name: other}} | {} |
+metadata: {ownerReferences: [{kind: Pod, name: data, controller: true}]} | {} | warn claim-starts-empty old-0
+metadata: {name: job-tmp, ownerReferences: [{kind: Pod, name: job, controller: true}]} | spec: {claimRef: {name: job-tmp}} |
+";
+    let config = Config::parse("").unwrap();
+    for (line, cells) in rows(table) {
+        let volumes = cells[1].split(" & ").enumerate().map(|(number, change)| {
+            let volume = yaml(&format!(
+                "{{metadata: {{name: old-{number}}}, status: {{phase: Released}}, spec: {{storageClassName: disks, \
+                accessModes: [ReadWriteOnce], capacity: {{storage: 200Gi}}, claimRef: {{namespace: shop, name: data, uid: gone}}}}}}"
+            ));
+            object(Kind::PersistentVolume, &merged(volume, change))
+        });
+        let store = cluster(volumes.chain([object(Kind::StorageClass, &class("ebs.csi.aws.com", ""))]));
+        let subject = object(Kind::PersistentVolumeClaim, &merged(claim(""), cells[0]));
+        assert_verdict(line, &findings(&subject, &store, &config, 34), cells[2]);
     }
 }

@@ -128,5 +128,5 @@ fn a_released_volume_is_named_as_such_and_fix_does_not_restore_it() {
         [volume, claim(json!({"volumeName": "kept", "storageClassName": ""}), json!({}))],
     );
     assert!(found.message.contains("it is Released, with the data of the deleted PVC \"shop/old\""), "{found:#?}");
-    assert!(lines(&found)[0].starts_with("kubectl patch pv kept --type json") && !is_run_unasked(&found));
+    assert!(lines(&found) == ["storage-gate restore pv/kept --to data -n shop"] && !is_run_unasked(&found));
 }

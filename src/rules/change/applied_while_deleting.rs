@@ -26,7 +26,7 @@ fn check(update: &Update<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
         _ if update.stored.meta().deletion_timestamp.is_none() => return,
         Body::Claim(claim) => {
             let fate = "No new pod can use it, and it goes with the last one that does. A new PVC of this name gets the \
-                old data only if the volume is kept, and `storage-gate restore` has reserved it";
+                old data only if the volume is kept, and the command `restore` has reserved it";
             (&claim.spec.volume_name, fate)
         }
         Body::Volume(volume) => (&volume.metadata.name, "It goes once no PVC is bound to it"),

@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     effect: Effect::Unnoticed,
     traits: &[],
     explanation: "Kubernetes never gives a Released volume to a new PVC, so an app that is installed again starts without \
-        its data. `storage-gate restore` reserves the old volume. If the app has started already, it also prints the \
+        its data. The command `restore` reserves the old volume. If the app has started already, it also prints the \
         steps that replace the empty PVC. A PVC with a data source, and a pod's ephemeral volume, are left alone.",
     example: Example(&[
         EBS_DRIVER,

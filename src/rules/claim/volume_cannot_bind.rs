@@ -53,7 +53,7 @@ fn check_named(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Finding
         }
         Some(to) if volume.is_released() && !volume.names(claim) => {
             let reason = format!(
-                "it is Released, with the data of the deleted PVC {}.",
+                "it is Released, with the data of the deleted PVC {}, which its claimRef still names.",
                 text::qualified(&to.namespace, &to.name)
             );
             warn(&reason, reuse(&volume, claim));

@@ -30,11 +30,18 @@ fn check(pods: &Pods<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
         let (state, fix) = if claim.metadata.deletion_timestamp.is_some() {
             (
                 "is being deleted",
-                "To keep its data, first set its volume's persistentVolumeReclaimPolicy to Retain. Then stop the pods that \
-                 use it. Once it is gone, `storage-gate restore --create` creates it again with that volume.",
+                format!(
+                    "To keep its data, first set its volume's persistentVolumeReclaimPolicy to Retain. Then stop the pods \
+                that use it. Once it is gone, `{}` creates it again with that volume.",
+                    Command::ours(
+                        "restore",
+                        &ObjectRef::of(Kind::PersistentVolumeClaim, &claim.metadata),
+                        ["--create"]
+                    )
+                ),
             )
         } else if claim.status.phase == "Lost" {
-            ("has lost its volume", "Restore the PersistentVolume under its old name, or use another PVC.")
+            ("has lost its volume", "Restore the PersistentVolume under its old name, or use another PVC.".into())
         } else {
             continue;
         };

@@ -35,6 +35,7 @@ fn every_panel_has_data() {
     for claim in [objects::claim_of_class("default", "blocked", "fast"), objects::claim("default", "classless")] {
         api.create(&claim).succeeds();
     }
+    api.create(&objects::volume("spare").with(json!({"spec": {"storageClassName": "spare"}}))).succeeds();
     let (gate, audit) = (cluster.gate().config("mode: warn").start(), cluster.audit(&[]));
     let chart = render(&json!({"serviceMonitor": {"enabled": true}}));
     let prometheus = Prometheus::start(&[
@@ -65,6 +66,7 @@ fn every_panel_has_data() {
         }
     }
     assert_eq!(shown["Blocked objects"], [(json!({}), 1.0)]);
+    assert_eq!(shown["Unused disks"], [(json!({"state": "available"}), f64::from(1 << 30))]);
     assert_eq!(shown["Gate replicas up"], [(json!({}), 1.0)]);
     assert!(
         shown["Trial: what would have been refused, and where"]

@@ -252,3 +252,29 @@ fn monitoring_and_network_policy(cluster: &Cluster) {
     let rules = rules.to_string();
     assert!(rules.contains("StorageGateDown") && !rules.contains("StorageGateNoDefaultClass"));
 }
+
+#[test]
+fn keep_deleted_adds_two_entries_one_right_and_one_alert_and_nothing_while_it_is_off() {
+    let with = |period: Value| {
+        render(
+            &json!({"keepDeleted": period, "keepDeletedMaxSize": "2Ti", "failurePolicy": "Fail", "alerts": {"enabled": true}}),
+        )
+    };
+    let plain = render(&json!({"failurePolicy": "Fail", "alerts": {"enabled": true}}));
+    for off in [json!(""), json!(0), json!("0d"), Value::Null] {
+        assert_eq!(with(off), plain);
+    }
+    let (on, text) = (with("1w2d".into()), json!(plain).to_string());
+    assert!(!text.contains("DELETE") && !text.contains("keep-deleted") && !text.contains("NotKept"));
+
+    let added: Vec<_> = webhooks(&on).into_iter().filter(|entry| !webhooks(&plain).contains(entry)).collect();
+    let terms = added.iter().map(|entry| json!([entry["name"], entry["failurePolicy"], entry["timeoutSeconds"]]));
+    let expected = ["deletions", "kept-volumes"].map(|name| json!([format!("{name}.storage-gate.dev"), "Ignore", 2]));
+    assert_eq!(Vec::from_iter(terms), expected);
+    let [rules, plain_rules] = [&on, &plain].map(|objects| find(objects, "ClusterRole")["rules"].as_array().unwrap());
+    let added: Vec<_> = rules.iter().filter(|rule| !plain_rules.contains(rule)).collect();
+    assert_eq!(added, [&json!({"apiGroups": [""], "resources": ["persistentvolumes"], "verbs": ["patch"]})]);
+    let arguments = find(&on, "Deployment")["spec"]["template"]["spec"]["containers"][0]["args"].to_string();
+    assert!(arguments.contains(r#""--keep-deleted=1w2d","--keep-deleted-max-size=2Ti""#), "{arguments}");
+    assert!(find(&on, "PrometheusRule").to_string().contains("StorageGateVolumeNotKept"));
+}

@@ -157,8 +157,12 @@ fn a_refused_change_is_read_from_the_record(cluster: &Cluster) {
         // Without a PVC there is no disk to wait for.
         cluster.api().patch(&database(""), &json!({"spec": {"replicas": 0}})).succeeds();
         cluster.api().delete(&objects::claim(name, "data-db-0"));
-        eventually("the pod and its PVC are gone", || {
+        eventually("the pod, its PVC and its volume are gone", || {
+            let volumes = cluster.api().list("/api/v1/persistentvolumes");
             cluster.api().read(&database("")).json()["status"]["replicas"] == 0
+                && volumes.iter().all(|volume| {
+                    volume["spec"]["claimRef"]["namespace"] != name || volume["spec"]["claimRef"]["name"] != "data-db-0"
+                })
                 && cluster.api().read(&objects::claim(name, "data-db-0")).status == 404
         });
         harmlessly(cluster, &(grow.replace("SIZE", "2Gi") + " --yes")).succeeds();

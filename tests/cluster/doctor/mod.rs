@@ -81,7 +81,8 @@ fn commands(finding: &Value) -> Vec<&str> {
 
 /// Our own repairs get `--yes`, as there is no terminal to ask on.
 fn shell(cluster: &Cluster, line: &str) -> Output {
-    let line = format!("PATH=$0:$PATH; {}", line.replace(" --fix", " --fix --yes"));
+    let line =
+        format!("PATH=$0:$PATH; {}", line.replace(" --fix", " --fix --yes").replace(" restore ", " restore --yes "));
     let folder = std::path::Path::new(BINARY).parent().unwrap();
     cluster.command("sh").args(["-c", &line]).arg(folder).current_dir(cluster.scratch().root()).run()
 }

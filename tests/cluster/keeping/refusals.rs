@@ -48,6 +48,12 @@ fn bad_requests(cluster: &Cluster) {
         assert_refused(team.restore(arguments), 1, &["is being deleted, and stays while it is in use"]);
     }
     assert_eq!(state(&team, &used), before);
+    team.run("kubectl scale deployment app --replicas=2").succeeds();
+    eventually("doctor knows that the volume is kept", || {
+        let advice = team.run("storage-gate doctor").stdout.replace("\n  ", " ");
+        advice.contains("The gate keeps its volume for 1 hour")
+            && advice.contains(&format!("restore pv/{used} --create"))
+    });
     team.restore("pvc/used --keep").succeeds();
     team.wait_until_unmarked(&used, "Retain");
 

@@ -53,6 +53,8 @@ fn uninstall(cluster: &Cluster) {
     team.assert_is_back("notes", &volume);
     team.assert_has_data(&empty);
     team.restore("").succeeds_with(&["no Released volume to get back"]);
+    let checked = team.run("helm template notes ./notes | storage-gate check --cluster -").succeeds();
+    assert!(!checked.text().contains("claim-starts-empty"), "{}", checked.text());
     team.restore("pvc/notes --discard").succeeds_with(&[&empty]);
     team.wait_until_destroyed(&empty);
     team.assert_has_data(&volume);
