@@ -40,6 +40,7 @@ impl KeepPolicy {
         let is_deleted = volume.spec.persistent_volume_reclaim_policy == "Delete";
         (is_deleted || KeepMark::in_force_on(volume).is_some())
             && volume.is_bound_to(claim)
+            && volume.names(claim)
             && !volume.is_released()
             && volume.metadata.deletion_timestamp.is_none()
             && !claim.is_ephemeral()

@@ -59,7 +59,10 @@ pub fn choose<'a>(request: &Request, survey: &'a Survey<'a>) -> anyhow::Result<C
             vec![check(found, request)?]
         }
         Some(id) => {
-            let Some(own) = by_claim.get(&*id.name) else {
+            // An earlier run with the same --to has changed the name in claimRef.
+            let is_reserved = |own: &&Vec<&Found<'_>>| own.iter().any(|found| found.state == State::Reserved);
+            let renamed = || by_claim.get(request.to.as_deref()?).filter(is_reserved);
+            let Some(own) = by_claim.get(&*id.name).or_else(renamed) else {
                 let hint = text::did_you_mean(text::near_miss(&id.name, by_claim.keys().copied()));
                 bail!("no volume is left of the {id}.{hint} {}", see_inventory(&id.namespace));
             };

@@ -6,9 +6,8 @@ use serde_json::{Value, json};
 use super::choice::{Mode, Request};
 use super::successor::Successor;
 use super::survey::{Found, State, Survey};
-use crate::action::{Action, Failure, Live, Objects};
-use crate::doctor::{self, Pods};
-use crate::model::{KeepMark, Kind, Object, ObjectRef, SavedClaim, Volume};
+use crate::action::{Action, Live, Objects};
+use crate::model::{Claim, KeepMark, Kind, Object, ObjectRef, SavedClaim, Volume};
 use crate::rules::Command;
 use crate::rules::binding::{shortfalls, volume_ref};
 
@@ -25,20 +24,16 @@ pub async fn plan(
     if volumes.is_empty() {
         action.notes.push("It has no Released volume to get back.".into());
     }
-    let mut pods = Pods::default();
-    if targets.iter().any(|(_, id)| survey.claim(&id.name).is_some()) {
-        let namespace = survey.namespace_id().name;
-        let read = doctor::read_pods(&objects.reader, &namespace, &mut pods).await;
-        read.map_err(Failure::from).context("cannot tell which pods use the PVC")?;
-    }
     let reserved = match request.subject_of(Kind::PersistentVolume) {
         Some(_) if !targets.is_empty() => read_reserved(objects).await?,
         _ => survey.volumes.iter().filter(|it| it.state == State::Reserved).map(|it| it.live.object.clone()).collect(),
     };
-    let mut awaited = Vec::new();
+    let (mut awaited, mut to_install) = (Vec::new(), Vec::new());
     for (found, id) in &targets {
         ensure_no_rival(found, id, &reserved)?;
-        let present = survey.claim(&id.name);
+        let is_own = |(_, claim): &(&Live, &Claim)| found.volume.is_bound_to(claim);
+        survey.claim(found.claim_name()).filter(is_own).iter().for_each(|(own, _)| action.await_deletion(own));
+        let present = survey.claim(&id.name).filter(|present| !is_own(present));
         let mut mark = found.mark.clone();
         // What the app's owner has made most recently is what it will accept.
         let fitting = present.filter(|(_, claim)| shortfalls(found.volume, claim).is_empty());
@@ -58,9 +53,9 @@ pub async fn plan(
                 .notes
                 .push(format!("The {} is at Delete, so its driver may be deleting the disk already.", found.id()));
         }
-        let successor = present.map(|(live, claim)| Successor { live, claim, found, pods: &pods });
+        let successor = present.map(|(live, claim)| Successor { live, claim, found, survey });
         match successor {
-            Some(successor) if !successor.live.is_being_deleted() => successor.advise(survey, objects, action).await?,
+            Some(successor) if !successor.live.is_being_deleted() => successor.advise(objects, action).await?,
             _ if request.mode == Mode::Create => {
                 if let Some(successor) = successor {
                     successor.await_deletion(action)?;
@@ -68,13 +63,15 @@ pub async fn plan(
                 create(found, id, saved, survey, action)?;
                 awaited.push((id, found.id()));
             }
-            _ => action.afterwards.push(format!(
-                "Install the app again. The {id} gets its old data if it asks for at most {} and the same modes.",
-                found.volume.capacity()
-            )),
+            _ => to_install.push((id, found.volume.capacity())),
         }
     }
     awaited.into_iter().for_each(|(id, volume)| action.await_binding(id, volume));
+    action.afterwards.extend(match to_install[..] {
+        [] => None,
+        [(id, size)] => Some(format!("Install the app again. The {id} gets its old data if it asks for at most {size} and the same modes.")),
+        _ => Some("Install the apps again. Each PVC gets its old data if it asks for no more than before, and the same modes.".into()),
+    });
     if action.has_steps() {
         let secrets = "Only the data on the volumes comes back. Secrets, such as generated passwords, do not.";
         action.notes.push(secrets.into());

@@ -5,7 +5,6 @@ use serde_json::json;
 
 use super::survey::{Found, Survey};
 use crate::action::{Action, Live, Objects};
-use crate::doctor::{Pod, Pods};
 use crate::model::keys::REPLACED_LABEL;
 use crate::model::{Claim, KeepMark, Kind, ObjectRef, SavedClaim, Volume, text};
 use crate::rules::Command;
@@ -16,7 +15,7 @@ pub struct Successor<'a> {
     pub claim: &'a Claim,
     /// The old volume.
     pub found: &'a Found<'a>,
-    pub pods: &'a Pods,
+    pub survey: &'a Survey<'a>,
 }
 
 impl Successor<'_> {
@@ -24,14 +23,9 @@ impl Successor<'_> {
         self.live.object.reference()
     }
 
-    /// Those that keep the PVC from going.
-    fn pods(&self) -> Vec<&Pod> {
-        self.pods.placed_with(&self.id()).filter(|pod| !pod.is_deleted).collect()
-    }
-
     /// For one that is being deleted.
     pub fn await_deletion(&self, action: &mut Action) -> anyhow::Result<()> {
-        let names = text::listed(self.pods().iter().map(|pod| pod.id.name.as_str()));
+        let names = text::listed(self.survey.pods_holding(&self.id())?.iter().map(|pod| pod.id.name.as_str()));
         ensure!(
             names.is_empty(),
             "the {} is being deleted, and stays while it is in use. Delete its pods, and run this again: {names}",
@@ -41,8 +35,16 @@ impl Successor<'_> {
         Ok(())
     }
 
-    pub async fn advise(&self, survey: &Survey<'_>, objects: &Objects, action: &mut Action) -> anyhow::Result<()> {
+    pub async fn advise(&self, objects: &Objects, action: &mut Action) -> anyhow::Result<()> {
         let (id, old, wanted) = (self.id(), self.found.volume, &self.claim.spec.volume_name);
+        // The name after --to may be a typo.
+        ensure!(
+            self.found.claim.as_ref() == Some(&id)
+                || !self.claim.is_bound()
+                || self.claim.metadata.created() >= old.metadata.created(),
+            "the {id} is in use, and is older than the {}, so it has data of its own. Choose another name, or delete that PVC first",
+            self.found.id()
+        );
         let unfit = shortfalls(old, self.claim).join("; ");
         if *wanted == old.metadata.name || (wanted.is_empty() && unfit.is_empty()) {
             action.afterwards.push(format!(
@@ -56,7 +58,7 @@ impl Successor<'_> {
                 empty volume. You can grow it afterwards."
             ));
         }
-        self.protect_volume(survey, objects, action).await?;
+        self.protect_volume(objects, action).await?;
         // A command that deleted the PVC by its name would delete the restored one when it is run twice.
         let uid = &self.claim.metadata.uid;
         let label = json!({"metadata": {"labels": {REPLACED_LABEL: uid}}});
@@ -64,7 +66,7 @@ impl Successor<'_> {
 
         let selector = format!("{REPLACED_LABEL}={uid}");
         let delete = Command::kubectl(["delete", "pvc", "-l", &selector, "--wait=false"]).in_namespace(&id.namespace);
-        let pods = self.pods();
+        let pods = self.survey.pods_holding(&id)?;
         let stop = (!pods.is_empty()).then(|| {
             let command = Command::kubectl(["delete", "pod"]).with(pods.iter().map(|pod| pod.id.name.as_str()));
             command.with(["--ignore-not-found"]).in_namespace(&id.namespace)
@@ -83,7 +85,7 @@ impl Successor<'_> {
     }
 
     /// The app may have written to it.
-    async fn protect_volume(&self, survey: &Survey<'_>, objects: &Objects, action: &mut Action) -> anyhow::Result<()> {
+    async fn protect_volume(&self, objects: &Objects, action: &mut Action) -> anyhow::Result<()> {
         if !self.claim.is_bound() {
             return Ok(());
         }
@@ -93,7 +95,7 @@ impl Successor<'_> {
         let Some((live, volume)) = volume.filter(|(_, volume)| !volume.is_retained()) else { return Ok(()) };
         // Where the gate has kept the old volume, it clears this one away too.
         let is_ours = volume.spec.persistent_volume_reclaim_policy == "Delete";
-        let (how, patch) = match self.found.mark.as_ref().filter(|_| is_ours).zip(survey.namespace.as_ref()) {
+        let (how, patch) = match self.found.mark.as_ref().filter(|_| is_ours).zip(self.survey.namespace.as_ref()) {
             Some((old, namespace)) => {
                 let saved = SavedClaim::of(self.live.meta(), &self.live.json["spec"]);
                 ("for a while", KeepMark::new(volume, saved, &namespace.meta().uid, old.period_seconds).setting())

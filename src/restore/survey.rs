@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use anyhow::Context;
 use serde_json::{Value, json};
 
-use crate::action::{Action, Live, Objects};
+use crate::action::{Action, Failure, Live, Objects};
+use crate::cluster::ReadError;
+use crate::doctor::{self, Pod, Pods};
 use crate::model::keys::KEPT;
 use crate::model::{Claim, KeepMark, Kind, ObjectRef, Volume, text};
 use crate::rules::Command;
@@ -15,6 +17,8 @@ pub struct Survey<'a> {
     /// `None` if it does not exist.
     pub namespace: Option<Live>,
     claims: HashMap<String, Live>,
+    /// `None` if there is no PVC, or the user may not list them.
+    pods: Option<Pods>,
     pub volumes: Vec<Found<'a>>,
 }
 
@@ -32,8 +36,9 @@ pub enum State {
     /// Any PVC that fits can take it.
     Free,
     Bound,
-    /// Its PVC is being deleted.
+    /// Its PVC is being deleted, and a pod holds it or the data goes with it.
     Leaving,
+    /// Its PVC is gone, or only waits for pods that are stopping.
     Released,
     Reserved,
     /// The PersistentVolume itself is being deleted.
@@ -47,14 +52,26 @@ pub fn namespace_of(live: &Live) -> &str {
 impl<'a> Survey<'a> {
     /// The volumes were read first, so a PVC that one is bound to and that is not found here has been deleted.
     pub async fn read(namespace: &'a str, volumes: &[&'a Live], objects: &Objects) -> anyhow::Result<Self> {
-        let mut survey =
-            Self { namespace_name: namespace, namespace: None, claims: HashMap::new(), volumes: Vec::new() };
+        let mut survey = Self {
+            namespace_name: namespace,
+            namespace: None,
+            claims: HashMap::new(),
+            pods: None,
+            volumes: Vec::new(),
+        };
         if !namespace.is_empty() {
             let id = survey.namespace_id();
             survey.namespace = objects.get(&id).await.with_context(|| format!("cannot read the {id}"))?;
             let claims = objects.list(Kind::PersistentVolumeClaim, namespace, |_| true).await;
             let claims = claims.with_context(|| format!("cannot read the PVCs of the {id}"))?;
             survey.claims = claims.into_iter().map(|live| (live.meta().name.clone(), live)).collect();
+        }
+        if !survey.claims.is_empty() {
+            let mut pods = Pods::default();
+            survey.pods = match doctor::read_pods(&objects.reader, namespace, &mut pods).await {
+                Err(ReadError::Forbidden(_)) => None,
+                read => read.map_err(Failure::from).context("cannot read the pods")?.then_some(pods),
+            };
         }
         let found = volumes.iter().filter_map(|live| {
             let volume = live.object.as_a::<Volume>()?;
@@ -71,12 +88,22 @@ impl<'a> Survey<'a> {
         match own {
             _ if volume.metadata.deletion_timestamp.is_some() => State::Deleted,
             _ if volume.is_unbound() => State::Reserved,
-            Some((live, _)) if live.is_being_deleted() => State::Leaving,
+            Some((live, _)) if live.is_being_deleted() => {
+                let is_let_go = self.pods_holding(&id).is_ok_and(|pods| pods.is_empty());
+                if is_let_go && volume.is_retained() { State::Released } else { State::Leaving }
+            }
             Some(_) => State::Bound,
             // The phase follows a moment after the PVC is gone. For another namespace, it is all that we know.
             None if id.namespace == self.namespace_name || volume.is_released() => State::Released,
             None => State::Bound,
         }
+    }
+
+    /// Those that would keep the PVC from going.
+    pub fn pods_holding(&self, claim: &ObjectRef) -> anyhow::Result<Vec<&Pod>> {
+        let pods =
+            self.pods.as_ref().with_context(|| format!("you need to list pods, to see which use the {claim}"))?;
+        Ok(pods.placed_with(claim).filter(|pod| !pod.is_deleted).collect())
     }
 
     pub fn namespace_id(&self) -> ObjectRef {

@@ -1,4 +1,4 @@
-//! Claims and classes never wait behind other kinds, whose reviews can be large and slow. Each of the two groups has a
+//! Claims, classes and volumes never wait behind other kinds, whose reviews can be large and slow. Each group has a
 //! lane with its own live reads, and the slow lane computes one review at a time, off the threads that serve.
 
 use std::sync::Arc;
@@ -46,8 +46,13 @@ impl Lanes {
         }
     }
 
+    /// Before Kubernetes 1.28, the patch that keeps a volume is reviewed too, while a deletion waits for it.
     pub fn of(&self, kind: Kind) -> &Lane {
-        if matches!(kind, Kind::PersistentVolumeClaim | Kind::StorageClass) { &self.fast } else { &self.slow }
+        if matches!(kind, Kind::PersistentVolumeClaim | Kind::StorageClass | Kind::PersistentVolume) {
+            &self.fast
+        } else {
+            &self.slow
+        }
     }
 }
 

@@ -187,7 +187,7 @@ impl Inventory<'_> {
     /// For how long the gate would keep the volume, if its PVC were deleted now.
     fn keep_seconds(&self, claim: &Claim, volume: &Volume) -> Option<i64> {
         if let Some(mark) = KeepMark::in_force_on(volume) {
-            return self.keeping.map(|_| mark.stay(volume, self.now));
+            return Some(mark.stay(volume, self.now));
         }
         let Keeping { policy, namespaces } = self.keeping.filter(|_| KeepPolicy::covers(claim, volume))?;
         let cluster = Lookup::new(self.store);

@@ -19,7 +19,6 @@ use crate::view::Query;
 const ANSWER_WITHIN: Duration = Duration::from_millis(1500);
 /// A claim stays while a pod uses it, so an attempt after the answer can still be in time.
 const GIVE_UP_AFTER: Duration = Duration::from_secs(15);
-const ATTEMPTS: u32 = 6;
 const FIRST_PAUSE: Duration = Duration::from_millis(20);
 /// How long a volume counts against its namespace before the watch has shown its mark.
 const WATCH_LAG: Duration = Duration::from_millis(250);
@@ -58,13 +57,14 @@ impl Deletion {
             return Some(fate);
         }
         let attempts = async {
-            for round in 0..ATTEMPTS - 1 {
+            let mut pause = FIRST_PAUSE;
+            loop {
                 match self.attempt().await {
-                    Err(Failure::Conflict | Failure::Unanswered(_)) => sleep(FIRST_PAUSE * 2_u32.pow(round)).await,
+                    Err(Failure::Conflict | Failure::Unanswered(_)) => sleep(pause).await,
                     outcome => return outcome,
                 }
+                pause *= 2;
             }
-            self.attempt().await
         };
         let outcome = timeout(GIVE_UP_AFTER, attempts).await.unwrap_or_else(|_| {
             let silence = ReadError::TimedOut(GIVE_UP_AFTER);

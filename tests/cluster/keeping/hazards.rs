@@ -8,7 +8,7 @@ use crate::rig::objects::{self, With};
 use crate::rig::{Cluster, FINALIZER, Fields, Port, eventually};
 
 pub const ALL: &[fn(&Cluster)] =
-    &[expiry, not_kept, limit, patching_retain, deleting_the_volume, larger_claim, by_hand, survivor];
+    &[expiry, not_kept, limit, patching_retain, deleting_the_volume, larger_claim, by_hand, survivor, slow_to_go];
 
 const DAY: i64 = 86_400;
 
@@ -156,6 +156,22 @@ fn by_hand(cluster: &Cluster) {
     assert_eq!(cluster.volume_of(team.namespace, "mine"), volume);
     team.wait_until_unmarked(&volume, "Retain");
     team.assert_has_data(&volume);
+}
+
+/// As while its pod is stopping.
+fn slow_to_go(cluster: &Cluster) {
+    let (team, api) = (Team::new(cluster, "slow"), cluster.api());
+    let (volume, claim) = (team.create("data"), team.claim("data", ""));
+    api.patch(&claim, &json!({"metadata": {"finalizers": ["example.com/slow"]}})).succeeds();
+    api.delete(&claim).succeeds();
+    team.restore("--dry-run").succeeds_with(&["1. Wait until the deleted PersistentVolumeClaim \"slow/data\" is gone"]);
+    std::thread::scope(|scope| {
+        let restoring = scope.spawn(|| team.restore("--create"));
+        team.let_time_pass(&volume, "deleting", 0);
+        api.patch(&claim, &json!({"metadata": {"finalizers": null}})).succeeds();
+        restoring.join().unwrap().succeeds();
+    });
+    team.assert_is_back("data", &volume);
 }
 
 /// Another webhook refuses the deletion after the gate has marked the volume.

@@ -22,7 +22,10 @@ fn assert_refused(output: Output, code: i32, words: &[&str]) {
 
 fn bad_requests(cluster: &Cluster) {
     let team = Team::new(cluster, "refusals");
-    let (kept, used) = (team.create_and_delete("kept"), team.create("used"));
+    let used = team.create("used");
+    let created = storage_gate::engine::now();
+    eventually("a second has passed", || storage_gate::engine::now() > created);
+    let kept = team.create_and_delete("kept");
     cluster.api().create(&objects::deployment_mounting(team.namespace, "app", "used")).succeeds();
     team.wait_for_pods(1);
     let before = [state(&team, &kept), state(&team, &used)];
@@ -36,6 +39,7 @@ fn bad_requests(cluster: &Cluster) {
     for arguments in ["pvc/used", "pvc/used --create", "pvc/used --discard", &format!("pv/{used} --to other")] {
         assert_refused(team.restore(arguments), 1, &["\"refusals/used\" is in use"]);
     }
+    assert_refused(team.restore("pvc/kept --to used"), 1, &["\"refusals/used\" is in use", "has data of its own"]);
     assert_refused(team.restore("pvc/kept --keep --discard"), 2, &["cannot be used with"]);
     assert_refused(team.restore("deployment/app"), 2, &["write pvc/NAME or pv/NAME"]);
     assert_refused(team.run("storage-gate restore pvc/kept"), 2, &["no terminal", "--yes"]);

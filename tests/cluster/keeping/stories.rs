@@ -32,8 +32,9 @@ fn uninstall(cluster: &Cluster) {
     let team = Team::new(cluster, "uninstall");
     team.run(INSTALL).succeeds();
     let volume = team.fill("notes");
+    team.wait_for_pods(1);
     team.run("helm uninstall notes").succeeds_with(&["storage-gate keeps the data", &format!("restore pv/{volume}")]);
-    team.wait_until_released(&volume);
+    eventually("the pod is stopping or gone", || team.restore("--dry-run").success());
     team.restore("").succeeds_with(&["Steps for the Namespace \"uninstall\"", "Install the app again"]);
     team.run(INSTALL).succeeds();
     team.assert_is_back("notes", &volume);
@@ -68,7 +69,8 @@ fn rename(cluster: &Cluster) {
     team.run(upgrade).succeeds_with(&["storage-gate keeps the data"]);
     team.wait_until_released(&volume);
     team.wait_for_pods(1);
-    team.follow(&team.restore("pvc/notes --to wiki").succeeds());
+    team.restore("pvc/notes --to wiki").succeeds();
+    team.follow(&team.restore("pvc/notes --to wiki").succeeds_with(&["needs no change"]));
     team.assert_is_back("wiki", &volume);
 
     team.run(&format!("{upgrade},size=2Gi")).succeeds();
