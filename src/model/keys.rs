@@ -25,3 +25,5 @@ pub const KEEP_DELETED: &str = "storage-gate.dev/keep-deleted";
 pub const KEEP_DELETED_MAX_SIZE: &str = "storage-gate.dev/keep-deleted-max-size";
 /// On a PVC that stands in the way of a restore: its own UID, so that a printed command can delete it and no later one.
 pub const REPLACED_LABEL: &str = "storage-gate.dev/replaced";
+/// On a volume that the gate does not keep: what `restore --create` needs to make its PVC again.
+pub const CLAIM_ANNOTATION: &str = "storage-gate.dev/claim";

@@ -1,6 +1,7 @@
 //! `storage-gate restore`: the steps that give a Released volume to a PVC again, keep it for good, or end its period.
 
 mod choice;
+mod claim_note;
 mod period;
 mod reserve;
 mod successor;

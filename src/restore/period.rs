@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::claim_note;
 use super::survey::Found;
 use crate::action::Action;
 use crate::model::KeepMark;
@@ -10,7 +11,11 @@ use crate::rules::Command;
 pub fn keep(volumes: &[&Found<'_>], action: &mut Action) {
     for found in volumes {
         let text = format!("Keep {} at Retain for good", found.describe());
-        found.patch(text, KeepMark::removing("Retain"), action);
+        let mut patch = KeepMark::removing("Retain");
+        if let Some(mark) = &found.mark {
+            claim_note::write(Some(mark.claim.clone()), found.volume.claim_uid(), &mut patch);
+        }
+        found.patch(text, patch, action);
     }
 }
 

@@ -4,6 +4,7 @@ use anyhow::{Context, bail, ensure};
 use serde_json::{Value, json};
 
 use super::choice::{Mode, Request};
+use super::claim_note;
 use super::successor::Successor;
 use super::survey::{Found, State, Survey};
 use crate::action::{Action, Live, Objects};
@@ -22,6 +23,7 @@ pub async fn plan(
         .map(|found| (*found, survey.claim_id(request.to.as_deref().unwrap_or(found.claim_name()))))
         .collect();
     if volumes.is_empty() {
+        ensure!(survey.namespace.is_some(), "there is no {}, and no volume is left of one", survey.namespace_id());
         action.notes.push("It has no Released volume to get back.".into());
     }
     let reserved = match request.subject_of(Kind::PersistentVolume) {
@@ -34,27 +36,25 @@ pub async fn plan(
         let is_own = |(_, claim): &(&Live, &Claim)| found.volume.is_bound_to(claim);
         survey.claim(found.claim_name()).filter(is_own).iter().for_each(|(own, _)| action.await_deletion(own));
         let present = survey.claim(&id.name).filter(|present| !is_own(present));
-        let mut mark = found.mark.clone();
+        let successor = present.map(|(live, claim)| Successor { live, claim, found, survey });
         // What the app's owner has made most recently is what it will accept.
         let fitting = present.filter(|(_, claim)| shortfalls(found.volume, claim).is_empty());
         let saved = fitting.map(|(live, _)| SavedClaim::of(live.meta(), &live.json["spec"]));
-        let saved = saved.or(mark.as_ref().map(|mark| mark.claim.clone()));
-        if let (Some(mark), Some(saved)) = (&mut mark, &saved) {
-            mark.claim = saved.clone();
+        let saved = saved.or_else(|| found.saved_claim());
+        // A patch would only race with that binding.
+        let is_being_bound = found.state == State::Reserved
+            && found.claim.as_ref() == Some(id)
+            && successor.as_ref().is_some_and(Successor::takes_volume);
+        if !is_being_bound {
+            reserve(found, id, saved.clone(), action);
         }
-        let volume = match found.claim.as_ref() == Some(id) {
-            true => format!("the {} ({})", found.id(), found.volume.capacity()),
-            false => found.describe(),
-        };
-        let text = format!("Reserve {volume} for the {id}");
-        found.patch(text, KeepMark::reserving(mark.as_ref(), id), action);
-        if !found.volume.is_retained() {
-            action
-                .notes
-                .push(format!("The {} is at Delete, so its driver may be deleting the disk already.", found.id()));
-        }
-        let successor = present.map(|(live, claim)| Successor { live, claim, found, survey });
         match successor {
+            Some(successor) if successor.takes_volume() && request.mode == Mode::Create => {
+                awaited.push((id, found.id()))
+            }
+            Some(successor) if successor.takes_volume() => action.afterwards.push(format!(
+                "Kubernetes now binds the {id} to its old volume. If it gets a new one first, run this again."
+            )),
             Some(successor) if !successor.live.is_being_deleted() => successor.advise(objects, action).await?,
             _ if request.mode == Mode::Create => {
                 if let Some(successor) = successor {
@@ -77,6 +77,23 @@ pub async fn plan(
         action.notes.push(secrets.into());
     }
     Ok(())
+}
+
+fn reserve(found: &Found<'_>, id: &ObjectRef, saved: Option<SavedClaim>, action: &mut Action) {
+    let mut mark = found.mark.clone();
+    if let (Some(mark), Some(saved)) = (&mut mark, &saved) {
+        mark.claim = saved.clone();
+    }
+    let mut patch = KeepMark::reserving(mark.as_ref(), id);
+    claim_note::write(saved.filter(|_| mark.is_none()), "", &mut patch);
+    let volume = match found.claim.as_ref() == Some(id) {
+        true => format!("the {} ({})", found.id(), found.volume.capacity()),
+        false => found.describe(),
+    };
+    found.patch(format!("Reserve {volume} for the {id}"), patch, action);
+    if !found.volume.is_retained() {
+        action.notes.push(format!("The {} is at Delete, so its driver may be deleting the disk already.", found.id()));
+    }
 }
 
 async fn read_reserved(objects: &Objects) -> anyhow::Result<Vec<Object>> {

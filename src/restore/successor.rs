@@ -23,6 +23,13 @@ impl Successor<'_> {
         self.live.object.reference()
     }
 
+    /// Whether Kubernetes binds it to the old volume by itself.
+    pub fn takes_volume(&self) -> bool {
+        let (old, wanted) = (self.found.volume, &self.claim.spec.volume_name);
+        !self.live.is_being_deleted()
+            && (*wanted == old.metadata.name || (wanted.is_empty() && shortfalls(old, self.claim).is_empty()))
+    }
+
     /// For one that is being deleted.
     pub fn await_deletion(&self, action: &mut Action) -> anyhow::Result<()> {
         let names = text::listed(self.survey.pods_holding(&self.id())?.iter().map(|pod| pod.id.name.as_str()));
@@ -36,7 +43,7 @@ impl Successor<'_> {
     }
 
     pub async fn advise(&self, objects: &Objects, action: &mut Action) -> anyhow::Result<()> {
-        let (id, old, wanted) = (self.id(), self.found.volume, &self.claim.spec.volume_name);
+        let (id, old) = (self.id(), self.found.volume);
         // The name after --to may be a typo.
         ensure!(
             self.found.claim.as_ref() == Some(&id)
@@ -46,12 +53,6 @@ impl Successor<'_> {
             self.found.id()
         );
         let unfit = shortfalls(old, self.claim).join("; ");
-        if *wanted == old.metadata.name || (wanted.is_empty() && unfit.is_empty()) {
-            action.afterwards.push(format!(
-                "The {id} is Pending, and Kubernetes now binds it to its old volume. If it gets a new one first, run this again."
-            ));
-            return Ok(());
-        }
         if !unfit.is_empty() {
             action.notes.push(format!(
                 "The {id} does not fit its old volume: {unfit}. Change its manifest or values first, or it gets another \

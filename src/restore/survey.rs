@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use anyhow::Context;
 use serde_json::{Value, json};
 
+use super::claim_note;
 use crate::action::{Action, Failure, Live, Objects};
 use crate::cluster::ReadError;
 use crate::doctor::{self, Pod, Pods};
 use crate::model::keys::KEPT;
-use crate::model::{Claim, KeepMark, Kind, ObjectRef, Volume, text};
+use crate::model::{Claim, KeepMark, Kind, ObjectRef, SavedClaim, Volume, text};
 use crate::rules::Command;
 
 pub struct Survey<'a> {
@@ -135,6 +136,10 @@ impl Found<'_> {
 
     pub fn claim_name(&self) -> &str {
         self.claim.as_ref().map_or("", |claim| &claim.name)
+    }
+
+    pub fn saved_claim(&self) -> Option<SavedClaim> {
+        self.mark.as_ref().map(|mark| mark.claim.clone()).or_else(|| claim_note::read(self.volume))
     }
 
     /// It does no harm once the PVC exists, as it names both the volume and the PVC.

@@ -35,6 +35,7 @@ fn bad_requests(cluster: &Cluster) {
         1,
         &["there is no PersistentVolume \"none\"", "storage-gate volumes --unused"],
     );
+    assert_refused(team.shell("storage-gate restore -n none"), 1, &["there is no Namespace \"none\""]);
     assert_refused(team.restore("pvc/kpet"), 1, &["no volume is left of", "Did you mean \"kept\"?"]);
     for arguments in ["pvc/used", "pvc/used --create", "pvc/used --discard", &format!("pv/{used} --to other")] {
         assert_refused(team.restore(arguments), 1, &["\"refusals/used\" is in use"]);

@@ -6,7 +6,7 @@ use super::team::Team;
 use crate::rig::objects::{self, With};
 use crate::rig::{Cluster, FINALIZER, Fields, eventually};
 
-pub const ALL: &[fn(&Cluster)] = &[kubectl, uninstall, rename, namespace, retention_policy, create];
+pub const ALL: &[fn(&Cluster)] = &[kubectl, uninstall, rename, namespace, retention_policy, create, retained];
 
 const INSTALL: &str = "helm install notes ./notes";
 
@@ -160,4 +160,30 @@ fn create(cluster: &Cluster) {
     // Kubernetes refuses to replace any bound PVC.
     team.run("helm upgrade notes ./notes --set size=2Gi --force").fails_with(&["notes"]);
     team.assert_is_back("notes", &volume);
+}
+
+/// The gate has no mark on these volumes, and the PVC still gets Helm's.
+fn retained(cluster: &Cluster) {
+    let team = Team::new(cluster, "retained");
+    team.run(INSTALL).succeeds();
+    let volume = team.fill("notes");
+    team.run("helm uninstall notes").succeeds();
+    team.restore(&format!("pv/{volume} --keep")).succeeds();
+    team.wait_until_released(&volume);
+    team.restore("--create").succeeds();
+    team.run(INSTALL).succeeds();
+
+    team.run("helm uninstall notes").succeeds();
+    team.wait_until_released(&volume);
+    team.restore("--create --dry-run").succeeds_with(&["The labels of the old PVC are not known"]);
+    team.run(INSTALL).succeeds_with(&["[claim-starts-empty]"]);
+    let empty = team.fill("notes");
+    team.wait_for_pods(1);
+    team.follow(&team.restore("").succeeds_with(&[&format!("\"{empty}\" at Retain")]));
+    let claim = cluster.wait_until_bound(team.namespace, "notes");
+    assert_eq!(claim["metadata"]["annotations"]["meta.helm.sh/release-name"], "notes");
+    team.run("helm upgrade notes ./notes").succeeds();
+    assert_eq!(cluster.volume_of(team.namespace, "notes"), volume);
+    team.wait_until_unmarked(&volume, "Retain");
+    [volume, empty].iter().for_each(|volume| team.assert_has_data(volume));
 }
