@@ -38,6 +38,7 @@ fn bad_requests_are_refused_in_bounded_time_and_memory() {
         assert!(reply.as_ref().is_some_and(|reply| reply.0 == status && reply.1.contains(cause)), "{reply:?}");
     };
 
+    let at_rest = gate.replicas[0].peak_mib();
     Traffic::during(&cluster, |_| {
         let idle: Vec<_> = (0..100).map(|_| (TcpStream::connect(address).unwrap(), open())).collect();
         let mut slow_head = sent("POST /validate HTTP/1.1\r\nHo");
@@ -79,8 +80,9 @@ fn bad_requests_are_refused_in_bounded_time_and_memory() {
             assert_eq!(tls.receive(), None);
         }
     });
-    let peak = gate.replicas[0].peak_mib();
-    assert!(peak < 96.0, "{peak} MiB");
+    // Half of what the 24 bodies would take together. The allocator keeps a varying number of freed ones for a while.
+    let growth = gate.replicas[0].peak_mib() - at_rest;
+    assert!(growth < 96.0, "{growth} MiB");
 }
 
 #[test]
