@@ -55,6 +55,11 @@ impl Helm {
             Self::V4 => "4.2.0",
         }
     }
+
+    /// The flags that make it replace objects. Helm 4 refuses to do that with server-side apply.
+    pub fn force(self) -> &'static [&'static str] {
+        if self == Self::V4 { &["--force-replace", "--server-side=false"] } else { &["--force"] }
+    }
 }
 
 pub fn etcd() -> PathBuf {

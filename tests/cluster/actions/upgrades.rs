@@ -99,8 +99,7 @@ pub fn keep_pods_and_claims(cluster: &Cluster, tool: Tool) {
         match (tool, policy[0]) {
             (_, "Retain") => force_old_size(),
             (Tool::Helm(helm), _) => {
-                let force =
-                    if helm == Helm::V4 { &["--force-replace", "--server-side=false"][..] } else { &["--force"] };
+                let force = helm.force();
                 let rollback = ["rollback", "shop", "1", "-n", &app.namespace, "--cleanup-on-fail"];
                 cluster.helm_version(helm, &rollback).fails_with(&[REFUSED]);
                 cluster.helm_version(helm, &[&rollback, force].concat()).fails_with(&[REFUSED]);

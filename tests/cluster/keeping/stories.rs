@@ -6,7 +6,7 @@ use super::team::Team;
 use crate::rig::objects::{self, With};
 use crate::rig::{Cluster, FINALIZER, Fields, eventually};
 
-pub const ALL: &[fn(&Cluster)] = &[kubectl, uninstall, rename, namespace, retention_policy, create, retained];
+pub const ALL: &[fn(&Cluster)] = &[kubectl, uninstall, rename, namespace, retention_policy, create, retained, forced];
 
 const INSTALL: &str = "helm install notes ./notes";
 
@@ -158,7 +158,10 @@ fn create(cluster: &Cluster) {
     team.assert_is_back("notes", &volume);
     team.run("helm upgrade notes ./notes --set size=2Gi").succeeds();
     // Kubernetes refuses to replace any bound PVC.
-    team.run("helm upgrade notes ./notes --set size=2Gi --force").fails_with(&["notes"]);
+    let force = cluster.kubernetes().helm().force().join(" ");
+    for command in ["helm upgrade notes ./notes --set size=2Gi", "helm rollback notes 2"] {
+        team.run(&format!("{command} {force}")).fails_with(&["spec is immutable", "[claim-change-refused]"]);
+    }
     team.assert_is_back("notes", &volume);
 }
 
@@ -186,4 +189,23 @@ fn retained(cluster: &Cluster) {
     assert_eq!(cluster.volume_of(team.namespace, "notes"), volume);
     team.wait_until_unmarked(&volume, "Retain");
     [volume, empty].iter().for_each(|volume| team.assert_has_data(volume));
+}
+
+/// A forced replace deletes the PVC and creates the next one at once.
+fn forced(cluster: &Cluster) {
+    let team = Team::new(cluster, "forced");
+    let volume = team.create("data");
+    let manifest = team.claim("data", "1Gi").to_string();
+    let replace = format!("echo {} | kubectl replace --force -f -", shlex::try_quote(&manifest).unwrap());
+    // The second time, it meets the PVC that `restore` has created.
+    for _ in 0..2 {
+        team.run(&replace).succeeds_with(&["storage-gate keeps the data", "[claim-starts-empty]"]);
+        team.wait_until_released(&volume);
+        let empty = team.fill("data");
+        team.follow(&team.restore(&format!("pv/{volume}")).succeeds());
+        team.assert_is_back("data", &volume);
+        team.assert_has_data(&empty);
+        team.restore(&format!("pv/{empty} --discard")).succeeds();
+        team.wait_until_destroyed(&empty);
+    }
 }
