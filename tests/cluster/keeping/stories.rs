@@ -199,7 +199,7 @@ fn forced(cluster: &Cluster) {
     let replace = format!("echo {} | kubectl replace --force -f -", shlex::try_quote(&manifest).unwrap());
     // The second time, it meets the PVC that `restore` has created.
     for _ in 0..2 {
-        team.run(&replace).succeeds_with(&["storage-gate keeps the data", "[claim-starts-empty]"]);
+        team.run(&replace).succeeds_with(&["storage-gate keeps the data", &format!("restore pv/{volume}")]);
         team.wait_until_released(&volume);
         let empty = team.fill("data");
         team.follow(&team.restore(&format!("pv/{volume}")).succeeds());
