@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::team::Team;
 use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, FINALIZER, Fields, eventually};
+use crate::rig::{Cluster, FINALIZER, Fields, Run, eventually};
 
 pub const ALL: &[fn(&Cluster)] = &[kubectl, uninstall, rename, namespace, retention_policy, create, retained, forced];
 
@@ -196,10 +196,10 @@ fn forced(cluster: &Cluster) {
     let team = Team::new(cluster, "forced");
     let volume = team.create("data");
     let manifest = team.claim("data", "1Gi").to_string();
-    let replace = format!("echo {} | kubectl replace --force -f -", shlex::try_quote(&manifest).unwrap());
     // The second time, it meets the PVC that `restore` has created.
     for _ in 0..2 {
-        team.run(&replace).succeeds_with(&["storage-gate keeps the data", &format!("restore pv/{volume}")]);
+        let replaced = cluster.command("kubectl").args(["replace", "--force", "-f", "-"]).run_with_input(&manifest);
+        replaced.succeeds_with(&["storage-gate keeps the data", &format!("restore pv/{volume}")]);
         team.wait_until_released(&volume);
         let empty = team.fill("data");
         team.follow(&team.restore(&format!("pv/{volume}")).succeeds());
