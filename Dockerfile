@@ -11,8 +11,8 @@ RUN case "$TARGETARCH $(rustc --print host-tuple)" in \
 # --target keeps the static flag away from procedural macros, which cannot be static.
 RUN target=$(rustc --print host-tuple) \
  && RUSTFLAGS="-C target-feature=+crt-static -C link-arg=-Wl,-z,pack-relative-relocs" \
-    cargo build --profile image --locked --target "$target" \
- && cp "target/$target/image/storage-gate" /storage-gate \
+    cargo build --release --locked --target "$target" \
+ && cp "target/$target/release/storage-gate" /storage-gate \
  && release/notices.sh "$target" /notices && gzip -9n /notices/*
 
 FROM scratch

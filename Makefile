@@ -13,8 +13,6 @@ FROM ?= fd825aa
 CHART ?= manifests/chart
 # One more than the cores, as most tests wait for a control plane.
 export RUST_TEST_THREADS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
-# A macro declares these modules, so `cargo fmt` does not find them.
-RULE_FILES := $(wildcard src/rules/*/*.rs)
 
 .PHONY: help build dist test test-image test-install test-hook test-upgrade bench fmt lint demo dev docs manifests image deploy
 
@@ -46,16 +44,13 @@ test-upgrade: ## Build the commit FROM, and upgrade its release to this tree und
 	tests/upgrade.sh '$(FROM)' '$(CHART)'
 
 bench: ## Measure the server, check, doctor, volumes, grow and keepDeleted; BENCH=server runs one
-	$(foreach bench,$(or $(BENCH),server check doctor grow keeping),cargo bench --locked --bench $(bench) \
-	  --profile $(if $(filter server,$(bench)),image,release) &&) true
+	$(foreach bench,$(or $(BENCH),server check doctor grow keeping),cargo bench --locked --bench $(bench) &&) true
 
 fmt: ## Format the source
 	cargo fmt
-	rustfmt $(RULE_FILES)
 
 lint: ## Check formatting, clippy and shell scripts
 	cargo fmt --check
-	rustfmt --check $(RULE_FILES)
 	cargo clippy --locked --all-targets -- -D warnings
 	cargo clippy --locked --test demo -- -D warnings
 	command -v shellcheck >/dev/null || PATH=$$(cargo test --locked --quiet --test demo -- path); \

@@ -1,8 +1,5 @@
 //! `doctor`, `volumes` and one `audit` pass in a large cluster, and how `doctor` grows. docs/performance.md has the method.
 
-#[path = "../tests/rig/mod.rs"]
-mod rig;
-
 mod fleet;
 mod measure;
 
@@ -10,7 +7,7 @@ use std::process::Command;
 
 use measure::in_turns;
 use rig::objects::{self, With};
-use rig::{Api, BINARY, Cluster, Kubernetes, PROVISIONER, Run, flux, tools};
+use rig::{Api, Cluster, Kubernetes, PROVISIONER, Run, binary, flux, tools};
 use serde_json::{Value, json};
 
 const CLAIMS: usize = 10_000;
@@ -78,7 +75,7 @@ fn large_cluster() {
     create(cluster.api(), PODS, running_pod);
     volumes(&cluster, "with pods");
     let looked_at = format!("{CLAIMS} PVCs, {RELEASES} Helm releases, {RELEASES} HelmReleases");
-    cluster.command(BINARY).arg("doctor").run().fails_with(&[&looked_at, "10 problems, affecting 100 objects."]);
+    cluster.command(binary()).arg("doctor").run().fails_with(&[&looked_at, "10 problems, affecting 100 objects."]);
 
     let mut kubectl = cluster.command(tools::kubectl());
     kubectl.args(["get", "pvc,pods,nodes", "-A", "-o", "json"]);
@@ -98,7 +95,7 @@ fn large_cluster() {
 
 fn volumes(cluster: &Cluster, stage: &str) {
     let (mut kubectl, mut table, mut json) =
-        (cluster.command(tools::kubectl()), cluster.command(BINARY), cluster.command(BINARY));
+        (cluster.command(tools::kubectl()), cluster.command(binary()), cluster.command(binary()));
     kubectl.args(["get", "pv,pvc,pods", "-A", "-o", "json"]);
     table.arg("volumes").run().succeeds_with(&[&format!("Total: {CLAIMS} ")]);
     json.args(["volumes", "-o", "json"]);
@@ -110,7 +107,7 @@ fn volumes(cluster: &Cluster, stage: &str) {
 }
 
 fn doctor(cluster: &Cluster) -> Command {
-    let mut command = cluster.command(BINARY);
+    let mut command = cluster.command(binary());
     command.arg("doctor");
     command
 }

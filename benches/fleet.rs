@@ -4,7 +4,7 @@ use std::thread;
 
 use serde_json::json;
 
-use crate::rig::Api;
+use rig::Api;
 
 pub const NODES: usize = 1000;
 const WRITERS: usize = 4;

@@ -1,13 +1,10 @@
 //! `grow` on a small and a large StatefulSet, beside kubectl patching only its PVCs. docs/performance.md has the method.
 
-#[path = "../tests/rig/mod.rs"]
-mod rig;
-
 mod measure;
 
 use measure::in_turns;
 use rig::objects::{self, With};
-use rig::{BINARY, Cluster, Fields, Kubernetes, eventually, tools};
+use rig::{Cluster, Fields, Kubernetes, binary, eventually, tools};
 use serde_json::json;
 
 const RUNS: usize = 3;
@@ -30,7 +27,7 @@ fn main() {
         for (number, round) in (1..).zip(&mut rounds) {
             eventually("the StatefulSet has its pods", || api.read(&set).json()["status"]["replicas"] == replicas);
             let [smaller, size] = [2 * number, 2 * number + 1].map(|gigabytes| format!("{gigabytes}Gi"));
-            let (mut kubectl, mut grow) = (cluster.command(tools::kubectl()), cluster.command(BINARY));
+            let (mut kubectl, mut grow) = (cluster.command(tools::kubectl()), cluster.command(binary()));
             let patch = json!({"spec": {"resources": {"requests": {"storage": smaller}}}}).to_string();
             kubectl.args(["patch", "pvc", "-n", &namespace, "-p", &patch]).args(&claims);
             grow.args(["grow", "statefulset/db", &size, "-n", &namespace, "--yes"]);

@@ -1,12 +1,9 @@
 //! What `keepDeleted` adds to a deletion, and how long `restore` and the expiry take. docs/performance.md has the method.
 
-#[path = "../tests/rig/mod.rs"]
-mod rig;
-
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use rig::{BINARY, Cluster, Fields, Kubernetes, Run, eventually, objects};
+use rig::{Cluster, Fields, Kubernetes, Run, binary, eventually, objects};
 use serde_json::json;
 
 const CLAIMS: usize = 1000;
@@ -30,7 +27,7 @@ fn main() {
             (CLAIMS + SINGLES) as f64
         );
         println!("  the gate's peak: {:.0} MiB", gate.replicas[0].peak_mib());
-        let restore = |arguments: &[&str]| cluster.command(BINARY).arg("restore").args(arguments).run().succeeds();
+        let restore = |arguments: &[&str]| cluster.command(binary()).arg("restore").args(arguments).run().succeeds();
         timed("restore, one of them", || drop(restore(&["pvc/data-0", "-n=on", "--yes"])));
         timed("restore, all of them", || drop(restore(&["-n=on", "--yes"])));
 

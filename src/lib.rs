@@ -2,19 +2,16 @@
 
 mod action;
 mod audit;
-pub mod catalogue;
 pub mod check;
 pub mod cli;
+pub mod clock;
 pub mod cluster;
 pub mod daemon;
 mod doctor;
-pub mod engine;
 mod grow;
-pub mod model;
 pub mod output;
 mod restore;
-pub mod rules;
 pub mod serve;
-pub mod view;
 mod volumes;
-mod yaml;
+
+pub use storage_gate_core::{catalogue, engine, model, path, rules, view, yaml};

@@ -15,7 +15,7 @@ const LAYERS: [&[&str]; 11] = [
     &["serve", "check", "doctor"],
     &["action"],
     &["output", "cluster", "daemon"],
-    &["yaml"],
+    &["yaml", "clock"],
     &["engine"],
     &["rules"],
     &["catalogue", "view"],
@@ -26,10 +26,10 @@ type Module = Vec<String>;
 
 /// Each file's module path and its code, without comments and unit tests.
 fn modules() -> BTreeMap<Module, String> {
-    let root = PathBuf::from(concat!(env!("CARGO_MANIFEST_DIR"), "/src"));
-    let files = walkdir::WalkDir::new(&root).into_iter().map(|entry| entry.unwrap().into_path());
+    let roots = ["src", "crates/core/src"].map(rig::repository);
+    let files = roots.iter().flat_map(walkdir::WalkDir::new).map(|entry| entry.unwrap().into_path());
     let read = |file: PathBuf| {
-        let relative = file.strip_prefix(&root).unwrap().with_extension("");
+        let relative = roots.iter().find_map(|root| file.strip_prefix(root).ok()).unwrap().with_extension("");
         let module = Path::iter(&relative).map(|part| part.to_string_lossy().into_owned()).filter(|part| part != "mod");
         let text = fs::read_to_string(&file).unwrap();
         let code = text

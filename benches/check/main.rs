@@ -3,26 +3,18 @@
 //! Arguments pick shapes by a part of their names. `STORAGE_GATE_BASELINE` names another build to time beside this one.
 //! The inputs stay in `target/tmp/check`, for a profiler.
 
-#[path = "../../tests/rig/command.rs"]
-#[allow(dead_code)]
-mod command;
 #[path = "../measure.rs"]
 mod measure;
 mod shapes;
-#[path = "../../tests/rig/tools.rs"]
-#[allow(dead_code)]
-mod tools;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use command::Run;
 use measure::in_turns;
+use rig::{Run, binary, tools};
 use shapes::{SHAPES, Shape};
-
-const BINARY: &str = env!("CARGO_BIN_EXE_storage-gate");
 
 fn main() {
     let wanted: Vec<_> = env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
@@ -62,13 +54,13 @@ fn check(program: impl AsRef<OsStr>, input: &Path) -> Command {
 fn shell(script: &str, folder: &Path) -> Command {
     let mut command = Command::new("/bin/sh");
     let path = format!("{}:/usr/bin:/bin", tools::kubectl().parent().unwrap().display());
-    command.args(["-ec", script, BINARY]).current_dir(folder).env("PATH", path);
+    command.args(["-ec", script, binary()]).current_dir(folder).env("PATH", path);
     command
 }
 
 fn scale(shape: &Shape) {
     let [small, large] = [shape.size, shape.size * 10].map(|size| write(shape, size));
-    let mut commands = vec![check(BINARY, &small), check(BINARY, &large)];
+    let mut commands = vec![check(binary(), &small), check(binary(), &large)];
     commands.extend(env::var_os("STORAGE_GATE_BASELINE").map(|other| check(other, &large)));
     let costs = in_turns(&commands, 3);
     let (small, large) = (costs[0].seconds, costs[1].seconds);
@@ -84,7 +76,7 @@ fn scale(shape: &Shape) {
 }
 
 fn start() {
-    let costs = in_turns(&[check(BINARY, &write(&SHAPES[0], 2)), Command::new("/bin/true")], 51);
+    let costs = in_turns(&[check(binary(), &write(&SHAPES[0], 2)), Command::new("/bin/true")], 51);
     println!(
         "One claim and its Deployment: {:.1} ms, against {:.1} ms for true",
         costs[0].seconds * 1e3,

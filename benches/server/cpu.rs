@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use crate::load::Target;
 use crate::null_webhook::NullWebhook;
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Gate, Kubernetes};
 use crate::{fleet, median, report, reviews};
+use rig::objects::{self, With};
+use rig::{Cluster, Gate, Kubernetes};
 
 const ROUNDS: usize = 9;
 const ADMITTED: &str = r#""allowed":true}"#;

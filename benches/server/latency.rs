@@ -6,9 +6,9 @@ use std::time::Instant;
 use serde_json::{Value, json};
 
 use crate::null_webhook::NullWebhook;
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Kubernetes, NAME, eventually};
 use crate::{fleet, median, report, reviews};
+use rig::objects::{self, With};
+use rig::{Cluster, Kubernetes, NAME, eventually};
 
 const WARM_UP: usize = 200;
 const OBJECTS: usize = 1000;

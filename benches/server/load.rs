@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 use std::thread;
 
-use crate::rig::{Process, Wire, assert_contains};
+use rig::{Process, Wire, assert_contains};
 
 const CONNECTIONS: u32 = 16;
 const REQUESTS_EACH: u32 = 2500;

@@ -1,8 +1,5 @@
 //! What the server costs, beside a webhook on the same stack that decides nothing. docs/performance.md has the method.
 
-#[path = "../../tests/rig/mod.rs"]
-mod rig;
-
 #[path = "../fleet.rs"]
 mod fleet;
 

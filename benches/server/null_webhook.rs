@@ -12,7 +12,7 @@ use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use serde::Deserialize;
 use tokio_util::sync::CancellationToken;
 
-use crate::rig::{self, Port, Process, Scratch, Wire, eventually};
+use rig::{self, Port, Process, Scratch, Wire, eventually};
 
 pub const MODE: &str = "null-webhook";
 

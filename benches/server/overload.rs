@@ -4,8 +4,8 @@ use std::thread;
 use std::time::Instant;
 
 use crate::report;
-use crate::rig::assert_contains;
-use crate::rig::large_cluster::{self, LargeCluster};
+use rig::assert_contains;
+use rig::large_cluster::{self, LargeCluster};
 
 pub fn run() {
     let huge = LargeCluster::start([large_cluster::huge_deployments(70)]);

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Run, tools};
+use rig::objects::{self, With};
+use rig::{Cluster, Run, tools};
 
 /// A catalogued driver, so that its rules run.
 pub const DRIVER: &str = "ebs.csi.aws.com";

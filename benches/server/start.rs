@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use crate::rig::{Cluster, Kubernetes};
 use crate::{median, report};
+use rig::{Cluster, Kubernetes};
 
 pub fn run() {
     let cluster = Cluster::start(Kubernetes::V1_34);

@@ -16,7 +16,6 @@ use super::saved::{self, Saved};
 use super::signals::Signals;
 use super::steps::{self, with_retries};
 use crate::cluster::Reader;
-use crate::engine;
 use crate::model::{ObjectRef, Size};
 
 const AGAIN: &str = "Run the same command again to finish.";
@@ -206,7 +205,8 @@ impl Executor {
     async fn await_disks(&self, action: &Action) -> Outcome {
         if let Some(Step { text, work: Work::AwaitGrowth { claims, size } }) = action.steps.last() {
             say(format!("[{0}/{0}] {text}", action.steps.len()));
-            if let Err(error) = growth::wait(claims, &Size::new(size), self.timeout, engine::now(), &self.objects).await
+            if let Err(error) =
+                growth::wait(claims, &Size::new(size), self.timeout, crate::clock::now(), &self.objects).await
             {
                 complain(format!("{error:#}"));
                 return Outcome::NotDone;

@@ -11,7 +11,7 @@ use super::stored::Publication;
 use super::{events, reports};
 use crate::cluster::Connection;
 use crate::doctor::{self, Facts, Rights};
-use crate::engine::{self, Config};
+use crate::engine::Config;
 use crate::model::Kind;
 use crate::volumes::Inventory;
 
@@ -51,7 +51,7 @@ impl Auditor {
         let mut needed = Kind::WORKLOADS.into_iter().chain([Kind::PersistentVolumeClaim, Kind::PersistentVolume]);
         if needed.all(|kind| facts.not_checked.iter().all(|not| not.kind != kind.name())) {
             let (store, pods) = (&facts.cluster.store, &facts.pods);
-            let inventory = Inventory { store, pods, knows_users: true, keeping: None, now: engine::now() };
+            let inventory = Inventory { store, pods, knows_users: true, keeping: None, now: crate::clock::now() };
             inventory.with_rows("", |rows| self.status.set_unused(&rows));
         }
     }
@@ -61,7 +61,7 @@ impl Auditor {
         // A new reader has no dead connection, and knows of the CRDs that have come since.
         let reader = self.connection.connect().await?;
         let facts = doctor::gather(&reader, None, Rights::Audit).await?;
-        let problems = doctor::diagnose(&facts, &self.config, engine::now()).problems;
+        let problems = doctor::diagnose(&facts, &self.config, crate::clock::now()).problems;
 
         let (objects, unread) = (Objects::of(&facts), facts.not_checked.iter().map(|not| not.kind).collect());
         self.status.set_unread(&unread);
@@ -81,7 +81,7 @@ impl Auditor {
             notices,
             never_read: self.ledger.never_read(),
             api_versions: &self.api_versions,
-            now: engine::now(),
+            now: crate::clock::now(),
         };
         troubles.extend(events::publish(&reader, &publication, self.interval, &self.status).await);
         troubles.extend(reports::publish(&reader, &publication, &self.status).await);

@@ -12,7 +12,6 @@ use prometheus_client::registry::Registry;
 
 use super::ledger::Unread;
 use super::notice::Notice;
-use crate::engine;
 use crate::model::Severity;
 use crate::volumes::Row;
 
@@ -112,7 +111,7 @@ impl Status {
             tracing::warn!(outcome, trouble, "a pass fell short");
         }
         if outcome == SUCCEEDED {
-            let is_first = state.last_success.set(engine::now()) == 0;
+            let is_first = state.last_success.set(crate::clock::now()) == 0;
             if is_first || !state.troubles.is_empty() {
                 tracing::info!(?taken, "a pass succeeded");
             }

@@ -37,7 +37,7 @@ fn audit(objects: impl IntoIterator<Item = (Kind, Value)>) -> Vec<Notice> {
     for (kind, object) in objects {
         assert!(facts.add(kind, &object.to_string()), "{object}");
     }
-    let config = Config::load(None).unwrap();
+    let config = Config::parse("").unwrap();
     notice::all(&doctor::diagnose(&facts, &config, 3600).problems, &Objects::of(&facts))
 }
 

@@ -10,7 +10,7 @@ use super::input::{Input, PatchedFields};
 use super::inventory::{Inventory, Scope};
 use super::made::Installs;
 use super::manifest::{Completeness, Manifest};
-use crate::engine::{self, Config, Engine};
+use crate::engine::{Config, Engine};
 use crate::model::keys::IGNORE_REASON_ANNOTATION;
 use crate::model::{Kind, Severity, Version};
 use crate::output::Record;
@@ -33,7 +33,7 @@ pub fn findings(
     config: &Config,
 ) -> BTreeMap<usize, Vec<Finding>> {
     let (inventory, patched, nothing) = (Inventory::new(input, scope), input.patched_fields(), Store::default());
-    let now = engine::now();
+    let now = crate::clock::now();
     let judge = |(index, manifest): (usize, &Manifest)| {
         let near = inventory.seen_from(manifest.file);
         let evidenced = input.evidence.as_ref().filter(|_| matches!(scope, Scope::Part)).map(|it| it.over(&near));
@@ -119,7 +119,7 @@ fn allow_for_kustomize(input: &Input, index: usize, findings: &mut Vec<Finding>)
 
 pub fn absent_files(input: &Input, version: Version, config: &Config) -> Vec<Record> {
     let nothing = Store::default();
-    let engine = Engine::new(config, &nothing, version, Stage::File, engine::now());
+    let engine = Engine::new(config, &nothing, version, Stage::File, crate::clock::now());
     let judged = input.absent_files.iter().filter_map(|(finding, record)| {
         let Finding { severity, would_deny, .. } = engine.apply_policy(finding.clone(), &[]).reported()?;
         Some(Record { severity, would_deny, ..record.clone() })

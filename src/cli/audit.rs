@@ -9,7 +9,6 @@ use super::values::{DAY, duration};
 use crate::audit::{self, Options};
 use crate::cluster::Connection;
 use crate::daemon::process::{self, LogFormat};
-use crate::engine::Config;
 
 const EXAMPLES: &str = "\
 It writes Events and reports to the cluster. To only look, use `doctor`.
@@ -43,7 +42,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let Args { interval, health_listen, config, log_format, connection } = args;
-    let options = Options { interval, health_listen, config: Config::load(config.as_deref())?, connection };
+    let options = Options { interval, health_listen, config: super::load_config(config.as_deref())?, connection };
     process::run(log_format, |shutdown| audit::run(options, shutdown))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -9,7 +9,6 @@ use anyhow::Context;
 use super::values::namespace;
 use crate::check::{self, Checkout, Exclude, Mended, Options, Repository};
 use crate::cluster::Connection;
-use crate::engine::Config;
 use crate::model::Version;
 use crate::model::text::counted;
 use crate::output::{self, Format};
@@ -115,7 +114,7 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
         );
     }
     args.connection.repeat_in_commands();
-    let config = Config::load(args.config.as_deref())?;
+    let config = super::load_config(args.config.as_deref())?;
     let options = Options {
         paths: args.paths,
         exclude: args.exclude,

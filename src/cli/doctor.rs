@@ -7,7 +7,7 @@ use super::values::{Format, Named, namespace};
 use crate::action::{Consent, Executor};
 use crate::cluster::Connection;
 use crate::doctor::{self, Rights, output};
-use crate::engine::{self, Config};
+use crate::engine::Config;
 use crate::model::{Kind, ObjectRef};
 use crate::output::to_stdout;
 
@@ -67,7 +67,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         "--yes and --dry-run take effect only with --fix"
     );
     args.connection.repeat_in_commands();
-    let config = Config::load(args.config.as_deref())?;
+    let config = super::load_config(args.config.as_deref())?;
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(examine(args, &config))
 }
 
@@ -90,7 +90,7 @@ async fn examine(args: Args, config: &Config) -> anyhow::Result<ExitCode> {
         return Ok(resumed.into());
     }
     let facts = doctor::gather(&reader, namespace, Rights::User).await?;
-    let mut diagnosis = doctor::diagnose(&facts, config, engine::now());
+    let mut diagnosis = doctor::diagnose(&facts, config, crate::clock::now());
     named.iter().for_each(|named| diagnosis.narrow_to(named));
     to_stdout(|out| match args.format {
         Format::Text if named.is_some() => output::write_problems(&diagnosis, out),

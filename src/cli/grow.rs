@@ -7,7 +7,6 @@ use std::time::Duration;
 use super::values::{DAY, Named, duration, namespace};
 use crate::action::{Consent, Executor, Outcome};
 use crate::cluster::Connection;
-use crate::engine::Config;
 use crate::grow::{self, Request};
 use crate::model::{Kind, Size};
 
@@ -77,7 +76,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         "--template and --recreate are for a StatefulSet"
     );
     args.connection.repeat_in_commands();
-    let config = Config::load(args.config.as_deref())?;
+    let config = super::load_config(args.config.as_deref())?;
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let reader = args.connection.connect().await?;
         let subject = args.object.within(args.namespace.as_deref().unwrap_or(reader.client.default_namespace()));

@@ -12,10 +12,13 @@ mod values;
 mod volumes;
 
 use std::io::Write;
+use std::path::Path;
 use std::process::ExitCode;
 
+use anyhow::Context;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::engine::Config;
 use crate::model::program;
 
 /// Keeps volume claims from hanging in Pending unnoticed: at admission, in CI and on a live cluster
@@ -106,4 +109,11 @@ fn completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
     let script = String::from_utf8(script)?.replace(&name.replace('-', "__subcmd__"), &name.replace('-', "__"));
     std::io::stdout().write_all(script.as_bytes())?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Reads the configuration file, or gives the defaults without one.
+fn load_config(file: Option<&Path>) -> anyhow::Result<Config> {
+    let Some(file) = file else { return Config::parse("") };
+    let text = std::fs::read_to_string(file).map_err(anyhow::Error::from);
+    text.and_then(|text| Config::parse(&text)).with_context(|| format!("configuration {}", file.display()))
 }

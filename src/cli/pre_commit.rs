@@ -11,7 +11,6 @@ use std::process::ExitCode;
 use anyhow::Context;
 
 use crate::check::{self, Exclude, Options};
-use crate::engine::Config;
 use crate::model::Version;
 use crate::output::Format;
 
@@ -41,7 +40,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let options =
         Options { paths: vec![".".into()], exclude: args.exclude, version: args.kube_version, ..Options::default() };
-    let (mut report, _) = check::run(&options, &Config::load(args.config.as_deref())?)?;
+    let (mut report, _) = check::run(&options, &super::load_config(args.config.as_deref())?)?;
     // By their real paths, as a file may have been reached through a link.
     let committed: HashSet<_> = args.files.iter().flat_map(fs::canonicalize).collect();
     let is_committed = |file: &str| fs::canonicalize(file).is_ok_and(|file| committed.contains(&file));

@@ -8,7 +8,6 @@ use std::time::Duration;
 use super::values::{DAY, duration, name, namespace};
 use crate::cluster::Connection;
 use crate::daemon::process::{self, LogFormat};
-use crate::engine::Config;
 use crate::model::{KeepPolicy, Size};
 use crate::serve::admission::Settings;
 use crate::serve::{self, CertificateSource, Options};
@@ -106,7 +105,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         keep_deleted: (args.keep_deleted.filter(|seconds| *seconds > 0))
             .map(|period_seconds| KeepPolicy { period_seconds, max_size: args.keep_deleted_max_size }),
         settings: Settings {
-            config: Config::load(args.config.as_deref())?,
+            config: super::load_config(args.config.as_deref())?,
             hold: args.hold,
             expected_class: args.expected_class,
         },

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use super::values::{Format, namespace};
 use crate::cluster::Connection;
 use crate::output::to_stdout;
-use crate::{engine, volumes};
+use crate::volumes;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,7 +42,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         .enable_all()
         .build()?
         .block_on(async { volumes::gather(&args.connection.connect().await?, &namespace).await })?;
-    stock.inventory(engine::now()).with_rows(&namespace, |mut rows| {
+    stock.inventory(crate::clock::now()).with_rows(&namespace, |mut rows| {
         rows.retain(|row| !args.unused || row.state.is_unused());
         to_stdout(|out| match args.format {
             Format::Text => volumes::write_table(&rows, namespace.is_empty(), &stock.not_checked, out),

@@ -212,7 +212,7 @@ fn an_application_is_in_the_report_on_the_namespace_that_it_deploys_to() {
     for (namespace, count) in [("template-grown", 1), ("other", 0)] {
         let mut facts = facts(&objects("argocd/template-grown"));
         facts.namespace = Some(namespace.into());
-        let found = diagnose(&facts, &Config::load(None).unwrap(), 0);
+        let found = diagnose(&facts, &Config::parse("").unwrap(), 0);
         assert_eq!(found.problems.len(), count);
     }
 }

@@ -43,7 +43,7 @@ pub fn facts(objects: &[Value]) -> Facts {
 pub fn diagnosis(objects: &[Value], age: i64) -> Diagnosis {
     let created = objects.iter().filter_map(|object| unix_seconds(object["metadata"]["creationTimestamp"].as_str()?));
     let now = created.max().unwrap_or_default() + age;
-    diagnose(&facts(objects), &Config::load(None).unwrap(), now)
+    diagnose(&facts(objects), &Config::parse("").unwrap(), now)
 }
 
 pub fn report(objects: &[Value], age: i64) -> String {

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::action::{Action, Failure, Live, Objects, Target};
 use crate::cluster::snapshot::Snapshot;
-use crate::engine::{self, Config, Engine};
+use crate::engine::{Config, Engine};
 use crate::model::{Claim, Kind, Object, ObjectRef, Size};
 use crate::rules::{self, Effect, Stage, Update};
 use crate::view::Query;
@@ -28,7 +28,7 @@ pub async fn grow(
     let claims: Vec<_> = claims.iter().filter(is_smaller).collect();
     let cluster = read_storage(&claims, objects, action).await?;
     let version = objects.reader.version().await.map_err(Failure::from)?;
-    let engine = Engine::new(config, &cluster, version, Stage::Stored, engine::now());
+    let engine = Engine::new(config, &cluster, version, Stage::Stored, crate::clock::now());
     let patch = json!({"spec": {"resources": {"requests": {"storage": size.text()}}}});
     for live in &claims {
         let Some(claim) = live.object.as_a::<Claim>().filter(|claim| claim.size().is_below(size)) else { continue };

@@ -1,6 +1,7 @@
 //! Findings as `check` and `doctor` print them.
 
 mod github;
+mod json;
 mod report;
 mod sarif;
 mod text;
@@ -9,6 +10,7 @@ use std::io::{self, BufWriter, Write};
 
 use serde::Serialize;
 
+pub use json::JsonFinding;
 pub use report::{Excerpt, Failure, Record, Report, WOULD_DENY};
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]

@@ -17,7 +17,6 @@ use super::lane::{Lane, Lanes};
 use super::metrics::Metrics;
 use super::watches;
 use crate::cluster::{Listing, gate_protocol};
-use crate::engine;
 use crate::model::{KeepPolicy, Kind};
 use crate::view::{Query, Store};
 
@@ -127,7 +126,7 @@ impl Gate {
         let (arrived, lane) = (Instant::now(), self.lanes.of(change.new.kind));
         // Verdicts differ by version, so before the API server has answered once there are none.
         let Some(version) = self.cache.version() else { return Decision::unchecked(vec![Kind::StorageClass]) };
-        let now = engine::now();
+        let now = crate::clock::now();
         let can_be_held = webhook == Webhook::Validate && !review.is_dry_run() && change.classless_claim().is_some();
         let subject = can_be_held.then(|| change.subject());
         let wait = subject.as_ref().map_or_else(Wait::default, |subject| {
@@ -173,7 +172,7 @@ impl Gate {
             return;
         }
         let object = &change.new;
-        self.metrics.count(object.kind, &object.meta().namespace, decision, engine::now());
+        self.metrics.count(object.kind, &object.meta().namespace, decision, crate::clock::now());
         if is_plain {
             return;
         }

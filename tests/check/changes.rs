@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::command::Run;
 use crate::support::{Checked, Folder, check_over, gate};
+use rig::command::Run;
 
 const CLUSTER: &str = "
 {apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: hostpath.csi.k8s.io}}

@@ -20,7 +20,7 @@ fn is_current(page: &str, lines: &[String]) {
 #[test]
 fn rules_page_is_current() {
     let mut page = vec![
-        "# Rules\n\n<!-- Generated from src/rules by `make docs`. -->\n
+        "# Rules\n\n<!-- Generated from crates/core/src/rules by `make docs`. -->\n
 A rule denies only what cannot work as written, and warns where a later object or a driver setting could mend it.
 `storage-gate rules RULE` prints the same text. Each example is a whole cluster, shown as a diff from bad to good.
 To skip a rule for one object or namespace, annotate that with `storage-gate.dev/ignore: RULE`.
@@ -49,7 +49,7 @@ The last column marks the rules of which [`check --fix`](fix.md) fixes some or a
 fn drivers_page_is_current() {
     let catalogue = Catalogue::with(Vec::new()).unwrap();
     let mut page = vec![
-        "# Drivers\n\n<!-- Generated from src/catalogue/drivers by `make docs`. -->\n
+        "# Drivers\n\n<!-- Generated from crates/core/src/catalogue/drivers by `make docs`. -->\n
 What storage-gate knows about each provisioner, as of the version named. The facts were read from the drivers' source,
 history and documentation; no driver was run. Only what every release since about Kubernetes 1.24 refuses is denied.
 What only some refuse is a warning that names them. A provisioner that is not listed gets only the rules that hold for all drivers.
@@ -71,7 +71,7 @@ const VOLUME: &str = "Hand-written volume";
 fn makers_page_is_current() {
     let catalogue = Catalogue::with(Vec::new()).unwrap();
     let mut page = vec![
-        "# Charts and operators\n\n<!-- Generated from src/catalogue/makers by `make docs`. -->\n
+        "# Charts and operators\n\n<!-- Generated from crates/core/src/catalogue/makers by `make docs`. -->\n
 What storage-gate knows to be made outside your files, and [where resources ask for storage](check.md#what-charts-and-operators-make).
 A chart is recognised by its name. The classes were compared with what `helm template` renders for several versions of each chart.
 The CRD groups and the operators' fields were read from their source, and no operator was run. [Configuration](configuration.md#charts-and-operators) shows how

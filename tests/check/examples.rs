@@ -6,8 +6,8 @@ use storage_gate::model::{Kind, Severity, Version};
 use storage_gate::rules::{self, Context, Severities, Stage};
 use storage_gate::view::Store;
 
-use crate::command::Run;
 use crate::support::{check, check_over, gate};
+use rig::command::Run;
 
 /// The rule of each finding, and whether it denies.
 fn broken_rules(example: &str) -> Vec<(String, bool)> {
@@ -30,7 +30,7 @@ fn as_the_server(example: &str, expected_class: &str) -> Vec<(String, bool)> {
     let objects = input.manifests.iter().map(|manifest| &manifest.object);
     let mut store: Store = objects.clone().cloned().collect();
     Kind::ALL.iter().for_each(|kind| store.set_complete(*kind, true));
-    let config = Config::load(None).unwrap();
+    let config = Config::parse("").unwrap();
     let mut cx = Context::new(&store, &config.catalogue, Version::CURRENT, Stage::File);
     cx.expected_class = Some(expected_class);
     objects

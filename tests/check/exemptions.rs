@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::command::Run;
 use crate::support::{CLASS, Folder, INDENTED, check, check_over, claim, gate};
+use rig::command::Run;
 
 const RULE: &str = "driver-refuses-claim";
 const EBS: &str = "{apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: ebs.csi.aws.com}}\n---\n";

@@ -4,8 +4,8 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::command::{Run, assert_contains};
 use crate::support::{CLASS, Folder, INDENTED, gate};
+use rig::command::{Run, assert_contains};
 
 fn folder() -> Folder {
     Folder::with(&[("a b,c%.yaml", &format!("{CLASS}{INDENTED}")), ("broken.yaml", "kind: Pod\nmetadata: [\n")])

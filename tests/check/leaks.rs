@@ -7,9 +7,9 @@ use storage_gate::model::Version;
 use storage_gate::output::{Format, Report};
 use storage_gate::rules;
 
-use crate::command::{Run, assert_contains};
-use crate::markers::{self, MARKER};
 use crate::support::{CLASS, gate};
+use rig::command::{Run, assert_contains};
+use rig::markers::{self, MARKER};
 
 const RELEASE: &str = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: a}\nspec:\n  \
     chartRef: {kind: OCIRepository, name: a}\n";
@@ -26,7 +26,7 @@ fn report(config: &Config, version: Version, text: &str) -> Report {
 
 #[test]
 fn no_example_shows_a_marker_from_another_field() {
-    let config = Config::load(None).unwrap();
+    let config = Config::parse("").unwrap();
     // JSON cannot repeat a key, so that example is in the test below.
     for rule in rules::all().filter(|rule| rule.id != "duplicate-key" && !rule.example.bad().is_empty()) {
         let example = rule.example.bad();

@@ -2,8 +2,8 @@
 
 use std::fs::File;
 
-use crate::command::Run;
 use crate::support::{CLASS, Folder, INDENTED, check, gate};
+use rig::command::Run;
 
 #[test]
 fn a_file_over_the_size_limit_is_refused() {

@@ -1,16 +1,6 @@
 //! `check` and `rules`, run as a user runs them. Nothing here needs a cluster or Helm.
 
-#[path = "../rig/command.rs"]
-#[allow(dead_code)]
-mod command;
-#[path = "../rig/markers.rs"]
-mod markers;
 mod support;
-#[path = "../rig/tools.rs"]
-#[allow(dead_code)]
-mod tools;
-
-use command::Run;
 
 mod cases;
 mod changes;

@@ -3,9 +3,9 @@
 
 use std::fs;
 
-use crate::command::Run;
 use crate::marks::{marks, mismatch};
 use crate::support::{Checked, Folder, check, check_over, gate, repository};
+use rig::command::Run;
 
 const FIXTURES: &str = "tests/fixtures/makers";
 

@@ -6,8 +6,8 @@ use std::process::Command;
 
 use storage_gate::rules;
 
-use crate::command::{Output, Run, assert_contains};
 use crate::support::{CLASS, Folder, gate};
+use rig::command::{Output, Run, assert_contains};
 
 fn plugin(folder: &Folder, args: &[&str]) -> Output {
     let link = folder.0.path().join(".bin/kubectl-storage_gate");

@@ -13,7 +13,7 @@ use storage_gate::output::{Format, Report};
 
 use crate::support::repository;
 
-pub static CONFIG: LazyLock<Config> = LazyLock::new(|| Config::load(None).unwrap());
+pub static CONFIG: LazyLock<Config> = LazyLock::new(|| Config::parse("").unwrap());
 
 static CASES: LazyLock<Vec<String>> = LazyLock::new(|| {
     let mut files: Vec<_> = fs::read_dir(repository("tests/cases")).unwrap().map(|file| file.unwrap().path()).collect();

@@ -1,7 +1,7 @@
 //! What a repository has besides plain manifests causes no false finding.
 
 use crate::support::{CLASS, Checked, Folder, INDENTED, check, check_case, claim, gate, repository};
-use crate::tools;
+use rig::tools;
 
 const DRIVER: &str = "{apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: ebs.csi.aws.com}}\n";
 const RESIZE: &str = "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: data}\n\

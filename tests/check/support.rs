@@ -6,7 +6,7 @@ use std::process::Command;
 use serde::Deserialize;
 use tempfile::TempDir;
 
-use crate::command::{Output, Run, assert_contains};
+use rig::command::{Output, Run, assert_contains};
 
 pub const CLASS: &str = "apiVersion: storage.k8s.io/v1
 kind: StorageClass

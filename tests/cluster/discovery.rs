@@ -6,7 +6,7 @@ use std::fs;
 use serde_json::{Value, json};
 use storage_gate::cluster::Connection;
 
-use crate::rig::{BINARY, Cluster, Kubernetes, Run, Scratch, eventually, flux, objects, repository};
+use rig::{Cluster, Kubernetes, Run, Scratch, binary, eventually, flux, objects, repository};
 
 const DEAD: &str = "metrics.k8s.io/v1beta1";
 const RELEASE: &str = "apiVersion: helm.toolkit.fluxcd.io/v2
@@ -57,7 +57,7 @@ fn each_version_is_asked_once(kubernetes: Kubernetes) {
     let chart = repository("tests/fixtures/charts/shop");
     for args in [&["doctor"][..], &["check", "--cluster", "--chart", &chart, "-"]] {
         let before = fs::read_to_string(&log).unwrap().len();
-        let output = cluster.command(BINARY).env("KUBECONFIG", &kubeconfig).args(args).run_with_input(RELEASE);
+        let output = cluster.command(binary()).env("KUBECONFIG", &kubeconfig).args(args).run_with_input(RELEASE);
         assert!(matches!(output.code, Some(0 | 1)), "{}", output.text());
         let asked = discovery_requests(&fs::read_to_string(&log).unwrap()[before..]);
         assert!(asked.contains_key(&format!("/apis/{DEAD}")), "{args:?}: {asked:?}");

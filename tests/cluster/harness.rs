@@ -7,8 +7,8 @@ use std::process::{Command, Stdio};
 
 use serde_json::json;
 
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Kubernetes, Process, Scratch, eventually};
+use rig::objects::{self, With};
+use rig::{Cluster, Kubernetes, Process, Scratch, eventually};
 
 #[test]
 fn claims_bind_and_flux_objects_outlast_an_api_server_restart() {

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-use crate::rig::{Cluster, Http, Kubernetes, NAME, Port, Process, eventually, objects};
+use rig::{Cluster, Http, Kubernetes, NAME, Port, Process, eventually, objects};
 
 /// `$1` is the root, `$2` the user, and the rest the command.
 const ENTER: &str = r#"root=$1 user=$2; shift 2

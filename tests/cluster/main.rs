@@ -1,8 +1,5 @@
 //! Tests against real control planes, in one binary so that they share the limit on how many run.
 
-#[path = "../rig/mod.rs"]
-mod rig;
-
 mod actions;
 mod admission;
 mod audit;

@@ -6,10 +6,8 @@ use std::path::PathBuf;
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
-use crate::rig::objects::{self, With};
-use crate::rig::{
-    BINARY, Cluster, Gate, Helm, Kubernetes, Run, Scratch, assert_contains, eventually, repository, tools,
-};
+use rig::objects::{self, With};
+use rig::{Cluster, Gate, Helm, Kubernetes, Run, Scratch, assert_contains, binary, eventually, repository, tools};
 
 const RULE: &str = "no-default-class";
 const LAST_DECISION: &str = "storage_gate_last_decision_timestamp_seconds";
@@ -69,7 +67,7 @@ fn each_has_its_verdict_event_log_and_metric(cluster: &Cluster, gate: &Gate) {
 /// The findings and the exempted findings of `no-default-class` on the claim of this name.
 fn offline(cluster: &Cluster, args: &[&str], input: &str, name: &str) -> [Vec<Value>; 2] {
     let config = format!("--config={}", cluster.scratch().write("trial.yaml", "mode: warn"));
-    let output = cluster.command(BINARY).args(args).args([&config, "--format=json"]).run_with_input(input);
+    let output = cluster.command(binary()).args(args).args([&config, "--format=json"]).run_with_input(input);
     let report: Value = serde_json::from_str(&output.stdout).unwrap_or_else(|_| panic!("{}", output.text()));
     ["findings", "exempted"].map(|list| {
         let all = report[list].as_array().into_iter().flatten();
@@ -128,7 +126,7 @@ fn an_exemption_ends_on_its_date_everywhere(cluster: &Cluster, gate: &Gate) {
         assert_eq!(exempted[0]["exemption"], exemption);
     }
     let listed = "exempt[no-default-class]: PersistentVolumeClaim \"strict/waiting\", by the object until";
-    assert_contains(&cluster.command(BINARY).arg("doctor").run().stdout, &[listed, "the NAS is on order"]);
+    assert_contains(&cluster.command(binary()).arg("doctor").run().stdout, &[listed, "the NAS is on order"]);
 
     let ended = format!("Its exemption ended at {today}T00:00:00Z.");
     cluster.apply(exempt("late", &today)).fails_with(&["[no-default-class]", &ended]);
@@ -195,7 +193,7 @@ fn the_query_misses_no_single_decision_and_shows_no_old_one() {
 fn exempted_in(files: &[(&str, &str)], program: PathBuf, args: &[&str]) -> Value {
     let scratch = Scratch::default();
     files.iter().for_each(|(name, text)| drop(scratch.write(name, text)));
-    let mut check = scratch.command(BINARY);
+    let mut check = scratch.command(binary());
     check.current_dir(scratch.root()).env("PATH", program.parent().unwrap());
     let output = check.args(["check", "--strict", "--format=json"]).args(args).run().succeeds();
     let mut report: Value = serde_json::from_str(&output.stdout).unwrap();

@@ -1,7 +1,7 @@
 use std::thread;
 
-use crate::rig::{Cluster, Kubernetes, eventually, objects};
 use crate::stage::{Story, conclude, run, run_unseen, say, scene, show_command, show_output, start_gate};
+use rig::{Cluster, Kubernetes, eventually, objects};
 
 pub const STORY: Story = Story {
     name: "bootstrap-race",

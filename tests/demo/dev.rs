@@ -3,7 +3,7 @@
 use std::thread;
 use std::time::Duration;
 
-use crate::rig::{BINARY, Cluster, Driver, Kubernetes, PROVISIONER, tools};
+use rig::{Cluster, Driver, Kubernetes, PROVISIONER, binary, tools};
 
 pub fn run() {
     let kubernetes = Kubernetes::V1_34;
@@ -11,7 +11,7 @@ pub fn run() {
     cluster.install_flux_crds();
     let gate = cluster.gate().arg("--log-format=text").start();
 
-    let programs = [tools::kubectl(), tools::helm(kubernetes.helm()), BINARY.into()];
+    let programs = [tools::kubectl(), tools::helm(kubernetes.helm()), binary().into()];
     let folders = programs.map(|program| program.parent().unwrap().display().to_string()).join(":");
     let quote = |text| shlex::try_quote(text).unwrap();
     println!(

@@ -1,5 +1,5 @@
-use crate::rig::{Cluster, Kubernetes, flux};
 use crate::stage::{Story, conclude, run, say, scene, start_gate};
+use rig::{Cluster, Kubernetes, flux};
 
 pub const STORY: Story = Story {
     name: "gitops-ordering",

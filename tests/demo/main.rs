@@ -2,9 +2,6 @@
 //!
 //! To add a story, write a module with a `STORY` and list it in [`STORIES`].
 
-#[path = "../rig/mod.rs"]
-mod rig;
-
 mod bootstrap_race;
 mod dev;
 mod gitops_ordering;

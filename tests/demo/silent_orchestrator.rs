@@ -1,5 +1,5 @@
-use crate::rig::{Cluster, Kubernetes, objects};
 use crate::stage::{Story, conclude, run, say, scene};
+use rig::{Cluster, Kubernetes, objects};
 
 pub const STORY: Story = Story {
     name: "silent-orchestrator",

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anstream::println;
 
-use crate::rig::{BINARY, Cluster, Gate, Output, Run, repository};
+use rig::{Cluster, Gate, Output, Run, binary, repository};
 
 const BOLD: &str = "\x1b[1m";
 const CYAN: &str = "\x1b[36m";
@@ -66,7 +66,7 @@ pub fn run_unseen(cluster: &Cluster, line: &str) -> Output {
     cluster
         .command("sh")
         .args(["-c", &format!("PATH=$1:$PATH; {line}"), "sh"])
-        .arg(Path::new(BINARY).parent().unwrap())
+        .arg(Path::new(binary()).parent().unwrap())
         .current_dir(repository("tests/fixtures"))
         .run()
 }

@@ -1,8 +1,8 @@
 use serde_json::json;
 
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Driver, Kubernetes, PROVISIONER, eventually};
 use crate::stage::{Story, conclude, run, run_unseen, say, scene, start_gate};
+use rig::objects::{self, With};
+use rig::{Cluster, Driver, Kubernetes, PROVISIONER, eventually};
 
 pub const STORY: Story =
     Story { name: "two-upgrades", title: "Two upgrades: a disk that cannot grow, and a rollout that hangs", tell };

@@ -1,5 +1,5 @@
-use crate::rig::{Cluster, Driver, Kubernetes, PROVISIONER, eventually, objects};
 use crate::stage::{Story, conclude, run, run_unseen, say, scene};
+use rig::{Cluster, Driver, Kubernetes, PROVISIONER, eventually, objects};
 
 pub const STORY: Story =
     Story { name: "wrong-uninstall", title: "The wrong uninstall: a deletion that is undone", tell };

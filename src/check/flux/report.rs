@@ -11,7 +11,7 @@ use super::tree::{State, Tree};
 use super::{build_faults, survey, variable_faults};
 use crate::check::input::{Input, InputFile};
 use crate::check::locate;
-use crate::engine::{self, Config, Engine};
+use crate::engine::{Config, Engine};
 use crate::model::{Kind, Object, Version, text};
 use crate::output::{Record, Report};
 use crate::path;
@@ -82,7 +82,7 @@ fn record(Found { unit, document, finding, place }: Found<'_>, tree: &Tree, conf
         .documents()
         .filter(|it| it.kind == Kind::Namespace.name() && metas.iter().any(|meta| meta.namespace == it.name));
     let namespaces: Store = namespaces.filter_map(|it| Object::decode(Kind::Namespace, &it.content).ok()).collect();
-    let engine = Engine::new(config, &namespaces, Version::CURRENT, Stage::File, engine::now());
+    let engine = Engine::new(config, &namespaces, Version::CURRENT, Stage::File, crate::clock::now());
     let finding =
         engine.apply_policy(finding, &metas.each_ref()).unless_off().filter(|_| unit.spec["suspend"] != true)?;
     let mut record = Record::new(&Object::named(Kind::Kustomization, &unit.id.name), finding);

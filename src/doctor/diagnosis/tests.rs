@@ -125,7 +125,7 @@ fn a_claim_whose_class_cannot_be_read_is_judged_by_its_own_marks() {
         claim["metadata"] = json!({"name": "data", "creationTimestamp": EPOCH, "annotations": annotations});
         let mut facts = Facts::new(Version::CURRENT, None);
         facts.add(kind, &claim.to_string());
-        let diagnosis = diagnose(&facts, &Config::load(None).unwrap(), 3600);
+        let diagnosis = diagnose(&facts, &Config::parse("").unwrap(), 3600);
         (diagnosis.problems.first().map(|problem| problem.rule.id), diagnosis.waiting_claims)
     };
     assert_eq!(examine(json!({})), (None, 0));

@@ -10,7 +10,6 @@ use super::keeper::Keeper;
 use super::warnings::{self, Fate};
 use crate::action::{Failure, Live};
 use crate::cluster::ReadError;
-use crate::engine;
 use crate::model::{Claim, KeepMark, KeepPolicy, Kind, Object, ObjectRef, SavedClaim, Volume};
 use crate::serve::admission::{Cached, Review};
 use crate::view::Query;
@@ -118,7 +117,7 @@ impl Deletion {
             self.write(&live, &mark, share.is_some()).await?;
         }
         Ok(Some(Fate::Kept {
-            seconds: mark.stay(volume, engine::now()),
+            seconds: mark.stay(volume, crate::clock::now()),
             is_new: earlier.is_none_or(|earlier| earlier.is_reserved()),
             bad_wish: wishes().find(|wish| KeepPolicy::parse_period(wish).is_err()).map(str::to_owned),
         }))
@@ -136,7 +135,7 @@ impl Deletion {
     fn kept_already(&self, volume: &Volume) -> Option<Fate> {
         let mark =
             KeepMark::in_force_on(volume).filter(|mark| !mark.is_reserved() && volume.is_bound_to(&self.claim))?;
-        Some(Fate::Kept { seconds: mark.stay(volume, engine::now()), is_new: false, bad_wish: None })
+        Some(Fate::Kept { seconds: mark.stay(volume, crate::clock::now()), is_new: false, bad_wish: None })
     }
 
     fn cached(&self, kind: Kind, name: &str) -> Option<Object> {

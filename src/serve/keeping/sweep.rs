@@ -8,7 +8,6 @@ use futures::{StreamExt, stream};
 use super::expiry::{self, Clocks, Step};
 use super::keeper::Keeper;
 use crate::action::Failure;
-use crate::engine;
 use crate::model::{Claim, Kind, Model, Volume};
 use crate::serve::admission::Cached;
 use crate::view::Query;
@@ -35,13 +34,13 @@ async fn sweep(keeper: &Keeper) -> Result<(), Failure> {
         all.objects().iter().filter_map(Volume::of).filter(|volume| volume.has_keep_label()).cloned().collect()
     };
     keeper.metrics.set_kept(due.len(), due.iter().map(|volume| volume.bytes()).sum());
-    let now = engine::now();
+    let now = crate::clock::now();
     due.retain(|volume| expiry::is_due(volume, Clocks(now, now)));
     if due.is_empty() {
         return Ok(());
     }
     let (server_time, read) = (keeper.access.reader().time().await?, Instant::now());
-    let clocks = move || Clocks(engine::now(), server_time.saturating_add_unsigned(read.elapsed().as_secs()));
+    let clocks = move || Clocks(crate::clock::now(), server_time.saturating_add_unsigned(read.elapsed().as_secs()));
     due.retain(|volume| expiry::is_due(volume, clocks()));
     let each = |volume: Arc<Volume>| async move {
         match advance(keeper, &volume.metadata.name, clocks).await {

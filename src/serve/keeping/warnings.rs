@@ -2,7 +2,6 @@
 
 use serde_json::Value;
 
-use crate::engine;
 use crate::model::keys::{KEEP_DELETED, KEPT};
 use crate::model::{KeepMark, KeepState, Kind, Object, ObjectRef, Size, Volume, program, text};
 use crate::rules::Command;
@@ -92,7 +91,7 @@ pub(super) fn of_volume(review: &Review<'_>) -> Option<String> {
     if is_informed || KeepMark::in_force_on(changed.as_a()?).is_none() {
         return None;
     }
-    let now = engine::now();
+    let now = crate::clock::now();
     let plan = match mark.state {
         KeepState::Released { .. } => format!("deletes it at {}", text::time(mark.deadline(volume, now))),
         KeepState::Deleting { .. } => {

@@ -4,8 +4,8 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 
 use super::{FILE, read, release};
-use crate::command::Run;
 use crate::support::{CLASS, Folder, INDENTED, claim};
+use rig::command::Run;
 
 fn before_and_after() -> [String; 2] {
     [INDENTED, "parameters:\n  type: gp3\nreclaimPolicy: Retain\n"].map(|fields| format!("# é💾\n{CLASS}{fields}"))

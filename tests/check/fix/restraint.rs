@@ -1,8 +1,8 @@
 //! What is left alone although its rule has a safe fix.
 
 use super::{FILE, becomes, fixed, read, release, stays};
-use crate::command::Run;
 use crate::support::{CLASS, Folder, INDENTED, claim, gate};
+use rig::command::Run;
 
 #[test]
 fn what_an_anchor_shares_stays() {

@@ -8,7 +8,7 @@ use storage_gate::check::Repository;
 
 use super::check;
 use crate::support::repository;
-use crate::tools;
+use rig::tools;
 
 fn recording(name: &str) -> PathBuf {
     repository(&format!("tests/recordings/flux-builds/{name}")).into()

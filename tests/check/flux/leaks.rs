@@ -6,9 +6,9 @@ use std::{env, fs};
 use fastrand::Rng;
 
 use super::{check, command, kustomization};
-use crate::command::Run;
-use crate::markers::MARKER;
 use crate::support::{Folder, repository};
+use rig::command::Run;
+use rig::markers::MARKER;
 
 const FORMATS: [&str; 4] = ["text", "json", "sarif", "github"];
 const BREAKAGES_PER_RUN: usize = 12;

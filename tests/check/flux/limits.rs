@@ -1,8 +1,8 @@
 //! The limits of plain `check` apply before a build, and to substitution.
 
 use super::{check, command, kustomization};
-use crate::command::Run;
 use crate::support::Folder;
+use rig::command::Run;
 
 const CONFIG_MAP: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a, namespace: default}\n";
 

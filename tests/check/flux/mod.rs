@@ -12,10 +12,10 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use crate::command::Run;
 use crate::marks::mismatch;
 use crate::support::{CLASS, Checked, Folder, INDENTED, gate, repository};
-use crate::tools;
+use rig::command::Run;
+use rig::tools;
 
 fn command(root: &Path) -> Command {
     let mut command = gate();

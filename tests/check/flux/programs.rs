@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::command::{Run, assert_contains};
 use crate::support::Folder;
+use rig::command::{Run, assert_contains};
 
 /// It reports through a named pipe, which reaches its end only when the script and its child have both ended.
 const SCRIPT: &str = r#"#!/bin/sh

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::CLASS;
-use crate::rig::objects::{self, With};
-use crate::rig::{BINARY, Cluster, Fields, Output, Run, eventually};
+use rig::objects::{self, With};
+use rig::{Cluster, Fields, Output, Run, binary, eventually};
 
 pub const REPLICAS: usize = 2;
 /// `whenDeleted` and `whenScaled`.
@@ -114,6 +114,6 @@ impl<'a> App<'a> {
     }
 
     pub fn grow(&self, args: &[&str]) -> Output {
-        self.cluster.command(BINARY).args(["grow", "-n", &self.namespace]).args(args).run()
+        self.cluster.command(binary()).args(["grow", "-n", &self.namespace]).args(args).run()
     }
 }

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::CLASS;
 use super::app::{App, POLICIES, REPLICAS};
-use crate::rig::objects::{self, With};
-use crate::rig::{BINARY, Cluster, Fields, Run, assert_contains, eventually, flux, repository};
+use rig::objects::{self, With};
+use rig::{Cluster, Fields, Run, assert_contains, binary, eventually, flux, repository};
 
 const SET: &str = "statefulset/db";
 
@@ -23,7 +23,7 @@ pub fn follows_the_warning(cluster: &Cluster) {
     assert!(!refused.warnings.concat().contains("delete"), "{:?}", refused.warnings);
     assert!(cluster.wait_for_event("db", "ChangeRefused").contains("storage-gate grow statefulset/db 2Gi"));
     let printed = cluster
-        .command(BINARY)
+        .command(binary())
         .args(["check", "--cluster", "--kubeconfig", cluster.kubeconfig(), "-"])
         .run_with_input(&app.manifest("2Gi").to_string());
     printed.fails_with(&[&format!("{command} --kubeconfig {}", cluster.kubeconfig()), "kubectl --kubeconfig "]);

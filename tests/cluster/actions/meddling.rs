@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::app::{App, POLICIES, REPLICAS};
 use super::relay::{FAULTS, Fault, Relay, Trouble};
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Fields, Output, eventually};
+use rig::objects::{self, With};
+use rig::{Cluster, Fields, Output, eventually};
 
 /// `grow` patches each replica's PVC and volume before it deletes.
 const DELETION: usize = 2 * REPLICAS;

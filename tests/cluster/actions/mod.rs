@@ -12,8 +12,8 @@ use std::thread;
 
 use serde_json::json;
 
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Helm, Kubernetes, flux};
+use rig::objects::{self, With};
+use rig::{Cluster, Helm, Kubernetes, flux};
 use upgrades::Tool;
 
 /// It can grow, and deletes its volumes.

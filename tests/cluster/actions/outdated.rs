@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::CLASS;
 use super::app::{App, POLICIES, REPLICAS};
-use crate::rig::objects::{self, With};
-use crate::rig::{BINARY, Cluster, Output, Run};
+use rig::objects::{self, With};
+use rig::{Cluster, Output, Run, binary};
 
 const OUTDATED: &str = "was changed in the cluster after its manifest was last applied";
 
@@ -23,7 +23,7 @@ pub fn manifests_delete_nothing(cluster: &Cluster) {
     };
     let old = [set("1Gi"), claim("grown", CLASS, "1024Mi"), claim("repaired", "di-sks", "1Gi")];
     old.iter().for_each(|manifest| drop(force(cluster, manifest).succeeds()));
-    cluster.command(BINARY).args(["doctor", "pvc/repaired", "-n", "outdated", "--fix", "--yes"]).run().succeeds_with(
+    cluster.command(binary()).args(["doctor", "pvc/repaired", "-n", "outdated", "--fix", "--yes"]).run().succeeds_with(
         &["Make the same change in its manifest, or the next upgrade fails, and a forced one can delete the PVC"],
     );
     app.settle();

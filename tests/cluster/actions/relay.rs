@@ -9,7 +9,7 @@ use std::thread;
 
 use serde_json::{Value, json};
 
-use crate::rig::{BINARY, Cluster, Output, Port};
+use rig::{Cluster, Output, Port, binary};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {
@@ -92,7 +92,7 @@ impl<'a> Relay<'a> {
 
     /// The output, and whether the program got as far as the trouble.
     pub fn run(&self, args: &[&str], trouble: Trouble<'_>) -> (Output, bool) {
-        let mut command = self.cluster.scratch().command(BINARY);
+        let mut command = self.cluster.scratch().command(binary());
         command.env("HOME", &self.home).args(args).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
         let (mut stdout, mut stderr) = (child.stdout.take().unwrap(), child.stderr.take().unwrap());

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::CLASS;
 use super::relay::{FAULTS, Relay, Trouble};
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Fields, eventually};
+use rig::objects::{self, With};
+use rig::{Cluster, Fields, eventually};
 
 const NAMESPACE: &str = "repaired";
 

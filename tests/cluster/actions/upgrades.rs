@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::app::{App, POLICIES, REPLICAS};
-use crate::rig::objects::With;
-use crate::rig::{Cluster, Helm, Output};
+use rig::objects::With;
+use rig::{Cluster, Helm, Output};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Tool {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use super::{BLOG, BLOG_CLAIMS, NO_DEFAULT, class_of};
-use crate::rig::{Cluster, Kubernetes, Scratch, assert_contains, eventually, objects, repository};
+use rig::{Cluster, Kubernetes, Scratch, assert_contains, eventually, objects, repository};
 
 /// Part of the story, not a wait for something to happen.
 const HEAD_START: Duration = Duration::from_secs(5);

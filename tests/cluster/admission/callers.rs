@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::{NO_DEFAULT, as_kubectl, class_of};
-use crate::rig::objects::With;
-use crate::rig::{Cluster, Kubernetes, Reply, assert_contains, objects};
+use rig::objects::With;
+use rig::{Cluster, Kubernetes, Reply, assert_contains, objects};
 
 #[derive(Clone, Copy)]
 enum Verdict {

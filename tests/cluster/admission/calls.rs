@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::create_default;
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Gate, Kubernetes, assert_contains};
+use rig::objects::{self, With};
+use rig::{Cluster, Gate, Kubernetes, assert_contains};
 
 #[test]
 fn an_ordinary_claim_makes_one_and_a_workload_without_claims_none() {

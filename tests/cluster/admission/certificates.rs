@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::json;
 
 use super::NO_DEFAULT;
-use crate::rig::{CHART, Cluster, Helm, Kubernetes, NAME, Run, Scratch, eventually, objects, repository};
+use rig::{CHART, Cluster, Helm, Kubernetes, NAME, Run, Scratch, eventually, objects, repository};
 
 #[test]
 fn the_ca_bundle_and_the_secret_come_back_when_erased() {

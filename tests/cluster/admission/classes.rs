@@ -5,8 +5,8 @@ use std::fs;
 use serde_json::json;
 
 use super::create_default;
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Gate, Kubernetes, PROVISIONER, assert_contains, repository};
+use rig::objects::{self, With};
+use rig::{Cluster, Gate, Kubernetes, PROVISIONER, assert_contains, repository};
 
 fn gp2_retain(state: &str) -> String {
     fs::read_to_string(repository(&format!("tests/fixtures/one-indent/class-{state}.yaml"))).unwrap()

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{as_kubectl, class_of, create_default};
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Gate, Kubernetes, PROVISIONER, eventually};
+use rig::objects::{self, With};
+use rig::{Cluster, Gate, Kubernetes, PROVISIONER, eventually};
 
 #[test]
 fn with_the_plugin_off_the_gate_gives_the_default_once() {

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::rig::objects::{self, With};
-use crate::rig::{Api, Cluster, Kubernetes, assert_contains, eventually, flux, repository};
+use rig::objects::{self, With};
+use rig::{Api, Cluster, Kubernetes, assert_contains, eventually, flux, repository};
 
 const EBS: &str = "ebs.csi.aws.com";
 const REFUSED: &str = "[driver-refuses-claim]";

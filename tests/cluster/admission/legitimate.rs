@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{BLOG, as_kubectl, class_of, delete_default};
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Gate, Kubernetes, PROVISIONER, eventually, repository};
+use rig::objects::{self, With};
+use rig::{Cluster, Gate, Kubernetes, PROVISIONER, eventually, repository};
 
 #[test]
 fn on_1_24() {

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Kubernetes, assert_contains};
+use rig::objects::{self, With};
+use rig::{Cluster, Kubernetes, assert_contains};
 
 #[test]
 fn other_bodies_are_refused_and_unreadable_objects_are_admitted() {

@@ -15,7 +15,7 @@ mod volume_modes;
 
 use serde_json::Value;
 
-use crate::rig::{Api, Cluster, Gate, eventually, objects};
+use rig::{Api, Cluster, Gate, eventually, objects};
 
 /// A claim, and a StatefulSet with a claim template. None names a class.
 const BLOG: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/charts/blog");

@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::{BLOG, BLOG_CLAIMS, NO_DEFAULT, class_of};
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Kubernetes, assert_contains};
+use rig::objects::{self, With};
+use rig::{Cluster, Kubernetes, assert_contains};
 
 /// The cause, the classes that exist, and the command that makes one the default.
 const FULL_MESSAGE: [&str; 6] = [

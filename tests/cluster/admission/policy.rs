@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{NO_DEFAULT, as_kubectl};
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Kubernetes, PROVISIONER, assert_contains};
+use rig::objects::{self, With};
+use rig::{Cluster, Kubernetes, PROVISIONER, assert_contains};
 
 #[test]
 fn modes_rule_actions_and_exemptions() {

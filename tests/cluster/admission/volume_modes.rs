@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::create_default;
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Gate, Kubernetes, PROVISIONER, Wire, eventually};
+use rig::objects::{self, With};
+use rig::{Cluster, Gate, Kubernetes, PROVISIONER, Wire, eventually};
 
 const MISMATCH: &str = "[volume-mode-mismatch]";
 

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{REPORT_APIS, events, problems, reports, text, written};
-use crate::rig::objects::{self, With};
-use crate::rig::{AUDIT, Audit, BINARY, Cluster, Kubernetes, PROVISIONER, Run, assert_contains, eventually, flux};
+use rig::objects::{self, With};
+use rig::{AUDIT, Audit, Cluster, Kubernetes, PROVISIONER, Run, assert_contains, binary, eventually, flux};
 
 const LAST_SUCCESS: &str = "storage_gate_audit_last_success_timestamp_seconds";
 const STUCK: [&str; 2] = ["ProblemFound data", "ProblemFound web"];
@@ -74,7 +74,7 @@ fn no_value_is_shown(cluster: &Cluster, audit: &Audit) {
     cluster.kubectl(&["describe", "helmrelease", "web", "-n", "default"]).succeeds_with(&["ProblemFound", "Fix: "]);
 
     // Our Event on the PVC is newer than the provisioner's, and is not its last error.
-    let doctor = cluster.command(BINARY).arg("doctor").run().fails_with(&["login with <parameters.password> failed"]);
+    let doctor = cluster.command(binary()).arg("doctor").run().fails_with(&["login with <parameters.password> failed"]);
     assert!(!doctor.stdout.contains("ProblemFound"), "{}", doctor.stdout);
 }
 

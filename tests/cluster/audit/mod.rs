@@ -5,7 +5,7 @@ mod story;
 
 use serde_json::Value;
 
-use crate::rig::{Audit, BINARY, Cluster, NAME, Port, Run, Scratch};
+use rig::{Audit, Cluster, NAME, Port, Run, Scratch, binary};
 
 const REPORT_APIS: [[&str; 3]; 2] = [
     ["openreports.io/v1alpha1", "reports", "clusterreports"],
@@ -49,7 +49,7 @@ fn what_cannot_work_ends_it_at_once() {
     let (scratch, port) = (Scratch::default(), Port::reserve());
     let run = |flag: &str| {
         let fixed = ["audit", &format!("--health-listen={port}"), "--kubeconfig", &scratch.path("absent")];
-        scratch.command(BINARY).args(fixed).arg(flag).run()
+        scratch.command(binary()).args(fixed).arg(flag).run()
     };
     run("--interval=0s").fails_with(&["between 1s and 1d"]);
     run("--interval=5").fails_with(&["write it as 60s or 2m"]);

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{REPORT_APIS, events, problems, reports, sorted, text, written};
-use crate::rig::objects::{self, With};
-use crate::rig::{BINARY, Cluster, Driver, Kubernetes, NAME, PROVISIONER, Run, eventually_some, repository};
+use rig::objects::{self, With};
+use rig::{Cluster, Driver, Kubernetes, NAME, PROVISIONER, Run, binary, eventually_some, repository};
 
 #[test]
 fn a_broken_class_and_a_stranded_claim_come_and_go() {
@@ -131,11 +131,11 @@ fn assert_results(cluster: &Cluster, expected: &[&str]) {
 
 /// Runs the commands that `doctor` has for this object.
 fn mend(cluster: &Cluster, name: &str) {
-    let output = cluster.command(BINARY).args(["doctor", "--format=json"]).run();
+    let output = cluster.command(binary()).args(["doctor", "--format=json"]).run();
     let report: Value = serde_json::from_str(&output.stdout).unwrap();
     let finding = report["findings"].as_array().unwrap().iter().find(|finding| finding["name"] == name).unwrap();
     for command in finding["commands"].as_array().unwrap() {
         let arguments = command.as_str().unwrap().strip_prefix("storage-gate ").unwrap().split(' ');
-        cluster.command(BINARY).args(arguments).arg("--yes").run().succeeds();
+        cluster.command(binary()).args(arguments).arg("--yes").run().succeeds();
     }
 }

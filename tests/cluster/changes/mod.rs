@@ -6,7 +6,7 @@ mod values;
 
 use std::thread;
 
-use crate::rig::{Cluster, Kubernetes};
+use rig::{Cluster, Kubernetes};
 
 #[test]
 fn refused_changes_are_predicted() {

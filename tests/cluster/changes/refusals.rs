@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::rig::objects::{self, With};
-use crate::rig::{BINARY, Cluster, Run};
+use rig::objects::{self, With};
+use rig::{Cluster, Run, binary};
 
 /// The base object, what the stored one adds to it, what the new one adds, and the rule that is broken.
 /// `~` is a null that is sent. In a template, the additions are to the template.
@@ -126,7 +126,7 @@ pub fn are_predicted(cluster: &Cluster, namespace: &str, apply_flags: &[&str]) {
         cluster.kubectl(&["get", "sc,pv,pvc,sts,csidrivers", "-n", namespace, "-oyaml", "--show-managed-fields"]);
     let stored = cluster.scratch().write(&format!("{namespace}-dump.yaml"), dump.succeeds().stdout);
     let checks = ["--cluster", &format!("--stored={stored}")].map(|flag| {
-        let output = cluster.command(BINARY).args(["check", "--format=json", flag, &new]).run();
+        let output = cluster.command(binary()).args(["check", "--format=json", flag, &new]).run();
         assert_eq!(output.code, Some(1), "{}", output.text());
         serde_json::from_str::<Value>(&output.stdout).unwrap()["findings"].take()
     });

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::rig::objects::{self, With};
-use crate::rig::{BINARY, Cluster, Helm, Output, Run, assert_contains};
+use rig::objects::{self, With};
+use rig::{Cluster, Helm, Output, Run, assert_contains, binary};
 
 const ADVICE: &str = "{maxSurge: 0, maxUnavailable: 1}";
 
@@ -33,8 +33,8 @@ fn an_autoscaler_is_counted(cluster: &Cluster, namespace: &str) {
     cluster.kubectl(&["autoscale", "deployment/web", "--min=2", "--max=3", "-n", namespace]).succeeds();
     let words = ["[volume-not-shareable]", "2 replicas share", "HorizontalPodAutoscaler"];
     let deployment = objects::deployment_mounting(namespace, "web", "data").to_string();
-    cluster.command(BINARY).args(["check", "--cluster", "-"]).run_with_input(&deployment).succeeds_with(&words);
-    assert_contains(&cluster.command(BINARY).args(["doctor", "-n", namespace]).run().stdout, &words);
+    cluster.command(binary()).args(["check", "--cluster", "-"]).run_with_input(&deployment).succeeds_with(&words);
+    assert_contains(&cluster.command(binary()).args(["doctor", "-n", namespace]).run().stdout, &words);
 }
 
 fn advice_works(cluster: &Cluster, namespace: &str, is_server_side: bool, apply: impl Fn(&str, &Value) -> Output) {

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::rig::objects::{self, With};
-use crate::rig::{BINARY, Cluster, Run, flux};
+use rig::objects::{self, With};
+use rig::{Cluster, Run, binary, flux};
 
 pub fn are_judged_before_the_upgrade(cluster: &Cluster) {
     let (scratch, namespace) = (cluster.scratch(), "values");
@@ -31,7 +31,7 @@ pub fn are_judged_before_the_upgrade(cluster: &Cluster) {
         "kubectl patch storageclass values -p 'allowVolumeExpansion: true' and then ",
         command,
     ]);
-    let mut check = cluster.command(BINARY);
+    let mut check = cluster.command(binary());
     check.args(["check", "--cluster", "--chart", &scratch.path(namespace), "-"]);
     check.run_with_input(&release("2Gi").to_string()).fails_with(&["[statefulset-change-refused]", command]);
 }

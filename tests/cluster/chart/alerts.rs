@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::{find, render};
-use crate::rig::{Cluster, Kubernetes, Metrics, NAME, Run, Scratch, eventually, objects, repository, tools};
+use rig::{Cluster, Kubernetes, Metrics, NAME, Run, Scratch, eventually, objects, repository, tools};
 
 const AUDIT_ALERTS: [&str; 2] = ["StorageGateStuck", "StorageGateAuditStale"];
 

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{find, find_of_audit, render, template};
-use crate::rig::objects::With;
-use crate::rig::{AUDIT, Helm, Kubernetes};
+use rig::objects::With;
+use rig::{AUDIT, Helm, Kubernetes};
 
 fn everything() -> Value {
     json!({"networkPolicy": {"enabled": true}, "serviceMonitor": {"enabled": true}, "alerts": {"enabled": true}})

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::{alerts, find, find_of_audit, render};
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Daemon, Kubernetes, NAME, PROVISIONER, Prometheus, Run, eventually_some, tools};
+use rig::objects::{self, With};
+use rig::{Cluster, Daemon, Kubernetes, NAME, PROVISIONER, Prometheus, Run, eventually_some, tools};
 
 fn dashboard(name: &str) -> Value {
     let objects = render(&json!({"name": name, "dashboard": {"enabled": true}}));

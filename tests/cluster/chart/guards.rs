@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{CA, template};
-use crate::rig::{CHART, Helm, Kubernetes, Run, Scratch, tools};
+use rig::{CHART, Helm, Kubernetes, Run, Scratch, tools};
 
 #[test]
 fn bad_values_are_refused_by_name() {

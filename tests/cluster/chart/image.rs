@@ -1,6 +1,6 @@
 //! `make image`, with a stand-in for the image builder.
 
-use crate::rig::{Run, Scratch, repository};
+use rig::{Run, Scratch, repository};
 
 #[test]
 fn make_image_passes_the_platform_on() {

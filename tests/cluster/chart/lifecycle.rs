@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{installed, manifests};
-use crate::rig::{CHART, Cluster, Helm, Kubernetes, NAME, Run, repository};
+use rig::{CHART, Cluster, Helm, Kubernetes, NAME, Run, repository};
 
 #[test]
 fn on_1_24() {

@@ -5,7 +5,7 @@ use std::{env, fs};
 use serde_json::json;
 
 use super::{find, installed, render, template};
-use crate::rig::{Cluster, Helm, Kubernetes, NAME, repository};
+use rig::{Cluster, Helm, Kubernetes, NAME, repository};
 
 const ANY_VERSION: &str = "manifests/install.yaml";
 const FROM_1_28: &str = "manifests/install-1.28.yaml";

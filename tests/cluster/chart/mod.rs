@@ -14,7 +14,7 @@ mod subchart;
 
 use serde_json::Value;
 
-use crate::rig::{AUDIT, CHART, Cluster, Helm, Kubernetes, NAME, Output, Run, Scratch, objects, tools};
+use rig::{AUDIT, CHART, Cluster, Helm, Kubernetes, NAME, Output, Run, Scratch, objects, tools};
 
 const CA: &str = "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n";
 

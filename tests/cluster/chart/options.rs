@@ -6,8 +6,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::{CA, find, find_of_audit, render, template, webhooks};
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Helm, Kubernetes, NAME, Run, assert_contains, eventually, repository, tools};
+use rig::objects::{self, With};
+use rig::{Cluster, Helm, Kubernetes, NAME, Run, assert_contains, eventually, repository, tools};
 
 #[test]
 fn rendering_is_deterministic() {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use storage_gate::model::Kind;
 
 use super::CA;
-use crate::rig::{AUDIT, Cluster, Kubernetes, NAME, eventually};
+use rig::{AUDIT, Cluster, Kubernetes, NAME, eventually};
 
 const GATE: &str = "--as=system:serviceaccount:storage-gate:storage-gate";
 

@@ -3,8 +3,8 @@
 
 use serde_json::{Value, json};
 
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Kubernetes, NAME, eventually};
+use rig::objects::{self, With};
+use rig::{Cluster, Kubernetes, NAME, eventually};
 
 #[test]
 fn on_1_24_with_flux() {

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::find;
-use crate::rig::{CHART, Helm, Run, Scratch, objects, tools};
+use rig::{CHART, Helm, Run, Scratch, objects, tools};
 
 #[test]
 fn a_parent_switches_it_with_a_condition() {

@@ -7,7 +7,7 @@ use storage_gate::rules;
 
 use super::Checked;
 use super::user::{RELEASE, User, shop};
-use crate::rig::{BINARY, Helm, Run, assert_contains, tools};
+use rig::{Helm, Run, assert_contains, binary, tools};
 
 #[test]
 fn the_examples_break_their_rules() {
@@ -158,7 +158,7 @@ fn what_keeps_the_check_from_running_is_exit_2_with_the_cause() {
     ] {
         assert_eq!(user.check_chart(&user.home.path(chart), RELEASE).output.fails_with(&[cause]).code, Some(2));
     }
-    let mut without_helm = user.home.command(BINARY);
+    let mut without_helm = user.home.command(binary());
     without_helm.env("PATH", user.home.root());
     let output = Checked::of(without_helm, &["--chart", &shop()], RELEASE).output;
     assert_eq!(output.fails_with(&["needs `helm` on PATH"]).code, Some(2));

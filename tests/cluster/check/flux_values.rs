@@ -4,8 +4,8 @@ use serde_json::json;
 
 use super::Checked;
 use super::user::User;
-use crate::rig::objects::{self, With};
-use crate::rig::{Helm, Run, assert_contains, repository, tools};
+use rig::objects::{self, With};
+use rig::{Helm, Run, assert_contains, repository, tools};
 
 fn check(user: &User, chart: &str, spec: &str, data: &str) -> Checked {
     let spec = objects::from_yaml(spec).remove(0);

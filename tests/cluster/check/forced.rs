@@ -4,8 +4,8 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::rig::objects::{self, With};
-use crate::rig::{BINARY, Cluster, Run, assert_contains};
+use rig::objects::{self, With};
+use rig::{Cluster, Run, assert_contains, binary};
 
 /// The cluster must not protect claims with finalizers, as it has no controller to remove them.
 pub fn apply_keeps_a_bound_claim_after_a_fix(cluster: &Cluster) {
@@ -19,7 +19,7 @@ pub fn apply_keeps_a_bound_claim_after_a_fix(cluster: &Cluster) {
         let claim = |spec: &Value| objects::claim_of_class("forced", name, "gp3").with(json!({"spec": spec}));
         let unplaced = |spec: &Value| claim(spec).with(json!({"metadata": {"namespace": null}})).to_string();
         let file = cluster.scratch().write("claim.json", unplaced(&typo));
-        let fix = |flags: &[&str]| cluster.command(BINARY).args(["check", "--fix", &file]).args(flags).run().text();
+        let fix = |flags: &[&str]| cluster.command(binary()).args(["check", "--fix", &file]).args(flags).run().text();
         let force = || {
             cluster.kubectl(&["apply", "--force", "--validate=false", "-n", "forced", "-f", &file]).succeeds();
             cluster.api().read(&claim(&typo)).succeeds()["metadata"]["uid"].take()

@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 use storage_gate::rules;
 
 use super::user::{User, shop};
-use crate::rig::markers::{self, assert_none_in_any_format, assert_none_leaks};
-use crate::rig::objects::{self, With};
-use crate::rig::{BINARY, Cluster, Helm, Kubernetes, Run, assert_contains, eventually, repository};
+use rig::markers::{self, assert_none_in_any_format, assert_none_leaks};
+use rig::objects::{self, With};
+use rig::{Cluster, Helm, Kubernetes, Run, assert_contains, binary, eventually, repository};
 
 fn planted(example: &str) -> Vec<Vec<Value>> {
     let mut variants = vec![markers::beside_the_values(example), markers::in_every_value(example)];
@@ -143,7 +143,7 @@ fn no_example_gets_a_marker_into_a_response_an_event_the_log_or_doctor() {
     for objects in &examples {
         said.extend(replay(&cluster, objects, || {
             for (format, separator) in [("--format=text", "\n\n"), ("--format=json", "\n    },")] {
-                let output = cluster.command(BINARY).args(["doctor", format]).run();
+                let output = cluster.command(binary()).args(["doctor", format]).run();
                 assert_ne!(output.code, Some(2), "{}", output.text());
                 output.text().split(separator).for_each(assert_none_leaks);
                 reports.borrow_mut().push_str(&output.stdout);

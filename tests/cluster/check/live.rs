@@ -3,19 +3,19 @@
 use serde_json::{Value, json};
 
 use super::Checked;
-use crate::rig::objects::{self, With};
-use crate::rig::{BINARY, Cluster, Kubernetes, assert_contains};
+use rig::objects::{self, With};
+use rig::{Cluster, Kubernetes, assert_contains, binary};
 
 fn check(cluster: &Cluster, flags: &[&str], objects: &[&Value]) -> Checked {
     let input: Vec<_> = objects.iter().map(ToString::to_string).collect();
-    Checked::of(cluster.command(BINARY), &[&["--cluster"], flags].concat(), &input.join("\n"))
+    Checked::of(cluster.command(binary()), &[&["--cluster"], flags].concat(), &input.join("\n"))
 }
 
 #[test]
 fn files_are_laid_over_the_cluster() {
     let cluster = Cluster::start(Kubernetes::V1_24);
     let api = cluster.api();
-    api.create(&objects::csi_driver(crate::rig::PROVISIONER)).succeeds();
+    api.create(&objects::csi_driver(rig::PROVISIONER)).succeeds();
     api.create(&objects::class("standard")).succeeds();
     let (claim, class) = (objects::claim("default", "data"), "spec.storageClassName");
 
@@ -81,10 +81,10 @@ fn files_are_laid_over_the_cluster() {
 fn a_chart_is_checked_against_the_kinds_that_the_cluster_serves() {
     let cluster = Cluster::start(Kubernetes::V1_34);
     cluster.api().create(&objects::default_class("standard")).succeeds();
-    cluster.api().create(&objects::csi_driver(crate::rig::PROVISIONER)).succeeds();
+    cluster.api().create(&objects::csi_driver(rig::PROVISIONER)).succeeds();
     let example = &storage_gate::rules::find("chart-kind-not-served").unwrap().example;
     let run =
-        |input: &str| Checked::of(cluster.command(BINARY), &["--cluster", "--chart", &super::user::shop()], input);
+        |input: &str| Checked::of(cluster.command(binary()), &["--cluster", "--chart", &super::user::shop()], input);
 
     run(&example.bad()).finds("chart-kind-not-served", "spec.values.backup", "\"Backup\" of \"backup.example.com/v1\"");
     run(&example.good()).is_clean();

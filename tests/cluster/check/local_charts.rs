@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::Checked;
 use super::user::User;
-use crate::rig::{Helm, assert_contains};
+use rig::{Helm, assert_contains};
 
 fn write(root: &Path, name: &str, text: &str) {
     let file = root.join(name);

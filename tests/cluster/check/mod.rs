@@ -14,7 +14,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::rig::{Output, Run};
+use rig::{Output, Run};
 
 /// The findings of `check`, given standard input.
 #[derive(Debug)]

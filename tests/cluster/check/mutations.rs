@@ -6,7 +6,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::Checked;
-use crate::rig::{Api, BINARY, Cluster, Reply, objects};
+use rig::{Api, Cluster, Reply, binary, objects};
 
 const SEED: u64 = 1;
 const CHANGES_PER_OBJECT: usize = 60;
@@ -70,7 +70,7 @@ fn is_left_out(mutation: &Mutation, reply: &Reply, is_update: bool) -> bool {
 fn assert_same_verdicts(cluster: &Cluster, stored: Option<&str>, tried: &[(&Mutation, Reply)]) {
     let input: String = tried.iter().map(|(mutation, _)| format!("{}\n", mutation.changed)).collect();
     let flags = Vec::from_iter(stored.into_iter().flat_map(|file| ["--stored", file]));
-    let checked = Checked::of(cluster.scratch().command(BINARY), &flags, &input);
+    let checked = Checked::of(cluster.scratch().command(binary()), &flags, &input);
     let ending = if stored.is_some() { "-change-refused" } else { "-field" };
     let errors =
         checked.findings.iter().filter(|it| it["severity"] == "deny" && it["rule"].as_str().unwrap().ends_with(ending));

@@ -7,7 +7,7 @@ use serde_json::Value;
 use storage_gate::rules;
 
 use super::{Checked, forced, mutations};
-use crate::rig::{BINARY, Cluster, Kubernetes, Reply, eventually, objects, repository};
+use rig::{Cluster, Kubernetes, Reply, binary, eventually, objects, repository};
 
 /// These need Secrets or ConfigMaps, which the server may not read.
 const BEYOND_THE_SERVER: [&str; 3] = ["missing-secret", "missing-values-source", "mounted-object-not-found"];
@@ -16,7 +16,7 @@ const BEYOND_THE_SERVER: [&str; 3] = ["missing-secret", "missing-values-source",
 type Decision = (bool, BTreeSet<String>);
 
 fn by_check(cluster: &Cluster, case: &str, object: &Value) -> Decision {
-    let mut findings = Checked::of(cluster.scratch().command(BINARY), &["--whole-cluster"], case).findings;
+    let mut findings = Checked::of(cluster.scratch().command(binary()), &["--whole-cluster"], case).findings;
     findings.retain(|finding| {
         finding["kind"] == object["kind"]
             && finding["name"] == object["metadata"]["name"]

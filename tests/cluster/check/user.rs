@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use super::Checked;
-use crate::rig::{BINARY, Helm, Scratch, repository, tools};
+use rig::{Helm, Scratch, binary, repository, tools};
 
 pub const RELEASE: &str = "apiVersion: helm.toolkit.fluxcd.io/v2
 kind: HelmRelease
@@ -31,7 +31,7 @@ impl User {
     }
 
     pub fn command(&self) -> Command {
-        let mut command = self.home.command(BINARY);
+        let mut command = self.home.command(binary());
         command.env("PATH", tools::helm(self.helm).parent().unwrap());
         command
     }

@@ -6,7 +6,7 @@ use std::net::TcpListener;
 use std::path::PathBuf;
 use std::thread;
 
-use crate::rig::{Output, Run, Scratch, objects, repository};
+use rig::{Output, Run, Scratch, objects, repository};
 
 /// Serves a folder on loopback until the tests end, and returns its address.
 fn serve(folder: PathBuf) -> String {

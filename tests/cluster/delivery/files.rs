@@ -7,7 +7,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use super::{action, path_with};
-use crate::rig::{BINARY, Helm, Run, Scratch, assert_contains, objects, repository, tools};
+use rig::{Helm, Run, Scratch, assert_contains, binary, objects, repository, tools};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const ARCH: &str = if cfg!(target_arch = "aarch64") { "arm64" } else { "amd64" };
@@ -20,7 +20,7 @@ fn target() -> String {
 fn package(folder: &Scratch, out: &str) -> Command {
     let binaries = folder.path(&format!("my binaries/{}", target()));
     fs::create_dir_all(&binaries).unwrap();
-    symlink(BINARY, format!("{binaries}/storage-gate")).unwrap();
+    symlink(binary(), format!("{binaries}/storage-gate")).unwrap();
     let mut script = Command::new(repository("release/package.sh"));
     script.env("PATH", path_with(&[tools::helm(Helm::V4), tools::syft()]));
     script.env_remove("REPOSITORY").env_remove("IMAGE_REPOSITORY");

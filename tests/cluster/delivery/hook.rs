@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::path_with;
-use crate::rig::{BINARY, Output, Run, Scratch, repository, tools};
+use rig::{Output, Run, Scratch, binary, repository, tools};
 
 struct Repositories(Scratch);
 
@@ -25,7 +25,7 @@ impl Repositories {
     }
 
     fn sh(&self, script: &str) -> Output {
-        let path = path_with(&[BINARY.into(), tools::pre_commit()]);
+        let path = path_with(&[binary().into(), tools::pre_commit()]);
         self.0.command("sh").args(["-c", script]).env("PATH", path).current_dir(self.0.root()).run()
     }
 

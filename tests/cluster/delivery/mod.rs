@@ -9,7 +9,7 @@ mod workflows;
 use std::path::PathBuf;
 use std::{env, ffi::OsString};
 
-use crate::rig::tools;
+use rig::tools;
 
 /// The PATH of the tests, behind the folders of these programs.
 fn path_with(programs: &[PathBuf]) -> OsString {

@@ -7,9 +7,9 @@ use std::{env, fs, thread};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use crate::rig::objects::{self, With};
-use crate::rig::{
-    BINARY, CHART, Cluster, Gate, Helm, Kubernetes, Metrics, NAME, PROVISIONER, Run, Scratch, eventually, repository,
+use rig::objects::{self, With};
+use rig::{
+    CHART, Cluster, Gate, Helm, Kubernetes, Metrics, NAME, PROVISIONER, Run, Scratch, binary, eventually, repository,
     tools,
 };
 
@@ -122,7 +122,7 @@ fn rolls_over(kubernetes: Kubernetes, how: &str) {
 
     under_traffic(&cluster, || {
         for old in 0..2 {
-            start_pod(&cluster, &mut gate, BINARY);
+            start_pod(&cluster, &mut gate, binary());
             let undecided = gate.replicas[old].metrics().sum("storage_gate_decisions_total", &[("decision", "error")]);
             assert_eq!(undecided, 0.0, "{}", gate.replicas[old].log_tail());
             gate.replicas[old].signal("TERM");

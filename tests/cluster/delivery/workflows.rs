@@ -1,6 +1,6 @@
 //! The GitHub workflows, which cannot be run here.
 
-use crate::rig::{Run, Scratch, repository, tools};
+use rig::{Run, Scratch, repository, tools};
 
 #[test]
 fn pass_actionlint() {

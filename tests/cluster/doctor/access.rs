@@ -1,8 +1,8 @@
 use serde_json::json;
 
 use super::{commands, doctor, fail_provisioning, run};
-use crate::rig::objects::{self, With};
-use crate::rig::{BINARY, Cluster, Kubernetes, Run, eventually, flux};
+use rig::objects::{self, With};
+use rig::{Cluster, Kubernetes, Run, binary, eventually, flux};
 
 /// The flag for a user who may list these resources in `shop`, and nothing else.
 fn reader(cluster: &Cluster, name: &str, resources: &str) -> String {
@@ -56,7 +56,7 @@ fn a_tenant_with_flux_is_told_what_was_not_checked() {
         waiting("web", json!({"namespace": "default", "name": "db"})),
     ];
     let input = input.map(|object| object.to_string()).join("\n");
-    let checked = cluster.command(BINARY).args(["check", "-", "--cluster", &tenant]).run_with_input(&input);
+    let checked = cluster.command(binary()).args(["check", "-", "--cluster", &tenant]).run_with_input(&input);
     let checked = checked.succeeds_with(&["[volume-mode-mismatch]", "\"shop/gone\", which does not exist"]);
     assert!(!checked.stdout.contains("default/db\", which"), "{}", checked.stdout);
 }

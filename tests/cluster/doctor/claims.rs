@@ -4,8 +4,8 @@ use super::{
     blocked, commands, doctor, fail_provisioning, harmlessly, install, mend, mend_by_hand, pods, run, shell,
     wait_for_claim,
 };
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Kubernetes, eventually, repository};
+use rig::objects::{self, With};
+use rig::{Cluster, Kubernetes, eventually, repository};
 
 const TIME: &str = "2025-01-01T00:00:00Z";
 

@@ -1,9 +1,9 @@
 use serde_json::{Value, json};
 
 use super::{blocked, commands, doctor, mend, run};
-use crate::rig::flux::{self, NAMESPACE, kustomization};
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Kubernetes};
+use rig::flux::{self, NAMESPACE, kustomization};
+use rig::objects::{self, With};
+use rig::{Cluster, Kubernetes};
 
 fn cluster() -> Cluster {
     let cluster = Cluster::start(Kubernetes::V1_34);
@@ -46,7 +46,7 @@ fn gitops_chains_read_as_their_root_causes() {
 
     // A stalled release does not recover when its cause goes.
     mend(&cluster, report.error("velero", &[]));
-    cluster.install_crds(&crate::rig::repository("tests/fixtures/crds/chart-options.yaml"));
+    cluster.install_crds(&rig::repository("tests/fixtures/crds/chart-options.yaml"));
     let report = doctor(&cluster, &[]);
     assert_eq!(commands(report.error("velero", &["is there now"])), steps[1..]);
     report.error("ingress", &["is there now"]);

@@ -1,8 +1,8 @@
 use serde_json::json;
 
 use super::{commands, doctor, mend, run, shell};
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Kubernetes, NAME, eventually};
+use rig::objects::{self, With};
+use rig::{Cluster, Kubernetes, NAME, eventually};
 
 #[test]
 fn the_dry_run_proves_the_gate_in_any_configuration_and_stores_nothing() {

@@ -1,8 +1,8 @@
 use serde_json::{Value, json};
 
 use super::{blocked, doctor, harmlessly, install, mend, run, text, wait_for_claim};
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Helm, Kubernetes, Output, Run, eventually, repository, tools};
+use rig::objects::{self, With};
+use rig::{Cluster, Helm, Kubernetes, Output, Run, eventually, repository, tools};
 
 fn orchestrate(cluster: &Cluster, timeout: &str) {
     let mut deploy = cluster.command("sh");

@@ -13,10 +13,10 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::rig::{BINARY, Cluster, Output, Run, assert_contains, eventually, objects, repository};
+use rig::{Cluster, Output, Run, assert_contains, binary, eventually, objects, repository};
 
 fn run(cluster: &Cluster, args: &[&str]) -> Output {
-    cluster.command(BINARY).arg("doctor").args(args).run()
+    cluster.command(binary()).arg("doctor").args(args).run()
 }
 
 /// The JSON output, once its exit code is known to match.
@@ -83,7 +83,7 @@ fn commands(finding: &Value) -> Vec<&str> {
 fn shell(cluster: &Cluster, line: &str) -> Output {
     let line =
         format!("PATH=$0:$PATH; {}", line.replace(" --fix", " --fix --yes").replace(" restore ", " restore --yes "));
-    let folder = std::path::Path::new(BINARY).parent().unwrap();
+    let folder = std::path::Path::new(binary()).parent().unwrap();
     cluster.command("sh").args(["-c", &line]).arg(folder).current_dir(cluster.scratch().root()).run()
 }
 

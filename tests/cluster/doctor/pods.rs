@@ -4,8 +4,8 @@
 use serde_json::{Value, json};
 
 use super::{blocked, commands, doctor, harmlessly, mend, run, text};
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, PROVISIONER, assert_contains, eventually, eventually_some};
+use rig::objects::{self, With};
+use rig::{Cluster, PROVISIONER, assert_contains, eventually, eventually_some};
 
 fn pod(name: &str, claim: &str, node: Option<&str>) -> Value {
     let mut pod = objects::deployment_mounting("default", name, claim)["spec"]["template"].take();

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{commands, doctor, harmlessly, mend, mend_by_hand, text};
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Kubernetes, assert_contains, eventually, flux};
+use rig::objects::{self, With};
+use rig::{Cluster, Kubernetes, assert_contains, eventually, flux};
 
 const EBS: &str = "ebs.csi.aws.com";
 const LONGHORN: &str = "driver.longhorn.io";

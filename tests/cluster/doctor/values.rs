@@ -5,8 +5,8 @@ use std::fs;
 use serde_json::{Map, json};
 
 use super::{fail_provisioning, run};
-use crate::rig::objects::{self, With};
-use crate::rig::{BINARY, Cluster, Helm, Kubernetes, Run, assert_contains, flux, tools};
+use rig::objects::{self, With};
+use rig::{Cluster, Helm, Kubernetes, Run, assert_contains, binary, flux, tools};
 
 const JOB: &str = "{apiVersion: batch/v1, kind: Job, metadata: {name: '{{ .Release.Name }}'}, spec: {template: {spec: \
     {restartPolicy: Never, containers: [{name: a, image: a, env: [{name: A, value: {{ .Values.password }} }]}]}}}}";
@@ -94,7 +94,7 @@ fn no_value_is_shown_and_large_ones_take_little_memory() {
     let (peak, input) = (cluster.scratch().path("peak"), cluster.scratch().write("claim.json", claim.to_string()));
     for (args, said) in [(&["doctor"][..], "... and 60 more"), (&["check", "--cluster", &input], "1 object")] {
         let mut measured = cluster.command(tools::everyday("time"));
-        let output = measured.args(["--quiet", "--format=%M", "--output", &peak, BINARY]).args(args).run();
+        let output = measured.args(["--quiet", "--format=%M", "--output", &peak, binary()]).args(args).run();
         assert_contains(&output.text(), &[said]);
         let mib = fs::read_to_string(&peak).unwrap().trim().parse::<u32>().unwrap() / 1024;
         println!("{args:?}: {mib} MiB");

@@ -7,12 +7,11 @@ use std::time::{Duration, Instant};
 
 use k8s_openapi::jiff::fmt::rfc2822;
 use serde_json::json;
-use storage_gate::engine;
 
 use super::team::Team;
 use super::{wait_until_deletions_are_seen, with_class};
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Fields, Gate, Kubernetes, Run, eventually, tools};
+use rig::objects::{self, With};
+use rig::{Cluster, Fields, Gate, Kubernetes, Run, eventually, tools};
 
 const CLAIMS: usize = 24;
 const MOVES: usize = 110;
@@ -148,7 +147,9 @@ fn play(kubernetes: Kubernetes, lane: u64) {
         let head =
             cluster.command(tools::everyday("curl")).args(["-si", &format!("http://{health}/livez")]).run().stdout;
         let date = head.lines().find_map(|line| line.strip_prefix("date: "));
-        date.is_some_and(|date| rfc2822::parse(date.trim()).unwrap().timestamp().as_second() > engine::now() + 300)
+        date.is_some_and(|date| {
+            rfc2822::parse(date.trim()).unwrap().timestamp().as_second() > storage_gate::clock::now() + 300
+        })
     });
 
     for _ in 0..MOVES {

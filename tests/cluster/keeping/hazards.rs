@@ -4,8 +4,8 @@ use serde_json::json;
 
 use super::team::Team;
 use super::{KEPT, MAX_SIZE};
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, FINALIZER, Fields, Port, eventually};
+use rig::objects::{self, With};
+use rig::{Cluster, FINALIZER, Fields, Port, eventually};
 
 pub const ALL: &[fn(&Cluster)] =
     &[expiry, not_kept, limit, patching_retain, deleting_the_volume, larger_claim, by_hand, survivor, slow_to_go];
@@ -30,7 +30,7 @@ fn expiry(cluster: &Cluster) {
     team.run("kubectl delete pvc held --wait=false").succeeds_with(&["for 2 seconds"]);
     team.let_time_pass(&held, "deleting", DAY);
     eventually("the gate has looked at it again", || {
-        team.mark(&held)["since"].as_i64() > Some(storage_gate::engine::now() - 600)
+        team.mark(&held)["since"].as_i64() > Some(storage_gate::clock::now() - 600)
     });
     team.assert_has_data(&held);
     team.run("kubectl delete deployment app").succeeds();

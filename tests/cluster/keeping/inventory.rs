@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::team::Team;
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Fields, eventually};
+use rig::objects::{self, With};
+use rig::{Cluster, Fields, eventually};
 
 pub const ALL: &[fn(&Cluster)] = &[lists_every_state];
 

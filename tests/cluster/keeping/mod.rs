@@ -12,8 +12,8 @@ use std::thread;
 
 use serde_json::json;
 
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, ClusterBuilder, Driver, Gate, Kubernetes, PROVISIONER, eventually};
+use rig::objects::{self, With};
+use rig::{Cluster, ClusterBuilder, Driver, Gate, Kubernetes, PROVISIONER, eventually};
 
 const KEPT: &str = "storage-gate.dev/kept";
 const MAX_SIZE: &str = "20Gi";

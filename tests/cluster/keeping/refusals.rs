@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::team::Team;
-use crate::rig::{Cluster, Output, eventually, objects};
+use rig::{Cluster, Output, eventually, objects};
 
 pub const ALL: &[fn(&Cluster)] = &[bad_requests, missing_rights];
 
@@ -23,8 +23,8 @@ fn assert_refused(output: Output, code: i32, words: &[&str]) {
 fn bad_requests(cluster: &Cluster) {
     let team = Team::new(cluster, "refusals");
     let used = team.create("used");
-    let created = storage_gate::engine::now();
-    eventually("a second has passed", || storage_gate::engine::now() > created);
+    let created = storage_gate::clock::now();
+    eventually("a second has passed", || storage_gate::clock::now() > created);
     let kept = team.create_and_delete("kept");
     cluster.api().create(&objects::deployment_mounting(team.namespace, "app", "used")).succeeds();
     team.wait_for_pods(1);

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::team::Team;
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, FINALIZER, Fields, Run, eventually};
+use rig::objects::{self, With};
+use rig::{Cluster, FINALIZER, Fields, Run, eventually};
 
 pub const ALL: &[fn(&Cluster)] = &[kubectl, uninstall, rename, namespace, retention_policy, create, retained, forced];
 

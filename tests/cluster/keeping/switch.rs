@@ -1,7 +1,7 @@
 //! The gate loses its right, hangs, is told to keep nothing, and is uninstalled.
 
 use super::team::Team;
-use crate::rig::{Cluster, Gate, NAME, eventually};
+use rig::{Cluster, Gate, NAME, eventually};
 
 pub fn off_and_out(cluster: &Cluster, gate: Gate) {
     let team = Team::new(cluster, "switch");
@@ -19,8 +19,7 @@ pub fn off_and_out(cluster: &Cluster, gate: Gate) {
     gate.replicas[0].signal("CONT");
 
     // The role is as the chart has it with the feature off, and the entry is still there.
-    let role =
-        format!("helm template {NAME} {} -n {NAME} -s templates/rbac.yaml | kubectl replace -f -", crate::rig::CHART);
+    let role = format!("helm template {NAME} {} -n {NAME} -s templates/rbac.yaml | kubectl replace -f -", rig::CHART);
     let lost = team.create("forbidden");
     team.shell(&role).succeeds();
     eventually("the right is gone", || !can_patch().success());

@@ -5,8 +5,8 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::KEPT;
-use crate::rig::objects::{self, With};
-use crate::rig::{BINARY, Cluster, Fields, Output, Run, eventually, eventually_some, repository};
+use rig::objects::{self, With};
+use rig::{Cluster, Fields, Output, Run, binary, eventually, eventually_some, repository};
 
 pub struct Team<'a> {
     pub cluster: &'a Cluster,
@@ -22,7 +22,7 @@ impl<'a> Team<'a> {
     /// A shell line in the folder of the test charts.
     pub fn shell(&self, line: &str) -> Output {
         let mut shell = self.cluster.command("sh");
-        shell.args(["-c", &format!("PATH=$1:$PATH; {line}"), "sh"]).arg(Path::new(BINARY).parent().unwrap());
+        shell.args(["-c", &format!("PATH=$1:$PATH; {line}"), "sh"]).arg(Path::new(binary()).parent().unwrap());
         shell.current_dir(repository("tests/fixtures/charts")).run()
     }
 

@@ -4,8 +4,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 
 use super::{MARKER, User};
-use crate::rig::objects::With;
-use crate::rig::{Run, tools};
+use rig::objects::With;
+use rig::{Run, tools};
 
 pub fn lists_and_contexts(user: &User) {
     let good = user.config(json!({}), json!({"token": user.token}));

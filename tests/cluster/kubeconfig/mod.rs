@@ -13,8 +13,8 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use self::certificates::ClientCa;
-use crate::rig::objects::{self, With};
-use crate::rig::{BINARY, Cluster, Kubernetes, Output, Run, Scratch, tools};
+use rig::objects::{self, With};
+use rig::{Cluster, Kubernetes, Output, Run, Scratch, binary, tools};
 
 /// Stands for a token, key or password. No output may show it.
 const MARKER: &str = "hush-hush";
@@ -117,7 +117,7 @@ impl Attempt<'_> {
 
     #[track_caller]
     fn ours(&self, args: &[&str], input: &str) -> Output {
-        let output = self.run(self.user.cluster.command(BINARY), args, input);
+        let output = self.run(self.user.cluster.command(binary()), args, input);
         let text = output.text();
         assert!(!text.contains(MARKER) && !text.contains(&self.user.token), "a credential is shown:\n{text}");
         output

@@ -8,8 +8,8 @@ use x509_parser::x509::X509Version;
 
 use super::stand_ins::http_proxy;
 use super::{MARKER, User};
-use crate::rig::NAME;
-use crate::rig::objects::{self, With};
+use rig::NAME;
+use rig::objects::{self, With};
 
 const API_VERSION: &str = "client.authentication.k8s.io/v1";
 

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::stand_ins::{Listener, http_proxy, socks_proxy, tls_front};
 use super::{Attempt, MARKER, User};
-use crate::rig::Port;
+use rig::Port;
 
 /// Only the stand-ins know the way to it.
 const HIDDEN: &str = "api.cluster.invalid:6443";

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::stand_ins::{Listener, read_head};
 use super::{MARKER, User};
-use crate::rig::{Http, Port, Process, eventually, tools};
+use rig::{Http, Port, Process, eventually, tools};
 
 pub fn tls_settings(user: &User) {
     let port = user.cluster.port();

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use rustls::{ServerConfig, ServerConnection, StreamOwned};
 
-use crate::rig::{Port, crypto};
+use rig::{Port, crypto};
 
 /// Handles each connection on a thread of its own, and keeps what the handler notes.
 pub struct Listener {

@@ -5,7 +5,7 @@ use super::scenario::{
     Disk, Kind, Link, Nodes, Place, ROX, RWOP, RWX, Scenario, Spacing, Supply, Usage, Volume, Workload, domains,
     nodes_where,
 };
-use crate::rig::nodes::{HOST, NAMES, label};
+use rig::nodes::{HOST, NAMES, label};
 
 pub fn could_stall(scenario: &Scenario) -> bool {
     let risks = [may_miss_the_driver, may_be_contended, may_be_out_of_reach, may_be_parted];

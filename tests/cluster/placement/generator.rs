@@ -7,8 +7,8 @@ use super::scenario::{
     Disk, Form, GIB, Kind, Link, Nodes, Pin, Place, ROX, RWO, RWOP, RWX, Scenario, Spacing, Strategy, Supply, Usage,
     Volume, Workload, domains, nodes_where,
 };
-use crate::rig::Driver;
-use crate::rig::nodes::{HOST, NAMES, ZONE, label};
+use rig::Driver;
+use rig::nodes::{HOST, NAMES, ZONE, label};
 
 pub fn scenarios(seed: u64, count: usize) -> Vec<Scenario> {
     let mut dice = Dice(Rng::with_seed(seed));

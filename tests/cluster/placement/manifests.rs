@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use super::scenario::{
     Amount, Disk, Form, GIB, Kind, Link, Pin, Place, Scenario, Spacing, Strategy, Supply, Usage, Volume, Workload,
 };
-use crate::rig::Driver;
-use crate::rig::nodes::{self, HOST, NAMES};
-use crate::rig::objects::{self, With};
+use rig::Driver;
+use rig::nodes::{self, HOST, NAMES};
+use rig::objects::{self, With};
 
 const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 

@@ -11,8 +11,8 @@ use std::{env, thread};
 
 use serde_json::{Value, json};
 
-use crate::rig::{Api, Cluster, Fields, Kubernetes, eventually};
 use outcome::Outcome;
+use rig::{Api, Cluster, Fields, Kubernetes, eventually};
 use scenario::Scenario;
 use trial::Trial;
 

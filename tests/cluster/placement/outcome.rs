@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use super::manifests;
 use super::scenario::{Scenario, Usage};
-use crate::rig::objects::{self, With};
-use crate::rig::{Api, Fields, Listing, eventually_some};
+use rig::objects::{self, With};
+use rig::{Api, Fields, Listing, eventually_some};
 
 const WORKLOADS: [&str; 4] = ["Deployment", "StatefulSet", "DaemonSet", "Job"];
 /// Healthy pods collect complaints too. This is twice the longest pause of a controller that will still act: the

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::rig::Driver;
-use crate::rig::nodes::{NAMES, TAINTED, label};
+use rig::Driver;
+use rig::nodes::{NAMES, TAINTED, label};
 
 pub type Nodes = BTreeSet<&'static str>;
 

@@ -8,7 +8,7 @@ use storage_gate::rules;
 use super::outcome::Outcome;
 use super::scenario::{Form, Scenario};
 use super::{chance, manifests};
-use crate::rig::{Api, BINARY, Cluster, Fields, Output, Run};
+use rig::{Api, Cluster, Fields, Output, Run, binary};
 
 pub struct Trial<'a> {
     scenario: &'a Scenario,
@@ -108,11 +108,11 @@ impl fmt::Display for Trial<'_> {
 
 pub fn checks_findings(cluster: &Cluster, scenarios: &[Scenario]) -> Vec<Value> {
     let file = cluster.scratch().write("scenarios.yaml", manifests::whole_cluster(scenarios));
-    findings(&cluster.command(BINARY).args(["check", "--whole-cluster", "--format=json", &file]).run())
+    findings(&cluster.command(binary()).args(["check", "--whole-cluster", "--format=json", &file]).run())
 }
 
 pub fn doctors_errors(cluster: &Cluster) -> Vec<Value> {
-    let mut all = findings(&cluster.command(BINARY).args(["doctor", "--format=json"]).run());
+    let mut all = findings(&cluster.command(binary()).args(["doctor", "--format=json"]).run());
     all.retain(|finding| finding["severity"] == "deny");
     all
 }

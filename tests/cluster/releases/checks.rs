@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{install_flux, release};
-use crate::rig::objects::With;
-use crate::rig::{Cluster, Kubernetes, assert_contains, eventually};
+use rig::objects::With;
+use rig::{Cluster, Kubernetes, assert_contains, eventually};
 
 #[test]
 fn flux_crds_may_come_after_the_gate() {
@@ -107,7 +107,7 @@ fn a_broken_flux_release_can_be_edited_and_deleted() {
 #[test]
 fn the_older_api_versions_are_checked_too() {
     let cluster = Cluster::start(Kubernetes::V1_24);
-    cluster.install_crds(&crate::rig::repository("tests/fixtures/crds/flux.yaml"));
+    cluster.install_crds(&rig::repository("tests/fixtures/crds/flux.yaml"));
     let _gate = cluster.gate().start();
     for version in ["v2beta1", "v2beta2", "v2"] {
         let old = json!({"apiVersion": format!("helm.toolkit.fluxcd.io/{version}")});

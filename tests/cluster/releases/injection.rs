@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{install_flux, release};
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Kubernetes};
+use rig::objects::{self, With};
+use rig::{Cluster, Kubernetes};
 
 fn asking(name: &str, paths: &str, spec: Value) -> Value {
     release(name, spec).with(json!({"metadata": {"annotations": {"storage-gate.dev/inject-class": paths}}}))

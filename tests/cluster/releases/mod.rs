@@ -5,8 +5,8 @@ mod injection;
 
 use serde_json::{Value, json};
 
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Gate, eventually};
+use rig::objects::{self, With};
+use rig::{Cluster, Gate, eventually};
 
 fn release(name: &str, spec: Value) -> Value {
     objects::helm_release("default", name).with(json!({"spec": spec}))

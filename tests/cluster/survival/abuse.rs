@@ -8,8 +8,8 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::traffic::{Traffic, bad_class, fail_closed};
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, Kubernetes, Wire, assert_contains, eventually};
+use rig::objects::{self, With};
+use rig::{Cluster, Kubernetes, Wire, assert_contains, eventually};
 
 const MIB: usize = 1 << 20;
 

@@ -7,8 +7,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 
 use super::traffic::{Traffic, bad_class, fail_closed};
-use crate::rig::objects::With;
-use crate::rig::{Cluster, Kubernetes, NAME, Replica, Run, Scratch, Wire, eventually, repository};
+use rig::objects::With;
+use rig::{Cluster, Kubernetes, NAME, Replica, Run, Scratch, Wire, eventually, repository};
 
 /// The API server keeps its connections, so only a handshake of our own shows what a new one would meet.
 fn served(replica: &Replica, ca: &str) -> Vec<u8> {

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::thread;
 
-use crate::rig::{Cluster, Kubernetes, Reply, Slot, eventually, objects};
+use rig::{Cluster, Kubernetes, Reply, Slot, eventually, objects};
 
 const CLAIMS: usize = 300;
 

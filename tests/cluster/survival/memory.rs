@@ -2,9 +2,9 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::rig::large_cluster::{self, LargeCluster, claim};
-use crate::rig::objects::With;
-use crate::rig::{Cluster, Kubernetes, assert_contains, flux};
+use rig::large_cluster::{self, LargeCluster, claim};
+use rig::objects::With;
+use rig::{Cluster, Kubernetes, assert_contains, flux};
 
 #[test]
 fn a_denial_among_250_releases_with_95_kb_of_values_each() {

@@ -6,8 +6,8 @@ use std::{fs, thread};
 use serde_json::{Value, json};
 
 use super::relay::Relay;
-use crate::rig::objects::{self, With};
-use crate::rig::{Api, Cluster, Gate, Kubernetes, NAME, Reply, assert_contains, eventually};
+use rig::objects::{self, With};
+use rig::{Api, Cluster, Gate, Kubernetes, NAME, Reply, assert_contains, eventually};
 
 const CLAIMS: usize = 60;
 

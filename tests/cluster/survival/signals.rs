@@ -1,7 +1,7 @@
 //! A replica goes away, politely or not.
 
 use super::traffic::{Traffic, bad_class, fail_closed};
-use crate::rig::{Cluster, Kubernetes, eventually, objects};
+use rig::{Cluster, Kubernetes, eventually, objects};
 
 #[test]
 fn sigterm_turns_unready_then_drains_with_no_failed_call() {

@@ -1,6 +1,6 @@
 //! A mistake in the set-up stops the server before it reaches for a cluster.
 
-use crate::rig::{BINARY, Cluster, Kubernetes, Run, Scratch};
+use rig::{Cluster, Kubernetes, Run, Scratch, binary};
 
 #[test]
 fn a_bad_flag_is_named() {
@@ -12,7 +12,7 @@ fn a_bad_flag_is_named() {
         ("--tls-cert=tls.crt", ["--tls-key", "required"]),
         ("--config=missing.yaml", ["missing.yaml", "No such file"]),
     ] {
-        folder.command(BINARY).args(["serve", flag]).run().fails_with(&parts);
+        folder.command(binary()).args(["serve", flag]).run().fails_with(&parts);
     }
 }
 
@@ -31,7 +31,7 @@ fn a_bad_configuration_is_named_with_its_key_and_line() {
         ),
     ] {
         let file = folder.write("gate.yaml", text);
-        folder.command(BINARY).args(["serve", "--config", &file]).run().fails_with(&["gate.yaml"]).fails_with(&parts);
+        folder.command(binary()).args(["serve", "--config", &file]).run().fails_with(&["gate.yaml"]).fails_with(&parts);
     }
 }
 
@@ -39,7 +39,7 @@ fn a_bad_configuration_is_named_with_its_key_and_line() {
 fn unusable_certificate_files_are_named() {
     let cluster = Cluster::start(Kubernetes::V1_34);
     let junk = cluster.scratch().write("tls.crt", "junk");
-    let mut serve = cluster.command(BINARY);
+    let mut serve = cluster.command(binary());
     serve.args([
         "serve",
         "--listen=127.0.0.1:0",

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::rig::objects::{self, With};
-use crate::rig::{Cluster, eventually};
+use rig::objects::{self, With};
+use rig::{Cluster, eventually};
 
 const CALLERS: usize = 3;
 const MAX_ROUNDS: usize = 10_000;

@@ -1,0 +1,71 @@
+//! The configuration file.
+
+use std::collections::HashMap;
+
+use anyhow::anyhow;
+use serde::Deserialize;
+use serde_saphyr::Spanned;
+
+use super::exemptions::Allowed;
+use super::policy::{Action, Policy, RuleId};
+use crate::catalogue::{Catalogue, Driver, Maker};
+use crate::model::Mode;
+
+const RECONCILERS: [&str; 6] = [
+    "kustomize-controller",
+    "helm-controller",
+    "flux-operator",
+    "argocd-controller",
+    "argocd-application-controller",
+    "fleetagent",
+];
+
+/// Everything that users can set, for all commands.
+pub struct Config {
+    pub(super) policy: Policy,
+    pub catalogue: Catalogue,
+    /// Field managers whose class-less claims are admitted where Kubernetes can give them a class later.
+    pub reconcilers: Vec<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+struct File {
+    mode: Mode,
+    rules: Option<HashMap<RuleId, Action>>,
+    allow_ignore_annotation: Option<Allowed>,
+    reconcilers: Option<Vec<String>>,
+    drivers: Option<Vec<Spanned<Driver>>>,
+    makers: Option<Vec<Spanned<Maker>>>,
+}
+
+impl Config {
+    /// An empty text gives the defaults.
+    pub fn parse(text: &str) -> anyhow::Result<Self> {
+        let mut documents: Vec<File> = serde_saphyr::from_str_multiple(text).map_err(|error| anyhow!("{error}"))?;
+        anyhow::ensure!(documents.len() <= 1, "it holds {} YAML documents; merge them into one", documents.len());
+        let file = documents.pop().unwrap_or_default();
+        let checked = |driver: Spanned<Driver>| match driver.value.validate() {
+            Ok(()) => Ok(driver.value),
+            Err(problem) => {
+                Err(anyhow!("line {}: driver {:?}: {problem}", driver.referenced.line(), driver.value.name))
+            }
+        };
+        let drivers = file.drivers.into_iter().flatten().map(checked).collect::<Result<_, _>>()?;
+        let checked = |maker: Spanned<Maker>| match maker.value.validate() {
+            Ok(()) => Ok(maker.value),
+            Err(problem) => Err(anyhow!("line {}: maker {:?}: {problem}", maker.referenced.line(), maker.value.name)),
+        };
+        let mut catalogue = Catalogue::with(drivers)?;
+        catalogue.makers.add(file.makers.into_iter().flatten().map(checked).collect::<Result<_, _>>()?);
+        Ok(Self {
+            policy: Policy {
+                mode: file.mode,
+                rules: file.rules.unwrap_or_default(),
+                allow_ignore_annotation: file.allow_ignore_annotation.unwrap_or_default(),
+            },
+            catalogue,
+            reconcilers: file.reconcilers.unwrap_or_else(|| RECONCILERS.map(String::from).into()),
+        })
+    }
+}

@@ -1,0 +1,127 @@
+//! Rules: pure functions from an object and a view of the cluster to findings. This is their registry.
+
+/// Lists the modules of a folder's rules, in the order in which their findings are shown.
+/// With `checked elsewhere`, a front end runs their logic, as it needs more than objects.
+macro_rules! family {
+    ($title:literal: $($module:ident,)*) => {
+        pub(super) static FAMILY: $crate::rules::Family =
+            $crate::rules::Family { title: $title, entries: &[$((&$module::RULE, $module::CHECKS)),*] };
+    };
+    ($title:literal checked elsewhere: $($module:ident,)*) => {
+        pub(super) static FAMILY: $crate::rules::Family = $crate::rules::Family { title: $title, entries: &[$((&$module::RULE, &[])),*] };
+    };
+}
+
+pub mod binding;
+mod budget;
+pub mod change;
+mod check;
+pub mod claim;
+pub mod class;
+mod command;
+mod context;
+pub mod edit;
+mod example;
+pub mod files;
+mod finding;
+mod fix;
+pub mod made;
+mod metadata;
+mod placement;
+mod prelude;
+pub mod release;
+mod repair;
+pub mod repository;
+mod resolved_claim;
+mod rule;
+pub mod shared;
+mod snapshot;
+pub mod stuck;
+mod update;
+mod volume;
+pub mod workload;
+
+pub use budget::Budget;
+pub use check::Family;
+pub use command::Command;
+pub use context::{Context, Stage};
+pub use edit::Edit;
+pub use example::Example;
+pub use finding::{Finding, Findings, Location};
+pub use fix::{Fix, Target};
+pub use repair::{Change, Repair};
+pub use resolved_claim::ResolvedClaim;
+pub use rule::{Effect, Rule, Severities, Trait};
+pub use update::Update;
+
+use crate::model::{Object, Release, program, text};
+
+pub static FAMILIES: &[&Family] = &[
+    &class::FAMILY,
+    &claim::FAMILY,
+    &volume::FAMILY,
+    &snapshot::FAMILY,
+    &workload::FAMILY,
+    &release::FAMILY,
+    &change::FAMILY,
+    &metadata::FAMILY,
+    &files::FAMILY,
+    &repository::FAMILY,
+    &stuck::FAMILY,
+];
+
+pub fn all() -> impl Iterator<Item = &'static Rule> + Clone {
+    FAMILIES.iter().flat_map(|family| family.rules())
+}
+
+/// The rule, or a message for the user who asked for it.
+pub fn find(id: &str) -> Result<&'static Rule, String> {
+    all().find(|rule| rule.id == id).ok_or_else(|| {
+        let nearest = text::did_you_mean(misspelt(id));
+        format!("there is no rule {}.{nearest} `{}` lists them", text::quoted(id), program::command("rules"))
+    })
+}
+
+/// The id that this one, which no rule has, was likely meant to be.
+pub fn misspelt(id: &str) -> Option<&'static str> {
+    all().all(|rule| rule.id != id).then(|| text::near_miss(id, all().map(|rule| rule.id))).flatten()
+}
+
+/// Everything that is wrong with the object, before any policy.
+pub fn evaluate(object: &Object, cx: &Context<'_>) -> Vec<Finding> {
+    evaluate_where(|_| true, object, cx)
+}
+
+pub fn evaluate_where(wanted: impl Fn(&Rule) -> bool, object: &Object, cx: &Context<'_>) -> Vec<Finding> {
+    check::evaluate(&check::Selection { families: FAMILIES, wanted: &wanted }, object, cx)
+}
+
+/// What is wrong with the update as such. [`evaluate`] has what is wrong with the new object.
+pub fn evaluate_update(update: &Update<'_>, cx: &Context<'_>) -> Vec<Finding> {
+    check::evaluate_update(&check::Selection { families: FAMILIES, wanted: &|_| true }, update, cx)
+}
+
+/// The findings on a chart's values alone, for a release that is not a HelmRelease as it is written.
+pub fn evaluate_values(wanted: impl Fn(&Rule) -> bool, release: &Release, cx: &Context<'_>) -> Vec<Finding> {
+    check::of_values(&check::Selection { families: FAMILIES, wanted: &wanted }, release, cx)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn every_rule_is_documented_under_an_id_of_its_own() {
+        let mut ids = HashSet::new();
+        for rule in all() {
+            assert!(ids.insert(rule.id), "{} is registered twice", rule.id);
+            assert!(crate::model::is_dns_label(rule.id), "{}", rule.id);
+            assert!(!rule.summary.is_empty() && rule.explanation.ends_with('.'), "{}", rule.id);
+            let needs_more_than_a_file =
+                stuck::FAMILY.rules().chain(repository::FAMILY.rules()).any(|other| other == rule);
+            assert_eq!(rule.example.bad() == rule.example.good(), needs_more_than_a_file, "{}", rule.id);
+        }
+    }
+}
