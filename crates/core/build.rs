@@ -2,24 +2,28 @@
 
 use std::collections::BTreeMap;
 use std::error::Error;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    ["drivers", "makers"].into_iter().try_for_each(build_in)
+    let (catalogue, out) = (Path::new("src/catalogue"), PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default()));
+    for part in ["drivers", "makers"] {
+        let mut files = BTreeMap::new();
+        println!("cargo::rerun-if-changed={}", catalogue.join(part).display());
+        for entry in fs::read_dir(catalogue.join(part))? {
+            let entry = entry?;
+            if let Some(name) = entry.file_name().into_string().ok().filter(|name| name.ends_with(".yaml")) {
+                files.insert(name, as_json(&entry.path())?);
+            }
+        }
+        fs::write(out.join(format!("{part}.rs")), format!("&{:?}", Vec::from_iter(files)))?;
+    }
+    let conventions = catalogue.join("conventions.yaml");
+    println!("cargo::rerun-if-changed={}", conventions.display());
+    Ok(fs::write(out.join("conventions.json"), as_json(&conventions)?)?)
 }
 
-fn build_in(part: &str) -> Result<(), Box<dyn Error>> {
-    let folder = format!("src/catalogue/{part}");
-    println!("cargo::rerun-if-changed={folder}");
-    let mut files = BTreeMap::new();
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        let Some(name) = entry.file_name().into_string().ok().filter(|name| name.ends_with(".yaml")) else { continue };
-        let content: serde_json::Value =
-            serde_saphyr::from_str(&fs::read_to_string(entry.path())?).map_err(|error| format!("{name}: {error}"))?;
-        files.insert(name, content.to_string());
-    }
-    let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
-    Ok(fs::write(out.join(format!("{part}.rs")), format!("&{:?}", Vec::from_iter(files)))?)
+fn as_json(file: &Path) -> Result<String, Box<dyn Error>> {
+    let content = serde_saphyr::from_str::<serde_json::Value>(&fs::read_to_string(file)?);
+    Ok(content.map_err(|error| format!("{}: {error}", file.display()))?.to_string())
 }

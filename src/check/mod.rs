@@ -1,51 +1,28 @@
-//! `storage-gate check`: the rules, run over files.
+//! `storage-gate check`, as a pipeline: source, build, objects, judge, report. Each stage takes the value of the last.
 
-mod apply;
-mod chart;
-mod cluster;
-mod disclosure;
-mod entries;
-mod evidence;
-mod exclude;
-mod external;
-mod files;
+mod build;
 mod fix;
-mod flux;
-mod gaps;
-mod input;
-mod inventory;
 mod judge;
-mod layout;
-mod listings;
-mod live;
-mod locate;
-mod made;
-mod makers;
-mod manifest;
-mod namespaces;
-mod overrides;
-mod redact;
-mod scan;
-mod schema;
-mod stored;
-mod template_syntax;
-mod type_meta;
-mod unchecked;
-mod wiring;
+mod location;
+mod objects;
+mod report;
+pub mod source;
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::env;
+use std::path::PathBuf;
 
-pub use exclude::Exclude;
-pub use fix::Mended;
-pub use flux::{Checkout, Repository};
-pub use input::{Input, InputFile};
-pub use inventory::Scope;
+use anyhow::Context;
 
+pub use self::build::flux::{Checkout, Repository};
+use self::build::helm::Helm;
+use self::build::{Build, plain};
+pub use self::fix::Mended;
 use self::fix::Plan;
-use self::inventory::Inventory;
-use self::stored::Stored;
-
+use self::judge::{Before, Judge, stored_cluster, stored_files};
+pub use self::objects::FileOrigin;
+use self::objects::Objects;
+use self::source::{Entry, Exclude, STDIN, Source};
 use crate::cluster::Connection;
 use crate::engine::Config;
 use crate::model::Version;
@@ -53,6 +30,7 @@ use crate::output::Report;
 
 #[derive(Default)]
 pub struct Options {
+    pub source: Source,
     pub paths: Vec<PathBuf>,
     pub exclude: Vec<Exclude>,
     /// For the objects that name none.
@@ -61,6 +39,8 @@ pub struct Options {
     pub cluster: Option<Connection>,
     /// The files to lay the input over, in place of a live cluster.
     pub stored: Vec<PathBuf>,
+    /// Whether the input takes the place of those files, so that an object that only they have is removed.
+    pub replaces_stored: bool,
     pub whole_cluster: bool,
     /// With this, each path is the entry folder of a Flux cluster.
     pub flux: Option<Repository>,
@@ -68,13 +48,16 @@ pub struct Options {
     pub version: Option<Version>,
 }
 
-/// The report, and how many of its findings [`mend`] would mend.
+/// The report, and how many of its findings [`mend`] would fix.
 pub fn run(options: &Options, config: &Config) -> anyhow::Result<(Report, usize)> {
-    if let Some(repository) = &options.flux {
-        let judge = |input, root: &Path| Ok(examine(input, Some(root), options, config)?.0);
-        return Ok((repository.check(&options.paths, &options.exclude, config, &judge)?, 0));
-    }
-    examine_files(options, config).map(|(report, plan)| (report, plan.findings()))
+    let Some(repository) = &options.flux else {
+        return check_plain(options, config).map(|(report, plan)| (report, plan.findings()));
+    };
+    let search_path = env::var_os("PATH").unwrap_or_default();
+    let clusters = repository.build(&options.source, &options.paths, &search_path, &config.catalogue)?;
+    let reports = clusters.builds.into_iter().map(|build| Ok(check(build, options, config)?.0));
+    let own = Report { files: clusters.files.len(), failures: clusters.failures, notes: clusters.notes, ..Report::default() };
+    Ok((report::of_clusters(reports.collect::<anyhow::Result<_>>()?, own, &options.exclude), 0))
 }
 
 /// Makes the safe edits in the files, and reports on them as they are then. `mended` has the edits even after an error.
@@ -84,92 +67,71 @@ pub fn mend(options: &Options, config: &Config, mended: &mut Mended) -> anyhow::
         "--fix does not go with --flux, where a field may come from a patch or a variable: \
         run it on the repository's folders without --flux"
     );
-    let is_stream = |path: &&PathBuf| path.as_os_str() == "-" || (path.exists() && !path.is_file() && !path.is_dir());
+    let source = &options.source;
+    let is_stream = |path: &PathBuf| path.as_os_str() == STDIN || source.entry(path) == Some(Entry::Other);
     anyhow::ensure!(
-        !options.paths.iter().chain(&options.stored).any(|path| is_stream(&path)),
+        !options.paths.iter().chain(&options.stored).any(is_stream),
         "--fix edits files and reads them again, so it takes no standard input or pipe: name a file or a folder"
     );
-    fix::settle(&|| examine_files(options, config), &options.paths, mended)
+    fix::settle(&|| check_plain(options, config), &options.paths, mended)
 }
 
-fn examine_files(options: &Options, config: &Config) -> anyhow::Result<(Report, Plan)> {
-    let mut input = Input::read(&options.paths, &options.exclude);
-    input.notes.extend(entries::notes(&input));
-    let first = options.paths.iter().find_map(|path| path.canonicalize().ok());
-    examine(input, first.as_deref().map(|path| layout::git_root(path).unwrap_or(path)), options, config)
+fn check_plain(options: &Options, config: &Config) -> anyhow::Result<(Report, Plan)> {
+    check(plain::build(&options.source, &options.paths, &options.exclude), options, config)
 }
 
-/// `root` is the folder in which the input's own charts are looked for.
-fn examine(
-    mut input: Input,
-    root: Option<&Path>,
+fn check(build: Build, options: &Options, config: &Config) -> anyhow::Result<(Report, Plan)> {
+    let Build { objects, findings, notes, root, evidence, tracer } = build;
+    let (before, after, version) = match &options.cluster {
+        Some(connection) => {
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+            runtime.block_on(over_cluster(connection, objects, root, options))?
+        }
+        None => over_files(objects, root, options)?,
+    };
+    let judge = Judge { config, version, now: crate::clock::now(), evidence: evidence.as_ref() };
+    Ok(report::of(judge.judge(&before, after, findings), &before, tracer.as_deref(), notes))
+}
+
+/// What the cluster has, the objects with what their charts render for it, and its version.
+async fn over_cluster(
+    connection: &Connection,
+    mut objects: Objects,
+    root: Option<PathBuf>,
     options: &Options,
-    config: &Config,
-) -> anyhow::Result<(Report, Plan)> {
-    let namespace = options.namespace.as_deref();
-    let (scope, version) = if let Some(connection) = &options.cluster {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        runtime.block_on(cluster::read(connection, namespace, &options.charts, root, options.version, &mut input))?
-    } else {
-        let version = options.version.unwrap_or(Version::CURRENT);
-        let has_stored = !options.stored.is_empty();
-        let namespace = namespace.or(has_stored.then_some("default"));
-        if let Some(namespace) = namespace {
-            input.place_in(namespace, 0);
-            input.namespaces.insert(namespace.into());
-        }
-        let stored = namespace.filter(|_| has_stored).map(|namespace| Input::read_stored(&options.stored, namespace));
-        if let Some(stored) = &stored {
-            let paths: HashSet<_> = stored.files.iter().map(|file| &file.editable).collect();
-            input.files.iter_mut().filter(|file| paths.contains(&file.editable)).for_each(|file| file.editable = None);
-        }
-        chart::examine(&options.charts, root, &mut input, version, None)?;
-        let scope = match stored {
-            Some(files) => {
-                let store = Inventory::new(&files, &Scope::Whole).into_store();
-                Scope::Live(Stored::of_files(files, store, &mut input).into())
-            }
-            None if options.whole_cluster => Scope::Whole,
-            None => Scope::Part,
-        };
-        (scope, version)
-    };
-    Ok(report_and_plan(input, &scope, version, config))
+) -> anyhow::Result<(Before, Objects, Version)> {
+    const FAILED: &str = "cannot read the cluster";
+    let reader = connection.connect().await?;
+    let version = options.version.unwrap_or(reader.version().await.context(FAILED)?);
+    let namespace = options.namespace.as_deref().unwrap_or(reader.client.default_namespace());
+    objects.place_in(namespace, 0);
+    let served = if options.charts.is_empty() { None } else { Some(reader.discover().await.context(FAILED)?) };
+    let helm = Helm { source: &options.source, version, served: served.as_ref() };
+    let mut after = helm.render(objects, &options.charts, root.as_deref())?;
+    let (stored, unread) = stored_cluster::read(&reader, namespace, &after).await.context(FAILED)?;
+    after.coverage.append_unread(unread);
+    Ok((Before::Stored(stored.into()), after, version))
 }
 
-pub fn report(input: Input, scope: &Scope, version: Version, config: &Config) -> Report {
-    report_and_plan(input, scope, version, config).0
-}
-
-fn report_and_plan(mut input: Input, scope: &Scope, version: Version, config: &Config) -> (Report, Plan) {
-    if let Scope::Live(stored) = scope {
-        input.inherit_from(&stored.store);
-        input.note_updates(stored);
+/// The same, with `--stored` or with no cluster at all.
+fn over_files(mut objects: Objects, root: Option<PathBuf>, options: &Options) -> anyhow::Result<(Before, Objects, Version)> {
+    let (version, has_stored) = (options.version.unwrap_or(Version::CURRENT), !options.stored.is_empty());
+    let namespace = options.namespace.as_deref().or(has_stored.then_some("default"));
+    if let Some(namespace) = namespace {
+        objects.place_in(namespace, 0);
+        objects.survey.namespaces.insert(namespace.into());
     }
-    input.recognise_patches();
-    if !matches!(scope, Scope::Part) {
-        input.notes.extend(input.gap_notes());
-    }
-    let installs = made::expand(&mut input, scope, &config.catalogue);
-    let mut findings = judge::findings(&input, &installs, scope, version, config);
-    if !findings.is_empty() && redact::rendered_objects(&mut input, scope) {
-        redact::reword(&input, &mut findings, &judge::findings(&input, &installs, scope, version, config));
-    }
-    let (exempted, _) = locate::records(&input, judge::take_exempted(&mut findings));
-    let (mut records, fixable) = locate::records(&input, findings);
-    let plan = Plan::new(&input, scope, &fixable);
-    records.extend(judge::absent_files(&input, version, config));
-    let mut notes = input.all_notes();
-    notes.extend(unchecked::notes(&input, &installs, scope));
-    let report = Report {
-        records,
-        exempted,
-        notes,
-        files: input.checked_files,
-        objects: input.objects,
-        failures: std::mem::take(&mut input.failures),
+    let helm = Helm { source: &options.source, version, served: None };
+    let mut after = helm.render(objects, &options.charts, root.as_deref())?;
+    let Some(namespace) = namespace.filter(|_| has_stored) else {
+        return Ok((if options.whole_cluster { Before::Nothing } else { Before::Unknown }, after, version));
     };
-    // Freeing a large input takes longer than printing its report.
-    rayon::spawn(move || drop(input));
-    (report, plan)
+    let files = plain::objects(&options.source, &options.stored);
+    // What stands for the cluster is never edited.
+    let paths: HashSet<_> = files.files.iter().map(|file| &file.editable).collect();
+    after.files.iter_mut().filter(|file| paths.contains(&file.editable)).for_each(|file| file.editable = None);
+    let (stored, unread) = stored_files::read(files, namespace, &after);
+    let stored = if options.replaces_stored { stored.replaced_by(&after) } else { stored };
+    after.coverage.append_unread(unread);
+    Ok((Before::Stored(stored.into()), after, version))
 }

@@ -7,7 +7,8 @@ use std::process::ExitCode;
 use anyhow::Context;
 
 use super::values::namespace;
-use crate::check::{self, Checkout, Exclude, Mended, Options, Repository};
+use crate::check::{self, Checkout, Mended, Options, Repository};
+use crate::check::source::Exclude;
 use crate::cluster::Connection;
 use crate::model::Version;
 use crate::model::text::counted;
@@ -125,6 +126,7 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
         flux: args.flux.then_some(Repository { root: args.root, sources: args.source }),
         charts: args.chart,
         version: args.kube_version,
+        ..Options::default()
     };
     let report = if args.fix {
         let mut mended = Mended::default();
@@ -143,5 +145,5 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
         report
     };
     report.print(args.format).context("cannot write the report")?;
-    Ok(report.exit_code().max(u8::from(args.strict && !report.records.is_empty())).into())
+    Ok(report.exit_code().max(u8::from(args.strict && !report.findings.is_empty())).into())
 }

@@ -10,7 +10,8 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 
-use crate::check::{self, Exclude, Options};
+use crate::check::{self, Options};
+use crate::check::source::Exclude;
 use crate::model::Version;
 use crate::output::Format;
 
@@ -44,12 +45,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     // By their real paths, as a file may have been reached through a link.
     let committed: HashSet<_> = args.files.iter().flat_map(fs::canonicalize).collect();
     let is_committed = |file: &str| fs::canonicalize(file).is_ok_and(|file| committed.contains(&file));
-    report.records.retain(|record| record.file.as_deref().is_some_and(is_committed));
+    report.findings.retain(|finding| finding.location.as_ref().is_some_and(|at| is_committed(&at.file)));
     report.failures.retain(|failure| is_committed(&failure.file));
     report.notes.clear();
     report.exempted.clear();
-    if !(report.records.is_empty() && report.failures.is_empty()) {
+    if !(report.findings.is_empty() && report.failures.is_empty()) {
         report.print(Format::Text).context("cannot write the report")?;
     }
-    Ok(report.exit_code().max(u8::from(args.strict && !report.records.is_empty())).into())
+    Ok(report.exit_code().max(u8::from(args.strict && !report.findings.is_empty())).into())
 }

@@ -2,16 +2,16 @@
 
 use std::io::{self, Write};
 
-use super::report::Report;
+use super::report::{Report, in_full};
 use crate::model::Severity;
 use crate::model::text::printable;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    for record in &report.records {
-        let level = if record.severity == Severity::Deny { "error" } else { "warning" };
-        let file = property(record.file.as_deref().unwrap_or_default());
-        let (line, column, message) = (record.line.unwrap_or(1), record.column(), data(&record.in_full()));
-        writeln!(out, "::{level} file={file},line={line},col={column},title={}::{message}", record.rule)?;
+    for finding in &report.findings {
+        let level = if finding.severity == Severity::Deny { "error" } else { "warning" };
+        let (file, line, column) = finding.location.as_ref().map_or(("", 1, 1), |at| (&at.file, at.line, at.column));
+        let (file, message) = (property(file), data(&in_full(finding)));
+        writeln!(out, "::{level} file={file},line={line},col={column},title={}::{message}", finding.rule.id)?;
     }
     for failure in &report.failures {
         let at = failure.position.map(|at| format!(",line={},col={}", at.line, at.column)).unwrap_or_default();

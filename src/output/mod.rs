@@ -11,7 +11,7 @@ use std::io::{self, BufWriter, Write};
 use serde::Serialize;
 
 pub use json::JsonFinding;
-pub use report::{Excerpt, Failure, Record, Report, WOULD_DENY};
+pub use report::{Failure, Report, WOULD_DENY};
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Format {
@@ -49,11 +49,13 @@ impl Report {
 fn write_json(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     #[derive(Serialize)]
     struct Output<'a> {
-        findings: &'a [Record],
-        #[serde(skip_serializing_if = "<[_]>::is_empty")]
-        exempted: &'a [Record],
+        findings: Vec<JsonFinding<'a>>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        exempted: Vec<JsonFinding<'a>>,
     }
-    serde_json::to_writer_pretty(&mut *out, &Output { findings: &report.records, exempted: &report.exempted })?;
+    let [findings, exempted] = [&report.findings, &report.exempted]
+        .map(|all| all.iter().map(|finding| JsonFinding::new(finding, finding.fix.to_string())).collect());
+    serde_json::to_writer_pretty(&mut *out, &Output { findings, exempted })?;
     writeln!(out)
 }
 

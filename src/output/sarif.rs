@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::report::{Record, Report};
+use super::report::{Report, in_full};
 use crate::model::Severity;
-use crate::rules::{self, Rule};
+use crate::rules::{self, Finding, Rule};
 
 /// Results are written one by one, as a tree of them all would be several times the size of the input.
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
@@ -23,8 +23,8 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     });
     writeln!(out, r#"{{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0","runs":[{{"#)?;
     write!(out, r#""tool":{tool},"invocations":[{invocation}],"columnKind":"unicodeCodePoints","results":["#)?;
-    for (index, record) in report.records.iter().chain(&report.exempted).enumerate() {
-        write!(out, "{}\n{}", if index == 0 { "" } else { "," }, result(record))?;
+    for (index, finding) in report.findings.iter().chain(&report.exempted).enumerate() {
+        write!(out, "{}\n{}", if index == 0 { "" } else { "," }, result(finding))?;
     }
     writeln!(out, "\n]}}]}}")
 }
@@ -38,15 +38,14 @@ fn descriptor(rule: &Rule) -> Value {
     })
 }
 
-fn result(record: &Record) -> Value {
-    let at = record.line.map(|line| (line, record.column()));
+fn result(finding: &Finding) -> Value {
     let mut result = json!({
-        "ruleId": record.rule,
-        "level": if record.severity == Severity::Deny { "error" } else { "warning" },
-        "message": {"text": record.in_full()},
-        "locations": record.file.iter().map(|file| location(file, at)).collect::<Vec<_>>(),
+        "ruleId": finding.rule.id,
+        "level": if finding.severity == Severity::Deny { "error" } else { "warning" },
+        "message": {"text": in_full(finding)},
+        "locations": finding.location.iter().map(|at| location(&at.file, Some((at.line, at.column)))).collect::<Vec<_>>(),
     });
-    if let Some(exemption) = &record.exemption {
+    if let Some(exemption) = &finding.exemption {
         // So that it fails nothing where suppressions are not read.
         result["level"] = "note".into();
         result["suppressions"] = json!([{"kind": "inSource", "justification": format!("Exempted {exemption}")}]);

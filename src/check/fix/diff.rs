@@ -4,13 +4,11 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use clap::builder::styling::{AnsiColor, Style};
-use serde_json::Value as Json;
 
 use super::change::Change;
 use super::render;
-use crate::check::disclosure::HIDDEN;
-use crate::check::locate::shows_value;
-use crate::model::text::{self, counted, printable};
+use crate::rules::disclosure::{HIDDEN, is_flat, shows_value};
+use crate::model::text::{counted, printable};
 use crate::model::{FieldPath, Object};
 use crate::rules::Finding;
 use crate::yaml::{Node, Scalar, Value};
@@ -43,8 +41,7 @@ impl Hunk {
             let value = change.value.as_ref().map_or(written, |value| is_flat(value).then(|| render::value(value, "")));
             new.extend(change.to.iter().map(|to| field(to, value.clone())));
         }
-        let meta = object.meta();
-        let title = format!("{}: {}", finding.rule.id, text::object(object.kind_name(), &meta.namespace, &meta.name));
+        let title = format!("{}: {}", finding.rule.id, finding.subject_name());
         Self { line, title, old, new }
     }
 }
@@ -55,10 +52,6 @@ fn shown(node: &Node<'_>) -> Option<String> {
         Value::Scalar(_, word) => Some(word.to_string()),
         _ => None,
     }
-}
-
-fn is_flat(value: &Json) -> bool {
-    value.as_array().map_or(!value.is_object(), |items| items.iter().all(Json::is_string))
 }
 
 /// The hunks of each file that was written.

@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 
 use super::change::{Change, Refusal};
-use crate::check::manifest::Manifest;
+use crate::check::objects::Manifest;
 use crate::model::{FieldPath, Kind};
-use crate::rules::Finding;
-use crate::rules::files::{invalid_field, missing_field};
+use crate::rules::{Finding, Trait};
 use crate::yaml::Node;
 
 const RECLAIM_POLICY: &str = "persistentVolumeReclaimPolicy";
@@ -29,7 +28,7 @@ pub struct Hazards<'a, 'n> {
 
 impl<'a, 'n> Hazards<'a, 'n> {
     pub fn new(manifest: &Manifest, root: &'a Node<'n>, presence: Presence) -> Self {
-        let missing = manifest.findings.iter().filter(|finding| finding.rule == &missing_field::RULE);
+        let missing = manifest.findings.iter().filter(|finding| finding.rule.has(Trait::LacksRequired));
         let missing = missing.flat_map(|it| (1..=it.path.0.len()).map(|length| FieldPath(it.path.0[..length].into())));
         Self { kind: manifest.object.kind, root, presence, missing: missing.collect() }
     }
@@ -40,7 +39,7 @@ impl<'a, 'n> Hazards<'a, 'n> {
         }
         // A field that is only unknown does not count: a client that drops such fields may have applied the file.
         let cannot_be_applied =
-            finding.rule == &invalid_field::RULE || change.destination().is_some_and(|to| self.missing.contains(to));
+            finding.rule.has(Trait::RefusedAsWritten) || change.destination().is_some_and(|to| self.missing.contains(to));
         match self.presence {
             _ if cannot_be_applied || !self.may_replace_data(change) => None,
             Presence::Stored => Some(Refusal::Stored),

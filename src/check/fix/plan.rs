@@ -10,14 +10,11 @@ use super::diff::Hunk;
 use super::hazard::{Hazards, Presence};
 use super::rewrite::Rewrite;
 use super::splice::{Splice, splices};
-use crate::check::input::{Input, PatchedFields};
-use crate::check::inventory::Scope;
-use crate::check::layout::FileUse;
-use crate::check::manifest::Completeness;
+use crate::check::judge::Before;
+use crate::check::objects::{Completeness, FileUse, Objects, PatchedFields};
 use crate::model::text::is_placeholder;
 use crate::model::{FieldPath, Kind};
 use crate::rules::Finding;
-use crate::rules::class::ignored_default_marker;
 use crate::view::{Query, View};
 use crate::yaml::{self, Cursor, Document};
 
@@ -37,17 +34,22 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// `fixable` has the findings with safe edits, by manifest.
-    pub fn new(input: &Input, scope: &Scope, fixable: &BTreeMap<usize, Vec<Finding>>) -> Self {
-        let mut plan = Self::default();
+    /// Takes the reported findings, each with its manifest.
+    pub fn new(objects: &Objects, before: &Before, findings: &[(usize, Finding)]) -> Self {
+        let (mut plan, mut fixable) = (Self::default(), BTreeMap::<_, Vec<_>>::new());
+        for (index, finding) in findings {
+            if finding.fix.is_safe && finding.rule.mended().is_some() && objects.file_of(*index).editable.is_some() {
+                fixable.entry(*index).or_default().push(finding);
+            }
+        }
         if fixable.is_empty() {
             return plan;
         }
-        let marks = |findings: &&Vec<Finding>| findings.iter().any(|it| it.rule == &ignored_default_marker::RULE);
+        let marks = |findings: &&Vec<&Finding>| findings.iter().any(|it| it.fix.edits_make_default());
         let planner =
-            Planner { input, scope, patched: input.patched_fields(), defaults: fixable.values().filter(marks).count() };
+            Planner { objects, before, patched: objects.patched_fields(), defaults: fixable.values().filter(marks).count() };
         let manifests: Vec<_> = fixable.iter().map(|(index, findings)| (*index, &findings[..])).collect();
-        for of_file in manifests.chunk_by(|a, b| input.manifests[a.0].file == input.manifests[b.0].file) {
+        for of_file in manifests.chunk_by(|a, b| objects.manifests[a.0].file == objects.manifests[b.0].file) {
             plan.add_file(&planner, of_file);
         }
         plan
@@ -58,8 +60,8 @@ impl Plan {
         self.findings
     }
 
-    fn add_file(&mut self, planner: &Planner<'_>, manifests: &[(usize, &[Finding])]) {
-        let (input, file) = (planner.input, planner.input.file_of(manifests[0].0));
+    fn add_file(&mut self, planner: &Planner<'_>, manifests: &[(usize, &[&Finding])]) {
+        let (objects, file) = (planner.objects, planner.objects.file_of(manifests[0].0));
         let Some(path) = file.editable.clone() else { return };
         let (mut changes, mut splices, mut hunks) = (HashMap::<_, Vec<_>>::new(), Vec::new(), Vec::new());
         let (mut wanted, mut position, mut cursor) = (manifests.iter().peekable(), 0, Cursor::new(&file.text));
@@ -67,7 +69,7 @@ impl Plan {
         let marks = Marks::of(&file.text);
         let parsed = yaml::documents(&file.text, |document| {
             position += 1;
-            let Some(&(index, findings)) = wanted.next_if(|(index, _)| input.manifests[*index].document == position)
+            let Some(&(index, findings)) = wanted.next_if(|(index, _)| objects.manifests[*index].document == position)
             else {
                 return;
             };
@@ -78,7 +80,7 @@ impl Plan {
                 mendable += usize::from(outcome.is_ok());
                 match outcome {
                     Ok((own, text)) if claims.take(&own) => {
-                        hunks.push(Hunk::new(line, &input.manifests[index].object, finding, &own, document.node));
+                        hunks.push(Hunk::new(line, &objects.manifests[index].object, finding, &own, document.node));
                         changes.entry(position).or_default().extend(own);
                         splices.extend(text);
                     }
@@ -127,8 +129,8 @@ impl Marks {
 }
 
 struct Planner<'i> {
-    input: &'i Input,
-    scope: &'i Scope,
+    objects: &'i Objects,
+    before: &'i Before,
     patched: PatchedFields<'i>,
     /// How many classes a fix would make the default.
     defaults: usize,
@@ -139,14 +141,14 @@ impl Planner<'_> {
     fn attempts<'f>(
         &self,
         index: usize,
-        findings: &'f [Finding],
+        findings: &[&'f Finding],
         document: &Document<'_, '_>,
         marks: Marks,
         cursor: &mut Cursor<'_>,
     ) -> Vec<(&'f Finding, usize, Outcome)> {
-        let mut findings: Vec<_> = findings.iter().map(|it| (document.node.span_of(&it.path).key.start, it)).collect();
+        let mut findings: Vec<_> = findings.iter().map(|it| (document.node.span_of(&it.path).key.start, *it)).collect();
         findings.sort_by_key(|(offset, _)| *offset);
-        let hazards = Hazards::new(&self.input.manifests[index], document.node, self.presence(index, document));
+        let hazards = Hazards::new(&self.objects.manifests[index], document.node, self.presence(index, document));
         let attempt = |(offset, finding)| {
             (finding, cursor.advance_to(offset).line, self.attempt(index, finding, document, marks, &hazards))
         };
@@ -170,13 +172,13 @@ impl Planner<'_> {
     }
 
     fn presence(&self, index: usize, document: &Document<'_, '_>) -> Presence {
-        let (Scope::Live(stored), object) = (self.scope, &self.input.manifests[index].object) else {
+        let (Before::Stored(stored), object) = (self.before, &self.objects.manifests[index].object) else {
             return Presence::Unknown;
         };
         let (answer, name) = (stored.store.ask(&Query::key_of(object)), &object.meta().name);
         // Whatever applies the file may give it a namespace, and a kustomization another name too.
         let may_be_elsewhere = stored.names.has(object.kind, document.node.text_at(&["metadata", "namespace"]), name)
-            || self.input.file_of(index).file_use != FileUse::Unknown
+            || self.objects.file_of(index).file_use != FileUse::Unknown
             || is_placeholder(name)
             || object.kind == Kind::Custom;
         match answer.objects() {
@@ -194,13 +196,13 @@ impl Planner<'_> {
         marks: Marks,
         hazards: &Hazards<'_, '_>,
     ) -> Outcome {
-        let (input, root) = (self.input, document.node);
-        let (manifest, changes) = (&input.manifests[index], Change::all(&finding.fix.edits, root)?);
+        let (objects, root) = (self.objects, document.node);
+        let (manifest, changes) = (&objects.manifests[index], Change::all(&finding.fix.edits, root)?);
         let (object, meta) = (&manifest.object, manifest.object.meta());
         let keeps_keys = changes.iter().all(|change| change.from == change.to);
         let is_patched = |path: &FieldPath| {
             let patches = self.patched.get(&(object.kind, &meta.name, path));
-            input.overrides.covers(object, path) || patches.is_some_and(|all| all.may_include(&meta.namespace))
+            objects.survey.overrides.covers(object, path) || patches.is_some_and(|all| all.may_include(&meta.namespace))
         };
         let involves_patch =
             || manifest.completeness == Completeness::Patch || changes.iter().flat_map(Change::paths).any(is_patched);
@@ -209,13 +211,13 @@ impl Planner<'_> {
             (marks.is_encrypted || root.entry("sops").is_some(), Refusal::Encrypted),
             (marks.is_template && !changes.iter().all(Change::is_in_place), Refusal::Variable),
             (!keeps_keys && involves_patch(), Refusal::Patched),
-            (finding.rule == &ignored_default_marker::RULE && self.defaults > 1, Refusal::SecondDefault),
+            (finding.fix.edits_make_default() && self.defaults > 1, Refusal::SecondDefault),
         ];
         let refusal = refusals.into_iter().find_map(|(applies, refusal)| applies.then_some(refusal));
         if let Some(refusal) = refusal.or_else(|| changes.iter().find_map(|change| hazards.of(finding, change))) {
             return Err(refusal);
         }
-        let text = changes.iter().map(|change| splices(change, root, &input.file_of(index).text));
+        let text = changes.iter().map(|change| splices(change, root, &objects.file_of(index).text));
         let text = text.collect::<Option<Vec<_>>>().ok_or(Refusal::Layout)?;
         Ok((changes, text.into_iter().flatten().collect()))
     }

@@ -6,7 +6,7 @@ use super::caller::{Caller, Treatment, is_controller};
 use super::{Change, Decision, Outcome, Request, uninstall};
 use crate::engine::Engine;
 use crate::model::{Kind, Severity, Workload};
-use crate::rules::claim::no_default_class;
+use crate::rules::Trait;
 use crate::rules::{self, Context, Finding, Rule};
 use crate::view::{Known, Lookup};
 
@@ -33,7 +33,7 @@ pub(super) fn new_findings(wanted: impl Fn(&Rule) -> bool, change: &Change, cx: 
 }
 
 pub(super) fn lacks_default(finding: &Finding) -> bool {
-    finding.rule == &no_default_class::RULE
+    finding.rule.has(Trait::EndsWithDefault)
 }
 
 pub(super) fn treatment(request: &Request<'_>) -> Treatment {

@@ -1,8 +1,9 @@
-//! What we know about storage drivers, charts and operators. The knowledge is data, in `drivers/` and `makers/`.
+//! What we know about storage drivers, charts and operators. The knowledge is data, in the YAML files beside this one.
 
 mod chart_versions;
+mod conventions;
 mod driver;
-mod maker;
+mod known_chart;
 mod parameter;
 mod placement;
 mod predicate;
@@ -10,23 +11,24 @@ mod releases;
 pub mod reserved;
 mod resolved_class;
 mod template;
+mod user_values;
 mod volume_field;
-mod written;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::OnceLock;
 
 use anyhow::anyhow;
 
+pub use conventions::CONVENTIONS;
 pub use driver::{Capability, Claims, Driver, Mount, Requirement, UnknownKeys};
-pub use maker::{Maker, Makers};
+pub use known_chart::{BringsCrds, Maker, Makers};
 pub use parameter::{Fault, Parameter, Referent};
 pub use placement::{Placement, Reach, UnfitNodes};
 pub use predicate::Inputs;
 pub use releases::Releases;
 pub use resolved_class::{BadParameter, MigrationGates, ResolvedClass};
 pub use template::{Made, Template, generated_key};
-pub use written::Written;
+pub use user_values::Written;
 
 use crate::model::Version;
 
@@ -128,6 +130,15 @@ mod tests {
             assert!(!maker.version.is_empty() && !maker.source.is_empty(), "{file} does not name its source");
             assert!(maker.charts().iter().chain(maker.resources.keys()).all(|key| keys.insert(key)), "{file}");
         }
+    }
+
+    #[test]
+    fn a_chart_brings_the_crds_of_its_entry_or_of_its_name() {
+        let charts = Catalogue::with(Vec::new()).unwrap().makers;
+        assert_eq!(charts.brings_crds("gateway-helm", "gateway.networking.k8s.io"), BringsCrds::Yes);
+        assert_eq!(charts.brings_crds("acme-operator", "db.acme.example.com"), BringsCrds::Yes);
+        assert_eq!(charts.brings_crds("rancher-monitoring-crd", "monitoring.coreos.com"), BringsCrds::Perhaps);
+        assert_eq!(charts.brings_crds("longhorn", "monitoring.coreos.com"), BringsCrds::No);
     }
 
     #[test]

@@ -90,13 +90,9 @@ impl<'a> ResolvedClass<'a> {
             let (fault, severity) = spec.fault(value)?;
             let inputs = self.inputs(driver);
             let severity = self.cap(severity).min(Severity::deny_if(Predicate::none_is_met(&spec.warn_when, &inputs)));
-            let is_checked = Predicate::none_is_met(&spec.unless, &inputs) && !self.is_placeholder(value);
+            let is_checked = Predicate::none_is_met(&spec.unless, &inputs) && !(self.placeholders && text::is_placeholder(value));
             is_checked.then_some(BadParameter { key, value, spec, fault, severity })
         })
-    }
-
-    pub fn is_placeholder(&self, text: &str) -> bool {
-        self.placeholders && text::is_placeholder(text)
     }
 
     /// Each name of such a thing among the parameters, with its key.

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::chart_versions::Change;
-use super::written::{UNKNOWN, Written, is_unknown};
+use super::user_values::{UNKNOWN, Written, is_unknown};
 use crate::model::text::is_placeholder;
 use crate::model::{FieldPath, Kind, Meta, Object};
 use crate::path;

@@ -60,8 +60,8 @@ pub fn find(
         }));
     }
     // Owners may repeat, or share a namespace. A lapse goes into the message, as an Event shows no alternatives.
-    for lapse in lapses {
-        if !finding.message.contains(&lapse) {
+    for (index, lapse) in lapses.iter().enumerate() {
+        if !lapses[..index].contains(lapse) {
             finding.message = format!("{} {lapse}", finding.message);
         }
     }
@@ -77,7 +77,7 @@ fn in_force(meta: &Meta, by: ExemptedBy, cx: &Context<'_>, now: i64) -> Result<E
     let until = meta.annotation(IGNORE_UNTIL_ANNOTATION).map(|until| match ExemptionEnd::parse(until) {
         Some(end) if now < end.seconds => Ok(end.in_utc),
         Some(end) => Err(Lapse::Ended(end)),
-        None if cx.is_placeholder(until) => Ok(until.to_owned()),
+        None if cx.value(until).is_unknown() => Ok(until.to_owned()),
         None => Err(Lapse::NoDate),
     });
     let reason = meta.annotation(IGNORE_REASON_ANNOTATION).map(str::trim).filter(|reason| !reason.is_empty());

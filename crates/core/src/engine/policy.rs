@@ -111,7 +111,7 @@ impl Policy {
     fn mode_for(&self, denial: &mut Finding, owners: &[&Meta], cx: &Context<'_>) -> Mode {
         let namespace = owners.first().and_then(|subject| namespace::of(subject, &cx.cluster, &mut denial.basis));
         let label = namespace.as_ref().and_then(|namespace| namespace.metadata.label(MODE_LABEL));
-        if let Some(value) = label.filter(|value| Mode::of_label(value).is_none() && !cx.is_placeholder(value)) {
+        if let Some(value) = label.filter(|value| Mode::of_label(value).is_none() && !cx.value(value).is_unknown()) {
             let value = text::quoted(value);
             let hint =
                 format!("The namespace's {MODE_LABEL} says {value}, which changes nothing; write warn or enforce.");

@@ -2,6 +2,8 @@
 
 use serde::Deserialize;
 
+use super::{Kind, ObjectRef};
+
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Reference {
@@ -15,6 +17,11 @@ pub struct Reference {
 impl Reference {
     pub fn namespace_or<'a>(&'a self, own: &'a str) -> &'a str {
         if self.namespace.is_empty() { own } else { &self.namespace }
+    }
+
+    /// The Flux source that it names, from an object in this namespace.
+    pub fn source_in(&self, namespace: &str) -> Option<ObjectRef> {
+        Some(ObjectRef::new(Kind::flux_source(&self.kind)?, self.namespace_or(namespace), &self.name))
     }
 }
 

@@ -197,3 +197,13 @@ impl<'de> Deserialize<'de> for Kind {
             .ok_or_else(|| serde::de::Error::custom("unknown kind"))
     }
 }
+
+/// The name that the CRD of a kind has by convention.
+pub fn crd_name(group: &str, kind: &str) -> String {
+    let kind = kind.to_lowercase();
+    match kind.strip_suffix('y') {
+        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies.{group}"),
+        _ if kind.ends_with('s') => format!("{kind}es.{group}"),
+        _ => format!("{kind}s.{group}"),
+    }
+}

@@ -104,6 +104,7 @@ pub struct ValuesSource {
     values_key: String,
     pub target_path: String,
     pub optional: bool,
+    pub literal: bool,
 }
 
 fn or<'a>(text: &'a str, fallback: &'a str) -> &'a str {
@@ -120,6 +121,11 @@ fn shortened(name: String) -> String {
 impl ValuesSource {
     pub fn object_kind(&self) -> Option<Kind> {
         [Kind::ConfigMap, Kind::Secret].into_iter().find(|kind| kind.name() == self.kind)
+    }
+
+    /// The path of the one value that it sets, if it has a `targetPath` that Helm can follow.
+    pub fn target(&self) -> Option<FieldPath> {
+        FieldPath::from_helm_set(&self.target_path)
     }
 
     pub fn key(&self) -> &str {
@@ -144,18 +150,13 @@ impl Release {
         Some(ChartSource::of_oci(spec.url.as_ref()?, &spec.r#ref))
     }
 
-    /// The chart's name or path. A release with `chartRef` does not say.
-    pub fn chart_name(&self) -> Option<&str> {
-        let spec = &self.spec.chart.as_ref()?.spec;
-        spec.url.as_ref().map_or(Some(spec.chart.as_str()), |url| url.trim_end_matches('/').rsplit('/').next())
+    /// The chart's name or path, as `spec.chart` has it. [`super::Chart`] also follows a `chartRef`.
+    pub fn written_chart(&self) -> Option<&str> {
+        self.spec.chart.as_ref().map(|chart| chart.spec.chart.as_str())
     }
 
     pub fn chart_version(&self) -> Option<&str> {
         self.spec.chart.as_ref().map(|chart| chart.spec.version.as_str()).filter(|version| !version.is_empty())
-    }
-
-    pub fn set_chart_version(&mut self, version: &str) {
-        version.clone_into(&mut self.spec.chart.get_or_insert_default().spec.version);
     }
 
     /// Whether files of the chart's source take the place of its defaults.

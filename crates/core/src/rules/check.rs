@@ -1,12 +1,12 @@
 //! Running rules over an object.
 
-use super::made::{self, NamedClass};
+use super::chart_objects::{self, NamedClass};
 use super::placement::Pods;
 use super::shared::cautions;
 use super::{Context, Finding, Findings, ResolvedClaim, Rule, Stage, Trait, Update};
 use crate::catalogue::{Made, ResolvedClass, Written};
 use crate::model::{
-    Body, Claim, ClaimTemplate, Custom, Dependent, Kind, Object, ObjectRef, Release, Severity, Volume, VolumeSnapshot,
+    Body, Claim, ClaimTemplate, Custom, Dependent, Install, Kind, Object, ObjectRef, Release, Severity, Volume, VolumeSnapshot,
     Workload,
 };
 use crate::path;
@@ -27,8 +27,8 @@ pub enum Check {
     /// Runs on a workload that has pods with storage.
     Pods(fn(&Pods<'_>, &Context<'_>, &mut Findings<'_>)),
     Release(fn(&Release, &Context<'_>, &mut Findings<'_>)),
-    /// Reads only the values, so it also runs on charts that Argo CD, k3s or kustomize install.
-    Values(fn(&Release, &Context<'_>, &mut Findings<'_>)),
+    /// Runs on every Helm release, whoever installs it.
+    Install(fn(&Install<'_>, &Context<'_>, &mut Findings<'_>)),
     /// Runs on a class that a chart makes from its values, beside the checks for any class.
     MadeClass(fn(&Made, &Context<'_>, &mut Findings<'_>)),
     /// Runs on a class that an operator's resource names.
@@ -40,6 +40,21 @@ pub enum Check {
     AnyObject(fn(&Object, &Context<'_>, &mut Findings<'_>)),
     /// Runs where an object takes the place of a stored one.
     Update(fn(&Update<'_>, &Context<'_>, &mut Findings<'_>)),
+    /// Runs only at these stages. The others run at all.
+    OnlyAt(&'static [Stage], &'static Check),
+}
+
+impl Check {
+    fn at(&self, cx: &Context<'_>) -> Option<&Self> {
+        if let Self::OnlyAt(stages, check) = self { cx.is_at(stages).then_some(check) } else { Some(self) }
+    }
+}
+
+/// A closure that picks the checks of one variant.
+macro_rules! fits {
+    ($variant:ident) => {
+        |check: &Check| if let Check::$variant(check) = check { Some(*check) } else { None }
+    };
 }
 
 /// The rules that judge one sort of thing.
@@ -76,14 +91,13 @@ pub(super) fn evaluate(rules: &Selection<'_>, object: &Object, cx: &Context<'_>)
             }
         }
     }
-    let fits = |check: &Check| if let Check::Dependent(check) = check { Some(*check) } else { None };
-    findings.splice(..0, Dependent::of(object).iter().flat_map(|dependent| run(rules, dependent, cx, &[], fits)));
+    findings.splice(..0, Dependent::of(object).iter().flat_map(|dependent| run(rules, dependent, cx, &[], fits!(Dependent))));
     findings.extend(run(
         rules,
         object,
         cx,
         &[],
-        |check| if let Check::AnyObject(check) = check { Some(*check) } else { None },
+        fits!(AnyObject),
     ));
     findings
 }
@@ -92,14 +106,14 @@ pub(super) fn evaluate_update(rules: &Selection<'_>, update: &Update<'_>, cx: &C
     if update.new.meta().deletion_timestamp.is_some() {
         return Vec::new();
     }
-    run(rules, update, cx, &[], |check| if let Check::Update(check) = check { Some(*check) } else { None })
+    run(rules, update, cx, &[], fits!(Update))
 }
 
 fn of_body(rules: &Selection<'_>, object: &Object, cx: &Context<'_>) -> Vec<Finding> {
     match &object.body {
         Body::Class(class) => {
             let resolved = cx.resolve(class);
-            run(rules, &resolved, cx, &[], |check| if let Check::Class(check) = check { Some(*check) } else { None })
+            run(rules, &resolved, cx, &[], fits!(Class))
         }
         Body::Claim(claim) => {
             let (resolved, basis) = cx.cluster.trace(|| ResolvedClaim::of_claim(claim, cx));
@@ -110,39 +124,37 @@ fn of_body(rules: &Selection<'_>, object: &Object, cx: &Context<'_>) -> Vec<Find
             })
         }
         Body::Volume(volume) if volume.is_hand_written() => {
-            let fits = |check: &Check| if let Check::Volume(check) = check { Some(*check) } else { None };
-            let mut findings = run(rules, &**volume, cx, &[], fits);
+            let mut findings = run(rules, &**volume, cx, &[], fits!(Volume));
             cautions::if_volume_exists(&mut findings, cx);
             findings
         }
         Body::VolumeSnapshot(snapshot) if !snapshot.status.ready_to_use => {
-            let fits = |check: &Check| if let Check::Snapshot(check) = check { Some(*check) } else { None };
-            run(rules, &**snapshot, cx, &[], fits)
+            run(rules, &**snapshot, cx, &[], fits!(Snapshot))
         }
         Body::Workload(workload) => {
             let mut findings: Vec<_> =
                 workload.templates.iter().flat_map(|template| of_template(rules, template, cx)).collect();
-            findings.extend(run(rules, &**workload, cx, &[], |check| {
-                if let Check::Workload(check) = check { Some(*check) } else { None }
-            }));
+            findings.extend(run(rules, &**workload, cx, &[], fits!(Workload)));
             let asks_for_pods = |(rule, checks): &(&Rule, &[Check])| {
                 checks.iter().any(|check| matches!(check, Check::Pods(_))) && (rules.wanted)(rule)
             };
             if rules.families.iter().flat_map(|family| family.entries).any(asks_for_pods)
                 && let (Some(pods), basis) = cx.cluster.trace(|| Pods::of(workload, cx))
             {
-                findings.extend(run(rules, &pods, cx, &basis, |check| {
-                    if let Check::Pods(check) = check { Some(*check) } else { None }
-                }));
+                findings.extend(run(rules, &pods, cx, &basis, fits!(Pods)));
             }
             findings
         }
         Body::Release(release) => {
-            let mut findings = run(rules, &**release, cx, &[], |check| match check {
-                Check::Release(check) | Check::Values(check) => Some(*check),
-                _ => None,
+            let install = &Install::of_release(release);
+            let mut findings = run(rules, &(), cx, &[], |check| {
+                let (own, of_install) = (fits!(Release)(check), fits!(Install)(check));
+                (own.is_some() || of_install.is_some()).then_some(move |(): &(), cx: &Context<'_>, out: &mut Findings<'_>| {
+                    own.inspect(|check| check(release, cx, out));
+                    of_install.inspect(|check| check(install, cx, out));
+                })
             });
-            findings.extend(of_chart_classes(rules, release, cx));
+            findings.extend(of_chart_classes(rules, install, cx));
             findings
         }
         Body::Custom(resource) => of_resource(rules, resource, cx),
@@ -150,32 +162,32 @@ fn of_body(rules: &Selection<'_>, object: &Object, cx: &Context<'_>) -> Vec<Find
     }
 }
 
-pub(super) fn of_values(rules: &Selection<'_>, release: &Release, cx: &Context<'_>) -> Vec<Finding> {
+pub(super) fn of_install(rules: &Selection<'_>, install: &Install<'_>, cx: &Context<'_>) -> Vec<Finding> {
     let mut findings =
-        run(rules, release, cx, &[], |check| if let Check::Values(check) = check { Some(*check) } else { None });
-    findings.extend(of_chart_classes(rules, release, cx));
+        run(rules, install, cx, &[], fits!(Install));
+    findings.extend(of_chart_classes(rules, install, cx));
     findings
 }
 
 /// In a cluster, the stored classes are judged instead.
-fn of_chart_classes(rules: &Selection<'_>, release: &Release, cx: &Context<'_>) -> Vec<Finding> {
+fn of_chart_classes(rules: &Selection<'_>, install: &Install<'_>, cx: &Context<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
-    if cx.stage == Stage::Stored {
+    if cx.is_applied() {
         return findings;
     }
-    made::each_class(release, cx, &mut |class| {
-        let is_whole = class.is_exact && !release.is_remote();
+    chart_objects::each_class(install, cx, &mut |class| {
+        let is_whole = class.is_exact && !install.is_remote;
         let wanted = |rule: &Rule| (rules.wanted)(rule) && (is_whole || rule.has(Trait::AppliesToFragment));
         let mut own = of_body(&Selection { wanted: &wanted, ..*rules }, &class.object, &cx.in_values());
         let mut refused =
-            run(rules, &class, cx, &[], |check| if let Check::MadeClass(check) = check { Some(*check) } else { None });
+            run(rules, &class, cx, &[], fits!(MadeClass));
         // Quotes would not help a value that has another fault.
         refused
             .retain(|refusal| own.iter().all(|other| other.path != refusal.path || other.severity < refusal.severity));
         own.extend(refused);
         // The server denies the class itself, when Helm creates it.
-        let most = Severity::deny_if(cx.stage == Stage::File);
-        let restated = own.into_iter().filter_map(|finding| made::onto_values(finding, &class, release));
+        let most = Severity::deny_if(cx.is_as_written());
+        let restated = own.into_iter().filter_map(|finding| chart_objects::onto_values(finding, &class, &install.values.merged));
         findings.extend(restated.map(|finding| Finding { severity: finding.severity.min(most), ..finding }));
     });
     findings
@@ -190,7 +202,7 @@ fn of_resource(rules: &Selection<'_>, resource: &Custom, cx: &Context<'_>) -> Ve
             // The operator has defaults for what is left out, except for the class.
             let is_class = finding.path == path!["spec", "storageClassName"];
             let path = asked.origin(&finding.path).filter(|path| is_class || path.find_in(&resource.tree).is_some());
-            findings.extend(path.map(|path| made::moved(Finding { severity: Severity::Warn, ..finding }, path)));
+            findings.extend(path.map(|path| chart_objects::moved(Finding { severity: Severity::Warn, ..finding }, path)));
         }
     }
     findings
@@ -198,13 +210,11 @@ fn of_resource(rules: &Selection<'_>, resource: &Custom, cx: &Context<'_>) -> Ve
 
 fn of_asked(rules: &Selection<'_>, asked: &Made, cx: &Context<'_>) -> Vec<Finding> {
     if asked.object.kind == Kind::PersistentVolumeClaim && !asked.object.meta().name.is_empty() {
-        let fits = |check: &Check| if let Check::NamedClaim(check) = check { Some(*check) } else { None };
-        return run(rules, &asked.object.reference(), cx, &[], fits);
+        return run(rules, &asked.object.reference(), cx, &[], fits!(NamedClaim));
     }
     let Some(claim) = asked.object.as_a::<Claim>() else {
         let named = NamedClass { class: asked.object.reference(), path: path!["metadata", "name"] };
-        let fits = |check: &Check| if let Check::NamedClass(check) = check { Some(*check) } else { None };
-        return run(rules, &named, cx, &[], fits);
+        return run(rules, &named, cx, &[], fits!(NamedClass));
     };
     // The claim's name is not known, so any volume of its class may be reserved for it.
     let volumes = cx.cluster.filtered(Kind::PersistentVolume, Filter::OfClass, "", claim.class_name().unwrap_or(""));
@@ -212,13 +222,13 @@ fn of_asked(rules: &Selection<'_>, asked: &Made, cx: &Context<'_>) -> Vec<Findin
         return Vec::new();
     }
     let resolved = ResolvedClaim::of_template(claim, cx);
-    run(rules, &resolved, cx, &[], |check| if let Check::Claim(check) = check { Some(*check) } else { None })
+    run(rules, &resolved, cx, &[], fits!(Claim))
 }
 
 fn of_template(rules: &Selection<'_>, template: &ClaimTemplate, cx: &Context<'_>) -> Vec<Finding> {
     let (resolved, basis) = cx.cluster.trace(|| ResolvedClaim::of_template(&template.claim, cx));
     let mut findings =
-        run(rules, &resolved, cx, &basis, |check| if let Check::Claim(check) = check { Some(*check) } else { None });
+        run(rules, &resolved, cx, &basis, fits!(Claim));
     let (is_unused, basis) = cx.cluster.trace(|| findings.is_empty() || adopts_existing_claim(template, cx));
     if is_unused {
         return Vec::new();
@@ -250,7 +260,7 @@ fn run<T, F: Fn(&T, &Context<'_>, &mut Findings<'_>)>(
     let mut findings = Vec::new();
     for family in rules.families {
         for (rule, checks) in family.entries {
-            for check in checks.iter().filter_map(&fits).filter(|_| (rules.wanted)(rule)) {
+            for check in checks.iter().filter_map(|check| fits(check.at(cx)?)).filter(|_| (rules.wanted)(rule)) {
                 let before = findings.len();
                 let ((), basis) = cx.cluster.trace(|| check(subject, cx, &mut Findings::new(rule, &mut findings)));
                 findings.iter_mut().skip(before).for_each(|finding| finding.basis = [shared_basis, &basis].concat());

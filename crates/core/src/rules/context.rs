@@ -2,14 +2,15 @@
 
 use super::Budget;
 use crate::catalogue::{Catalogue, MigrationGates, ResolvedClass};
-use crate::model::{Class, Meta, Object, Version, same_namespace, text};
-use crate::view::{Known, Lookup, View};
+use crate::model::{Class, Kind, Meta, Object, Version, same_namespace, text};
+use crate::view::{Filter, Known, Lookup, View};
 
 pub struct Context<'a> {
     pub cluster: Lookup<'a>,
     pub catalogue: &'a Catalogue,
     pub version: Version,
-    pub stage: Stage,
+    /// A rule does not ask for the stage, but for the one thing about it that it depends on: see the methods.
+    stage: Stage,
     /// The server's `--expected-class`.
     pub expected_class: Option<&'a str>,
     /// The stored object that the judged one updates, for rules that are surer with it.
@@ -28,9 +29,7 @@ pub struct Context<'a> {
 /// How far the object has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stage {
-    /// Defaults are still to be filled in, and placeholders to be replaced.
     File,
-    /// The API server has filled in its defaults, and the rest of the same apply may be on its way.
     Admission,
     Stored,
 }
@@ -53,6 +52,71 @@ impl<'a> Context<'a> {
         }
     }
 
+    pub(super) fn is_at(&self, stages: &[Stage]) -> bool {
+        stages.contains(&self.stage)
+    }
+
+    /// Whether the API server has yet to fill in defaults, and other tools to replace placeholders.
+    pub fn is_as_written(&self) -> bool {
+        self.stage == Stage::File
+    }
+
+    /// Whether the API server has stored the object, so that it is past every check and conversion.
+    pub fn is_applied(&self) -> bool {
+        self.stage == Stage::Stored
+    }
+
+    /// Whether the view lacks what is made outside the files: nodes, and what charts and generators make.
+    pub fn lacks_generated(&self) -> bool {
+        self.stage == Stage::File
+    }
+
+    /// Whether the rest of the same apply may be on its way, so that what is absent now proves little.
+    pub fn more_may_follow(&self) -> bool {
+        self.stage == Stage::Admission
+    }
+
+    /// Whether a request waits for the verdict. Each question may then cost a read, with the server's few rights.
+    pub fn has_deadline(&self) -> bool {
+        self.stage == Stage::Admission
+    }
+
+    /// Whether each earlier version of the object was judged in its turn, so that only what is new counts.
+    pub fn judges_each_change(&self) -> bool {
+        self.stage == Stage::Admission
+    }
+
+    /// Whether the Helm release that made the object may be about to make what the object needs.
+    pub fn release_may_bring_more(&self, object: &Meta) -> bool {
+        self.more_may_follow() && object.helm_release().is_some()
+    }
+
+    /// Whether a chart that nobody has rendered may make an object in this namespace.
+    pub fn chart_may_make_in(&self, namespace: &str) -> bool {
+        self.lacks_generated()
+            && !self.cluster.filtered(Kind::HelmRelease, Filter::InNamespace, namespace, "").is_absent()
+    }
+
+    /// The state of a text field: absent if it is empty, and unknown while it has a placeholder.
+    ///
+    /// A rule need not ask for the field of its own finding: `check` drops a finding whose field is unknown.
+    pub fn value<'t>(&self, text: &'t str) -> Known<&'t str> {
+        match text {
+            "" => Known::Absent,
+            _ if self.is_as_written() && text::is_placeholder(text) => Known::Unknown,
+            _ => Known::Present(text),
+        }
+    }
+
+    /// Whether both values are present, and not the same.
+    pub fn differ(&self, one: &str, other: &str) -> bool {
+        one != other && self.value(one).present().and(self.value(other).present()).is_some()
+    }
+
+    pub fn any_unknown<'t>(&self, texts: impl IntoIterator<Item = &'t str>) -> bool {
+        texts.into_iter().any(|text| self.value(text).is_unknown())
+    }
+
     /// For questions that change no verdict.
     pub fn for_advice(&self) -> Self {
         Self { cluster: self.cluster.for_advice(), ..*self }
@@ -72,12 +136,7 @@ impl<'a> Context<'a> {
         'a: 'c,
     {
         let resolved = ResolvedClass::new(class, self.catalogue, self.version, self.migration);
-        ResolvedClass { placeholders: self.stage == Stage::File, ..resolved }
-    }
-
-    /// Whether the text is still to be replaced, so that nothing can be said about it.
-    pub fn is_placeholder(&self, text: &str) -> bool {
-        self.stage == Stage::File && text::is_placeholder(text)
+        ResolvedClass { placeholders: self.is_as_written(), ..resolved }
     }
 
     /// Whether a finding on `subject` must not tell what is in this namespace. The server reads with its own rights,

@@ -3,6 +3,8 @@
 use std::fmt;
 
 use super::{Command, Edit};
+use crate::model::DEFAULT_MARKER;
+use crate::path;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Fix {
@@ -68,6 +70,11 @@ impl Fix {
     pub fn or(mut self, alternative: impl Into<String>) -> Self {
         self.alternatives.push(alternative.into());
         self
+    }
+
+    /// Whether the edits make their class the default.
+    pub fn edits_make_default(&self) -> bool {
+        self.edits.contains(&Edit::set(path!["metadata", "annotations", DEFAULT_MARKER], "true"))
     }
 
     /// The summary and the commands, on one line.

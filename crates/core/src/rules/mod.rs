@@ -15,17 +15,18 @@ macro_rules! family {
 pub mod binding;
 mod budget;
 pub mod change;
+pub mod chart_objects;
 mod check;
 pub mod claim;
 pub mod class;
 mod command;
 mod context;
+pub mod disclosure;
 pub mod edit;
 mod example;
 pub mod files;
 mod finding;
 mod fix;
-pub mod made;
 mod metadata;
 mod placement;
 mod prelude;
@@ -54,7 +55,7 @@ pub use resolved_claim::ResolvedClaim;
 pub use rule::{Effect, Rule, Severities, Trait};
 pub use update::Update;
 
-use crate::model::{Object, Release, program, text};
+use crate::model::{Install, Object, program, text};
 
 pub static FAMILIES: &[&Family] = &[
     &class::FAMILY,
@@ -101,9 +102,9 @@ pub fn evaluate_update(update: &Update<'_>, cx: &Context<'_>) -> Vec<Finding> {
     check::evaluate_update(&check::Selection { families: FAMILIES, wanted: &|_| true }, update, cx)
 }
 
-/// The findings on a chart's values alone, for a release that is not a HelmRelease as it is written.
-pub fn evaluate_values(wanted: impl Fn(&Rule) -> bool, release: &Release, cx: &Context<'_>) -> Vec<Finding> {
-    check::of_values(&check::Selection { families: FAMILIES, wanted: &wanted }, release, cx)
+/// The findings on a release whose values are not all in one HelmRelease. Their paths start with `spec.values`.
+pub fn evaluate_install(wanted: impl Fn(&Rule) -> bool, install: &Install<'_>, cx: &Context<'_>) -> Vec<Finding> {
+    check::of_install(&check::Selection { families: FAMILIES, wanted: &wanted }, install, cx)
 }
 
 #[cfg(test)]

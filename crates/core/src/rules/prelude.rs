@@ -2,12 +2,12 @@
 
 pub use super::check::Check;
 pub use super::example::*;
-pub use super::made::NamedClass;
+pub use super::chart_objects::NamedClass;
 pub use super::placement::Pods;
 pub use super::{
     Command, Context, Edit, Effect, Finding, Findings, Fix, ResolvedClaim, Rule, Severities, Stage, Trait, Update,
 };
-pub use crate::catalogue::{ResolvedClass, reserved};
+pub use crate::catalogue::{CONVENTIONS, ResolvedClass, reserved};
 pub use crate::model::*;
 pub use crate::path;
 pub use crate::view::{Filter, Known, Query};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Context, Stage};
+use super::Context;
 use crate::catalogue::ResolvedClass;
 use crate::model::{BETA_CLASS_ANNOTATION, Claim, Class, FieldPath, Origin};
 use crate::path;
@@ -26,9 +26,9 @@ impl<'a> ResolvedClaim<'a> {
     }
 
     fn new(claim: &'a Claim, is_template: bool, cx: &Context<'_>) -> Self {
-        let is_created = !is_template && (cx.stage != Stage::File || !claim.metadata.uid.is_empty());
+        let is_created = !is_template && (!cx.is_as_written() || !claim.metadata.uid.is_empty());
         let class_name = match claim.class_name() {
-            Some(name) if cx.is_placeholder(name) => Known::Unknown,
+            Some(name) if cx.value(name).is_unknown() => Known::Unknown,
             Some(name) => Known::Present(name.to_owned()),
             None if is_created && !claim.spec.volume_name.is_empty() => Known::Absent,
             // Kubernetes defaults these claims too, and the gate does not.

@@ -67,6 +67,18 @@ pub enum Trait {
     Latent,
     /// The API server answers the update with a 422, on which `force` deletes the object and creates it again.
     RefusedAsInvalid,
+    /// The API server refuses the object as it is written, so no cluster has it in this form.
+    RefusedAsWritten,
+    /// The finding's field is required, and left out.
+    LacksRequired,
+    /// Only the text shows it, and not the decoded object.
+    SeenOnlyInText,
+    /// Flux adopts what the chart of a HelmRelease renders, so it does not apply there.
+    NotUnderFlux,
+    /// It ends once there is a default class.
+    EndsWithDefault,
+    /// Its first related object is missing. That is one mistake, however many objects name it.
+    NamesMissingObject,
     /// Words in the provisioner's error that confirm the finding as the cause.
     ConfirmedBy(&'static str),
     /// Which of its findings `check --fix` mends. Without this it mends none.

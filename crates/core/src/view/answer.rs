@@ -119,6 +119,10 @@ impl<T> Known<T> {
         matches!(self, Self::Absent)
     }
 
+    pub fn is_unknown(&self) -> bool {
+        matches!(self, Self::Unknown)
+    }
+
     pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Known<U> {
         match self {
             Self::Present(value) => Known::Present(change(value)),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{Answer, Filter, Known, Query, View};
 use crate::model::keys::NAMESPACE_DEFAULT_LABEL;
-use crate::model::{Claim, Class, Kind, Model, Named, Volume, text};
+use crate::model::{Chart, Claim, Class, Install, Kind, Model, Named, Volume, text};
 
 pub struct Lookup<'a> {
     view: &'a dyn View,
@@ -95,6 +95,11 @@ impl<'a> Lookup<'a> {
 
     pub fn namespace(&self, name: &str) -> Known<Arc<Named>> {
         self.get(Kind::Namespace, "", name)
+    }
+
+    /// The chart of a release, with its `chartRef` followed.
+    pub fn chart_of(&self, install: &Install<'_>) -> Chart {
+        install.chart.followed(|source| self.get(source.kind, &source.namespace, &source.name).present())
     }
 
     pub fn free_volumes(&self, class: &str) -> Answer {

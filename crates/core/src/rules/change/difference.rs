@@ -74,7 +74,7 @@ fn compare(old: &Value, new: &Value, at: &mut FieldPath, cx: &Context<'_>, found
         compare(old, new, at, cx, found);
         at.0.pop();
     };
-    if both.iter().any(|value| value.as_str().is_some_and(|text| cx.is_placeholder(text))) {
+    if cx.any_unknown(both.iter().filter_map(|value| value.as_str())) {
         return;
     }
     if both.iter().any(|value| value.is_object()) {
@@ -105,7 +105,7 @@ fn compare(old: &Value, new: &Value, at: &mut FieldPath, cx: &Context<'_>, found
     let is_same_size =
         |(old, new): (&String, &String)| Size::new(old).compare(&Size::new(new)).is_none_or(|o| o.is_eq());
     let is_same = old == new
-        || [&old, &new].into_iter().flatten().any(|text| cx.is_placeholder(text))
+        || cx.any_unknown(old.as_deref().into_iter().chain(new.as_deref()))
         || (["requests", "limits"].contains(&parent) && old.as_ref().zip(new.as_ref()).is_some_and(is_same_size));
     if !is_same {
         found.push(Difference { path: at.clone(), old, new });

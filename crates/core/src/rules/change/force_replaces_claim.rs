@@ -22,7 +22,7 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
     let has_worked = release.is_ready() && release.status.history.iter().any(|past| past.status == "superseded");
     if !release.replaces_on_upgrade()
         || release.is_remote()
-        || (cx.stage == Stage::Admission && was_forced == Some(true))
+        || (cx.judges_each_change() && was_forced == Some(true))
         || (has_worked && was_forced != Some(false))
     {
         return;

@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     summary: "A chart renders a PVC, PV, class or StatefulSet that is stored and is not its release's",
     severities: Severities::Warn,
     effect: Effect::ApplyFails,
-    traits: &[],
+    traits: &[Trait::NotUnderFlux],
     explanation: "Helm refuses to install or upgrade over an object that lacks the release's label and annotations, unless it \
         is given `--take-ownership`. It stops before it sends anything, so only `check` reports this. Flux adopts such \
         objects, so those with its labels are not reported.",
@@ -19,7 +19,8 @@ pub static RULE: Rule = Rule {
     ]),
 };
 
-pub(super) const CHECKS: &[Check] = &[Check::Update(check)];
+/// In admission, these marks arrive only with an adoption.
+pub(super) const CHECKS: &[Check] = &[Check::OnlyAt(&[Stage::File], &Check::Update(check))];
 
 const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
 const RELEASE_KEYS: [&str; 2] = ["meta.helm.sh/release-name", "meta.helm.sh/release-namespace"];
@@ -27,12 +28,11 @@ const RELEASE_KEYS: [&str; 2] = ["meta.helm.sh/release-name", "meta.helm.sh/rele
 fn check(update: &Update<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let (stored, new) = (update.stored.meta(), update.new.meta());
     let is_adopted = new.label("helm.toolkit.fluxcd.io/name").is_some();
-    // In admission, these marks arrive only with an adoption.
-    if cx.stage != Stage::File || is_adopted || new.annotation("helm.sh/hook").is_some() {
+    if is_adopted || new.annotation("helm.sh/hook").is_some() {
         return;
     }
     let differs = |key: &&str| {
-        new.annotation(key).is_some_and(|own| !cx.is_placeholder(own) && stored.annotation(key) != Some(own))
+        new.annotation(key).is_some_and(|own| !cx.value(own).is_unknown() && stored.annotation(key) != Some(own))
     };
     let lacks_label = new.label(MANAGED_BY) == Some("Helm") && stored.label(MANAGED_BY) != Some("Helm");
     let path = match RELEASE_KEYS.into_iter().find(differs) {

@@ -40,7 +40,7 @@ fn check(update: &Update<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let Some((stored, _)) = update.of::<Workload>().filter(|_| update.new.kind == Kind::StatefulSet) else { return };
     let list = path!["spec", "volumeClaimTemplates"];
     let [old, new] = [update.stored_json, update.new_json].map(|json| list.find_in(json).unwrap_or(&Value::Null));
-    let is_unknown = |list| Value::is_string(list) || templates(list).any(|(name, _)| cx.is_placeholder(name));
+    let is_unknown = |list| Value::is_string(list) || cx.any_unknown(templates(list).map(|(name, _)| name));
     if is_unknown(old) || is_unknown(new) {
         return;
     }

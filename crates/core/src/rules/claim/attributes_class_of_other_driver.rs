@@ -37,7 +37,7 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
         return;
     };
     let (own, other) = (class.provisioner(), attributes.driver_name.as_str());
-    if own == other || other.is_empty() || cx.is_placeholder(own) || cx.is_placeholder(other) {
+    if !cx.differ(own, other) {
         return;
     }
     if matching_volume(resolved.claim, class.class.name(), cx).present().is_some() {

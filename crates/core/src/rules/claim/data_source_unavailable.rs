@@ -34,7 +34,7 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
     let claim = resolved.claim;
     let (Some((field, written)), Some(source)) = (claim.source(), claim.copied_object()) else { return };
     // Kubernetes drops a source with a namespace unless a feature gate is on, which a stored one shows.
-    let is_dropped = cx.stage != Stage::Stored && written.namespace.as_deref().is_some_and(|it| !it.is_empty());
+    let is_dropped = !cx.is_applied() && written.namespace.as_deref().is_some_and(|it| !it.is_empty());
     if is_dropped || claim.picks_volume() || resolved.provisioning(cx).is_some_and(|class| !class.has_sidecar()) {
         return;
     }
@@ -50,7 +50,7 @@ fn problem(source: &ObjectRef, cx: &Context<'_>) -> Option<(String, Fix)> {
     let ObjectRef { kind, namespace, name } = source;
     if let Some(hint) = absence(source, cx) {
         let fix = Fix::in_cluster("Create the source, or name one that exists in the PVC's namespace.");
-        return (cx.stage != Stage::Admission || !hint.is_empty()).then(|| (format!("does not exist.{hint}"), fix));
+        return (!cx.more_may_follow() || !hint.is_empty()).then(|| (format!("does not exist.{hint}"), fix));
     }
     if *kind == Kind::PersistentVolumeClaim {
         let original = cx.cluster.claim(namespace, name).present()?;
@@ -59,9 +59,9 @@ fn problem(source: &ObjectRef, cx: &Context<'_>) -> Option<(String, Fix)> {
     let snapshot = cx.cluster.get::<VolumeSnapshot>(*kind, namespace, name).present()?;
     // A restore that has begun outlasts the snapshot's deletion, a passing error is common while a snapshot is taken,
     // and `doctor` reports a failed one itself.
-    if snapshot.metadata.deletion_timestamp.is_some() && cx.stage != Stage::Stored {
+    if snapshot.metadata.deletion_timestamp.is_some() && !cx.is_applied() {
         Some(("is being deleted.".into(), "Name another source.".into()))
-    } else if !snapshot.status.ready_to_use && snapshot.error().is_some() && cx.stage == Stage::File {
+    } else if !snapshot.status.ready_to_use && snapshot.error().is_some() && cx.is_as_written() {
         Some(("is not ready, and has an error.".into(), Fix::in_cluster("Fix the error in its status.error.")))
     } else {
         None

@@ -33,7 +33,7 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
         return;
     };
     // Beside `dataSourceRef` it is a copy, or the API server refuses the pair itself.
-    if spec.data_source_ref.is_some() || !spec.volume_name.is_empty() || cx.is_placeholder(source.group()) {
+    if spec.data_source_ref.is_some() || !spec.volume_name.is_empty() || cx.value(source.group()).is_unknown() {
         return;
     }
     let effect = "Kubernetes drops this data source without a word, and the volume would be empty";
@@ -80,7 +80,7 @@ fn check_namespace(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Fin
     let (meta, spec) = (&resolved.claim.metadata, &resolved.claim.spec);
     let namespace = spec.data_source_ref.as_ref().and_then(|source| source.namespace.as_deref());
     // A stored claim that still has the field proves that the gate is on.
-    let Some(namespace) = namespace.filter(|name| !name.is_empty() && meta.uid.is_empty() && cx.stage != Stage::Stored)
+    let Some(namespace) = namespace.filter(|name| !name.is_empty() && meta.uid.is_empty() && !cx.is_applied())
     else {
         return;
     };

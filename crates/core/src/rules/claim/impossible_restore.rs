@@ -136,7 +136,7 @@ fn clone_obstacles(
     let has_volume = !original.spec.volume_name.is_empty();
     let of_other_driver = of_other_driver.map(|obstacle| if has_volume { obstacle } else { obstacle.unproven() });
     let mode = other_mode(resolved.claim, original.volume_mode(), &what)
-        .filter(|_| !cx.is_placeholder(original.volume_mode()));
+        .filter(|_| !cx.value(original.volume_mode()).is_unknown());
     let capacity = original.status.capacity();
     let size = too_small(resolved.claim, original.size(), &what).map(|obstacle| {
         match resolved.claim.size().compare(capacity) {
@@ -202,7 +202,7 @@ fn other_driver(
     cx: &Context<'_>,
 ) -> Option<Obstacle> {
     let own =
-        own.filter(|own| *own != other && !other.is_empty() && !cx.is_placeholder(own) && !cx.is_placeholder(other))?;
+        own.filter(|own| cx.differ(own, other))?;
     Some(Obstacle {
         severity: Severity::Deny,
         path: resolved.class_field(),

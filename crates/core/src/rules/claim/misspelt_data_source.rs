@@ -30,7 +30,7 @@ pub(super) const CHECKS: &[Check] = &[Check::Claim(check)];
 fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let claim = resolved.claim;
     let Some(source) = claim.spec.data_source_ref.as_deref().filter(|_| !claim.picks_volume()) else { return };
-    if source.origin() != Origin::Populator || cx.is_placeholder(&source.kind) || cx.is_placeholder(source.group()) {
+    if source.origin() != Origin::Populator || cx.any_unknown([&source.kind, source.group()]) {
         return;
     }
     let (kind, group) = (Kind::VolumeSnapshot.name(), Kind::VolumeSnapshot.group());

@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     summary: "A class-less PVC while there is no default class",
     severities: Severities::DenyOrWarn,
     effect: Effect::ClaimPending,
-    traits: &[],
+    traits: &[Trait::EndsWithDefault],
     explanation: "The PVC would stay Pending while Helm reports success; before Kubernetes 1.26 for good, as a stored \
         PVC never gets a class. Depending on the caller, the server denies it, holds it until a default appears, or \
         admits it with a warning. Not reported if the PVC has `volumeName` or a `selector`, or a static PV would take it. \
@@ -24,7 +24,7 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
     }
     // Past `/mutate`, the namespace's own default has had its turn.
     let may_have_label =
-        cx.stage == Stage::File && cx.cluster.namespace(&resolved.claim.metadata.namespace) == Known::Unknown;
+        cx.is_as_written() && cx.cluster.namespace(&resolved.claim.metadata.namespace) == Known::Unknown;
     let severity = Severity::deny_if(!may_have_label);
     let how_long = if cx.version.assigns_default_later() { "until there is one" } else { "for good" };
     let message = format!(

@@ -18,9 +18,10 @@ pub(super) const CHECKS: &[Check] = &[Check::Claim(check)];
 fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let claim = resolved.claim;
     let selector = claim.spec.selector.as_deref();
-    let velero = selector.is_some_and(|selector| selector.match_labels.contains_key("velero.io/dynamic-pv-restore"));
+    let selects = |label: &String| selector.is_some_and(|selector| selector.match_labels.contains_key(label));
+    let is_being_restored = CONVENTIONS.restore_labels.iter().any(selects);
     let Some(class) = resolved.volume_class() else { return };
-    if !claim.spec.volume_name.is_empty() || velero || claim.origin() == Some(Origin::Populator) {
+    if !claim.spec.volume_name.is_empty() || is_being_restored || claim.origin() == Some(Origin::Populator) {
         return;
     }
     let (path, cause, for_new_volume) = if selector.is_some() {

@@ -39,7 +39,7 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
     let Some(class) = resolved.provisioning(cx).filter(ResolvedClass::has_sidecar) else { return };
     let pairs = reserved::PAIRS.iter().filter(|pair| pair.is_read(class.class));
     let templates = pairs.filter_map(|pair| pair.name.read(class.class)).map(|(_, template)| template);
-    let templates = templates.filter(|template| template.contains("${pvc.annotations") && !cx.is_placeholder(template));
+    let templates = templates.filter(|template| template.contains("${pvc.annotations") && !cx.value(template).is_unknown());
     let problems: BTreeSet<_> = templates.filter_map(|template| problem(template, resolved, cx)).collect();
     if problems.is_empty() || matching_volume(resolved.claim, class.class.name(), cx).present().is_some() {
         return;
@@ -63,7 +63,7 @@ fn problem<'t>(template: &'t str, resolved: &ResolvedClaim<'_>, cx: &Context<'_>
         |token: &str| claim_token(token, resolved).or(annotation_key(token).is_none_or(is_given).then_some("x"));
     match expand(template, value) {
         Err(token) => Some((annotation_key(token)?, "which the PVC lacks")),
-        Ok(name) if is_dns_subdomain(&name) || cx.is_placeholder(&name) => None,
+        Ok(name) if is_dns_subdomain(&name) || cx.value(&name).is_unknown() => None,
         Ok(_) => Some((template.split(['{', '}']).find_map(annotation_key)?, "whose value gives no valid name")),
     }
 }

@@ -74,7 +74,7 @@ fn check_named(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Finding
         Some(_) => {}
         None => {
             let has = volume.class_name();
-            if let Some(wants) = resolved.volume_class().filter(|wants| *wants != has && !cx.is_placeholder(has)) {
+            if let Some(wants) = resolved.volume_class().filter(|wants| *wants != has && !cx.value(has).is_unknown()) {
                 let is_default = cx.cluster.for_advice().default_class().present().as_deref() == Some(wants);
                 let how = if is_default { ", the default," } else { "" };
                 let (wants, has) = (text::quoted(wants), text::quoted(has));

@@ -30,7 +30,7 @@ fn check(resolved: &ResolvedClass<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
     let meta = &resolved.class.metadata;
     // An explicit "false" is a working marker too: it is how a class stops being the default.
     let decided =
-        meta.annotation(DEFAULT_MARKER).is_some_and(|value| value == "false" || resolved.is_placeholder(value));
+        meta.annotation(DEFAULT_MARKER).is_some_and(|value| value == "false" || cx.value(value).is_unknown());
     if resolved.class.is_default() || decided {
         return;
     }

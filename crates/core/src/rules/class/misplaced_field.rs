@@ -34,7 +34,7 @@ fn check(resolved: &ResolvedClass<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
     let class = resolved.class;
     for (key, value) in &class.parameters {
         let Some(field) = field_for(resolved, key) else { continue };
-        let overruled = overruled_by(class, field, value).filter(|_| !resolved.is_placeholder(value));
+        let overruled = overruled_by(class, field, value).filter(|_| !cx.value(value).is_unknown());
         let is_explicit = is_explicit(class, field, cx);
         let refused = resolved.refuses_unknown(key);
         let (severity, effect) = match &overruled {
@@ -77,7 +77,7 @@ fn is_explicit(class: &Class, field: &str, cx: &Context<'_>) -> bool {
         "allowedTopologies" => !class.allowed_topologies.is_empty(),
         _ => class
             .written(field)
-            .is_some_and(|value| cx.stage == Stage::File || !["Delete", "Immediate"].contains(&value)),
+            .is_some_and(|value| cx.is_as_written() || !["Delete", "Immediate"].contains(&value)),
     }
 }
 
@@ -144,7 +144,7 @@ fn move_out(resolved: &ResolvedClass<'_>, key: &str, field: &'static str, cx: &C
         .showing(format!("{}{others}{field}: {shown}", provisioner.unwrap_or_default()));
     // A list in a file reads as its JSON. It moves as it is, and is not shown.
     let list = class.parameter(key).and_then(|value| serde_json::from_str(value).ok()).filter(Value::is_array);
-    let list = list.filter(|_| cx.stage == Stage::File && ["mountOptions", "allowedTopologies"].contains(&field));
+    let list = list.filter(|_| cx.is_as_written() && ["mountOptions", "allowedTopologies"].contains(&field));
     let edits =
         list.or(value).map(|value| [Edit::Remove { path: FieldPath::parameter(key) }, Edit::set(path![field], value)]);
     fix.safely(edits.into_iter().flatten())

@@ -25,7 +25,7 @@ metadata: {name: ebs.csi.aws.com} # good
 pub(super) const CHECKS: &[Check] = &[Check::Class(check_class), Check::Claim(check_claim)];
 
 fn check_class(resolved: &ResolvedClass<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
-    if cx.stage == Stage::Admission && resolved.class.metadata.helm_release().is_some() {
+    if cx.release_may_bring_more(&resolved.class.metadata) {
         return;
     }
     let name = resolved.provisioner();
@@ -58,7 +58,7 @@ fn missing_driver(resolved: &ResolvedClass<'_>, cx: &Context<'_>) -> Option<(Str
     }
     let redirect = resolved.redirect.map(|(plugin, _)| format!(", to which Kubernetes redirects {},", plugin.name));
     let message = format!("the CSI driver {}{} is not installed", text::quoted(name), redirect.unwrap_or_default());
-    let lead = if cx.stage == Stage::Stored {
+    let lead = if cx.is_applied() {
         "Install the driver"
     } else {
         "Unless the same apply brings the driver, install it"

@@ -22,7 +22,7 @@ pub static RULE: Rule = Rule {
 
 pub(super) const CHECKS: &[Check] = &[Check::Class(check)];
 
-fn check(resolved: &ResolvedClass<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
+fn check(resolved: &ResolvedClass<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     if !resolved.has_sidecar() {
         return;
     }
@@ -52,7 +52,7 @@ fn check(resolved: &ResolvedClass<'_>, _: &Context<'_>, out: &mut Findings<'_>) 
         deny(second, message, format!("Keep only {}.", reserved::FSTYPE).into());
     }
     for pair in reserved::PAIRS.into_iter().filter(|pair| pair.is_read(resolved.class)) {
-        secret_pair(resolved, pair, &misspelt, &mut deny);
+        secret_pair(resolved, pair, cx, &misspelt, &mut deny);
     }
 
     let unknown = |key: &&String| key.starts_with(reserved::PREFIX) && !reserved::keys().any(|known| known == *key);
@@ -78,6 +78,7 @@ fn is_sure_slip(key: &str, real: &str) -> bool {
 fn secret_pair(
     resolved: &ResolvedClass<'_>,
     pair: SecretPair,
+    cx: &Context<'_>,
     misspelt: &[&str],
     deny: &mut impl FnMut(&str, String, Fix),
 ) {
@@ -94,7 +95,7 @@ fn secret_pair(
                 format!("Remove {old}.").into(),
             );
         }
-        if let Some(problem) = template_problem(value, is_name).filter(|_| !resolved.is_placeholder(value)) {
+        if let Some(problem) = template_problem(value, is_name).filter(|_| !cx.value(value).is_unknown()) {
             let fix = if is_name {
                 "Use a Secret's name. It may hold ${pv.name}, ${pvc.name}, ${pvc.namespace} and ${pvc.annotations['KEY']}."
             } else {

@@ -36,7 +36,7 @@ const NETWORK: [&str; 18] = [
     "beegfs", "wekafs", "juicefs", "efs", "s3files",
 ];
 
-fn check_class(resolved: &ResolvedClass<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
+fn check_class(resolved: &ResolvedClass<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let Some((key, value)) = reserved::fstypes(resolved.class).next() else { return };
     let mounts = mounts::of_class(resolved);
     let Some((message, fix)) = fault(value, mounts, mounts.contains(&Mount::Disk)) else { return };
@@ -45,7 +45,7 @@ fn check_class(resolved: &ResolvedClass<'_>, _: &Context<'_>, out: &mut Findings
         || resolved.driver.is_some_and(|driver| {
             driver.checks.iter().any(|check| check.fires(&resolved.inputs(driver)).as_ref() == Some(&path))
         });
-    if !is_judged_by_catalogue && !resolved.is_placeholder(value) {
+    if !is_judged_by_catalogue && !cx.value(value).is_unknown() {
         // A driver that we do not know may have a filesystem of its own.
         let meant = text::sure_miss(value, COMMON).filter(|_| resolved.driver.is_some());
         let meant = meant.filter(|meant| !NETWORK.contains(meant) && !NETWORK.contains(&value));
@@ -57,7 +57,7 @@ fn check_volume(volume: &Volume, cx: &Context<'_>, out: &mut Findings<'_>) {
     // The drivers of shared filesystems do not read it.
     let mounts = mounts::of_volume(volume, cx);
     let formats = mounts.contains(&Mount::Disk) || volume.uses_plugin("local");
-    if let Some((path, value)) = volume.fs_type().filter(|(_, value)| !cx.is_placeholder(value))
+    if let Some((path, value)) = volume.fs_type()
         && formats
         && let Some((message, fix)) = fault(value, mounts, formats)
     {

@@ -39,7 +39,7 @@ fn check(resolved: &ResolvedClass<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
         }
         let is_judged_elsewhere = misplaced_field::field_for(resolved, key).is_some()
             || (resolved.has_sidecar() && reserved::misspelt(key).is_some());
-        if is_judged_elsewhere || resolved.is_placeholder(key) {
+        if is_judged_elsewhere || cx.value(key).is_unknown() {
             continue;
         }
         let current_spelling = reserved::replacement_for(key).filter(|_| resolved.has_sidecar());

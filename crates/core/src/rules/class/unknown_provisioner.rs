@@ -19,10 +19,8 @@ pub static RULE: Rule = Rule {
 pub(super) const CHECKS: &[Check] = &[Check::Class(check)];
 
 fn check(resolved: &ResolvedClass<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
-    let name = resolved.class.provisioner.as_str();
-    if name.is_empty() || cx.catalogue.find(name).is_some() || resolved.is_placeholder(name) {
-        return;
-    }
+    let name = cx.value(&resolved.class.provisioner).present();
+    let Some(name) = name.filter(|name| cx.catalogue.find(name).is_none()) else { return };
     let shown = text::quoted(name);
     if let Some(real) = misspelt_plugin(name, cx) {
         // A class for static PVs works under any name.

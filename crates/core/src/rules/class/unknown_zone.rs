@@ -54,7 +54,7 @@ fn unmet(label: &str, wanted: &[&str], cx: &Context<'_>) -> Option<(String, Stri
     let nodes = cx.cluster.all(Kind::Node);
     let known: BTreeSet<_> = nodes.objects().iter().filter_map(|node| node.meta().label(label)).collect();
     if !nodes.complete
-        || wanted.iter().any(|value| value.is_empty() || cx.is_placeholder(value) || known.contains(value))
+        || wanted.iter().any(|value| cx.value(value).present().is_none_or(|value| known.contains(value)))
     {
         return None;
     }

@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     summary: "A value that the API server refuses",
     severities: Severities::DenyOrWarn,
     effect: Effect::ApplyFails,
-    traits: &[Trait::Mended(
+    traits: &[Trait::RefusedAsWritten, Trait::Mended(
         "missing or needless quotes, a word for a list, and a misspelt choice, unit, `kind` or `apiVersion`",
     )],
     explanation: "In a StorageClass, PV, PVC or PVC template: a value of the wrong type, such as an unquoted `true` or `3000` under \

@@ -22,7 +22,7 @@ pub static RULE: Rule = Rule {
 
 pub(super) const CHECKS: &[Check] = &[Check::AnyObject(check)];
 
-fn check(object: &Object, cx: &Context<'_>, out: &mut Findings<'_>) {
+fn check(object: &Object, _: &Context<'_>, out: &mut Findings<'_>) {
     let meta = object.meta();
     let Some(until) = meta.annotation(IGNORE_UNTIL_ANNOTATION) else {
         let is_slip =
@@ -36,7 +36,7 @@ fn check(object: &Object, cx: &Context<'_>, out: &mut Findings<'_>) {
         }
         return;
     };
-    if ExemptionEnd::parse(until).is_none() && !cx.is_placeholder(until) {
+    if ExemptionEnd::parse(until).is_none() {
         out.warn(
             path!["metadata", "annotations", IGNORE_UNTIL_ANNOTATION],
             format!("{} is not a date, so this exempts nothing.", text::quoted(until)),

@@ -22,12 +22,12 @@ metadata:
 
 pub(super) const CHECKS: &[Check] = &[Check::AnyObject(check)];
 
-fn check(object: &Object, cx: &Context<'_>, out: &mut Findings<'_>) {
+fn check(object: &Object, _: &Context<'_>, out: &mut Findings<'_>) {
     if object.kind != Kind::Namespace {
         return;
     }
     match object.meta().label(MODE_LABEL) {
-        Some(value) if Mode::of_label(value).is_none() && !cx.is_placeholder(value) => {
+        Some(value) if Mode::of_label(value).is_none() => {
             out.warn(
                 path!["metadata", "labels", MODE_LABEL],
                 format!("There is no mode {}, so the namespace keeps the configured one.", text::quoted(value)),

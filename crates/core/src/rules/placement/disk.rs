@@ -137,7 +137,7 @@ impl<'a> Disk<'a> {
             Backing::Provisioned(class) if is_late || disk.is_confined() => Constraint::of_class(class),
             backing => Constraint::any_of(backing.volumes().iter().map(|volume| Constraint::of_volume(volume))),
         };
-        if disk.constraint.texts().any(|text| cx.is_placeholder(text)) {
+        if cx.any_unknown(disk.constraint.texts()) {
             (disk.backing, disk.constraint, disk.sharing) = (Backing::Unknown, Constraint::default(), Sharing::Any);
         }
         if let Backing::Provisioned(class) = &disk.backing

@@ -9,9 +9,10 @@ use super::disk::Disk;
 use super::node_census::NodeCensus;
 use super::replicas::Replicas;
 use crate::catalogue::UnfitNodes;
+use crate::catalogue::CONVENTIONS;
 use crate::model::*;
 use crate::rules::binding::reserved_volume;
-use crate::rules::{Budget, Context, Finding, Findings, Fix, Stage};
+use crate::rules::{Budget, Context, Finding, Findings, Fix};
 use crate::view::Answer;
 use crate::view::Known;
 
@@ -20,7 +21,6 @@ const MAX_CLAIMS: usize = 300;
 const MAX_CLAIMS_IN_ADMISSION: usize = 8;
 /// No node takes nearly as many volumes.
 const MAX_VOLUMES: usize = 300;
-const COMPUTE_TYPE: &str = "eks.amazonaws.com/compute-type";
 
 pub struct Pods<'a> {
     pub workload: &'a Workload,
@@ -32,7 +32,7 @@ pub struct Pods<'a> {
     nodes: Answer,
     /// Whether to take it that there are several nodes, where none is known. A live cluster that hides them may have one.
     pub assumes_nodes: bool,
-    is_all_fargate: bool,
+    is_all_serverless: bool,
     pub budget: Budget<'a>,
 }
 
@@ -57,11 +57,12 @@ impl<'a> Pods<'a> {
             false => vec![PodGroup { count: replicas.count, disks: common }],
         };
         let nodes = Some(cx.cluster.all(Kind::Node)).filter(|nodes| nodes.complete).unwrap_or_default();
-        let assumes_nodes = nodes.objects().is_empty() && (nodes.complete || cx.stage == Stage::File);
-        let is_all_fargate = nodes.iter::<Node>().all(|node| node.metadata.label(COMPUTE_TYPE) == Some("fargate"));
+        let assumes_nodes = nodes.objects().is_empty() && (nodes.complete || cx.lacks_generated());
+        let serverless = &CONVENTIONS.serverless_nodes;
+        let is_all_serverless = nodes.iter::<Node>().all(|node| node.metadata.label(&serverless.label) == Some(&serverless.value));
         let constraint = Some(Constraint::of_pod(&workload.scheduling, cx.budget));
-        let constraint = constraint.filter(|it| !it.texts().any(|text| cx.is_placeholder(text))).unwrap_or_default();
-        Some(Self { workload, groups, replicas, constraint, nodes, assumes_nodes, is_all_fargate, budget: cx.budget })
+        let constraint = constraint.filter(|it| !cx.any_unknown(it.texts())).unwrap_or_default();
+        Some(Self { workload, groups, replicas, constraint, nodes, assumes_nodes, is_all_serverless, budget: cx.budget })
     }
 
     pub fn node_count(&self) -> usize {
@@ -102,7 +103,7 @@ impl<'a> Pods<'a> {
         // Kubernetes lets a DaemonSet onto ailing nodes, and EKS puts other pods on Fargate by itself.
         let is_waived = |taint: &Taint| match self.workload.kind {
             Kind::DaemonSet => taint.key.starts_with("node.kubernetes.io/"),
-            _ => !pod.node_name.is_empty() || (self.is_all_fargate && taint.key == COMPUTE_TYPE),
+            _ => !pod.node_name.is_empty() || (self.is_all_serverless && taint.key == CONVENTIONS.serverless_nodes.label),
         };
         node.spec
             .taints
@@ -130,9 +131,9 @@ impl<'a> Pods<'a> {
         self.groups.iter().all(|group| self.open_nodes().any(|node| group.fits(node)))
     }
 
-    /// Karpenter makes a node to suit a pod's volumes, so the nodes of today prove little.
+    /// An autoscaler such as Karpenter makes a node to suit a pod's volumes, so the nodes of today prove little.
     pub fn nodes_come_on_demand(&self, cx: &Context<'_>) -> bool {
-        cx.stage != Stage::Stored && self.any_node_by("karpenter.sh/nodepool", |_| true)
+        !cx.is_applied() && CONVENTIONS.on_demand_node_labels.iter().any(|label| self.any_node_by(label, |_| true))
     }
 
     /// Whether some node with this label passes a test that reads no other.
@@ -273,7 +274,7 @@ fn stateful_groups<'a>(
         let is_plain = !matches!(reserved_volume(&claim, cx), Known::Present(_));
         (Arc::new(claim), true, is_plain)
     };
-    let limit = if cx.stage == Stage::Admission { MAX_CLAIMS_IN_ADMISSION } else { MAX_CLAIMS };
+    let limit = if cx.has_deadline() { MAX_CLAIMS_IN_ADMISSION } else { MAX_CLAIMS };
     // The first, and the last ones, which are the new ones after a scale-up.
     let tail = ordinals.end.saturating_sub(limit / templates.clone().count().max(1)).max(ordinals.start + 1);
     let (mut groups, mut plain) = (Vec::<PodGroup<'a>>::new(), None);

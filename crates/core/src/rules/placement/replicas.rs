@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::model::{Autoscaler, Kind, ObjectRef, Workload};
-use crate::rules::{Context, Stage};
+use crate::rules::Context;
 use crate::view::Filter;
 
 pub struct Replicas {
@@ -17,7 +17,7 @@ impl Replicas {
     pub fn of(workload: &Workload, cx: &Context<'_>) -> Self {
         let own = Self { count: workload.replicas.unwrap_or(1), autoscaler: None };
         // The server may not read autoscalers, and they leave a workload with no replicas alone.
-        if cx.stage == Stage::Admission
+        if cx.has_deadline()
             || own.count == 0
             || !matches!(workload.kind, Kind::Deployment | Kind::StatefulSet)
         {

@@ -126,6 +126,6 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
 
 fn names_a_class(release: &Release) -> bool {
     let mut found = false;
-    each_section(release, &mut |_, section| found |= text_at(section, "storageClass").is_some());
+    each_section(&release.spec.values, &mut |_, section| found |= text_at(section, "storageClass").is_some());
     found
 }

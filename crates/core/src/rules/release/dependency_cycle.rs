@@ -33,13 +33,13 @@ const MAX_NAMED: usize = 10;
 /// Flux detects no cycles: it waits.
 fn check(dependent: &Dependent<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let start = ObjectRef::of(dependent.kind, dependent.metadata);
-    let all = (cx.stage != Stage::Admission).then(|| cx.cluster.for_advice().all(dependent.kind));
+    let all = (!cx.has_deadline()).then(|| cx.cluster.for_advice().all(dependent.kind));
     let tangles = all.filter(|all| all.objects().len() > MANY).map(|all| all.summary(Tangles::among));
     if tangles.as_ref().is_some_and(|tangles| !tangles.starts.contains(&start.name)) {
         return;
     }
     let is_near = |on: &ObjectRef| tangles.as_ref().is_none_or(|it| it.of.get(&on.name) == it.of.get(&start.name));
-    let most = if cx.stage == Stage::Admission { MAX_FOLLOWED_IN_ADMISSION } else { usize::MAX };
+    let most = if cx.has_deadline() { MAX_FOLLOWED_IN_ADMISSION } else { usize::MAX };
     let cycle = shortest_cycle(&start, most, |at| {
         let targets = |of: &Dependent<'_>| waits_for(of).map(|(_, on)| on).filter(is_near).collect::<Vec<_>>();
         if *at == start {

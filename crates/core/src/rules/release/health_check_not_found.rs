@@ -27,7 +27,7 @@ spec:
     ]),
 };
 
-pub(super) const CHECKS: &[Check] = &[Check::AnyObject(check)];
+pub(super) const CHECKS: &[Check] = &[Check::OnlyAt(&[Stage::File, Stage::Stored], &Check::AnyObject(check))];
 
 /// A Job may be gone once it has run.
 const LASTING: [Kind; 3] = [Kind::Deployment, Kind::StatefulSet, Kind::DaemonSet];
@@ -36,7 +36,7 @@ const OF_FLUX: [Kind; 2] = [Kind::HelmRelease, Kind::Kustomization];
 const MAX_SEARCHED: usize = 500;
 
 fn check(object: &Object, cx: &Context<'_>, out: &mut Findings<'_>) {
-    let Some(kustomization) = object.as_a::<Kustomization>().filter(|_| cx.stage != Stage::Admission) else { return };
+    let Some(kustomization) = object.as_a::<Kustomization>() else { return };
     let awaited = kustomization.health_checks().iter().enumerate().filter_map(|(index, check)| {
         let kind = LASTING.into_iter().chain(OF_FLUX).find(|kind| kind.name() == check.kind)?;
         let group = check.api_version.split('/').next().unwrap_or_default();
@@ -84,5 +84,5 @@ fn chart_may_make(id: &ObjectRef, cx: &Context<'_>) -> bool {
     let mut stems = id.name.match_indices('-').map(|(dash, _)| &id.name[..dash]).chain([&*id.name]);
     let is_release =
         |name| !cx.cluster.filtered(Kind::HelmRelease, Filter::OfHelmRelease, &id.namespace, name).is_absent();
-    cx.stage == Stage::File && stems.any(is_release)
+    cx.lacks_generated() && stems.any(is_release)
 }

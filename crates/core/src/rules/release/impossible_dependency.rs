@@ -21,7 +21,7 @@ pub(super) const CHECKS: &[Check] = &[Check::Dependent(check)];
 fn check(dependent: &Dependent<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let (kind, noun) = (dependent.kind, dependent.noun());
     // A refusal would keep Flux from applying all that lies beside the Kustomization.
-    let may_deny = kind == Kind::HelmRelease || cx.stage != Stage::Admission;
+    let may_deny = kind == Kind::HelmRelease || !cx.more_may_follow();
     for (index, on) in dependent.depends_on.iter().enumerate() {
         let path = path!["spec", "dependsOn", index];
         if dependent.is_itself(on) {
@@ -33,7 +33,7 @@ fn check(dependent: &Dependent<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
                 format!("Remove the entry, or give the namespace of the {noun} that you mean."),
             )
             .involving(dependent.target(on));
-        } else if !is_possible(on) && !cx.is_placeholder(&on.name) && !cx.is_placeholder(&on.namespace) {
+        } else if !is_possible(on) {
             let fix = match on.name.split_once('/') {
                 Some((namespace, name)) => {
                     format!("Write {{namespace: {}, name: {}}}", text::yaml(namespace), text::yaml(name))

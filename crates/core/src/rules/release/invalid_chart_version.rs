@@ -35,7 +35,7 @@ const LONGEST: usize = 256;
 
 fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
     let is_used = release.source().is_some_and(|(_, source)| source.kind == Kind::HelmRepository.name());
-    let Some(version) = release.chart_version().filter(|it| is_used && it.len() <= LONGEST && !cx.is_placeholder(it))
+    let Some(version) = release.chart_version().filter(|it| is_used && it.len() <= LONGEST)
     else {
         return;
     };

@@ -13,9 +13,9 @@ pub static RULE: Rule = Rule {
 
 pub(super) const CHECKS: &[Check] = &[Check::Release(check)];
 
-fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
+fn check(release: &Release, _: &Context<'_>, out: &mut Findings<'_>) {
     let name = &release.spec.release_name;
-    if !name.is_empty() && !cx.is_placeholder(name) && (name.len() > 53 || !is_dns_subdomain(name)) {
+    if !name.is_empty() && (name.len() > 53 || !is_dns_subdomain(name)) {
         out.deny(
             path!["spec", "releaseName"],
             format!("Helm refuses the release name {}.", text::quoted(name)),

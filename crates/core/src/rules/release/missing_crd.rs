@@ -1,5 +1,6 @@
 use std::collections::BTreeSet;
 
+use crate::catalogue::BringsCrds;
 use crate::rules::prelude::*;
 use crate::rules::shared::helm_values::{each_section, switch};
 
@@ -22,41 +23,14 @@ pub static RULE: Rule = Rule {
 
 pub(super) const CHECKS: &[Check] = &[Check::Release(check)];
 
-struct WellKnown {
-    kind: &'static str,
-    crd: &'static str,
-    /// The values keys that turn it on, without case or separators.
-    keys: &'static [&'static str],
-    /// Part of the name of any chart that brings the CRD.
-    providers: &'static [&'static str],
-}
-
-const PROMETHEUS: &[&str] = &["kube-prometheus", "prometheus-operator", "rancher-monitoring", "kube-stack"];
-
-#[rustfmt::skip]
-const WELL_KNOWN: [WellKnown; 10] = [
-    WellKnown { kind: "ServiceMonitor", crd: "servicemonitors.monitoring.coreos.com", keys: &["servicemonitor", "servicemonitors"], providers: PROMETHEUS },
-    WellKnown { kind: "PodMonitor", crd: "podmonitors.monitoring.coreos.com", keys: &["podmonitor", "podmonitors"], providers: PROMETHEUS },
-    WellKnown { kind: "PrometheusRule", crd: "prometheusrules.monitoring.coreos.com", keys: &["prometheusrule", "prometheusrules"], providers: PROMETHEUS },
-    WellKnown { kind: "Certificate", crd: "certificates.cert-manager.io", keys: &["certmanager", "certificate"], providers: &["cert-manager"] },
-    WellKnown { kind: "HTTPRoute", crd: "httproutes.gateway.networking.k8s.io", keys: &["httproute", "httproutes"], providers: &["gateway", "traefik"] },
-    WellKnown { kind: "IngressRoute", crd: "ingressroutes.traefik.io", keys: &["ingressroute"], providers: &["traefik"] },
-    WellKnown { kind: "VirtualService", crd: "virtualservices.networking.istio.io", keys: &["virtualservice"], providers: &["istio"] },
-    WellKnown { kind: "ExternalSecret", crd: "externalsecrets.external-secrets.io", keys: &["externalsecret", "externalsecrets"], providers: &["external-secrets"] },
-    WellKnown { kind: "ScaledObject", crd: "scaledobjects.keda.sh", keys: &["keda", "scaledobject"], providers: &["keda"] },
-    WellKnown { kind: "VerticalPodAutoscaler", crd: "verticalpodautoscalers.autoscaling.k8s.io", keys: &["vpa", "verticalpodautoscaler"], providers: &["vpa", "vertical-pod", "goldilocks"] },
-];
-
 fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
     if release.is_remote() {
         return;
     }
-    let names = [
-        release.chart_name(),
-        release.source().map(|(_, source)| source.name.as_str()).filter(|_| release.chart_name().is_none()),
-    ];
-    let brings =
-        |known: &WellKnown| names.iter().flatten().any(|name| known.providers.iter().any(|part| name.contains(part)));
+    let brings = |crd: &str| {
+        let chart = cx.cluster.for_advice().chart_of(&Install::of_release(release)).name.unwrap_or_default();
+        cx.catalogue.makers.brings_crds(&chart, crd.split_once('.').unwrap_or_default().1) != BringsCrds::No
+    };
     let is_ordered = || {
         release.spec.depends_on.iter().any(|on| {
             let other =
@@ -65,13 +39,13 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
         })
     };
     let mut seen = BTreeSet::new();
-    each_section(release, &mut |place, section| {
+    each_section(&release.spec.values, &mut |place, section| {
         let Some(switch) = switch(section) else { return };
         let key = text::folded(place.name());
-        let Some(known) = WELL_KNOWN.iter().find(|known| known.keys.contains(&key.as_str())) else { return };
-        if seen.insert(known.kind)
-            && !brings(known)
-            && cx.cluster.is_absent(Kind::CustomResourceDefinition, "", known.crd)
+        let Some(known) = CONVENTIONS.switched_kinds.iter().find(|known| known.keys.contains(&key)) else { return };
+        if seen.insert(&known.kind)
+            && !brings(&known.crd)
+            && cx.cluster.is_absent(Kind::CustomResourceDefinition, "", &known.crd)
             && !is_ordered()
         {
             out.warn(
@@ -82,7 +56,7 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
                 ),
                 "Add the release that brings the CRD to dependsOn, or turn the setting off.",
             )
-            .involving(ObjectRef::new(Kind::CustomResourceDefinition, "", known.crd));
+            .involving(ObjectRef::new(Kind::CustomResourceDefinition, "", &known.crd));
         }
     });
 }

@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule {
     summary: "A release or Kustomization depends on one that does not exist",
     severities: Severities::Warn,
     effect: Effect::DependencyNotReady,
-    traits: &[],
+    traits: &[Trait::NamesMissingObject],
     explanation: "`dependsOn` names only others of the same kind, by default in the object's own namespace, not its \
         `targetNamespace`. The dependency may be part of the same apply, so in admission a Kustomization that Flux \
         applies is reported only if another has nearly that name, or has it in another namespace.",
@@ -44,7 +44,7 @@ fn check(dependent: &Dependent<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
 
 /// Flux applies a folder of Kustomizations by name and before their sources, so what one lacks usually follows it.
 pub(super) fn has_siblings_to_come(dependent: &Dependent<'_>, cx: &Context<'_>) -> bool {
-    cx.stage == Stage::Admission
+    cx.more_may_follow()
         && dependent.kind == Kind::Kustomization
         && dependent.metadata.label("kustomize.toolkit.fluxcd.io/name").is_some()
 }

@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     summary: "The target or storage namespace does not exist",
     severities: Severities::Warn,
     effect: Effect::ApplyFails,
-    traits: &[],
+    traits: &[Trait::NamesMissingObject],
     explanation: "An install into a missing `targetNamespace` stalls, and does not recover when the namespace appears. \
         `install.createNamespace` creates that one only, never the `storageNamespace`. `check` also reports \
         the `targetNamespace` of a k3s HelmChart without `createNamespace`. A Kustomization may bring its own \

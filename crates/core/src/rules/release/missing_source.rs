@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule {
     summary: "The source of a release or Kustomization does not exist",
     severities: Severities::Warn,
     effect: Effect::SourceNotReady,
-    traits: &[],
+    traits: &[Trait::NamesMissingObject],
     explanation: "`sourceRef` and `chartRef` look in the object's own namespace unless they name another. `check` \
         takes an ExternalArtifact and the source `flux-system/flux-system` to be made outside the input. In admission, a \
         Kustomization that Flux applies is reported only with a likely match.",
@@ -26,7 +26,7 @@ fn check(dependent: &Dependent<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let Some((path, source)) = &dependent.source else { return };
     let Some(kind) = Kind::flux_source(&source.kind) else { return };
     let namespace = source.namespace_or(&dependent.metadata.namespace);
-    let is_generated = cx.stage == Stage::File && kind == Kind::ExternalArtifact;
+    let is_generated = cx.lacks_generated() && kind == Kind::ExternalArtifact;
     if is_generated || !cx.cluster.is_absent(kind, namespace, &source.name) {
         return;
     }
@@ -39,7 +39,7 @@ fn check(dependent: &Dependent<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     }
     // `flux bootstrap`, Terraform or the Flux Operator makes it.
     let is_bootstrapped =
-        cx.stage == Stage::File && source.name == "flux-system" && ["", "flux-system"].contains(&namespace);
+        cx.lacks_generated() && source.name == "flux-system" && ["", "flux-system"].contains(&namespace);
     if hint.is_empty() && (is_bootstrapped || has_siblings_to_come(dependent, cx)) {
         return;
     }

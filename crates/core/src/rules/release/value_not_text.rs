@@ -1,5 +1,3 @@
-use serde_json::Value;
-
 use crate::rules::prelude::*;
 use crate::rules::shared::helm_values::{each_section, text_at};
 
@@ -19,20 +17,19 @@ pub static RULE: Rule = Rule {
     ]),
 };
 
-pub(super) const CHECKS: &[Check] = &[Check::Values(check)];
+pub(super) const CHECKS: &[Check] = &[Check::Install(check)];
 
-fn check(release: &Release, _: &Context<'_>, out: &mut Findings<'_>) {
-    // app-template, which turns every value into a string itself, is known by its `controllers` map.
-    if release.spec.values.get("controllers").is_some_and(Value::is_object) {
+fn check(install: &Install<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
+    if CONVENTIONS.generic_chart.takes(&install.values.merged) {
         return;
     }
-    each_section(release, &mut |place, section| {
+    each_section(&install.values.merged, &mut |place, section| {
         let parent = text::folded(place.name());
         let is_env = place.is_list_item() && ["env", "envs", "envvars"].iter().any(|end| parent.ends_with(end));
         let is_pod_map = ["podannotations", "podlabels", "nodeselector"].contains(&parent.as_str());
         for (key, value) in section.iter().filter(|(_, value)| value.is_number() || value.is_boolean()) {
             let (what, variant) = match text_at(section, "name") {
-                Some(name) if is_env && key == "value" && release.chart_name().is_some() => {
+                Some(name) if is_env && key == "value" && !install.chart.is_by_reference => {
                     ("this env variable".into(), name)
                 }
                 _ if is_pod_map => (text::quoted(key), ""),

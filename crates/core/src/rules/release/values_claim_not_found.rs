@@ -24,18 +24,18 @@ pub static RULE: Rule = Rule {
     ]),
 };
 
-pub(super) const CHECKS: &[Check] = &[Check::Values(check)];
+/// In a cluster, the workload that names the PVC gets the finding.
+pub(super) const CHECKS: &[Check] = &[Check::OnlyAt(&[Stage::File], &Check::Install(check))];
 
 /// More than any release has. Each missing one is compared with all the others.
 const MAX_CLAIMS: usize = 100;
 
-fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
-    // In a cluster, the workload that names the PVC gets the finding.
-    if release.is_remote() || cx.stage != Stage::File {
+fn check(install: &Install<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
+    if install.is_remote {
         return;
     }
-    let ChartClaims { existing: named, spelt_out, makes_claims } = ChartClaims::of(release);
-    let namespace = release.target_namespace();
+    let ChartClaims { existing: named, spelt_out, makes_claims } = ChartClaims::of(&install.values.merged);
+    let namespace = &install.namespace;
     for (path, name) in named.iter().take(MAX_CLAIMS).filter(|(_, name)| !spelt_out.contains(name)) {
         if !cx.cluster.claim(namespace, name).is_absent() || !maker(namespace, name, cx).is_absent() {
             continue;
@@ -45,7 +45,7 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
         let meant = text::near_miss(name, neighbours.names()).filter(|meant| {
             named.iter().all(|(_, other)| other != meant) && Users::of(namespace, meant, &advice).workloads.is_empty()
         });
-        if meant.is_some() || !may_come_from_chart(name, release, makes_claims, cx) || is_misplaced(name, &advice) {
+        if meant.is_some() || !may_come_from_chart(name, install, makes_claims, cx) || is_misplaced(name, &advice) {
             let hint = cx.cluster.likely_match(Kind::PersistentVolumeClaim, namespace, name);
             let message = format!("There is no PVC {}, so the pod cannot be scheduled.{hint}", text::quoted(name));
             out.warn(path.clone(), message, "Correct the name, or create the PVC in the release's namespace.")
@@ -59,8 +59,8 @@ fn is_misplaced(claim: &str, cx: &Context<'_>) -> bool {
     let elsewhere = cx.cluster.filtered(Kind::PersistentVolumeClaim, Filter::Name, "", claim);
     elsewhere.objects().iter().map(|object| &object.meta().namespace).any(|namespace| {
         let may_use = |release: &Release| {
-            release.target_namespace() == namespace
-                && (is_named_after(claim, release) || ChartClaims::of(release).existing.iter().any(|it| it.1 == claim))
+            let names_it = || ChartClaims::of(&release.spec.values).existing.iter().any(|it| it.1 == claim);
+            release.target_namespace() == namespace && (is_named_after(claim, &Install::of_release(release)) || names_it())
         };
         Users::of(namespace, claim, cx).workloads.is_empty()
             && !cx.cluster.all(Kind::HelmRelease).iter::<Release>().any(may_use)
@@ -68,12 +68,11 @@ fn is_misplaced(claim: &str, cx: &Context<'_>) -> bool {
 }
 
 /// Charts name their claims after the release.
-fn may_come_from_chart(claim: &str, release: &Release, makes_claims: bool, cx: &Context<'_>) -> bool {
+fn may_come_from_chart(claim: &str, install: &Install<'_>, makes_claims: bool, cx: &Context<'_>) -> bool {
     let is_other_release = |run: String| {
         let exists =
             |namespace: &&str| !cx.cluster.ask(&Query::key(Kind::HelmRelease, namespace, &run)).objects().is_empty();
-        run != release.metadata.name
-            && [release.metadata.namespace.as_str(), release.target_namespace()].iter().any(exists)
+        run != install.owner.name && [&*install.owner.namespace, &install.namespace].iter().any(exists)
     };
-    (makes_claims && is_named_after(claim, release)) || runs_of(claim).into_iter().any(is_other_release)
+    (makes_claims && is_named_after(claim, install)) || runs_of(claim).into_iter().any(is_other_release)
 }

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use crate::rules::made;
+use crate::rules::chart_objects;
 use crate::rules::prelude::*;
 use crate::rules::shared::class_advice::advice_for_missing;
 use crate::rules::shared::helm_values::{each_section, text_at};
@@ -25,21 +25,21 @@ pub static RULE: Rule = Rule {
     ]),
 };
 
-pub(super) const CHECKS: &[Check] = &[Check::Values(check)];
+pub(super) const CHECKS: &[Check] = &[Check::Install(check)];
 
-fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
-    if release.is_remote() {
+fn check(install: &Install<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
+    if install.is_remote {
         return;
     }
     // A chart that brings classes takes their names as values.
     let mut settled = HashSet::new();
-    each_section(release, &mut |place, section| {
+    each_section(&install.values.merged, &mut |place, section| {
         if text::folded(place.name()).contains("storageclass") {
             settled.extend(text_at(section, "name").map(str::to_owned));
         }
     });
-    made::each_class(release, cx, &mut |class| settled.extend([class.object.meta().name.clone()]));
-    each_section(release, &mut |place, section| {
+    chart_objects::each_class(install, cx, &mut |class| settled.extend([class.object.meta().name.clone()]));
+    each_section(&install.values.merged, &mut |place, section| {
         for (key, name) in classes_named(place, section).filter(|_| may_make_claim(place, section)) {
             if name == "-" && no_volume_has("", cx) {
                 out.warn(
@@ -52,7 +52,7 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
                 && cx.cluster.class(name).is_absent()
                 && no_volume_has(name, cx)
             {
-                let (hint, fix) = advice_for_missing(name, release.target_namespace(), cx);
+                let (hint, fix) = advice_for_missing(name, &install.namespace, cx);
                 out.warn(
                     place.field(key),
                     format!("The values name the StorageClass {}, which does not exist.{hint}", text::quoted(name)),

@@ -1,4 +1,4 @@
-use crate::rules::made;
+use crate::rules::chart_objects;
 use crate::rules::prelude::*;
 use crate::rules::shared::class_advice::make_a_default;
 use crate::rules::shared::helm_values::{each_section, switch};
@@ -22,14 +22,14 @@ pub static RULE: Rule = Rule {
     ]),
 };
 
-pub(super) const CHECKS: &[Check] = &[Check::Values(check)];
+pub(super) const CHECKS: &[Check] = &[Check::Install(check)];
 
-fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
-    if release.is_remote() || !release.spec.values_from.is_empty() {
+fn check(install: &Install<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
+    if install.is_remote || !install.values.unseen.is_empty() {
         return;
     }
     let (mut classless, mut has_global) = (None, false);
-    each_section(release, &mut |place, section| {
+    each_section(&install.values.merged, &mut |place, section| {
         let has_class = classes_named(place, section).next().is_some();
         has_global |= has_class && place.keys().any(|key| key == "global");
         // Some charts name the class deeper down, as in persistence.persistentVolumeClaim.database.
@@ -42,9 +42,9 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
         }
     });
     let mut makes_default = false;
-    made::each_class(release, cx, &mut |class| makes_default |= class.object.as_a().is_some_and(Class::is_default));
+    chart_objects::each_class(install, cx, &mut |class| makes_default |= class.object.as_a().is_some_and(Class::is_default));
     if let Some(path) = classless.filter(|_| !has_global && !makes_default)
-        && cx.class_for_classless(release.target_namespace()).is_absent()
+        && cx.class_for_classless(&install.namespace).is_absent()
         && no_volume_has("", cx)
     {
         let message = "The values turn persistence on with no class, and there is no default StorageClass, so the PVC would stay Pending.";

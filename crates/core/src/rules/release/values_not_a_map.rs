@@ -14,10 +14,9 @@ pub static RULE: Rule = Rule {
 
 pub(super) const CHECKS: &[Check] = &[Check::Release(check)];
 
-fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
+fn check(release: &Release, _: &Context<'_>, out: &mut Findings<'_>) {
     let (found, fix) = match &release.spec.values {
         Value::Object(_) | Value::Null => return,
-        Value::String(text) if cx.is_placeholder(text) => return,
         Value::String(_) => ("text", "Remove the | or the quotes after values:, so that its keys are YAML."),
         Value::Array(_) => ("a list", "Remove the dashes under values:, so that it is a map of keys."),
         _ => ("a single value", "Make values a map of the chart's keys."),

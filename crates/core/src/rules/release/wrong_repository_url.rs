@@ -27,7 +27,7 @@ pub(super) const CHECKS: &[Check] = &[Check::Release(check)];
 
 fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
     let Some((path, repository)) = repository(release, cx) else { return };
-    let (url, chart) = (&repository.spec.url, release.chart_name().unwrap_or_default());
+    let (url, chart) = (&repository.spec.url, release.written_chart().unwrap_or_default());
     let (problem, fix) = match (url.strip_prefix("oci://"), repository.has_oci_type()) {
         (Some(_), false) => ("has an oci:// url without type: oci, which Flux refuses", "Set type: oci in it."),
         (None, true) if url.starts_with("http") => (

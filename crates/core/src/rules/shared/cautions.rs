@@ -15,7 +15,7 @@ pub const KEEP_SNAPSHOT: &str = "If the snapshot exists already, leave it as it 
 /// For a mistake that the manifest of a working claim can have, such as naming a snapshot that has since been deleted.
 /// Where the stored claim is known, these rules run only while it is not bound.
 pub fn if_claim_exists(finding: &mut Finding, resolved: &ResolvedClaim<'_>, cx: &Context<'_>) {
-    if cx.stage == Stage::File && !resolved.claim.is_stored() {
+    if cx.is_as_written() && !resolved.claim.is_stored() {
         finding.fix.alternatives.push(if resolved.is_template { KEEP_TEMPLATES } else { KEEP_CLAIM }.into());
     }
 }
@@ -27,7 +27,7 @@ pub fn if_volume_exists(findings: &mut [Finding], cx: &Context<'_>) {
         ["csi", "volumeMode", "nodeAffinity", "accessModes"].contains(&field) || Volume::PLUGINS.contains(&field)
     };
     // `doctor` gives the steps for a stored volume.
-    for finding in findings.iter_mut().filter(|_| cx.stage != Stage::Stored) {
+    for finding in findings.iter_mut().filter(|_| !cx.is_applied()) {
         if finding.path.keys().nth(1).is_some_and(is_fixed) {
             finding.fix.alternatives.push(KEEP_VOLUME.into());
         }

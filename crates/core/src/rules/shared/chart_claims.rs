@@ -22,11 +22,9 @@ pub struct ChartClaims<'r> {
 }
 
 impl<'r> ChartClaims<'r> {
-    pub fn of(release: &'r Release) -> Self {
-        // app-template, known by its `controllers` map, makes no claim that the values do not describe.
-        let makes_claims = !release.spec.values.get("controllers").is_some_and(Value::is_object);
-        let mut claims = Self { makes_claims, ..Self::default() };
-        each_section(release, &mut |place, section| {
+    pub fn of(values: &'r Value) -> Self {
+        let mut claims = Self { makes_claims: !CONVENTIONS.generic_chart.takes(values), ..Self::default() };
+        each_section(values, &mut |place, section| {
             for key in section.keys().filter(|key| names_claim(key)) {
                 let name = text_at(section, key).filter(|name| is_dns_subdomain(name));
                 claims.existing.extend(name.map(|name| (place.field(key), name)));
@@ -53,8 +51,8 @@ pub fn runs_of(claim: &str) -> Vec<String> {
     (1..=words.len()).flat_map(|length| words.windows(length)).map(|run| run.join("-")).collect()
 }
 
-pub fn is_named_after(claim: &str, release: &Release) -> bool {
-    let full_name = release.spec.values["fullnameOverride"].as_str().unwrap_or_default();
-    let own = [release.metadata.name.as_str(), &release.spec.release_name, full_name];
+pub fn is_named_after(claim: &str, install: &Install<'_>) -> bool {
+    let full_name = install.values.merged["fullnameOverride"].as_str().unwrap_or_default();
+    let own = [install.owner.name.as_str(), &install.name, full_name];
     runs_of(claim).iter().any(|run| own.contains(&run.as_str()))
 }

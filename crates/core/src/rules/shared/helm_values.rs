@@ -1,4 +1,4 @@
-//! A walk over a HelmRelease's inline values that passes over whatever is turned off.
+//! A walk over a chart's values that passes over whatever is turned off.
 
 use serde_json::{Map, Value};
 
@@ -38,7 +38,7 @@ impl<'v> Place<'_, 'v> {
 }
 
 /// Calls `visit` for each map in the values that neither has `enabled: false` nor lies under one that has.
-pub fn each_section<'v>(release: &'v Release, visit: &mut dyn FnMut(&Place<'_, 'v>, &'v Section)) {
+pub fn each_section<'v>(values: &'v Value, visit: &mut dyn FnMut(&Place<'_, 'v>, &'v Section)) {
     fn walk<'v>(value: &'v Value, at: &mut Vec<Crumb<'v>>, visit: &mut dyn FnMut(&Place<'_, 'v>, &'v Section)) {
         let children: Vec<_> = match value {
             Value::Object(section) if section.get("enabled") != Some(&Value::Bool(false)) => {
@@ -56,7 +56,7 @@ pub fn each_section<'v>(release: &'v Release, visit: &mut dyn FnMut(&Place<'_, '
             at.pop();
         }
     }
-    walk(&release.spec.values, &mut Vec::new(), visit);
+    walk(values, &mut Vec::new(), visit);
 }
 
 /// The key that turns the section on.

@@ -125,7 +125,7 @@ pub fn each_change(release: &Release, field: Field, cx: &Context<'_>, mut visit:
     let (new, old) = (field.settings(release), field.settings(before(cx).unwrap_or(release)));
     // The server makes no live read for an update that leaves these values alone.
     let is_skipped =
-        |setting: &&Setting<'_>| cx.stage == Stage::Admission && cx.before.is_some() && old.contains(setting);
+        |setting: &&Setting<'_>| cx.judges_each_change() && cx.before.is_some() && old.contains(setting);
     if release.is_remote() || new.len() > MAX_SETTINGS || new.iter().all(|setting| is_skipped(&setting)) {
         return;
     }
@@ -153,7 +153,7 @@ pub fn each_change(release: &Release, field: Field, cx: &Context<'_>, mut visit:
 /// The `enabled` keys of persistence that have this value now, and did not have it before.
 fn switched(release: &Release, to: bool, cx: &Context<'_>) -> Vec<FieldPath> {
     let mut paths = Vec::new();
-    each_section(release, &mut |place, parent| {
+    each_section(&release.spec.values, &mut |place, parent| {
         let is_storage = |key: &str| is_persistence_key(key) || is_persistence_key(place.name());
         for (key, section) in parent.iter().filter(|(key, section)| section["enabled"] == to && is_storage(key)) {
             let path = place.field(key).join(path!["enabled"]);
@@ -170,7 +170,7 @@ fn switched(release: &Release, to: bool, cx: &Context<'_>) -> Vec<FieldPath> {
 /// A claim that gives way to another one is meant to go, and is left out.
 pub fn each_dropped(release: &Release, cx: &Context<'_>, mut visit: impl FnMut(&FieldPath, Disk<'_>)) {
     let mut stops: Vec<_> = switched(release, false, cx).into_iter().map(|path| (path, None)).collect();
-    each_section(release, &mut |place, section| {
+    each_section(&release.spec.values, &mut |place, section| {
         if let Some(name) = text_at(section, "existingClaim").filter(|_| is_persistence(place)) {
             let path = place.field("existingClaim");
             let earlier = before(cx).and_then(|before| section_in(before, &path)?.as_object());
@@ -178,7 +178,7 @@ pub fn each_dropped(release: &Release, cx: &Context<'_>, mut visit: impl FnMut(&
         }
     });
     // Without earlier values, only a release that is not ready may have the change still ahead.
-    let is_settled = cx.before.is_none() && (release.is_ready() || cx.stage == Stage::Admission);
+    let is_settled = cx.before.is_none() && (release.is_ready() || cx.judges_each_change());
     // Charts take extra manifests as values, and the claim may be among them.
     let renders_claims = || has_text(&release.spec.values, Kind::PersistentVolumeClaim.name());
     if stops.is_empty() || stops.len() > MAX_SETTINGS || is_settled || release.is_remote() || renders_claims() {
@@ -209,7 +209,7 @@ pub fn each_dropped(release: &Release, cx: &Context<'_>, mut visit: impl FnMut(&
 pub fn each_relabelled(release: &Release, cx: &Context<'_>, mut visit: impl FnMut(&FieldPath, &Workload)) {
     let Some(before) = before(cx).filter(|_| !release.is_remote()) else { return };
     let mut paths = Vec::new();
-    each_section(release, &mut |place, section| {
+    each_section(&release.spec.values, &mut |place, section| {
         let is_main = is_persistence_key(place.name()) && may_make_claim(place, section);
         for key in ["labels", "annotations", "selector"].into_iter().filter(|_| is_main) {
             let path = place.field(key);

@@ -58,7 +58,7 @@ impl Field {
 
     pub fn settings(self, release: &Release) -> Vec<Setting<'_>> {
         let mut settings = Vec::new();
-        each_section(release, &mut |place, section| {
+        each_section(&release.spec.values, &mut |place, section| {
             for key in self.keys() {
                 let only_item = || section.get(*key)?.as_array().filter(|items| items.len() == 1)?[0].as_str();
                 let Some(value) = text_at(section, key).or_else(only_item) else { continue };

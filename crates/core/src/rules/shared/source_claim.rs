@@ -16,7 +16,7 @@ pub enum Backend {
 pub fn backend(claim: &Claim, cx: &Context<'_>) -> Option<Backend> {
     if let Some(volume) = volume_of(claim, cx) {
         return match volume.csi_driver() {
-            Some(driver) => (!cx.is_placeholder(driver)).then(|| Backend::Csi(driver.to_owned())),
+            Some(driver) => (!cx.value(driver).is_unknown()).then(|| Backend::Csi(driver.to_owned())),
             None => Some(Backend::NotCsi),
         };
     }
@@ -56,9 +56,7 @@ pub fn absence(source: &ObjectRef, cx: &Context<'_>) -> Option<String> {
         return None;
     }
     let hint = cx.cluster.likely_match(*kind, namespace, name);
-    let chart_may_make_it = is_claim
-        && cx.stage == Stage::File
-        && !cx.cluster.filtered(Kind::HelmRelease, Filter::InNamespace, namespace, "").is_absent();
+    let chart_may_make_it = is_claim && cx.chart_may_make_in(namespace);
     (!hint.is_empty() || !chart_may_make_it).then_some(hint)
 }
 
@@ -81,8 +79,7 @@ fn awaits_pod_in_vain(claim: &Claim, cx: &Context<'_>) -> bool {
     let has_begun = claim.is_bound()
         || !claim.spec.volume_name.is_empty()
         || meta.annotation("volume.kubernetes.io/selected-node").is_some();
-    // In admission the workload may come next.
-    if has_begun || cx.stage == Stage::Admission {
+    if has_begun || cx.more_may_follow() {
         return false;
     }
     let users = Users::of(&meta.namespace, &meta.name, cx);

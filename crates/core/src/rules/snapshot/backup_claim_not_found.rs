@@ -38,9 +38,9 @@ fn check(id: &ObjectRef, cx: &Context<'_>, out: &mut Findings<'_>) {
     let cluster = cx.cluster.for_advice();
     let releases = cluster.all(Kind::HelmRelease);
     let releases = releases.iter::<Release>().filter(|release| release.target_namespace() == namespace);
-    let charts: Vec<_> = releases.map(|release| (release, ChartClaims::of(release))).collect();
+    let charts: Vec<_> = releases.map(|release| (release, ChartClaims::of(&release.spec.values))).collect();
     let may_make = |(release, chart): &(&Release, ChartClaims<'_>)| {
-        chart.spelt_out.contains(name) || (chart.makes_claims && is_named_after(name, release))
+        chart.spelt_out.contains(name) || (chart.makes_claims && is_named_after(name, &Install::of_release(release)))
     };
     // StatefulSets and operators number their claims.
     let is_numbered = name.rsplit('-').next().is_some_and(|last| last.parse::<u32>().is_ok());

@@ -33,7 +33,7 @@ fn check(snapshot: &VolumeSnapshot, cx: &Context<'_>, out: &mut Findings<'_>) {
     let is_import = !snapshot.spec.source.volume_snapshot_content_name.is_empty();
     let problem = match cx.cluster.get::<VolumeSnapshotContent>(id.kind, "", name) {
         Known::Present(content) => mismatch(snapshot, &content, is_import, cx),
-        Known::Absent if cx.stage != Stage::Admission => {
+        Known::Absent if !cx.more_may_follow() => {
             Some(format!("does not exist.{}", cx.cluster.likely_match(id.kind, "", name)))
         }
         _ => None,
@@ -56,7 +56,7 @@ fn mismatch(
     cx: &Context<'_>,
 ) -> Option<String> {
     let (own, to) = (&snapshot.metadata, &content.spec.volume_snapshot_ref);
-    if to.name.is_empty() || [&own.name, &own.namespace, &to.name, &to.namespace].iter().any(|it| cx.is_placeholder(it))
+    if to.name.is_empty() || cx.any_unknown([&*own.name, &own.namespace, &to.name, &to.namespace])
     {
         return None;
     }

@@ -32,7 +32,7 @@ fn check(volume: &Volume, cx: &Context<'_>, out: &mut Findings<'_>) {
     if let Some((path, problem, fix)) = refused_mode(volume, driver, cx) {
         out.warn(path, format!("With {name}, {problem}."), fix);
     }
-    let inputs = Inputs::of_volume(volume, driver, cx.stage == Stage::File);
+    let inputs = Inputs::of_volume(volume, driver, cx.is_as_written());
     for check in &driver.volumes.checks {
         let Some(path) = check.fires(&inputs) else { continue };
         let releases = check.releases().map(|releases| format!(" {releases}")).unwrap_or_default();

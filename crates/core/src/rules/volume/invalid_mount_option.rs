@@ -61,7 +61,7 @@ fn check(
     // Whatever the driver is, one that is told xfs formats a disk, which it may then share over NFS.
     let mounts = if mounts.is_empty() && fs_type == Some("xfs") { &[Mount::Disk, Mount::Nfs] } else { mounts };
     // SELinux contexts have commas, which mount itself wants quoted.
-    let is_judged = |item: &str| !mounts.is_empty() && !cx.is_placeholder(item) && !item.contains("context=");
+    let is_judged = |item: &str| !mounts.is_empty() && !cx.value(item).is_unknown() && !item.contains("context=");
     // With `sloppy`, the filesystem ignores what it does not know.
     let known = filesystems(mounts, fs_type).filter(|_| !items.iter().any(|item| item.contains("sloppy")));
     for (index, item) in items.iter().enumerate().filter(|(_, item)| is_judged(item)) {

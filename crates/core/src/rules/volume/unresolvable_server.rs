@@ -51,7 +51,7 @@ fn check(address: &str, path: impl FnOnce() -> FieldPath, cx: &Context<'_>, out:
     // It may come with a scheme, a port or a path.
     let is_service =
         |host: &str| [".svc", ".cluster.local"].iter().any(|end| host.trim_end_matches('.').ends_with(end));
-    if address.split([':', '/']).any(is_service) && !is_gke(cx) {
+    if address.split([':', '/']).any(is_service) && !nodes_use_cluster_dns(cx) {
         out.warn(
             path(),
             format!(
@@ -64,7 +64,7 @@ fn check(address: &str, path: impl FnOnce() -> FieldPath, cx: &Context<'_>, out:
     }
 }
 
-fn is_gke(cx: &Context<'_>) -> bool {
+fn nodes_use_cluster_dns(cx: &Context<'_>) -> bool {
     let nodes = cx.cluster.all(Kind::Node);
-    nodes.objects().first().is_some_and(|node| node.meta().label("cloud.google.com/gke-nodepool").is_some())
+    nodes.objects().first().is_some_and(|node| CONVENTIONS.cluster_dns_node_labels.iter().any(|label| node.meta().label(label).is_some()))
 }

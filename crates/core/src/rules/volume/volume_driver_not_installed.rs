@@ -22,7 +22,7 @@ pub static RULE: Rule = Rule {
 pub(super) const CHECKS: &[Check] = &[Check::Volume(check)];
 
 fn check(volume: &Volume, cx: &Context<'_>, out: &mut Findings<'_>) {
-    let Some(name) = volume.csi_driver().filter(|name| !name.is_empty() && !cx.is_placeholder(name)) else { return };
+    let Some(name) = volume.csi_driver().filter(|name| !name.is_empty()) else { return };
     let (path, shown) = (path!["spec", "csi", "driver"], text::quoted(name));
     let driver = cx.catalogue.find(name);
     let is_catalogued = driver.is_some();
@@ -32,7 +32,7 @@ fn check(volume: &Volume, cx: &Context<'_>, out: &mut Findings<'_>) {
         out.warn(path, message, fix);
         return;
     }
-    let may_be_coming = cx.stage == Stage::Admission && volume.metadata.helm_release().is_some();
+    let may_be_coming = cx.release_may_bring_more(&volume.metadata);
     if may_be_coming || driver.is_some_and(|driver| !driver.is_csi()) || !installed(name, cx).is_absent() {
         return;
     }

@@ -28,7 +28,7 @@ pub(super) const CHECKS: &[Check] = &[Check::Volume(check)];
 fn check(volume: &Volume, cx: &Context<'_>, out: &mut Findings<'_>) {
     let Some(affinity) = volume.node_affinity() else { return };
     let is_missing = |host: &String| {
-        !cx.is_placeholder(host) && cx.cluster.filtered(Kind::Node, Filter::OfHostname, "", host).is_absent()
+        !cx.value(host).is_unknown() && cx.cluster.filtered(Kind::Node, Filter::OfHostname, "", host).is_absent()
     };
     let is_unmet = |wanted: &&Expression| {
         wanted.key == HOSTNAME_LABEL && wanted.operator == "In" && wanted.values.iter().all(is_missing)

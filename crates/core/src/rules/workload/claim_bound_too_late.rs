@@ -34,7 +34,7 @@ spec:
     ]),
 };
 
-pub(super) const CHECKS: &[Check] = &[Check::Workload(from_workload), Check::AnyClaim(from_claim)];
+pub(super) const CHECKS: &[Check] = &[Check::Workload(from_workload), Check::OnlyAt(&[Stage::File, Stage::Stored], &Check::AnyClaim(from_claim))];
 
 const SYNC_WAVE: &str = "argocd.argoproj.io/sync-wave";
 const HELM_HOOK: &str = "helm.sh/hook";
@@ -71,7 +71,7 @@ fn from_workload(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) 
 /// In admission a claim comes before its users.
 fn from_claim(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let meta = &resolved.claim.metadata;
-    if cx.stage != Stage::Admission && flux_waits(meta, cx) == Some(true) && waits_for_pod(resolved, cx) {
+    if flux_waits(meta, cx) == Some(true) && waits_for_pod(resolved, cx) {
         let users = Users::of(&meta.namespace, &meta.name, cx);
         if users.is_complete && users.workloads.is_empty() {
             let message = "Flux waits for the PVC to bind. Its class is WaitForFirstConsumer, and no workload uses it.";
@@ -108,7 +108,7 @@ fn helm_waiter(claim: &Claim, cx: &Context<'_>) -> Option<&'static str> {
     let is_of_helm = meta.helm_release().is_some() || meta.label("app.kubernetes.io/managed-by") == Some("Helm");
     match flux_waits(meta, cx) {
         Some(waits) => waits.then_some("Flux"),
-        None => (is_of_helm && cx.stage == Stage::File).then_some("With --wait, Helm"),
+        None => (is_of_helm && cx.is_as_written()).then_some("With --wait, Helm"),
     }
 }
 
@@ -117,5 +117,5 @@ fn flux_waits(meta: &Meta, cx: &Context<'_>) -> Option<bool> {
     let (namespace, name) =
         (meta.label("helm.toolkit.fluxcd.io/namespace")?, meta.label("helm.toolkit.fluxcd.io/name")?);
     let release = cx.cluster.get::<Release>(Kind::HelmRelease, namespace, name).present()?;
-    Some(release.waits() && !(cx.stage == Stage::Stored && release.is_ready()))
+    Some(release.waits() && !(cx.is_applied() && release.is_ready()))
 }

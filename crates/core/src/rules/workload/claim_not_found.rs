@@ -34,11 +34,7 @@ fn check(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
         {
             continue;
         }
-        let may_come = match cx.stage {
-            Stage::Admission => true,
-            Stage::File => !cx.cluster.filtered(Kind::HelmRelease, Filter::InNamespace, namespace, "").is_absent(),
-            Stage::Stored => false,
-        };
+        let may_come = cx.more_may_follow() || cx.chart_may_make_in(namespace);
         let (hint, fix) = match likely_meant(workload, name, &cx.for_advice()) {
             Some((hint, fix)) => (hint, fix),
             None if may_come => continue,

@@ -27,7 +27,7 @@ spec: {hard: {requests.storage: 20Gi}}
     ]),
 };
 
-pub(super) const CHECKS: &[Check] = &[Check::AnyClaim(of_claim), Check::Pods(of_templates)];
+pub(super) const CHECKS: &[Check] = &[Check::OnlyAt(&[Stage::File], &Check::AnyClaim(of_claim)), Check::Pods(of_templates)];
 
 /// A number of claims of one class, and their bytes. A class that is `None` is left to the default.
 type Totals = HashMap<Option<String>, (i128, i128)>;
@@ -44,7 +44,7 @@ fn add(totals: &mut Totals, claim: &Claim, times: usize) {
 
 fn of_claim(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let claim = resolved.claim;
-    if cx.stage == Stage::File && claim.asks_for_more() {
+    if claim.asks_for_more() {
         let counts = |limit: &ClaimLimit<'_>| {
             (limit.is_size || !claim.is_stored())
                 && limit.class.is_none_or(|class| resolved.volume_class() == Some(class))
@@ -127,8 +127,8 @@ fn excess(
         if !counts(&limit) || (added == 0 && !wanted.is_empty()) {
             return None;
         }
-        let [stored, in_files] = match (used, cx.stage) {
-            (Some(_), Stage::Admission) => [0, 0],
+        let [stored, in_files] = match used {
+            Some(_) if cx.has_deadline() => [0, 0],
             _ => existing(namespace, cx).0.each_ref().map(sum),
         };
         let total = stored.max(used.unwrap_or_default()).saturating_add(in_files).saturating_add(added);

@@ -36,13 +36,13 @@ fn check(pods: &Pods<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
         let needs_them = |driver: &&Driver| {
             let mut volumes = disk.backing.volumes().iter();
             volumes.all(|volume| {
-                driver.placement.needs_pod_annotations(&Inputs::of_volume(volume, *driver, cx.stage == Stage::File))
+                driver.placement.needs_pod_annotations(&Inputs::of_volume(volume, *driver, cx.is_as_written()))
             })
         };
         let driver = disk.catalogued.filter(needs_them);
         for (key, wanted) in driver.iter().flat_map(|driver| &driver.placement.pod_annotations) {
             let has = pods.workload.pod_annotations.get(key);
-            if has.is_some_and(|has| has.eq_ignore_ascii_case(wanted) || cx.is_placeholder(has))
+            if has.is_some_and(|has| has.eq_ignore_ascii_case(wanted) || cx.value(has).is_unknown())
                 || !reported.insert(key)
             {
                 continue;

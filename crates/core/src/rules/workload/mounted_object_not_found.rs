@@ -22,13 +22,10 @@ pub static RULE: Rule = Rule {
 
 pub(super) const CHECKS: &[Check] = &[Check::Workload(check)];
 
-/// Controllers put these in every namespace.
-const EVERYWHERE: [&str; 3] = ["kube-root-ca.crt", "openshift-service-ca.crt", "istio-ca-root-cert"];
-
 fn check(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
     let namespace = &workload.metadata.namespace;
     for (kind, name, keys, volume) in workload.mounted_objects().filter(|_| workload.runs_pods()) {
-        if EVERYWHERE.contains(&name) {
+        if CONVENTIONS.everywhere_config_maps.iter().any(|own| own == name) {
             continue;
         }
         let id = ObjectRef::new(kind, namespace, name);
@@ -52,7 +49,7 @@ fn check(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
 
 fn lacking_key<'a>(data: &KeyedData, wanted: &'a [String], cx: &Context<'_>) -> Option<&'a str> {
     // In a file, one without keys is there for a controller to fill.
-    let is_final = cx.stage == Stage::Stored || data.keys().next().is_some();
-    let lacking = wanted.iter().find(|key| !data.has_mountable(key) && !cx.is_placeholder(key))?;
-    (is_final && !data.keys().any(|key| cx.is_placeholder(key))).then_some(lacking)
+    let is_final = cx.is_applied() || data.keys().next().is_some();
+    let lacking = wanted.iter().find(|key| !data.has_mountable(key) && !cx.value(key).is_unknown())?;
+    (is_final && !cx.any_unknown(data.keys())).then_some(lacking)
 }

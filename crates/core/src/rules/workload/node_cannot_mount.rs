@@ -47,7 +47,7 @@ fn check(pods: &Pods<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
                 .filter_map(|node| node.metadata.created())
                 .max();
             let is_registering = |node: &Node| {
-                cx.stage != Stage::Stored
+                !cx.is_applied()
                     && node.metadata.created().zip(newest).is_some_and(|(own, newest)| own > newest + SECONDS_APART)
             };
             let mut objections =

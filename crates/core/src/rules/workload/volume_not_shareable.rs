@@ -110,7 +110,7 @@ fn claims_of_volume(disk: &Disk<'_>, claim: &Arc<Claim>, cx: &Context<'_>) -> Ve
     if let Backing::Volume(volume) = &disk.backing
         && let Some(same) = Query::with_handle_of(volume)
         && disk.sharing == Sharing::OneNode
-        && cx.stage != Stage::Admission
+        && !cx.has_deadline()
     {
         for twin in cx.cluster.ask(&same).iter::<Volume>().take(MAX_OTHERS).filter(|twin| *twin != &**volume) {
             let naming =

@@ -1,0 +1,71 @@
+//! What is known of vendors, platforms and charts apart from any one driver or chart. The data is `conventions.yaml`.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+pub static CONVENTIONS: LazyLock<Conventions> = LazyLock::new(|| {
+    serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/conventions.json"))).expect("a test reads it")
+});
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Conventions {
+    pub switched_kinds: Vec<SwitchedKind>,
+    /// For an API group, parts of the names of the charts that may bring its CRDs.
+    pub(super) crd_chart_words: BTreeMap<String, Vec<String>>,
+    /// So many charts need these API groups that their CRDs are usually installed before Flux.
+    pub crds_installed_first: Vec<String>,
+    /// Flux cannot start before the network does, so these charts are installed before it.
+    pub network_charts: Vec<String>,
+    /// Words in the name of a chart that may make classes or drivers.
+    pub storage_chart_words: Vec<String>,
+    pub generic_chart: GenericChart,
+    /// How the names of the classes begin that a cloud or a distribution brings.
+    pub platform_classes: Vec<String>,
+    /// Controllers put these into every namespace.
+    pub everywhere_config_maps: Vec<String>,
+    /// How the annotations begin that have a Secret or ConfigMap copied to other namespaces.
+    pub copy_annotations: Vec<String>,
+    /// A backup tool puts these into a PVC's selector while it is making the volume.
+    pub restore_labels: Vec<String>,
+    /// On the nodes of an autoscaler that starts a node to suit a pod's volumes.
+    pub on_demand_node_labels: Vec<String>,
+    /// On nodes that use the cluster's DNS when they mount a volume.
+    pub cluster_dns_node_labels: Vec<String>,
+    /// Nodes that are started for one pod. They have a taint with the label's key, which that pod need not tolerate.
+    pub serverless_nodes: NodeLabel,
+    /// Parts of the addresses of Flux's own controllers and CRDs, in lower case and without separators.
+    pub flux_addresses: Vec<String>,
+}
+
+/// A custom kind that many charts can turn on.
+#[derive(Deserialize)]
+pub struct SwitchedKind {
+    pub kind: String,
+    pub crd: String,
+    /// The keys of the values that turn it on, in lower case and without separators.
+    pub keys: Vec<String>,
+}
+
+/// A chart that makes only the PVCs that its values describe, and that quotes every value itself.
+#[derive(Deserialize)]
+pub struct GenericChart {
+    pub name: String,
+    /// Its values are known by the map under this key.
+    key: String,
+}
+
+#[derive(Deserialize)]
+pub struct NodeLabel {
+    pub label: String,
+    pub value: String,
+}
+
+impl GenericChart {
+    pub fn takes(&self, values: &Value) -> bool {
+        values[&self.key].is_object()
+    }
+}

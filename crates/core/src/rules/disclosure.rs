@@ -1,0 +1,117 @@
+//! Which values may be printed.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::{Rule, Trait};
+use crate::model::{FieldPath, Kind, Step, text};
+
+/// In the form of [`text::folded`].
+const STORAGE_SETTINGS: [&str; 18] = [
+    "accessmode",
+    "accessmodes",
+    "allowvolumeexpansion",
+    "cachestorageclassname",
+    "defaultstorageclass",
+    "destinationpvc",
+    "existingclaim",
+    "existingclaimname",
+    "provisioner",
+    "reclaimpolicy",
+    "size",
+    "sourcepvc",
+    "storageclass",
+    "storageclassname",
+    "storageclassoverride",
+    "volumebindingmode",
+    "volumemode",
+    "volumesnapshotclassname",
+];
+
+pub fn is_storage_setting(path: &FieldPath) -> bool {
+    let mut keys = path.keys().rev().map(text::folded);
+    let (key, parent) = (keys.next().unwrap_or_default(), keys.next().unwrap_or_default());
+    STORAGE_SETTINGS.contains(&key.as_str())
+        || (key == "storage" && parent == "requests")
+        || (key == "enabled" && parent.ends_with("persistence"))
+}
+
+/// Whether even a finding about this field must not show its value. A password is a common slip for a Secret's name.
+pub fn may_be_credential(path: &FieldPath) -> bool {
+    let is_in_values = ["values", "valuesContent", "set"].iter().any(|key| path.keys().take(2).eq(["spec", key]));
+    let is_risky = |key: &str| {
+        let key = text::folded(key);
+        ["mountoptions", "substitute", "patch"].contains(&&*key)
+            || (key.contains("secret") && !key.ends_with("namespace"))
+    };
+    !is_storage_setting(path) && (is_in_values || path.keys().any(is_risky))
+}
+
+/// The value of a key that is itself the mistake could be anything.
+pub fn shows_value(rule: &Rule, path: &FieldPath, kind: Kind) -> bool {
+    // These have a chart's values, or anything else, at any path.
+    let has_values = matches!(kind, Kind::Custom | Kind::ConfigMap | Kind::Secret);
+    is_storage_setting(path)
+        || !(rule.has(Trait::AboutKey) || has_values || may_be_credential(path))
+}
+
+/// Whether the value has no keys, which could hold anything.
+pub fn is_flat(value: &Value) -> bool {
+    value.as_array().map_or(!value.is_object(), |items| items.iter().all(Value::is_string))
+}
+
+pub const HIDDEN: &str = "***";
+
+/// An entry of a kustomization that should name a file. One wrong indent puts a generator's `key=value` among those.
+pub fn file_name(entry: &str) -> &str {
+    if entry.contains(|c: char| c == '=' || c.is_whitespace()) { HIDDEN } else { entry }
+}
+
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// The text that may be printed of what a chart renders. It is a list of what is allowed, as a template can encode a
+/// value in ways that no search would find.
+#[derive(Default)]
+pub struct PublicText {
+    words: HashSet<String>,
+    /// Values from Secrets, which stay private even if they are made of public words.
+    secrets: HashSet<String>,
+}
+
+impl PublicText {
+    pub fn allow(&mut self, text: &str) {
+        for word in words(text) {
+            if !self.words.contains(word) {
+                self.words.insert(word.to_owned());
+            }
+        }
+    }
+
+    pub fn forbid(&mut self, secret: &str) {
+        self.secrets.insert(secret.trim().to_owned());
+    }
+
+    pub fn allows(&self, text: &str) -> bool {
+        text.is_empty() || (self.allows_key(text) && !self.secrets.contains(text.trim()))
+    }
+
+    pub fn allows_key(&self, key: &str) -> bool {
+        key.chars().all(|c| c.is_alphanumeric() || " -_./:=,${}".contains(c))
+            && words(key).all(|word| self.words.contains(word))
+    }
+
+    pub fn shown<'t>(&self, text: &'t str) -> &'t str {
+        if self.allows(text) { text } else { HIDDEN }
+    }
+
+    pub fn shown_path(&self, path: &FieldPath) -> FieldPath {
+        let shown = |step: &Step| match step {
+            Step::Key(key) if !self.allows_key(key) => HIDDEN.into(),
+            step => step.clone(),
+        };
+        FieldPath(path.0.iter().map(shown).collect())
+    }
+}

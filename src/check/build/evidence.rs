@@ -1,0 +1,122 @@
+//! Much of a cluster is made outside its repository, so that something is not in the repository does not show that it
+//! is missing. This is what does.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use crate::catalogue::CONVENTIONS;
+use crate::model::{Kind, Object, ObjectRef, Volume, text};
+use crate::view::{Answer, Filter, Query, View};
+
+#[derive(Default)]
+pub struct Evidence {
+    pub unbuilt: Vec<UnbuiltPart>,
+    /// What the repository relies on without holding it, such as its own source.
+    pub made_elsewhere: HashSet<ObjectRef>,
+    /// The kinds and names of objects in files that their folder's kustomization does not list.
+    pub unlisted: HashSet<(Kind, String)>,
+    /// How many files use each StorageClass, and how many Kustomizations each Namespace.
+    pub uses: HashMap<Kind, HashMap<String, usize>>,
+}
+
+/// Something that could not be built.
+pub struct UnbuiltPart {
+    /// The namespaces in which it could have any object.
+    pub namespaces: BTreeSet<String>,
+    /// The kinds that it could have anywhere.
+    pub kinds: BTreeSet<Kind>,
+    /// Its names and addresses, folded.
+    pub words: String,
+}
+
+impl Evidence {
+    pub fn over<'a>(&'a self, files: &'a dyn View) -> impl View + 'a {
+        Evidenced { evidence: self, files }
+    }
+
+    /// Whether only the repository supplies the kind, and all of it in this namespace was built.
+    fn is_closed(&self, kind: Kind, namespace: &str) -> bool {
+        let could_hold = |part: &UnbuiltPart| {
+            part.kinds.contains(&kind) || part.namespaces.iter().any(|own| own == namespace || namespace.is_empty())
+        };
+        (kind.is_flux() || kind == Kind::PersistentVolumeClaim || Kind::WORKLOADS.contains(&kind))
+            && kind != Kind::ExternalArtifact
+            && !self.unbuilt.iter().any(could_hold)
+    }
+
+    fn uses(&self, kind: Kind) -> impl Iterator<Item = (&str, usize)> {
+        self.uses.get(&kind).into_iter().flatten().map(|(name, count)| (name.as_str(), *count))
+    }
+
+    fn is_missing(&self, kind: Kind, namespace: &str, name: &str, files: &dyn View) -> bool {
+        if text::is_placeholder(name) || self.made_elsewhere.contains(&ObjectRef::new(kind, namespace, name)) {
+            return false;
+        }
+        let filter = if kind.is_namespaced() { Filter::InNamespace } else { Filter::All };
+        let made = files.ask_for_advice(&Query::new(kind, filter, namespace, ""));
+        let own_uses = self.uses.get(&kind).and_then(|uses| uses.get(name)).copied().unwrap_or(1);
+        let mut commoner: Vec<_> =
+            self.uses(kind).filter(|(_, count)| *count > own_uses).map(|(name, _)| name).collect();
+        commoner.sort_unstable();
+        let generated = self.made_elsewhere.iter().filter(|id| (id.kind, &*id.namespace) == (kind, namespace));
+        // A static PV's class needs no StorageClass.
+        let of_volumes = (kind == Kind::StorageClass)
+            .then(|| files.ask_for_advice(&Query::all(Kind::PersistentVolume)).summary(class_names));
+        let of_volumes = of_volumes.as_deref().into_iter().flatten().map(String::as_str);
+        let others = made.names().chain(commoner).chain(generated.map(|id| id.name.as_str())).chain(of_volumes);
+        // Names that differ only in a number are siblings.
+        let letters = |name: &str| name.replace(|c: char| c.is_ascii_digit() || c == '-', "");
+        let is_slip = text::near_miss(
+            name,
+            others.filter(|other| letters(other) != letters(name) || text::folded(other) == text::folded(name)),
+        )
+        .is_some();
+        let is_stray = own_uses == 1
+            && !self.unbuilt.iter().any(|part| part.kinds.contains(&kind))
+            && match kind {
+                Kind::Namespace => {
+                    let stem = text::folded(name.split('-').next().unwrap_or(name));
+                    !self.unbuilt.iter().any(|part| part.words.contains(&stem) || part.namespaces.contains(name))
+                }
+                Kind::StorageClass => {
+                    let is_made = |used: &str| made.names().any(|own| own == used);
+                    let mut other_uses = self.uses(kind).filter(|(used, _)| *used != name).peekable();
+                    other_uses.peek().is_some()
+                        && other_uses.all(|(used, _)| is_made(used))
+                        && !CONVENTIONS.platform_classes.iter().any(|start| name.starts_with(start))
+                }
+                _ => false,
+            };
+        is_slip || is_stray || self.is_closed(kind, namespace) || self.unlisted.contains(&(kind, name.to_owned()))
+    }
+}
+
+fn class_names(volumes: &[Object]) -> BTreeSet<String> {
+    volumes.iter().filter_map(Object::as_a::<Volume>).map(|volume| volume.class_name().to_owned()).collect()
+}
+
+struct Evidenced<'a> {
+    evidence: &'a Evidence,
+    files: &'a dyn View,
+}
+
+impl View for Evidenced<'_> {
+    fn ask(&self, query: &Query<'_>) -> Answer {
+        let (mut answer, Self { evidence, files }) = (self.files.ask(query), self);
+        let is_missing = |kind, namespace: &str| {
+            let made = files.ask(&Query::key(kind, namespace, &query.name));
+            made.objects().is_empty() && !made.is_unknown && evidence.is_missing(kind, namespace, &query.name, *files)
+        };
+        answer.complete |= match query.filter {
+            Filter::Key => is_missing(query.kind, &query.namespace),
+            // A static PV could go by the name of a class that does not exist, but hardly by a misspelt one.
+            Filter::FreeOfClass => !query.name.is_empty() && is_missing(Kind::StorageClass, ""),
+            Filter::ReservedFor => true,
+            _ => query.kind.is_namespaced() && evidence.is_closed(query.kind, &query.namespace),
+        };
+        answer
+    }
+
+    fn ask_for_advice(&self, query: &Query<'_>) -> Answer {
+        self.files.ask_for_advice(query)
+    }
+}

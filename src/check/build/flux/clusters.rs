@@ -1,0 +1,72 @@
+//! Each entry is a cluster of its own, unless the trees show that it belongs with another.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use super::sources::BOOTSTRAP_NAME;
+use super::traversal::Traversal;
+use super::tree::{Tree, Unit};
+use crate::model::{Dependent, Kind, ObjectRef, text};
+
+struct Cluster {
+    tree: Tree,
+    has: HashSet<ObjectRef>,
+    /// The sources and dependencies that it names and does not have.
+    lacks: HashSet<ObjectRef>,
+}
+
+/// One tree for each cluster. `notes` is told of each entry that is not a cluster of its own.
+pub fn of(trees: Vec<Tree>, traversal: &mut Traversal<'_>, notes: &mut Vec<String>) -> anyhow::Result<Vec<Tree>> {
+    if trees.len() < 2 {
+        return Ok(trees);
+    }
+    let mut clusters = Vec::<Cluster>::new();
+    for tree in trees {
+        let mut own = Cluster::of(tree);
+        while let Some(index) = clusters.iter().position(|other| own.belongs_with(other) || other.belongs_with(&own)) {
+            let other = clusters.remove(index);
+            let entries = [other.tree.entries.clone(), own.tree.entries.clone()].concat();
+            notes.push(format!("Checked as one cluster: {}.", text::listed(entries.iter().map(String::as_str))));
+            if own.is_inside(&other) {
+                own = other;
+            } else if !other.is_inside(&own) {
+                own = Cluster::of(traversal.follow(&entries)?);
+            }
+        }
+        clusters.push(own);
+    }
+    Ok(clusters.into_iter().map(|cluster| cluster.tree).collect())
+}
+
+impl Cluster {
+    fn of(tree: Tree) -> Self {
+        let ids = tree.documents().filter_map(|it| Some((it.id().filter(|id| id.kind.is_flux())?, it)));
+        let (mut has, mut lacks) = (HashSet::new(), HashSet::new());
+        for (id, document) in ids {
+            let object = document.object();
+            let needs = object.as_ref().and_then(Dependent::of).map(|it| it.needs()).unwrap_or_default();
+            lacks
+                .extend(needs.iter().map(|(kind, on)| ObjectRef::new(*kind, on.namespace_or(&id.namespace), &on.name)));
+            has.insert(id);
+        }
+        lacks.retain(|id| !has.contains(id) && id.name != BOOTSTRAP_NAME);
+        Self { tree, has, lacks }
+    }
+
+    /// Two clusters of one repository nearly always share a Kustomization or a release, which one cluster has only once.
+    fn belongs_with(&self, other: &Self) -> bool {
+        let is_applied = |id: &ObjectRef| [Kind::Kustomization, Kind::HelmRelease].contains(&id.kind);
+        self.is_inside(other)
+            || (!self.lacks.is_disjoint(&other.has) && !self.has.intersection(&other.has).any(is_applied))
+    }
+
+    /// Whether the other builds all the files of this one's entries.
+    fn is_inside(&self, other: &Self) -> bool {
+        let own = || self.tree.entry_units().iter().flat_map(files);
+        own().next().is_some() && own().all(|file| other.tree.units.iter().flat_map(files).any(|it| it == file))
+    }
+}
+
+fn files(unit: &Unit) -> impl Iterator<Item = &PathBuf> {
+    unit.build().into_iter().flat_map(|build| build.inputs.files.iter().chain(&build.inputs.editors))
+}

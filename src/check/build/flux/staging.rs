@@ -1,0 +1,388 @@
+//! Copies what one build needs into a temporary folder. kustomize can fetch URLs, run plugins and read any file, so it
+//! never sees the repository: it gets only fields that are known here, and only names that are made up here.
+
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, Value, json};
+
+use super::artifact::{Artifact, join};
+use super::{overlay, targets, transformers};
+use crate::rules::disclosure::{HIDDEN, file_name};
+use crate::check::build::KUSTOMIZATIONS;
+use crate::check::source::Source;
+use crate::model::{FieldPath, text};
+use crate::{path, yaml};
+
+const MAX_FILES: usize = 20_000;
+const MAX_DEPTH: usize = 50;
+/// The fields that name no file. Go reads JSON keys in any letter case, so they are compared and written in lower case.
+#[rustfmt::skip]
+const PLAIN_FIELDS: [&str; 16] = [
+    "apiversion", "kind", "metadata", "nameprefix", "namesuffix", "namespace", "commonlabels", "labels", "commonannotations",
+    "images", "imagetags", "replicas", "vars", "sortoptions", "generatoroptions", "buildmetadata",
+];
+
+/// Why a build fails.
+#[derive(Clone, Default)]
+pub struct BuildError {
+    pub cause: String,
+    /// The text of the field that the cause quotes, and that may therefore be shown.
+    pub quotes: Option<String>,
+    /// Without one, the fault is in the Flux Kustomization.
+    pub file: Option<PathBuf>,
+    pub field: FieldPath,
+    /// Where the file does not parse.
+    pub line: Option<usize>,
+    /// Whether it may come from something that was left out of the build.
+    pub is_doubtful: bool,
+}
+
+/// What a build was made of.
+#[derive(Clone, Default)]
+pub struct Inputs {
+    /// By the number in their staged names.
+    pub files: Vec<PathBuf>,
+    /// Kustomizations, patches and generators' files, which can change a field, in the order in which they do.
+    pub editors: Vec<PathBuf>,
+    /// Each kustomization, with its folder in the artifact.
+    pub kustomizations: Vec<(PathBuf, String)>,
+    pub omissions: Vec<Omission>,
+    /// Whether a transformer or a component is among that, which could change any object.
+    pub lacks_transformer: bool,
+}
+
+/// Something that was left out of a build.
+#[derive(Clone, PartialEq)]
+pub struct Omission {
+    pub description: String,
+    /// Its name or address, and the folder that names it.
+    pub names: String,
+}
+
+pub struct Staging<'a> {
+    source: &'a Source,
+    artifact: &'a Artifact,
+    root: &'a Path,
+    folders: HashMap<String, String>,
+    /// Whether a patch of an object that is not there does nothing, where kustomize would fail.
+    pub is_lenient: bool,
+    pub inputs: Inputs,
+}
+
+/// A kustomization that is being staged.
+struct Site<'s> {
+    folder: &'s str,
+    file: Option<&'s Path>,
+    staged: PathBuf,
+    depth: usize,
+}
+
+impl Site<'_> {
+    fn fault(&self, field: &FieldPath, cause: impl ToString) -> BuildError {
+        BuildError { cause: cause.to_string(), file: self.file.map(Path::to_owned), field: field.clone(), ..BuildError::default() }
+    }
+}
+
+pub fn staged_name(number: usize) -> String {
+    format!("staged-{number}")
+}
+
+impl<'a> Staging<'a> {
+    pub fn new(source: &'a Source, artifact: &'a Artifact, root: &'a Path) -> Self {
+        Self { source, artifact, root, folders: HashMap::new(), is_lenient: false, inputs: Inputs::default() }
+    }
+
+    /// Stages a folder as a Flux Kustomization with this spec changes it, and returns the folder to build.
+    pub fn stage(&mut self, folder: &str, spec: &Value) -> Result<PathBuf, BuildError> {
+        let file = self.artifact.kustomization_in(folder);
+        let site = Site { folder, file, staged: self.root.join("top"), depth: 0 };
+        let own = match file {
+            Some(file) => overlay::as_flux_reads(parse(self.source, file)?),
+            None => Map::from_iter([("resources".into(), self.manifests_in(folder).into())]),
+        };
+        let mut staged = self.fields(&site, own)?;
+        let of_flux = Site { file: None, ..site };
+        let mut components = Vec::new();
+        for (index, component) in overlay::items(&spec["components"]).iter().enumerate() {
+            let name = component.as_str().unwrap_or_default();
+            if spec["ignoreMissingComponents"] != true
+                || join(folder, name).is_some_and(|it| self.artifact.is_folder(&it) || self.artifact.is_unknown(&it))
+            {
+                components.extend(self.component(&of_flux, name, &path!["spec", "components", index])?);
+            }
+        }
+        overlay::apply(&mut staged, spec, components);
+        self.write(&of_flux, staged).map(|()| of_flux.staged)
+    }
+
+    /// The kustomization that Flux makes for a folder without one.
+    fn manifests_in(&self, folder: &str) -> Vec<String> {
+        let has_own = |below: &&str| join(folder, below).and_then(|it| self.artifact.kustomization_in(&it)).is_some();
+        let files =
+            self.artifact.below(folder).map(|(path, _)| (path, path.ends_with(".yaml") || path.ends_with(".yml")));
+        let listed =
+            files.chain(self.artifact.unknown_below(folder).map(|path| (path, true))).filter_map(|(path, is_taken)| {
+                let own = path.match_indices('/').filter_map(|(end, _)| path.get(..end)).find(has_own);
+                own.or(is_taken.then_some(path)).map(|path| format!("./{path}"))
+            });
+        let mut seen = HashSet::new();
+        listed.filter(|path| seen.insert(path.clone())).collect()
+    }
+
+    fn fields(&mut self, site: &Site<'_>, own: Map<String, Value>) -> Result<Map<String, Value>, BuildError> {
+        fs::create_dir(&site.staged).map_err(|error| site.fault(&path![], error))?;
+        let mut staged = Map::new();
+        for (written, mut value) in own.into_iter().filter(|(_, value)| !value.is_null()) {
+            let (key, at) = (written.to_ascii_lowercase(), path![&written]);
+            match (key.as_str(), &mut value) {
+                (key, _) if PLAIN_FIELDS.contains(&key) => {}
+                ("openapi", _) => self.stage_entry(site, &mut value, &at)?,
+                ("helmcharts" | "helmchartinflationgenerator" | "helmglobals" | "generators" | "validators", _) => {
+                    self.omit(site, &written, "");
+                    continue;
+                }
+                (key, Value::Array(items)) => {
+                    let mut kept = Vec::new();
+                    for (index, item) in items.drain(..).enumerate().filter(|(_, item)| !item.is_null()) {
+                        kept.extend(self.item(site, key, item, &at.join(path![index]))?);
+                    }
+                    *items = kept;
+                }
+                // Flux drops what it does not know from the first kustomization, and kustomize refuses it in the others.
+                _ if site.depth == 0 => continue,
+                _ => {
+                    return Err(
+                        site.fault(&at, format!("kustomize takes no such {}", text::quoted(file_name(&written))))
+                    );
+                }
+            }
+            staged.insert(key, value);
+        }
+        self.inputs.editors.extend(site.file.map(Path::to_owned));
+        self.inputs.kustomizations.extend(site.file.map(|file| (file.to_owned(), site.folder.to_owned())));
+        staged.retain(|key, value| PLAIN_FIELDS.contains(&key.as_str()) || *value != json!([]));
+        // kustomize refuses a kustomization with nothing in it.
+        staged.entry("generatoroptions").or_insert(json!({}));
+        Ok(staged)
+    }
+
+    /// One item of a list, as it is to be staged.
+    fn item(&mut self, site: &Site<'_>, key: &str, mut item: Value, at: &FieldPath) -> Result<Option<Value>, BuildError> {
+        let name = item.as_str().unwrap_or_default().to_owned();
+        let is_inline = name.contains('\n') || name.starts_with('{');
+        Ok(match key {
+            "resources" | "bases" => self.resource(site, &name, at)?,
+            "components" => self.component(site, &name, at)?,
+            "patchesstrategicmerge" if is_inline => Some(self.put(site, site.file, name.as_bytes(), at)?),
+            "patchesstrategicmerge" | "configurations" | "crds" => Some(self.editor(site, &name, at)?),
+            "patches" if item.is_string() => Some(json!({"path": self.editor(site, &name, at)?})),
+            "configmapgenerator" | "secretgenerator" if self.lacks_file_of(site, &item) => {
+                self.omit(site, "a generator with a file from elsewhere", "");
+                None
+            }
+            "patches" | "patchesjson6902" | "replacements" | "configmapgenerator" | "secretgenerator" => {
+                self.stage_entry(site, &mut item, at)?;
+                Some(item)
+            }
+            "transformers" => self.transformer(site, &name, is_inline, at)?,
+            _ if site.depth == 0 => None,
+            _ => return Err(site.fault(at, format!("kustomize takes no such {}", text::quoted(file_name(key))))),
+        })
+    }
+
+    fn transformer(
+        &mut self,
+        site: &Site<'_>,
+        name: &str,
+        is_inline: bool,
+        at: &FieldPath,
+    ) -> Result<Option<Value>, BuildError> {
+        let (artifact, path) = (self.artifact, join(site.folder, name).filter(|_| !is_inline));
+        let safe =
+            path.as_ref().map_or_else(|| transformers::written_as(name), |path| transformers::at(self.source, artifact, path));
+        let Some(mut safe) = safe else {
+            self.omit(site, "a transformer that is a plugin or reads files", "");
+            self.inputs.lacks_transformer = true;
+            return Ok(None);
+        };
+        for transformer in &mut safe {
+            if let Some(name) = transformer.get_mut("path") {
+                *name = self.editor(site, name.as_str().unwrap_or_default(), at)?;
+            }
+            // As a file, it is held to the limits on YAML.
+            if let Some(patch) = transformer.as_object_mut().and_then(|fields| fields.remove("patch")) {
+                transformer["path"] = self.put(site, site.file, patch.as_str().unwrap_or_default().as_bytes(), at)?;
+            }
+        }
+        let text = safe.iter().map(yaml::from_json).collect::<Vec<_>>().join("\n---\n");
+        let file = path.and_then(|path| artifact.file(&path));
+        self.put(site, file.or(site.file), text.as_bytes(), at).map(Some)
+    }
+
+    fn component(&mut self, site: &Site<'_>, name: &str, at: &FieldPath) -> Result<Option<Value>, BuildError> {
+        let staged = self.resource(site, name, at)?;
+        self.inputs.lacks_transformer |= staged.is_none();
+        Ok(staged)
+    }
+
+    fn is_unknown(&self, site: &Site<'_>, name: &str) -> bool {
+        join(site.folder, name).is_some_and(|path| self.artifact.is_unknown(&path))
+    }
+
+    fn lacks_file_of(&self, site: &Site<'_>, generator: &Value) -> bool {
+        let mut names =
+            ["files", "envs"].iter().flat_map(|key| overlay::items(&generator[key])).filter_map(Value::as_str);
+        names.any(|name| is_remote(name) || self.is_unknown(site, name.rsplit('=').next().unwrap_or(name)))
+    }
+
+    /// Stages the files that a patch, a replacement or a generator names.
+    fn stage_entry(&mut self, site: &Site<'_>, entry: &mut Value, at: &FieldPath) -> Result<(), BuildError> {
+        let Value::Object(fields) = entry else { return Err(site.fault(at, "kustomize takes only a map there")) };
+        for (written, mut value) in
+            std::mem::take(fields).into_iter().filter(|(key, value)| key.is_ascii() && !value.is_null())
+        {
+            let (key, at) = (written.to_ascii_lowercase(), at.join(path![&written]));
+            let mut stage = |name: &Value, at: &FieldPath| {
+                let name = name.as_str().unwrap_or_default();
+                let (own_key, name) = name
+                    .split_once('=')
+                    .filter(|_| key == "files")
+                    .unwrap_or((name.rsplit('/').next().unwrap_or(name), name));
+                // One wrong indent turns a literal into `key=file`.
+                let shown = if name.ends_with(own_key) { file_name(name) } else { HIDDEN };
+                let staged = self.editor_shown_as(shown, site, name, at)?;
+                Ok(if key == "files" {
+                    format!("{own_key}={}", staged.as_str().unwrap_or_default()).into()
+                } else {
+                    staged
+                })
+            };
+            match key.as_str() {
+                "path" | "env" if value != "" => value = stage(&value, &at)?,
+                "files" | "envs" => {
+                    let names = overlay::items(&value).iter().enumerate();
+                    value = names.map(|(index, name)| stage(name, &at.join(path![index]))).collect::<Result<_, _>>()?;
+                }
+                _ => {}
+            }
+            fields.insert(key, value);
+        }
+        Ok(())
+    }
+
+    /// A file or a folder. `None` for one that is not on this machine.
+    fn resource(&mut self, site: &Site<'_>, name: &str, at: &FieldPath) -> Result<Option<Value>, BuildError> {
+        let path = join(site.folder, name).filter(|_| !name.starts_with('/') && !name.is_empty());
+        match path.filter(|path| self.artifact.is_folder(path)) {
+            _ if self.is_unknown(site, name) && !is_remote(name) => {
+                self.omit(site, &format!("the files of {} that this checkout lacks", text::quoted(name)), name);
+                Ok(None)
+            }
+            Some(folder) => self.folder(site, &folder, name, at).map(|staged| Some(format!("../{staged}").into())),
+            None if is_remote(name) => {
+                // A URL can carry credentials.
+                let shown =
+                    file_name(name.split('?').next().unwrap_or_default()).rsplit('@').next().unwrap_or_default();
+                self.omit(site, &format!("the remote base {}", text::quoted(shown)), shown);
+                Ok(None)
+            }
+            None => self.copy(file_name(name), site, name, at).map(Some),
+        }
+    }
+
+    fn folder(&mut self, from: &Site<'_>, folder: &str, name: &str, at: &FieldPath) -> Result<String, BuildError> {
+        if let Some(staged) = self.folders.get(folder) {
+            return Ok(staged.clone());
+        }
+        let file = self.artifact.kustomization_in(folder);
+        let cause = || format!("the folder {} has no kustomization.yaml", text::quoted(name));
+        let file = file.ok_or_else(|| BuildError { quotes: Some(name.into()), ..from.fault(at, cause()) })?;
+        if from.depth >= MAX_DEPTH {
+            return Err(from.fault(at, format!("kustomizations are nested more than {MAX_DEPTH} deep")));
+        }
+        let staged = self.register(from, Some(file), at)?;
+        self.folders.insert(folder.to_owned(), staged.clone());
+        let site = Site { folder, file: Some(file), staged: self.root.join(&staged), depth: from.depth + 1 };
+        let fields = self.fields(&site, parse(self.source, file)?)?;
+        self.write(&site, fields).map(|()| staged)
+    }
+
+    fn editor(&mut self, site: &Site<'_>, name: &str, at: &FieldPath) -> Result<Value, BuildError> {
+        self.editor_shown_as(file_name(name), site, name, at)
+    }
+
+    fn editor_shown_as(&mut self, shown: &str, site: &Site<'_>, name: &str, at: &FieldPath) -> Result<Value, BuildError> {
+        if is_remote(name) || self.is_unknown(site, name) {
+            self.omit(site, "a file from elsewhere", "");
+            return Err(BuildError { is_doubtful: true, ..site.fault(at, "the file is not in this checkout") });
+        }
+        let staged = self.copy(shown, site, name, at)?;
+        self.inputs.editors.extend(self.inputs.files.last().cloned());
+        Ok(staged)
+    }
+
+    fn copy(&mut self, shown: &str, site: &Site<'_>, name: &str, at: &FieldPath) -> Result<Value, BuildError> {
+        let path = join(site.folder, name).filter(|_| !name.starts_with('/'));
+        let Some(file) = path.as_ref().and_then(|path| self.artifact.file(path)) else {
+            let near = path.as_ref().and_then(|path| self.artifact.near_miss(path));
+            let place = if path.is_some() { "not in the source" } else { "outside the source" };
+            let hint = near.map(|near| format!(", which has {}", text::quoted(&near))).unwrap_or_default();
+            let fault = site.fault(at, format!("{} is {place}{hint}", text::quoted(shown)));
+            return Err(BuildError { quotes: Some(shown.into()), ..fault });
+        };
+        yaml::ensure_size(self.source.size(file).unwrap_or_default()).map_err(|error| site.fault(at, error))?;
+        let mut content = Vec::new();
+        self.source.open(file).and_then(|mut it| it.read_to_end(&mut content)).map_err(|error| site.fault(at, error))?;
+        self.put(site, Some(file), &content, at)
+    }
+
+    fn put(&mut self, site: &Site<'_>, origin: Option<&Path>, content: &[u8], at: &FieldPath) -> Result<Value, BuildError> {
+        let name = self.register(site, origin, at)?;
+        fs::write(site.staged.join(&name), content).map_err(|error| site.fault(at, error))?;
+        Ok(name.into())
+    }
+
+    fn register(&mut self, site: &Site<'_>, file: Option<&Path>, at: &FieldPath) -> Result<String, BuildError> {
+        let number = self.inputs.files.len();
+        self.inputs.files.push(file.map(Path::to_owned).unwrap_or_default());
+        (number < MAX_FILES)
+            .then(|| staged_name(number))
+            .ok_or_else(|| site.fault(at, format!("it has over {MAX_FILES} files")))
+    }
+
+    fn write(&self, site: &Site<'_>, mut kustomization: Map<String, Value>) -> Result<(), BuildError> {
+        if self.is_lenient {
+            targets::give_to_patches(&mut kustomization, &site.staged);
+        }
+        let text = yaml::from_json(&Value::Object(kustomization));
+        fs::write(site.staged.join(KUSTOMIZATIONS[0]), text).map_err(|error| site.fault(&path![], error))
+    }
+
+    fn omit(&mut self, site: &Site<'_>, what: &str, name: &str) {
+        let folder = if site.folder.is_empty() { "." } else { site.folder };
+        let description = format!("{} in {}", text::printable(what), text::quoted(folder));
+        let omission = Omission { description, names: format!("{name} {folder}") };
+        if !self.inputs.omissions.contains(&omission) {
+            self.inputs.omissions.push(omission);
+        }
+    }
+}
+
+fn is_remote(name: &str) -> bool {
+    name.contains("://") || ["git@", "git::", "github.com/", "github.com:"].iter().any(|start| name.starts_with(start))
+}
+
+fn parse(source: &Source, file: &Path) -> Result<Map<String, Value>, BuildError> {
+    let fault =
+        |cause: String, line| BuildError { cause, file: Some(file.to_owned()), line, ..BuildError::default() };
+    let text = source.text(file).map_err(|error| fault(error.to_string(), None))?;
+    let line_of = |offset| Some(yaml::Cursor::new(&text).advance_to(offset).line);
+    match yaml::single(&text).map_err(|error| fault(error.cause, line_of(error.offset)))?.map(|root| root.to_json()) {
+        Some(Value::Object(fields)) => Ok(fields),
+        Some(_) => Err(fault("the kustomization is not a map".into(), None)),
+        None => Ok(Map::new()),
+    }
+}

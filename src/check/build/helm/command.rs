@@ -1,0 +1,77 @@
+//! Runs the user's own `helm template`.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::Path;
+
+use anyhow::{Context, anyhow, bail};
+use serde_json::Value;
+
+use crate::check::build::external::Program;
+use crate::model::Version;
+use crate::yaml;
+
+/// Helm fetches what a chart's schema refers to. A template cannot read them.
+const NETWORK_VARIABLES: [&str; 5] = ["HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR"];
+
+#[derive(Clone)]
+pub struct HelmTemplate<'a> {
+    pub chart: &'a Path,
+    pub release: &'a str,
+    pub namespace: &'a str,
+    pub version: Version,
+    pub api_versions: Vec<String>,
+    pub validates_schema: bool,
+    pub values: &'a Value,
+}
+
+/// The errors may quote any value, so they are never printed as they are.
+pub enum RenderResult {
+    Rendered(String),
+    SchemaRefused(String),
+    Failed(String),
+}
+
+/// Fails unless `helm` runs and can load the chart, so that a later failure is the values' doing.
+pub fn probe(chart: &Path) -> anyhow::Result<()> {
+    run(&["show".into(), "chart".into(), chart.into()], "")?.map(drop).map_err(|cause| anyhow!("helm says: {cause}"))
+}
+
+impl HelmTemplate<'_> {
+    pub fn run(&self) -> anyhow::Result<RenderResult> {
+        let mut args: Vec<OsString> = vec!["template".into(), self.release.into(), self.chart.into()];
+        // Values may come from Secrets, so they go through a pipe and touch neither disk nor the command line.
+        args.extend(["--include-crds", "--skip-tests", "--values=-"].map(OsString::from));
+        args.push(format!("--namespace={}", self.namespace).into());
+        // Any patch release will do, so the version passes a chart's lower bound on it.
+        args.push(format!("--kube-version={}.99", self.version).into());
+        args.extend(self.api_versions.iter().map(|version| format!("--api-versions={version}").into()));
+        args.extend((!self.validates_schema).then(|| "--skip-schema-validation".into()));
+        Ok(match run(&args, &yaml::from_json(self.values))? {
+            Ok(manifests) => RenderResult::Rendered(manifests),
+            // A template's own error can say anything, but never comes first.
+            Err(error) if error.starts_with("unknown flag") => bail!("helm says: {error}"),
+            Err(error) if error.starts_with("values don't meet the specifications") => {
+                RenderResult::SchemaRefused(error)
+            }
+            Err(error) => RenderResult::Failed(error),
+        })
+    }
+}
+
+/// Standard output, or Helm's error message.
+fn run(args: &[OsString], input: &str) -> anyhow::Result<Result<String, String>> {
+    let helm = Program::find("helm", &env::var_os("PATH").unwrap_or_default());
+    let mut helm = helm.context("it needs `helm` on PATH, and there is none")?;
+    helm.variables = &NETWORK_VARIABLES;
+    let ended = helm.run(args, input).context("cannot run `helm`")?;
+    if ended.status.success() {
+        return Ok(Ok(ended.output));
+    }
+    let stderr = &ended.errors;
+    // Warnings come first, and may quote values.
+    let Some(error) = stderr.strip_prefix("Error: ").or_else(|| Some(stderr.split_once("\nError: ")?.1)) else {
+        bail!("cannot run `helm`: {}", ended.without_message())
+    };
+    Ok(Err(error.split("Use --debug").next().unwrap_or_default().trim().to_owned()))
+}

@@ -1,0 +1,39 @@
+//! The values files that a kustomization names. Each joins the objects as a manifest, so that findings can point into it.
+
+use std::path::Path;
+
+use crate::catalogue::generated_key;
+use crate::check::objects::installs::references::{is_kustomization, items, text, values_sources};
+use crate::check::objects::{FileOrigin, InputFile, Manifest, Objects};
+use crate::check::source::Source;
+use crate::model::{Custom, Kind};
+use crate::yaml;
+
+pub fn add(source: &Source, objects: &mut Objects) {
+    let (wanted, mut names) = (values_sources(objects), Vec::new());
+    for (index, tree) in objects.trees(|_, manifest| is_kustomization(manifest)) {
+        let generators = items(&tree["configMapGenerator"]).map(|(_, generator)| generator);
+        let generators = generators.filter(|generator| wanted.contains(&(Kind::ConfigMap, text(&generator["name"]))));
+        let files = generators.flat_map(|generator| items(&generator["files"])).map(|(_, it)| generated_key(text(it)).1);
+        let of_charts = items(&tree["helmCharts"]).filter_map(|(_, chart)| chart["valuesFile"].as_str());
+        names.extend(files.chain(of_charts).map(|name| (index, name.to_owned())));
+    }
+    names.sort_unstable();
+    names.dedup();
+    for (kustomization, name) in names {
+        let Some(file) = read(source, objects.file_of(kustomization), &name) else { continue };
+        objects.values_files.insert((kustomization, name), objects.manifests.len());
+        objects.manifests.push(Manifest::of(Custom::default().into(), objects.files.len(), 1));
+        objects.files.push(file);
+    }
+}
+
+/// Like kustomize, it reads no file outside the kustomization's folder. One that SOPS has encrypted is of no use.
+fn read(source: &Source, kustomization: &InputFile, name: &str) -> Option<InputFile> {
+    let folder = Some(&kustomization.folder).filter(|folder| folder.is_absolute())?;
+    let real = source.real(&folder.join(name)).ok()?;
+    let shown = Path::new(&kustomization.name).with_file_name(real.strip_prefix(folder).ok()?);
+    let text = source.regular_text(&real)?;
+    let is_encrypted = yaml::single(&text).ok()?.is_some_and(|root| root.entry("sops").is_some());
+    (!is_encrypted).then(|| InputFile::new(&shown.to_string_lossy(), text, FileOrigin::Named))
+}

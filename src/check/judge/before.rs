@@ -1,0 +1,90 @@
+//! What the cluster has before the input is applied.
+
+use std::collections::{HashMap, HashSet};
+
+use serde_json::Value;
+
+use crate::check::objects::Objects;
+use crate::check::objects::open_names::is_open;
+use crate::model::{Kind, Object, ObjectRef};
+use crate::view::{Query, Store, View};
+
+/// The kinds whose updates are judged.
+const COMPARED: [Kind; 5] =
+    [Kind::StorageClass, Kind::PersistentVolumeClaim, Kind::PersistentVolume, Kind::StatefulSet, Kind::HelmRelease];
+
+pub enum Before {
+    /// The input is a part of a cluster, which may have anything.
+    Unknown,
+    /// The input is all of the cluster.
+    Nothing,
+    Stored(Box<Stored>),
+}
+
+pub struct Stored {
+    pub store: Store,
+    /// Those that the input updates.
+    pub(super) updated: HashMap<ObjectRef, StoredObject>,
+    /// Those that go when the input is applied.
+    pub(super) removed: HashSet<ObjectRef>,
+    pub names: StoredNames,
+    /// Files seldom hold the namespaces and CRDs that their objects need.
+    pub(super) is_from_files: bool,
+}
+
+/// With all its fields.
+pub(super) struct StoredObject {
+    pub object: Object,
+    pub json: Value,
+}
+
+/// The namespaces in which the kinds and names of the input are stored.
+pub struct StoredNames(HashMap<(Kind, String), HashSet<String>>);
+
+impl Before {
+    pub fn stored(&self) -> Option<&Stored> {
+        if let Self::Stored(stored) = self { Some(stored) } else { None }
+    }
+
+    /// Whether the cluster has an object of this kind and name.
+    pub(super) fn has(&self, object: &Object) -> bool {
+        self.stored().is_some_and(|stored| !stored.store.ask(&Query::key_of(object)).objects().is_empty())
+    }
+}
+
+impl Stored {
+    /// For stored objects that are an earlier version of the same files: what the input no longer has is removed.
+    /// An object that may be in a file that was not read, or in a namespace that is left open, is not.
+    pub fn replaced_by(self, after: &Objects) -> Self {
+        let mut names = StoredNames::wanted_by(after);
+        after.manifests.iter().for_each(|manifest| names.note(&manifest.object));
+        let kinds = Kind::ALL.iter().filter(|kind| !after.coverage.hides(**kind));
+        let all = kinds.flat_map(|kind| Vec::from_iter(self.store.all(*kind).objects().iter().map(Object::reference)));
+        Self { removed: all.filter(|id| !names.has(id.kind, &id.namespace, &id.name)).collect(), ..self }
+    }
+}
+
+impl StoredNames {
+    pub(super) fn wanted_by(input: &Objects) -> Self {
+        let objects = input.manifests.iter().map(|manifest| &manifest.object);
+        Self(objects.map(|object| ((object.kind, object.meta().name.clone()), HashSet::new())).collect())
+    }
+
+    pub(super) fn note(&mut self, stored: &Object) {
+        if let Some(namespaces) = self.0.get_mut(&(stored.kind, stored.meta().name.clone())) {
+            namespaces.insert(stored.meta().namespace.clone());
+        }
+    }
+
+    /// An open namespace stands for any.
+    pub fn has(&self, kind: Kind, namespace: &str, name: &str) -> bool {
+        let matches = |own: &String| own == namespace || is_open(own) || is_open(namespace);
+        self.0.get(&(kind, name.to_owned())).is_some_and(|namespaces| namespaces.iter().any(matches))
+    }
+}
+
+/// The objects whose stored versions are needed in full.
+pub(super) fn compared(input: &Objects) -> HashSet<ObjectRef> {
+    let objects = input.manifests.iter().map(|manifest| &manifest.object);
+    objects.filter(|object| COMPARED.contains(&object.kind)).map(Object::reference).collect()
+}

@@ -1,0 +1,133 @@
+//! What the charts, operators and generators of the input will make, as far as the catalogue tells.
+
+mod provisioners;
+mod unrendered;
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use self::provisioners::Provisioners;
+use self::unrendered::Unrendered;
+use super::before::Before;
+use crate::catalogue::{BringsCrds, CONVENTIONS, Catalogue, Made, Template, Written};
+use crate::check::objects::installs::{self, Declared};
+use crate::check::objects::{Completeness, Manifest, Objects};
+use crate::model::{Body, Class, Custom, Install, Kind, Object};
+use crate::rules::{self, Context, Finding, Rule, Trait};
+use crate::view::{Lookup, Store};
+
+#[derive(Default)]
+pub struct Predicted {
+    /// Each is placed at the document that asks for it.
+    pub manifests: Vec<Manifest>,
+    /// Of the API groups that rules ask for, those whose CRDs a chart brings.
+    pub crd_groups: Vec<&'static str>,
+    /// The operators' resources, with the fields that the rules read.
+    pub resources: HashMap<usize, Object>,
+    pub notes: Vec<String>,
+    /// By the manifest that asks for them, the installs whose values the rules do not see in that manifest's object.
+    apart: HashMap<usize, Vec<Declared>>,
+    provisioners: Provisioners,
+    unrendered: Unrendered,
+}
+
+impl Predicted {
+    pub fn of(objects: &Objects, before: &Before, catalogue: &Catalogue) -> Self {
+        let (mut all, nothing) = (Self::default(), Store::default());
+        let declared = installs::all(objects, &Lookup::new(before.stored().map_or(&nothing, |stored| &stored.store)));
+        let known = |install: &Install<'_>| catalogue.makers.chart(install.chart.name.as_ref()?);
+        let local = || declared.iter().filter(|it| !it.install.is_remote);
+        let names: HashSet<_> = local().filter_map(|it| it.install.chart.name.as_deref()).collect();
+        let groups = CONVENTIONS.switched_kinds.iter().filter_map(|kind| Some(kind.crd.split_once('.')?.1));
+        let is_brought = |group: &&str| names.iter().any(|name| catalogue.makers.brings_crds(name, group) == BringsCrds::Yes);
+        all.crd_groups = groups.filter(is_brought).collect();
+
+        let entries: HashSet<_> = local().filter_map(|it| Some(&known(&it.install)?.name)).collect();
+        let fill = |templates: &[Template], written: &Written<'_>| -> Vec<Made> {
+            let own = templates.iter().filter(|it| it.unless_chart.as_ref().is_none_or(|other| !entries.contains(other)));
+            own.flat_map(|template| template.fill(written)).collect()
+        };
+        let rendered: HashSet<_> =
+            (0..objects.manifests.len()).filter_map(|index| Some(objects.rendering_of(index)?.release)).collect();
+        for Declared { owner, install } in local() {
+            let (chart, manifest, mut made) = (known(install), &objects.manifests[*owner], Vec::new());
+            if let Some(chart) = chart {
+                let written = chart.values(install, install.chart.versions.as_deref());
+                all.provisioners.0.extend(chart.provisioner(&written));
+                made = fill(&chart.makes, &written);
+            }
+            if !rendered.contains(owner) {
+                let (hinted, note) = all.unrendered.add(install, chart, &manifest.object, before, catalogue);
+                made.extend(hinted.into_iter().map(Made::named));
+                all.notes.extend(note);
+                all.add(manifest, made, before);
+            }
+        }
+
+        let resource = |it: &Manifest| it.object.as_a().and_then(|it: &Custom| catalogue.makers.resource(&it.group, &it.kind));
+        let mut trees = objects.trees(|index, it| objects.rendering_of(index).is_none() && resource(it).is_some());
+        for (index, manifest) in objects.manifests.iter().enumerate().filter(|(_, it)| it.object.kind == Kind::Custom) {
+            let mut object = manifest.object.clone();
+            if let (Some(tree), Some(resource), Body::Custom(custom)) = (trees.remove(&index), resource(manifest), &mut object.body) {
+                Arc::make_mut(custom).tree = tree;
+                all.add(manifest, fill(&resource.makes, &Written::resource(custom)), before);
+                all.resources.insert(index, object);
+            }
+        }
+        for it in declared {
+            let owner = &objects.manifests[it.owner];
+            if owner.object.kind != Kind::HelmRelease || owner.completeness == Completeness::Patch || !it.is_inline() {
+                all.apart.entry(it.owner).or_default().push(it);
+            }
+        }
+        // Elsewhere, or with a Deployment of its own, the same provisioner may run under a second name.
+        let is_provisioner = |it: &Object| Kind::WORKLOADS.contains(&it.kind) && it.meta().name.contains("provisioner");
+        if !matches!(before, Before::Nothing) || objects.manifests.iter().any(|manifest| is_provisioner(&manifest.object)) {
+            all.provisioners.0.clear();
+        }
+        all
+    }
+
+    /// Of several objects of one name, the first counts, or one that some version of the chart makes the default.
+    fn add(&mut self, owner: &Manifest, mut made: Vec<Made>, before: &Before) {
+        let mut seen = HashSet::new();
+        let may_be_default = |made: &Made| !made.fits_version && made.object.as_a().is_some_and(Class::is_default);
+        made.sort_by_key(|made| !may_be_default(made));
+        for made in made {
+            let (is_exact, mut object) = (made.is_exact && !may_be_default(&made), made.object);
+            // The charts of a part may be for several clusters, each with a default class of its own.
+            if matches!(before, Before::Unknown) {
+                object.meta_mut().annotations.clear();
+            }
+            // The stored object is what this very chart version made. Only its keys follow the input at once.
+            let is_stored = !matches!(object.kind, Kind::Secret | Kind::ConfigMap) && before.has(&object);
+            if !is_stored && seen.insert(object.reference()) {
+                let completeness = if is_exact { owner.completeness } else { Completeness::Unclear };
+                self.manifests.push(Manifest { completeness, ..Manifest::of(object, owner.file, owner.document) });
+            }
+        }
+    }
+
+    /// Whether the manifest installs a chart in another cluster.
+    pub fn is_remote(&self, owner: usize) -> bool {
+        self.apart.get(&owner).into_iter().flatten().any(|declared| declared.install.is_remote)
+    }
+
+    /// The manifest's own findings and those on its installs, each with its subject and the manifest that it is on.
+    pub fn findings(&self, objects: &Objects, owner: usize, mut own: Vec<Finding>, cx: &Context<'_>) -> Vec<(usize, Finding)> {
+        let manifest = &objects.manifests[owner];
+        if let Some(class) = manifest.object.as_a() {
+            self.provisioners.check(class, cx.catalogue, &mut own);
+        }
+        own.iter_mut().for_each(|finding| self.unrendered.soften(finding));
+        let applies = |rule: &Rule| manifest.completeness != Completeness::Patch || rule.has(Trait::AppliesToFragment);
+        let mut placed = Vec::new();
+        for declared in self.apart.get(&owner).into_iter().flatten() {
+            let findings = rules::evaluate_install(applies, &declared.install, cx);
+            let fields: HashSet<_> = findings.iter().map(|finding| (finding.rule.id, &finding.path)).collect();
+            own.retain(|finding| !fields.contains(&(finding.rule.id, &finding.path)));
+            placed.extend(findings.into_iter().filter_map(|finding| declared.place(finding, objects)));
+        }
+        own.into_iter().map(|finding| (owner, finding.on(&manifest.object))).chain(placed).collect()
+    }
+}

@@ -1,0 +1,119 @@
+//! What a release may make beyond what the catalogue says of its chart.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use crate::catalogue::{CONVENTIONS, Catalogue, Maker};
+use crate::check::judge::before::Before;
+use crate::model::{Install, Kind, Object, Severity, text};
+use crate::rules::{Finding, Trait};
+
+/// The kinds that other objects rely on, and that no namespace confines.
+const KINDS: [Kind; 3] = [Kind::StorageClass, Kind::CSIDriver, Kind::VolumeSnapshotClass];
+/// A placeholder, which stands for any name.
+const ANY_NAME: &str = "${any}";
+
+/// The names of the releases that are not rendered, and that could make a default class for all that we know.
+#[derive(Default)]
+pub struct Unrendered(BTreeSet<String>);
+
+impl Unrendered {
+    /// Gives the objects of which the release shows a sign, and a note if not even their names are known.
+    pub fn add(
+        &mut self,
+        install: &Install<'_>,
+        chart: Option<&Maker>,
+        owner: &Object,
+        before: &Before,
+        catalogue: &Catalogue,
+    ) -> (Vec<Object>, Option<String>) {
+        let (values, has_classes) = (&install.values.merged, chart.is_some_and(Maker::has_classes));
+        let mut hinted = in_manifests(values);
+        if !has_classes {
+            hinted.extend(in_settings(install));
+        }
+        // The cluster already has what a stored release makes by default.
+        if !before.has(owner) {
+            let name = install.chart.name.iter().filter(|_| chart.is_none());
+            hinted.extend(name.flat_map(|name| by_chart_name(name, values, catalogue)));
+            if chart.is_none() || has_classes || !install.values.unseen.is_empty() {
+                self.0.insert(install.owner.name.clone());
+            }
+        }
+        let is_unnamed = |object: &Object| text::is_placeholder(&object.meta().name);
+        hinted.retain(|object| !(matches!(before, Before::Unknown) && is_unnamed(object)));
+        let note = hinted.iter().any(is_unnamed).then(|| {
+            let name = text::quoted(&install.owner.name);
+            let advice = if owner.kind == Kind::HelmRelease { " Render it with --chart." } else { "" };
+            format!("The release {name} may make classes or drivers that we cannot see, so none is reported as missing.{advice}")
+        });
+        (hinted, note)
+    }
+
+    /// Only a rendered chart proves that it makes no default class.
+    pub fn soften(&self, finding: &mut Finding) {
+        let is_denied = finding.rule.has(Trait::EndsWithDefault) && finding.severity == Severity::Deny;
+        if let Some(release) = self.0.first().filter(|_| is_denied) {
+            finding.severity = Severity::Warn;
+            finding.message += &format!(" The release {} was not rendered, and may bring one.", text::quoted(release));
+        }
+    }
+}
+
+/// The manifests in the values, as under `extraObjects`. Of each, only the name is known, or not even that.
+fn in_manifests(values: &Value) -> Vec<Object> {
+    let mut found = Vec::new();
+    walk("", values, &mut |_, value| {
+        for kind in KINDS {
+            if value["kind"] == kind.name() && value.get("apiVersion").is_some() {
+                found.push(named(kind, &value["metadata"]));
+            } else if value.as_str().is_some_and(|text| text.lines().any(|line| names_kind(line, kind))) {
+                found.push(Object::named(kind, ANY_NAME));
+            }
+        }
+    });
+    found
+}
+
+/// The classes that the values or the post-renderers speak of, for a chart whose classes we do not know.
+fn in_settings(install: &Install<'_>) -> Vec<Object> {
+    let mut found = Vec::from_iter(install.may_patch_classes.then(|| Object::named(Kind::StorageClass, ANY_NAME)));
+    walk("", &install.values.merged, &mut |key, value| {
+        // A text under such a key names a class that is used.
+        let is_section = value.as_object().is_some_and(|section| !section.is_empty());
+        let is_on = *value == true || (is_section && value["create"] != false && value["enabled"] != false);
+        if is_on && text::folded(key).trim_end_matches("es").ends_with("storageclass") {
+            found.push(named(Kind::StorageClass, value));
+        }
+    });
+    found
+}
+
+/// What a chart that has no entry may make by default, if it or a subchart has the name of a storage system.
+fn by_chart_name(chart: &str, values: &Value, catalogue: &Catalogue) -> Vec<Object> {
+    let mut sections = values.as_object().into_iter().flatten().filter(|(_, it)| it["enabled"] != false);
+    let product = chart.trim_end_matches("-operator").trim_end_matches("-cluster");
+    let is_storage = sections.any(|(key, _)| catalogue.makers.chart(key).is_some_and(Maker::has_classes))
+        || chart.split('-').any(|word| CONVENTIONS.storage_chart_words.iter().any(|own| own == word))
+        || catalogue.drivers().any(|driver| driver.name.split(['.', '-', '/']).any(|word| word == product));
+    KINDS.into_iter().filter(|_| is_storage).map(|kind| Object::named(kind, ANY_NAME)).collect()
+}
+
+fn named(kind: Kind, section: &Value) -> Object {
+    Object::named(kind, section["name"].as_str().filter(|name| !name.is_empty()).unwrap_or(ANY_NAME))
+}
+
+fn names_kind(line: &str, kind: Kind) -> bool {
+    line.trim_start().strip_prefix("kind:").is_some_and(|rest| rest.trim().trim_matches(['"', '\'']) == kind.name())
+}
+
+/// Visits each value with its key, or with that of the list that holds it.
+fn walk(key: &str, value: &Value, visit: &mut dyn FnMut(&str, &Value)) {
+    visit(key, value);
+    match value {
+        Value::Object(map) => map.iter().for_each(|(key, value)| walk(key, value, visit)),
+        Value::Array(items) => items.iter().for_each(|item| walk(key, item, visit)),
+        _ => {}
+    }
+}

@@ -1,0 +1,119 @@
+//! What was read, and what was not. A file that was not read hides only the kinds that it could hold.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
+
+use crate::model::Kind;
+use crate::model::text::{self, counted};
+use crate::output::Failure;
+
+#[derive(Default)]
+pub struct Coverage {
+    pub files: usize,
+    pub objects: usize,
+    pub failures: Vec<Failure>,
+    pub notes: Vec<String>,
+    skipped: BTreeMap<Skip, usize>,
+    /// The files that were not read, by the kinds that they could hold. `None` stands for any.
+    unread: BTreeMap<Option<BTreeSet<Kind>>, BTreeSet<String>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Skip {
+    Template,
+    NoObject,
+    BrokenOther,
+    OtherFormat,
+}
+
+impl Coverage {
+    /// A template or a file that does not parse, or without `text`, one that could not be opened.
+    pub fn add_unread(&mut self, file: &str, text: Option<&str>) {
+        self.unread.entry(text.and_then(kinds_in)).or_default().insert(file.into());
+    }
+
+    pub fn skip(&mut self, reason: Skip) {
+        *self.skipped.entry(reason).or_default() += 1;
+    }
+
+    pub fn skip_template(&mut self, file: &str, text: &str) {
+        self.add_unread(file, Some(text));
+        self.skip(Skip::Template);
+    }
+
+    pub fn fail(&mut self, file: &str, cause: &dyn Display) {
+        self.add_unread(file, None);
+        self.failures.push(Failure { file: file.into(), position: None, cause: cause.to_string() });
+    }
+
+    /// Takes on what could not be read of the stored objects.
+    pub fn append_unread(&mut self, stored: Self) {
+        self.failures.extend(stored.failures);
+        self.notes.extend(stored.notes);
+        for (kinds, files) in stored.unread {
+            self.unread.entry(kinds).or_default().extend(files);
+        }
+    }
+
+    pub fn hides(&self, kind: Kind) -> bool {
+        self.unread.keys().any(|kinds| kinds.as_ref().is_none_or(|kinds| kinds.contains(&kind)))
+    }
+
+    pub fn skipped_note(&self) -> Option<String> {
+        let reasons = self.skipped.iter().map(|(reason, count)| match reason {
+            Skip::Template => counted(*count, "unrendered template"),
+            Skip::NoObject => format!("{count} with no Kubernetes object"),
+            Skip::BrokenOther => format!("{count} named above"),
+            Skip::OtherFormat => format!("{count} not named .yaml, .yml or .json"),
+        });
+        let files = counted(self.skipped.values().sum(), "file");
+        (!self.skipped.is_empty()).then(|| format!("Skipped {files}: {}.", reasons.collect::<Vec<_>>().join(", ")))
+    }
+
+    pub fn unread_notes(&self) -> impl Iterator<Item = String> {
+        self.unread.iter().filter_map(|(kinds, files)| {
+            let files = files.iter().map(|file| text::printable(file)).collect::<Vec<_>>().join(", ");
+            let subject = match kinds {
+                None => "Nothing".into(),
+                Some(kinds) if kinds.is_empty() => return None,
+                Some(kinds) => format!("No {}", kinds.iter().map(|kind| kind.name()).collect::<Vec<_>>().join(" or ")),
+            };
+            Some(format!("{subject} is reported as missing, as it may be in what was not read: {files}."))
+        })
+    }
+}
+
+/// `None` if the text does not tell.
+fn kinds_in(text: &str) -> Option<BTreeSet<Kind>> {
+    let mut names = Vec::new();
+    for document in text.split("\n---") {
+        let all: Vec<_> = document.lines().flat_map(kind_fields).collect();
+        if all.is_empty()
+            && ["include", "template ", "toYaml", "tpl", "apiVersion"].iter().any(|word| document.contains(word))
+        {
+            return None;
+        }
+        // One that lies deeper is a reference to another object, unless this is a list of objects.
+        let top = all.iter().map(|(indent, _)| *indent).min();
+        let is_list = all.iter().any(|(_, name)| name.ends_with("List"));
+        names.extend(all.iter().filter(|(indent, _)| is_list || Some(*indent) == top).map(|(_, name)| *name));
+    }
+    let is_plain = |name: &&str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric());
+    let may_give = |name: &str, kind: Kind| {
+        name.eq_ignore_ascii_case(kind.name())
+            || (kind == Kind::Secret && (name.ends_with("Secret") || name == "Certificate"))
+    };
+    let kinds = Kind::ALL.iter().copied().filter(|kind| names.iter().any(|name| may_give(name, *kind)));
+    (!names.is_empty() && names.iter().all(is_plain)).then(|| kinds.collect())
+}
+
+/// The value of each `kind` key on a line of YAML or JSON, with the line's indent.
+fn kind_fields(line: &str) -> impl Iterator<Item = (usize, &str)> {
+    let indent = line.len() - line.trim_start().len();
+    line.split('#').next().unwrap_or_default().split(',').filter_map(move |field| {
+        let field = field.trim_start_matches([' ', '\t', '-', '{', '[', '"', '\'']);
+        let value = field.strip_prefix("kind")?.trim_start_matches(['"', '\'', ' ']).strip_prefix(':')?;
+        Some((indent, value.trim_matches(|c: char| c.is_whitespace() || "\"'}]".contains(c))))
+    })
+}
+

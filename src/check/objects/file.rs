@@ -1,0 +1,66 @@
+//! A text that objects were read from, and where it came from.
+
+use std::path::PathBuf;
+
+use crate::model::ObjectRef;
+use crate::rules::disclosure::PublicText;
+
+pub struct InputFile {
+    pub name: String,
+    pub text: String,
+    pub folder: PathBuf,
+    /// The file that `--fix` may write, without symbolic links.
+    pub editable: Option<PathBuf>,
+    pub file_use: FileUse,
+    /// It was found beside a kustomization that leaves it out, so it is probably never applied.
+    pub is_unlisted: bool,
+    pub origin: FileOrigin,
+}
+
+pub enum FileOrigin {
+    /// A file that the command line or a kustomization names.
+    Named,
+    /// A file in a folder, which may be anything.
+    Found,
+    /// Another program's output, which is empty when that program has failed.
+    Piped,
+    /// One object, as kustomize has built it.
+    Built(BuiltBy),
+    Rendered(Rendering),
+}
+
+pub struct BuiltBy {
+    /// What applies the object.
+    pub unit: ObjectRef,
+    /// Which of that one's objects it is.
+    pub position: usize,
+}
+
+pub struct Rendering {
+    /// The index of the HelmRelease.
+    pub release: usize,
+    pub public: PublicText,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FileUse {
+    /// A kustomization names it as a patch.
+    Patch,
+    /// It lies among patches, so an incomplete object in it is one.
+    LikelyPatch,
+    /// A kustomization names it as a resource.
+    Resource,
+    Unknown,
+}
+
+impl InputFile {
+    pub fn new(name: &str, text: String, origin: FileOrigin) -> Self {
+        let file_use = if matches!(origin, FileOrigin::Built(_)) { FileUse::Resource } else { FileUse::Unknown };
+        Self { name: name.into(), text, folder: PathBuf::new(), editable: None, file_use, is_unlisted: false, origin }
+    }
+
+    /// Whether a person wrote it, so that a kustomization may still change its objects.
+    pub fn is_written(&self) -> bool {
+        !matches!(self.origin, FileOrigin::Built(_) | FileOrigin::Rendered(_))
+    }
+}

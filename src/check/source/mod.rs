@@ -1,0 +1,126 @@
+//! The first stage: the one way in which `check` reads the user's files.
+
+mod disk;
+mod exclude;
+
+use std::io::{self, Read};
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, ensure};
+
+pub use self::exclude::Exclude;
+use crate::yaml;
+
+/// The path that stands for standard input.
+pub const STDIN: &str = "-";
+
+/// A tree of files. The default is this machine's.
+#[derive(Clone)]
+pub struct Source(pub Arc<dyn Files>);
+
+/// What a [`Source`] is made of. All but `walk` follow symbolic links.
+pub trait Files: Send + Sync {
+    fn open(&self, file: &Path) -> io::Result<Box<dyn Read>>;
+
+    fn entry(&self, path: &Path) -> Option<Entry>;
+
+    /// The absolute path, without symbolic links.
+    fn real(&self, path: &Path) -> io::Result<PathBuf>;
+
+    /// All that is below the folder and that `is_wanted`, by name, with each folder before its content.
+    fn walk(&self, folder: &Path, follows_links: bool, is_wanted: &mut dyn FnMut(&Path) -> bool) -> Vec<Walked>;
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Entry {
+    /// With its size.
+    File(u64),
+    Folder,
+    /// A pipe, a device, or a link that leads nowhere.
+    Other,
+}
+
+pub struct Walked {
+    pub path: PathBuf,
+    pub is_link: bool,
+    /// Whether it is a regular file, or why it cannot be read.
+    pub is_file: Result<bool, Unreadable>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Unreadable {
+    #[error("a link leads back to a folder above it")]
+    Loop,
+    #[error(transparent)]
+    Io(io::Error),
+}
+
+impl Default for Source {
+    fn default() -> Self {
+        Self(Arc::new(disk::Disk))
+    }
+}
+
+impl Deref for Source {
+    type Target = dyn Files;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.0
+    }
+}
+
+impl Source {
+    pub fn text(&self, file: &Path) -> anyhow::Result<String> {
+        yaml::ensure_size(self.size(file).unwrap_or_default())?;
+        yaml::read_text(self.open(file)?)
+    }
+
+    /// For a file that nobody named to us, which may be a pipe that never ends.
+    pub fn regular_text(&self, file: &Path) -> Option<String> {
+        self.is_file(file).then(|| self.text(file).ok())?
+    }
+
+    pub fn size(&self, file: &Path) -> Option<u64> {
+        if let Entry::File(size) = self.entry(file)? { Some(size) } else { None }
+    }
+
+    pub fn is_file(&self, path: &Path) -> bool {
+        self.size(path).is_some()
+    }
+
+    pub fn is_folder(&self, path: &Path) -> bool {
+        self.entry(path) == Some(Entry::Folder)
+    }
+
+    pub fn real_folder(&self, path: &Path) -> anyhow::Result<PathBuf> {
+        let real = self.real(path).with_context(|| path.display().to_string())?;
+        ensure!(self.is_folder(&real), "{} is not a folder", path.display());
+        Ok(real)
+    }
+
+    pub fn current_folder(&self) -> PathBuf {
+        self.real(Path::new(".")).unwrap_or_default()
+    }
+
+    /// A real path from the current folder, where it is below that.
+    pub fn shown(&self, path: &Path) -> String {
+        path.strip_prefix(self.current_folder()).unwrap_or(path).to_string_lossy().into_owned()
+    }
+
+    pub fn git_root<'p>(&self, folder: &'p Path) -> Option<&'p Path> {
+        folder.ancestors().find(|above| self.entry(&above.join(".git")).is_some())
+    }
+
+    /// The paths in a `.gitmodules` file.
+    pub fn submodules(&self, file: &Path) -> Vec<String> {
+        let text = self.regular_text(file).unwrap_or_default();
+        let paths = text.lines().filter_map(|line| line.split_once('=')).filter(|(key, _)| key.trim() == "path");
+        paths.map(|(_, path)| path.trim().trim_matches('"').to_owned()).collect()
+    }
+}
+
+pub fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
