@@ -33,7 +33,7 @@ impl Auditor {
         Self { connection, config, interval, status, ledger: Ledger::default(), api_versions: HashMap::new() }
     }
 
-    /// Returns only if there is no cluster to reach at the start, which waiting would not mend.
+    /// Returns only if there is no cluster to reach at the start, which waiting would not fix.
     pub async fn run(mut self) -> anyhow::Result<()> {
         self.connection.connect().await?;
         loop {

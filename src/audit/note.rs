@@ -25,10 +25,10 @@ impl Note {
         let root = if *object == problem.subject { String::new() } else { format!("Blocked by {}: ", problem.subject) };
         let scope =
             if object.namespace.is_empty() { String::new() } else { format!(" -n {}", shell(&object.namespace)) };
-        let commands = problem.remedy.commands.iter().chain(blocked.into_iter().flat_map(|blocked| &blocked.commands));
+        let commands = problem.fix.commands.iter().chain(blocked.into_iter().flat_map(|blocked| &blocked.commands));
         let commands: Vec<_> = commands.map(|command| format!(" `{command}`")).collect();
         // It keeps its lines, as some are YAML.
-        let advice = shown(&problem.remedy.advice).lines().map(printable).collect::<Vec<_>>().join("\n");
+        let advice = shown(&problem.fix.summary).lines().map(printable).collect::<Vec<_>>().join("\n");
         let doctor = format!("`storage-gate doctor{scope}`");
         // These belong to no namespace, and their errors are about some tenant's pod or PVC.
         let evidence =

@@ -32,8 +32,8 @@ impl Notice {
     pub fn new(object: &ObjectRef, problem: &Problem, blocked: Option<&Blocked>, objects: &Objects<'_>) -> Self {
         let (note, uid) = (Note::new(object, problem, blocked, &objects.private_names), objects.uid(object));
         let (rule, subject) = (problem.rule.id, &problem.subject);
-        let field = if object == subject { &*problem.path } else { "" };
-        let id = Hash::of([rule, object.kind.group(), object.kind.name(), &object.namespace, &object.name, field]);
+        let field = if object == subject { problem.path.to_string() } else { String::new() };
+        let id = Hash::of([rule, object.kind.group(), object.kind.name(), &object.namespace, &object.name, &field]);
         let severity = if problem.severity == Severity::Deny { "deny" } else { "warn" };
         Self {
             object: object.clone(),
@@ -53,8 +53,8 @@ impl Notice {
         let message = "It waits for an object in another namespace, which is not ready.";
         let advice =
             "Ask the owner of that namespace, or an administrator. `storage-gate doctor` shows them the cause.";
-        let problem = Problem::error(&blocked_by_other_namespace::RULE, object, message).fix(advice, []);
-        Self { cause: None, ..Self::new(object, &Problem { severity, ..problem }, None, objects) }
+        let problem = Problem::new(&blocked_by_other_namespace::RULE, severity, object, message).fix(advice, []);
+        Self { cause: None, ..Self::new(object, &problem, None, objects) }
     }
 
     pub fn is_root(&self) -> bool {

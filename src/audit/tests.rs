@@ -13,16 +13,21 @@ use crate::cluster::events::MAX_NOTE_BYTES;
 use crate::doctor::{self, Blocked, Facts, Problem};
 use crate::engine::Config;
 use crate::model::{Kind, ObjectRef, Severity, Version};
-use crate::rules::Command;
 use crate::rules::stuck::{claim_pending, provisioning_failed};
+use crate::rules::{Command, Finding};
 
 fn claim(name: &str) -> ObjectRef {
     ObjectRef::new(Kind::PersistentVolumeClaim, "shop", name)
 }
 
 fn failed(name: &str) -> Problem {
-    Problem::error(&provisioning_failed::RULE, &claim(name), "It failed.")
+    Problem::new(&provisioning_failed::RULE, Severity::Deny, &claim(name), "It failed.")
         .fix("Look:", [Command::kubectl(["get", "pvc"])])
+}
+
+fn changed(mut problem: Problem, change: impl FnOnce(&mut Finding)) -> Problem {
+    change(&mut problem.finding);
+    problem
 }
 
 fn on_subject(problem: &Problem) -> Notice {
@@ -87,7 +92,7 @@ fn a_note_fits_and_cuts_no_fix() {
         sizes.into_iter().flat_map(|a| sizes.map(|b| sizes.map(|c| sizes.map(|d| (a, b, c, d))))).flatten().flatten()
     {
         let (advice, command) = (format!("<{}>", "a".repeat(advice)), format!("({})", "c".repeat(command)));
-        let problem = Problem::error(&claim_pending::RULE, &claim("data"), "é".repeat(message / 2))
+        let problem = Problem::new(&claim_pending::RULE, Severity::Deny, &claim("data"), "é".repeat(message / 2))
             .with_evidence(["€\n".repeat(evidence / 4)])
             .fix(&advice, [Command::kubectl([&*command])]);
         let note = on_subject(&problem).note;
@@ -107,12 +112,13 @@ fn an_event_and_a_result_keep_their_id_in_every_release_whatever_they_say() {
     let stored = [body(&first[0])];
     assert!(event_writes(&saying("quota exceeded, request 9b27"), &stored, 5).is_empty());
 
-    for news in [saying("access denied"), [on_subject(&Problem { message: "Reworded.".into(), ..failed("data") })]] {
+    for news in [saying("access denied"), [on_subject(&changed(failed("data"), |it| it.message = "Reworded.".into()))]]
+    {
         let writes = event_writes(&news, &stored, 5);
         assert!(matches!(&writes[..], [Write { name, verb: Verb::Replace(_), .. }] if *name == first[0].name));
         assert_eq!(body(&report_writes(&news)[0])["results"][0]["properties"]["resultID"], ID);
     }
-    assert_ne!(on_subject(&failed("data").at("spec.selector")).id.to_string(), ID);
+    assert_ne!(on_subject(&failed("data").at(crate::path!["spec", "selector"])).id.to_string(), ID);
 }
 
 #[test]
@@ -196,10 +202,10 @@ fn a_crowded_namespace_gets_a_few_events_for_each_fault_and_holds_up_no_other() 
 
 #[test]
 fn faults_that_all_differ_are_bounded_too_and_leave_room_for_pods() {
-    let problem = |number| Problem { message: format!("Fault {number}."), ..failed(&format!("data-{number}")) };
+    let problem = |number| changed(failed(&format!("data-{number}")), |it| it.message = format!("Fault {number}."));
     let mut notices = Vec::from_iter((0..1000).map(|number| on_subject(&problem(number))));
     let pod = ObjectRef::new(Kind::Pod, "shop", "app");
-    notices.push(Notice { cause: None, ..on_subject(&Problem { subject: pod, ..problem(0) }) });
+    notices.push(Notice { cause: None, ..on_subject(&changed(problem(0), |it| it.subject = pod)) });
     let writes = event_writes(&notices, &[], 5);
     assert_eq!((writes.len(), &body(&writes[1])["regarding"]["kind"]), (events::MAX_IN_NAMESPACE, &json!("Pod")));
 }
@@ -215,7 +221,7 @@ fn a_notice_goes_only_when_a_pass_could_have_found_it() {
         standing.join(", ").replace(" provisioning-failed", "")
     };
     let [a, b, c, d] = ["a", "b", "c", "d"].map(failed);
-    let vaguer = Problem::error(&claim_pending::RULE, &a.subject, "It waits.");
+    let vaguer = Problem::new(&claim_pending::RULE, Severity::Deny, &a.subject, "It waits.");
     assert_eq!(pass(&[&a, &b, &c], &[], ""), "a, b, c");
     assert_eq!(pass(&[&vaguer, &b, &d], &["Event"], ""), "a, b, c, d");
     // b and d were found without Events, so their absence means something.
@@ -259,7 +265,7 @@ fn an_event_is_renewed_by_the_last_pass_that_is_in_time() {
 
 #[test]
 fn a_full_report_keeps_the_errors_and_counts_the_rest() {
-    let warning = |index| on_subject(&Problem { severity: Severity::Warn, ..failed(&format!("a{index}")) });
+    let warning = |index| on_subject(&changed(failed(&format!("a{index}")), |it| it.severity = Severity::Warn));
     let notices = Vec::from_iter((0..1000).map(warning).chain([on_subject(&failed("z"))]));
     let report = body(&report_writes(&notices)[0]);
     assert_eq!((&report["summary"]["fail"], &report["summary"]["warn"]), (&json!(1), &json!(1000)));

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::diagnosis::diagnose;
 use super::recordings::{diagnosis, facts, objects};
-use super::variations::Scene;
+use super::variations::Cluster;
 use crate::engine::Config;
 
 const APP: &str = "Application";
@@ -82,9 +82,9 @@ fn rows(table: &str) -> impl Iterator<Item = Vec<&str>> {
     table.trim().lines().map(|line| line.split('|').map(str::trim).collect())
 }
 
-fn failing(scene: Scene, kind: &str, name: &str, reason: &str, message: &str) -> Scene {
+fn failing(cluster: Cluster, kind: &str, name: &str, reason: &str, message: &str) -> Cluster {
     let ready = json!({"type": "Ready", "status": "False", "reason": reason, "message": message});
-    scene.set(kind, name, json!({"status": {"conditions": [ready]}}))
+    cluster.set(kind, name, json!({"status": {"conditions": [ready]}}))
 }
 
 #[test]
@@ -105,12 +105,12 @@ fn each_recording_has_its_true_root_and_no_other_problem() {
 #[test]
 fn each_kind_of_flux_error_has_its_cause_and_shows_no_secret() {
     for row in rows(ERRORS) {
-        let (scene, name) = match row[0] {
-            "Kustomization" => (Scene::of("flux/crd-missing"), "apps"),
-            "HelmRelease" => (Scene::of("flux/release-crd-missing"), "app"),
-            _ => (Scene::of("flux/branch-missing"), "repo"),
+        let (cluster, name) = match row[0] {
+            "Kustomization" => (Cluster::of("flux/crd-missing"), "apps"),
+            "HelmRelease" => (Cluster::of("flux/release-crd-missing"), "app"),
+            _ => (Cluster::of("flux/branch-missing"), "repo"),
         };
-        let text = failing(scene, row[0], name, row[1], row[2]).gives(&[&format!("{} {}", row[3], row[0])], row[4]);
+        let text = failing(cluster, row[0], name, row[1], row[2]).gives(&[&format!("{} {}", row[3], row[0])], row[4]);
         assert!(!text.contains("CANARY"), "{text}");
     }
 }
@@ -118,8 +118,8 @@ fn each_kind_of_flux_error_has_its_cause_and_shows_no_secret() {
 #[test]
 fn variables_explain_a_wrong_type_and_those_of_a_secret_stay_hidden() {
     let from = json!({"spec": {"postBuild": {"substituteFrom": [{"kind": "Secret", "name": "vars"}]}}});
-    let scene = Scene::of("flux/variable-undefined").set("Kustomization", "apps", from);
-    let fails = |error: &str| failing(scene.clone(), "Kustomization", "apps", "ReconciliationFailed", error);
+    let cluster = Cluster::of("flux/variable-undefined").set("Kustomization", "apps", from);
+    let fails = |error: &str| failing(cluster.clone(), "Kustomization", "apps", "ReconciliationFailed", error);
     fails("StorageClass/a dry-run failed: .parameters.iops: expected string, got &value.valueUnstructured{Value:3000}")
         .gives(&["variable-changes-type Kustomization"], "${quote}${NAME}${quote}");
     let denied = fails("Ingress/shop/a dry-run failed: admission webhook \"a.example.com\" denied the request: CANARY");
@@ -129,14 +129,14 @@ fn variables_explain_a_wrong_type_and_those_of_a_secret_stay_hidden() {
 #[test]
 fn a_health_check_can_wait_for_a_claim_that_waits_for_a_pod() {
     let late = json!({"volumeBindingMode": "WaitForFirstConsumer"});
-    let scene = Scene::of("flux/wait-on-pending-claim").set("StorageClass", "fast", late);
-    let scene = scene.set(CLAIM, "data", json!({"spec": {"storageClassName": "fast"}}));
-    scene.gives(&["claim-bound-too-late PersistentVolumeClaim"], "affecting 3 objects");
+    let cluster = Cluster::of("flux/wait-on-pending-claim").set("StorageClass", "fast", late);
+    let cluster = cluster.set(CLAIM, "data", json!({"spec": {"storageClassName": "fast"}}));
+    cluster.gives(&["claim-bound-too-late PersistentVolumeClaim"], "affecting 3 objects");
 }
 
 #[test]
 fn an_application_is_ours_only_while_it_is_stuck_on_storage_here() {
-    let changed = |patch: Value| Scene::of("argocd/class-denied").set(APP, "class-denied", patch);
+    let changed = |patch: Value| Cluster::of("argocd/class-denied").set(APP, "class-denied", patch);
     let failed_on = |group: &str, kind: &str, message: &str| {
         let result = json!({"group": group, "kind": kind, "name": "a", "status": "SyncFailed", "message": message});
         changed(json!({"status": {"operationState": {"phase": "Failed", "syncResult": {"resources": [result]}}}}))
@@ -149,12 +149,12 @@ fn an_application_is_ours_only_while_it_is_stuck_on_storage_here() {
         .gives(&[], "Nothing");
     failed_on("", CLAIM, "persistentvolumeclaims \"a\" is forbidden: exceeded quota: disks")
         .gives(&["object-refused Application"], "has stopped trying");
-    assert!(Scene::of("argocd/claim-in-earlier-wave").after(30).is_empty());
+    assert!(Cluster::of("argocd/claim-in-earlier-wave").after(30).is_empty());
 
     // Under another name for this cluster, the annotation or the label still ties the two.
-    let pending = Scene::of("argocd/claim-pending").set(APP, "claim-pending", remote);
+    let pending = Cluster::of("argocd/claim-pending").set(APP, "claim-pending", remote);
     let marked = |marks: Value| pending.clone().set(CLAIM, "claim-pending-data", json!({"metadata": marks}));
-    for (scene, affected) in [
+    for (cluster, affected) in [
         (marked(json!({})), "affecting 2"),
         (
             marked(json!({"annotations": null, "labels": {"app.kubernetes.io/instance": "claim-pending"}})),
@@ -162,24 +162,24 @@ fn an_application_is_ours_only_while_it_is_stuck_on_storage_here() {
         ),
         (marked(json!({"annotations": null})), "affecting 1"),
     ] {
-        scene.gives(&["class-not-found PersistentVolumeClaim"], affected);
+        cluster.gives(&["class-not-found PersistentVolumeClaim"], affected);
     }
 }
 
 #[test]
 fn a_flux_object_for_another_cluster_is_named_as_not_checked() {
     let remote = json!({"spec": {"kubeConfig": {"secretRef": {"name": "edge"}}}});
-    Scene::of("flux/release-crd-missing")
+    Cluster::of("flux/release-crd-missing")
         .set("HelmRelease", "app", remote)
         .gives(&["missing-crd HelmRelease"], "Not checked: HelmRelease (the storage of \"release-crd-missing/app\"");
 }
 
 /// The recording, with these words in place of those that Kubernetes had before 1.37.
-fn reworded(recording: &str, refusal: &str) -> Scene {
+fn reworded(recording: &str, refusal: &str) -> Cluster {
     let old = Regex::new("spec: Forbidden: updates to statefulset spec .*? are forbidden").unwrap();
-    let (text, escaped) = (json!(Scene::of(recording).0).to_string(), refusal.replace('"', "\\\""));
+    let (text, escaped) = (json!(Cluster::of(recording).0).to_string(), refusal.replace('"', "\\\""));
     assert!(old.is_match(&text));
-    Scene(serde_json::from_str(&old.replace_all(&text, escaped)).unwrap())
+    Cluster(serde_json::from_str(&old.replace_all(&text, escaped)).unwrap())
 }
 
 #[test]
@@ -221,16 +221,16 @@ fn an_application_is_in_the_report_on_the_namespace_that_it_deploys_to() {
 fn a_k3s_chart_is_a_root_unless_its_release_is_stuck() {
     let with_chart = |recording: &str, claim: &str, status: Value, pod: Value| {
         let of_release = json!({"metadata": {"annotations": {"meta.helm.sh/release-name": "app"}}});
-        let mut scene = Scene::of(recording).set(CLAIM, claim, of_release);
-        let spec = json!({"chart": "app", "targetNamespace": scene.find(CLAIM, claim)["metadata"]["namespace"]});
+        let mut cluster = Cluster::of(recording).set(CLAIM, claim, of_release);
+        let spec = json!({"chart": "app", "targetNamespace": cluster.find(CLAIM, claim)["metadata"]["namespace"]});
         let metadata =
             json!({"namespace": "kube-system", "name": "app", "labels": {"helmcharts.helm.cattle.io/chart": "app"}});
-        scene.0.retain(|object| object["kind"] != APP);
-        scene.0.extend([
+        cluster.0.retain(|object| object["kind"] != APP);
+        cluster.0.extend([
             json!({"apiVersion": "helm.cattle.io/v1", "kind": "HelmChart", "metadata": metadata, "spec": spec, "status": status}),
             json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": {}, "status": pod}),
         ]);
-        scene
+        cluster
     };
     let bound = |status, pod| with_chart("argocd/healthy", "race-csa-data", status, pod);
     let pod = |phase: &str, restarts: u32| json!({"phase": phase, "containerStatuses": [{"restartCount": restarts}]});
@@ -247,12 +247,12 @@ fn a_k3s_chart_is_a_root_unless_its_release_is_stuck() {
     let abort = json!({"failurePolicy": "abort"});
     // The spec of the chart, that of its config, and whether k3s would uninstall.
     for (chart, config, is_cautioned) in [(&abort, &json!({}), true), (&json!({}), &abort, false)] {
-        let mut scene = bound(failed.clone(), json!({})).set("HelmChart", "app", json!({"spec": chart}));
+        let mut cluster = bound(failed.clone(), json!({})).set("HelmChart", "app", json!({"spec": chart}));
         let metadata = json!({"namespace": "kube-system", "name": "app"});
-        scene.0.push(
+        cluster.0.push(
             json!({"apiVersion": "helm.cattle.io/v1", "kind": "HelmChartConfig", "metadata": metadata, "spec": config}),
         );
-        let text = scene.gives(&["k3s-chart-failed HelmChart"], message);
+        let text = cluster.gives(&["k3s-chart-failed HelmChart"], message);
         let cautions = ["failurePolicy", "abort in the HelmChartConfig"].map(|words| text.contains(words));
         assert_eq!(cautions, [is_cautioned; 2], "{text}");
     }

@@ -20,7 +20,7 @@ mod repair;
 #[cfg(test)]
 mod variations;
 
-pub use diagnosis::{diagnose, release_of_k3s};
+pub use diagnosis::diagnose;
 pub use facts::{Applications, Facts, NotChecked, Pod, Pods};
 pub use fix::fix;
 pub use gather::{Rights, gather, read_pods};

@@ -1,42 +1,23 @@
 //! What `doctor` concludes.
 
 use std::collections::HashSet;
+use std::ops::Deref;
 
 use serde::Serialize;
 
 use super::facts::{GateState, NotChecked};
-use crate::model::{Exemption, ObjectRef, Severity};
-use crate::rules::{Command, Rule};
+use crate::engine::Disposition;
+use crate::model::{FieldPath, ObjectRef, Severity};
+use crate::rules::{Command, Finding, Fix, Rule};
 
-/// A root cause.
+/// A root cause: a finding, with a fix that is worded for the stored object, and what it blocks.
 #[derive(Clone, Debug)]
 pub struct Problem {
-    pub rule: &'static Rule,
-    pub severity: Severity,
-    /// Whether the user's policy has been applied to it.
-    pub is_judged: bool,
-    /// It is a warning only because the mode is `warn`.
-    pub would_deny: bool,
-    /// Set on those in [`Diagnosis::exempted`].
-    pub exemption: Option<Box<Exemption>>,
-    pub subject: ObjectRef,
-    pub path: String,
-    pub message: String,
-    /// What the cluster says about it.
-    pub evidence: Vec<String>,
-    pub remedy: Remedy,
-    /// Other ways out, a sentence each.
-    pub alternatives: Vec<String>,
+    pub finding: Finding,
+    /// What the user's policy made of it.
+    pub disposition: Disposition,
     /// What is stuck behind it, each object after the one that it waits for.
     pub blocked: Vec<Blocked>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Remedy {
-    pub advice: String,
-    pub commands: Vec<Command>,
-    /// The Flux object that the commands reconcile, which needs no retry after them.
-    pub reconciles: Option<ObjectRef>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -52,68 +33,60 @@ pub struct Blocked {
     pub commands: Vec<Command>,
 }
 
-impl Remedy {
-    pub fn new(advice: impl Into<String>, commands: impl IntoIterator<Item = Command>) -> Self {
-        Self { advice: advice.into(), commands: commands.into_iter().collect(), reconciles: None }
-    }
+impl Deref for Problem {
+    type Target = Finding;
 
-    /// Fetches the source first, so that a change in the repository is seen.
-    pub fn refetch(advice: String, id: &ObjectRef) -> Self {
-        let reconcile = Command::flux("reconcile", id).with(["--with-source"]);
-        Self { reconciles: Some(id.clone()), ..Self::new(advice, [reconcile]) }
+    fn deref(&self) -> &Finding {
+        &self.finding
     }
 }
 
 impl Problem {
-    pub fn error(rule: &'static Rule, subject: &ObjectRef, message: impl Into<String>) -> Self {
+    /// Without the user's policy, which `Analysis::apply_policy` applies.
+    pub fn new(rule: &'static Rule, severity: Severity, subject: &ObjectRef, message: impl Into<String>) -> Self {
+        let finding = Finding::new(rule, severity, FieldPath::default(), message, Fix::default());
         Self {
-            rule,
-            severity: Severity::Deny,
-            is_judged: false,
-            would_deny: false,
-            exemption: None,
-            subject: subject.clone(),
-            path: String::new(),
-            message: message.into(),
-            evidence: Vec::new(),
-            remedy: Remedy::default(),
-            alternatives: Vec::new(),
+            finding: Finding { subject: subject.clone(), ..finding },
+            disposition: Disposition::Enforced,
             blocked: Vec::new(),
         }
     }
 
-    pub fn warning(rule: &'static Rule, subject: &ObjectRef, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Warn, ..Self::error(rule, subject, message) }
+    pub fn is_reported(&self) -> bool {
+        matches!(self.disposition, Disposition::Enforced | Disposition::Softened)
     }
 
-    pub fn at(self, path: impl Into<String>) -> Self {
-        Self { path: path.into(), ..self }
-    }
-
-    pub fn with_evidence(mut self, evidence: impl IntoIterator<Item = String>) -> Self {
-        self.evidence.extend(evidence);
+    pub fn at(mut self, path: FieldPath) -> Self {
+        self.finding.path = path;
         self
     }
 
-    pub fn with_remedy(self, remedy: Remedy) -> Self {
-        Self { remedy, ..self }
+    pub fn with_evidence(mut self, evidence: impl IntoIterator<Item = String>) -> Self {
+        self.finding.evidence.extend(evidence);
+        self
+    }
+
+    /// It keeps its alternatives.
+    pub fn with_fix(mut self, fix: Fix) -> Self {
+        self.finding.fix = Fix { alternatives: self.finding.fix.alternatives, ..fix };
+        self
     }
 
     pub fn fix(self, advice: impl Into<String>, commands: impl IntoIterator<Item = Command>) -> Self {
-        self.with_remedy(Remedy::new(advice, commands))
+        self.with_fix(Fix::run(advice, commands))
     }
 
     pub fn then(mut self, commands: impl IntoIterator<Item = Command>) -> Self {
-        self.remedy.commands.extend(commands);
+        self.finding.fix.commands.extend(commands);
         self
     }
 }
 
 /// The commands for the causes, then those for what they blocked, each once.
 pub fn commands_in_order<'a>(problems: &[&'a Problem]) -> Vec<&'a Command> {
-    // A command that several problems share mends their common cause, so all first steps come first.
-    let steps = problems.iter().map(|problem| problem.remedy.commands.len()).max().unwrap_or_default();
-    let own = (0..steps).flat_map(|step| problems.iter().filter_map(move |problem| problem.remedy.commands.get(step)));
+    // A command that several problems share fixes their common cause, so all first steps come first.
+    let steps = problems.iter().map(|problem| problem.fix.commands.len()).max().unwrap_or_default();
+    let own = (0..steps).flat_map(|step| problems.iter().filter_map(move |problem| problem.fix.commands.get(step)));
     let follow_ups = problems.iter().flat_map(|problem| &problem.blocked).flat_map(|blocked| &blocked.commands);
     let mut seen = HashSet::new();
     own.chain(follow_ups).filter(|command| seen.insert(command.as_str())).collect()

@@ -13,9 +13,9 @@ const THEN: &str = "2027-01-01T02:59:04Z";
 const NONE: [&str; 0] = [];
 
 #[derive(Clone)]
-pub struct Scene(pub Vec<Value>);
+pub struct Cluster(pub Vec<Value>);
 
-impl Scene {
+impl Cluster {
     pub fn of(recording: &str) -> Self {
         Self(objects(recording).into_iter().filter(|object| object["kind"] != "Event").collect())
     }
@@ -31,7 +31,7 @@ impl Scene {
 
     /// The same with a rolling update and a disk that attaches to either of two nodes. The pod `OLD` runs on n2.
     fn rolling() -> Self {
-        let mut scene = Self::starting()
+        let mut cluster = Self::starting()
             .set("Deployment", "app", json!({"spec": {"strategy": {"type": "RollingUpdate"}}}))
             .set("PersistentVolume", VOLUME, json!({"spec": {"nodeAffinity": null}}))
             .set("CSIDriver", "hostpath.csi.k8s.io", json!({"spec": {"attachRequired": true}}));
@@ -45,11 +45,11 @@ impl Scene {
                 json!({"metadata": {"name": OLD}, "spec": {"nodeName": "n2"}, "status": {"phase": "Running"}}),
             ),
         ] {
-            let mut copy = scene.find(kind, name).clone();
+            let mut copy = cluster.find(kind, name).clone();
             json_patch::merge(&mut copy, &patch);
-            scene.0.push(copy);
+            cluster.0.push(copy);
         }
-        scene.attached("n2", json!({"attached": true}))
+        cluster.attached("n2", json!({"attached": true}))
     }
 
     pub fn find(&mut self, kind: &str, name: &str) -> &mut Value {
@@ -85,8 +85,8 @@ impl Scene {
         self
     }
 
-    fn unschedulable(self, objections: &str) -> Self {
-        let message = format!("0/2 nodes are available: {objections}.");
+    fn unschedulable(self, reasons: &str) -> Self {
+        let message = format!("0/2 nodes are available: {reasons}.");
         let condition = json!({"type": "PodScheduled", "status": "False", "message": message});
         self.set("Pod", NEW, json!({"spec": {"nodeName": null}, "status": {"conditions": [condition]}}))
     }
@@ -112,58 +112,58 @@ impl Scene {
 
 #[test]
 fn an_unplaced_pod_is_ours_only_if_the_scheduler_names_its_volumes() {
-    let scene = |objections| Scene::starting().unschedulable(objections);
+    let cluster = |reasons| Cluster::starting().unschedulable(reasons);
     for other in ["2 Insufficient cpu", "2 node(s) didn't match Pod's node affinity/selector"] {
-        scene(other).gives(&[], "Nothing is stuck.");
+        cluster(other).gives(&[], "Nothing is stuck.");
     }
-    for (objections, advice) in [
+    for (reasons, advice) in [
         ("2 hostpath.csi.k8s.io CSI driver is not installed on the node", "Run the driver's node plugin"),
         ("2 node(s) exceed max volume count", "move other pods"),
         ("1 Insufficient cpu, 1 node(s) had volume node affinity conflict", "Make room"),
         ("2 node(s) didn't match PersistentVolume's node affinity", "Bring back or add a node"),
     ] {
-        scene(objections).gives(&["pod-unschedulable Deployment"], advice);
-        assert!(report(&scene(objections).0, 60).contains("1 pod may be waiting for storage"));
-        assert_eq!(scene(objections).after(60), NONE);
+        cluster(reasons).gives(&["pod-unschedulable Deployment"], advice);
+        assert!(report(&cluster(reasons).0, 60).contains("1 pod may be waiting for storage"));
+        assert_eq!(cluster(reasons).after(60), NONE);
     }
     // The PVC has bound since.
-    scene("pod has unbound immediate PersistentVolumeClaims").gives(&[], "1 pod may be waiting");
+    cluster("pod has unbound immediate PersistentVolumeClaims").gives(&[], "1 pod may be waiting");
 }
 
 #[test]
 fn a_prediction_is_an_error_only_while_a_pod_bears_it_out() {
     let elsewhere = json!({"spec": {"template": {"spec": {"nodeSelector": {"topology.hostpath.csi/node": "n2"}}}}});
-    let scene = Scene::starting().set("Deployment", "app", elsewhere);
+    let cluster = Cluster::starting().set("Deployment", "app", elsewhere);
     // Kubernetes 1.29 does not name the volume.
-    let stuck = scene.clone().unschedulable("2 node(s) didn't match Pod's node affinity/selector");
+    let stuck = cluster.clone().unschedulable("2 node(s) didn't match Pod's node affinity/selector");
     assert_eq!(stuck.after(0), ["no-node-for-volumes Deployment"]);
-    assert_eq!(scene.clone().unschedulable("2 Insufficient cpu").after(180), ["(no-node-for-volumes Deployment)"]);
-    scene.set("Pod", NEW, json!({"status": {"phase": "Running"}})).gives(&[], "Nothing is stuck.");
+    assert_eq!(cluster.clone().unschedulable("2 Insufficient cpu").after(180), ["(no-node-for-volumes Deployment)"]);
+    cluster.set("Pod", NEW, json!({"status": {"phase": "Running"}})).gives(&[], "Nothing is stuck.");
 
     let ignored = json!({"metadata": {"annotations": {"storage-gate.dev/ignore": "rollout-deadlock"}}});
-    Scene::rolling().gives(&["rollout-deadlock Deployment"], &format!("the pod \"{OLD}\" has the volume on \"n2\""));
-    Scene::rolling().without("Pod", NEW).gives(&["(rollout-deadlock Deployment)"], "Nothing is stuck");
-    Scene::rolling().set("Deployment", "app", ignored).gives(&[], "1 pod may be waiting");
+    Cluster::rolling().gives(&["rollout-deadlock Deployment"], &format!("the pod \"{OLD}\" has the volume on \"n2\""));
+    Cluster::rolling().without("Pod", NEW).gives(&["(rollout-deadlock Deployment)"], "Nothing is stuck");
+    Cluster::rolling().set("Deployment", "app", ignored).gives(&[], "1 pod may be waiting");
 }
 
 #[test]
 fn a_finding_on_a_volume_is_an_error_only_while_a_pod_bears_it_out() {
     let by_hand = |spec: Value| {
-        Scene::starting().set("PersistentVolume", VOLUME, json!({"metadata": {"annotations": null}, "spec": spec}))
+        Cluster::starting().set("PersistentVolume", VOLUME, json!({"metadata": {"annotations": null}, "spec": spec}))
     };
-    let scene = by_hand(json!({"csi": null, "nfs": {"server": "nfs.storage.svc.cluster.local", "path": "/"}}));
-    let failed = |scene: &Scene, volume: &str| {
+    let cluster = by_hand(json!({"csi": null, "nfs": {"server": "nfs.storage.svc.cluster.local", "path": "/"}}));
+    let failed = |cluster: &Cluster, volume: &str| {
         let error = format!("MountVolume.SetUp failed for volume \"{volume}\" : mount failed: exit status 32");
-        scene.clone().warned("Pod", NEW, "FailedMount", &error)
+        cluster.clone().warned("Pod", NEW, "FailedMount", &error)
     };
-    let text = failed(&scene, VOLUME).gives(&["unresolvable-server PersistentVolume"], "exit status 32");
+    let text = failed(&cluster, VOLUME).gives(&["unresolvable-server PersistentVolume"], "exit status 32");
     assert!(text.contains(&format!("/app\": its pod \"{NEW}\" cannot start")), "{text}");
-    scene.clone().set("Pod", NEW, json!({"status": {"phase": "Running"}})).gives(&[], "Nothing is stuck.");
+    cluster.clone().set("Pod", NEW, json!({"status": {"phase": "Running"}})).gives(&[], "Nothing is stuck.");
     let warning = "(unresolvable-server PersistentVolume)";
-    assert_eq!(scene.clone().without("Pod", NEW).after(180), [warning]);
-    assert_eq!(failed(&scene, "another").after(180), ["volume-not-mounted Deployment", warning]);
+    assert_eq!(cluster.clone().without("Pod", NEW).after(180), [warning]);
+    assert_eq!(failed(&cluster, "another").after(180), ["volume-not-mounted Deployment", warning]);
     let ignored = json!({"metadata": {"annotations": {"storage-gate.dev/ignore": "unresolvable-server"}}});
-    failed(&scene.set("PersistentVolume", VOLUME, ignored), VOLUME).gives(&[], "1 pod may be waiting");
+    failed(&cluster.set("PersistentVolume", VOLUME, ignored), VOLUME).gives(&[], "1 pod may be waiting");
 
     let gone = json!({"key": "kubernetes.io/hostname", "operator": "In", "values": ["gone"]});
     by_hand(json!({"nodeAffinity": {"required": {"nodeSelectorTerms": [{"matchExpressions": [gone]}]}}}))
@@ -175,24 +175,24 @@ fn a_finding_on_a_volume_is_an_error_only_while_a_pod_bears_it_out() {
 fn a_bare_pod_is_judged_and_counts_as_a_user() {
     let bare = json!({"metadata": {"ownerReferences": null}});
     let recreate = json!({"spec": {"strategy": {"type": "Recreate"}}});
-    let scene = Scene::rolling().set("Deployment", "app", recreate).set("Pod", OLD, bare.clone());
-    scene.gives(&["volume-not-shareable Deployment"], &format!("This Deployment and Pod \"{OLD}\" share"));
-    scene.without("Deployment", "app").set("Pod", NEW, bare).gives(&["volume-not-shareable Pod"], "create it again");
+    let cluster = Cluster::rolling().set("Deployment", "app", recreate).set("Pod", OLD, bare.clone());
+    cluster.gives(&["volume-not-shareable Deployment"], &format!("This Deployment and Pod \"{OLD}\" share"));
+    cluster.without("Deployment", "app").set("Pod", NEW, bare).gives(&["volume-not-shareable Pod"], "create it again");
 }
 
 #[test]
 fn a_node_without_the_driver_is_the_cause_only_where_an_error_says_so() {
     let recreate = json!({"spec": {"strategy": {"type": "Recreate"}}});
-    let mut scene = Scene::rolling().set("Deployment", "app", recreate).without("Pod", OLD);
-    scene.0.retain(|object| object["kind"] != "VolumeAttachment");
-    let scene = scene.set("CSINode", "n2", json!({"spec": {"drivers": []}}));
-    assert_eq!(scene.after(180), ["(node-cannot-mount Deployment)"]);
+    let mut cluster = Cluster::rolling().set("Deployment", "app", recreate).without("Pod", OLD);
+    cluster.0.retain(|object| object["kind"] != "VolumeAttachment");
+    let cluster = cluster.set("CSINode", "n2", json!({"spec": {"drivers": []}}));
+    assert_eq!(cluster.after(180), ["(node-cannot-mount Deployment)"]);
 
     let cause = ["node-cannot-mount Deployment"];
     let failed = json!({"attachError": {"message": "CSINode n2 does not contain driver hostpath.csi.k8s.io"}});
-    scene.clone().set("Pod", NEW, json!({"spec": {"nodeName": "n2"}})).attached("n2", failed).gives(&cause, "\"n2\"");
+    cluster.clone().set("Pod", NEW, json!({"spec": {"nodeName": "n2"}})).attached("n2", failed).gives(&cause, "\"n2\"");
     let error = "error generating accessibility requirements: no topology key found for node n2";
-    scene
+    cluster
         .without("PersistentVolume", VOLUME)
         .set("StorageClass", "delete-claim-in-use", json!({"volumeBindingMode": "WaitForFirstConsumer"}))
         .set(CLAIM, "data", json!({"spec": {"volumeName": null}, "status": {"phase": "Pending"}}))
@@ -204,9 +204,10 @@ fn a_node_without_the_driver_is_the_cause_only_where_an_error_says_so() {
 #[test]
 fn a_write_conflict_of_a_controller_is_no_error_of_the_claim() {
     let pending = json!({"spec": {"volumeName": null}, "status": {"phase": "Pending"}});
-    let scene = Scene::starting().without("PersistentVolume", VOLUME).without("Pod", NEW).set(CLAIM, "data", pending);
+    let cluster =
+        Cluster::starting().without("PersistentVolume", VOLUME).without("Pod", NEW).set(CLAIM, "data", pending);
     let conflict = "Error saving claim: Operation cannot be fulfilled on persistentvolumeclaims \"data\": the object has been modified";
-    let after = |error| scene.clone().warned(CLAIM, "data", "ProvisioningFailed", error).after(10);
+    let after = |error| cluster.clone().warned(CLAIM, "data", "ProvisioningFailed", error).after(10);
     assert_eq!(after(conflict), [""; 0]);
     assert_eq!(after("no space left"), ["provisioning-failed PersistentVolumeClaim"]);
 }
@@ -215,8 +216,8 @@ fn a_write_conflict_of_a_controller_is_no_error_of_the_claim() {
 fn a_disk_that_no_pod_needs_is_the_fault_of_its_node_and_not_of_the_rollout() {
     let down = json!({"status": {"conditions": [{"type": "Ready", "status": "Unknown"}]}});
     let problems = ["volume-not-detached Node", "(rollout-deadlock Deployment)"];
-    Scene::rolling().set("Node", "n2", down).gives(&problems, "out-of-service");
-    let text = Scene::rolling().without("Pod", OLD).gives(&problems, "describe volumeattachment");
+    Cluster::rolling().set("Node", "n2", down).gives(&problems, "out-of-service");
+    let text = Cluster::rolling().without("Pod", OLD).gives(&problems, "describe volumeattachment");
     assert!(!text.contains("out-of-service"), "{text}");
 }
 
@@ -224,10 +225,10 @@ fn a_disk_that_no_pod_needs_is_the_fault_of_its_node_and_not_of_the_rollout() {
 fn errors_of_attaching_and_mounting_are_quoted_until_they_are_over() {
     let failed = json!({"attachError": {"message": "CSINode n1 does not contain driver hostpath.csi.k8s.io"}});
     let unattached = ["volume-not-attached Deployment"];
-    Scene::starting().attached("n1", failed).gives(&unattached, "does not contain driver");
-    Scene::starting().attached("n1", json!({})).gives(&unattached, "attacher is running");
+    Cluster::starting().attached("n1", failed).gives(&unattached, "does not contain driver");
+    Cluster::starting().attached("n1", json!({})).gives(&unattached, "attacher is running");
     let multi = "Multi-Attach error for volume \"data\" Volume is already used by pod(s) app-0";
-    let warned = Scene::starting().warned("Pod", NEW, "FailedAttachVolume", multi);
+    let warned = Cluster::starting().warned("Pod", NEW, "FailedAttachVolume", multi);
     warned.gives(&unattached, multi);
     warned.attached("n1", json!({"attached": true})).gives(&[], "Nothing is stuck.");
 
@@ -236,13 +237,14 @@ fn errors_of_attaching_and_mounting_are_quoted_until_they_are_over() {
         ("already exclusively attached to one node, waiting on detach", "still attached to another node"),
     ] {
         let waiting = format!("Waiting for detach for volume \"data\" Volume is {detail}");
-        Scene::starting().warned("Pod", NEW, "FailedAttachVolume", &waiting).gives(&unattached, advice);
+        Cluster::starting().warned("Pod", NEW, "FailedAttachVolume", &waiting).gives(&unattached, advice);
     }
 
     let mount = "MountVolume.SetUp failed for volume \"data\" : mount failed: exit status 32\nMounting command: mount\n\
         Mounting arguments: -t cifs -o pass=CANARY //nas/share /mnt\nOutput: mount error(13): Permission denied";
     let timeout = "Unable to attach or mount volumes: unmounted volumes=[data]: timed out waiting for the condition";
-    let failing = Scene::starting().warned("Pod", NEW, "FailedMount", mount).warned("Pod", NEW, "FailedMount", timeout);
+    let failing =
+        Cluster::starting().warned("Pod", NEW, "FailedMount", mount).warned("Pod", NEW, "FailedMount", timeout);
     assert!(!failing.gives(&["volume-not-mounted Deployment"], "Permission denied").contains("CANARY"));
     let pulling = json!({"status": {"containerStatuses": [{"state": {"waiting": {"reason": "ImagePullBackOff"}}}]}});
     failing.clone().set("Pod", NEW, pulling).gives(&[], "Nothing is stuck.");
@@ -252,7 +254,7 @@ fn errors_of_attaching_and_mounting_are_quoted_until_they_are_over() {
 
 #[test]
 fn a_failed_create_is_quoted_while_pods_are_missing() {
-    let unexplained = Scene(objects("csi/quota-statefulset")).without("ResourceQuota", "storage");
+    let unexplained = Cluster(objects("csi/quota-statefulset")).without("ResourceQuota", "storage");
     unexplained.gives(&["pod-not-created StatefulSet"], "exceeded quota");
     unexplained.set("StatefulSet", "app", json!({"spec": {"replicas": 0}})).gives(&[], "Nothing is stuck.");
 }
@@ -261,7 +263,7 @@ fn a_failed_create_is_quoted_while_pods_are_missing() {
 fn a_resize_is_stuck_if_nothing_will_finish_it() {
     let stalled = ["resize-not-finished PersistentVolumeClaim"];
     let modest = json!({"spec": {"resources": {"requests": {"storage": "2Gi"}}}});
-    let failed = Scene::of("csi/grow-refused").set(CLAIM, "data", modest);
+    let failed = Cluster::of("csi/grow-refused").set(CLAIM, "data", modest);
     failed.gives(&stalled, "lower the request to a size above 1Gi");
     let silent = failed.set(CLAIM, "data", json!({"status": {"conditions": null}}));
     silent.gives(&stalled, "no resizer has answered");
@@ -276,32 +278,35 @@ fn a_resize_is_stuck_if_nothing_will_finish_it() {
 
     let pending = json!({"conditions": [{"type": "FileSystemResizePending", "status": "True"}]});
     let grown = json!({"spec": {"resources": {"requests": {"storage": "2Gi"}}}, "status": pending});
-    let mounted = Scene::starting().set(CLAIM, "data", grown).set("Pod", NEW, json!({"status": {"phase": "Running"}}));
+    let mounted =
+        Cluster::starting().set(CLAIM, "data", grown).set("Pod", NEW, json!({"status": {"phase": "Running"}}));
     assert_eq!((mounted.after(180), mounted.after(3600)), (vec![], vec![stalled[0].to_owned()]));
 
     let status = json!({"modifyVolumeStatus": {"status": "Pending"}});
     let modified = json!({"spec": {"volumeAttributesClassName": "gold"}, "status": status});
-    Scene::starting().set(CLAIM, "data", modified).gives(&["modification-stalled PersistentVolumeClaim"], "not exist");
+    Cluster::starting()
+        .set(CLAIM, "data", modified)
+        .gives(&["modification-stalled PersistentVolumeClaim"], "not exist");
 }
 
 #[test]
 fn a_snapshot_is_stuck_unless_the_driver_has_cut_it() {
-    let scene = |status: Value| {
-        let mut scene = Scene::of("csi/restore-ref-kind-slip").without(CLAIM, "data");
-        scene.find("VolumeSnapshot", "nightly")["status"] = status;
-        scene
+    let cluster = |status: Value| {
+        let mut cluster = Cluster::of("csi/restore-ref-kind-slip").without(CLAIM, "data");
+        cluster.find("VolumeSnapshot", "nightly")["status"] = status;
+        cluster
     };
     let stuck = ["snapshot-not-ready VolumeSnapshot"];
-    scene(json!({"error": {"message": "cannot get credentials"}})).gives(&stuck, "cannot get credentials");
-    scene(json!({})).set("VolumeSnapshot", "nightly", json!({"status": null})).gives(&stuck, "snapshot controller");
-    assert_eq!(scene(json!({"readyToUse": false})).after(3600), stuck);
-    assert_eq!(scene(json!({"readyToUse": false, "creationTime": THEN})).after(86_400), NONE);
+    cluster(json!({"error": {"message": "cannot get credentials"}})).gives(&stuck, "cannot get credentials");
+    cluster(json!({})).set("VolumeSnapshot", "nightly", json!({"status": null})).gives(&stuck, "snapshot controller");
+    assert_eq!(cluster(json!({"readyToUse": false})).after(3600), stuck);
+    assert_eq!(cluster(json!({"readyToUse": false, "creationTime": THEN})).after(86_400), NONE);
 }
 
 #[test]
 fn a_deletion_is_followed_to_what_keeps_the_object() {
     let (deleted, stuck) = (json!({"metadata": {"deletionTimestamp": THEN}}), ["deletion-blocked PersistentVolume"]);
-    let idle = Scene::starting().without("Pod", NEW).without("Deployment", "app");
+    let idle = Cluster::starting().without("Pod", NEW).without("Deployment", "app");
     let volume = idle.clone().set("PersistentVolume", VOLUME, deleted.clone());
     volume.gives(&stuck, "stays while it is bound to the PersistentVolumeClaim");
     assert_eq!(volume.after(60), NONE);
@@ -319,24 +324,25 @@ fn a_deletion_is_followed_to_what_keeps_the_object() {
 
 #[test]
 fn a_claim_that_does_not_name_its_released_volume_is_still_traced_to_it() {
-    let unnamed = Scene::of("csi/released-same-name").set(CLAIM, "data", json!({"spec": {"volumeName": null}}));
+    let unnamed = Cluster::of("csi/released-same-name").set(CLAIM, "data", json!({"spec": {"volumeName": null}}));
     let by_hand = json!({"provisioner": "kubernetes.io/no-provisioner"});
-    let scene = unnamed.set("StorageClass", "released-same-name", by_hand);
-    scene.gives(&["volume-cannot-bind PersistentVolume"], "reserve the volume for it");
+    let cluster = unnamed.set("StorageClass", "released-same-name", by_hand);
+    cluster.gives(&["volume-cannot-bind PersistentVolume"], "reserve the volume for it");
     let larger = json!({"spec": {"resources": {"requests": {"storage": "1Ti"}}}});
-    assert_eq!(scene.set(CLAIM, "data", larger).after(180), ["no-matching-volume PersistentVolumeClaim"]);
+    assert_eq!(cluster.set(CLAIM, "data", larger).after(180), ["no-matching-volume PersistentVolumeClaim"]);
 }
 
 #[test]
 fn mounted_secrets_are_read_only_for_a_workload_whose_pod_waits() {
     let secret = json!({"name": "login", "secret": {"secretName": "login"}});
-    let mut scene = Scene::starting();
-    let pod = &mut scene.find("Deployment", "app")["spec"]["template"]["spec"];
+    let mut cluster = Cluster::starting();
+    let pod = &mut cluster.find("Deployment", "app")["spec"]["template"]["spec"];
     pod["volumes"].as_array_mut().unwrap().push(secret);
     pod["containers"][0]["volumeMounts"].as_array_mut().unwrap().push(json!({"name": "login", "mountPath": "/login"}));
-    let is_read = |scene: &Scene, kind: &str| facts(&scene.0).referrers().iter().any(|own| own.kind.name() == kind);
-    assert!(is_read(&scene, "Deployment"));
-    scene.gives(&["mounted-object-not-found Deployment"], "/login\" does not exist");
-    assert!(!is_read(&scene.set("Pod", NEW, json!({"status": {"phase": "Running"}})), "Deployment"));
-    assert!(is_read(&Scene::of("csi/restore-two-default-snapclasses"), "VolumeSnapshotClass"));
+    let is_read =
+        |cluster: &Cluster, kind: &str| facts(&cluster.0).referrers().iter().any(|own| own.kind.name() == kind);
+    assert!(is_read(&cluster, "Deployment"));
+    cluster.gives(&["mounted-object-not-found Deployment"], "/login\" does not exist");
+    assert!(!is_read(&cluster.set("Pod", NEW, json!({"status": {"phase": "Running"}})), "Deployment"));
+    assert!(is_read(&Cluster::of("csi/restore-two-default-snapclasses"), "VolumeSnapshotClass"));
 }

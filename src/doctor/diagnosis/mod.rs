@@ -1,107 +1,101 @@
 //! From facts to root causes. Nothing here does I/O.
 //!
-//! The rules run first. Each later stage adds what is stuck to a graph, with a cause of its own or waiting for
-//! another object, and takes the findings that it used, so that no fault is reported twice.
+//! The rules run first, and their findings are part of the `analysis`. Each of the `stages` returns what is stuck, with a
+//! cause of its own or waiting for another object, and which findings it has used, so that no fault is reported twice.
 
+mod advice;
 mod analysis;
-mod argo;
-mod attachments;
-mod changes;
-mod claim_remedies;
-mod claims;
-mod class_faults;
-mod class_remedies;
-mod deletions;
-mod findings;
-mod flux;
-mod flux_build;
-mod flux_errors;
-mod flux_failure;
-mod flux_health;
-mod flux_wordings;
-mod gate;
-mod graph;
-mod helm;
-mod k3s;
-mod other_clusters;
-mod owners;
-mod ownership;
 #[cfg(test)]
 mod ownership_tests;
-mod pod_errors;
-mod pods;
-mod refusals;
-mod released;
-mod remedies;
-mod resizes;
-mod snapshots;
-mod symptoms;
+mod results;
+mod stages;
 #[cfg(test)]
 mod tests;
-mod volume_faults;
-mod volumes;
-mod workloads;
 
 use std::collections::HashSet;
 
 use self::analysis::Analysis;
-pub use self::owners::release_of_k3s;
+use self::results::StageResult;
+use self::stages::{
+    argo, claims, deletions, flux, gate, helm, k3s, other_clusters, refusals, resizes, retention, snapshots, workloads,
+};
 use super::facts::Facts;
 use super::problem::{Diagnosis, Problem};
 use crate::engine::{Config, Engine};
-use crate::model::{Kind, ObjectRef, Origin};
+use crate::model::{Kind, Object, ObjectRef, Origin};
 use crate::rules::Stage;
 
 /// `now` is in seconds since 1970.
 pub fn diagnose(facts: &Facts, config: &Config, now: i64) -> Diagnosis {
     let mut engine = Engine::new(config, facts, facts.version, Stage::Stored, now);
     engine.cx.is_for_tenants = facts.is_for_tenants;
-    let mut analysis = Analysis::new(facts, &engine);
+    let analysis = &Analysis::new(facts, &engine);
 
-    // A snapshot may wait for a PVC, and a restore or a clone for either.
-    let mut unexplained = claims::examine(&mut analysis, None);
-    snapshots::examine(&mut analysis);
-    for origin in [Origin::Populator, Origin::Snapshot, Origin::Clone] {
-        unexplained.extend(claims::examine(&mut analysis, Some(origin)));
-    }
-    let waiting_pods = workloads::examine(&mut analysis);
-    deletions::examine(&mut analysis);
-    resizes::examine(&mut analysis);
-    helm::examine(&mut analysis);
-    k3s::examine(&mut analysis);
-    flux::examine(&mut analysis);
-    argo::examine(&mut analysis);
-    let waiting_claims = unexplained.iter().filter(|id| !analysis.graph.has(id)).count();
+    let claims = unbound_claims(analysis);
+    let (workloads, waiting_pods) = workloads::examine(analysis, &claims);
+    let deletions = deletions::examine(analysis, &[&claims, &workloads]);
+    let resizes = resizes::examine(analysis, &[&claims, &workloads]);
+    let stuck = with_releases(analysis, StageResult::merge([claims, workloads, deletions, resizes]));
 
-    let graph = std::mem::take(&mut analysis.graph);
-    let rest = analysis.findings.rest(analysis.cx).map(|(id, finding)| remedies::problem(id, finding, &analysis));
-    let own = refusals::unreported(&analysis).into_iter().chain(graph.into_problems());
-    let mut problems: Vec<_> = rest.chain(own.filter_map(|problem| analysis.apply_policy(problem, &[]))).collect();
-    problems.retain_mut(|problem| narrow(problem, |id| analysis.owners.is_in_scope(id, facts)));
-    problems.extend(volumes::not_retained(&analysis));
-    problems.sort_by(|a, b| {
-        (b.severity, b.blocked.len()).cmp(&(a.severity, a.blocked.len())).then_with(|| a.subject.cmp(&b.subject))
-    });
-    problems.splice(..0, gate::problem(&facts.gate).and_then(|problem| analysis.apply_policy(problem, &[])));
+    let waiting_claims = claims::count_waiting(analysis, &stuck);
+    let (problems, exempted) = problems(analysis, stuck);
     Diagnosis {
         problems,
-        exempted: exempted(&analysis),
+        exempted,
         gate: facts.gate.clone(),
-        not_checked: facts.not_checked.iter().cloned().chain(other_clusters::not_checked(&analysis)).collect(),
+        not_checked: facts.not_checked.iter().cloned().chain(other_clusters::not_checked(analysis)).collect(),
         scanned: scanned(facts),
         waiting_claims,
         waiting_pods,
     }
 }
 
-/// Those in scope, each once.
-fn exempted(analysis: &Analysis<'_>) -> Vec<Problem> {
-    let of_rules = analysis.findings.exempted().map(|(id, finding)| remedies::problem(id, finding, analysis));
-    let mut all: Vec<_> = analysis.exempted.take().into_iter().chain(of_rules).collect();
-    all.retain(|problem| analysis.owners.is_in_scope(&problem.subject, analysis.facts));
-    all.sort_by(|a, b| (&a.subject, a.rule.id, &a.path).cmp(&(&b.subject, b.rule.id, &b.path)));
-    all.dedup_by(|a, b| (&a.subject, a.rule.id, &a.path) == (&b.subject, b.rule.id, &b.path));
-    all
+/// A snapshot may wait for a PVC, and a restore or a clone for either.
+fn unbound_claims(analysis: &Analysis<'_>) -> StageResult {
+    let empty = claims::examine(analysis, None, &[]);
+    let snapshots = snapshots::examine(analysis, &empty);
+    let populated = claims::examine(analysis, Some(Origin::Populator), &[&empty]);
+    let restored = claims::examine(analysis, Some(Origin::Snapshot), &[&empty, &snapshots, &populated]);
+    let cloned = claims::examine(analysis, Some(Origin::Clone), &[&empty, &populated, &restored]);
+    StageResult::merge([empty, snapshots, populated, restored, cloned])
+}
+
+/// Adds what installs the stuck storage. Flux and Argo CD can wait for any object, so they are given all that is stuck.
+fn with_releases(analysis: &Analysis<'_>, storage: StageResult) -> StageResult {
+    let helm = helm::examine(analysis, &storage.blocked_by);
+    let k3s = k3s::examine(analysis, &storage.blocked_by);
+    let stages = [flux::examine, flux::blockers, flux::cycles, argo::examine];
+    stages.iter().fold(StageResult::merge([storage, helm, k3s]), |stuck, stage| {
+        let found = stage(analysis, &stuck);
+        StageResult::merge([stuck, found])
+    })
+}
+
+/// Those that are reported, and those that are exempted.
+fn problems(analysis: &Analysis<'_>, stuck: StageResult) -> (Vec<Problem>, Vec<Problem>) {
+    let is_in_scope = |id: &ObjectRef| analysis.owners.is_in_scope(id);
+    let of_rule = |(id, finding)| advice::problem(id, finding, analysis);
+    let mut exempted = stuck.exempted;
+    let mut if_reported = |problem: Problem| {
+        exempted.extend(problem.exemption.is_some().then(|| problem.clone()));
+        problem.is_reported().then_some(problem)
+    };
+    let rest = analysis.findings.rest(&stuck.explained, analysis.cx).map(of_rule);
+    let own = refusals::unreported(analysis, &stuck.explained_refusals).into_iter().chain(stuck.graph.into_problems());
+    let mut problems: Vec<_> = rest.chain(own.filter_map(&mut if_reported)).collect();
+    problems.retain_mut(|problem| narrow(problem, is_in_scope));
+    problems.extend(retention::not_retained(analysis).into_iter().filter_map(&mut if_reported));
+    problems.sort_by(|a, b| {
+        (b.severity, b.blocked.len()).cmp(&(a.severity, a.blocked.len())).then_with(|| a.subject.cmp(&b.subject))
+    });
+    problems.splice(..0, gate::problem(analysis).and_then(if_reported));
+
+    exempted.extend(analysis.findings.exempted().map(of_rule));
+    exempted.retain(|problem| is_in_scope(&problem.subject));
+    let key = |problem: &Problem| (problem.subject.clone(), problem.rule.id, problem.path.to_string());
+    exempted.sort_by_cached_key(key);
+    exempted.dedup_by_key(|problem| key(problem));
+    (problems, exempted)
 }
 
 /// Keeps the objects in scope and the chains that lead to them, and tells whether there are any.
@@ -118,16 +112,8 @@ fn narrow(problem: &mut Problem, is_in_scope: impl Fn(&ObjectRef) -> bool) -> bo
 }
 
 fn scanned(facts: &Facts) -> Vec<(&'static str, usize)> {
-    let stored = |kind| {
-        facts
-            .cluster
-            .store
-            .all(kind)
-            .objects()
-            .iter()
-            .filter(|object| facts.is_in_scope(&object.meta().namespace))
-            .count()
-    };
+    let is_in_scope = |object: &&Object| facts.is_in_scope(&object.meta().namespace);
+    let stored = |kind| facts.cluster.store.all(kind).objects().iter().filter(is_in_scope).count();
     let records = facts.helm.0.keys().filter(|id| facts.is_in_scope(&id.namespace)).count();
     let installers = [Kind::HelmRelease, Kind::Kustomization, Kind::Application, Kind::K3sHelmChart];
     let own = [("PVC", stored(Kind::PersistentVolumeClaim)), (Kind::HelmRecord.name(), records)];

@@ -35,7 +35,7 @@ fn problem(rule: &str, objects: impl IntoIterator<Item = (Kind, Value)>) -> Prob
 }
 
 fn is_run_unasked(problem: &Problem) -> bool {
-    problem.remedy.commands.iter().any(|command| command.repair.as_ref().is_some_and(|repair| !repair.is_on_request))
+    problem.fix.commands.iter().any(|command| command.repair.as_ref().is_some_and(|repair| !repair.is_on_request))
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn kubectl_edit_is_offered_only_where_nothing_manages_the_object() {
     ] {
         let deployment = object(Kind::Deployment, "web", json!({"spec": {"template": {"spec": pod}}}), marks);
         let found = problem("volume-mode-mismatch", [class("disk", json!({})), block.clone(), deployment]);
-        assert!(found.remedy.advice.contains(place) && lines(&found) == commands, "{found:#?}");
+        assert!(found.fix.summary.contains(place) && lines(&found) == commands, "{found:#?}");
     }
 }
 
@@ -66,7 +66,7 @@ fn no_edit_is_offered_for_a_field_that_cannot_be_edited() {
     let found =
         problem("unresolvable-server", [object(Kind::PersistentVolume, "files", json!({"spec": spec}), json!({}))]);
     assert!(
-        found.remedy.advice.contains("corrected PV and a PVC under new names") && lines(&found).is_empty(),
+        found.fix.summary.contains("corrected PV and a PVC under new names") && lines(&found).is_empty(),
         "{found:#?}"
     );
 
@@ -87,8 +87,7 @@ fn a_typo_is_fixed_and_only_a_name_that_is_no_typo_gets_a_copy() {
     let typo = asking("gp-3", of_helm());
     assert_eq!(lines(&typo), ["storage-gate doctor pvc/data --fix -n shop"]);
     assert!(
-        typo.remedy.advice.contains("the class is \"gp3\"")
-            && typo.remedy.advice.contains("values of the Helm release")
+        typo.fix.summary.contains("the class is \"gp3\"") && typo.fix.summary.contains("values of the Helm release")
     );
     assert!(is_run_unasked(&typo));
     assert_eq!(lines(&asking("premium", json!({}))), ["storage-gate doctor storageclass/premium --fix"]);
@@ -96,7 +95,7 @@ fn a_typo_is_fixed_and_only_a_name_that_is_no_typo_gets_a_copy() {
     // A PVC that differs from the repository would be deleted, with its data, by a sync that forces.
     let synced = asking("gp-3", of_flux());
     assert!(
-        synced.remedy.advice.contains("First make the change in the repository") && !is_run_unasked(&synced),
+        synced.fix.summary.contains("First make the change in the repository") && !is_run_unasked(&synced),
         "{synced:#?}"
     );
 }
@@ -114,7 +113,7 @@ fn a_default_is_marked_in_the_cluster_only_where_that_lasts_and_is_no_guess() {
         [(of_flux(), "the repository that Flux applies"), (unmarked_by_chart, "the values of its Helm release")]
     {
         let found = among(vec![class("nfs", marks)]);
-        assert!(found.remedy.advice.contains(place) && lines(&found).is_empty(), "{found:#?}");
+        assert!(found.fix.summary.contains(place) && lines(&found).is_empty(), "{found:#?}");
     }
 }
 

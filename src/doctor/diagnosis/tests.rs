@@ -188,7 +188,7 @@ fn commands(objects: impl IntoIterator<Item = (Kind, Value)>) -> Vec<String> {
 }
 
 pub(super) fn lines(problem: &Problem) -> Vec<String> {
-    problem.remedy.commands.iter().map(ToString::to_string).collect()
+    problem.fix.commands.iter().map(ToString::to_string).collect()
 }
 
 #[test]
@@ -237,7 +237,7 @@ fn flux_is_not_told_to_go_on_where_it_could_delete_a_bound_claim() {
         let releases = [(Kind::HelmRelease, owner), waiting.clone()];
         assert_eq!(commands(releases.clone()), [command]);
         let found = problems(0, releases.into_iter().chain([(kind, bound.clone())]));
-        assert!(found[0].remedy.advice.contains("PersistentVolumeClaim \"shop/data\""), "{found:?}");
+        assert!(found[0].fix.summary.contains("PersistentVolumeClaim \"shop/data\""), "{found:?}");
         assert!(!lines(&found[0]).concat().contains("flux"), "{found:?}");
     }
 }

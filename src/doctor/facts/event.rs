@@ -23,7 +23,7 @@ pub struct WarningEvents {
     /// The newest for each stored object: why Kubernetes would refuse a change to it.
     pub explanations: BTreeMap<ObjectRef, Refusal>,
     /// The newest of each sort.
-    complaints: HashMap<(ObjectRef, Reason), Complaint>,
+    error_events: HashMap<(ObjectRef, Reason), ErrorEvent>,
 }
 
 /// What failed.
@@ -42,7 +42,7 @@ pub enum Reason {
     Delete,
 }
 
-pub struct Complaint {
+pub struct ErrorEvent {
     /// Empty if the Event is about a Deployment's ReplicaSet.
     uid: String,
     pub first: i64,
@@ -142,7 +142,7 @@ impl WarningEvents {
             _ if event.r#type == "Normal" => {}
             // The audit's Events end here too, or its own words would pass for a PVC's last error.
             Some(kind) if event.reporting_component == REPORTER => self.add_refusal(kind, &event),
-            kind if let Some(reason) = event.reason() => self.add_complaint(kind, reason, event),
+            kind if let Some(reason) = event.reason() => self.add_error_event(kind, reason, event),
             Some(Kind::PersistentVolumeClaim) if !is_write_conflict(&event.message) => self.add_claim_error(event),
             _ => {}
         }
@@ -178,7 +178,7 @@ impl WarningEvents {
         }
     }
 
-    fn add_complaint(&mut self, kind: Option<Kind>, reason: Reason, event: Event) {
+    fn add_error_event(&mut self, kind: Option<Kind>, reason: Reason, event: Event) {
         let (time, about) = (event.time(), event.involved_object);
         let (id, uid) = match (kind, about.name.rsplit_once('-')) {
             (Some(kind), _) => (ObjectRef::new(kind, &about.namespace, &about.name), about.uid),
@@ -188,14 +188,14 @@ impl WarningEvents {
             _ => return,
         };
         let (key, first) = ((id, reason), event.first_timestamp.as_deref().and_then(unix_seconds).unwrap_or(time));
-        if self.complaints.get(&key).is_none_or(|known| known.time <= time) {
-            self.complaints.insert(key, Complaint { uid, first, time, message: event.message });
+        if self.error_events.get(&key).is_none_or(|known| known.time <= time) {
+            self.error_events.insert(key, ErrorEvent { uid, first, time, message: event.message });
         }
     }
 
     /// None of an earlier object of the same name.
-    pub fn newest(&self, id: &ObjectRef, uid: &str, reason: Reason) -> Option<&Complaint> {
-        self.complaints.get(&(id.clone(), reason)).filter(|complaint| complaint.uid.is_empty() || complaint.uid == uid)
+    pub fn newest(&self, id: &ObjectRef, uid: &str, reason: Reason) -> Option<&ErrorEvent> {
+        self.error_events.get(&(id.clone(), reason)).filter(|event| event.uid.is_empty() || event.uid == uid)
     }
 
     pub fn last_error(&self, claim: &Meta) -> Option<&ClaimError> {

@@ -37,7 +37,7 @@ pub struct Pod {
 
 #[derive(PartialEq)]
 pub enum Phase {
-    /// With the scheduler's objections, if it has spoken.
+    /// With the scheduler's reasons, if it has spoken.
     Unplaced(String),
     /// It has a node, and nothing shows that its volumes are mounted.
     Placed {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::doctor::facts::{GateState, NotChecked};
 use crate::doctor::problem::{Blocked, Diagnosis, Problem, commands_in_order};
-use crate::output::Record;
+use crate::output::JsonFinding;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -22,7 +22,7 @@ struct Output<'a> {
 #[derive(Serialize)]
 struct Entry<'a> {
     #[serde(flatten)]
-    record: Record,
+    finding: JsonFinding<'a>,
     commands: Vec<String>,
     blocked: &'a [Blocked],
 }
@@ -49,23 +49,7 @@ pub fn write_json(diagnosis: &Diagnosis, out: &mut dyn Write) -> io::Result<()> 
 
 fn entry(problem: &Problem) -> Entry<'_> {
     let commands: Vec<_> = commands_in_order(&[problem]).iter().map(|command| command.to_string()).collect();
-    let steps = commands.iter().chain(&problem.alternatives);
-    let record = Record {
-        rule: problem.rule.id,
-        severity: problem.severity,
-        kind: problem.subject.kind.name().into(),
-        namespace: problem.subject.namespace.clone(),
-        name: problem.subject.name.clone(),
-        path: problem.path.clone(),
-        message: problem.evidence.iter().fold(problem.message.clone(), |message, more| message + " " + more),
-        fix: steps.fold(problem.remedy.advice.clone(), |fix, step| fix + "\n" + step),
-        file: None,
-        line: None,
-        would_deny: problem.would_deny,
-        exemption: problem.exemption.clone(),
-        excerpt: None,
-        field: Default::default(),
-        related: Vec::new(),
-    };
-    Entry { record, commands, blocked: &problem.blocked }
+    let steps = commands.iter().chain(&problem.fix.alternatives);
+    let fix = steps.fold(problem.fix.summary.clone(), |fix, step| fix + "\n" + step);
+    Entry { finding: JsonFinding::new(problem, fix), commands, blocked: &problem.blocked }
 }

@@ -56,7 +56,7 @@ fn by_cause(problems: &[Problem]) -> Vec<Vec<&Problem>> {
     let (mut groups, mut places) = (Vec::<Vec<_>>::new(), HashMap::new());
     for problem in problems {
         let place = *places
-            .entry((problem.rule.id, problem.severity, problem.would_deny, &problem.message, &problem.remedy.advice))
+            .entry((problem.rule.id, problem.severity, problem.would_deny, &problem.message, &problem.fix.summary))
             .or_insert(groups.len());
         match groups.get_mut(place) {
             Some(group) => group.push(problem),
@@ -72,7 +72,7 @@ fn write_group(group: &[&Problem], out: &mut dyn Write) -> io::Result<()> {
     let (colour, label) = if first.severity == Severity::Deny { (RED, "error") } else { (YELLOW, "warning") };
     writeln!(out, "{colour}{label}[{}]{PLAIN}{BOLD}: {}{PLAIN}", first.rule.id, printable(&first.message))?;
     for problem in shown {
-        let field = if problem.path.is_empty() { String::new() } else { format!(", {}", printable(&problem.path)) };
+        let field = if problem.path.0.is_empty() { String::new() } else { format!(", {}", problem.path) };
         writeln!(out, "  {}{field}", problem.subject)?;
         let margin = if problem.blocked.is_empty() { ' ' } else { '│' };
         for line in problem.evidence.iter().flat_map(|evidence| evidence.lines()) {
@@ -83,13 +83,13 @@ fn write_group(group: &[&Problem], out: &mut dyn Write) -> io::Result<()> {
     if !rest.is_empty() {
         writeln!(out, "  ... and {} more; {SEE_JSON}, with their commands", rest.len())?;
     }
-    for (index, line) in first.remedy.advice.lines().enumerate() {
+    for (index, line) in first.fix.summary.lines().enumerate() {
         writeln!(out, "  {} {}", if index == 0 { "Fix:" } else { "    " }, printable(line))?;
     }
     for command in commands_in_order(shown) {
         writeln!(out, "    {CYAN}{command}{PLAIN}")?;
     }
-    for alternative in &first.alternatives {
+    for alternative in &first.fix.alternatives {
         writeln!(out, "       {}", printable(alternative))?;
     }
     if first.would_deny {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::meta::LAST_APPLIED;
-use super::{Kind, Meta, ObjectRef};
+use super::{K3sChart, Kind, Meta, ObjectRef};
 
 /// The manifest of the last client-side apply that Kubernetes accepted.
 pub fn last_applied(stored: &Value) -> Option<Value> {
@@ -48,11 +48,49 @@ impl Meta {
 
     /// What applies the object, as far as its own marks show. They do not give an Application's namespace.
     pub fn manager(&self) -> Option<ObjectRef> {
-        let release = || {
+        self.manager_in_cluster(None, None)
+    }
+
+    /// What applies the object, given the Application that lists it and the HelmRelease or k3s HelmChart that installs
+    /// its Helm release. Those two come before the marks of their tools, which stay when another tool takes over.
+    pub fn manager_in_cluster(
+        &self,
+        application: Option<ObjectRef>,
+        installer: Option<ObjectRef>,
+    ) -> Option<ObjectRef> {
+        let marked_release = || {
             let namespace = self.label("helm.toolkit.fluxcd.io/namespace").unwrap_or(&self.namespace);
             Some(ObjectRef::new(Kind::HelmRelease, namespace, self.label("helm.toolkit.fluxcd.io/name")?))
         };
-        let application = || Some(ObjectRef::new(Kind::Application, "", self.argo_instance()?));
-        self.kustomization().or_else(release).or_else(application).or_else(|| self.helm_record())
+        let marked_application = || Some(ObjectRef::new(Kind::Application, "", self.argo_instance()?));
+        let known = self.kustomization().or(application).or(installer);
+        known.or_else(marked_release).or_else(marked_application).or_else(|| self.helm_record())
+    }
+}
+
+impl K3sChart {
+    /// Helm's record of the release that it installs.
+    pub fn installed_release(&self) -> ObjectRef {
+        ObjectRef::new(Kind::HelmRecord, self.target_namespace(), &self.metadata.name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_the_cluster_confirms_comes_before_a_mark_that_may_be_left_over() {
+        let marks = serde_json::json!({
+        "name": "db",
+        "labels": {"helm.toolkit.fluxcd.io/name": "old"},
+        "annotations": {"argocd.argoproj.io/tracking-id": "old:apps/StatefulSet:shop/db"},
+        });
+        let meta: Meta = serde_json::from_str(&marks.to_string()).unwrap();
+        let [application, chart] =
+            [Kind::Application, Kind::K3sHelmChart].map(|kind| Some(ObjectRef::new(kind, "ops", "new")));
+        assert_eq!(meta.manager(), Some(ObjectRef::new(Kind::HelmRelease, "", "old")));
+        assert_eq!(meta.manager_in_cluster(None, chart.clone()), chart);
+        assert_eq!(meta.manager_in_cluster(application.clone(), chart), application);
     }
 }

@@ -16,11 +16,13 @@ pub struct Command {
     line: String,
     /// The same change as data, if `doctor --fix` may make it.
     pub repair: Option<Arc<Repair>>,
+    /// The Flux object that it fetches and reconciles, which needs no retry afterwards.
+    pub refetches: Option<Box<ObjectRef>>,
 }
 
 impl Command {
     fn of(program: &str) -> Self {
-        Self { line: program.to_owned(), repair: None }
+        Self { line: program.to_owned(), repair: None, refetches: None }
     }
 
     fn aimed(self, context_flag: &str) -> Self {
@@ -78,6 +80,11 @@ impl Command {
         };
         let flux = Self::of("flux").aimed("--context");
         flux.with([verb]).with(kind.split(' ')).with([&*id.name]).in_namespace(&id.namespace)
+    }
+
+    /// Fetches the source first, so that a change in the repository is seen.
+    pub fn refetch(id: &ObjectRef) -> Self {
+        Self { refetches: Some(Box::new(id.clone())), ..Self::flux("reconcile", id).with(["--with-source"]) }
     }
 
     /// A repair that takes more than one harmless step, so that only our own command makes it.

@@ -1,0 +1,64 @@
+//! Commands for a stored StorageClass. The edits of all its findings make one patch, as the gate would refuse a
+//! replacement with a fault left.
+
+use crate::doctor::diagnosis::analysis::Analysis;
+use crate::doctor::diagnosis::analysis::findings::makes_default;
+use crate::model::{Class, FieldPath, Object, Severity, text};
+use crate::rules::edit::combine;
+use crate::rules::shared::ownership::lasting_under;
+use crate::rules::{Edit, Effect, Finding, Fix, Target};
+
+fn is_immutable(path: &FieldPath) -> bool {
+    Class::IMMUTABLE_FIELDS.iter().any(|field| path.starts_with(field))
+}
+
+pub fn fix_for(class: &Object, finding: &Finding, advice: &str, analysis: &Analysis<'_>) -> Fix {
+    let id = class.reference();
+    let intended = analysis.findings.intended_default.as_ref();
+    let is_withheld = |finding: &Finding| makes_default(finding) && intended != Some(&id);
+    if is_withheld(finding) {
+        return match intended {
+            Some(other) => analysis
+                .edit(&id, &format!("Remove it, since {} is meant to be the default too.", text::quoted(&other.name))),
+            None => Fix::new("The class cannot provision. Fix that before you make it the default."),
+        };
+    }
+    let (mut edits, mut by_hand) = (Vec::new(), Vec::new());
+    for other in analysis.findings.reported_on(&id).filter(|other| other.fix.target == Target::Object) {
+        let matters = other == finding || other.severity == Severity::Deny || other.effect != Effect::Unnoticed;
+        if (is_withheld(other) || !combine(&mut edits, &other.fix.edits)) && matters {
+            by_hand.push(other);
+        }
+    }
+    let is_by_hand = by_hand.contains(&finding);
+    if is_by_hand && !is_immutable(&finding.path) {
+        return analysis.edit(&id, advice);
+    }
+    if !is_by_hand && !edits.iter().flat_map(Edit::paths).any(is_immutable) {
+        return analysis.patch(class, edits, advice);
+    }
+    let advice = format!("{advice}\nThe class has to be replaced. Its volumes and PVCs stay as they are.");
+    let by_hand: Vec<_> = by_hand.iter().map(|finding| &finding.path).collect();
+    analysis.replace(class, edits, &by_hand, &advice)
+}
+
+/// Where a class is meant to be the default already, advice to mark another would end in two.
+fn instead_of_another_default(fix: &Fix, analysis: &Analysis<'_>) -> Option<Fix> {
+    let id = analysis.findings.intended_default.as_ref().filter(|_| fix.marks_a_default)?;
+    let marker = analysis.findings.reported_on(id).find(|finding| makes_default(finding))?;
+    let advice = format!("Fix the default marker of {}, which Kubernetes ignores.", text::quoted(&id.name));
+    Some(fix_for(&analysis.object(id)?, marker, &advice, analysis))
+}
+
+/// For a fix that brings its own commands.
+pub fn of_commands(fix: &Fix, analysis: &Analysis<'_>) -> Fix {
+    instead_of_another_default(fix, analysis).unwrap_or_else(|| lasting(fix, ":", analysis))
+}
+
+/// The fix without the commands that would not last. If any is left, `end` closes the words that lead up to them.
+pub fn lasting(fix: &Fix, end: &str, analysis: &Analysis<'_>) -> Fix {
+    let bare = Fix { alternatives: Vec::new(), ..fix.clone() };
+    let fix = lasting_under(bare, |object| analysis.owners.manager_of(object), analysis.cx);
+    let end = if fix.commands.is_empty() { "" } else { end };
+    Fix::run([fix.alternatives, vec![fix.summary]].concat().join("\n") + end, fix.commands)
+}

@@ -1,0 +1,73 @@
+//! A rule's fix is written for a file. This turns it into commands for an object that is already stored.
+
+pub mod claim_fixes;
+pub mod class_fixes;
+mod ownership;
+
+use super::analysis::Analysis;
+use crate::doctor::problem::Problem;
+use crate::engine::Disposition;
+use crate::model::{FieldPath, Kind, ObjectRef, Severity, Volume};
+use crate::rules::shared::template_advice::TEMPLATES_ARE_FIXED;
+use crate::rules::workload::volume_mode_mismatch;
+use crate::rules::{Command, Finding, Fix, Target};
+
+/// A finding that is known to have stopped something.
+pub fn root_cause(id: &ObjectRef, finding: &Finding, analysis: &Analysis<'_>) -> Problem {
+    let mut problem = problem(id, finding, analysis);
+    (problem.finding.severity, problem.finding.would_deny) = (Severity::Deny, false);
+    problem
+}
+
+/// For a finding that is reported or exempted.
+pub fn problem(id: &ObjectRef, finding: &Finding, analysis: &Analysis<'_>) -> Problem {
+    let disposition = if finding.exemption.is_some() { Disposition::Exempted } else { Disposition::Enforced };
+    let problem =
+        Problem { finding: Finding { subject: id.clone(), ..finding.clone() }, disposition, blocked: Vec::new() };
+    problem.with_fix(fix_for(id, finding, analysis))
+}
+
+fn fix_for(id: &ObjectRef, finding: &Finding, analysis: &Analysis<'_>) -> Fix {
+    let (fix, object) = (&finding.fix, analysis.object(id));
+    if let Some(fix) = object.as_ref().and_then(|claim| claim_fixes::for_missing_class(claim, finding, analysis)) {
+        return fix;
+    }
+    if !fix.commands.is_empty() || fix.marks_a_default {
+        return class_fixes::of_commands(fix, analysis);
+    }
+    let advice = fix.yaml.iter().fold(fix.summary.clone(), |advice, yaml| advice + "\n" + yaml);
+    match (fix.target, id.kind, &object) {
+        (Target::Cluster, ..) => match finding.related.iter().find(|related| related.kind == Kind::CSIDriver) {
+            Some(driver) => Fix::run(advice + " This succeeds once it is there:", [Command::on("get", driver)]),
+            None => Fix::new(advice),
+        },
+        (_, Kind::StorageClass, Some(class)) => class_fixes::fix_for(class, finding, &advice, analysis),
+        (_, Kind::PersistentVolumeClaim, Some(claim)) => claim_fixes::fix_for(claim, finding, &advice, analysis),
+        _ if let Some(instead) = instead_of_an_edit(id.kind, &finding.path) => {
+            let reminder = object.as_ref().map(|object| analysis.where_to_change(object)).unwrap_or_default();
+            Fix::new(format!("{advice} {instead}{reminder}"))
+        }
+        _ if finding.rule == &volume_mode_mismatch::RULE => {
+            let keep =
+                "A stored PVC keeps its mode and may hold data, so change the workload or point it at a new PVC.";
+            analysis.edit(id, &format!("{advice} {keep}"))
+        }
+        _ => analysis.edit(id, &advice),
+    }
+}
+
+/// What to do about a field that Kubernetes does not let anyone edit.
+fn instead_of_an_edit(kind: Kind, path: &FieldPath) -> Option<&'static str> {
+    let is_source = |field: &str| field == "csi" || Volume::PLUGINS.contains(&field);
+    Some(match (kind, path.keys().nth(1).filter(|_| path.starts_with("spec"))?) {
+        (Kind::Job, "parallelism") => return None,
+        (Kind::Pod | Kind::Job, _) => "This part of it cannot be edited, so create it again with that change.",
+        (Kind::StatefulSet, "volumeClaimTemplates") => TEMPLATES_ARE_FIXED,
+        (Kind::VolumeSnapshot, "source") => "A snapshot's source cannot be edited, so create a new snapshot.",
+        (Kind::PersistentVolume, field) if is_source(field) || matches!(field, "volumeMode" | "nodeAffinity") => {
+            "Kubernetes refuses that change in a stored volume. Set its persistentVolumeReclaimPolicy to Retain, create a \
+            corrected PV and a PVC under new names, and point the workload at them."
+        }
+        _ => return None,
+    })
+}

@@ -1,0 +1,109 @@
+//! Every rule over every object. The stages use the findings that explain a hang; the rest are reported as they are.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use crate::doctor::facts::Facts;
+use crate::engine::{Engine, Judged};
+use crate::model::{DEFAULT_MARKER, Kind, ObjectRef};
+use crate::path;
+use crate::rules::class::second_default_class;
+use crate::rules::shared::class_advice::is_working;
+use crate::rules::{Context, Edit, Effect, Finding};
+
+pub struct RuleFindings {
+    entries: BTreeMap<ObjectRef, Box<[(FindingId, Judged)]>>,
+    /// The one class whose ignored default marker is to be fixed. It works, or will with its other edits.
+    pub intended_default: Option<ObjectRef>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct FindingId(usize);
+
+/// Whether the finding says that its subject depends on itself, through other objects.
+pub fn is_cycle(subject: &ObjectRef, finding: &Finding) -> bool {
+    finding.effect == Effect::DependencyNotReady && finding.related.len() > 1 && finding.related.contains(subject)
+}
+
+/// Whether the finding's edits make its class the default.
+pub fn makes_default(finding: &Finding) -> bool {
+    let marker = || Edit::set(path!["metadata", "annotations", DEFAULT_MARKER], "true");
+    finding.fix.edits.iter().any(|edit| *edit == marker())
+}
+
+impl RuleFindings {
+    pub fn of(facts: &Facts, engine: &Engine<'_>) -> Self {
+        let mut all = Self { entries: BTreeMap::new(), intended_default: None };
+        let mut ids = (0..).map(FindingId);
+        for kind in Kind::listed().chain([Kind::Pod]) {
+            for object in engine.cx.cluster.all(kind).objects() {
+                let judged = engine.judge(&facts.flux.with_values(object.clone()));
+                let entries: Box<[_]> = ids.by_ref().zip(judged).collect();
+                all.entries.extend((!entries.is_empty()).then(|| (object.reference(), entries)));
+            }
+        }
+        all.intended_default = all.choose_default(&engine.cx);
+        all
+    }
+
+    fn choose_default(&self, cx: &Context<'_>) -> Option<ObjectRef> {
+        let marked = self.subjects_with(makes_default);
+        let can_be_fixed = |id: &&ObjectRef| {
+            self.reported_on(id).all(|finding| finding.effect == Effect::Unnoticed || finding.fix.is_safe)
+        };
+        marked.iter().find(|id| is_working(&id.name, cx)).or_else(|| marked.iter().find(can_be_fixed)).cloned()
+    }
+
+    /// All findings on an object, those that are exempted or off included.
+    pub fn on(&self, id: &ObjectRef) -> impl Iterator<Item = &Judged> + Clone + use<'_> {
+        self.with_ids(id).iter().map(|(_, judged)| judged)
+    }
+
+    pub fn with_ids(&self, id: &ObjectRef) -> &[(FindingId, Judged)] {
+        self.entries.get(id).map_or(&[], |entries| entries)
+    }
+
+    /// Whether there is such a finding, even one that is exempted or off.
+    pub fn has(&self, id: &ObjectRef, wanted: impl Fn(&Finding) -> bool) -> bool {
+        self.on(id).any(|judged| wanted(&judged.finding))
+    }
+
+    pub fn reported_on(&self, id: &ObjectRef) -> impl Iterator<Item = &Finding> + Clone + use<'_> {
+        self.on(id).filter(|judged| judged.is_reported()).map(|judged| &judged.finding)
+    }
+
+    pub fn exempted(&self) -> impl Iterator<Item = (&ObjectRef, &Finding)> {
+        let all = self.entries.iter().flat_map(|(id, entries)| entries.iter().map(move |it| (id, &it.1.finding)));
+        all.filter(|(_, finding)| finding.exemption.is_some())
+    }
+
+    pub fn subjects_with(&self, wanted: impl Fn(&Finding) -> bool) -> Vec<ObjectRef> {
+        self.entries.keys().filter(|id| self.reported_on(id).any(&wanted)).cloned().collect()
+    }
+
+    /// Those that no stage has explained, with a fault that several objects share reported once.
+    pub fn rest(
+        &self,
+        explained: &HashSet<FindingId>,
+        cx: &Context<'_>,
+    ) -> impl Iterator<Item = (&ObjectRef, &Finding)> {
+        let (kept_default, mut cycles) = (self.default_to_keep(cx), HashSet::new());
+        let open = self.entries.iter().flat_map(move |(id, entries)| {
+            let open = entries.iter().filter(move |(own, judged)| judged.is_reported() && !explained.contains(own));
+            open.map(move |(_, judged)| (id, &judged.finding))
+        });
+        open.filter(move |(id, finding)| {
+            if finding.rule == &second_default_class::RULE {
+                return kept_default.as_ref() == Some(id);
+            }
+            !is_cycle(id, finding) || cycles.insert(BTreeSet::from_iter(&finding.related))
+        })
+    }
+
+    /// The fix on each of several defaults unmarks the others, so only one may be shown: one that works, and if
+    /// possible the one in effect.
+    fn default_to_keep(&self, cx: &Context<'_>) -> Option<ObjectRef> {
+        let in_effect = cx.cluster.default_class().present();
+        let defaults = self.subjects_with(|finding| finding.rule == &second_default_class::RULE);
+        defaults.into_iter().max_by_key(|id| (is_working(&id.name, cx), in_effect.as_ref() == Some(&id.name)))
+    }
+}

@@ -1,0 +1,105 @@
+//! What every stage reads: the facts, their indexes and the findings of the rules. No stage changes it.
+
+mod attachments;
+pub mod findings;
+mod owners;
+
+use std::cmp::Reverse;
+
+use std::sync::Arc;
+
+use self::attachments::Attachments;
+use self::findings::RuleFindings;
+use self::owners::Owners;
+use crate::doctor::facts::Facts;
+use crate::doctor::problem::Problem;
+use crate::doctor::quote;
+use crate::engine::{Disposition, Engine, Judged};
+use crate::model::{Claim, FieldPath, Meta, Object, ObjectRef, Severity};
+use crate::rules::{Context, ResolvedClaim, Rule, Severities};
+
+/// How long binding, attaching or deleting may take before it counts as a fault.
+pub const GRACE_SECONDS: i64 = 120;
+/// The same for work that a driver has begun.
+pub const SLOW_SECONDS: i64 = 600;
+/// A shorter value is no credential, and would match ordinary words.
+const SHORTEST_MASKED: usize = 4;
+
+pub struct Analysis<'a> {
+    pub facts: &'a Facts,
+    pub engine: &'a Engine<'a>,
+    pub cx: &'a Context<'a>,
+    pub findings: RuleFindings,
+    pub owners: Owners<'a>,
+    pub attachments: Attachments<'a>,
+}
+
+impl<'a> Analysis<'a> {
+    pub fn new(facts: &'a Facts, engine: &'a Engine<'a>) -> Self {
+        Self {
+            facts,
+            engine,
+            cx: &engine.cx,
+            findings: RuleFindings::of(facts, engine),
+            owners: Owners::of(facts),
+            attachments: Attachments::of(facts),
+        }
+    }
+
+    pub fn object(&self, id: &ObjectRef) -> Option<Object> {
+        self.facts.cluster.store.get(id)
+    }
+
+    pub fn claim(&self, id: &ObjectRef) -> Option<Arc<Claim>> {
+        self.cx.cluster.get(id.kind, &id.namespace, &id.name).present()
+    }
+
+    /// An error about these PVCs, without the values of their classes' parameters.
+    pub fn quote(&self, error: &str, claims: impl IntoIterator<Item = ObjectRef>) -> String {
+        self.quote_beside("", error, claims)
+    }
+
+    /// The same, apart from the values that the problem's `message` shows anyway.
+    pub fn quote_beside(&self, message: &str, error: &str, claims: impl IntoIterator<Item = ObjectRef>) -> String {
+        let masked = claims.into_iter().fold(error.to_owned(), |error, id| {
+            let Some(claim) = self.claim(&id) else { return error };
+            let class = ResolvedClaim::of_claim(&claim, self.cx).class_name.present().unwrap_or_default();
+            self.mask(error, &class, |value| message.contains(value) || value == id.namespace || value == id.name)
+        });
+        quote::on_one_line(&quote::without_values(&quote::without_mount_options(&masked)))
+    }
+
+    /// An error about a volume of this class.
+    pub fn quote_of_class(&self, error: &str, class: &str) -> String {
+        self.quote(&self.mask(error.to_owned(), class, |_| false), [])
+    }
+
+    fn mask(&self, error: String, class: &str, is_shown: impl Fn(&str) -> bool) -> String {
+        let Some(class) = self.cx.cluster.class(class).present() else { return error };
+        let is_hidden = |value: &str| value.len() >= SHORTEST_MASKED && value != class.name() && !is_shown(value);
+        let mut hidden: Vec<_> = class.parameters.iter().filter(|(_, value)| is_hidden(value)).collect();
+        hidden.sort_by_key(|(_, value)| Reverse(value.len()));
+        hidden.into_iter().fold(error, |error, (key, value)| {
+            quote::masked(&error, value, &format!("<{}>", FieldPath::parameter(key)))
+        })
+    }
+
+    /// An error that no rule has found.
+    pub fn error(&self, rule: &'static Rule, subject: &ObjectRef, message: impl Into<String>) -> Problem {
+        self.apply_policy(Problem::new(rule, Severity::Deny, subject, message), &[])
+    }
+
+    /// For a new problem. Its subject, or one of `others`, can exempt it.
+    pub fn apply_policy(&self, problem: Problem, others: &[&Meta]) -> Problem {
+        let stored = self.object(&problem.subject);
+        let unstored = Meta { namespace: problem.subject.namespace.clone(), ..Meta::default() };
+        let may_exempt = [&[stored.as_ref().map_or(&unstored, Object::meta)], others].concat();
+        let Judged { mut finding, rule_severity, disposition } = self.engine.apply_policy(problem.finding, &may_exempt);
+        // `mode: warn`, and a rule that only warns anyway, say how to admit objects. What is stuck is still stuck.
+        let is_about_admission = disposition == Disposition::Softened || finding.rule.severities == Severities::Warn;
+        if disposition == Disposition::Exempted || (is_about_admission && rule_severity == Severity::Deny) {
+            (finding.severity, finding.would_deny) = (rule_severity, false);
+        }
+        Problem { finding, disposition, ..problem }
+    }
+}

@@ -1,0 +1,110 @@
+//! What a stage has found, and how it collects that.
+
+mod graph;
+
+use std::collections::{BTreeMap, HashSet};
+
+use self::graph::WaitGraph;
+use super::advice;
+use super::analysis::Analysis;
+use super::analysis::findings::FindingId;
+use crate::doctor::problem::Problem;
+use crate::model::ObjectRef;
+use crate::rules::Finding;
+
+/// Each workload and release that is blocked, and the first stuck object that blocks it.
+pub type BlockedBy = BTreeMap<ObjectRef, ObjectRef>;
+
+#[derive(Default)]
+pub struct StageResult {
+    pub graph: WaitGraph,
+    pub blocked_by: BlockedBy,
+    /// The rules' findings that it has used, said better or refuted. They are not reported by themselves.
+    pub explained: HashSet<FindingId>,
+    /// The objects whose refusal by the gate is part of one of its problems.
+    pub explained_refusals: HashSet<ObjectRef>,
+    /// The problems that it left out of the graph for an exemption.
+    pub exempted: Vec<Problem>,
+}
+
+impl StageResult {
+    /// Where two give an object a cause, the later one knows more.
+    pub fn merge(results: impl IntoIterator<Item = Self>) -> Self {
+        let merged = results.into_iter().reduce(|mut all, mut later| {
+            all.graph.merge(later.graph);
+            later.blocked_by.extend(all.blocked_by);
+            all.explained.extend(later.explained);
+            all.explained_refusals.extend(later.explained_refusals);
+            all.exempted.extend(later.exempted);
+            Self { blocked_by: later.blocked_by, ..all }
+        });
+        merged.unwrap_or_default()
+    }
+}
+
+/// One stage's result so far. It can read the results that the stage was given, and cannot change them.
+pub struct Builder<'a> {
+    analysis: &'a Analysis<'a>,
+    given: Vec<&'a StageResult>,
+    pub result: StageResult,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(analysis: &'a Analysis<'a>, given: &[&'a StageResult]) -> Self {
+        Self { analysis, given: given.to_vec(), result: StageResult::default() }
+    }
+
+    fn known(&self) -> impl Iterator<Item = &StageResult> {
+        self.given.iter().copied().chain([&self.result])
+    }
+
+    pub fn is_stuck(&self, id: &ObjectRef) -> bool {
+        self.known().any(|result| result.graph.has(id))
+    }
+
+    /// Even a problem that the policy hides, which then hides what waits for it.
+    pub fn add_root(&mut self, problem: Problem) {
+        self.result.graph.add_root(problem);
+    }
+
+    /// Makes the problem a root unless the policy hides it, and tells which.
+    pub fn report(&mut self, problem: Problem) -> bool {
+        let is_reported = problem.is_reported();
+        if is_reported {
+            self.add_root(problem);
+        } else if problem.exemption.is_some() {
+            self.result.exempted.push(problem);
+        }
+        is_reported
+    }
+
+    pub fn add_wait(&mut self, subject: &ObjectRef, by: &ObjectRef, state: impl Into<String>) {
+        self.result.graph.add_wait(subject, by, state, Vec::new());
+    }
+
+    /// Notes whom this stuck PVC or workload blocks.
+    pub fn block_dependents(&mut self, stuck: &ObjectRef) {
+        for blocked in self.analysis.object(stuck).iter().flat_map(|stuck| self.analysis.owners.dependents(stuck)) {
+            self.result.blocked_by.entry(blocked).or_insert_with(|| stuck.clone());
+        }
+    }
+
+    pub fn explain(&mut self, id: &ObjectRef, wanted: impl Fn(&Finding) -> bool) {
+        let findings = self.analysis.findings.with_ids(id).iter();
+        self.result.explained.extend(findings.filter(|(_, judged)| wanted(&judged.finding)).map(|(own, _)| *own));
+    }
+
+    /// The first such finding that is reported and not yet explained. It then counts as explained.
+    pub fn take(&mut self, id: &ObjectRef, wanted: impl Fn(&Finding) -> bool) -> Option<&'a Finding> {
+        let (own, judged) = self.analysis.findings.with_ids(id).iter().find(|(own, judged)| {
+            judged.is_reported() && wanted(&judged.finding) && !self.known().any(|it| it.explained.contains(own))
+        })?;
+        self.result.explained.insert(*own);
+        Some(&judged.finding)
+    }
+
+    /// The same, as the reason why the object is stuck.
+    pub fn take_cause(&mut self, id: &ObjectRef, wanted: impl Fn(&Finding) -> bool) -> Option<Problem> {
+        self.take(id, wanted).map(|finding| advice::root_cause(id, finding, self.analysis))
+    }
+}

@@ -1,0 +1,41 @@
+//! A finding on a StorageClass as the root of what waits for it.
+
+use crate::doctor::diagnosis::advice;
+use crate::doctor::diagnosis::analysis::Analysis;
+use crate::doctor::diagnosis::results::Builder;
+use crate::model::{Kind, ObjectRef, text};
+use crate::rules::Finding;
+
+/// Tells whether the class has such a finding. It becomes the root, unless the class has one.
+pub fn make_root(
+    class: &ObjectRef,
+    wanted: impl Fn(&Finding) -> bool,
+    analysis: &Analysis<'_>,
+    out: &mut Builder<'_>,
+) -> bool {
+    let Some(finding) = analysis.findings.reported_on(class).find(|finding| wanted(finding)) else {
+        return false;
+    };
+    if !out.is_stuck(class) {
+        out.explain(class, |other| other == finding);
+        out.add_root(advice::root_cause(class, finding, analysis));
+    }
+    true
+}
+
+/// The same for the class of a PVC, which it returns.
+pub fn make_root_for(
+    claim: &ObjectRef,
+    wanted: impl Fn(&Finding) -> bool,
+    analysis: &Analysis<'_>,
+    out: &mut Builder<'_>,
+) -> Option<ObjectRef> {
+    let class = ObjectRef::class(analysis.claim(claim)?.class_name()?);
+    make_root(&class, wanted, analysis, out).then_some(class)
+}
+
+/// Whether the error misses the very Secret that the finding does.
+pub fn is_named_in(error: &str, finding: &Finding) -> bool {
+    let is_missed = |id: &ObjectRef| error.contains(&format!("secrets {} not found", text::quoted(&id.name)));
+    finding.related.iter().any(|id| id.kind == Kind::Secret && is_missed(id))
+}

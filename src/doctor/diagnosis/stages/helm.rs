@@ -1,0 +1,103 @@
+//! Helm releases that failed, or that say `deployed` while their PVCs hang. Those of Flux and k3s have their own stages.
+
+use super::{changes, refusals};
+use crate::doctor::diagnosis::analysis::Analysis;
+use crate::doctor::diagnosis::results::{BlockedBy, Builder, StageResult};
+use crate::doctor::facts::{Refusal, Revision};
+use crate::model::{Kind, ObjectRef, text};
+use crate::rules::stuck::{helm_release_failed, helm_release_interrupted};
+use crate::rules::{Command, Fix};
+
+/// Six times Helm's default timeout.
+const PENDING_SECONDS: i64 = 1800;
+/// The gate does not repeat an Event sooner, so one this much older than an attempt can still be about it.
+const EVENT_SECONDS: i64 = 300;
+/// No rollback is offered: run after a later upgrade, it would delete the PVCs that the upgrade added.
+const REPEAT: &str = "repeat your helm upgrade --install";
+
+pub fn examine(analysis: &Analysis<'_>, blocked_by: &BlockedBy) -> StageResult {
+    let (facts, mut out) = (analysis.facts, Builder::new(analysis, &[]));
+    let by_release = refusals::by_release(analysis);
+    for (id, revision) in &facts.helm.0 {
+        let refused = by_release.get(id.name.as_str()).into_iter().flatten().filter(|(object, refusal)| {
+            revision.has_failed()
+                && (object.namespace == id.namespace || object.namespace.is_empty())
+                && refusal.time >= revision.created - EVENT_SECONDS
+        });
+        let (objects, refused): (Vec<&ObjectRef>, Vec<_>) = refused.copied().unzip();
+        out.result.explained_refusals.extend(objects.into_iter().cloned());
+        if analysis.owners.installer_of(id).is_none() {
+            examine_release(id, revision, &refused, blocked_by.get(id), analysis, &mut out);
+        }
+    }
+    // Without their Secrets, releases are still known from the annotations of their objects.
+    if facts.not_checked.iter().any(|not| not.kind == Kind::HelmRecord.name()) {
+        for (id, by) in blocked_by {
+            if id.kind == Kind::HelmRecord && !facts.helm.0.contains_key(id) {
+                out.add_wait(id, by, "cannot run");
+            }
+        }
+    }
+    out.result
+}
+
+fn examine_release(
+    id: &ObjectRef,
+    revision: &Revision,
+    refused: &[&Refusal],
+    blocker: Option<&ObjectRef>,
+    analysis: &Analysis<'_>,
+    out: &mut Builder<'_>,
+) {
+    let status = revision.status.as_str();
+    let failed = |message: &str| analysis.error(&helm_release_failed::RULE, id, message);
+    let is_pending = status.starts_with("pending-");
+    let problem = match (status, blocker) {
+        ("failed", _) if let Some(refusal) = refused.first() => {
+            let fix = match refusals::fix_for(&refusal.rules, analysis) {
+                Some(Fix { summary, commands, .. }) => {
+                    let end = if commands.is_empty() { '.' } else { ':' };
+                    Fix::run(format!("{}. Afterwards, {REPEAT}{end}", summary.trim_end_matches([':', '.'])), commands)
+                }
+                None => Fix::run(
+                    "Correct the chart or its values as the refusal says, and upgrade. The values in use:",
+                    [Command::helm("get values", id)],
+                ),
+            };
+            let notes = refused.iter().copied().take(5).map(refusals::evidence);
+            failed("The release failed because storage-gate refused part of it.").with_evidence(notes).with_fix(fix)
+        }
+        ("failed", _)
+            if let Some((_, mut problem)) = changes::refused(id, &id.namespace, &revision.description, analysis) =>
+        {
+            problem.finding.fix.summary.push_str(" Then repeat your helm upgrade.");
+            problem
+        }
+        ("failed", Some(by)) => return out.add_wait(id, by, format!("failed; afterwards, {REPEAT}")),
+        ("failed", None) => failed("The release failed, and none of its PVCs is stuck now.").fix(
+            "Correct what Helm's error names, and repeat your helm upgrade --install. The error is in the history:",
+            [Command::helm("history", id)],
+        ),
+        _ if is_pending && analysis.engine.now - revision.created > PENDING_SECONDS => {
+            let message = format!(
+                "The release has been {} for over 30 minutes, and Helm refuses to upgrade it meanwhile.",
+                text::quoted(status)
+            );
+            let advice = format!(
+                "Make sure that no helm is still at work on it. Then remove the record of the unfinished revision, which \
+                deletes nothing that it installed, and {REPEAT}:"
+            );
+            // The selector matches nothing once the revision has ended.
+            let selector = format!("owner=helm,name={},version={},status={status}", id.name, revision.number);
+            let forget =
+                Command::kubectl(["delete", &revision.record.kind.word(), "-l", &selector]).in_namespace(&id.namespace);
+            analysis.error(&helm_release_interrupted::RULE, id, message).fix(advice, [forget])
+        }
+        ("deployed", Some(by)) => return out.add_wait(id, by, "says deployed, and cannot run"),
+        (_, Some(by)) if is_pending => return out.add_wait(id, by, status),
+        _ => return,
+    };
+    let store = (revision.record.kind == Kind::ConfigMap)
+        .then(|| "It is stored in ConfigMaps, so helm finds it only with HELM_DRIVER=configmap.".into());
+    out.add_root(problem.with_evidence(store));
+}

@@ -1,0 +1,163 @@
+//! Workloads whose pods are missing or stuck. A finding on one is a prediction, which its pods bear out or refute.
+
+mod pod_errors;
+mod pods;
+mod symptoms;
+mod volume_faults;
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::deletions;
+use crate::doctor::diagnosis::analysis::Analysis;
+use crate::doctor::diagnosis::results::{Builder, StageResult};
+use crate::doctor::facts::{Pod, Reason};
+use crate::doctor::problem::Problem;
+use crate::model::{Kind, ObjectRef, Workload, text};
+use crate::rules::stuck::pod_not_created;
+use crate::rules::workload::volume_mode_mismatch;
+use crate::rules::{Command, Effect, Finding, Trait};
+
+/// Also returns how many pods in scope may be waiting for storage, and are not known to be stuck.
+pub fn examine(analysis: &Analysis<'_>, claims: &StageResult) -> (StageResult, usize) {
+    let mut builder = Builder::new(analysis, &[claims]);
+    let out = &mut builder;
+    let (by_workload, mut waiting) = (pods_by_workload(analysis), 0);
+    for (id, pods) in &by_workload {
+        if all_run(id, pods, analysis) {
+            // A bare pod has no later moment.
+            let is_latent = |finding: &Finding| finding.rule.has(Trait::Latent) && id.kind != Kind::Pod;
+            out.explain(id, |finding| stops_pods(finding) && !is_latent(finding));
+        }
+    }
+    volume_faults::drop_refuted(analysis, out);
+    mode_mismatches(analysis, out);
+    refused_claims(analysis, out);
+    for (id, pods) in &by_workload {
+        if !out.is_stuck(id) {
+            let count = pods::examine(id, pods, analysis, out);
+            waiting += if analysis.facts.is_in_scope(&id.namespace) { count } else { 0 };
+        }
+    }
+    for kind in Kind::WORKLOADS {
+        for workload in analysis.cx.cluster.all(kind).iter::<Workload>() {
+            let id = workload.reference();
+            if !out.is_stuck(&id) && workload.metadata.deletion_timestamp.is_none() {
+                missing_pods(workload, by_workload.get(&id).map_or(&[], Vec::as_slice), analysis, out);
+            }
+        }
+    }
+    (builder.result, waiting)
+}
+
+/// A CronJob speaks for its Jobs, and the first pod for those of a workload that we have not read.
+fn pods_by_workload<'a>(analysis: &Analysis<'a>) -> BTreeMap<ObjectRef, Vec<&'a Pod>> {
+    let mut by_owner = BTreeMap::<_, Vec<_>>::new();
+    analysis.facts.pods.iter().for_each(|pod| by_owner.entry(&pod.owner).or_default().push(pod));
+    let mut by_workload = BTreeMap::<_, Vec<_>>::new();
+    for (owner, pods) in by_owner {
+        let id = match analysis.object(owner) {
+            Some(stored) => {
+                let parent = stored.meta().controller().filter(|parent| parent.kind == Kind::CronJob.name());
+                parent.map_or(owner.clone(), |parent| ObjectRef::new(Kind::CronJob, &owner.namespace, &parent.name))
+            }
+            None => pods.iter().min_by_key(|pod| !pod.is_waiting()).map_or(owner, |pod| &pod.id).clone(),
+        };
+        by_workload.entry(id).or_default().extend(pods);
+    }
+    by_workload
+}
+
+fn stops_pods(finding: &Finding) -> bool {
+    matches!(finding.effect, Effect::PodUnschedulable | Effect::PodCannotStart | Effect::ClaimNotCreated)
+}
+
+fn all_run(id: &ObjectRef, pods: &[&Pod], analysis: &Analysis<'_>) -> bool {
+    let wanted = analysis.object(id).and_then(|stored| stored.as_a::<Workload>()?.replicas).unwrap_or_default();
+    pods.iter().filter(|pod| pod.is_live()).count() >= wanted.max(1) && !pods.iter().any(|pod| pod.is_waiting())
+}
+
+fn report_blocker(problem: Problem, out: &mut Builder<'_>) {
+    let id = problem.subject.clone();
+    if out.report(problem) {
+        out.block_dependents(&id);
+    }
+}
+
+/// No node and no later object could fix these, so they need no symptom.
+fn mode_mismatches(analysis: &Analysis<'_>, out: &mut Builder<'_>) {
+    let is_mismatch = |finding: &Finding| finding.rule == &volume_mode_mismatch::RULE;
+    let is_workload = |id: &ObjectRef| Kind::WORKLOADS.contains(&id.kind);
+    for id in analysis.findings.subjects_with(is_mismatch) {
+        if !is_workload(&id) {
+            // Both sides are reported, and the workload is the one that can be edited.
+            out.explain(&id, |finding| is_mismatch(finding) && finding.related.iter().any(is_workload));
+        } else if let Some(problem) = out.take_cause(&id, is_mismatch) {
+            report_blocker(problem, out);
+        }
+    }
+}
+
+fn refused_claims(analysis: &Analysis<'_>, out: &mut Builder<'_>) {
+    for claim in analysis.facts.events.refusals.keys().filter(|id| id.kind == Kind::PersistentVolumeClaim) {
+        let owner = analysis.owners.stateful_set(claim).map(|owner| owner.reference());
+        if let Some(owner) = owner.filter(|owner| !out.is_stuck(owner))
+            && let Some(problem) = out.take_cause(&owner, |finding| finding.fix.marks_a_default)
+        {
+            let evidence = format!("The gate refuses its PVC {}.", text::quoted(&claim.name));
+            report_blocker(problem.with_evidence([evidence]), out);
+            out.result.explained_refusals.insert(claim.clone());
+        }
+    }
+}
+
+/// A controller that cannot create or update a pod says so only in an Event.
+fn missing_pods(workload: &Workload, pods: &[&Pod], analysis: &Analysis<'_>, out: &mut Builder<'_>) {
+    let (id, events) = (workload.reference(), &analysis.facts.events);
+    if events.newest(&id, &workload.metadata.uid, Reason::Update).is_some() && lacks_a_template(workload, pods) {
+        let message = "Its rollout has stalled: it has a claim template that its pods were made without, \
+            and Kubernetes cannot add a volume to a pod.";
+        let advice = "Delete each old pod, one at a time. It is created again with the volume, and keeps its PVCs.";
+        return report_blocker(analysis.error(&pod_not_created::RULE, &id, message).fix(advice, []), out);
+    }
+    let Some(error) = events.newest(&id, &workload.metadata.uid, Reason::Create) else { return };
+    let is_short = pods.iter().filter(|pod| !pod.is_deleted).count() < workload.replicas.unwrap_or(usize::MAX);
+    let claims = next_claims(workload, pods);
+    // The Event lasts an hour after the cause is gone.
+    let is_over =
+        pods.iter().any(|pod| pod.created > error.time) && !claims.iter().any(|id| error.message.contains(&id.name));
+    if !is_short || is_over || workload.kind == Kind::Pod || workload.volumes.is_empty() {
+        return;
+    }
+    if let Some(claim) = claims.iter().find(|claim| deletions::report(claim, analysis, out)) {
+        out.explain(&id, |finding| finding.related.contains(claim));
+        out.add_wait(&id, claim, "its pod is not created");
+        return out.block_dependents(&id);
+    }
+    out.result.explained_refusals.extend(claims);
+    let is_cause =
+        |finding: &Finding| finding.effect == Effect::ClaimNotCreated && !error.message.contains("admission webhook");
+    let problem = match out.take_cause(&id, is_cause) {
+Some(problem) => problem,
+        None if analysis.findings.has(&id, is_cause) => return,
+        None => analysis.error(&pod_not_created::RULE, &id, "It has too few pods, as a PVC or a volume is refused.")
+            .fix(
+                "Correct what the error names. Creating is retried by itself, at least every 17 minutes. For its details:",
+                [Command::on("describe", &id)],
+            ),
+    };
+    let evidence = format!("Its controller says: {}", analysis.quote(&error.message, []));
+    report_blocker(problem.with_evidence([evidence]), out);
+}
+
+/// The PVCs of the first pod that a StatefulSet lacks.
+fn next_claims(workload: &Workload, pods: &[&Pod]) -> Vec<ObjectRef> {
+    let (meta, names) = (&workload.metadata, pods.iter().map(|pod| &pod.id.name).collect::<HashSet<_>>());
+    let next = workload.ordinals().find(|ordinal| !names.contains(&format!("{}-{ordinal}", meta.name)));
+    let claims = workload.templates.iter().filter_map(|template| template.claim_name(next?));
+    claims.map(|name| ObjectRef::new(Kind::PersistentVolumeClaim, &meta.namespace, &name)).collect()
+}
+
+fn lacks_a_template(workload: &Workload, pods: &[&Pod]) -> bool {
+    let mut stems = workload.templates.iter().filter_map(|template| template.stem());
+    stems.any(|stem| pods.iter().any(|pod| pod.is_live() && !pod.claims().any(|claim| claim.name.starts_with(stem))))
+}

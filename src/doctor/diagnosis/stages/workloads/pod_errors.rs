@@ -1,0 +1,173 @@
+//! A pod's symptom that no rule explains: Kubernetes' own words, and the best next step.
+
+use super::symptoms;
+use super::symptoms::{DRIVER_NOT_INSTALLED, NO_DRIVER, NO_VOLUME_TO_BIND, Symptom};
+use crate::doctor::diagnosis::analysis::Analysis;
+use crate::doctor::facts::{Attachment, Pod, Reason};
+use crate::doctor::problem::Problem;
+use crate::doctor::quote;
+use crate::model::{Kind, ObjectRef, Severity, text};
+use crate::rules::Command;
+use crate::rules::stuck::{pod_unschedulable, volume_not_attached, volume_not_detached, volume_not_mounted};
+
+const ONE_NODE: &str = "Give each pod a PVC of its own, or keep the pods on one node. \
+    If this is a Deployment's rollout, set strategy.rollingUpdate to {maxSurge: 0, maxUnavailable: 1}.";
+
+/// The first row whose words are in the error is the advice.
+const SCHEDULING: [(&str, &str); 8] = [
+    ("pod is not owner", "A PVC that is not the pod's has the name of its ephemeral volume. Rename the volume."),
+    ("ReadWriteOncePod", "One pod at a time can use the PVC. Stop the other, or give each a PVC of its own."),
+    (DRIVER_NOT_INSTALLED, "Run the driver's node plugin on the pod's nodes; check its tolerations and node selector."),
+    ("max volume count", "Add a node that the pod may use, or move other pods with volumes away."),
+    ("enough free storage", "Add storage to a node that the pod may use, or ask for less in a new PVC."),
+    (
+        NO_VOLUME_TO_BIND,
+        "Add a PersistentVolume that the pod's nodes can reach, or widen allowedTopologies in the PVC's class.",
+    ),
+    ("no available disk", "Another pod on each node has the same inline disk. Use a PVC for each pod."),
+    ("Insufficient ", "Make room on a node that its volumes can reach, or add one there."),
+];
+/// Kubernetes starts both with "Multi-Attach error" or, in newer releases, "Waiting for detach".
+const ATTACHING: [(&str, &str); 2] = [
+    ("already used by", ONE_NODE),
+    (
+        "already exclusively attached",
+        "The disk is still attached to another node. Make sure that this node and the driver's attacher are running.",
+    ),
+];
+const MOUNTING: [(&str, &str); 6] = [
+    (NO_DRIVER, "Run the driver's node plugin on that node; check its tolerations and node selector."),
+    ("subPath", "Correct the subPath, or restore the folder that it names."),
+    ("NodeAffinity check failed", "Remove nodeName, or name a node that the volume can reach."),
+    ("OnRootMismatch", "Set fsGroupChangePolicy: OnRootMismatch, so that not every file is changed at each start."),
+    ("applyFSGroup", "The storage refuses to change its files' group. Remove fsGroup, or allow it on the server."),
+    (
+        "unmounted volumes=",
+        "The kubelet names no cause. Read its log on that node, and that of the driver's node plugin.",
+    ),
+];
+
+fn advice(table: &[(&str, &'static str)], error: &str) -> Option<&'static str> {
+    table.iter().find(|(words, _)| error.contains(words)).map(|(_, advice)| *advice)
+}
+
+/// Its subject is the workload, or the node that is at fault. Nothing if the symptom is no error.
+/// The caller applies the policy.
+pub fn problem(workload: &ObjectRef, pod: &Pod, symptom: &Symptom<'_>, analysis: &Analysis<'_>) -> Option<Problem> {
+    let node = text::quoted(&pod.node);
+    let of_claim = |claim: &ObjectRef| format!("the PVC {}", text::quoted(&claim.name));
+    let (rule, cause, advice) = match symptom {
+        Symptom::MissingClaim(claim) => {
+            let refused = analysis.facts.events.newest(&pod.id, &pod.uid, Reason::Create);
+            let hint = analysis.cx.cluster.likely_match(claim.kind, &claim.namespace, &claim.name);
+            (
+                &pod_unschedulable::RULE,
+                format!("cannot start: {} does not exist.{hint}", of_claim(claim)),
+                refused.map_or("Create the PVC, or correct claimName.", |_| "Correct what the error names."),
+            )
+        }
+        Symptom::NoNode { said, is_about_volumes: true } => (
+            &pod_unschedulable::RULE,
+            "gets no node that suits both it and its volumes.".into(),
+            advice(&SCHEDULING, said).unwrap_or(
+                "A volume stays where it was made. Bring back or add a node there, and let the pod's selector, \
+                affinity and tolerations allow it.",
+            ),
+        ),
+        Symptom::UnboundClaim(claim) => (
+            &volume_not_mounted::RULE,
+            format!("has a node, and {} has no volume.", of_claim(claim)),
+            "Only the scheduler starts late binding, and nodeName skips it. Use a nodeSelector in its place.",
+        ),
+        Symptom::InUse(claim, _) => (
+            &volume_not_attached::RULE,
+            format!("cannot have the volume of {}, which attaches to one node at a time.", of_claim(claim)),
+            ONE_NODE,
+        ),
+        Symptom::NotDetached(attachment) => return Some(not_detached(attachment, pod, analysis)),
+        Symptom::NotAttached(claim, attachment) => {
+            let error = attachment.status.attach_error.as_ref();
+            let driver = text::quoted(&attachment.spec.attacher);
+            (
+                &volume_not_attached::RULE,
+                format!("waits for the driver {driver} to attach the volume of {} to {node}.", of_claim(claim)),
+                error.map_or(
+                    "Make sure that the driver's attacher is running. A driver that has none needs a CSIDriver with \
+                    attachRequired: false.",
+                    |_| "Correct what the error names; attaching is retried by itself.",
+                ),
+            )
+        }
+        Symptom::AttachFailed(error) => (
+            &volume_not_attached::RULE,
+            format!("waits for a volume to be attached to {node}."),
+            advice(&ATTACHING, error).unwrap_or("Correct what the error names."),
+        ),
+        Symptom::MountFailed(error) => (
+            &volume_not_mounted::RULE,
+            format!("waits for a volume to be mounted on {node}."),
+            advice(&MOUNTING, error).unwrap_or("Correct what the error names; mounting is retried by itself."),
+        ),
+        _ => return None,
+    };
+    let problem = Problem::new(rule, Severity::Deny, workload, format!("A pod {cause}"));
+    let problem = problem.with_evidence([state(pod, symptom)]).with_evidence(quoted_error(pod, symptom, analysis));
+    Some(problem.fix(format!("{advice} For its details:"), [Command::on("describe", &pod.id)]))
+}
+
+/// What Kubernetes says of the symptom, as a sentence.
+pub fn quoted_error(pod: &Pod, symptom: &Symptom<'_>, analysis: &Analysis<'_>) -> Option<String> {
+    let (who, error): (_, &str) = match symptom {
+        Symptom::NoNode { said, .. } => return Some(format!("The scheduler says: {}", quote::on_one_line(said))),
+        Symptom::MissingClaim(_) => {
+            ("Kubernetes", &analysis.facts.events.newest(&pod.id, &pod.uid, Reason::Create)?.message)
+        }
+        Symptom::NotAttached(_, attachment) => {
+            ("Its VolumeAttachment", &attachment.status.attach_error.as_ref()?.message)
+        }
+        Symptom::AttachFailed(error) => ("Kubernetes", error),
+        Symptom::MountFailed(error) => ("The kubelet", error),
+        _ => return None,
+    };
+    Some(format!("{who} says: {}", analysis.quote(error, pod.claims())))
+}
+
+/// Where the pod is, as a sentence.
+pub fn state(pod: &Pod, symptom: &Symptom<'_>) -> String {
+    let (name, node) = (text::quoted(&pod.id.name), text::quoted(&pod.node));
+    match symptom {
+        Symptom::InUse(_, user) => format!(
+            "The pod {name} waits on {node}, while the pod {} has the volume on {}.",
+            text::qualified(if user.id.namespace == pod.id.namespace { "" } else { &user.id.namespace }, &user.id.name),
+            text::quoted(&user.node)
+        ),
+        _ if pod.node.is_empty() => format!("The pod {name} has no node."),
+        _ => format!("The pod {name} waits on {node}."),
+    }
+}
+
+fn not_detached(attachment: &Attachment, pod: &Pod, analysis: &Analysis<'_>) -> Problem {
+    let id = ObjectRef::new(Kind::Node, "", &attachment.spec.node_name);
+    let name = &attachment.metadata.name;
+    let details = Command::kubectl(["describe", "volumeattachment", name]);
+    let error = attachment.status.detach_error.as_ref().map(|error| {
+        format!("The VolumeAttachment {} says: {}", text::quoted(name), analysis.quote(&error.message, pod.claims()))
+    });
+    let problem = |message: &str| {
+        Problem::new(&volume_not_detached::RULE, Severity::Deny, &id, message).with_evidence(error.clone())
+    };
+    if analysis.object(&id).is_some() && symptoms::is_down(&id.name, analysis) && error.is_none() {
+        let taint = Command::on("taint", &id).with(["node.kubernetes.io/out-of-service=nodeshutdown:NoExecute"]);
+        // Not among the commands, which must be harmless.
+        let advice = format!(
+            "Bring the node back. Or, from Kubernetes 1.26, have its volumes detached by force with `{taint}`, and remove \
+            the taint once it is mended.\nDo that only if the machine is powered off: one that still writes to a \
+            disk corrupts it. For its state:"
+        );
+        return problem("The node is not ready, and still has a volume that a pod needs on another node.")
+            .fix(advice, [Command::on("describe", &id)]);
+    }
+    let advice = "See that the old pod has stopped and that the driver's attacher runs, and fix any error of the \
+        VolumeAttachment. Deleting it or its finalizer does not detach the disk. For its details:";
+    problem("A volume is still attached to this node, and a pod needs it on another.").fix(advice, [details])
+}

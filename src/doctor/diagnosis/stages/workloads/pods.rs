@@ -1,0 +1,251 @@
+//! From the symptoms of a workload's pods to one cause.
+
+use super::symptoms::{NO_VOLUME_TO_BIND, Symptom};
+use super::{pod_errors, symptoms, volume_faults};
+use crate::doctor::diagnosis::advice;
+use crate::doctor::diagnosis::analysis::{Analysis, GRACE_SECONDS};
+use crate::doctor::diagnosis::results::Builder;
+use crate::doctor::diagnosis::stages::{class_faults, deletions, refusals};
+use crate::doctor::facts::{Pod, REVISION_LABEL};
+use crate::doctor::problem::Problem;
+use crate::engine::Judged;
+use crate::model::{Kind, Object, ObjectRef, Severity, text};
+use crate::rules::workload::node_cannot_mount;
+use crate::rules::{Change, Command, Effect, Finding, Repair, Target, Trait};
+
+/// A pod that waits for storage.
+struct Waiting<'a> {
+    analysis: &'a Analysis<'a>,
+    /// Its workload.
+    id: &'a ObjectRef,
+    pod: &'a Pod,
+    symptom: Symptom<'a>,
+}
+
+/// Puts the workload into the graph if a pod is stuck. Otherwise returns how many may be waiting for storage.
+pub fn examine(id: &ObjectRef, pods: &[&Pod], analysis: &Analysis<'_>, out: &mut Builder<'_>) -> usize {
+    let waiting =
+        pods.iter().filter_map(|pod| Some(Waiting { analysis, id, pod, symptom: symptoms::of(pod, analysis, out)? }));
+    let (waiting, mut is_ignored) = (Vec::from_iter(waiting), false);
+    for pod in &waiting {
+        let judged = pod.best_finding(id, pod.competitor().is_some());
+        // Whoever ignores the rule has chosen to let the pod wait.
+        is_ignored |= judged.is_some_and(|judged| !judged.is_reported());
+        let finding = judged.filter(|judged| judged.is_reported()).map(|judged| &judged.finding);
+        // Only here does the workload know more than the PVC.
+        let comes_first = finding.is_some() && matches!(pod.symptom, Symptom::UnservedClaim(_));
+        if !comes_first && pod.blame_claim(out) {
+            return 0;
+        }
+        if let Some((claim, volume, judged)) = pod.volume_finding() {
+            is_ignored |= !judged.is_reported();
+            // The workload may have a fault that has nothing to do with this PVC.
+            if judged.is_reported() && finding.is_none_or(|finding| finding.related.contains(&claim)) {
+                out.explain(id, |other| Some(other) == finding);
+                pod.blame_volume(&volume, &judged.finding, out);
+                return 0;
+            }
+        }
+        if let Some(finding) = finding {
+            pod.report(finding, out);
+            waiting.iter().for_each(|pod| pod.adopt_claims(out));
+            return 0;
+        }
+    }
+    if !is_ignored && waiting.iter().any(|pod| pod.report_symptom(out)) {
+        return 0;
+    }
+    let is_sign = |pod: &&Waiting<'_>| match pod.symptom {
+        Symptom::NoNode { is_about_volumes, .. } => is_about_volumes,
+        Symptom::Starting { kubelet_has_begun } => kubelet_has_begun,
+        _ => true,
+    };
+    waiting.iter().filter(is_sign).count()
+}
+
+impl<'a> Waiting<'a> {
+    /// Tells whether the cause lies with a PVC or its class.
+    fn blame_claim(&self, out: &mut Builder<'_>) -> bool {
+        let Self { analysis, id, pod, ref symptom } = *self;
+        let cause = match symptom {
+            Symptom::StuckClaim(claim) | Symptom::UnservedClaim(claim) => Some(claim.clone()),
+            Symptom::DeletedClaim(claim) => deletions::report(claim, analysis, out).then(|| claim.clone()),
+            Symptom::MissingClaim(claim) => refusals::make_root(claim, analysis, out),
+            Symptom::NoNode { said, .. } if said.contains(NO_VOLUME_TO_BIND) => {
+                let is_about_topology = |finding: &Finding| finding.path.starts_with("allowedTopologies");
+                symptoms::unbound_claims(pod, analysis).into_iter().find(|claim| {
+                    let class = class_faults::make_root_for(claim, is_about_topology, analysis, out);
+                    class.inspect(|class| out.add_wait(claim, class, "Pending, as its pod gets no node")).is_some()
+                })
+            }
+            Symptom::MountFailed(error) | Symptom::AttachFailed(error) => pod.claims().find_map(|claim| {
+                class_faults::make_root_for(&claim, |finding| class_faults::is_named_in(error, finding), analysis, out)
+            }),
+            _ => None,
+        };
+        let Some(cause) = cause else { return false };
+        // The workload's findings about that PVC say the same, unless it has failed to bind: they may know why.
+        if !matches!(symptom, Symptom::StuckClaim(_) | Symptom::UnservedClaim(_))
+            || analysis.claim(&cause).is_some_and(|claim| claim.status.phase == "Lost")
+        {
+            out.explain(id, |finding| !finding.rule.has(Trait::Latent) && finding.related.contains(&cause));
+        }
+        self.wait_for(&cause, out);
+        true
+    }
+
+    fn wait_for(&self, cause: &ObjectRef, out: &mut Builder<'_>) {
+        let Self { id, pod, .. } = *self;
+        let state = if pod.node.is_empty() { "has no node" } else { "cannot start" };
+        let state =
+            if *id == pod.id { state.into() } else { format!("its pod {} {state}", text::quoted(&pod.id.name)) };
+        out.add_wait(id, cause, state);
+        // A release that is itself the cause does not wait.
+        if !matches!(cause.kind, Kind::HelmRecord | Kind::HelmRelease | Kind::K3sHelmChart) {
+            out.block_dependents(id);
+        }
+    }
+
+    /// The pod that has what this one waits for.
+    fn competitor(&self) -> Option<&'a Pod> {
+        let other_user = || symptoms::other_user(self.pod, self.analysis);
+        match self.symptom {
+            Symptom::InUse(_, user) => Some(user),
+            Symptom::NoNode { .. } => other_user(),
+            Symptom::AttachFailed(error) if error.contains("already used by") => other_user(),
+            _ => None,
+        }
+    }
+
+    /// The finding on that object which best explains the symptom.
+    fn best_finding(&self, on: &ObjectRef, has_competitor: bool) -> Option<&'a Judged> {
+        let rank = |judged: &'a Judged| Some((distance(&judged.finding, &self.symptom, has_competitor)?, judged));
+        let ranked = self.analysis.findings.on(on).filter_map(rank);
+        ranked.min_by_key(|(distance, judged)| (*distance, !judged.is_reported())).map(|(_, judged)| judged)
+    }
+
+    /// The same among the findings on the pod's volumes, after the PVC and the volume that it is about.
+    fn volume_finding(&self) -> Option<(ObjectRef, ObjectRef, &'a Judged)> {
+        // A disk that another pod has attached is not at fault.
+        if matches!(self.symptom, Symptom::AttachFailed(_)) && self.competitor().is_some() {
+            return None;
+        }
+        let mut suspects = volume_faults::suspects(self.pod, &self.symptom, self.analysis).into_iter();
+        suspects.find_map(|(claim, volume)| self.best_finding(&volume, false).map(|judged| (claim, volume, judged)))
+    }
+
+    /// Makes the finding the root, unless the volume has one.
+    fn blame_volume(&self, volume: &ObjectRef, finding: &Finding, out: &mut Builder<'_>) {
+        if !out.is_stuck(volume) {
+            out.explain(volume, |other| other == finding);
+            let said = pod_errors::quoted_error(self.pod, &self.symptom, self.analysis);
+            out.add_root(advice::root_cause(volume, finding, self.analysis).with_evidence(said));
+        }
+        self.wait_for(volume, out);
+    }
+
+    fn report(&self, finding: &Finding, out: &mut Builder<'_>) {
+        let Self { analysis, id, pod, ref symptom } = *self;
+        let is_same = |other: &Finding| {
+            other == finding
+                || (other.rule == finding.rule && other.related.iter().any(|id| finding.related.contains(id)))
+        };
+        for workload in self.competitor().map(|other| &other.owner).into_iter().chain([id]) {
+            out.explain(workload, is_same);
+        }
+        let said =
+            pod_errors::quoted_error(pod, symptom, analysis).filter(|_| matches!(symptom, Symptom::NoNode { .. }));
+        let mut problem = advice::root_cause(id, finding, analysis);
+        if id.kind == Kind::StatefulSet && finding.fix.target == Target::Object {
+            problem.finding.fix.alternatives.push(format!(
+            "A StatefulSet keeps its Pending pod when its template changes, so then delete the pod {}. Its PVCs stay.",
+            text::quoted(&pod.id.name)
+        ));
+        }
+        out.add_root(problem.with_evidence([pod_errors::state(pod, symptom)]).with_evidence(said));
+        out.block_dependents(id);
+    }
+
+    /// Makes the pod's PVCs wait for the workload, unless they have a cause of their own.
+    fn adopt_claims(&self, out: &mut Builder<'_>) {
+        for claim in symptoms::unbound_claims(self.pod, self.analysis) {
+            if !out.is_stuck(&claim) || symptoms::is_unserved(&claim, self.analysis, out) {
+                out.add_wait(&claim, self.id, "Pending until the scheduler places its pod");
+            }
+        }
+    }
+
+    /// Tells whether the pod has waited long enough for Kubernetes' own error to be the problem.
+    fn report_symptom(&self, out: &mut Builder<'_>) -> bool {
+        let Self { analysis, id, pod, ref symptom } = *self;
+        if analysis.engine.now - pod.since < GRACE_SECONDS {
+            return false;
+        }
+        let Some(problem) = pod_errors::problem(id, pod, symptom, analysis) else { return false };
+        let workload = analysis.object(id);
+        let problem = analysis.apply_policy(problem, &Vec::from_iter(workload.as_ref().map(Object::meta)));
+        let (root, is_error) = (problem.subject.clone(), problem.severity == Severity::Deny);
+        if !out.report(with_outdated_pod(problem, pod, analysis)) {
+            return false;
+        }
+        if root != *id {
+            self.wait_for(&root, out);
+        } else if is_error {
+            out.block_dependents(id);
+        }
+        true
+    }
+}
+
+/// How well the finding explains the symptom: the lower the better, and nothing if it does not.
+fn distance(finding: &Finding, symptom: &Symptom<'_>, has_competitor: bool) -> Option<u8> {
+    use Effect::{ClaimNotCreated, ClaimPending, PodCannotStart, PodUnschedulable};
+    let (effect, is_latent) = (finding.effect, finding.rule.has(Trait::Latent));
+    let is_about = |claim: &ObjectRef| finding.related.contains(claim);
+    // A disk that pods share can stop them either way, and only then is a latent finding the cause.
+    let shared = |fitting: Effect| {
+        let fits = has_competitor && matches!(effect, PodUnschedulable | PodCannotStart);
+        fits.then_some(1 + u8::from(effect != fitting) + u8::from(is_latent))
+    };
+    match symptom {
+        // Most nodes may be fine.
+        _ if finding.rule == &node_cannot_mount::RULE => symptom.blames_node().then_some(0),
+        Symptom::MissingClaim(_) if effect == ClaimNotCreated => Some(0),
+        Symptom::MissingClaim(claim) => (effect == PodUnschedulable && is_about(claim)).then_some(1),
+        Symptom::UnboundClaim(_) => (effect == ClaimPending).then_some(0),
+        Symptom::NoNode { .. } if effect == PodUnschedulable && !is_latent => Some(0),
+        Symptom::NoNode { said, is_about_volumes } if *is_about_volumes || said.contains("anti-affinity") => {
+            shared(PodUnschedulable)
+        }
+        Symptom::InUse(claim, _) => shared(PodCannotStart).filter(|_| is_about(claim)),
+        Symptom::AttachFailed(_) if has_competitor => shared(PodCannotStart),
+        Symptom::UnservedClaim(claim) => {
+            (!is_latent && matches!(effect, PodCannotStart | PodUnschedulable) && is_about(claim))
+                .then_some(u8::from(effect != PodCannotStart))
+        }
+        Symptom::NotAttached(..) | Symptom::AttachFailed(_) | Symptom::MountFailed(_) | Symptom::Starting { .. } => {
+            // The scheduler does not know where a driver runs.
+            let fits = effect == PodCannotStart || (effect == PodUnschedulable && symptom.lacks_driver());
+            (fits && !is_latent).then_some(u8::from(effect != PodCannotStart))
+        }
+        _ => None,
+    }
+}
+
+/// A StatefulSet does not replace a pod that is not ready, so a fixed template does not reach it.
+fn with_outdated_pod(problem: Problem, pod: &Pod, analysis: &Analysis<'_>) -> Problem {
+    let status = analysis.facts.unsettled.get(&problem.subject).and_then(|progress| progress.status.as_ref());
+    let wanted = status.map(|status| &status.update_revision).filter(|revision| !revision.is_empty());
+    let Some(revision) = pod.revision.as_ref().filter(|own| wanted.is_some_and(|wanted| wanted != *own)) else {
+        return problem;
+    };
+    // The selectors make it do nothing to the pod's successor, or once the pod runs.
+    let (label, fields) =
+        (format!("{REVISION_LABEL}={revision}"), format!("metadata.name={},status.phase=Pending", pod.id.name));
+    let delete =
+        Command::kubectl(["delete", "pod", "-n", &pod.id.namespace, "-l", &label, "--field-selector", &fields]);
+    let delete = delete.meaning(Repair::new(&pod.id, Change::DeletePod(revision.to_string())));
+    let advice = "The pod is from an earlier template, and a StatefulSet keeps a Pending pod. \
+        Delete it, so that it is made from the current one; its PVCs stay:";
+    problem.fix(advice, [delete])
+}

@@ -1,0 +1,44 @@
+//! A finding on a PersistentVolume is a prediction, which the pods of its PVC bear out or refute.
+
+use std::collections::HashSet;
+
+use super::symptoms;
+use super::symptoms::Symptom;
+use crate::doctor::diagnosis::analysis::Analysis;
+use crate::doctor::diagnosis::results::Builder;
+use crate::doctor::facts::Pod;
+use crate::model::{Kind, ObjectRef, text};
+use crate::rules::Effect;
+
+/// Drops the findings that say a volume stops pods, where it has pods and all of them run.
+pub fn drop_refuted(analysis: &Analysis<'_>, out: &mut Builder<'_>) {
+    let live = || analysis.facts.pods.iter().filter(|pod| pod.is_live());
+    let volumes = |pod: &Pod| Vec::from_iter(of(pod, analysis).map(|(_, volume)| volume));
+    let has_findings = |volume: &ObjectRef| analysis.findings.on(volume).next().is_some();
+    let mut refuted: HashSet<_> = live().flat_map(volumes).filter(has_findings).collect();
+    for volume in live().filter(|pod| pod.is_waiting()).flat_map(volumes) {
+        refuted.remove(&volume);
+    }
+    for volume in refuted {
+        out.explain(&volume, |finding| matches!(finding.effect, Effect::PodUnschedulable | Effect::PodCannotStart));
+    }
+}
+
+/// Each PVC of the pod that the symptom can be about, with its volume.
+pub fn suspects(pod: &Pod, symptom: &Symptom<'_>, analysis: &Analysis<'_>) -> Vec<(ObjectRef, ObjectRef)> {
+    let may_be_meant = |(claim, volume): &(ObjectRef, ObjectRef)| match symptom {
+        Symptom::NotAttached(unattached, _) => unattached == claim,
+        Symptom::AttachFailed(error) | Symptom::MountFailed(error) => {
+            error.split_once("for volume ").is_none_or(|(_, named)| named.starts_with(&text::quoted(&volume.name)))
+        }
+        _ => true,
+    };
+    of(pod, analysis).filter(may_be_meant).collect()
+}
+
+fn of(pod: &Pod, analysis: &Analysis<'_>) -> impl Iterator<Item = (ObjectRef, ObjectRef)> {
+    pod.claims().filter_map(|claim| {
+        let volume = symptoms::volume_of(&claim, analysis)?;
+        Some((claim, ObjectRef::of(Kind::PersistentVolume, &volume.metadata)))
+    })
+}
