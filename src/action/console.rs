@@ -20,7 +20,7 @@ pub fn say(line: impl Display) {
     let _ = writeln!(stdout(), "{line}");
 }
 
-pub(super) fn complain(line: impl Display) {
+pub(super) fn say_error(line: impl Display) {
     let _ = writeln!(stderr(), "error: {line}");
 }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 
-use super::console::{self, Consent, complain, say};
+use super::console::{self, Consent, say, say_error};
 use super::growth;
 use super::objects::{Failure, Objects, Target};
 use super::plan::{Action, Step, Work};
@@ -104,7 +104,7 @@ impl Executor {
         let action = match with_retries(&plan).await {
             Ok(action) => action,
             Err(error) => {
-                complain(format!("{error:#}"));
+                say_error(format!("{error:#}"));
                 return if error.is::<Failure>() { Outcome::NotTried } else { Outcome::NotDone };
             }
         };
@@ -114,7 +114,7 @@ impl Executor {
             None => match self.carry_out(&action, &deletion, plan).await {
                 Some(true) => self.await_disks(&action).await,
                 Some(false) => {
-                    complain(format!("the {} did not get the change. Run the same command again.", action.subject));
+                    say_error(format!("the {} did not get the change. Run the same command again.", action.subject));
                     return Outcome::NotDone;
                 }
                 None => return Outcome::NotDone,
@@ -136,7 +136,7 @@ impl Executor {
         action.notes.iter().for_each(say);
         for (number, step) in (1..).zip(&action.steps) {
             if let Err(error) = with_retries(async || steps::dry_run(&step.work, &self.objects).await).await {
-                complain(format!("step {number} failed in a dry run, so nothing was changed: {error:#}"));
+                say_error(format!("step {number} failed in a dry run, so nothing was changed: {error:#}"));
                 self.explain_gap(action, deletion);
                 return Some(Outcome::NotDone);
             }
@@ -155,7 +155,7 @@ impl Executor {
                 Some(Outcome::NotDone)
             }
             None => {
-                complain("there is no terminal to ask on, so nothing was changed. Add --yes to go ahead.");
+                say_error("there is no terminal to ask on, so nothing was changed. Add --yes to go ahead.");
                 Some(Outcome::NotTried)
             }
         }
@@ -192,7 +192,7 @@ impl Executor {
             match with_retries(attempt).await {
                 Ok(is_done) => is_as_meant &= is_done,
                 Err(error) => {
-                    complain(format!("step {} failed: {error:#}", index + 1));
+                    say_error(format!("step {} failed: {error:#}", index + 1));
                     self.after_failure(action, index, deletion).await;
                     return None;
                 }
@@ -208,7 +208,7 @@ impl Executor {
             if let Err(error) =
                 growth::wait(claims, &Size::new(size), self.timeout, crate::clock::now(), &self.objects).await
             {
-                complain(format!("{error:#}"));
+                say_error(format!("{error:#}"));
                 return Outcome::NotDone;
             }
         }

@@ -13,6 +13,7 @@ use crate::cluster::gate_protocol::PROBE_ANNOTATION;
 use crate::model::{Claim, Kind, ObjectRef};
 use crate::rules::Command;
 
+/// The pause doubles each time, so these span a second and a half.
 const ATTEMPTS: u32 = 5;
 const PAUSE: Duration = Duration::from_millis(100);
 const BINDING_TIMEOUT: Duration = Duration::from_secs(60);

@@ -38,10 +38,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let namespace = args.namespace.unwrap_or_default();
-    let stock = tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .build()?
-        .block_on(async { volumes::gather(&args.connection.connect().await?, &namespace).await })?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let stock = runtime.block_on(async { volumes::gather(&args.connection.connect().await?, &namespace).await })?;
     stock.inventory(crate::clock::now()).with_rows(&namespace, |mut rows| {
         rows.retain(|row| !args.unused || row.state.is_unused());
         to_stdout(|out| match args.format {

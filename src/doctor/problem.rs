@@ -76,6 +76,11 @@ impl Problem {
         self.with_fix(Fix::run(advice, commands))
     }
 
+    /// Advice that has no command but the one which describes this object.
+    pub fn with_details(self, advice: &str, of: &ObjectRef) -> Self {
+        self.fix(format!("{advice} For its details:"), [Command::on("describe", of)])
+    }
+
     pub fn then(mut self, commands: impl IntoIterator<Item = Command>) -> Self {
         self.finding.fix.commands.extend(commands);
         self

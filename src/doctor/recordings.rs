@@ -35,7 +35,7 @@ pub fn facts(objects: &[Value]) -> Facts {
             (_, Some(kind)) => facts.add(kind, &json),
         });
     }
-    facts.add_bare_rivals();
+    facts.add_competing_bare_pods();
     facts
 }
 

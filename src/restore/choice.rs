@@ -145,7 +145,7 @@ fn of_claim<'a>(own: &[&'a Found<'a>], request: &Request, survey: &Survey<'_>) -
         let lines: String = oldest_first.iter().map(line).collect();
         bail!("the {} has had {} volumes. Name the one that you mean:{lines}", claim_of(found), candidates.len());
     }
-    if found.state == State::Released && request.mode != Mode::Discard && survey.is_made_anew(found) {
+    if found.state == State::Released && request.mode != Mode::Discard && survey.is_namespace_recreated(found) {
         bail!(
             "the {} was in an earlier namespace of that name. If its data belongs in this one, name the volume: {}",
             claim_of(found),

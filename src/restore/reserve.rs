@@ -30,9 +30,9 @@ pub async fn plan(
         Some(_) if !targets.is_empty() => read_reserved(objects).await?,
         _ => survey.volumes.iter().filter(|it| it.state == State::Reserved).map(|it| it.live.object.clone()).collect(),
     };
-    let (mut awaited, mut to_install) = (Vec::new(), Vec::new());
+    let (mut to_bind, mut to_install) = (Vec::new(), Vec::new());
     for (found, id) in &targets {
-        ensure_no_rival(found, id, &reserved)?;
+        ensure_only_reservation(found, id, &reserved)?;
         let is_own = |(_, claim): &(&Live, &Claim)| found.volume.is_bound_to(claim);
         survey.claim(found.claim_name()).filter(is_own).iter().for_each(|(own, _)| action.await_deletion(own));
         let present = survey.claim(&id.name).filter(|present| !is_own(present));
@@ -50,7 +50,7 @@ pub async fn plan(
         }
         match successor {
             Some(successor) if successor.takes_volume() && request.mode == Mode::Create => {
-                awaited.push((id, found.id()))
+                to_bind.push((id, found.id()))
             }
             Some(successor) if successor.takes_volume() => action.afterwards.push(format!(
                 "Kubernetes now binds the {id} to its old volume. If it gets a new one first, run this again."
@@ -61,12 +61,12 @@ pub async fn plan(
                     successor.await_deletion(action)?;
                 }
                 create(found, id, saved, survey, action)?;
-                awaited.push((id, found.id()));
+                to_bind.push((id, found.id()));
             }
             _ => to_install.push((id, found.volume.capacity())),
         }
     }
-    awaited.into_iter().for_each(|(id, volume)| action.await_binding(id, volume));
+    to_bind.into_iter().for_each(|(id, volume)| action.await_binding(id, volume));
     action.afterwards.extend(match to_install[..] {
         [] => None,
         [(id, size)] => Some(format!("Install the app again. The {id} gets its old data if it asks for at most {size} and the same modes.")),
@@ -102,15 +102,12 @@ async fn read_reserved(objects: &Objects) -> anyhow::Result<Vec<Object>> {
 }
 
 /// Of two volumes that are reserved for one name, Kubernetes would bind either.
-fn ensure_no_rival(found: &Found<'_>, id: &ObjectRef, reserved: &[Object]) -> anyhow::Result<()> {
-    let is_rival = |volume: &&Volume| {
-        let is_for_it =
-            volume.spec.claim_ref.as_ref().is_some_and(|to| to.name == id.name && to.namespace == id.namespace);
-        is_for_it && volume.metadata.name != found.volume.metadata.name
-    };
-    let Some(rival) = reserved.iter().filter_map(Object::as_a).find(is_rival).map(volume_ref) else { return Ok(()) };
-    let elsewhere = Command::ours("restore", &rival, ["--to", &format!("{}-other", id.name)]);
-    bail!("the {rival} is reserved for the {id} already. To change that, first give it another name: {elsewhere}")
+fn ensure_only_reservation(found: &Found<'_>, id: &ObjectRef, reserved: &[Object]) -> anyhow::Result<()> {
+    let is_other =
+        |volume: &&Volume| volume.claim().as_ref() == Some(id) && volume.metadata.name != found.volume.metadata.name;
+    let Some(other) = reserved.iter().filter_map(Object::as_a).find(is_other).map(volume_ref) else { return Ok(()) };
+    let elsewhere = Command::ours("restore", &other, ["--to", &format!("{}-other", id.name)]);
+    bail!("the {other} is reserved for the {id} already. To change that, first give it another name: {elsewhere}")
 }
 
 fn create(

@@ -120,7 +120,7 @@ impl<'a> Survey<'a> {
     }
 
     /// Whether the namespace of this name is not the one that the volume's PVC was in. It may belong to someone else.
-    pub fn is_made_anew(&self, found: &Found<'_>) -> bool {
+    pub fn is_namespace_recreated(&self, found: &Found<'_>) -> bool {
         let Some(namespace) = self.namespace.as_ref().map(Live::meta) else { return false };
         match &found.mark {
             Some(mark) => mark.namespace_uid != namespace.uid,

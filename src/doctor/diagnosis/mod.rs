@@ -60,7 +60,8 @@ fn unbound_claims(analysis: &Analysis<'_>) -> StageResult {
     StageResult::merge([empty, snapshots, populated, restored, cloned])
 }
 
-/// Adds what installs the stuck storage. Flux and Argo CD can wait for any object, so they are given all that is stuck.
+/// Adds what installs the stuck storage. Helm and k3s wait only for that. Flux and Argo CD can wait for any object, so
+/// each of their stages is given all that is known to be stuck.
 fn with_releases(analysis: &Analysis<'_>, storage: StageResult) -> StageResult {
     let helm = helm::examine(analysis, &storage.blocked_by);
     let k3s = k3s::examine(analysis, &storage.blocked_by);

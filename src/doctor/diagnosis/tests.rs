@@ -105,9 +105,9 @@ fn a_release_that_stays_pending_was_interrupted() {
 
 #[test]
 fn releases_without_a_status_show_their_cycle_once_and_later_a_missing_controller() {
-    let ring = [release(0, 1, json!([])), release(1, 0, json!([]))];
-    assert_eq!(rules(10, &ring), ["dependency-cycle"]);
-    assert_eq!(rules(3600, &ring), ["flux-not-running", "flux-not-running", "dependency-cycle"]);
+    let cycle = [release(0, 1, json!([])), release(1, 0, json!([]))];
+    assert_eq!(rules(10, &cycle), ["dependency-cycle"]);
+    assert_eq!(rules(3600, &cycle), ["flux-not-running", "flux-not-running", "dependency-cycle"]);
 }
 
 #[test]

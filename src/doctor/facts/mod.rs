@@ -101,8 +101,8 @@ impl Facts {
     }
 
     /// Once all is read: lets the rules see the running bare pods that matter to them.
-    pub fn add_bare_rivals(&mut self) {
-        self.pods.bare_rivals(&self.cluster.store).into_iter().for_each(|pod| self.cluster.store.insert(pod));
+    pub fn add_competing_bare_pods(&mut self) {
+        self.pods.competing_bare_pods(&self.cluster.store).into_iter().for_each(|pod| self.cluster.store.insert(pod));
     }
 
     /// Takes an Application, or a k3s HelmChart or its config. Tells whether it could be decoded.

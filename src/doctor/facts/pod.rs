@@ -96,7 +96,7 @@ impl Pods {
 
     /// The bare pods that run and have a PVC that a workload in `store` or a waiting pod names too. They are rebuilt
     /// from their node and PVCs, as a whole pod takes ten times the memory.
-    pub fn bare_rivals(&self, store: &Store) -> Vec<Object> {
+    pub fn competing_bare_pods(&self, store: &Store) -> Vec<Object> {
         let wanted: HashSet<_> = self.iter().filter(|pod| pod.is_waiting()).flat_map(Pod::claims).collect();
         let is_contested = |id: ObjectRef| {
             let is_shared = |claim: &Claim| claim.spec.access_modes.iter().any(|mode| mode.ends_with("Many"));

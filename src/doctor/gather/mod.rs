@@ -35,7 +35,7 @@ pub async fn gather(reader: &Reader, namespace: Option<String>, rights: Rights) 
     facts.is_for_tenants = rights == Rights::Audit;
     read_lists(reader, &mut facts, rights, &progress).await?;
     read_installers(reader, &mut facts, &progress).await;
-    facts.add_bare_rivals();
+    facts.add_competing_bare_pods();
     if let Some(name) = &facts.namespace
         && facts.cluster.ask(&Query::key(Kind::Namespace, "", name)).is_absent()
     {

@@ -58,8 +58,7 @@ impl<'a> Owners<'a> {
             let Some(volume) = object.as_a::<Volume>() else { continue };
             let Some(to) = &volume.spec.claim_ref else { continue };
             owners.claimed_uids.extend((!to.uid.is_empty()).then(|| to.uid.clone()));
-            if volume.status.phase == "Released" {
-                let claim = ObjectRef::new(Kind::PersistentVolumeClaim, &to.namespace, &to.name);
+            if let Some(claim) = volume.claim().filter(|_| volume.status.phase == "Released") {
                 owners.released.entry(claim).or_default().push(object.clone());
             }
         }

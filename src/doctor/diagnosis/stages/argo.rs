@@ -1,12 +1,9 @@
 //! Argo CD's Applications that are stuck on storage. Their other troubles are not ours.
 
+use super::prelude::*;
 use super::{changes, claims, refusals};
-use crate::doctor::diagnosis::analysis::{Analysis, GRACE_SECONDS};
-use crate::doctor::diagnosis::results::{Builder, StageResult};
 use crate::doctor::facts::{Application, Resource};
-use crate::doctor::problem::Problem;
-use crate::doctor::quote;
-use crate::model::{Kind, ObjectRef, text, unix_seconds};
+use crate::model::unix_seconds;
 use crate::rules::stuck::{object_refused, refused_by_gate};
 use crate::rules::workload::claim_bound_too_late;
 
@@ -14,9 +11,9 @@ const STORAGE_FIELDS: [&str; 3] = ["volumeClaimTemplates", "volumeMounts", "spec
 
 pub fn examine(analysis: &Analysis<'_>, stuck: &StageResult) -> StageResult {
     let mut out = Builder::new(analysis, &[stuck]);
-
     for (id, application) in analysis.facts.applications.iter() {
-        if let Some(problem) = failed_sync(id, application, analysis, &mut out) {
+        if let Some((refused, problem)) = failed_sync(id, application, analysis) {
+            out.result.explained_refusals.insert(refused);
             out.add_root(problem);
             continue;
         }
@@ -45,12 +42,8 @@ fn sync_again(id: &ObjectRef, application: &Application) -> String {
     }
 }
 
-fn failed_sync(
-    id: &ObjectRef,
-    application: &Application,
-    analysis: &Analysis<'_>,
-    out: &mut Builder<'_>,
-) -> Option<Problem> {
+/// The object that was refused, and the problem.
+fn failed_sync(id: &ObjectRef, application: &Application, analysis: &Analysis<'_>) -> Option<(ObjectRef, Problem)> {
     let (object, error, mut problem) = application.operation.results().find_map(|(object, result)| {
         // The result outlasts a revert in git.
         let is_reverted = application.resources.get(&object).is_some_and(|now| now.status == "Synced");
@@ -65,11 +58,11 @@ fn failed_sync(
         true => quote::with_its_lines(&quote::without_values(error)),
         false => quote::on_one_line(&quote::without_secrets(error)),
     };
-    out.result.explained_refusals.insert(object);
+
     let advice =
         format!("\nWhat it applies is changed in its repository or its values. {}", sync_again(id, application));
     problem.finding.fix.summary.push_str(&advice);
-    Some(problem.with_evidence([format!("Argo CD says: {shown}")]))
+    Some((object, problem.with_evidence([format!("Argo CD says: {shown}")])))
 }
 
 fn cause(id: &ObjectRef, object: &ObjectRef, error: &str, analysis: &Analysis<'_>) -> Option<Problem> {

@@ -1,10 +1,8 @@
 //! A change to stored storage that Kubernetes refused, read from the error that Helm, Flux or Argo CD kept.
 
+use super::prelude::*;
 use super::refusals;
-use crate::doctor::diagnosis::analysis::Analysis;
-use crate::doctor::problem::Problem;
-use crate::model::{Claim, Kind, ObjectRef, Workload, is_dns_subdomain, text};
-use crate::rules::Command;
+use crate::model::{Workload, is_dns_subdomain};
 use crate::rules::stuck::change_refused;
 use crate::view::Filter;
 

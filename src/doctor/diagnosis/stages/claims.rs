@@ -3,21 +3,16 @@
 use std::sync::Arc;
 
 use super::class_faults::make_root;
+use super::prelude::*;
 use super::released;
-use crate::doctor::diagnosis::advice;
 use crate::doctor::diagnosis::advice::{claim_fixes, class_fixes};
 use crate::doctor::diagnosis::analysis::findings::makes_default;
-use crate::doctor::diagnosis::analysis::{Analysis, GRACE_SECONDS};
-use crate::doctor::diagnosis::results::{Builder, StageResult};
 use crate::doctor::facts::ClaimError;
-use crate::doctor::problem::Problem;
-use crate::engine::Judged;
-use crate::model::{Claim, Class, Kind, Object, ObjectRef, Origin, Severity, Step, Workload, text};
-use crate::path;
+use crate::model::{Class, Origin, Step, Workload};
 use crate::rules::binding::matching_volume;
 use crate::rules::claim::{no_default_class, no_matching_volume, volume_cannot_bind};
 use crate::rules::stuck::{claim_lost, claim_pending, provisioning_failed, stranded_claim};
-use crate::rules::{Command, Effect, Finding, ResolvedClaim, Target, Trait};
+use crate::rules::{ResolvedClaim, Target, Trait};
 use crate::view::Known;
 
 const SELECTED_NODE: &str = "volume.kubernetes.io/selected-node";

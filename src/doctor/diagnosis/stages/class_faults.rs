@@ -1,10 +1,6 @@
 //! A finding on a StorageClass as the root of what waits for it.
 
-use crate::doctor::diagnosis::advice;
-use crate::doctor::diagnosis::analysis::Analysis;
-use crate::doctor::diagnosis::results::Builder;
-use crate::model::{Kind, ObjectRef, text};
-use crate::rules::Finding;
+use super::prelude::*;
 
 /// Tells whether the class has such a finding. It becomes the root, unless the class has one.
 pub fn make_root(

@@ -1,17 +1,13 @@
 //! PVCs, volumes and snapshots that were deleted and do not go.
 
-use crate::doctor::diagnosis::analysis::{Analysis, GRACE_SECONDS};
-use crate::doctor::diagnosis::results::{Builder, StageResult};
+use super::prelude::*;
 use crate::doctor::facts::{Progress, Reason};
-use crate::doctor::problem::Problem;
-use crate::model::{Body, Claim, KeepMark, Kind, ObjectRef, Volume, text, unix_seconds};
-use crate::rules::Command;
+use crate::model::{Body, KeepMark, unix_seconds};
 use crate::rules::stuck::deletion_blocked;
 
 /// An object that is in `stuck` keeps the cause that it has there.
 pub fn examine(analysis: &Analysis<'_>, stuck: &[&StageResult]) -> StageResult {
     let mut out = Builder::new(analysis, stuck);
-
     // A volume may wait for its PVC.
     for kind in [Kind::PersistentVolumeClaim, Kind::PersistentVolume, Kind::VolumeSnapshot] {
         for (id, _) in analysis.facts.unsettled.of_kind(kind) {
@@ -79,9 +75,7 @@ fn used_claim(id: &ObjectRef, claim: &Claim, analysis: &Analysis<'_>) -> Option<
 }
 
 fn claim_of(volume: &Volume, analysis: &Analysis<'_>) -> Option<ObjectRef> {
-    let to = volume.spec.claim_ref.as_ref().filter(|_| volume.status.phase == "Bound")?;
-    let id = ObjectRef::new(Kind::PersistentVolumeClaim, &to.namespace, &to.name);
-    analysis.claim(&id).map(|_| id)
+    volume.claim().filter(|claim| volume.status.phase == "Bound" && analysis.claim(claim).is_some())
 }
 
 fn bound_volume(id: &ObjectRef, volume: &Volume, claim: &ObjectRef, analysis: &Analysis<'_>) -> Problem {
@@ -117,10 +111,8 @@ fn not_reclaimed(volume: &Volume, analysis: &Analysis<'_>) -> Option<Problem> {
     // The first attempts fail while the disk is being detached.
     (analysis.engine.now - error.first >= GRACE_SECONDS).then(|| {
         let said = analysis.quote_of_class(&error.message, volume.class_name());
-        analysis
-            .error(&deletion_blocked::RULE, &id, "Its PVC is gone, and its disk cannot be deleted.")
-            .with_evidence([format!("Its last error is: {said}")])
-            .fix("Correct what the error names. For its details:", [Command::on("describe", &id)])
+        let problem = analysis.error(&deletion_blocked::RULE, &id, "Its PVC is gone, and its disk cannot be deleted.");
+        problem.with_evidence([format!("Its last error is: {said}")]).with_details("Correct what the error names.", &id)
     })
 }
 

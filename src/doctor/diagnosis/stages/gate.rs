@@ -1,11 +1,8 @@
 //! Faults of storage-gate itself.
 
+use super::prelude::*;
 use crate::cluster::gate_protocol::Webhook;
-use crate::doctor::diagnosis::analysis::Analysis;
 use crate::doctor::facts::{GateState, Installation, Outage};
-use crate::doctor::problem::Problem;
-use crate::model::{Kind, ObjectRef, Severity};
-use crate::rules::Command;
 use crate::rules::stuck::{gate_cannot_read, gate_unreachable};
 
 pub fn problem(analysis: &Analysis<'_>) -> Option<Problem> {

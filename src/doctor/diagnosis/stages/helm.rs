@@ -1,12 +1,9 @@
 //! Helm releases that failed, or that say `deployed` while their PVCs hang. Those of Flux and k3s have their own stages.
 
+use super::prelude::*;
 use super::{changes, refusals};
-use crate::doctor::diagnosis::analysis::Analysis;
-use crate::doctor::diagnosis::results::{BlockedBy, Builder, StageResult};
 use crate::doctor::facts::{Refusal, Revision};
-use crate::model::{Kind, ObjectRef, text};
 use crate::rules::stuck::{helm_release_failed, helm_release_interrupted};
-use crate::rules::{Command, Fix};
 
 /// Six times Helm's default timeout.
 const PENDING_SECONDS: i64 = 1800;

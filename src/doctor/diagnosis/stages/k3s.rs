@@ -1,21 +1,14 @@
 //! The HelmCharts of k3s and RKE2 that fail, or whose release is stuck.
 
+use super::prelude::*;
 use super::{changes, refusals};
-use crate::doctor::diagnosis::advice;
-use crate::doctor::diagnosis::analysis::Analysis;
-use crate::doctor::diagnosis::results::{BlockedBy, Builder, StageResult};
 use crate::doctor::facts::{Refusal, Revision};
-use crate::doctor::problem::Problem;
-use crate::doctor::quote;
-use crate::engine::Judged;
-use crate::model::{K3sChart, Kind, Object, ObjectRef};
+use crate::model::K3sChart;
 use crate::rules::shared::k3s_policy::where_to_abort;
 use crate::rules::stuck::k3s_chart_failed;
-use crate::rules::{Command, Effect};
 
 pub fn examine(analysis: &Analysis<'_>, blocked_by: &BlockedBy) -> StageResult {
     let mut out = Builder::new(analysis, &[]);
-
     let (facts, refused) = (analysis.facts, refusals::by_release(analysis));
     for chart in facts.cluster.store.all(Kind::K3sHelmChart).objects() {
         let id = chart.reference();
@@ -37,22 +30,19 @@ pub fn examine(analysis: &Analysis<'_>, blocked_by: &BlockedBy) -> StageResult {
         let mut problem = match (known, blocked_by.get(&id), &evidence) {
             (Some(problem), ..) => problem,
             (None, Some(by), _) => {
-                let state = if evidence.is_some() { "its install fails" } else { "cannot run" };
-                out.add_wait(&id, by, state);
+                out.add_wait(&id, by, if evidence.is_some() { "its install fails" } else { "cannot run" });
                 continue;
             }
             (None, None, Some(_)) => {
-                let job = format!("job/helm-install-{}", id.name);
-                analysis
-                    .error(&k3s_chart_failed::RULE, &id, "It does not install, and none of its PVCs is stuck now.")
-                    .fix(
-                        "Correct the HelmChart as Helm's error says, and k3s runs it again. The error is in the log:",
-                        [Command::kubectl(["logs", &job]).in_namespace(&id.namespace)],
-                    )
+                let log = Command::kubectl(["logs", &format!("job/helm-install-{}", id.name)]);
+                let message = "It does not install, and none of its PVCs is stuck now.";
+                let advice =
+                    "Correct the HelmChart as Helm's error says, and k3s runs it again. The error is in the log:";
+                analysis.error(&k3s_chart_failed::RULE, &id, message).fix(advice, [log.in_namespace(&id.namespace)])
             }
             (None, None, None) => continue,
         };
-        let place = chart.as_a().and_then(|chart| where_to_abort(chart, &analysis.engine.cx.cluster));
+        let place = chart.as_a().and_then(|chart| where_to_abort(chart, &analysis.cx.cluster));
         if let Some((claim, place)) = analysis.owners.bound_claim_of(&id).zip(place) {
             problem.finding.fix.summary = format!(
                 "First set spec.failurePolicy: abort in {place}. Otherwise k3s may uninstall the failed release with the {claim}.\n{}",

@@ -10,6 +10,7 @@ pub mod gate;
 pub mod helm;
 pub mod k3s;
 pub mod other_clusters;
+mod prelude;
 pub mod refusals;
 mod released;
 pub mod resizes;

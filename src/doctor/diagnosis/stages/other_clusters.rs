@@ -1,8 +1,7 @@
 //! Applications and Flux objects that deploy to another cluster, whose storage cannot be seen from this one.
 
-use crate::doctor::diagnosis::analysis::Analysis;
+use super::prelude::*;
 use crate::doctor::facts::{Application, NotChecked};
-use crate::model::{Kind, ObjectRef, text};
 
 /// One entry for each kind, which names those in scope.
 pub fn not_checked(analysis: &Analysis<'_>) -> Vec<NotChecked> {

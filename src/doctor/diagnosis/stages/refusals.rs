@@ -2,17 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::prelude::*;
 use crate::cluster::gate_protocol::GENERATED_SUFFIX;
 use crate::doctor::diagnosis::advice::class_fixes;
-use crate::doctor::diagnosis::analysis::Analysis;
-use crate::doctor::diagnosis::results::Builder;
 use crate::doctor::facts::{Refusal, Revision};
-use crate::doctor::problem::Problem;
-use crate::model::{Kind, Object, ObjectRef, Severity};
 use crate::rules::claim::no_default_class;
 use crate::rules::shared::class_advice::make_a_default;
 use crate::rules::stuck::refused_by_gate;
-use crate::rules::{self, Command, Fix, Rule};
 use crate::view::Filter;
 
 /// The refusals of objects that have not been created since.
@@ -43,7 +39,7 @@ pub fn is_by_gate(error: &str) -> bool {
 
 /// Dry runs leave no Event, so the ids in such a copy of the refusal are all there is.
 pub fn rules_in(error: &str) -> Vec<&'static Rule> {
-    rules::all().filter(|rule| error.contains(&format!("[{}]", rule.id))).collect()
+    crate::rules::all().filter(|rule| error.contains(&format!("[{}]", rule.id))).collect()
 }
 
 /// What a refusal by these rules still calls for. Only a missing default can be fixed without the object at hand.

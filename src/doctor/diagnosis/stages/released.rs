@@ -2,13 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::doctor::diagnosis::advice;
-use crate::doctor::diagnosis::analysis::Analysis;
-use crate::doctor::problem::Problem;
-use crate::model::{Body, Claim, Kind, Object, ObjectRef};
-use crate::path;
+use super::prelude::*;
+use crate::model::Body;
 use crate::rules::binding::shortfalls;
-use crate::rules::{Effect, Finding};
 
 /// The problem of that volume, if freeing it is all that the PVC needs.
 pub fn problem(id: &ObjectRef, claim: &Claim, analysis: &Analysis<'_>) -> Option<Problem> {

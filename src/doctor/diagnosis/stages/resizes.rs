@@ -1,19 +1,13 @@
 //! Bound PVCs that do not reach the size or the VolumeAttributesClass that they ask for.
 
 use super::class_faults;
-use crate::doctor::diagnosis::analysis::{Analysis, GRACE_SECONDS, SLOW_SECONDS};
-use crate::doctor::diagnosis::results::{Builder, StageResult};
+use super::prelude::*;
 use crate::doctor::facts::{Phase, Progress, Reason};
-use crate::doctor::problem::Problem;
-use crate::model::{Claim, Kind, ObjectRef, text};
-use crate::path;
 use crate::rules::stuck::{modification_stalled, resize_not_finished};
-use crate::rules::{Command, Effect, Finding};
 
 /// A class that is in `stuck` keeps the cause that it has there.
 pub fn examine(analysis: &Analysis<'_>, stuck: &[&StageResult]) -> StageResult {
     let mut out = Builder::new(analysis, stuck);
-
     for (id, progress) in analysis.facts.unsettled.of_kind(Kind::PersistentVolumeClaim) {
         let claim = analysis.claim(id).filter(|claim| claim.is_bound() && claim.metadata.deletion_timestamp.is_none());
         let Some(claim) = claim else { continue };
@@ -78,7 +72,7 @@ fn resize(
         None => analysis
             .error(&resize_not_finished::RULE, id, format!("The PVC asks for {wants} and has {has}: {cause}."))
             .at(path!["spec", "resources", "requests", "storage"])
-            .fix(format!("{advice} For its details:"), [Command::on("describe", id)]),
+            .with_details(&advice, id),
     };
     Some(problem.with_evidence(evidence.map(|error| format!("Its last error is: {error}"))))
 }
@@ -108,5 +102,5 @@ fn modification(
     let message = format!("The PVC does not get the VolumeAttributesClass {}: {cause}", text::quoted(class));
     let evidence = error.map(|error| format!("Its last error is: {}", analysis.quote(error, [id.clone()])));
     let problem = analysis.error(&modification_stalled::RULE, id, message).at(path!["spec", field]);
-    Some(problem.with_evidence(evidence).fix(format!("{advice} For its details:"), [Command::on("describe", id)]))
+    Some(problem.with_evidence(evidence).with_details(advice, id))
 }

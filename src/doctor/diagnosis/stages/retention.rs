@@ -1,11 +1,9 @@
 //! PersistentVolumes that would be deleted with their PVC, although their class is meant to keep them.
 
-use crate::doctor::diagnosis::analysis::Analysis;
-use crate::doctor::problem::Problem;
-use crate::model::{Class, Kind, ObjectRef, Severity, Volume, text};
-use crate::path;
+use super::prelude::*;
+use crate::model::Class;
+use crate::rules::Edit;
 use crate::rules::stuck::volume_not_retained;
-use crate::rules::{Command, Edit};
 use crate::view::Filter;
 
 /// Those whose PVC is in scope.

@@ -1,16 +1,13 @@
 //! Why a VolumeSnapshot does not become ready.
 
+use super::prelude::*;
 use crate::cluster::events::is_write_conflict;
-use crate::doctor::diagnosis::analysis::{Analysis, GRACE_SECONDS, SLOW_SECONDS};
-use crate::doctor::diagnosis::results::{Builder, StageResult};
 use crate::doctor::facts::Progress;
-use crate::model::{Kind, ObjectRef, VolumeSnapshot};
+use crate::model::VolumeSnapshot;
 use crate::rules::stuck::snapshot_not_ready;
-use crate::rules::{Command, Effect, Finding};
 
 pub fn examine(analysis: &Analysis<'_>, claims: &StageResult) -> StageResult {
     let mut out = Builder::new(analysis, &[claims]);
-
     for (id, progress) in analysis.facts.unsettled.of_kind(Kind::VolumeSnapshot) {
         if let Some(stored) = analysis.object(id).filter(|stored| stored.meta().deletion_timestamp.is_none())
             && let Some(snapshot) = stored.as_a()
@@ -54,7 +51,7 @@ fn examine_snapshot(
             };
             analysis
                 .error(&snapshot_not_ready::RULE, id, format!("The snapshot is not ready: {cause}."))
-                .fix(format!("{advice} For its details:"), [Command::on("describe", id)])
+                .with_details(advice, id)
         }
     };
     let evidence = error.map(|error| format!("Its status says: {}", analysis.quote(error, source)));

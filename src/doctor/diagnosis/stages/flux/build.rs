@@ -2,8 +2,7 @@
 
 use super::failure::{Cause, Failed};
 use super::wordings;
-use crate::model::text;
-use crate::path;
+use crate::doctor::diagnosis::stages::prelude::*;
 use crate::rules::repository::{build_failed, undefined_variable};
 
 pub fn cause(failed: &Failed<'_>) -> Option<Cause> {

@@ -2,20 +2,15 @@
 
 use super::failure::{Cause, Failed};
 use super::{build, wordings};
-use crate::doctor::diagnosis::analysis::Analysis;
-use crate::doctor::diagnosis::results::{BlockedBy, Builder};
+use crate::doctor::diagnosis::stages::prelude::*;
 use crate::doctor::diagnosis::stages::{changes, refusals};
 use crate::doctor::facts::missed_kind;
-use crate::doctor::problem::Problem;
-use crate::doctor::quote;
-use crate::model::{Claim, FieldPath, Kind, Object, ObjectRef, Release, Severity, is_dns_label, program, text};
-use crate::path;
+use crate::model::{FieldPath, Release, is_dns_label, program};
 use crate::rules::release::{missing_crd, missing_namespace};
 use crate::rules::repository::{namespace_not_given, variable_changes_type};
 use crate::rules::stuck::{
     flux_failed, missing_path, not_healthy, object_refused, refused_by_gate, source_not_ready, values_error,
 };
-use crate::rules::{Command, Effect, Finding};
 use crate::view::Filter;
 
 pub const PATH_NOT_FOUND: &str = "kustomization path not found";

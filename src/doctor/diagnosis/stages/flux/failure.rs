@@ -4,13 +4,10 @@ use std::cmp::Reverse;
 
 use serde_json::Value;
 
-use crate::doctor::diagnosis::analysis::Analysis;
+use crate::doctor::diagnosis::stages::prelude::*;
 use crate::doctor::diagnosis::stages::refusals;
 use crate::doctor::facts::FluxObject;
-use crate::doctor::problem::Problem;
-use crate::doctor::quote;
-use crate::model::{Condition, FieldPath, Kind, ObjectRef, Reference, text};
-use crate::rules::{Command, Fix, Rule};
+use crate::model::{Condition, FieldPath, Reference};
 
 /// Failures in getting the chart or the files, before any value is used.
 const SOURCE_REASONS: [&str; 4] = ["SourceNotReady", "ArtifactFailed", "SourceUnavailable", "NoSourceArtifact"];

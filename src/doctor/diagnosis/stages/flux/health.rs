@@ -1,14 +1,11 @@
 //! What a health check waited for in vain.
 
 use super::failure::{Cause, Failed};
-use crate::doctor::diagnosis::results::{BlockedBy, Builder};
 use crate::doctor::diagnosis::stages::claims;
-use crate::model::{Kind, ObjectRef, text};
-use crate::path;
+use crate::doctor::diagnosis::stages::prelude::*;
 use crate::rules::release::health_check_not_found;
 use crate::rules::stuck::not_healthy;
 use crate::rules::workload::claim_bound_too_late;
-use crate::rules::{Command, Finding};
 
 /// Flux writes `Kind/namespace/name status: 'STATUS'`, without a group.
 struct CheckedObject<'a> {

@@ -9,17 +9,12 @@ mod wordings;
 use std::collections::HashMap;
 
 use self::failure::{Cause, Failed};
-use crate::doctor::diagnosis::analysis::Analysis;
+use super::prelude::*;
 use crate::doctor::diagnosis::analysis::findings::is_cycle;
-use crate::doctor::diagnosis::results::{BlockedBy, Builder, StageResult};
 use crate::doctor::facts::FluxObject;
-use crate::doctor::problem::Problem;
-use crate::doctor::quote;
-use crate::model::{Kind, ObjectRef, Reference, Release, text};
-use crate::path;
+use crate::model::{Reference, Release};
 use crate::rules::release::{dependency_cycle, missing_dependency, missing_source};
 use crate::rules::stuck::{flux_failed, flux_not_running, flux_progressing, flux_suspended, source_not_ready};
-use crate::rules::{Command, Effect, Finding};
 
 /// A controller gives a new object its first condition within seconds.
 const UNTOUCHED_SECONDS: i64 = 600;
@@ -116,13 +111,10 @@ fn suspended(id: &ObjectRef, object: &FluxObject, analysis: &Analysis<'_>) -> Pr
     let deletes = id.kind == Kind::HelmRelease || object.spec.prune || object.spec.force;
     match analysis.owners.bound_claim_of(id).filter(|_| deletes) {
         // It may have been suspended to protect that very PVC.
-        Some(claim) => problem.fix(
-            format!(
-                "Resuming applies all that has changed since, which can delete the {claim}. \
-                Make sure that it would not, then use flux resume. For its details:"
-            ),
-            [Command::on("describe", id)],
-        ),
+        Some(claim) => {
+            let risk = format!("Resuming applies all that has changed since, which can delete the {claim}.");
+            problem.with_details(&format!("{risk} Make sure that it would not, then use flux resume."), id)
+        }
         None => problem.fix("Once the reason for suspending it is gone:", [Command::flux("resume", id)]),
     }
 }

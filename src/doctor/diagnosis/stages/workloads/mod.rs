@@ -8,14 +8,12 @@ mod volume_faults;
 use std::collections::{BTreeMap, HashSet};
 
 use super::deletions;
-use crate::doctor::diagnosis::analysis::Analysis;
-use crate::doctor::diagnosis::results::{Builder, StageResult};
+use super::prelude::*;
 use crate::doctor::facts::{Pod, Reason};
-use crate::doctor::problem::Problem;
-use crate::model::{Kind, ObjectRef, Workload, text};
+use crate::model::Workload;
+use crate::rules::Trait;
 use crate::rules::stuck::pod_not_created;
 use crate::rules::workload::volume_mode_mismatch;
-use crate::rules::{Command, Effect, Finding, Trait};
 
 /// Also returns how many pods in scope may be waiting for storage, and are not known to be stuck.
 pub fn examine(analysis: &Analysis<'_>, claims: &StageResult) -> (StageResult, usize) {
@@ -137,12 +135,13 @@ fn missing_pods(workload: &Workload, pods: &[&Pod], analysis: &Analysis<'_>, out
     let is_cause =
         |finding: &Finding| finding.effect == Effect::ClaimNotCreated && !error.message.contains("admission webhook");
     let problem = match out.take_cause(&id, is_cause) {
-Some(problem) => problem,
+        Some(problem) => problem,
         None if analysis.findings.has(&id, is_cause) => return,
-        None => analysis.error(&pod_not_created::RULE, &id, "It has too few pods, as a PVC or a volume is refused.")
-            .fix(
-                "Correct what the error names. Creating is retried by itself, at least every 17 minutes. For its details:",
-                [Command::on("describe", &id)],
+        None => analysis
+            .error(&pod_not_created::RULE, &id, "It has too few pods, as a PVC or a volume is refused.")
+            .with_details(
+                "Correct what the error names. Creating is retried by itself, at least every 17 minutes.",
+                &id,
             ),
     };
     let evidence = format!("Its controller says: {}", analysis.quote(&error.message, []));

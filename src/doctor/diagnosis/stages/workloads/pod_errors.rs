@@ -2,12 +2,8 @@
 
 use super::symptoms;
 use super::symptoms::{DRIVER_NOT_INSTALLED, NO_DRIVER, NO_VOLUME_TO_BIND, Symptom};
-use crate::doctor::diagnosis::analysis::Analysis;
+use crate::doctor::diagnosis::stages::prelude::*;
 use crate::doctor::facts::{Attachment, Pod, Reason};
-use crate::doctor::problem::Problem;
-use crate::doctor::quote;
-use crate::model::{Kind, ObjectRef, Severity, text};
-use crate::rules::Command;
 use crate::rules::stuck::{pod_unschedulable, volume_not_attached, volume_not_detached, volume_not_mounted};
 
 const ONE_NODE: &str = "Give each pod a PVC of its own, or keep the pods on one node. \
@@ -112,7 +108,7 @@ pub fn problem(workload: &ObjectRef, pod: &Pod, symptom: &Symptom<'_>, analysis:
     };
     let problem = Problem::new(rule, Severity::Deny, workload, format!("A pod {cause}"));
     let problem = problem.with_evidence([state(pod, symptom)]).with_evidence(quoted_error(pod, symptom, analysis));
-    Some(problem.fix(format!("{advice} For its details:"), [Command::on("describe", &pod.id)]))
+    Some(problem.with_details(advice, &pod.id))
 }
 
 /// What Kubernetes says of the symptom, as a sentence.

@@ -2,16 +2,11 @@
 
 use super::symptoms::{NO_VOLUME_TO_BIND, Symptom};
 use super::{pod_errors, symptoms, volume_faults};
-use crate::doctor::diagnosis::advice;
-use crate::doctor::diagnosis::analysis::{Analysis, GRACE_SECONDS};
-use crate::doctor::diagnosis::results::Builder;
+use crate::doctor::diagnosis::stages::prelude::*;
 use crate::doctor::diagnosis::stages::{class_faults, deletions, refusals};
 use crate::doctor::facts::{Pod, REVISION_LABEL};
-use crate::doctor::problem::Problem;
-use crate::engine::Judged;
-use crate::model::{Kind, Object, ObjectRef, Severity, text};
 use crate::rules::workload::node_cannot_mount;
-use crate::rules::{Change, Command, Effect, Finding, Repair, Target, Trait};
+use crate::rules::{Change, Repair, Target, Trait};
 
 /// A pod that waits for storage.
 struct Waiting<'a> {

@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::doctor::diagnosis::analysis::Analysis;
-use crate::doctor::diagnosis::results::Builder;
+use crate::doctor::diagnosis::stages::prelude::*;
 use crate::doctor::facts::{Attachment, Phase, Pod, Reason};
-use crate::model::{Kind, ObjectRef, Volume};
 
 /// The scheduler's words for a PVC that is missing or unbound. They outlast its arrival.
 const ABOUT_CLAIMS: [&str; 4] =
@@ -183,10 +181,8 @@ fn of_attachments<'a>(pod: &Pod, claim: ObjectRef, analysis: &Analysis<'a>) -> O
     let other = attachments.first().filter(|_| !is_shared)?;
     // It may be attached through another PersistentVolume.
     let attached = analysis.cx.cluster.volume(&other.spec.source.persistent_volume_name).present()?;
-    let user = attached.spec.claim_ref.as_ref().and_then(|to| {
-        let id = ObjectRef::new(Kind::PersistentVolumeClaim, &to.namespace, &to.name);
-        facts.pods.placed_with(&id).find(|user| user.is_live() && user.node == other.spec.node_name)
-    });
+    let is_there = |user: &&Pod| user.is_live() && user.node == other.spec.node_name;
+    let user = attached.claim().and_then(|claim| facts.pods.placed_with(&claim).find(is_there));
     Some(match user.filter(|user| !is_down(&user.node, analysis)) {
         Some(user) => Symptom::InUse(claim, user),
         None => Symptom::NotDetached(other),

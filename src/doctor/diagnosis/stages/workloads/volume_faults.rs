@@ -4,11 +4,8 @@ use std::collections::HashSet;
 
 use super::symptoms;
 use super::symptoms::Symptom;
-use crate::doctor::diagnosis::analysis::Analysis;
-use crate::doctor::diagnosis::results::Builder;
+use crate::doctor::diagnosis::stages::prelude::*;
 use crate::doctor::facts::Pod;
-use crate::model::{Kind, ObjectRef, text};
-use crate::rules::Effect;
 
 /// Drops the findings that say a volume stops pods, where it has pods and all of them run.
 pub fn drop_refuted(analysis: &Analysis<'_>, out: &mut Builder<'_>) {
