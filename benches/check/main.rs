@@ -86,8 +86,8 @@ fn start() {
 
 fn fix() {
     let classes = SHAPES.iter().find(|shape| shape.name == "misindented-classes").unwrap();
-    let mend = |size| shell("cp 0.yaml copy.yaml; \"$0\" check --fix copy.yaml 2>&1", &write(classes, size));
-    let costs = in_turns(&[mend(500), mend(5000)], 3);
+    let fix = |size| shell("cp 0.yaml copy.yaml; \"$0\" check --fix copy.yaml 2>&1", &write(classes, size));
+    let costs = in_turns(&[fix(500), fix(5000)], 3);
     println!("--fix, 500 and 5,000 classes in one file: {:.3} s and {:.3} s", costs[0].seconds, costs[1].seconds);
 }
 

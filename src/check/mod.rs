@@ -17,7 +17,7 @@ use anyhow::Context;
 pub use self::build::flux::{Checkout, Repository};
 use self::build::helm::Helm;
 use self::build::{Build, plain};
-pub use self::fix::Mended;
+pub use self::fix::Fixed;
 use self::fix::Plan;
 use self::judge::{Before, Judge, stored_cluster, stored_files};
 pub use self::objects::FileOrigin;
@@ -48,7 +48,7 @@ pub struct Options {
     pub version: Option<Version>,
 }
 
-/// The report, and how many of its findings [`mend`] would fix.
+/// The report, and how many of its findings [`run_with_fixes`] would fix.
 pub fn run(options: &Options, config: &Config) -> anyhow::Result<(Report, usize)> {
     let Some(repository) = &options.flux else {
         return check_plain(options, config).map(|(report, plan)| (report, plan.findings()));
@@ -56,12 +56,13 @@ pub fn run(options: &Options, config: &Config) -> anyhow::Result<(Report, usize)
     let search_path = env::var_os("PATH").unwrap_or_default();
     let clusters = repository.build(&options.source, &options.paths, &search_path, &config.catalogue)?;
     let reports = clusters.builds.into_iter().map(|build| Ok(check(build, options, config)?.0));
-    let own = Report { files: clusters.files.len(), failures: clusters.failures, notes: clusters.notes, ..Report::default() };
+    let own =
+        Report { files: clusters.files.len(), failures: clusters.failures, notes: clusters.notes, ..Report::default() };
     Ok((report::of_clusters(reports.collect::<anyhow::Result<_>>()?, own, &options.exclude), 0))
 }
 
-/// Makes the safe edits in the files, and reports on them as they are then. `mended` has the edits even after an error.
-pub fn mend(options: &Options, config: &Config, mended: &mut Mended) -> anyhow::Result<Report> {
+/// Makes the safe edits in the files, and reports on them as they are then. `fixed` has the edits even after an error.
+pub fn run_with_fixes(options: &Options, config: &Config, fixed: &mut Fixed) -> anyhow::Result<Report> {
     anyhow::ensure!(
         options.flux.is_none(),
         "--fix does not go with --flux, where a field may come from a patch or a variable: \
@@ -73,7 +74,7 @@ pub fn mend(options: &Options, config: &Config, mended: &mut Mended) -> anyhow::
         !options.paths.iter().chain(&options.stored).any(is_stream),
         "--fix edits files and reads them again, so it takes no standard input or pipe: name a file or a folder"
     );
-    fix::settle(&|| check_plain(options, config), &options.paths, mended)
+    fix::settle(&|| check_plain(options, config), &options.paths, fixed)
 }
 
 fn check_plain(options: &Options, config: &Config) -> anyhow::Result<(Report, Plan)> {
@@ -114,7 +115,11 @@ async fn over_cluster(
 }
 
 /// The same, with `--stored` or with no cluster at all.
-fn over_files(mut objects: Objects, root: Option<PathBuf>, options: &Options) -> anyhow::Result<(Before, Objects, Version)> {
+fn over_files(
+    mut objects: Objects,
+    root: Option<PathBuf>,
+    options: &Options,
+) -> anyhow::Result<(Before, Objects, Version)> {
     let (version, has_stored) = (options.version.unwrap_or(Version::CURRENT), !options.stored.is_empty());
     let namespace = options.namespace.as_deref().or(has_stored.then_some("default"));
     if let Some(namespace) = namespace {

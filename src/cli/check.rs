@@ -7,8 +7,8 @@ use std::process::ExitCode;
 use anyhow::Context;
 
 use super::values::namespace;
-use crate::check::{self, Checkout, Mended, Options, Repository};
 use crate::check::source::Exclude;
+use crate::check::{self, Checkout, Fixed, Options, Repository};
 use crate::cluster::Connection;
 use crate::model::Version;
 use crate::model::text::counted;
@@ -129,18 +129,18 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
         ..Options::default()
     };
     let report = if args.fix {
-        let mut mended = Mended::default();
-        let report = check::mend(&options, &config, &mut mended);
+        let mut fixed = Fixed::default();
+        let report = check::run_with_fixes(&options, &config, &mut fixed);
         match args.format {
-            Format::Text => output::to_stdout(|out| mended.write_diff(out)).context("cannot write the changes")?,
+            Format::Text => output::to_stdout(|out| fixed.write_diff(out)).context("cannot write the changes")?,
             // Standard output is for a program.
-            _ => drop(mended.write_diff(&mut anstream::stderr())),
+            _ => drop(fixed.write_diff(&mut anstream::stderr())),
         }
         report?
     } else {
-        let (mut report, mendable) = check::run(&options, &config)?;
-        if mendable > 0 && args.format == Format::Text {
-            report.notes.push(format!("--fix would mend {}.", counted(mendable, "finding")));
+        let (mut report, fixable) = check::run(&options, &config)?;
+        if fixable > 0 && args.format == Format::Text {
+            report.notes.push(format!("--fix would mend {}.", counted(fixable, "finding")));
         }
         report
     };

@@ -10,8 +10,8 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 
-use crate::check::{self, Options};
 use crate::check::source::Exclude;
+use crate::check::{self, Options};
 use crate::model::Version;
 use crate::output::Format;
 

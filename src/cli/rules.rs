@@ -43,7 +43,7 @@ fn list(out: &mut dyn Write) -> io::Result<()> {
 fn explain(rule: &Rule, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{BOLD}{}{BOLD:#} ({}): {}\n", rule.id, rule.severities, rule.summary)?;
     writeln!(out, "{}\n", wrapped(rule.explanation))?;
-    if let Some(what) = rule.mended() {
+    if let Some(what) = rule.fixable() {
         writeln!(out, "{}\n", wrapped(&format!("`check --fix` fixes it: {what}.")))?;
     }
     if !rule.example.is_none() {

@@ -6,7 +6,7 @@ use anyhow::Context;
 
 use super::client::{kubeconfig, transport};
 use super::reader::Reader;
-use crate::model::program::{self, Aim};
+use crate::model::program::{self, ClusterFlags};
 
 /// Which cluster to reach, and as whom.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -24,7 +24,7 @@ impl Connection {
     /// Has every command that we print repeat these flags.
     pub fn repeat_in_commands(&self) {
         let kubeconfig = self.kubeconfig.as_ref().map(|file| file.to_string_lossy().into_owned());
-        program::aim_at(Aim { kubeconfig, context: self.context.clone() });
+        program::set_cluster_flags(ClusterFlags { kubeconfig, context: self.context.clone() });
     }
 
     /// Each call reads the kubeconfig again, and gives a reader with connections of its own.

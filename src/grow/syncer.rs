@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::action::{Failure, Live, Objects};
 use crate::doctor::Applications;
-use crate::model::{K3sChart, Kind, Object, ObjectRef};
+use crate::model::{Install, Kind, Object, ObjectRef};
 
 pub struct Syncer {
     /// For the middle of a sentence.
@@ -17,14 +17,19 @@ pub struct Syncer {
 
 pub async fn of(live: &Live, objects: &Objects) -> Result<Option<Syncer>, Failure> {
     let (meta, mut index) = (live.meta(), Applications::default());
+    // Argo CD's mark may be the one that is left over, and one syncer that is not suspended is enough.
+    if let Some(id) = meta.manager().filter(|id| id.kind.is_flux())
+        && let running @ Syncer { is_suspended: false, .. } = flux(&id, live, objects).await?
+    {
+        return Ok(Some(running));
+    }
     let applications = if_allowed(objects.list(Kind::Application, "", |_| true).await)?.unwrap_or_default();
     for application in &applications {
         index.add(application.object.reference(), &application.json.to_string());
     }
     let charts = match meta.helm_record() {
         Some(release) => {
-            let installs =
-                |chart: &Object| chart.as_a().is_some_and(|chart: &K3sChart| chart.installed_release() == release);
+            let installs = |chart: &Object| Install::of(chart).is_some_and(|install| install.record() == release);
             if_allowed(objects.list(Kind::K3sHelmChart, "", installs).await)?
         }
         None => Some(Vec::new()),

@@ -53,8 +53,8 @@ fn write_json(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         #[serde(skip_serializing_if = "Vec::is_empty")]
         exempted: Vec<JsonFinding<'a>>,
     }
-    let [findings, exempted] = [&report.findings, &report.exempted]
-        .map(|all| all.iter().map(|finding| JsonFinding::new(finding, finding.fix.to_string())).collect());
+    let [findings, exempted] =
+        [&report.findings, &report.exempted].map(|all| all.iter().map(JsonFinding::new).collect());
     serde_json::to_writer_pretty(&mut *out, &Output { findings, exempted })?;
     writeln!(out)
 }

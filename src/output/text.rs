@@ -48,7 +48,13 @@ pub fn write_summary(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     for finding in &report.exempted {
         let Some(exemption) = &finding.exemption else { continue };
         let place = finding.location.as_ref().map(|at| format!(" at {}:{}", printable(&at.file), at.line));
-        writeln!(out, "exempt[{}]: {}{}, {exemption}", finding.rule.id, finding.subject_name(), place.unwrap_or_default())?;
+        writeln!(
+            out,
+            "exempt[{}]: {}{}, {exemption}",
+            finding.rule.id,
+            finding.subject_name(),
+            place.unwrap_or_default()
+        )?;
     }
     for note in &report.notes {
         writeln!(out, "{}", printable(note))?;

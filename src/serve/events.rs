@@ -10,7 +10,7 @@ use k8s_openapi::api::events::v1::Event;
 use kube::api::{Api, PostParams};
 use tokio::sync::mpsc;
 
-use super::admission::{Change, Decision, Outcome, Would, describe_unread, with_fix};
+use super::admission::{Change, Decision, Outcome, TrialVerdict, describe_unread, with_fix};
 use super::api_access::ApiAccess;
 use super::metrics::Metrics;
 use crate::cluster::events::{self, MAX_NOTE_BYTES, PAUSE, SEND_TIMEOUT};
@@ -48,7 +48,7 @@ impl EventSender {
             }
         };
         if let Some(would) = decision.would {
-            let reason = if would == Would::Deny { "WouldDeny" } else { "WouldHold" };
+            let reason = if would == TrialVerdict::Deny { "WouldDeny" } else { "WouldHold" };
             send(reason, would.lead(), &Vec::from_iter(decision.with_severity(Severity::Deny)));
         }
         let reason = match decision.outcome {

@@ -14,7 +14,7 @@ use crate::model::keys::{KEEP_DELETED, KEEP_DELETED_MAX_SIZE};
 use crate::model::{KeepPolicy, Kind, Object, Size, Volume, Workload, text};
 use crate::view::{Filter, Lookup, Store};
 
-pub struct Stock {
+pub struct Gathered {
     store: Store,
     pods: Pods,
     keeping: Option<Keeping>,
@@ -22,7 +22,7 @@ pub struct Stock {
 }
 
 /// An empty namespace stands for all.
-pub async fn gather(reader: &Reader, namespace: &str) -> anyhow::Result<Stock> {
+pub async fn gather(reader: &Reader, namespace: &str) -> anyhow::Result<Gathered> {
     const UNASKED: &[Filter] = &[Filter::Name, Filter::InNamespace, Filter::OfHelmRelease, Filter::OfTemplate];
     let (store, not_checked, mut pods) =
         (RefCell::new(Store::without(UNASKED)), RefCell::new(Vec::new()), Pods::default());
@@ -68,7 +68,7 @@ pub async fn gather(reader: &Reader, namespace: &str) -> anyhow::Result<Stock> {
         let hint = Lookup::new(&store).likely_match(Kind::Namespace, "", namespace);
         anyhow::bail!("there is no namespace {}.{hint}", text::quoted(namespace));
     }
-    Ok(Stock { store, pods, keeping, not_checked })
+    Ok(Gathered { store, pods, keeping, not_checked })
 }
 
 /// The chart writes its values on the webhook configuration.
@@ -78,7 +78,7 @@ fn keeping_of(found: webhooks::Installed) -> Option<Keeping> {
     Some(Keeping { policy: KeepPolicy { period_seconds, max_size }, namespaces: found.entry.namespace_selector })
 }
 
-impl Stock {
+impl Gathered {
     pub fn inventory(&self, now: i64) -> Inventory<'_> {
         let knows_users = Kind::WORKLOADS.into_iter().all(|kind| self.store.all(kind).complete);
         Inventory { store: &self.store, pods: &self.pods, knows_users, keeping: self.keeping.as_ref(), now }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use storage_gate::catalogue::{Catalogue, Made, Maker};
+use storage_gate::catalogue::{Catalogue, KnownChart, PredictedObject};
 use storage_gate::model::{Class, Kind, Release, text};
 
 use crate::support::repository;
@@ -16,18 +16,19 @@ const NOT_RENDERED: [(&str, &str); 4] = [
     ("openebs", "csi"),
 ];
 
-fn modelled(maker: &Maker, version: &str, values: &Value) -> Vec<Made> {
+fn modelled(chart: &KnownChart, version: &str, values: &Value) -> Vec<PredictedObject> {
     let release = json!({"metadata": {"name": "store", "namespace": "storage"}, "spec": {"values": values}});
     let release: Release = serde_json::from_value(release).unwrap();
-    let written = maker.values(&release, Some(version));
-    let made = maker.makes.iter().flat_map(|template| template.fill(&written));
-    made.filter(|made| made.object.kind != Kind::Secret).collect()
+    let install = storage_gate::model::Install::of_release(&release);
+    let written = chart.values(&install, Some(version));
+    let predicted = chart.makes.iter().flat_map(|template| template.fill(&written));
+    predicted.filter(|predicted| predicted.object.kind != Kind::Secret).collect()
 }
 
 /// The class in the form of a recording.
-fn facts(class: &Class, made: &Made, recorded: &Value) -> Value {
+fn facts(class: &Class, predicted: &PredictedObject, recorded: &Value) -> Value {
     let parameters = class.parameters.iter().map(|(key, value)| {
-        let value = match made.unquoted.iter().any(|(path, _)| path.keys().eq(["parameters", key])) {
+        let value = match predicted.unquoted.iter().any(|(path, _)| path.keys().eq(["parameters", key])) {
             true => serde_json::from_str(value).unwrap(),
             false => json!(value.replace("{{ .Release.Namespace }}", "storage")),
         };
@@ -50,22 +51,22 @@ fn facts(class: &Class, made: &Made, recorded: &Value) -> Value {
     facts
 }
 
-fn differences(maker: &Maker, version: &str, row: &Value) -> Vec<String> {
-    let (all, recorded) = (modelled(maker, version, &row["values"]), row["made"].as_array().unwrap());
-    let is_it = |made: &Made, object: &Value| {
-        let name = &made.object.meta().name;
-        object["kind"] == made.object.kind.name() && (object["name"] == **name || text::is_placeholder(name))
+fn differences(chart: &KnownChart, version: &str, row: &Value) -> Vec<String> {
+    let (all, recorded) = (modelled(chart, version, &row["values"]), row["made"].as_array().unwrap());
+    let is_it = |predicted: &PredictedObject, object: &Value| {
+        let name = &predicted.object.meta().name;
+        object["kind"] == predicted.object.kind.name() && (object["name"] == **name || text::is_placeholder(name))
     };
-    let lacking = recorded.iter().filter(|object| !all.iter().any(|made| is_it(made, object)));
+    let lacking = recorded.iter().filter(|object| !all.iter().any(|predicted| is_it(predicted, object)));
     let mut differences: Vec<_> = lacking.map(|object| format!("lacks {object}")).collect();
-    for made in &all {
-        let name = &made.object.meta().name;
-        match (recorded.iter().find(|object| is_it(made, object)), made.object.as_a::<Class>()) {
-            (Some(object), Some(class)) if facts(class, made, object) != *object => {
-                differences.push(format!("has {}\n  for {object}", facts(class, made, object)));
+    for predicted in &all {
+        let name = &predicted.object.meta().name;
+        match (recorded.iter().find(|object| is_it(predicted, object)), predicted.object.as_a::<Class>()) {
+            (Some(object), Some(class)) if facts(class, predicted, object) != *object => {
+                differences.push(format!("has {}\n  for {object}", facts(class, predicted, object)));
             }
-            (None, _) if !NOT_RENDERED.iter().any(|(chart, part)| *chart == maker.name && name.contains(part)) => {
-                differences.push(format!("invents {}", made.object.reference()));
+            (None, _) if !NOT_RENDERED.iter().any(|(chart, part)| *chart == chart.name && name.contains(part)) => {
+                differences.push(format!("invents {}", predicted.object.reference()));
             }
             _ => {}
         }
@@ -76,15 +77,15 @@ fn differences(maker: &Maker, version: &str, row: &Value) -> Vec<String> {
 #[test]
 fn each_chart_that_makes_classes_is_modelled_as_helm_renders_it() {
     let (catalogue, mut wrong) = (Catalogue::with(Vec::new()).unwrap(), String::new());
-    for maker in catalogue.makers.all() {
-        let Ok(rows) = fs::read_to_string(repository(&format!("tests/recordings/charts/{}.jsonl", maker.name))) else {
-            assert!(!maker.has_classes(), "{} has no recording", maker.name);
+    for chart in catalogue.charts.all() {
+        let Ok(rows) = fs::read_to_string(repository(&format!("tests/recordings/charts/{}.jsonl", chart.name))) else {
+            assert!(!chart.has_classes(), "{} has no recording", chart.name);
             continue;
         };
         for row in rows.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
             for version in row["versions"].as_array().unwrap().iter().filter_map(Value::as_str) {
-                let differences = differences(maker, version, &row).into_iter();
-                wrong.extend(differences.map(|difference| format!("{} {version} {difference}\n", maker.name)));
+                let differences = differences(chart, version, &row).into_iter();
+                wrong.extend(differences.map(|difference| format!("{} {version} {difference}\n", chart.name)));
             }
         }
     }

@@ -29,8 +29,8 @@ The last column marks the rules of which [`check --fix`](fix.md) fixes some or a
             .to_owned(),
     ];
     page.extend(rules::all().map(|rule| {
-        let mended = rule.mended().map_or("", |_| "Yes ");
-        format!("| [{0}](#{0}) | {1} | {2} | {mended}|", rule.id, rule.severities, rule.summary)
+        let fixed = rule.fixable().map_or("", |_| "Yes ");
+        format!("| [{0}](#{0}) | {1} | {2} | {fixed}|", rule.id, rule.severities, rule.summary)
     }));
     for family in rules::FAMILIES {
         page.push(format!("\n## {}", family.title));
@@ -38,8 +38,8 @@ The last column marks the rules of which [`check --fix`](fix.md) fixes some or a
             let (id, summary, explanation, diff) = (rule.id, rule.summary, rule.explanation, rule.example.diff());
             let example = format!("\n\n<details><summary>Example</summary>\n\n```diff\n{diff}```\n\n</details>");
             let example = if rule.example.is_none() { "" } else { &example };
-            let mended = rule.mended().map(|what| format!("\n\n`check --fix` fixes it: {what}.")).unwrap_or_default();
-            format!("\n### {id}\n\n{summary}. Verdict: {}.\n\n{explanation}{mended}{example}", rule.severities)
+            let fixed = rule.fixable().map(|what| format!("\n\n`check --fix` fixes it: {what}.")).unwrap_or_default();
+            format!("\n### {id}\n\n{summary}. Verdict: {}.\n\n{explanation}{fixed}{example}", rule.severities)
         }));
     }
     is_current("docs/rules.md", &page);
@@ -79,12 +79,12 @@ to add or override an entry.\n
 | Entry | Version | Charts | They make | CRD groups | Resources |\n|---|---|---|---|---|---|"
             .to_owned(),
     ];
-    page.extend(catalogue.makers.all().iter().map(|maker| {
-        let made: BTreeSet<_> = maker.makes.iter().map(|template| template.kind().name()).collect();
-        let resources = maker.resources.keys().filter_map(|key| key.rsplit('/').next());
+    page.extend(catalogue.charts.all().iter().map(|chart| {
+        let made: BTreeSet<_> = chart.makes.iter().map(|template| template.kind().name()).collect();
+        let resources = chart.resources.keys().filter_map(|key| key.rsplit('/').next());
         let [made, resources] = [made, resources.collect()].map(|names| Vec::from_iter(names).join(", "));
-        let (charts, crds) = (maker.charts().join(", "), maker.crds.join(", "));
-        format!("| {} | {} | {charts} | {made} | {crds} | {resources} |", maker.name, maker.version)
+        let (charts, crds) = (chart.charts().join(", "), chart.crds.join(", "));
+        format!("| {} | {} | {charts} | {made} | {crds} | {resources} |", chart.name, chart.version)
     }));
     is_current("docs/makers.md", &page);
 }

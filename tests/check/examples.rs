@@ -1,10 +1,10 @@
 //! Each rule's bad example breaks that rule, and its good example breaks none.
 
-use storage_gate::check::Input;
 use storage_gate::engine::Config;
 use storage_gate::model::{Kind, Severity, Version};
 use storage_gate::rules::{self, Context, Severities, Stage};
 use storage_gate::view::Store;
+use storage_gate::yaml;
 
 use crate::support::{check, check_over, gate};
 use rig::command::Run;
@@ -25,15 +25,19 @@ fn broken_rules(example: &str) -> Vec<(String, bool)> {
 }
 
 fn as_the_server(example: &str, expected_class: &str) -> Vec<(String, bool)> {
-    let mut input = Input::default();
-    input.add(storage_gate::check::InputFile::new("example", example.into()));
-    let objects = input.manifests.iter().map(|manifest| &manifest.object);
-    let mut store: Store = objects.clone().cloned().collect();
+    let mut objects = Vec::new();
+    let read = yaml::documents(example, |it| {
+        let kind = Kind::find(it.api_version.rsplit_once('/').unwrap_or_default().0, it.kind);
+        objects.extend(kind.map(|kind| yaml::decode(kind, it.node).unwrap().0));
+    });
+    read.unwrap();
+    let mut store: Store = objects.iter().cloned().collect();
     Kind::ALL.iter().for_each(|kind| store.set_complete(*kind, true));
     let config = Config::parse("").unwrap();
     let mut cx = Context::new(&store, &config.catalogue, Version::CURRENT, Stage::File);
     cx.expected_class = Some(expected_class);
     objects
+        .iter()
         .flat_map(|object| rules::evaluate(object, &cx))
         .map(|finding| (finding.rule.id.into(), finding.severity == Severity::Deny))
         .collect()

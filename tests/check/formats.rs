@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::support::{CLASS, Folder, INDENTED, gate};
+use crate::support::{CLASS, Folder, INDENTED, check, claim, gate};
 use rig::command::{Run, assert_contains};
 
 fn folder() -> Folder {
@@ -50,6 +50,28 @@ fn json_has_the_documented_fields() {
         [&finding.severity, &finding.kind, &finding.namespace, &finding.name, &finding.path, &finding.file],
         ["deny", "StorageClass", "", "gp3", "parameters.reclaimPolicy", "a b,c%.yaml"]
     );
+}
+
+#[test]
+fn json_has_the_fix_as_data_and_no_value_that_may_be_a_credential() {
+    let moved = [
+        json!({"op": "remove", "path": "/parameters/reclaimPolicy"}),
+        json!({"op": "set", "path": "/reclaimPolicy", "value": "Retain"}),
+    ];
+    assert_eq!(check(&[], &format!("{CLASS}{INDENTED}")).finds("misplaced-field", "indented").edits, moved);
+
+    let release = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: a}\nspec:\n  \
+        chartRef: {kind: OCIRepository, name: a}\n  values: {podAnnotations: {example.com/pin: 271828}}\n";
+    let checked = check(&[], release);
+    let quoted = json!({"op": "set", "path": "/spec/values/podAnnotations/example.com~1pin"});
+    assert_eq!(checked.finds("value-not-text", "quotes").edits, [quoted]);
+    assert!(!checked.output.text().contains("271828"));
+
+    let namespace = "apiVersion: v1\nkind: Namespace\nmetadata: {name: default}\n";
+    let checked = check(&["--whole-cluster"], &[namespace, CLASS, &claim("data", "ReadWriteOnce")].join("---\n"));
+    let finding = checked.findings.iter().find(|finding| finding.rule == "no-default-class").unwrap();
+    assert_contains(&finding.commands.concat(), &["kubectl annotate storageclass ", "is-default-class=true"]);
+    assert_contains(&finding.alternatives.concat(), &["to let it wait as it is"]);
 }
 
 #[test]

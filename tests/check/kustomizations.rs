@@ -57,7 +57,7 @@ fn over_a_cluster_a_kustomization_may_bring_its_namespace() {
 }
 
 #[test]
-fn the_file_of_kustomize_is_not_taken_for_a_slip() {
+fn the_file_of_kustomize_is_not_taken_for_a_typo() {
     check(&[], &format!("{SHOP}---\nkind: Kustomization\nmetadata: {{name: a}}\nresources: []\n")).is_clean();
 }
 

@@ -1,12 +1,10 @@
 //! A finding shows only the field that it is about. tests/cluster/check/leaks.rs has the charts and the server.
 
 use clap::ValueEnum;
-use storage_gate::check::{self, Input, InputFile, Scope};
-use storage_gate::engine::Config;
-use storage_gate::model::Version;
-use storage_gate::output::{Format, Report};
+use storage_gate::output::Format;
 use storage_gate::rules;
 
+use crate::memory::report;
 use crate::support::{CLASS, gate};
 use rig::command::{Run, assert_contains};
 use rig::markers::{self, MARKER};
@@ -18,24 +16,17 @@ fn print(flags: &[&str], input: &str) -> String {
     gate().args(["check", "-"]).args(flags).run_with_input(input).text()
 }
 
-fn report(config: &Config, version: Version, text: &str) -> Report {
-    let mut input = Input::default();
-    input.add(InputFile::new("input", text.into()));
-    check::report(input, &Scope::Whole, version, config)
-}
-
 #[test]
 fn no_example_shows_a_marker_from_another_field() {
-    let config = Config::parse("").unwrap();
     // JSON cannot repeat a key, so that example is in the test below.
     for rule in rules::all().filter(|rule| rule.id != "duplicate-key" && !rule.example.bad().is_empty()) {
         let example = rule.example.bad();
         let version = example.lines().next().unwrap().strip_prefix("# Kubernetes ").unwrap_or("1.34").parse().unwrap();
-        let breaks_rule = |text: &str| report(&config, version, text).records.iter().any(|found| found.rule == rule.id);
+        let breaks_rule = |text: &str| report(text, version).findings.iter().any(|found| found.rule == rule);
         let beside = markers::in_both_styles(&markers::beside_the_values(&example));
         assert_eq!(breaks_rule(&beside[0]), breaks_rule(&example), "{}:\n{}", rule.id, beside[0]);
         for input in beside.into_iter().chain(markers::in_both_styles(&markers::in_every_value(&example))) {
-            let report = report(&config, version, &input);
+            let report = report(&input, version);
             markers::assert_none_leaks(&format!("{:?} {:?}", report.notes, report.failures));
             markers::assert_none_in_any_format(|format| {
                 let mut output = Vec::new();

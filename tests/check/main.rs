@@ -1,5 +1,6 @@
-//! `check` and `rules`, run as a user runs them. Nothing here needs a cluster or Helm.
+//! `check` and `rules`, run as a user runs them. Nothing here needs a cluster.
 
+mod memory;
 mod support;
 
 mod cases;
@@ -19,9 +20,11 @@ mod limits;
 mod makers;
 mod marks;
 mod mounts;
+mod pipeline;
 mod plugin;
 mod properties;
 mod refusals;
+mod releases;
 mod repositories;
 mod saved_files;
 mod unchecked;

@@ -6,14 +6,11 @@ use std::sync::LazyLock;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config as Runs, RngSeed};
-use storage_gate::check::{self, Input, InputFile, Scope};
-use storage_gate::engine::Config;
 use storage_gate::model::{Size, Version};
-use storage_gate::output::{Format, Report};
+use storage_gate::output::Format;
 
+use crate::memory::report;
 use crate::support::repository;
-
-pub static CONFIG: LazyLock<Config> = LazyLock::new(|| Config::parse("").unwrap());
 
 static CASES: LazyLock<Vec<String>> = LazyLock::new(|| {
     let mut files: Vec<_> = fs::read_dir(repository("tests/cases")).unwrap().map(|file| file.unwrap().path()).collect();
@@ -69,12 +66,6 @@ pub fn runs(cases: u32) -> Runs {
     Runs { cases, rng_seed: RngSeed::Fixed(20), failure_persistence: None, ..Runs::default() }
 }
 
-fn report(text: String) -> Report {
-    let mut input = Input::default();
-    input.add(InputFile::new("input", text));
-    check::report(input, &Scope::Whole, Version::CURRENT, &CONFIG)
-}
-
 pub fn damaged_case() -> impl Strategy<Value = String> {
     damaged(select(&**CASES))
 }
@@ -99,9 +90,9 @@ fn documents_in_two_orders() -> impl Strategy<Value = (Vec<String>, Vec<String>)
 }
 
 fn verdicts(documents: &[String]) -> Vec<String> {
-    let records = report(documents.join("\n---\n")).records.into_iter();
-    let mut verdicts: Vec<_> = records
-        .map(|r| format!("{} {:?} {} {} {} {}", r.rule, r.severity, r.object(), r.path, r.message, r.fix))
+    let findings = report(&documents.join("\n---\n"), Version::CURRENT).findings.into_iter();
+    let mut verdicts: Vec<_> = findings
+        .map(|r| format!("{} {:?} {} {} {} {}", r.rule.id, r.severity, r.subject_name(), r.path, r.message, r.fix))
         .collect();
     verdicts.sort();
     verdicts
@@ -116,8 +107,8 @@ proptest! {
         1 => prop::collection::vec(select(FRAGMENTS), 0..30).prop_map(|fragments| fragments.concat()),
     ]) {
         let lines = text.split(['\n', '\r']).count();
-        let report = report(text);
-        prop_assert!(report.records.iter().all(|record| record.line.is_some_and(|line| line <= lines)));
+        let report = report(&text, Version::CURRENT);
+        prop_assert!(report.findings.iter().all(|it| it.location.as_ref().is_some_and(|at| at.line <= lines)));
         report.write_findings(Format::Text, &mut Vec::new()).unwrap();
     }
 

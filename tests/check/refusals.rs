@@ -77,7 +77,7 @@ fn a_namesake_kind_of_another_group_is_left_alone() {
 }
 
 #[test]
-fn a_slip_in_kind_or_api_version_is_named_for_every_judged_kind() {
+fn a_typo_in_kind_or_api_version_is_named_for_every_judged_kind() {
     let pod = "{spec: {containers: [{name: a, image: a}]}}";
     let workload = format!("spec: {{template: {pod}, jobTemplate: {{spec: {{template: {pod}}}}}}}");
     for kind in Kind::ALL.iter().filter(|kind| kind.is_judged()) {
@@ -99,7 +99,7 @@ fn a_slip_in_kind_or_api_version_is_named_for_every_judged_kind() {
             (kind.name(), format!("apiVersion: {version}\nkind: {kind}\nmetadata: {{name: a}}\n{rest}\n"));
         check(&[], &object).is_clean();
         let (write_kind, write_version) = (format!("Write kind: {kind}"), format!("Write apiVersion: {version}"));
-        for (right, slip, fix) in [
+        for (right, typo, fix) in [
             (name, name.to_uppercase(), &*write_kind),
             (name, format!("{name}s"), &write_kind),
             ("kind", "Kind".into(), "Write kind."),
@@ -110,7 +110,7 @@ fn a_slip_in_kind_or_api_version_is_named_for_every_judged_kind() {
             (version, format!("{version}0"), &write_version),
             (&format!("apiVersion: {version}\n"), String::new(), &write_version),
         ] {
-            assert_eq!(check(&[], &object.replacen(right, &slip, 1)).finds("invalid-field", fix).kind, name);
+            assert_eq!(check(&[], &object.replacen(right, &typo, 1)).finds("invalid-field", fix).kind, name);
         }
     }
     for (version, kind) in [

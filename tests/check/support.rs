@@ -34,7 +34,7 @@ pub fn gate() -> Command {
     command
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Finding {
     pub rule: String,
@@ -45,6 +45,9 @@ pub struct Finding {
     pub path: String,
     pub message: String,
     pub fix: String,
+    pub edits: Vec<serde_json::Value>,
+    pub commands: Vec<String>,
+    pub alternatives: Vec<String>,
     pub file: String,
     pub line: usize,
     #[serde(default, rename = "wouldDeny")]

@@ -11,7 +11,7 @@ use crate::view::{Answer, Filter, Query, View};
 pub struct Evidence {
     pub unbuilt: Vec<UnbuiltPart>,
     /// What the repository relies on without holding it, such as its own source.
-    pub made_elsewhere: HashSet<ObjectRef>,
+    pub created_elsewhere: HashSet<ObjectRef>,
     /// The kinds and names of objects in files that their folder's kustomization does not list.
     pub unlisted: HashSet<(Kind, String)>,
     /// How many files use each StorageClass, and how many Kustomizations each Namespace.
@@ -48,7 +48,7 @@ impl Evidence {
     }
 
     fn is_missing(&self, kind: Kind, namespace: &str, name: &str, files: &dyn View) -> bool {
-        if text::is_placeholder(name) || self.made_elsewhere.contains(&ObjectRef::new(kind, namespace, name)) {
+        if text::is_placeholder(name) || self.created_elsewhere.contains(&ObjectRef::new(kind, namespace, name)) {
             return false;
         }
         let filter = if kind.is_namespaced() { Filter::InNamespace } else { Filter::All };
@@ -57,7 +57,7 @@ impl Evidence {
         let mut commoner: Vec<_> =
             self.uses(kind).filter(|(_, count)| *count > own_uses).map(|(name, _)| name).collect();
         commoner.sort_unstable();
-        let generated = self.made_elsewhere.iter().filter(|id| (id.kind, &*id.namespace) == (kind, namespace));
+        let generated = self.created_elsewhere.iter().filter(|id| (id.kind, &*id.namespace) == (kind, namespace));
         // A static PV's class needs no StorageClass.
         let of_volumes = (kind == Kind::StorageClass)
             .then(|| files.ask_for_advice(&Query::all(Kind::PersistentVolume)).summary(class_names));
@@ -65,7 +65,7 @@ impl Evidence {
         let others = made.names().chain(commoner).chain(generated.map(|id| id.name.as_str())).chain(of_volumes);
         // Names that differ only in a number are siblings.
         let letters = |name: &str| name.replace(|c: char| c.is_ascii_digit() || c == '-', "");
-        let is_slip = text::near_miss(
+        let is_typo = text::near_miss(
             name,
             others.filter(|other| letters(other) != letters(name) || text::folded(other) == text::folded(name)),
         )
@@ -86,7 +86,7 @@ impl Evidence {
                 }
                 _ => false,
             };
-        is_slip || is_stray || self.is_closed(kind, namespace) || self.unlisted.contains(&(kind, name.to_owned()))
+        is_typo || is_stray || self.is_closed(kind, namespace) || self.unlisted.contains(&(kind, name.to_owned()))
     }
 }
 

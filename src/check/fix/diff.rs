@@ -7,17 +7,17 @@ use clap::builder::styling::{AnsiColor, Style};
 
 use super::change::Change;
 use super::render;
-use crate::rules::disclosure::{HIDDEN, is_flat, shows_value};
 use crate::model::text::{counted, printable};
 use crate::model::{FieldPath, Object};
 use crate::rules::Finding;
+use crate::rules::disclosure::{HIDDEN, is_flat, shows_value};
 use crate::yaml::{Node, Scalar, Value};
 
 const BOLD: Style = Style::new().bold();
 const OLD: Style = AnsiColor::Red.on_default();
 const NEW: Style = AnsiColor::Green.on_default();
 
-/// The changes that mend one finding.
+/// The changes that fix one finding.
 pub struct Hunk {
     pub line: usize,
     title: String,
@@ -56,9 +56,9 @@ fn shown(node: &Node<'_>) -> Option<String> {
 
 /// The hunks of each file that was written.
 #[derive(Default)]
-pub struct Mended(BTreeMap<String, Vec<Hunk>>);
+pub struct Fixed(BTreeMap<String, Vec<Hunk>>);
 
-impl Mended {
+impl Fixed {
     pub(super) fn add(&mut self, file: String, hunks: Vec<Hunk>) {
         let own = self.0.entry(file).or_default();
         own.extend(hunks);

@@ -38,8 +38,8 @@ impl<'a, 'n> Hazards<'a, 'n> {
             return Some(Refusal::Decisive);
         }
         // A field that is only unknown does not count: a client that drops such fields may have applied the file.
-        let cannot_be_applied =
-            finding.rule.has(Trait::RefusedAsWritten) || change.destination().is_some_and(|to| self.missing.contains(to));
+        let cannot_be_applied = finding.rule.has(Trait::RefusedAsWritten)
+            || change.destination().is_some_and(|to| self.missing.contains(to));
         match self.presence {
             _ if cannot_be_applied || !self.may_replace_data(change) => None,
             Presence::Stored => Some(Refusal::Stored),

@@ -13,7 +13,7 @@ mod splice;
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-pub use diff::Mended;
+pub use diff::Fixed;
 pub use plan::Plan;
 
 use crate::output::Report;
@@ -25,7 +25,7 @@ const MAX_ROUNDS: usize = 20;
 pub fn settle(
     check: &dyn Fn() -> anyhow::Result<(Report, Plan)>,
     paths: &[PathBuf],
-    mended: &mut Mended,
+    fixed: &mut Fixed,
 ) -> anyhow::Result<Report> {
     let folders: HashSet<_> = paths.iter().filter_map(|path| folder_of(path)).collect();
     let (mut unsaved, mut round) = (BTreeMap::new(), 0);
@@ -48,14 +48,14 @@ pub fn settle(
             };
             has_changed |= saved.is_ok();
             match saved {
-                Ok(()) => mended.add(rewrite.name, rewrite.hunks),
+                Ok(()) => fixed.add(rewrite.name, rewrite.hunks),
                 Err(cause) => drop(unsaved.insert(rewrite.name, cause)),
             }
         }
         if !has_changed {
             report.notes.extend(plan.refusals);
             report.notes.extend(unsaved.iter().map(|(file, cause)| format!("Not mended: {file}: {cause:#}.")));
-            report.notes.push(mended.summary());
+            report.notes.push(fixed.summary());
             return Ok(report);
         }
     }

@@ -38,7 +38,7 @@ impl Plan {
     pub fn new(objects: &Objects, before: &Before, findings: &[(usize, Finding)]) -> Self {
         let (mut plan, mut fixable) = (Self::default(), BTreeMap::<_, Vec<_>>::new());
         for (index, finding) in findings {
-            if finding.fix.is_safe && finding.rule.mended().is_some() && objects.file_of(*index).editable.is_some() {
+            if finding.fix.is_safe && finding.rule.fixable().is_some() && objects.file_of(*index).editable.is_some() {
                 fixable.entry(*index).or_default().push(finding);
             }
         }
@@ -46,8 +46,12 @@ impl Plan {
             return plan;
         }
         let marks = |findings: &&Vec<&Finding>| findings.iter().any(|it| it.fix.edits_make_default());
-        let planner =
-            Planner { objects, before, patched: objects.patched_fields(), defaults: fixable.values().filter(marks).count() };
+        let planner = Planner {
+            objects,
+            before,
+            patched: objects.patched_fields(),
+            defaults: fixable.values().filter(marks).count(),
+        };
         let manifests: Vec<_> = fixable.iter().map(|(index, findings)| (*index, &findings[..])).collect();
         for of_file in manifests.chunk_by(|a, b| objects.manifests[a.0].file == objects.manifests[b.0].file) {
             plan.add_file(&planner, of_file);
@@ -55,7 +59,7 @@ impl Plan {
         plan
     }
 
-    /// How many findings it leads to mending.
+    /// How many findings it leads to fixing.
     pub fn findings(&self) -> usize {
         self.findings
     }
@@ -65,7 +69,7 @@ impl Plan {
         let Some(path) = file.editable.clone() else { return };
         let (mut changes, mut splices, mut hunks) = (HashMap::<_, Vec<_>>::new(), Vec::new(), Vec::new());
         let (mut wanted, mut position, mut cursor) = (manifests.iter().peekable(), 0, Cursor::new(&file.text));
-        let (mut mendable, mut refusals) = (0, Vec::new());
+        let (mut fixable, mut refusals) = (0, Vec::new());
         let marks = Marks::of(&file.text);
         let parsed = yaml::documents(&file.text, |document| {
             position += 1;
@@ -73,13 +77,13 @@ impl Plan {
             else {
                 return;
             };
-            let mut claims = Claims::default();
+            let mut touched = TouchedFields::default();
             // The last first: each field that leaves a map goes right after it, so this keeps their order.
             let attempts = planner.attempts(index, findings, &document, marks, &mut cursor);
             for (finding, line, outcome) in attempts.into_iter().rev() {
-                mendable += usize::from(outcome.is_ok());
+                fixable += usize::from(outcome.is_ok());
                 match outcome {
-                    Ok((own, text)) if claims.take(&own) => {
+                    Ok((own, text)) if touched.take(&own) => {
                         hunks.push(Hunk::new(line, &objects.manifests[index].object, finding, &own, document.node));
                         changes.entry(position).or_default().extend(own);
                         splices.extend(text);
@@ -96,7 +100,7 @@ impl Plan {
         let notes =
             refusals.iter().map(|(line, rule, cause)| format!("Not mended: {}:{line}: {rule}: {cause}.", file.name));
         self.refusals.extend(notes);
-        self.findings += mendable;
+        self.findings += fixable;
         if !hunks.is_empty() {
             self.rewrites.push(Rewrite {
                 name: file.name.clone(),
@@ -158,13 +162,13 @@ impl Planner<'_> {
             let changes = outcome.iter().flat_map(|(changes, _)| changes);
             changes.filter_map(Change::destination).cloned().collect::<Vec<_>>()
         };
-        let mut rivals = HashMap::<_, usize>::new();
+        let mut competing = HashMap::<_, usize>::new();
         attempts
             .iter()
             .flat_map(|(.., outcome)| destinations(outcome))
-            .for_each(|to| *rivals.entry(to).or_default() += 1);
+            .for_each(|to| *competing.entry(to).or_default() += 1);
         for (.., outcome) in &mut attempts {
-            if destinations(outcome).iter().any(|to| rivals[to] > 1) {
+            if destinations(outcome).iter().any(|to| competing[to] > 1) {
                 *outcome = Err(Refusal::Conflict);
             }
         }
@@ -225,7 +229,7 @@ impl Planner<'_> {
 
 /// What the fixes of one object touch in a round. A fix that would get in another's way waits for the next.
 #[derive(Default)]
-struct Claims {
+struct TouchedFields {
     fields: HashSet<FieldPath>,
     /// All that lies around those.
     around: HashSet<FieldPath>,
@@ -233,7 +237,7 @@ struct Claims {
     maps: HashSet<FieldPath>,
 }
 
-impl Claims {
+impl TouchedFields {
     fn take(&mut self, changes: &[Change]) -> bool {
         let fields = |change: &Change| change.paths().chain(&change.emptied).cloned().collect::<Vec<_>>();
         let moved = changes.iter().filter(|change| !change.is_in_place()).flat_map(fields);

@@ -49,7 +49,12 @@ fn vote<'a, K: Hash + Eq>(votes: &mut HashMap<K, Option<&'a Object>>, voter: K, 
 }
 
 impl<'a> Inventory<'a> {
-    pub fn new(input: &'a Objects, before: &Before, predicted: &'a Predicted, uncertain_kinds: &std::collections::HashSet<Kind>) -> Self {
+    pub fn new(
+        input: &'a Objects,
+        before: &Before,
+        predicted: &'a Predicted,
+        uncertain_kinds: &std::collections::HashSet<Kind>,
+    ) -> Self {
         let mut inventory = Self {
             input,
             store: Store::default(),
@@ -86,7 +91,12 @@ impl<'a> Inventory<'a> {
                 let Stored { store, removed, is_from_files, .. } = &**stored;
                 for kind in Kind::ALL {
                     let stays = |object: &&Object| removed.is_empty() || !removed.contains(&object.reference());
-                    store.all(*kind).objects().iter().filter(stays).for_each(|object| inventory.add_unless_defined(object));
+                    store
+                        .all(*kind)
+                        .objects()
+                        .iter()
+                        .filter(stays)
+                        .for_each(|object| inventory.add_unless_defined(object));
                 }
                 if *is_from_files {
                     inventory.add_implied();

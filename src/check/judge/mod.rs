@@ -67,17 +67,24 @@ impl Judge<'_> {
         let unknown = if matches!(before, Before::Unknown) { Vec::new() } else { objects.unknown_notes() };
         objects.coverage.notes.extend(unknown.into_iter().chain(predicted.notes.iter().cloned()));
 
-        let (mut findings, of_build) = self.run(before, &After { objects: &objects, overlay: &overlay, predicted }, of_build);
+        let (mut findings, of_build) =
+            self.run(before, &After { objects: &objects, overlay: &overlay, predicted }, of_build);
         redact::hide_private_reasons(&objects, findings.values_mut().flatten());
         if !findings.is_empty() && (0..objects.manifests.len()).any(|index| objects.rendering_of(index).is_some()) {
             (objects, overlay) = redact::copies(objects, overlay, before);
-            let (of_copies, _) = self.run(before, &After { objects: &objects, overlay: &overlay, predicted }, Vec::new());
+            let (of_copies, _) =
+                self.run(before, &After { objects: &objects, overlay: &overlay, predicted }, Vec::new());
             redact::reword(&objects, &mut findings, &of_copies);
         }
         Verdict { unchecked: unchecked::notes(&objects, &overlay, predicted, before), objects, findings, of_build }
     }
 
-    fn run(&self, before: &Before, after: &After<'_>, of_build: Vec<BuildFinding>) -> (BTreeMap<usize, Vec<Finding>>, Vec<Finding>) {
+    fn run(
+        &self,
+        before: &Before,
+        after: &After<'_>,
+        of_build: Vec<BuildFinding>,
+    ) -> (BTreeMap<usize, Vec<Finding>>, Vec<Finding>) {
         let inventory = Inventory::new(after.objects, before, after.predicted, &after.overlay.uncertain_kinds);
         let (patched, nothing) = (after.objects.patched_fields(), Store::default());
         let judge = |(index, manifest): (usize, &Manifest)| {
@@ -120,20 +127,27 @@ impl Judge<'_> {
     ) -> Vec<(usize, Finding)> {
         let (manifest, mut engine) = (&objects.manifests[index], self.engine(view));
         let object = predicted.resources.get(&index).unwrap_or(&manifest.object);
-        let update = overlay.updates.get(&index).and_then(|it| Some((before.stored()?.updated.get(&object.reference())?, it)));
+        let update =
+            overlay.updates.get(&index).and_then(|it| Some((before.stored()?.updated.get(&object.reference())?, it)));
         engine.cx.sees_repository = self.evidence.is_some() || matches!(before, Before::Nothing);
         engine.cx.before = update.map(|(stored, _)| &stored.object);
         let release = objects.rendering_of(index).map(|rendering| objects.manifests[rendering.release].object.meta());
 
         let whole = update.filter(|_| matches!(manifest.completeness, Completeness::Complete | Completeness::Unclear));
-        let mut of_update = whole.map(|(stored, written)| update::findings(stored, object, written, &engine.cx)).unwrap_or_default();
+        let mut of_update =
+            whole.map(|(stored, written)| update::findings(stored, object, written, &engine.cx)).unwrap_or_default();
         of_update.retain(|finding| !(finding.rule.has(Trait::NotUnderFlux) && release.is_some()));
         let mut own = evaluate(manifest, object, of_update, &engine.cx, patched);
         allow_for_kustomize(objects, index, &mut own);
         // What is wrong in its text would still fail in a new cluster.
         let is_applied = !overlay.unapplied.contains(&index);
-        let is_in_text = |it: &Finding| manifest.findings.iter().any(|own| (own.rule, &own.path, own.severity) == (it.rule, &it.path, it.severity));
-        let placed = predicted.findings(objects, index, own, &engine.cx).into_iter().filter(|(_, it)| is_applied || is_in_text(it));
+        let is_in_text = |it: &Finding| {
+            manifest.findings.iter().any(|own| (own.rule, &own.path, own.severity) == (it.rule, &it.path, it.severity))
+        };
+        let placed = predicted
+            .findings(objects, index, own, &engine.cx)
+            .into_iter()
+            .filter(|(_, it)| is_applied || is_in_text(it));
         let exempting = [object.meta(), release.unwrap_or(object.meta())];
         placed.filter_map(|(on, finding)| Some((on, engine.apply_policy(finding, &exempting).unless_off()?))).collect()
     }
@@ -144,7 +158,8 @@ fn allow_for_kustomize(objects: &Objects, index: usize, findings: &mut Vec<Findi
     let (manifest, file) = (&objects.manifests[index], objects.file_of(index));
     if file.is_written() && manifest.completeness != Completeness::Patch {
         findings.retain(|finding| {
-            finding.rule.has(Trait::AppliesToFragment) || !objects.survey.overrides.covers(&manifest.object, &finding.path)
+            finding.rule.has(Trait::AppliesToFragment)
+                || !objects.survey.overrides.covers(&manifest.object, &finding.path)
         });
     }
     for finding in findings.iter_mut().filter(|finding| file.is_unlisted && finding.severity == Severity::Deny) {

@@ -29,7 +29,8 @@ pub struct Overlay {
 /// Gives the objects as they are once they have been applied.
 pub fn lay_over(stored: &Stored, mut objects: Objects) -> (Objects, Overlay) {
     let uncertain_kinds = inherit_all(&mut objects, &stored.store);
-    let updates = objects.trees(|index, it| !objects.is_remote(index) && stored.updated.contains_key(&it.object.reference()));
+    let updates =
+        objects.trees(|index, it| !objects.is_remote(index) && stored.updated.contains_key(&it.object.reference()));
     // Flux's marks count on a release, and not on what its chart renders.
     let is_skipped = |index: &usize| {
         let new = &objects.manifests[objects.rendering_of(*index).map_or(*index, |rendering| rendering.release)].object;
@@ -46,31 +47,30 @@ pub fn lay_over(stored: &Stored, mut objects: Objects) -> (Objects, Overlay) {
 /// Gives objects that already exist what applying them is sure to leave in place, and returns the uncertain kinds.
 fn inherit_all(objects: &mut Objects, cluster: &Store) -> HashSet<Kind> {
     let mut uncertain = HashSet::new();
-        for manifest in &mut objects.manifests {
-            // The name of a rendered object may come from a value.
-            let is_rendered = matches!(objects.files[manifest.file].origin, FileOrigin::Rendered(_));
-            let object = &mut manifest.object;
-            let Some(stored) = inherit(object, cluster) else { continue };
-            let (own, kept) = (object.meta(), stored.meta());
-            let markers = stored.as_a().into_iter().flat_map(Class::default_markers);
-            let ours = kept.annotations.keys().map(String::as_str).filter(|key| key.starts_with(keys::DOMAIN));
-            let annotations =
-                markers.map(|key| -> &str { key }).chain(ours).filter(|key| own.annotation(key).is_none());
-            let labels = kept.labels.keys().map(String::as_str).filter(|key| own.label(key).is_none());
-            if object.kind == Kind::PersistentVolume && labels.clone().next().is_some() {
-                uncertain.insert(object.kind);
+    for manifest in &mut objects.manifests {
+        // The name of a rendered object may come from a value.
+        let is_rendered = matches!(objects.files[manifest.file].origin, FileOrigin::Rendered(_));
+        let object = &mut manifest.object;
+        let Some(stored) = inherit(object, cluster) else { continue };
+        let (own, kept) = (object.meta(), stored.meta());
+        let markers = stored.as_a().into_iter().flat_map(Class::default_markers);
+        let ours = kept.annotations.keys().map(String::as_str).filter(|key| key.starts_with(keys::DOMAIN));
+        let annotations = markers.map(|key| -> &str { key }).chain(ours).filter(|key| own.annotation(key).is_none());
+        let labels = kept.labels.keys().map(String::as_str).filter(|key| own.label(key).is_none());
+        if object.kind == Kind::PersistentVolume && labels.clone().next().is_some() {
+            uncertain.insert(object.kind);
+        }
+        for key in annotations.chain(labels.filter(|key| key.starts_with(keys::DOMAIN))) {
+            if key == keys::NAMESPACE_DEFAULT_LABEL || !key.starts_with(keys::DOMAIN) {
+                uncertain.insert(Kind::StorageClass);
             }
-            for key in annotations.chain(labels.filter(|key| key.starts_with(keys::DOMAIN))) {
-                if key == keys::NAMESPACE_DEFAULT_LABEL || !key.starts_with(keys::DOMAIN) {
-                    uncertain.insert(Kind::StorageClass);
-                }
-                let what = if is_rendered { object.kind.to_string() } else { object.reference().to_string() };
-                objects.coverage.notes.push(format!(
+            let what = if is_rendered { object.kind.to_string() } else { object.reference().to_string() };
+            objects.coverage.notes.push(format!(
                     "Checked without {}, which the stored {what} has and the input lacks. An apply removes it, unless it was set by hand.",
                     text::printable(key)
                 ));
-            }
         }
+    }
     uncertain
 }
 

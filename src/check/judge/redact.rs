@@ -16,7 +16,8 @@ use crate::yaml;
 
 /// The same, with each rendered object replaced by its copy.
 pub fn copies(mut objects: Objects, mut overlay: Overlay, before: &Before) -> (Objects, Overlay) {
-    let rendered: Vec<_> = (0..objects.manifests.len()).filter(|index| objects.rendering_of(*index).is_some()).collect();
+    let rendered: Vec<_> =
+        (0..objects.manifests.len()).filter(|index| objects.rendering_of(*index).is_some()).collect();
     let (mut stand_ins, mut copies) = (StandIns::default(), Vec::new());
     objects.revisit(&rendered, |index, root| {
         let Some(rendering) = objects.rendering_of(index) else { return };
@@ -46,7 +47,11 @@ pub fn copies(mut objects: Objects, mut overlay: Overlay, before: &Before) -> (O
 }
 
 /// `of_copies` are the findings after [`copies`].
-pub fn reword(objects: &Objects, findings: &mut BTreeMap<usize, Vec<Finding>>, of_copies: &BTreeMap<usize, Vec<Finding>>) {
+pub fn reword(
+    objects: &Objects,
+    findings: &mut BTreeMap<usize, Vec<Finding>>,
+    of_copies: &BTreeMap<usize, Vec<Finding>>,
+) {
     for (index, findings) in findings {
         let mut safe = HashMap::<_, Vec<_>>::new();
         for finding in of_copies.get(index).into_iter().flatten() {

@@ -32,7 +32,8 @@ pub async fn read(reader: &Reader, namespace: &str, input: &Objects) -> anyhow::
     let classes: Vec<_> = objects.clone().filter_map(class_if_grown).collect();
     snapshot.load_references(reader, objects.chain(&classes)).await?;
     let mut coverage = Coverage::default();
-    let unread = snapshot.unread.iter().map(|(kind, reason)| format!("Not checked against {}: {reason}", kind.plural()));
+    let unread =
+        snapshot.unread.iter().map(|(kind, reason)| format!("Not checked against {}: {reason}", kind.plural()));
     coverage.notes.extend(unread);
     Ok((Stored { store: snapshot.store, updated, removed: HashSet::new(), names, is_from_files: false }, coverage))
 }

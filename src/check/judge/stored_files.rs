@@ -14,13 +14,19 @@ pub fn read(mut files: Objects, namespace: &str, objects: &Objects) -> (Stored, 
     files.recognise_patches();
     let store = Inventory::new(&files, &Before::Nothing, &Predicted::default(), &HashSet::new()).into_store();
     let wanted = compared(objects);
-    let trees = files.trees(|_, it| wanted.contains(&it.object.reference()) && store.get(&it.object.reference()).is_some());
-    let whole = BTreeMap::from_iter(trees).into_iter().map(|(index, json)| StoredObject { object: files.manifests[index].object.clone(), json });
+    let trees =
+        files.trees(|_, it| wanted.contains(&it.object.reference()) && store.get(&it.object.reference()).is_some());
+    let whole = BTreeMap::from_iter(trees)
+        .into_iter()
+        .map(|(index, json)| StoredObject { object: files.manifests[index].object.clone(), json });
     let updated: HashMap<_, _> = whole.map(|it| (it.object.reference(), it)).collect();
     let unclear = compared(&files).intersection(&wanted).filter(|id| !updated.contains_key(id)).count();
     if unclear > 0 {
         let count = counted(unclear, "object");
-        files.coverage.notes.insert(0, format!("Not compared: {count} that --stored has only in part, or in several ways."));
+        files
+            .coverage
+            .notes
+            .insert(0, format!("Not compared: {count} that --stored has only in part, or in several ways."));
     }
     let mut names = StoredNames::wanted_by(objects);
     files.manifests.iter().for_each(|manifest| names.note(&manifest.object));

@@ -116,4 +116,3 @@ fn kind_fields(line: &str) -> impl Iterator<Item = (usize, &str)> {
         Some((indent, value.trim_matches(|c: char| c.is_whitespace() || "\"'}]".contains(c))))
     })
 }
-

@@ -118,7 +118,11 @@ fn missing_fields(object: &Object, node: &Node<'_>) -> MissingFields {
     };
     let pod = |keys: &[&str]| {
         let containers = node.get(keys).and_then(|pod| pod.get(&["containers"])).map_or(&[][..], Node::items);
-        if containers.iter().any(|container| container.get(&["image"]).is_some()) { MissingFields::None } else { MissingFields::Many }
+        if containers.iter().any(|container| container.get(&["image"]).is_some()) {
+            MissingFields::None
+        } else {
+            MissingFields::Many
+        }
     };
     match object.kind {
         Kind::StorageClass if lacks(&["provisioner"]) => {

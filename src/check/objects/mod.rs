@@ -67,11 +67,17 @@ impl Objects {
                     self.manifests.truncate(first);
                     let reason = if is_other { "is no manifest" } else { "that no kustomization lists" };
                     let place = format!("{}:{}", file.name, position.line);
-                    self.coverage.notes.push(format!("Skipped a file that does not parse and {reason}: {place}: {error}."));
+                    self.coverage
+                        .notes
+                        .push(format!("Skipped a file that does not parse and {reason}: {place}: {error}."));
                     return self.coverage.skip(Skip::BrokenOther);
                 }
                 self.coverage.add_unread(&file.name, Some(&file.text));
-                self.coverage.failures.push(Failure { file: file.name.clone(), position: Some(position), cause: error.cause });
+                self.coverage.failures.push(Failure {
+                    file: file.name.clone(),
+                    position: Some(position),
+                    cause: error.cause,
+                });
             }
             None if objects == 0 && !is_rendered => {
                 self.coverage.skip(Skip::NoObject);
@@ -81,7 +87,8 @@ impl Objects {
         }
         self.coverage.objects += objects;
         self.coverage.files += usize::from(objects > 0 && !is_rendered);
-        if self.manifests.len() == first {
+        // Nothing points into a file without manifests. What a program has built is kept whole.
+        if self.manifests.len() == first && file.is_written() {
             file.text = String::new();
         }
         self.files.push(file);
@@ -89,7 +96,8 @@ impl Objects {
 
     fn fail_if_piped(&mut self, file: &InputFile) {
         if matches!(file.origin, FileOrigin::Piped) {
-            self.coverage.fail(&file.name, &"there is no Kubernetes object to check; did the command that writes it fail?");
+            self.coverage
+                .fail(&file.name, &"there is no Kubernetes object to check; did the command that writes it fail?");
         }
     }
 
@@ -162,7 +170,9 @@ impl Objects {
     pub fn trees(&self, is_wanted: impl Fn(usize, &Manifest) -> bool) -> HashMap<usize, Value> {
         let wanted = self.manifests.iter().enumerate().filter(|(index, manifest)| is_wanted(*index, manifest));
         let mut trees = HashMap::new();
-        self.revisit(&Vec::from_iter(wanted.map(|(index, _)| index)), |index, root| drop(trees.insert(index, root.to_json())));
+        self.revisit(&Vec::from_iter(wanted.map(|(index, _)| index)), |index, root| {
+            drop(trees.insert(index, root.to_json()))
+        });
         trees
     }
 
@@ -187,7 +197,7 @@ impl Objects {
     }
 }
 
-/// Two of the three keys will do, as the slip that broke the file may be in the third.
+/// Two of the three keys will do, as the typo that broke the file may be in the third.
 fn looks_like_manifest(text: &str) -> bool {
     // UTF-16 without a byte order mark has a NUL beside each letter.
     let text = text.replace(['\0', '"', '\'', ' '], "").to_lowercase();

@@ -87,9 +87,7 @@ impl SecretSources {
 /// Whether a tool copies it to other namespaces.
 fn is_copied(object: &Node<'_>) -> bool {
     let annotations = object.get(&["metadata", "annotations"]).map_or(&[][..], Node::entries);
-    annotations
-        .iter()
-        .any(|entry| CONVENTIONS.copy_annotations.iter().any(|tool| entry.key.starts_with(tool)))
+    annotations.iter().any(|entry| CONVENTIONS.copy_annotations.iter().any(|tool| entry.key.starts_with(tool)))
 }
 
 fn grants_creation(rule: &Node<'_>) -> bool {

@@ -2,7 +2,7 @@
 
 use crate::yaml::{Cursor, Error};
 
-/// Whether it is template syntax that keeps the text from parsing, and not a slip of its author's.
+/// Whether it is template syntax that keeps the text from parsing, and not a typo of its author's.
 pub fn explains(error: &Error, text: &str) -> bool {
     let mut cursor = Cursor::new(text);
     cursor.advance_to(error.offset);

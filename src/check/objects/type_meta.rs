@@ -1,4 +1,4 @@
-//! An object's `apiVersion` and `kind`. One with a typo in either is still recognised, so that the slip is reported.
+//! An object's `apiVersion` and `kind`. One with a typo in either is still recognised, so that the typo is reported.
 
 use crate::model::text::{near_miss, quoted, sure_miss};
 use crate::model::{FieldPath, Kind};
@@ -24,7 +24,7 @@ impl<'d> TypeField<'d> {
     fn read(node: &'d Node<'_>, name: &'static str, value: &'d str) -> Self {
         let mut entries = node.entries().iter();
         match value.is_empty().then(|| entries.find(|entry| near_miss(&entry.key, [name]).is_some())).flatten() {
-            Some(slip) => Self { name, key: &slip.key, value: slip.node.written().unwrap_or_default() },
+            Some(typo) => Self { name, key: &typo.key, value: typo.node.written().unwrap_or_default() },
             None => Self { name, key: name, value },
         }
     }

@@ -29,7 +29,9 @@ pub fn of_clusters(clusters: Vec<Report>, of_repository: Report, exclude: &[Excl
     };
     whole.exempted.retain_mut(|it| !is_excluded(it) && lines.insert((line(it), it.rule.id)));
     let excluded = whole.findings.extract_if(.., is_excluded).count();
-    whole.notes.extend((excluded > 0).then(|| format!("Left out by --exclude: {}.", text::counted(excluded, "finding"))));
+    whole
+        .notes
+        .extend((excluded > 0).then(|| format!("Left out by --exclude: {}.", text::counted(excluded, "finding"))));
     merge_same_cause(&mut whole.findings);
     whole.notes.retain(|note| notes.insert(note.clone()));
     whole

@@ -15,7 +15,11 @@ use crate::rules::{Finding, Fix, Trait};
 use crate::yaml::{Cursor, Node};
 
 /// Gives each finding with its manifest, in the order of the files' text.
-pub fn locate(objects: &Objects, mut findings: BTreeMap<usize, Vec<Finding>>, tracer: Option<&dyn Tracer>) -> Vec<(usize, Finding)> {
+pub fn locate(
+    objects: &Objects,
+    mut findings: BTreeMap<usize, Vec<Finding>>,
+    tracer: Option<&dyn Tracer>,
+) -> Vec<(usize, Finding)> {
     move_onto_releases(objects, &mut findings);
     let mut placed = Vec::new();
     objects.revisit(&findings.keys().copied().collect::<Vec<_>>(), |index, root| {
@@ -25,7 +29,12 @@ pub fn locate(objects: &Objects, mut findings: BTreeMap<usize, Vec<Finding>>, tr
             |path: &FieldPath| manifest.completeness == Completeness::Patch && root.at(path).is_some_and(Node::is_null);
         let own = findings.remove(&index).unwrap_or_default();
         for finding in own.into_iter().filter(|finding| is_certain(finding, root) && !removes(&finding.path)) {
-            placed.push((manifest.file, root.span_through_text(&finding.path, &objects.file_of(index).text), index, finding));
+            placed.push((
+                manifest.file,
+                root.span_through_text(&finding.path, &objects.file_of(index).text),
+                index,
+                finding,
+            ));
         }
     });
     placed.sort_by_key(|(file, span, ..)| (*file, span.key.start));

@@ -31,7 +31,17 @@ pub fn of(verdict: Verdict, before: &Before, tracer: Option<&dyn Tracer>, unbuil
     rayon::spawn(move || drop(objects));
     let skipped = coverage.skipped_note();
     let notes = coverage.notes.into_iter().chain(skipped).chain(unchecked).chain(unbuilt).collect();
-    (Report { findings, exempted, notes, failures: coverage.failures, files: coverage.files, objects: coverage.objects }, plan)
+    (
+        Report {
+            findings,
+            exempted,
+            notes,
+            failures: coverage.failures,
+            files: coverage.files,
+            objects: coverage.objects,
+        },
+        plan,
+    )
 }
 
 fn take_exempted(findings: &mut BTreeMap<usize, Vec<Finding>>) -> BTreeMap<usize, Vec<Finding>> {

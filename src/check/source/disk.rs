@@ -31,7 +31,9 @@ impl Files for Disk {
     fn walk(&self, folder: &Path, follows_links: bool, is_wanted: &mut dyn FnMut(&Path) -> bool) -> Vec<Walked> {
         let entries = WalkDir::new(folder).min_depth(1).follow_links(follows_links).sort_by_file_name().into_iter();
         let walked = entries.filter_entry(|entry| is_wanted(entry.path())).map(|entry| match entry {
-            Ok(it) => Walked { is_link: it.path_is_symlink(), is_file: Ok(it.file_type().is_file()), path: it.into_path() },
+            Ok(it) => {
+                Walked { is_link: it.path_is_symlink(), is_file: Ok(it.file_type().is_file()), path: it.into_path() }
+            }
             Err(error) => {
                 let path = error.path().unwrap_or(folder).to_owned();
                 let cause = error.into_io_error().map_or(Unreadable::Loop, Unreadable::Io);

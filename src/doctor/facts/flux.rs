@@ -8,7 +8,9 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::model::{Body, Condition, FluxStatus, Kind, Object, ObjectRef, Reference};
+use crate::model::{
+    Body, Condition, Dependent, FluxStatus, Kind, Kustomization, Model, Object, ObjectRef, Reference, Release,
+};
 
 #[derive(Default)]
 pub struct FluxObjects(BTreeMap<ObjectRef, FluxObject>);
@@ -16,6 +18,9 @@ pub struct FluxObjects(BTreeMap<ObjectRef, FluxObject>);
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct FluxObject {
+    /// It has every field that the rules read too.
+    #[serde(skip)]
+    model: Option<Object>,
     metadata: Generation,
     pub spec: FluxSpec,
     pub status: FluxStatus,
@@ -31,14 +36,9 @@ struct Generation {
 #[serde(default, rename_all = "camelCase")]
 pub struct FluxSpec {
     pub suspend: bool,
-    pub depends_on: Vec<Reference>,
-    pub source_ref: Option<Reference>,
-    pub path: String,
     pub prune: bool,
     pub force: bool,
     pub post_build: Option<PostBuild>,
-    kube_config: Option<IgnoredAny>,
-    upgrade: Value,
     /// As text, since a tree of small values takes twenty times the memory.
     values: Option<Box<RawValue>>,
 }
@@ -54,7 +54,8 @@ pub struct PostBuild {
 impl FluxObjects {
     /// Passes over other kinds. Tells whether the object could be decoded.
     pub fn add(&mut self, object: &Object, json: &str) -> bool {
-        !object.kind.is_flux() || serde_json::from_str(json).map(|flux| self.0.insert(object.reference(), flux)).is_ok()
+        let add = |own| self.0.insert(object.reference(), FluxObject { model: Some(object.clone()), ..own });
+        !object.kind.is_flux() || serde_json::from_str(json).map(add).is_ok()
     }
 
     pub fn get(&self, id: &ObjectRef) -> Option<&FluxObject> {
@@ -83,9 +84,23 @@ impl FluxObject {
         is_current && self.status.condition("Ready", "True").is_some()
     }
 
+    fn as_a<T: Model>(&self) -> Option<&T> {
+        self.model.as_ref()?.as_a()
+    }
+
+    /// `None` for a source.
+    pub fn dependent(&self) -> Option<Dependent<'_>> {
+        Dependent::of(self.model.as_ref()?)
+    }
+
+    /// A Kustomization's folder in its source.
+    pub fn path(&self) -> &str {
+        self.as_a().map_or("", |own: &Kustomization| &own.spec.path)
+    }
+
     /// Whether it deploys to another cluster.
     pub fn is_remote(&self) -> bool {
-        self.spec.kube_config.is_some()
+        self.as_a().is_some_and(Release::is_remote) || self.as_a().is_some_and(Kustomization::is_remote)
     }
 
     pub fn is_checking_health(&self) -> bool {
@@ -103,7 +118,7 @@ impl FluxObject {
     }
 
     pub fn uninstalls_after_failed_upgrade(&self) -> bool {
-        self.spec.upgrade["remediation"]["strategy"] == "uninstall"
+        self.as_a().is_some_and(Release::uninstalls_after_failed_upgrade)
     }
 
     pub fn values(&self) -> Value {

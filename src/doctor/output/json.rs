@@ -23,7 +23,6 @@ struct Output<'a> {
 struct Entry<'a> {
     #[serde(flatten)]
     finding: JsonFinding<'a>,
-    commands: Vec<String>,
     blocked: &'a [Blocked],
 }
 
@@ -51,5 +50,5 @@ fn entry(problem: &Problem) -> Entry<'_> {
     let commands: Vec<_> = commands_in_order(&[problem]).iter().map(|command| command.to_string()).collect();
     let steps = commands.iter().chain(&problem.fix.alternatives);
     let fix = steps.fold(problem.fix.summary.clone(), |fix, step| fix + "\n" + step);
-    Entry { finding: JsonFinding::new(problem, fix), commands, blocked: &problem.blocked }
+    Entry { finding: JsonFinding { fix, commands, ..JsonFinding::new(problem) }, blocked: &problem.blocked }
 }

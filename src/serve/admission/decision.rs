@@ -14,7 +14,7 @@ pub struct Decision {
     /// The findings that an annotation exempts. The caller hears nothing of them.
     pub exempted: Vec<Finding>,
     /// What a trial has spared the request. The findings that would have done it keep [`Severity::Deny`].
-    pub would: Option<Would>,
+    pub would: Option<TrialVerdict>,
     /// A closing paragraph for a refusal.
     pub remark: Option<String>,
     /// Whether Kubernetes will refuse the update that we admit.
@@ -40,13 +40,13 @@ pub enum Skipped {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Would {
+pub enum TrialVerdict {
     Deny,
     /// Any 429.
     Hold,
 }
 
-impl Would {
+impl TrialVerdict {
     pub fn label(self) -> &'static str {
         match self {
             Self::Deny => "would-deny",

@@ -23,7 +23,7 @@ mod validate;
 
 pub use caller::is_controller;
 pub use decide::resolve;
-pub use decision::{Decision, Outcome, Skipped, Would};
+pub use decision::{Decision, Outcome, Skipped, TrialVerdict};
 pub use hold::{HeldClaims, Wait};
 pub use knowledge::{Cached, Read, Sources};
 pub use read_failures::ReadFailures;

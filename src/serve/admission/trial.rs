@@ -1,7 +1,7 @@
 //! The mode `warn`. A request is decided as if it were enforced, with the same reads and the same regard for its
 //! caller, and only the answer is changed. So a trial reports what enforcing would do, no more and no less.
 
-use super::{Decision, Outcome, Request, Would};
+use super::{Decision, Outcome, Request, TrialVerdict};
 use crate::model::Severity;
 use crate::view::View;
 
@@ -17,7 +17,7 @@ pub(super) fn soften(mut decision: Decision, request: &Request<'_>, view: &dyn V
     let is_final = decision.outcome == Outcome::Deny;
     // A 429 for a class that could not be confirmed has no denial to report.
     let has_denial = decision.with_severity(Severity::Deny).next().is_some();
-    decision.would = has_denial.then_some(if is_final { Would::Deny } else { Would::Hold });
+    decision.would = has_denial.then_some(if is_final { TrialVerdict::Deny } else { TrialVerdict::Hold });
     decision.outcome = decision.withheld.take().filter(|_| is_final).map_or(Outcome::Admit, Outcome::Patch);
     decision
 }

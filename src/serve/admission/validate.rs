@@ -12,7 +12,7 @@ use crate::rules::{Context, Finding, Findings, Trait};
 use crate::view::{Known, Lookup, Query};
 
 /// Why the rules found nothing against a claim that has no class.
-enum Excuse {
+enum ClasslessReason {
     /// This static PV would take it.
     Volume(String),
     /// There is a default, which it did not get in `/mutate`. It will if the request is made again.
@@ -24,24 +24,28 @@ pub(super) fn draft(request: &Request<'_>, engine: &Engine<'_>, unconfined: &Loo
     let (change, cx) = (request.change, &engine.cx);
     let mut findings = refusal::new_findings(|rule| !rule.has(Trait::SeenOnlyInMutate), change, cx);
     let unjudged = change.classless_claim().filter(|_| !findings.iter().any(lacks_default));
-    let excuse = unjudged.and_then(|claim| presume_stuck(claim, request, cx, &mut findings));
-    let treatment = match excuse {
+    let classless_reason = unjudged.and_then(|claim| presume_stuck(claim, request, cx, &mut findings));
+    let treatment = match classless_reason {
         _ if change.classless_claim().is_none() => Treatment::Admit,
-        Some(Excuse::MissedDefault) => Treatment::Hold,
+        Some(ClasslessReason::MissedDefault) => Treatment::Hold,
         _ => refusal::treatment(request),
     };
     let mut decision = refusal::for_caller(findings, change, request, engine, treatment == Treatment::Admit);
 
-    if let Some(Excuse::Volume(name)) = &excuse {
+    if let Some(ClasslessReason::Volume(name)) = &classless_reason {
         let would_be_refused = decision.with_severity(Severity::Deny).any(lacks_default);
         let all = decision.findings.into_iter().chain(decision.exempted);
         decision = Decision::from_findings(all.filter(|finding| !lacks_default(finding)));
         decision.basis.extend(would_be_refused.then(|| Query::key(Kind::PersistentVolume, "", name).to_static()));
     }
     if decision.refuses() && treatment == Treatment::Hold && decision.with_severity(Severity::Deny).all(lacks_default) {
-        let seconds = if matches!(excuse, Some(Excuse::MissedDefault)) { Some(1) } else { request.wait.retry_after() };
+        let seconds = if matches!(classless_reason, Some(ClasslessReason::MissedDefault)) {
+            Some(1)
+        } else {
+            request.wait.retry_after()
+        };
         decision.outcome = seconds.map_or(Outcome::Deny, Outcome::Hold);
-        decision.remark = (excuse.is_none() && !request.wait.limit.is_zero()).then(|| {
+        decision.remark = (classless_reason.is_none() && !request.wait.limit.is_zero()).then(|| {
             format!(
                 "storage-gate has held the PVC for {} s of at most {} s. To wait longer, raise its --hold (the chart's value `hold`).",
                 request.wait.so_far.as_secs(),
@@ -58,26 +62,26 @@ fn presume_stuck(
     request: &Request<'_>,
     cx: &Context<'_>,
     findings: &mut Vec<Finding>,
-) -> Option<Excuse> {
+) -> Option<ClasslessReason> {
     let ((volume, default), basis) = cx.cluster.trace(|| (matching_volume(claim, "", cx), cx.cluster.default_class()));
     let not_known =
         "The PVC names no StorageClass, and it is not known yet whether a default class or a static PV will serve it.";
-    let (excuse, message) = match (volume, default) {
+    let (classless_reason, message) = match (volume, default) {
         (_, Known::Present(_)) if request.review.is_dry_run() => return None,
-        (Known::Present(volume), _) => (Excuse::Volume(volume.metadata.name.clone()), String::new()),
+        (Known::Present(volume), _) => (ClasslessReason::Volume(volume.metadata.name.clone()), String::new()),
         (_, Known::Present(class)) => {
             let class = text::quoted(&class);
             (
-                Excuse::MissedDefault,
+                ClasslessReason::MissedDefault,
                 format!(
                     "The default class {class} appeared while the request was under way, and the PVC did not get it."
                 ),
             )
         }
-        _ => (Excuse::NotKnown, not_known.into()),
+        _ => (ClasslessReason::NotKnown, not_known.into()),
     };
     let fix = "Send the request again, or name a class in spec.storageClassName.";
     Findings::new(&no_default_class::RULE, findings).deny(path!["spec", "storageClassName"], message, fix).basis =
         basis;
-    Some(excuse)
+    Some(classless_reason)
 }

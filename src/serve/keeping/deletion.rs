@@ -7,7 +7,7 @@ use serde_json::Value;
 use tokio::time::{sleep, timeout};
 
 use super::keeper::Keeper;
-use super::warnings::{self, Fate};
+use super::warnings::{self, VolumeOutcome};
 use crate::action::{Failure, Live};
 use crate::cluster::ReadError;
 use crate::model::{Claim, KeepMark, KeepPolicy, Kind, Object, ObjectRef, SavedClaim, Volume};
@@ -43,17 +43,20 @@ pub(super) async fn review(keeper: &Arc<Keeper>, review: &Review<'_>) -> Option<
     // In a task of its own, it goes on when the API server has hung up.
     let work =
         tokio::spawn(Deletion { keeper: Arc::clone(keeper), claim, saved, is_dry_run, arrived: Instant::now() }.run());
-    let fate = timeout(ANSWER_WITHIN, work).await.ok().and_then(Result::ok).unwrap_or(Some(Fate::Late))?;
-    Some(warnings::of_deletion(&id, &volume, &fate, is_dry_run))
+    let of_volume =
+        timeout(ANSWER_WITHIN, work).await.ok().and_then(Result::ok).unwrap_or(Some(VolumeOutcome::Late))?;
+    Some(warnings::of_deletion(&id, &volume, &of_volume, is_dry_run))
 }
 
 impl Deletion {
     /// `None` for a volume that is not ours to keep.
-    async fn run(self) -> Option<Fate> {
+    async fn run(self) -> Option<VolumeOutcome> {
         // Controllers repeat a deletion while the claim is Terminating, and then no sweep takes the mark away.
         let is_repeated = self.claim.metadata.deletion_timestamp.is_some();
-        if is_repeated && let Some(fate) = self.cached_volume().and_then(|volume| self.kept_already(volume.as_a()?)) {
-            return Some(fate);
+        if is_repeated
+            && let Some(of_volume) = self.cached_volume().and_then(|volume| self.kept_already(volume.as_a()?))
+        {
+            return Some(of_volume);
         }
         let attempts = async {
             let mut pause = FIRST_PAUSE;
@@ -70,29 +73,29 @@ impl Deletion {
             self.keeper.access.reconnect_after(&silence);
             Err(silence.into())
         });
-        let fate = outcome.unwrap_or_else(|error| {
+        let of_volume = outcome.unwrap_or_else(|error| {
             tracing::warn!(volume = self.claim.spec.volume_name, %error, "cannot keep a volume");
-            Some(Fate::Failed { is_forbidden: matches!(error, Failure::Forbidden(_)) })
+            Some(VolumeOutcome::Failed { is_forbidden: matches!(error, Failure::Forbidden(_)) })
         })?;
         // A claim that was Terminating was reported when it became so, unless we missed that.
-        let is_news =
-            matches!(fate, Fate::Kept { is_new: true, .. }) || !(is_repeated || matches!(fate, Fate::Kept { .. }));
+        let is_news = matches!(of_volume, VolumeOutcome::Kept { is_new: true, .. })
+            || !(is_repeated || matches!(of_volume, VolumeOutcome::Kept { .. }));
         if is_news && !self.is_dry_run {
-            self.report(&fate);
+            self.report(&of_volume);
         }
-        Some(fate)
+        Some(of_volume)
     }
 
-    async fn attempt(&self) -> Result<Option<Fate>, Failure> {
+    async fn attempt(&self) -> Result<Option<VolumeOutcome>, Failure> {
         let (keeper, claim) = (&self.keeper, &self.claim);
         let Some(live) = keeper.read_volume(&claim.spec.volume_name).await? else {
             // Before the answer, nothing can have deleted it for this claim.
-            return Ok((self.arrived.elapsed() > ANSWER_WITHIN).then_some(Fate::TooLate));
+            return Ok((self.arrived.elapsed() > ANSWER_WITHIN).then_some(VolumeOutcome::TooLate));
         };
         let Some(volume) = live.object.as_a::<Volume>() else { return Ok(None) };
         if !KeepPolicy::covers(claim, volume) {
             let is_lost = volume.is_bound_to(claim) && volume.is_released() && !volume.is_retained();
-            return Ok(self.kept_already(volume).or(is_lost.then_some(Fate::TooLate)));
+            return Ok(self.kept_already(volume).or(is_lost.then_some(VolumeOutcome::TooLate)));
         }
         let earlier = KeepMark::in_force_on(volume);
         let (namespace, class) = tokio::try_join!(
@@ -106,7 +109,7 @@ impl Deletion {
         let share = match &keeper.policy.max_size {
             Some(most) if earlier.is_none() => {
                 let share = keeper.allowance.take(volume, &claim.metadata.namespace, &keeper.policy, &keeper.cache);
-                let Some(share) = share else { return Ok(Some(Fate::OverLimit(most.clone()))) };
+                let Some(share) = share else { return Ok(Some(VolumeOutcome::OverLimit(most.clone()))) };
                 Some(share)
             }
             _ => None,
@@ -116,7 +119,7 @@ impl Deletion {
         if !self.is_dry_run && earlier.as_ref() != Some(&mark) {
             self.write(&live, &mark, share.is_some()).await?;
         }
-        Ok(Some(Fate::Kept {
+        Ok(Some(VolumeOutcome::Kept {
             seconds: mark.stay(volume, crate::clock::now()),
             is_new: earlier.is_none_or(|earlier| earlier.is_reserved()),
             bad_wish: wishes().find(|wish| KeepPolicy::parse_period(wish).is_err()).map(str::to_owned),
@@ -132,10 +135,10 @@ impl Deletion {
         Ok(())
     }
 
-    fn kept_already(&self, volume: &Volume) -> Option<Fate> {
+    fn kept_already(&self, volume: &Volume) -> Option<VolumeOutcome> {
         let mark =
             KeepMark::in_force_on(volume).filter(|mark| !mark.is_reserved() && volume.is_bound_to(&self.claim))?;
-        Some(Fate::Kept { seconds: mark.stay(volume, crate::clock::now()), is_new: false, bad_wish: None })
+        Some(VolumeOutcome::Kept { seconds: mark.stay(volume, crate::clock::now()), is_new: false, bad_wish: None })
     }
 
     fn cached(&self, kind: Kind, name: &str) -> Option<Object> {
@@ -158,11 +161,11 @@ impl Deletion {
         }
     }
 
-    fn report(&self, fate: &Fate) {
+    fn report(&self, of_volume: &VolumeOutcome) {
         let (meta, volume) = (&self.claim.metadata, &self.claim.spec.volume_name);
-        let (outcome, reason) = match fate {
-            Fate::Kept { .. } => ("kept", "VolumeKept"),
-            Fate::OverLimit(_) => ("over-limit", "VolumeNotKept"),
+        let (outcome, reason) = match of_volume {
+            VolumeOutcome::Kept { .. } => ("kept", "VolumeKept"),
+            VolumeOutcome::OverLimit(_) => ("over-limit", "VolumeNotKept"),
             _ => ("failed", "VolumeNotKept"),
         };
         self.keeper.metrics.count_deletion(outcome);
@@ -173,7 +176,13 @@ impl Deletion {
             true => (ObjectRef::of(Kind::PersistentVolumeClaim, meta), meta.uid.clone()),
             false => (ObjectRef::new(Kind::PersistentVolume, "", volume), String::new()),
         };
-        let note = warnings::of_deletion(&subject, volume, fate, false);
-        self.keeper.events.report_keeping(&subject, &uid, reason, note, !matches!(fate, Fate::Kept { .. }));
+        let note = warnings::of_deletion(&subject, volume, of_volume, false);
+        self.keeper.events.report_keeping(
+            &subject,
+            &uid,
+            reason,
+            note,
+            !matches!(of_volume, VolumeOutcome::Kept { .. }),
+        );
     }
 }

@@ -11,7 +11,7 @@ pub(super) const SWITCHED_OFF: &str = "storage-gate does not keep this PVC's vol
     without --keep-deleted.";
 
 /// What became of a deleted claim's volume.
-pub(super) enum Fate {
+pub(super) enum VolumeOutcome {
     Kept {
         seconds: i64,
         /// `false` if an earlier request has marked it.
@@ -30,11 +30,11 @@ pub(super) enum Fate {
 }
 
 /// `subject` is the claim, or the volume where the reader may not know of the claim.
-pub(super) fn of_deletion(subject: &ObjectRef, volume: &str, fate: &Fate, is_dry_run: bool) -> String {
+pub(super) fn of_deletion(subject: &ObjectRef, volume: &str, outcome: &VolumeOutcome, is_dry_run: bool) -> String {
     let id = ObjectRef::new(Kind::PersistentVolume, "", volume);
     let rescue = format!("While a pod still uses the PVC, this saves the data: {}", Command::retain(volume));
-    match fate {
-        Fate::Kept { seconds, bad_wish, .. } => {
+    match outcome {
+        VolumeOutcome::Kept { seconds, bad_wish, .. } => {
             let typo = bad_wish.as_ref().map(|wish| {
                 format!(" It ignores {KEEP_DELETED}: {}, which is not a duration such as 12h.", text::quoted(wish))
             });
@@ -46,15 +46,17 @@ pub(super) fn of_deletion(subject: &ObjectRef, volume: &str, fate: &Fate, is_dry
                 Command::ours("restore", &id, [])
             )
         }
-        Fate::OverLimit(most) => format!(
+        VolumeOutcome::OverLimit(most) => format!(
             "storage-gate does not keep the data of the {subject}, because the kept volumes of its namespace would take \
             more than {most} (keepDeletedMaxSize). {rescue}"
         ),
-        Fate::Late => {
+        VolumeOutcome::Late => {
             format!("storage-gate could not keep the data of the {subject} in time, and is still trying. {rescue}")
         }
-        Fate::TooLate => format!("storage-gate could not keep the data of the {subject}: Kubernetes was faster."),
-        Fate::Failed { is_forbidden } => {
+        VolumeOutcome::TooLate => {
+            format!("storage-gate could not keep the data of the {subject}: Kubernetes was faster.")
+        }
+        VolumeOutcome::Failed { is_forbidden } => {
             let cause = if *is_forbidden { "the API server forbids it" } else { "its requests failed" };
             format!("storage-gate could not keep the data of the {subject}, because {cause}. {rescue}")
         }

@@ -7,7 +7,7 @@ const VOLUME: &str = "apiVersion: v1\nkind: PersistentVolume\nmetadata: {name: s
     accessModes: [ReadWriteOnce]\n  capacity: {storage: 1Gi}\n  nfs: {server: files.example.com, path: /shop}\n";
 
 #[test]
-fn a_class_is_mended() {
+fn a_class_is_fixed() {
     for (before, after) in [
         ("parameters: {iops: 3000, encrypted: True}\n", "parameters: {iops: \"3000\", encrypted: \"true\"}\n"),
         ("parameters: {encrypted: 'True'}\n", "parameters: {encrypted: 'true'}\n"),
@@ -35,7 +35,7 @@ fn a_class_is_mended() {
 }
 
 #[test]
-fn a_claim_and_a_volume_are_mended() {
+fn a_claim_and_a_volume_are_fixed() {
     let good = claim("data", "ReadWriteOnce");
     for (right, wrong) in [("Once", "One"), ("[ReadWriteOnce]", "ReadWriteOnce"), ("1Gi", "1GiB"), ("Modes", "Mode")] {
         becomes("", &good.replace(right, wrong), &good);
@@ -56,7 +56,7 @@ fn a_claim_and_a_volume_are_mended() {
 }
 
 #[test]
-fn the_values_of_a_release_are_mended() {
+fn the_values_of_a_release_are_fixed() {
     becomes(
         &release("app"),
         "    env:\n    - {name: A, value: true}\n",
@@ -80,7 +80,7 @@ fn empty_parameters_go_if_the_stored_class_has_none() {
 }
 
 #[test]
-fn a_default_marker_is_mended_only_where_it_makes_the_one_default() {
+fn a_default_marker_is_fixed_only_where_it_makes_the_one_default() {
     let marked = |name: &str, field: &str, value: &str| {
         let metadata =
             format!("\n  name: {name}\n  {field}:\n    storageclass.kubernetes.io/is-default-class: \"{value}\"");
@@ -128,8 +128,8 @@ fn no_value_is_overwritten() {
     stays(&format!("{CLASS}parameters: {{reclaimPolicy: Delete}}\nreclaimPolicy: Retain\n"), "misplaced-field");
     let expansion = "parameters: {allowVolumeExpansion: \"true\"}\nallowVolumeExpansion: false\n";
     stays(&format!("{CLASS}{expansion}"), "misplaced-field").notes(&conflict);
-    let rivals = "parameters: {reclaimPolicy: Delete, ReclaimPolicy: Retain}\n";
-    stays(&format!("{CLASS}{rivals}"), "misplaced-field").notes(&conflict);
+    let competing = "parameters: {reclaimPolicy: Delete, ReclaimPolicy: Retain}\n";
+    stays(&format!("{CLASS}{competing}"), "misplaced-field").notes(&conflict);
     stays(&format!("{CLASS}reclaimpolicy: Delete\nreclaimPolicy: Retain\n"), "unknown-field").notes(&conflict);
     let zone = |name: &str| format!("allowedTopologies: [{{matchLabelExpressions: [{{key: z, values: [{name}]}}]}}]\n");
     stays(&format!("{CLASS}parameters:\n  {}{}", zone("a"), zone("b")), "misplaced-field");

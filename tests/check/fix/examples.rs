@@ -8,14 +8,14 @@ use super::fixed;
 use crate::support::Folder;
 
 /// Their examples show a mistake with several answers. answers.rs has those with one.
-const MENDED_ELSEWHERE: [&str; 2] = ["invalid-parameter", "class-change-refused"];
+const FIXED_ELSEWHERE: [&str; 2] = ["invalid-parameter", "class-change-refused"];
 
 /// A cluster in which the examples' claims are new.
 const NAMESPACE: &str = "{apiVersion: v1, kind: Namespace, metadata: {name: default}}";
 
 #[test]
 fn a_bad_example_with_a_safe_fix_becomes_clean_and_keeps_its_comments() {
-    let mut mended = BTreeSet::new();
+    let mut fixed = BTreeSet::new();
     for rule in rules::all().filter(|rule| !rule.example.is_none() && !rule.example.bad().contains("--chart")) {
         let example = rule.example.bad();
         let version = example.lines().next().unwrap().strip_prefix("# Kubernetes ").unwrap_or("1.34");
@@ -32,9 +32,9 @@ fn a_bad_example_with_a_safe_fix_becomes_clean_and_keeps_its_comments() {
             for index in 0..bad.lines().count() {
                 assert_eq!(after.matches(&format!("# note {index}.\n")).count(), 1, "{after}");
             }
-            mended.insert(rule.id);
+            fixed.insert(rule.id);
         }
     }
-    mended.extend(MENDED_ELSEWHERE);
-    assert_eq!(mended, rules::all().filter(|rule| rule.mended().is_some()).map(|rule| rule.id).collect());
+    fixed.extend(FIXED_ELSEWHERE);
+    assert_eq!(fixed, rules::all().filter(|rule| rule.fixable().is_some()).map(|rule| rule.id).collect());
 }

@@ -83,7 +83,7 @@ fn no_file_outside_the_named_folders_changes() {
 }
 
 #[test]
-fn the_changes_come_before_the_findings_of_the_mended_file() {
+fn the_changes_come_before_the_findings_of_the_fixed_file() {
     let text = format!("{CLASS}parameters:\n  reclaimPolicy: Retain\n---\n{}", claim("data", "RWO"));
     let folder = Folder::with(&[(FILE, &text)]);
     folder.command(&[FILE]).run().fails_with(&["--fix would mend 1 finding."]);
@@ -97,7 +97,7 @@ fn the_changes_come_before_the_findings_of_the_mended_file() {
 }
 
 #[test]
-fn output_for_programs_is_that_of_the_mended_file() {
+fn output_for_programs_is_that_of_the_fixed_file() {
     for format in ["--format=json", "--format=sarif", "--format=github"] {
         let folder = Folder::with(&[(FILE, &format!("{CLASS}{INDENTED}---\n{}", claim("data", "RWO")))]);
         let output = folder.command(&["--fix", format, FILE]).run();

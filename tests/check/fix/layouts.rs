@@ -76,7 +76,7 @@ fn a_file_that_would_read_differently_is_left_alone() {
 }
 
 #[test]
-fn thousands_of_objects_in_documents_and_lists_are_mended() {
+fn thousands_of_objects_in_documents_and_lists_are_fixed() {
     let many = |fields: &str| {
         let class = |index: usize| CLASS.replace("gp3", &format!("c{index}")) + fields;
         let documents = (0..1000).map(|index| format!("---\n{}", class(index)));

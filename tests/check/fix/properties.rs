@@ -5,20 +5,21 @@ use std::fs;
 use fastrand::Rng;
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use storage_gate::check::{self, Mended, Options};
+use storage_gate::check::{self, Fixed, Options};
 use storage_gate::output::Report;
 
 use super::{FILE, read};
-use crate::properties::{CONFIG, damaged, damaged_case, runs};
+use crate::memory::CONFIG;
+use crate::properties::{damaged, damaged_case, runs};
 use crate::support::Folder;
 
 /// The text after `--fix`, which a second run must leave as it is.
-fn mend(text: &str) -> (String, Report) {
+fn run_fix(text: &str) -> (String, Report) {
     let folder = Folder::with(&[(FILE, text)]);
     let options = Options { paths: vec![folder.0.path().join(FILE)], ..Options::default() };
-    let run = || check::mend(&options, &CONFIG, &mut Mended::default()).unwrap();
+    let run = || check::run_with_fixes(&options, &CONFIG, &mut Fixed::default()).unwrap();
     let (report, once) = (run(), read(&folder, FILE));
-    assert_eq!(run().records, report.records);
+    assert_eq!(run().findings, report.findings);
     assert_eq!(fs::read_to_string(&options.paths[0]).unwrap(), once);
     assert!(!report.notes.iter().any(|note| note.contains("rounds")), "{report:#?}");
     (once, report)
@@ -159,11 +160,11 @@ proptest! {
     #![proptest_config(runs(300))]
 
     #[test]
-    fn known_mistakes_are_mended_in_any_layout(seed: u64) {
+    fn known_mistakes_are_fixed_in_any_layout(seed: u64) {
         let Case { text, expected, is_json, comments } = case(seed);
-        let (after, report) = mend(&text);
+        let (after, report) = run_fix(&text);
         let shown = format!("{text}\nbecame\n{after}\n{:?}", report.notes);
-        if report.records.is_empty() {
+        if report.findings.is_empty() {
             prop_assert_eq!(serde_saphyr::from_multiple::<Value>(&after).unwrap(), expected, "{}", shown);
         } else {
             // Comments cannot go into a map that is on one line, nor can several lines.
@@ -181,7 +182,7 @@ proptest! {
     fn a_damaged_file_settles_and_still_parses(
         text in prop_oneof![1 => damaged_case(), 4 => damaged(any::<u64>().prop_map(|seed| case(seed).text))],
     ) {
-        let (after, report) = mend(&text);
+        let (after, report) = run_fix(&text);
         prop_assert!(after == text || report.failures.is_empty(), "{}\nbecame\n{}", text, after);
         let comments = |text: &str| text.matches(" # note").count();
         prop_assert!(after.matches("# note").count() >= comments(&text), "{}\nbecame\n{}", text, after);

@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use serde_json::Value;
-use storage_gate::check::Repository;
+use storage_gate::check::source::Source;
+use storage_gate::check::{FileOrigin, Repository};
 
 use super::check;
+use crate::memory::CONFIG;
 use crate::support::repository;
 use rig::tools;
 
@@ -37,7 +39,12 @@ fn objects(stream: &str) -> Vec<Value> {
 fn build(root: &Path) -> String {
     let path = env::join_paths(tools::kubectl().parent()).unwrap();
     let repository = Repository { root: Some(root.into()), sources: Vec::new() };
-    repository.build(&root.join("cluster"), &path).unwrap().join("---\n")
+    let clusters = repository.build(&Source::default(), &[root.join("cluster")], &path, &CONFIG.catalogue).unwrap();
+    let files = &clusters.builds[0].objects.files;
+    let unit = |origin: &FileOrigin| if let FileOrigin::Built(by) = origin { Some(by.unit.clone()) } else { None };
+    // The recordings lack the entry's own objects.
+    let applied = files.iter().filter(|file| unit(&file.origin) != unit(&files[0].origin));
+    Vec::from_iter(applied.map(|file| &*file.text)).join("---\n")
 }
 
 #[test]

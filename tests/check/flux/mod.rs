@@ -96,3 +96,17 @@ fn without_kustomize_or_a_root_it_cannot_run() {
     run(&["--root", elsewhere.0.path().to_str().unwrap()], tools::kubectl().parent().unwrap())
         .fails_with(&["cluster: it is not inside the root"]);
 }
+
+#[test]
+fn a_third_kustomization_with_the_same_fault_does_not_silence_the_others() {
+    let with = |names: &[&str]| {
+        let folder = Folder::with(&[]);
+        for name in names {
+            folder.write(&format!("cluster/{name}.yaml"), kustomization(name, "flux-system", &format!("./{name}")));
+            folder.write(&format!("{name}/class.yaml"), CLASS.replace("gp3", &format!("'{name}-${{TIER}}'")));
+        }
+        check(folder.0.path(), &[])
+    };
+    assert_eq!(with(&["a", "b"]).rules(), ["undefined-variable"; 2]);
+    with(&["a", "b", "c"]).finds("undefined-variable", "These Kustomizations have the same fault: \"b\", \"c\".");
+}

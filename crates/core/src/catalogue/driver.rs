@@ -318,7 +318,7 @@ impl Driver {
         Predicate::none_is_met(&self.uncertain_when, inputs)
     }
 
-    /// Catches the slips that would make a check never fire.
+    /// Catches the typos that would make a check never fire.
     pub fn validate(&self) -> Result<(), String> {
         let migrated = self.in_tree.iter().flat_map(|plugin| &plugin.migration).flat_map(|migration| &migration.checks);
         let class_checks = self.checks.iter().chain(migrated);

@@ -8,13 +8,13 @@ use serde_json::Value;
 use super::chart_versions::Change;
 use super::conventions::CONVENTIONS;
 use super::template::{self, Template};
-use super::user_values::Written;
+use super::user_values::UserValues;
 use crate::model::{Install, Kind};
 
 /// A chart, an operator, or both.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Maker {
+pub struct KnownChart {
     pub name: String,
     /// The newest version of the chart or operator that the entry was compared with.
     #[serde(default)]
@@ -57,14 +57,14 @@ pub struct Resource {
     pub asks: Vec<Template>,
 }
 
-impl Maker {
+impl KnownChart {
     pub fn charts(&self) -> &[String] {
         self.charts.as_deref().unwrap_or(std::slice::from_ref(&self.name))
     }
 
     /// The release's values, as these versions of the chart read them.
-    pub fn values<'a>(&'a self, install: &'a Install<'_>, versions: Option<&str>) -> Written<'a> {
-        Written::values(install, &self.name, &self.defaults).of_versions(versions, &self.since)
+    pub fn values<'a>(&'a self, install: &'a Install<'_>, versions: Option<&str>) -> UserValues<'a> {
+        UserValues::values(install, &self.name, &self.defaults).of_versions(versions, &self.since)
     }
 
     pub fn classes(&self) -> impl Iterator<Item = &Template> {
@@ -76,7 +76,7 @@ impl Maker {
     }
 
     /// The driver that the chart runs with no CSIDriver object, and the name that it gives it.
-    pub fn provisioner(&self, written: &Written<'_>) -> Option<(String, String)> {
+    pub fn provisioner(&self, written: &UserValues<'_>) -> Option<(String, String)> {
         let runs = self.runs.as_ref()?;
         Some((runs.driver.clone(), template::fill_text(&runs.name, written)?))
     }
@@ -85,9 +85,9 @@ impl Maker {
         if let Some(key) = self.resources.keys().find(|key| key.split('/').count() != 2) {
             return Err(format!("the resource {key:?} is not written as GROUP/KIND"));
         }
-        let made = self.makes.iter().chain(self.resources.values().flat_map(|resource| &resource.makes));
+        let created = self.makes.iter().chain(self.resources.values().flat_map(|resource| &resource.makes));
         let asked = self.resources.values().flat_map(|resource| &resource.asks);
-        made.map(|template| template.validate(false)).chain(asked.map(|template| template.validate(true))).collect()
+        created.map(|template| template.validate(false)).chain(asked.map(|template| template.validate(true))).collect()
     }
 }
 
@@ -100,36 +100,37 @@ pub enum BringsCrds {
 }
 
 #[derive(Default)]
-pub struct Makers {
-    all: Vec<Maker>,
+pub struct KnownCharts {
+    all: Vec<KnownChart>,
     /// The index for each chart's name and each `GROUP/KIND`.
     index: HashMap<String, usize>,
 }
 
-impl Makers {
+impl KnownCharts {
     /// A later one replaces an earlier one of its name, and takes over the charts and resources that it lists.
-    pub fn add(&mut self, makers: Vec<Maker>) {
-        for maker in makers {
-            self.all.retain(|other| other.name != maker.name);
-            self.all.push(maker);
+    pub fn add(&mut self, charts: Vec<KnownChart>) {
+        for chart in charts {
+            self.all.retain(|other| other.name != chart.name);
+            self.all.push(chart);
         }
         self.index.clear();
-        for (position, maker) in self.all.iter().enumerate() {
-            self.index.extend(maker.charts().iter().chain(maker.resources.keys()).map(|key| (key.clone(), position)));
+        for (position, chart) in self.all.iter().enumerate() {
+            self.index.extend(chart.charts().iter().chain(chart.resources.keys()).map(|key| (key.clone(), position)));
         }
     }
 
-    pub fn all(&self) -> &[Maker] {
+    pub fn all(&self) -> &[KnownChart] {
         &self.all
     }
 
-    pub fn chart(&self, name: &str) -> Option<&Maker> {
+    pub fn chart(&self, name: &str) -> Option<&KnownChart> {
         self.index.get(name).map(|position| &self.all[*position])
     }
 
     /// Whether the chart brings the CRDs of this API group. A chart without an entry does if the group is named after it.
     pub fn brings_crds(&self, chart: &str, group: &str) -> BringsCrds {
-        let is_named_after = || group.split('.').any(|word| word.len() > 3 && chart.trim_end_matches("-operator") == word);
+        let is_named_after =
+            || group.split('.').any(|word| word.len() > 3 && chart.trim_end_matches("-operator") == word);
         if self.chart(chart).map_or_else(is_named_after, |known| known.crds.iter().any(|own| own == group)) {
             return BringsCrds::Yes;
         }

@@ -21,22 +21,22 @@ use anyhow::anyhow;
 
 pub use conventions::CONVENTIONS;
 pub use driver::{Capability, Claims, Driver, Mount, Requirement, UnknownKeys};
-pub use known_chart::{BringsCrds, Maker, Makers};
+pub use known_chart::{BringsCrds, KnownChart, KnownCharts};
 pub use parameter::{Fault, Parameter, Referent};
 pub use placement::{Placement, Reach, UnfitNodes};
 pub use predicate::Inputs;
 pub use releases::Releases;
 pub use resolved_class::{BadParameter, MigrationGates, ResolvedClass};
-pub use template::{Made, Template, generated_key};
-pub use user_values::Written;
+pub use template::{PredictedObject, Template, generated_key};
+pub use user_values::UserValues;
 
 use crate::model::Version;
 
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/drivers.rs"));
-const BUILT_IN_MAKERS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/makers.rs"));
+const BUILT_IN_CHARTS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/makers.rs"));
 
 pub struct Catalogue {
-    pub makers: Makers,
+    pub charts: KnownCharts,
     drivers: BTreeMap<String, Driver>,
     /// For each lower-cased key, a driver that takes it.
     owners: OnceLock<HashMap<String, String>>,
@@ -60,9 +60,9 @@ impl Catalogue {
         let read = |(file, text): &(&str, &str)| {
             serde_json::from_str(text).map_err(|error| anyhow!("built-in maker {file}: {error}"))
         };
-        let mut makers = Makers::default();
-        makers.add(BUILT_IN_MAKERS.iter().map(read).collect::<Result<_, _>>()?);
-        Ok(Self { makers, drivers, owners: OnceLock::new(), migrations_locked_since })
+        let mut charts = KnownCharts::default();
+        charts.add(BUILT_IN_CHARTS.iter().map(read).collect::<Result<_, _>>()?);
+        Ok(Self { charts, drivers, owners: OnceLock::new(), migrations_locked_since })
     }
 
     pub fn drivers(&self) -> impl Iterator<Item = &Driver> + Clone {
@@ -122,19 +122,19 @@ mod tests {
 
     #[test]
     fn every_maker_is_valid_and_shares_nothing_with_another() {
-        let makers = Catalogue::with(Vec::new()).unwrap().makers;
-        assert_eq!(makers.all().len(), BUILT_IN_MAKERS.len());
+        let charts = Catalogue::with(Vec::new()).unwrap().charts;
+        assert_eq!(charts.all().len(), BUILT_IN_CHARTS.len());
         let mut keys = std::collections::HashSet::new();
-        for (maker, (file, _)) in makers.all().iter().zip(BUILT_IN_MAKERS) {
-            assert_eq!((format!("{}.yaml", maker.name), maker.validate()), (file.to_string(), Ok(())));
-            assert!(!maker.version.is_empty() && !maker.source.is_empty(), "{file} does not name its source");
-            assert!(maker.charts().iter().chain(maker.resources.keys()).all(|key| keys.insert(key)), "{file}");
+        for (chart, (file, _)) in charts.all().iter().zip(BUILT_IN_CHARTS) {
+            assert_eq!((format!("{}.yaml", chart.name), chart.validate()), (file.to_string(), Ok(())));
+            assert!(!chart.version.is_empty() && !chart.source.is_empty(), "{file} does not name its source");
+            assert!(chart.charts().iter().chain(chart.resources.keys()).all(|key| keys.insert(key)), "{file}");
         }
     }
 
     #[test]
     fn a_chart_brings_the_crds_of_its_entry_or_of_its_name() {
-        let charts = Catalogue::with(Vec::new()).unwrap().makers;
+        let charts = Catalogue::with(Vec::new()).unwrap().charts;
         assert_eq!(charts.brings_crds("gateway-helm", "gateway.networking.k8s.io"), BringsCrds::Yes);
         assert_eq!(charts.brings_crds("acme-operator", "db.acme.example.com"), BringsCrds::Yes);
         assert_eq!(charts.brings_crds("rancher-monitoring-crd", "monitoring.coreos.com"), BringsCrds::Perhaps);

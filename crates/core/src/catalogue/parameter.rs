@@ -14,7 +14,7 @@ pub struct Parameter {
     one_of: Vec<String>,
     /// `one_of` matches in any letter case.
     any_case: bool,
-    /// Newer releases add to `one_of`, so only a slip of the keyboard is certain to fail.
+    /// Newer releases add to `one_of`, so only a typo of the keyboard is certain to fail.
     grows: bool,
     /// The value is a comma-separated list of `one_of`, or of what it `refers_to`.
     pub(super) list: bool,
@@ -143,7 +143,7 @@ impl Parameter {
             return None;
         }
         let nearest = text::near_miss(value, known);
-        let certain = !self.grows || value.is_empty() || nearest.is_some_and(|known| is_slip(value, known));
+        let certain = !self.grows || value.is_empty() || nearest.is_some_and(|known| is_typo(value, known));
         Some((Fault::Invalid { nearest }, Severity::deny_if(certain)))
     }
 
@@ -210,8 +210,8 @@ impl Parameter {
 }
 
 /// Whether a value close to a known one is a mistake, as `Premuim_LRS` is, and not a new sibling, as
-/// `PremiumV3_LRS` or `Premium_GRS` would be. Siblings differ in digits or capitals; slips in neither.
-fn is_slip(value: &str, known: &str) -> bool {
+/// `PremiumV3_LRS` or `Premium_GRS` would be. Siblings differ in digits or capitals; typos in neither.
+fn is_typo(value: &str, known: &str) -> bool {
     let marks = |word: &str| word.chars().filter(|c| c.is_ascii_digit() || c.is_ascii_uppercase()).collect::<String>();
     let letters = |word: &str| {
         let mut letters: Vec<_> = text::folded(word).chars().collect();
@@ -230,10 +230,10 @@ mod tests {
     }
 
     #[test]
-    fn a_growing_list_denies_slips_and_warns_of_siblings() {
+    fn a_growing_list_denies_typos_and_warns_of_siblings() {
         let skus = "{oneOf: [Premium_LRS, PremiumV2_LRS], grows: true}";
-        for slip in ["premium_lrs", "Premuim_LRS", "Premium-LRS", "Premum_LRS"] {
-            assert_eq!(severity(skus, slip), Some(Severity::Deny), "{slip}");
+        for typo in ["premium_lrs", "Premuim_LRS", "Premium-LRS", "Premum_LRS"] {
+            assert_eq!(severity(skus, typo), Some(Severity::Deny), "{typo}");
         }
         for sibling in ["PremiumV3_LRS", "PremiumV2_ZRS", "Archive_LRS"] {
             assert_eq!(severity(skus, sibling), Some(Severity::Warn), "{sibling}");

@@ -22,12 +22,12 @@ pub const CALLS: [&str; 7] = [
 pub struct SecretPair {
     /// `None` for the pair that serves every call without its own.
     pub call: Option<&'static str>,
-    pub name: Half,
-    pub namespace: Half,
+    pub name: SecretKey,
+    pub namespace: SecretKey,
 }
 
 #[derive(Clone, Copy)]
-pub struct Half {
+pub struct SecretKey {
     pub key: &'static str,
     pub deprecated: Option<&'static str>,
 }
@@ -37,10 +37,10 @@ macro_rules! pair {
         SecretPair { call: $call, name: pair!(@ $stem, "name", "Name" $(, $old)?), namespace: pair!(@ $stem, "namespace", "Namespace" $(, $old)?) }
     };
     (@ $stem:literal, $half:literal, $old_half:literal) => {
-        Half { key: concat!("csi.storage.k8s.io/", $stem, "secret-", $half), deprecated: None }
+        SecretKey { key: concat!("csi.storage.k8s.io/", $stem, "secret-", $half), deprecated: None }
     };
     (@ $stem:literal, $half:literal, $old_half:literal, $old:literal) => {
-        Half { deprecated: Some(concat!("csi", $old, "Secret", $old_half)), ..pair!(@ $stem, $half, $old_half) }
+        SecretKey { deprecated: Some(concat!("csi", $old, "Secret", $old_half)), ..pair!(@ $stem, $half, $old_half) }
     };
 }
 
@@ -55,7 +55,7 @@ pub const PAIRS: [SecretPair; 8] = [
     pair!(None, ""),
 ];
 
-impl Half {
+impl SecretKey {
     /// The key as the class spells it, and its value.
     pub fn read(self, class: &Class) -> Option<(&'static str, &str)> {
         [Some(self.key), self.deprecated].into_iter().flatten().find_map(|key| Some((key, class.parameter(key)?)))
@@ -69,7 +69,7 @@ impl SecretPair {
     }
 }
 
-fn halves() -> impl Iterator<Item = Half> {
+fn halves() -> impl Iterator<Item = SecretKey> {
     PAIRS.into_iter().flat_map(|pair| [pair.name, pair.namespace])
 }
 

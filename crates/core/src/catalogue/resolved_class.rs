@@ -90,7 +90,8 @@ impl<'a> ResolvedClass<'a> {
             let (fault, severity) = spec.fault(value)?;
             let inputs = self.inputs(driver);
             let severity = self.cap(severity).min(Severity::deny_if(Predicate::none_is_met(&spec.warn_when, &inputs)));
-            let is_checked = Predicate::none_is_met(&spec.unless, &inputs) && !(self.placeholders && text::is_placeholder(value));
+            let is_checked =
+                Predicate::none_is_met(&spec.unless, &inputs) && !(self.placeholders && text::is_placeholder(value));
             is_checked.then_some(BadParameter { key, value, spec, fault, severity })
         })
     }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::chart_versions::Change;
-use super::user_values::{UNKNOWN, Written, is_unknown};
+use super::user_values::{UNKNOWN, UserValues, is_unknown};
 use crate::model::text::is_placeholder;
 use crate::model::{FieldPath, Kind, Meta, Object};
 use crate::path;
@@ -17,7 +17,7 @@ const MERGE: &str = "...";
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Template {
-    kind: MadeKind,
+    kind: TemplateKind,
     /// The first version of the chart that makes it, and the first that no longer does.
     since: Option<Change>,
     before: Option<Change>,
@@ -65,9 +65,9 @@ impl TextMap {
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "String")]
-struct MadeKind(Kind);
+struct TemplateKind(Kind);
 
-impl TryFrom<String> for MadeKind {
+impl TryFrom<String> for TemplateKind {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
@@ -79,7 +79,7 @@ impl TryFrom<String> for MadeKind {
 }
 
 /// A filled-in template.
-pub struct Made {
+pub struct PredictedObject {
     pub object: Object,
     /// Whether all the values that decide it are known, and no post-renderer changes it.
     pub is_exact: bool,
@@ -91,7 +91,7 @@ pub struct Made {
     origins: HashMap<FieldPath, FieldPath>,
 }
 
-impl Made {
+impl PredictedObject {
     /// An object of which only the name is known.
     pub fn named(object: Object) -> Self {
         Self { object, is_exact: false, fits_version: true, unquoted: Vec::new(), origins: HashMap::new() }
@@ -131,7 +131,7 @@ impl Template {
         }
     }
 
-    pub fn fill<'a>(&'a self, written: &'a Written<'_>) -> impl Iterator<Item = Made> {
+    pub fn fill<'a>(&'a self, written: &'a UserValues<'_>) -> impl Iterator<Item = PredictedObject> {
         let root = FieldPath::default();
         let mut items: Vec<_> = self.each.iter().flat_map(|pattern| written.matching(pattern, &root)).collect();
         items.extend(self.each.is_empty().then_some(root));
@@ -140,12 +140,12 @@ impl Template {
 }
 
 /// A text with its references filled in. `None` if one of them is not set.
-pub(super) fn fill_text(template: &str, written: &Written<'_>) -> Option<String> {
+pub(super) fn fill_text(template: &str, written: &UserValues<'_>) -> Option<String> {
     Filling::new(written, FieldPath::default()).text(template, &FieldPath::default())
 }
 
 struct Filling<'a> {
-    written: &'a Written<'a>,
+    written: &'a UserValues<'a>,
     /// What a path with a leading dot starts from.
     item: FieldPath,
     is_exact: bool,
@@ -154,11 +154,11 @@ struct Filling<'a> {
 }
 
 impl<'a> Filling<'a> {
-    fn new(written: &'a Written<'a>, item: FieldPath) -> Self {
+    fn new(written: &'a UserValues<'a>, item: FieldPath) -> Self {
         Self { written, item, is_exact: true, fits_version: true, origins: HashMap::new() }
     }
 
-    fn make(mut self, template: &Template) -> Option<Made> {
+    fn make(mut self, template: &Template) -> Option<PredictedObject> {
         let versions = self.written.versions.as_ref();
         let fits = [
             template.since.as_ref().map_or(Some(true), |change| change.has_added(versions)),
@@ -202,7 +202,7 @@ impl<'a> Filling<'a> {
         let mut object = decoded.unwrap_or_else(|| Object::named(kind, ""));
         let own = object.meta_mut();
         (own.name, own.namespace) = (metadata.name, metadata.namespace);
-        Some(Made { object, is_exact, fits_version: self.fits_version, unquoted, origins: self.origins })
+        Some(PredictedObject { object, is_exact, fits_version: self.fits_version, unquoted, origins: self.origins })
     }
 
     /// As Helm's `if` tests a value, or `PATH=TEXT`. `None` if that is unknown.
@@ -241,7 +241,7 @@ impl<'a> Filling<'a> {
                 "true" => (true.into(), None),
                 text if text.starts_with('\'') => (self.literal(text.trim_matches('\'')).into(), None),
                 path => {
-                    let path = Written::path(path, &self.item);
+                    let path = UserValues::path(path, &self.item);
                     let (value, is_whole) = self.written.get(&path);
                     self.is_exact &= is_whole;
                     self.fits_version &= !self.written.may_be_ignored(&path);

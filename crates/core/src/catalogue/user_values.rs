@@ -15,7 +15,7 @@ pub(super) const UNKNOWN: &str = "${unknown}";
 /// More than any real list has. It bounds what one review can cost.
 const MAX_ITEMS: usize = 500;
 
-pub struct Written<'a> {
+pub struct UserValues<'a> {
     pub(super) name: String,
     pub(super) namespace: &'a str,
     tree: &'a Value,
@@ -35,7 +35,7 @@ pub(super) fn is_unknown(value: &Value) -> bool {
     value.as_str().is_some_and(is_placeholder)
 }
 
-impl<'a> Written<'a> {
+impl<'a> UserValues<'a> {
     pub(super) fn values(install: &'a Install<'_>, chart: &'a str, defaults: &'a Value) -> Self {
         let Values { merged, unseen, .. } = &install.values;
         // A chart that wraps the one of the same name has other defaults.

@@ -8,7 +8,7 @@ use serde_saphyr::Spanned;
 
 use super::exemptions::Allowed;
 use super::policy::{Action, Policy, RuleId};
-use crate::catalogue::{Catalogue, Driver, Maker};
+use crate::catalogue::{Catalogue, Driver, KnownChart};
 use crate::model::Mode;
 
 const RECONCILERS: [&str; 6] = [
@@ -36,7 +36,7 @@ struct File {
     allow_ignore_annotation: Option<Allowed>,
     reconcilers: Option<Vec<String>>,
     drivers: Option<Vec<Spanned<Driver>>>,
-    makers: Option<Vec<Spanned<Maker>>>,
+    makers: Option<Vec<Spanned<KnownChart>>>,
 }
 
 impl Config {
@@ -52,12 +52,12 @@ impl Config {
             }
         };
         let drivers = file.drivers.into_iter().flatten().map(checked).collect::<Result<_, _>>()?;
-        let checked = |maker: Spanned<Maker>| match maker.value.validate() {
-            Ok(()) => Ok(maker.value),
-            Err(problem) => Err(anyhow!("line {}: maker {:?}: {problem}", maker.referenced.line(), maker.value.name)),
+        let checked = |chart: Spanned<KnownChart>| match chart.value.validate() {
+            Ok(()) => Ok(chart.value),
+            Err(problem) => Err(anyhow!("line {}: maker {:?}: {problem}", chart.referenced.line(), chart.value.name)),
         };
         let mut catalogue = Catalogue::with(drivers)?;
-        catalogue.makers.add(file.makers.into_iter().flatten().map(checked).collect::<Result<_, _>>()?);
+        catalogue.charts.add(file.makers.into_iter().flatten().map(checked).collect::<Result<_, _>>()?);
         Ok(Self {
             policy: Policy {
                 mode: file.mode,

@@ -54,9 +54,9 @@ pub fn find(
         {
             return Some(exemption);
         }
-        let slip = namespace.metadata.ignored_rules().find(|id| rules::misspelt(id) == Some(rule));
-        hints.extend(slip.map(|slip| {
-            format!("The namespace's {IGNORE_ANNOTATION} says {}; to skip this rule, write {rule}.", text::quoted(slip))
+        let typo = namespace.metadata.ignored_rules().find(|id| rules::misspelt(id) == Some(rule));
+        hints.extend(typo.map(|typo| {
+            format!("The namespace's {IGNORE_ANNOTATION} says {}; to skip this rule, write {rule}.", text::quoted(typo))
         }));
     }
     // Owners may repeat, or share a namespace. A lapse goes into the message, as an Event shows no alternatives.

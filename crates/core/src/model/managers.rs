@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::meta::LAST_APPLIED;
-use super::{K3sChart, Kind, Meta, ObjectRef};
+use super::{Kind, Meta, ObjectRef};
 
 /// The manifest of the last client-side apply that Kubernetes accepted.
 pub fn last_applied(stored: &Value) -> Option<Value> {
@@ -68,13 +68,6 @@ impl Meta {
     }
 }
 
-impl K3sChart {
-    /// Helm's record of the release that it installs.
-    pub fn installed_release(&self) -> ObjectRef {
-        ObjectRef::new(Kind::HelmRecord, self.target_namespace(), &self.metadata.name)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -82,9 +75,9 @@ mod tests {
     #[test]
     fn what_the_cluster_confirms_comes_before_a_mark_that_may_be_left_over() {
         let marks = serde_json::json!({
-        "name": "db",
-        "labels": {"helm.toolkit.fluxcd.io/name": "old"},
-        "annotations": {"argocd.argoproj.io/tracking-id": "old:apps/StatefulSet:shop/db"},
+            "name": "db",
+            "labels": {"helm.toolkit.fluxcd.io/name": "old"},
+            "annotations": {"argocd.argoproj.io/tracking-id": "old:apps/StatefulSet:shop/db"},
         });
         let meta: Meta = serde_json::from_str(&marks.to_string()).unwrap();
         let [application, chart] =

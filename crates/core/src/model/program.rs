@@ -19,21 +19,21 @@ const OWN: Program = Program { file: "storage-gate", command: "storage-gate" };
 pub const PLUGIN: Program = Program { file: "kubectl-storage_gate", command: "kubectl storage-gate" };
 
 /// The flags by which the user chose a cluster.
-pub struct Aim {
+pub struct ClusterFlags {
     pub kubeconfig: Option<String>,
     pub context: Option<String>,
 }
 
 static RUNNING: OnceLock<Program> = OnceLock::new();
-static AIM: OnceLock<Aim> = OnceLock::new();
+static AIM: OnceLock<ClusterFlags> = OnceLock::new();
 
 /// Call it once, before anything is worded. A server does not, as its readers have a kubeconfig of their own.
-pub fn aim_at(aim: Aim) {
-    AIM.get_or_init(|| aim);
+pub fn set_cluster_flags(cluster_flags: ClusterFlags) {
+    AIM.get_or_init(|| cluster_flags);
 }
 
-pub fn aim() -> &'static Aim {
-    AIM.get().unwrap_or(&Aim { kubeconfig: None, context: None })
+pub fn cluster_flags() -> &'static ClusterFlags {
+    AIM.get().unwrap_or(&ClusterFlags { kubeconfig: None, context: None })
 }
 
 /// Call it once, before anything is worded.

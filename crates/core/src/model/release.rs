@@ -118,6 +118,12 @@ fn shortened(name: String) -> String {
     digest.as_ref().iter().take(6).fold(format!("{start}-"), |short, byte| format!("{short}{byte:02x}"))
 }
 
+impl HelmAction {
+    fn remediates(&self) -> bool {
+        self.strategy.name != "RetryOnFailure"
+    }
+}
+
 impl ValuesSource {
     pub fn object_kind(&self) -> Option<Kind> {
         [Kind::ConfigMap, Kind::Secret].into_iter().find(|kind| kind.name() == self.kind)
@@ -221,10 +227,12 @@ impl Release {
 
     /// Whether Flux may answer a failure of its next Helm action by uninstalling the release.
     pub fn uninstalls_on_failure(&self) -> bool {
-        let ReleaseSpec { install, upgrade, .. } = &self.spec;
-        let remediates = |action: &HelmAction| action.strategy.name != "RetryOnFailure";
+        let install = &self.spec.install;
         let on_install = install.remediation.retries != 0 || install.remediation.remediate_last_failure;
-        (on_install && remediates(install) && !self.is_deployed())
-            || (upgrade.remediation.strategy == "uninstall" && remediates(upgrade))
+        (on_install && install.remediates() && !self.is_deployed()) || self.uninstalls_after_failed_upgrade()
+    }
+
+    pub fn uninstalls_after_failed_upgrade(&self) -> bool {
+        self.spec.upgrade.remediation.strategy == "uninstall" && self.spec.upgrade.remediates()
     }
 }

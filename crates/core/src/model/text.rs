@@ -75,28 +75,28 @@ pub fn intent(word: &str) -> Option<bool> {
 }
 
 /// The candidate that `word` most likely misspells. Letter case and separators count for nothing; beyond
-/// them a word of four letters may have one slip and a word of eight, two.
+/// them a word of four letters may have one typo and a word of eight, two.
 pub fn near_miss<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = folded(word);
     let close = |candidate: &'a str| {
         let known = folded(candidate);
         let allowed = (typed.len().max(known.len()) / 4).min(2);
-        let slips = (typed.len().abs_diff(known.len()) <= allowed).then(|| strsim::osa_distance(&typed, &known))?;
-        (slips <= allowed).then_some((slips, candidate))
+        let typos = (typed.len().abs_diff(known.len()) <= allowed).then(|| strsim::osa_distance(&typed, &known))?;
+        (typos <= allowed).then_some((typos, candidate))
     };
     let candidates = candidates.into_iter().take(MAX_CANDIDATES).filter(|candidate| *candidate != word);
     candidates.filter_map(close).min().map(|(_, candidate)| candidate)
 }
 
-/// The candidate that `word` misspells beyond doubt: it alone is nearest, has the same digits, and is at most one slip away.
+/// The candidate that `word` misspells beyond doubt: it alone is nearest, has the same digits, and is at most one typo away.
 pub fn sure_miss<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let digits = |word: &str| word.replace(|c: char| !c.is_ascii_digit(), "");
     let near = candidates.into_iter().filter(|known| near_miss(word, [*known]).is_some());
     let mut near: Vec<_> = near.map(|known| (strsim::osa_distance(&folded(word), &folded(known)), known)).collect();
     near.sort_unstable();
     near.dedup();
-    let (&(slips, known), others) = near.split_first()?;
-    (slips <= 1 && others.iter().all(|other| other.0 > slips) && digits(known) == digits(word)).then_some(known)
+    let (&(typos, known), others) = near.split_first()?;
+    (typos <= 1 && others.iter().all(|other| other.0 > typos) && digits(known) == digits(word)).then_some(known)
 }
 
 /// Whether `long` is `short` with more words before or after it.

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{Context, Edit, Effect, Finding, Trait};
-use crate::catalogue::Made;
+use crate::catalogue::PredictedObject;
 use crate::model::{FieldPath, Install, ObjectRef, Severity, Step, text};
 use crate::path;
 
@@ -14,9 +14,9 @@ pub struct NamedClass {
 }
 
 /// Visits each StorageClass that the chart makes from the values.
-pub(super) fn each_class(install: &Install<'_>, cx: &Context<'_>, visit: &mut dyn FnMut(Made)) {
+pub(super) fn each_class(install: &Install<'_>, cx: &Context<'_>, visit: &mut dyn FnMut(PredictedObject)) {
     let chart = cx.cluster.chart_of(install);
-    let Some(known) = chart.name.and_then(|name| cx.catalogue.makers.chart(&name)) else { return };
+    let Some(known) = chart.name.and_then(|name| cx.catalogue.charts.chart(&name)) else { return };
     let written = known.values(install, chart.versions.as_deref());
     known.classes().flat_map(|template| template.fill(&written)).for_each(visit);
 }
@@ -25,7 +25,7 @@ pub(super) fn each_class(install: &Install<'_>, cx: &Context<'_>, visit: &mut dy
 ///
 /// Our model of a chart is partial. So a denial stays only for a value that the user wrote and the chart passes on as it is,
 /// and never for something that the class lacks.
-pub(super) fn onto_values(finding: Finding, class: &Made, values: &Value) -> Option<Finding> {
+pub(super) fn onto_values(finding: Finding, class: &PredictedObject, values: &Value) -> Option<Finding> {
     // The chart brings whatever provisioner it names.
     if finding.effect == Effect::NoProvisioner {
         return None;
@@ -63,7 +63,7 @@ fn beside_missing_value(mut finding: Finding, origin: &FieldPath, values: &Value
 }
 
 /// The edit of the values that has this effect on the class.
-fn edit_of_values(edit: &Edit, class: &Made) -> Option<Edit> {
+fn edit_of_values(edit: &Edit, class: &PredictedObject) -> Option<Edit> {
     let edit = match edit {
         Edit::Set { path, value } => Edit::set(class.home(path)?, value.clone()),
         Edit::Remove { path } => Edit::Remove { path: class.origin(path)? },

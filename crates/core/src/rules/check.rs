@@ -4,10 +4,10 @@ use super::chart_objects::{self, NamedClass};
 use super::placement::Pods;
 use super::shared::cautions;
 use super::{Context, Finding, Findings, ResolvedClaim, Rule, Stage, Trait, Update};
-use crate::catalogue::{Made, ResolvedClass, Written};
+use crate::catalogue::{PredictedObject, ResolvedClass, UserValues};
 use crate::model::{
-    Body, Claim, ClaimTemplate, Custom, Dependent, Install, Kind, Object, ObjectRef, Release, Severity, Volume, VolumeSnapshot,
-    Workload,
+    Body, Claim, ClaimTemplate, Custom, Dependent, Install, Kind, Object, ObjectRef, Release, Severity, Volume,
+    VolumeSnapshot, Workload,
 };
 use crate::path;
 use crate::view::{Filter, Known, Query};
@@ -30,7 +30,7 @@ pub enum Check {
     /// Runs on every Helm release, whoever installs it.
     Install(fn(&Install<'_>, &Context<'_>, &mut Findings<'_>)),
     /// Runs on a class that a chart makes from its values, beside the checks for any class.
-    MadeClass(fn(&Made, &Context<'_>, &mut Findings<'_>)),
+    ChartClass(fn(&PredictedObject, &Context<'_>, &mut Findings<'_>)),
     /// Runs on a class that an operator's resource names.
     NamedClass(fn(&NamedClass, &Context<'_>, &mut Findings<'_>)),
     /// Runs on a claim that an operator's resource names.
@@ -91,14 +91,11 @@ pub(super) fn evaluate(rules: &Selection<'_>, object: &Object, cx: &Context<'_>)
             }
         }
     }
-    findings.splice(..0, Dependent::of(object).iter().flat_map(|dependent| run(rules, dependent, cx, &[], fits!(Dependent))));
-    findings.extend(run(
-        rules,
-        object,
-        cx,
-        &[],
-        fits!(AnyObject),
-    ));
+    findings.splice(
+        ..0,
+        Dependent::of(object).iter().flat_map(|dependent| run(rules, dependent, cx, &[], fits!(Dependent))),
+    );
+    findings.extend(run(rules, object, cx, &[], fits!(AnyObject)));
     findings
 }
 
@@ -149,10 +146,12 @@ fn of_body(rules: &Selection<'_>, object: &Object, cx: &Context<'_>) -> Vec<Find
             let install = &Install::of_release(release);
             let mut findings = run(rules, &(), cx, &[], |check| {
                 let (own, of_install) = (fits!(Release)(check), fits!(Install)(check));
-                (own.is_some() || of_install.is_some()).then_some(move |(): &(), cx: &Context<'_>, out: &mut Findings<'_>| {
-                    own.inspect(|check| check(release, cx, out));
-                    of_install.inspect(|check| check(install, cx, out));
-                })
+                (own.is_some() || of_install.is_some()).then_some(
+                    move |(): &(), cx: &Context<'_>, out: &mut Findings<'_>| {
+                        own.inspect(|check| check(release, cx, out));
+                        of_install.inspect(|check| check(install, cx, out));
+                    },
+                )
             });
             findings.extend(of_chart_classes(rules, install, cx));
             findings
@@ -163,8 +162,7 @@ fn of_body(rules: &Selection<'_>, object: &Object, cx: &Context<'_>) -> Vec<Find
 }
 
 pub(super) fn of_install(rules: &Selection<'_>, install: &Install<'_>, cx: &Context<'_>) -> Vec<Finding> {
-    let mut findings =
-        run(rules, install, cx, &[], fits!(Install));
+    let mut findings = run(rules, install, cx, &[], fits!(Install));
     findings.extend(of_chart_classes(rules, install, cx));
     findings
 }
@@ -179,15 +177,15 @@ fn of_chart_classes(rules: &Selection<'_>, install: &Install<'_>, cx: &Context<'
         let is_whole = class.is_exact && !install.is_remote;
         let wanted = |rule: &Rule| (rules.wanted)(rule) && (is_whole || rule.has(Trait::AppliesToFragment));
         let mut own = of_body(&Selection { wanted: &wanted, ..*rules }, &class.object, &cx.in_values());
-        let mut refused =
-            run(rules, &class, cx, &[], fits!(MadeClass));
+        let mut refused = run(rules, &class, cx, &[], fits!(ChartClass));
         // Quotes would not help a value that has another fault.
         refused
             .retain(|refusal| own.iter().all(|other| other.path != refusal.path || other.severity < refusal.severity));
         own.extend(refused);
         // The server denies the class itself, when Helm creates it.
         let most = Severity::deny_if(cx.is_as_written());
-        let restated = own.into_iter().filter_map(|finding| chart_objects::onto_values(finding, &class, &install.values.merged));
+        let restated =
+            own.into_iter().filter_map(|finding| chart_objects::onto_values(finding, &class, &install.values.merged));
         findings.extend(restated.map(|finding| Finding { severity: finding.severity.min(most), ..finding }));
     });
     findings
@@ -195,20 +193,21 @@ fn of_chart_classes(rules: &Selection<'_>, install: &Install<'_>, cx: &Context<'
 
 /// Only warnings, as the operator may fill in or change what it is given.
 fn of_resource(rules: &Selection<'_>, resource: &Custom, cx: &Context<'_>) -> Vec<Finding> {
-    let Some(known) = cx.catalogue.makers.resource(&resource.group, &resource.kind) else { return Vec::new() };
-    let (written, mut findings) = (Written::resource(resource), Vec::new());
+    let Some(known) = cx.catalogue.charts.resource(&resource.group, &resource.kind) else { return Vec::new() };
+    let (written, mut findings) = (UserValues::resource(resource), Vec::new());
     for asked in known.asks.iter().flat_map(|template| template.fill(&written)) {
         for finding in of_asked(rules, &asked, cx) {
             // The operator has defaults for what is left out, except for the class.
             let is_class = finding.path == path!["spec", "storageClassName"];
             let path = asked.origin(&finding.path).filter(|path| is_class || path.find_in(&resource.tree).is_some());
-            findings.extend(path.map(|path| chart_objects::moved(Finding { severity: Severity::Warn, ..finding }, path)));
+            findings
+                .extend(path.map(|path| chart_objects::moved(Finding { severity: Severity::Warn, ..finding }, path)));
         }
     }
     findings
 }
 
-fn of_asked(rules: &Selection<'_>, asked: &Made, cx: &Context<'_>) -> Vec<Finding> {
+fn of_asked(rules: &Selection<'_>, asked: &PredictedObject, cx: &Context<'_>) -> Vec<Finding> {
     if asked.object.kind == Kind::PersistentVolumeClaim && !asked.object.meta().name.is_empty() {
         return run(rules, &asked.object.reference(), cx, &[], fits!(NamedClaim));
     }
@@ -227,8 +226,7 @@ fn of_asked(rules: &Selection<'_>, asked: &Made, cx: &Context<'_>) -> Vec<Findin
 
 fn of_template(rules: &Selection<'_>, template: &ClaimTemplate, cx: &Context<'_>) -> Vec<Finding> {
     let (resolved, basis) = cx.cluster.trace(|| ResolvedClaim::of_template(&template.claim, cx));
-    let mut findings =
-        run(rules, &resolved, cx, &basis, fits!(Claim));
+    let mut findings = run(rules, &resolved, cx, &basis, fits!(Claim));
     let (is_unused, basis) = cx.cluster.trace(|| findings.is_empty() || adopts_existing_claim(template, cx));
     if is_unused {
         return Vec::new();

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::edit::{self, Edit};
 use super::repair::{Change, Repair};
-use crate::model::program::{self, Aim};
+use crate::model::program::{self, ClusterFlags};
 use crate::model::{Kind, ObjectRef, text};
 use crate::path;
 
@@ -25,8 +25,8 @@ impl Command {
         Self { line: program.to_owned(), repair: None, refetches: None }
     }
 
-    fn aimed(self, context_flag: &str) -> Self {
-        let Aim { kubeconfig, context } = program::aim();
+    fn with_cluster_flags(self, context_flag: &str) -> Self {
+        let ClusterFlags { kubeconfig, context } = program::cluster_flags();
         let flags = [("--kubeconfig", kubeconfig), (context_flag, context)];
         self.with(flags.into_iter().filter_map(|(flag, value)| Some([flag, value.as_deref()?])).flatten())
     }
@@ -42,18 +42,18 @@ impl Command {
     }
 
     pub fn kubectl<'a>(arguments: impl IntoIterator<Item = &'a str>) -> Self {
-        Self::of("kubectl").aimed("--context").with(arguments)
+        Self::of("kubectl").with_cluster_flags("--context").with(arguments)
     }
 
     /// `storage-gate VERB`.
     pub fn our(verb: &str) -> Self {
-        Self::of(&program::command(verb)).aimed("--context")
+        Self::of(&program::command(verb)).with_cluster_flags("--context")
     }
 
     /// `storage-gate VERB KIND/NAME ARGUMENTS -n NAMESPACE`.
     pub fn ours<'a>(verb: &str, id: &ObjectRef, arguments: impl IntoIterator<Item = &'a str>) -> Self {
         let command = Self::of(&program::command(verb)).with([&*format!("{}/{}", id.kind.word(), id.name)]);
-        command.with(arguments).in_namespace(&id.namespace).aimed("--context")
+        command.with(arguments).in_namespace(&id.namespace).with_cluster_flags("--context")
     }
 
     /// `kubectl VERB KIND NAME -n NAMESPACE`.
@@ -62,7 +62,7 @@ impl Command {
     }
 
     pub fn helm(verb: &str, release: &ObjectRef) -> Self {
-        let helm = Self::of("helm").aimed("--kube-context");
+        let helm = Self::of("helm").with_cluster_flags("--kube-context");
         helm.with(verb.split(' ')).with([&*release.name]).in_namespace(&release.namespace)
     }
 
@@ -78,7 +78,7 @@ impl Command {
             Kind::HelmChart => "source chart",
             _ => return Self::on("describe", id),
         };
-        let flux = Self::of("flux").aimed("--context");
+        let flux = Self::of("flux").with_cluster_flags("--context");
         flux.with([verb]).with(kind.split(' ')).with([&*id.name]).in_namespace(&id.namespace)
     }
 

@@ -37,7 +37,7 @@ pub fn is_storage_setting(path: &FieldPath) -> bool {
         || (key == "enabled" && parent.ends_with("persistence"))
 }
 
-/// Whether even a finding about this field must not show its value. A password is a common slip for a Secret's name.
+/// Whether even a finding about this field must not show its value. A password is a common typo for a Secret's name.
 pub fn may_be_credential(path: &FieldPath) -> bool {
     let is_in_values = ["values", "valuesContent", "set"].iter().any(|key| path.keys().take(2).eq(["spec", key]));
     let is_risky = |key: &str| {
@@ -52,8 +52,7 @@ pub fn may_be_credential(path: &FieldPath) -> bool {
 pub fn shows_value(rule: &Rule, path: &FieldPath, kind: Kind) -> bool {
     // These have a chart's values, or anything else, at any path.
     let has_values = matches!(kind, Kind::Custom | Kind::ConfigMap | Kind::Secret);
-    is_storage_setting(path)
-        || !(rule.has(Trait::AboutKey) || has_values || may_be_credential(path))
+    is_storage_setting(path) || !(rule.has(Trait::AboutKey) || has_values || may_be_credential(path))
 }
 
 /// Whether the value has no keys, which could hold anything.

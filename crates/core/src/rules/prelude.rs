@@ -1,8 +1,8 @@
 //! What the file of a rule needs.
 
+pub use super::chart_objects::NamedClass;
 pub use super::check::Check;
 pub use super::example::*;
-pub use super::chart_objects::NamedClass;
 pub use super::placement::Pods;
 pub use super::{
     Command, Context, Edit, Effect, Finding, Findings, Fix, ResolvedClaim, Rule, Severities, Stage, Trait, Update,

@@ -55,7 +55,7 @@ pub enum Effect {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Trait {
-    /// No other part of the object could mend the mistake, so it applies to a patch or an incomplete object too.
+    /// No other part of the object could fix the mistake, so it applies to a patch or an incomplete object too.
     AppliesToFragment,
     /// It reads only text fields, so it applies where another field has a placeholder or the wrong type.
     ReadsOnlyText,
@@ -79,10 +79,22 @@ pub enum Trait {
     EndsWithDefault,
     /// Its first related object is missing. That is one mistake, however many objects name it.
     NamesMissingObject,
+    /// No volume is there for the PVC to take, so a Released one may be the cause.
+    LacksVolume,
+    /// It ends once the class that the PVC names exists.
+    EndsWithClass,
+    /// It stops a pod only on some nodes, so it is the cause only of an error that blames the node.
+    OnlyOnSomeNodes,
+    /// A PVC's mode and its use contradict each other. No node and no later object could fix that.
+    ModeConflict,
+    /// Each of several objects gets it, and the fix on one changes the others. Only one may be shown.
+    FixChangesOthers,
+    /// Its related objects wait for each other.
+    Cycle,
     /// Words in the provisioner's error that confirm the finding as the cause.
     ConfirmedBy(&'static str),
-    /// Which of its findings `check --fix` mends. Without this it mends none.
-    Mended(&'static str),
+    /// Which of its findings `check --fix` fixes. Without this it fixes none.
+    Fixable(&'static str),
 }
 
 impl Rule {
@@ -90,9 +102,9 @@ impl Rule {
         self.traits.contains(&wanted)
     }
 
-    /// What `check --fix` mends of it.
-    pub fn mended(&self) -> Option<&'static str> {
-        self.traits.iter().find_map(|own| if let Trait::Mended(what) = own { Some(*what) } else { None })
+    /// What `check --fix` fixes of it.
+    pub fn fixable(&self) -> Option<&'static str> {
+        self.traits.iter().find_map(|own| if let Trait::Fixable(what) = own { Some(*what) } else { None })
     }
 }
 

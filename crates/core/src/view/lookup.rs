@@ -71,10 +71,10 @@ impl<'a> Lookup<'a> {
     /// For an object that is missing, a sentence on where a likely match is, or nothing.
     pub fn likely_match(&self, kind: Kind, namespace: &str, name: &str) -> String {
         let cluster = self.for_advice();
-        let namesakes =
+        let same_name =
             if kind.is_namespaced() { cluster.filtered(kind, Filter::Name, "", name) } else { Answer::unknown() };
-        if !namesakes.objects().is_empty() {
-            let namespaces = text::listed(namesakes.objects().iter().map(|object| object.meta().namespace.as_str()));
+        if !same_name.objects().is_empty() {
+            let namespaces = text::listed(same_name.objects().iter().map(|object| object.meta().namespace.as_str()));
             return format!(" There is one of that name in the namespace {namespaces}.");
         }
         let filter = if kind.is_namespaced() { Filter::InNamespace } else { Filter::All };

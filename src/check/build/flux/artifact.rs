@@ -24,7 +24,8 @@ impl Artifact {
         let files = files.filter_map(|file| Some((file.strip_prefix(root).ok()?.to_str()?.to_owned(), file)));
         let all = Self { files: files.collect(), unknown: BTreeSet::new() };
         let lists = all.below("").filter_map(|(path, file)| Some((path.strip_suffix(".gitmodules")?, file)));
-        let modules = lists.flat_map(|(folder, file)| source.submodules(file).into_iter().filter_map(|it| join(folder, &it)));
+        let modules =
+            lists.flat_map(|(folder, file)| source.submodules(file).into_iter().filter_map(|it| join(folder, &it)));
         let unknown = modules.filter(|folder| !all.is_folder(folder)).collect();
         Self { unknown, ..all }
     }

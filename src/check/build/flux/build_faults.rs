@@ -4,28 +4,28 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::document::Document;
-use super::subject::Subject;
-use crate::check::build::BuildFinding;
-use crate::rules::Finding;
 use super::generators::named_artifacts;
 use super::sources::BOOTSTRAP_NAME;
 use super::staging::BuildError;
+use super::subject::Subject;
 use super::survey::UnlistedObjects;
 use super::trace::Place;
 use super::tree::{State, Tree, Unit};
+use crate::check::build::BuildFinding;
 use crate::check::build::evidence::Evidence;
 use crate::model::{Kind, ObjectRef, Severity, text};
+use crate::rules::Finding;
 use crate::rules::release::{missing_namespace, missing_source};
 use crate::rules::repository::{build_failed, namespace_not_given};
 use crate::rules::stuck::missing_path;
 use crate::{path, yaml};
 
 pub fn find(tree: &Tree, unit: &Unit) -> Option<BuildFinding> {
-    [slipped_source, lost_path, failed_build, lacks_namespace].into_iter().find_map(|find| find(tree, unit))
+    [misspelt_source, lost_path, failed_build, lacks_namespace].into_iter().find_map(|find| find(tree, unit))
 }
 
 /// A source that is not in the repository may be made at bootstrap, but hardly under nearly the name of another.
-fn slipped_source(tree: &Tree, unit: &Unit) -> Option<BuildFinding> {
+fn misspelt_source(tree: &Tree, unit: &Unit) -> Option<BuildFinding> {
     let source = unit.source.as_ref().filter(|source| tree.find(source).is_none())?;
     // One that was built is made by a generator, perhaps from a pattern.
     (source.kind != Kind::ExternalArtifact || matches!(unit.state, State::OutOfReach(_))).then_some(())?;
@@ -50,7 +50,7 @@ pub fn unlisted_namespaces(tree: &Tree, unlisted: &UnlistedObjects, evidence: &E
         let omitted = unlisted.get(&(id.kind, id.name.clone()))?;
         // The rule itself reports a targetNamespace.
         let is_target = unit.spec["targetNamespace"] == *id.name;
-        if is_target || tree.find(&id).is_some() || evidence.made_elsewhere.contains(&id) {
+        if is_target || tree.find(&id).is_some() || evidence.created_elsewhere.contains(&id) {
             return None;
         }
         let message = format!("The {id} does not exist, so Flux applies nothing of the {}.", unit.id);
@@ -96,7 +96,8 @@ fn failed_build(tree: &Tree, unit: &Unit) -> Option<BuildFinding> {
 fn place_of(fault: &BuildError, file: &Path, tree: &Tree) -> Place {
     let at_line = Place::of_line(&tree.source, file, |number, _| Some(number) == fault.line);
     let place = at_line.unwrap_or_else(|| Place::of_field(&tree.source, file, &fault.field));
-    let value = yaml::single(&place.text).ok().flatten().and_then(|root| Some(root.at(&fault.field)?.written()?.to_owned()));
+    let value =
+        yaml::single(&place.text).ok().flatten().and_then(|root| Some(root.at(&fault.field)?.written()?.to_owned()));
     if value.is_some() && value == fault.quotes { place } else { place.without_text() }
 }
 
@@ -106,6 +107,7 @@ fn lacks_namespace(tree: &Tree, unit: &Unit) -> Option<BuildFinding> {
     let document = documents.find(|it| it.id().is_some_and(|id| id.kind.is_namespaced()))?;
     let message = format!("It has no namespace, and the {} sets none, so Flux applies nothing of that.", unit.id);
     let fix = "Set metadata.namespace, or targetNamespace in the Kustomization.";
-    let finding = Finding::new(&namespace_not_given::RULE, Severity::Deny, path!["metadata", "namespace"], message, fix);
+    let finding =
+        Finding::new(&namespace_not_given::RULE, Severity::Deny, path!["metadata", "namespace"], message, fix);
     Subject::object(tree, unit, document).at_field(finding)
 }

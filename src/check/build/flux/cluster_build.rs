@@ -28,7 +28,7 @@ pub fn of(tree: Tree, root: &Path, sources: &Sources, catalogue: &Catalogue) -> 
     let mut findings: Vec<_> = tree.units.iter().filter_map(|unit| build_faults::find(&tree, unit)).collect();
     findings.extend(variable_faults::find(&tree));
     findings.extend(sparse_checkout::find(&tree, sources));
-    findings.extend(ordering::find(&tree, sources.bootstrap(), &catalogue.makers));
+    findings.extend(ordering::find(&tree, sources.bootstrap(), &catalogue.charts));
     findings.extend(build_faults::unlisted_namespaces(&tree, &unlisted, &evidence));
     let mut objects = Objects::default();
     for unit in &tree.units {

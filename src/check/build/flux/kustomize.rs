@@ -37,7 +37,8 @@ pub struct Built {
 
 impl Kustomize {
     pub fn find(source: &Source, search_path: &OsStr) -> anyhow::Result<Self> {
-        let on_path = |(name, verb)| Some(Self { source: source.clone(), program: Program::find(name, search_path)?, verb });
+        let on_path =
+            |(name, verb)| Some(Self { source: source.clone(), program: Program::find(name, search_path)?, verb });
         [("kustomize", "build"), ("kubectl", "kustomize")]
             .into_iter()
             .find_map(on_path)
@@ -53,7 +54,13 @@ impl Kustomize {
         }
     }
 
-    fn attempt(&self, artifact: &Artifact, folder: &str, spec: &Value, is_lenient: bool) -> anyhow::Result<KustomizeBuild> {
+    fn attempt(
+        &self,
+        artifact: &Artifact,
+        folder: &str,
+        spec: &Value,
+        is_lenient: bool,
+    ) -> anyhow::Result<KustomizeBuild> {
         let scratch = Scratch::new()?;
         let mut staging = Staging::new(&self.source, artifact, scratch.path());
         staging.is_lenient = is_lenient;
@@ -66,7 +73,12 @@ impl Kustomize {
         Ok(KustomizeBuild { inputs: staging.inputs, outcome })
     }
 
-    fn build_staged(&self, root: &Path, top: &Path, inputs: &mut Inputs) -> anyhow::Result<Result<Vec<Built>, BuildError>> {
+    fn build_staged(
+        &self,
+        root: &Path,
+        top: &Path,
+        inputs: &mut Inputs,
+    ) -> anyhow::Result<Result<Vec<Built>, BuildError>> {
         let (mut folders, mut flaws) = (staged::folders(root)?, Vec::new());
         for folder in &folders {
             flaws.extend(folder.flaws(inputs)?);

@@ -2,8 +2,8 @@
 
 use super::staged::{Flaw, named_file, top};
 use super::staging::{BuildError, Inputs};
-use crate::rules::disclosure::HIDDEN;
 use crate::model::text;
+use crate::rules::disclosure::HIDDEN;
 
 const MAX_NAME_BYTES: usize = 300;
 const GAPS: [char; 2] = ['%', '*'];

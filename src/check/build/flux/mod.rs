@@ -83,7 +83,13 @@ pub struct Clusters {
 
 impl Repository {
     /// `search_path` is a `PATH` with kustomize.
-    pub fn build(&self, source: &Source, entries: &[PathBuf], search_path: &OsStr, catalogue: &Catalogue) -> anyhow::Result<Clusters> {
+    pub fn build(
+        &self,
+        source: &Source,
+        entries: &[PathBuf],
+        search_path: &OsStr,
+        catalogue: &Catalogue,
+    ) -> anyhow::Result<Clusters> {
         let (kustomize, mut by_root) = (Kustomize::find(source, search_path)?, BTreeMap::<_, Vec<_>>::new());
         let (mut all, mut used) = (Clusters::default(), HashSet::new());
         let failure = |entry: &Path, error: anyhow::Error| Failure {
@@ -102,7 +108,8 @@ impl Repository {
             let sources = Sources::new(source, &root, checkouts);
             let (mut traversal, mut trees) = (Traversal::new(&sources, &kustomize), Vec::new());
             for (entry, path) in entries {
-                let is_empty = |tree: &Tree| tree.documents().next().is_none() && !tree.units.iter().any(Unit::is_incomplete);
+                let is_empty =
+                    |tree: &Tree| tree.documents().next().is_none() && !tree.units.iter().any(Unit::is_incomplete);
                 match traversal.follow(&[path]) {
                     Ok(tree) if is_empty(&tree) => {
                         all.failures.push(failure(entry, anyhow::anyhow!("there is no Kubernetes object to check")))
@@ -115,7 +122,9 @@ impl Repository {
                 let inputs = tree.units.iter().filter_map(Unit::build).map(|build| &build.inputs);
                 all.files.extend(inputs.flat_map(|inputs| inputs.files.iter().chain(&inputs.editors)).cloned());
                 let named = tree.units.iter().filter_map(|unit| unit.source.clone());
-                used.extend(named.chain(tree.documents().flat_map(sources::included_by)).map(|id| (id.namespace, id.name)));
+                used.extend(
+                    named.chain(tree.documents().flat_map(sources::included_by)).map(|id| (id.namespace, id.name)),
+                );
                 all.builds.push(cluster_build::of(tree, &root, &sources, catalogue));
             }
         }

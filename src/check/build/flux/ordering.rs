@@ -4,29 +4,30 @@ use std::collections::{HashMap, HashSet};
 
 use super::bootstrap::Bootstrap;
 use super::document::Document;
-use super::subject::{Subject, one_for_many};
-use crate::check::build::BuildFinding;
-use crate::rules::Finding;
 use super::overlay::items;
+use super::subject::{Subject, one_for_many};
 use super::tree::{Tree, Unit};
-use crate::catalogue::{BringsCrds, CONVENTIONS, Makers};
+use crate::catalogue::{BringsCrds, CONVENTIONS, KnownCharts};
+use crate::check::build::BuildFinding;
 use crate::model::{Chart, ChartSource, Kind, Model, ObjectRef, Severity, text};
 use crate::path;
+use crate::rules::Finding;
 use crate::rules::repository::crd_never_applied;
 
-pub fn find(tree: &Tree, bootstrap: &Bootstrap, makers: &Makers) -> Vec<BuildFinding> {
+pub fn find(tree: &Tree, bootstrap: &Bootstrap, charts: &KnownCharts) -> Vec<BuildFinding> {
     let releases: Vec<_> = tree.applied().filter_map(|(unit, it)| Some((unit, it, chart_of(it, tree)?))).collect();
     let crds = tree.documents().filter(|it| it.kind == Kind::CustomResourceDefinition.name());
     let supplied: HashSet<_> = crds.filter_map(|crd| Some(crd.name.split_once('.')?.1)).collect();
     let mut seen = HashSet::new();
     let units: HashMap<_, _> = tree.units.iter().map(|unit| (&unit.id, unit)).collect();
     let mut found = Vec::<(&Unit, BuildFinding)>::new();
-    for (unit, resource) in tree.applied().filter(|(_, it)| it.group.contains('.') && !it.group.ends_with(".fluxcd.io")) {
+    for (unit, resource) in tree.applied().filter(|(_, it)| it.group.contains('.') && !it.group.ends_with(".fluxcd.io"))
+    {
         let is_reported = found.last().is_some_and(|(last, _)| last.id == unit.id);
         if is_reported || supplied.contains(resource.group.as_str()) || !seen.insert((&unit.id, &resource.group)) {
             continue;
         }
-        let brings = |chart: &str| makers.brings_crds(chart, &resource.group) == BringsCrds::Yes;
+        let brings = |chart: &str| charts.brings_crds(chart, &resource.group) == BringsCrds::Yes;
         let mut providers = releases.iter().filter(|(_, _, chart)| brings(chart)).peekable();
         let Some((provider, release, chart)) = providers.peek().copied() else { continue };
         let may_hold_crds = |other: &Unit| other.id.name.contains("crd") && other.is_incomplete();

@@ -42,7 +42,8 @@ pub struct Packed {
 
 impl Sources {
     pub fn new<'a>(files: &Source, root: &Path, others: impl Iterator<Item = (&'a str, &'a str, &'a Path)>) -> Self {
-        let others = others.map(|(namespace, name, folder)| ((namespace.into(), name.into()), Artifact::scan(files, folder)));
+        let others =
+            others.map(|(namespace, name, folder)| ((namespace.into(), name.into()), Artifact::scan(files, folder)));
         Self {
             files: files.clone(),
             own: Artifact::scan(files, root),

@@ -10,10 +10,10 @@ use serde_json::{Map, Value, json};
 
 use super::artifact::{Artifact, join};
 use super::{overlay, targets, transformers};
-use crate::rules::disclosure::{HIDDEN, file_name};
 use crate::check::build::KUSTOMIZATIONS;
 use crate::check::source::Source;
 use crate::model::{FieldPath, text};
+use crate::rules::disclosure::{HIDDEN, file_name};
 use crate::{path, yaml};
 
 const MAX_FILES: usize = 20_000;
@@ -82,7 +82,12 @@ struct Site<'s> {
 
 impl Site<'_> {
     fn fault(&self, field: &FieldPath, cause: impl ToString) -> BuildError {
-        BuildError { cause: cause.to_string(), file: self.file.map(Path::to_owned), field: field.clone(), ..BuildError::default() }
+        BuildError {
+            cause: cause.to_string(),
+            file: self.file.map(Path::to_owned),
+            field: field.clone(),
+            ..BuildError::default()
+        }
     }
 }
 
@@ -170,7 +175,13 @@ impl<'a> Staging<'a> {
     }
 
     /// One item of a list, as it is to be staged.
-    fn item(&mut self, site: &Site<'_>, key: &str, mut item: Value, at: &FieldPath) -> Result<Option<Value>, BuildError> {
+    fn item(
+        &mut self,
+        site: &Site<'_>,
+        key: &str,
+        mut item: Value,
+        at: &FieldPath,
+    ) -> Result<Option<Value>, BuildError> {
         let name = item.as_str().unwrap_or_default().to_owned();
         let is_inline = name.contains('\n') || name.starts_with('{');
         Ok(match key {
@@ -201,8 +212,9 @@ impl<'a> Staging<'a> {
         at: &FieldPath,
     ) -> Result<Option<Value>, BuildError> {
         let (artifact, path) = (self.artifact, join(site.folder, name).filter(|_| !is_inline));
-        let safe =
-            path.as_ref().map_or_else(|| transformers::written_as(name), |path| transformers::at(self.source, artifact, path));
+        let safe = path
+            .as_ref()
+            .map_or_else(|| transformers::written_as(name), |path| transformers::at(self.source, artifact, path));
         let Some(mut safe) = safe else {
             self.omit(site, "a transformer that is a plugin or reads files", "");
             self.inputs.lacks_transformer = true;
@@ -314,7 +326,13 @@ impl<'a> Staging<'a> {
         self.editor_shown_as(file_name(name), site, name, at)
     }
 
-    fn editor_shown_as(&mut self, shown: &str, site: &Site<'_>, name: &str, at: &FieldPath) -> Result<Value, BuildError> {
+    fn editor_shown_as(
+        &mut self,
+        shown: &str,
+        site: &Site<'_>,
+        name: &str,
+        at: &FieldPath,
+    ) -> Result<Value, BuildError> {
         if is_remote(name) || self.is_unknown(site, name) {
             self.omit(site, "a file from elsewhere", "");
             return Err(BuildError { is_doubtful: true, ..site.fault(at, "the file is not in this checkout") });
@@ -335,11 +353,20 @@ impl<'a> Staging<'a> {
         };
         yaml::ensure_size(self.source.size(file).unwrap_or_default()).map_err(|error| site.fault(at, error))?;
         let mut content = Vec::new();
-        self.source.open(file).and_then(|mut it| it.read_to_end(&mut content)).map_err(|error| site.fault(at, error))?;
+        self.source
+            .open(file)
+            .and_then(|mut it| it.read_to_end(&mut content))
+            .map_err(|error| site.fault(at, error))?;
         self.put(site, Some(file), &content, at)
     }
 
-    fn put(&mut self, site: &Site<'_>, origin: Option<&Path>, content: &[u8], at: &FieldPath) -> Result<Value, BuildError> {
+    fn put(
+        &mut self,
+        site: &Site<'_>,
+        origin: Option<&Path>,
+        content: &[u8],
+        at: &FieldPath,
+    ) -> Result<Value, BuildError> {
         let name = self.register(site, origin, at)?;
         fs::write(site.staged.join(&name), content).map_err(|error| site.fault(at, error))?;
         Ok(name.into())
@@ -376,8 +403,7 @@ fn is_remote(name: &str) -> bool {
 }
 
 fn parse(source: &Source, file: &Path) -> Result<Map<String, Value>, BuildError> {
-    let fault =
-        |cause: String, line| BuildError { cause, file: Some(file.to_owned()), line, ..BuildError::default() };
+    let fault = |cause: String, line| BuildError { cause, file: Some(file.to_owned()), line, ..BuildError::default() };
     let text = source.text(file).map_err(|error| fault(error.to_string(), None))?;
     let line_of = |offset| Some(yaml::Cursor::new(&text).advance_to(offset).line);
     match yaml::single(&text).map_err(|error| fault(error.cause, line_of(error.offset)))?.map(|root| root.to_json()) {

@@ -73,7 +73,7 @@ pub fn evidence(tree: &Tree, unlisted: &UnlistedObjects, by_hand: &Bootstrap) ->
         created.filter_map(|release| release.content["spec"]["targetNamespace"].as_str()).chain(BUILT_IN_NAMESPACES);
     let bootstrap =
         [Kind::GitRepository, Kind::OCIRepository].map(|kind| ObjectRef::new(kind, "flux-system", "flux-system"));
-    let made_elsewhere = (sources.chain(bootstrap).chain(created.map(namespace)))
+    let created_elsewhere = (sources.chain(bootstrap).chain(created.map(namespace)))
         .chain(named_artifacts(tree))
         .chain(by_hand.objects(tree));
 
@@ -94,7 +94,7 @@ pub fn evidence(tree: &Tree, unlisted: &UnlistedObjects, by_hand: &Bootstrap) ->
 
     Evidence {
         unbuilt: unbuilt::parts(tree),
-        made_elsewhere: made_elsewhere.collect(),
+        created_elsewhere: created_elsewhere.collect(),
         unlisted: unlisted.keys().cloned().collect(),
         uses,
     }

@@ -45,7 +45,8 @@ impl Place {
     pub fn locate(self, source: &Source, finding: &mut Finding) {
         let (path, kind) = (&finding.path, finding.subject.kind);
         let shows_value = *path == path!["kind"] || disclosure::shows_value(finding.rule, path, kind);
-        finding.location = location::of(&source.shown(&self.file), &mut Cursor::new(&self.text), self.span, shows_value);
+        finding.location =
+            location::of(&source.shown(&self.file), &mut Cursor::new(&self.text), self.span, shows_value);
     }
 
     /// The same line, with none of its text in the excerpt.
@@ -71,7 +72,9 @@ pub fn words(tree: &Tree, unit: &Unit, document: &Document, words: &str) -> Opti
         .and_then(|file| Place::of_line(&tree.source, file, |number, line| number >= start && line.contains(words)));
     in_own
         .or_else(|| {
-            editors(tree, unit).into_iter().find_map(|file| Place::of_line(&tree.source, file, |_, line| line.contains(words)))
+            editors(tree, unit)
+                .into_iter()
+                .find_map(|file| Place::of_line(&tree.source, file, |_, line| line.contains(words)))
         })
         .or(own)
 }
@@ -101,7 +104,8 @@ fn follow(tree: &Tree, unit: &Unit, document: &Document, path: &FieldPath, hops:
         }
         None => has_word(line, key),
     };
-    let mut places: Vec<_> = editors(tree, unit).into_iter().filter_map(|file| Place::of_line(&tree.source, file, sets_it)).collect();
+    let mut places: Vec<_> =
+        editors(tree, unit).into_iter().filter_map(|file| Place::of_line(&tree.source, file, sets_it)).collect();
     places.sort_by_key(|place| !place.text.contains(&document.name));
     places.into_iter().next().or(own.map(|(place, _)| place))
 }

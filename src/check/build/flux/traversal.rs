@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::artifact::join;
 use super::document::{Allowance, Document, Variables};
-use super::kustomize::{KustomizeBuild, Kustomize};
+use super::kustomize::{Kustomize, KustomizeBuild};
 use super::overlay;
 use super::sources::{Packed, Sources, source_of};
 use super::tree::{State, Tree, Unit};

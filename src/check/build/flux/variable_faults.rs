@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use super::document::{Document, Variable, is_switched_off};
 use super::subject::{Subject, one_for_many};
-use crate::check::build::BuildFinding;
-use crate::rules::Finding;
 use super::trace::{self, Place};
 use super::tree::{Tree, Unit};
+use crate::check::build::BuildFinding;
 use crate::model::{FieldPath, Kind, Severity, text};
+use crate::rules::Finding;
 use crate::rules::repository::{build_failed, undefined_variable, variable_changes_type};
 use crate::{path, yaml};
 
@@ -161,10 +161,10 @@ fn undefined(tree: &Tree, unit: &Unit, document: &Document, usage: &Usage<'_>) -
     );
     let fix = "Define it in postBuild, give it a default as in ${NAME:=value}, or write $${NAME} to keep the text.";
     let finding = Finding::new(&undefined_variable::RULE, severity, field, message, fix);
-    // Where the file works for others, or the slip is in a key that nothing uses, the definition is what to edit.
+    // Where the file works for others, or the typo is in a key that nothing uses, the definition is what to edit.
     let is_unused = |meant: &&str| unit.documents.iter().all(|it| !it.built.contains(&format!("${{{meant}")));
-    let slipped = usage.likely_meant(first, unit).filter(is_unused).and_then(|meant| unit.variables.get(meant));
-    let definition = match slipped.filter(|it| it.defined_in == unit.id) {
+    let misspelt = usage.likely_meant(first, unit).filter(is_unused).and_then(|meant| unit.variables.get(meant));
+    let definition = match misspelt.filter(|it| it.defined_in == unit.id) {
         Some(variable) if is_defined_by_others(first) => Some(variable.field.clone()),
         _ => is_defined_by_others(first).then(|| path!["spec", "postBuild", "substitute"]),
     };
@@ -190,12 +190,8 @@ fn never_filled(tree: &Tree, unit: &Unit) -> Option<BuildFinding> {
     })?;
     let message =
         format!("The {} defines no variable at all, so Flux leaves this one as it is, default and all.", unit.id);
-    let finding = Finding::new(&undefined_variable::RULE,
-        Severity::Warn,
-        field,
-        message,
-        "Define a variable in its postBuild.",
-    );
+    let finding =
+        Finding::new(&undefined_variable::RULE, Severity::Warn, field, message, "Define a variable in its postBuild.");
     Subject::object(tree, unit, document).at_field(finding)
 }
 

@@ -16,7 +16,8 @@ const MAX_SEARCHES: usize = 100;
 
 /// The paths of the findings are relative to the values. `shown` gives a path as a message may print it.
 pub fn findings(flux: &FluxValues, keys: &Keys<'_>, shown: &dyn Fn(&FieldPath) -> FieldPath) -> Vec<Finding> {
-    let mut comparison = Comparison { anchored: &flux.anchored, keys, shown, path: FieldPath::default(), findings: Vec::new() };
+    let mut comparison =
+        Comparison { anchored: &flux.anchored, keys, shown, path: FieldPath::default(), findings: Vec::new() };
     if let Value::Object(map) = &*flux.values.merged {
         comparison.map(map, &keys.root, Visibility::Full);
     }
@@ -78,15 +79,15 @@ impl Comparison<'_, '_> {
             Visibility::Names => parent.is_read && has_defaults && !self.keys.untraced.contains(name),
             Visibility::None => false,
         };
-        let is_slip = nearest.is_some_and(|known| {
+        let is_typo = nearest.is_some_and(|known| {
             let is_named =
                 parent.children.get(known).is_some_and(|key| key.is_read) || self.keys.untraced.contains(known);
-            is_one_slip(name, known)
+            is_one_typo(name, known)
                 && (is_named || is_beyond_doubt(name, known))
                 && !siblings.contains_key(known)
                 && !self.keys.names.contains(name)
         });
-        if !is_unread && !is_slip {
+        if !is_unread && !is_typo {
             return;
         }
         let moved = (self.findings.len() < MAX_SEARCHES).then(|| self.keys.root.find(name)).flatten();
@@ -161,12 +162,12 @@ impl Comparison<'_, '_> {
     }
 }
 
-fn is_one_slip(name: &str, known: &str) -> bool {
+fn is_one_typo(name: &str, known: &str) -> bool {
     name.chars().all(|c| c.is_ascii_alphabetic())
         && strsim::osa_distance(&name.to_lowercase(), &known.to_lowercase()) <= 1
 }
 
-/// Whether the slip cannot be a sibling in a free-form map, as a plural or another letter case could.
+/// Whether the typo cannot be a sibling in a free-form map, as a plural or another letter case could.
 fn is_beyond_doubt(name: &str, known: &str) -> bool {
     let is_swap = strsim::levenshtein(name, known) == 2 && strsim::osa_distance(name, known) == 1;
     let is_inside_long_name =

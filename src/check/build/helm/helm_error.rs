@@ -4,8 +4,8 @@
 use std::collections::HashSet;
 
 use super::package::Chart;
-use crate::rules::disclosure::HIDDEN;
 use crate::model::text;
+use crate::rules::disclosure::HIDDEN;
 
 const MAX_CAUSE_BYTES: usize = 800;
 

@@ -21,7 +21,9 @@ pub fn find(source: &Source, root: &Path, objects: &Objects) -> BTreeMap<PathBuf
         let is_from_git = release.source().is_some_and(|(_, from)| from.kind == Kind::GitRepository.name());
         let path = release.written_chart().filter(|path| is_from_git && !path.is_empty());
         let folder = path.and_then(|path| source.real(&root.join(path.trim_start_matches('/'))).ok());
-        if let Some(folder) = folder.filter(|folder| folder.starts_with(root) && source.is_file(&folder.join("Chart.yaml"))) {
+        if let Some(folder) =
+            folder.filter(|folder| folder.starts_with(root) && source.is_file(&folder.join("Chart.yaml")))
+        {
             charts.entry(folder).or_default().push(index);
         }
     }

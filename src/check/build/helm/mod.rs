@@ -86,7 +86,10 @@ impl Helm<'_> {
                 Err(error) => {
                     let shown = text::quoted(&folder.strip_prefix(root).unwrap_or(&folder).to_string_lossy());
                     let cause = format!("{error:#}");
-                    objects.coverage.notes.push(format!("Not checked against the chart {shown}: {}", text::printable(&cause)));
+                    objects
+                        .coverage
+                        .notes
+                        .push(format!("Not checked against the chart {shown}: {}", text::printable(&cause)));
                 }
             }
         }
@@ -109,7 +112,8 @@ impl Helm<'_> {
                 None
             });
             let public = public_text::of(chart, release, &flux.values);
-            let check = ReleaseCheck { helm: self, chart, path, release, node, flux, defaults, public: &public, objects };
+            let check =
+                ReleaseCheck { helm: self, chart, path, release, node, flux, defaults, public: &public, objects };
             let (result, other_version) = (check.run(), version_range::mismatch(&spec, chart));
             all.push(result.map(|result| Checked { release: index, result, public, other_version }));
         });

@@ -12,11 +12,11 @@ use super::helm_error::HelmError;
 use super::keys::Keys;
 use super::package::{self, Chart};
 use super::{compare, public_text, schema, served};
-use crate::rules::disclosure::PublicText;
 use crate::check::objects::Objects;
 use crate::check::objects::installs::flux::{FluxValues, has_variable};
 use crate::model::{FieldPath, Release, Severity, Step, is_dns_label, is_dns_subdomain};
 use crate::path;
+use crate::rules::disclosure::PublicText;
 use crate::rules::files::{chart_render, chart_schema};
 use crate::rules::{Finding, Findings};
 use crate::yaml::Node;
@@ -91,7 +91,8 @@ impl ReleaseCheck<'_> {
         let kinds = served.into_iter().flat_map(|served| &served.kinds);
         let kinds = kinds.flat_map(|(version, kind)| [version.clone(), format!("{version}/{kind}")]);
         let defaults = self.defaults.as_ref().map(crate::yaml::from_json);
-        let repackaged = defaults.map(|defaults| package::with_defaults(self.helm.source, self.path, defaults)).transpose()?;
+        let repackaged =
+            defaults.map(|defaults| package::with_defaults(self.helm.source, self.path, defaults)).transpose()?;
         let mut template = HelmTemplate {
             chart: repackaged.as_ref().map_or(self.path, |(archive, _)| archive.as_path()),
             // A name that Helm refuses has a rule of its own.

@@ -16,7 +16,7 @@ pub struct Violation {
     pub path: FieldPath,
     pub problem: String,
     pub fix: &'static str,
-    /// Whether other values, or substituting a variable, could mend it.
+    /// Whether other values, or substituting a variable, could fix it.
     pub may_pass: bool,
 }
 

@@ -35,7 +35,8 @@ pub fn chart_spec(references: &References<'_>, index: usize, release: &Release, 
 /// The releases that name the chart. With one chart and one release, the names need not match.
 pub fn releases_of(references: &References<'_>, chart: &str, is_only_chart: bool) -> anyhow::Result<Vec<usize>> {
     let all = references.objects.releases();
-    let charts: Vec<_> = all.clone().filter_map(|(index, it)| Some((index, references.chart_of(index, it).name?))).collect();
+    let charts: Vec<_> =
+        all.clone().filter_map(|(index, it)| Some((index, references.chart_of(index, it).name?))).collect();
     let chosen: Vec<_> = charts.iter().filter(|(_, name)| name == chart).map(|(index, _)| *index).collect();
     let names: HashSet<_> = all.clone().map(|(_, release)| &release.metadata.name).collect();
     match names.len() {

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use crate::rules::disclosure::PublicText;
 use crate::check::objects::Objects;
 use crate::cluster::ServedKinds;
 use crate::model::text::quoted;
 use crate::model::{Kind, Step, crd_name};
 use crate::path;
+use crate::rules::disclosure::PublicText;
 use crate::rules::files::chart_kind_not_served;
 use crate::rules::{Finding, Findings};
 use crate::yaml::{self, Node};
@@ -45,8 +45,8 @@ pub fn check(
         let mut switch = None;
         if let Some(inline) = release.get(&["spec", "values"]) {
             inline.walk(&mut |path, _| {
-                let is_namesake = matches!(path.0.last(), Some(Step::Key(key)) if key.eq_ignore_ascii_case(kind));
-                switch = switch.take().or(is_namesake.then(|| path.clone()));
+                let has_same_name = matches!(path.0.last(), Some(Step::Key(key)) if key.eq_ignore_ascii_case(kind));
+                switch = switch.take().or(has_same_name.then(|| path.clone()));
             });
         }
         Findings::new(&chart_kind_not_served::RULE, findings).warn(

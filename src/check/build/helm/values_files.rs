@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::package::{self, Chart};
-use crate::model::{Kind, Values, ValuesOrigin};
 use crate::model::text::quoted;
+use crate::model::{Kind, Values, ValuesOrigin};
 
 /// The new defaults for a HelmChart's `spec`, if it has any, or why they are not known.
 pub fn defaults(spec: &Value, chart: &Chart) -> Result<Option<Value>, String> {

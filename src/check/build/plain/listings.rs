@@ -29,7 +29,9 @@ pub fn absent_files(source: &Source, InputFile { name, text, folder, .. }: &Inpu
                 None => (entry.text_at(&["path"]), path![field, index, "path"]),
             };
             let is_absent = is_local(listed) && source.entry(&folder.join(listed)).is_none();
-            if is_absent && !(listed.starts_with("..") && is_scaffold(source, name)) && !is_in_absent_submodule(source, folder, listed)
+            if is_absent
+                && !(listed.starts_with("..") && is_scaffold(source, name))
+                && !is_in_absent_submodule(source, folder, listed)
             {
                 Findings::new(&build_failed::RULE, &mut findings).warn(
                     path,

@@ -99,11 +99,16 @@ fn find(source: &Source, paths: &[&PathBuf], exclude: &[Exclude], coverage: &mut
             found.push(InputPath { shown: named.to_path_buf(), real: real(named), was_named: true });
             continue;
         }
-        for Walked { path, is_link, is_file } in source.walk(named, true, &mut |path| !is_hidden(path) && is_new(path)) {
+        for Walked { path, is_link, is_file } in source.walk(named, true, &mut |path| !is_hidden(path) && is_new(path))
+        {
             match is_file {
-                Ok(true) if is_manifest(&path) => found.push(InputPath { real: real(&path), shown: path, was_named: false }),
+                Ok(true) if is_manifest(&path) => {
+                    found.push(InputPath { real: real(&path), shown: path, was_named: false })
+                }
                 Ok(true) => coverage.skip(Skip::OtherFormat),
-                Err(Unreadable::Io(cause)) if !is_link || is_manifest(&path) => coverage.fail(&path.to_string_lossy(), &cause),
+                Err(Unreadable::Io(cause)) if !is_link || is_manifest(&path) => {
+                    coverage.fail(&path.to_string_lossy(), &cause)
+                }
                 // A link that loops or leads nowhere hides no manifest, unless it is named like one.
                 Ok(false) | Err(_) => {}
             }

@@ -14,7 +14,8 @@ pub fn add(source: &Source, objects: &mut Objects) {
     for (index, tree) in objects.trees(|_, manifest| is_kustomization(manifest)) {
         let generators = items(&tree["configMapGenerator"]).map(|(_, generator)| generator);
         let generators = generators.filter(|generator| wanted.contains(&(Kind::ConfigMap, text(&generator["name"]))));
-        let files = generators.flat_map(|generator| items(&generator["files"])).map(|(_, it)| generated_key(text(it)).1);
+        let files =
+            generators.flat_map(|generator| items(&generator["files"])).map(|(_, it)| generated_key(text(it)).1);
         let of_charts = items(&tree["helmCharts"]).filter_map(|(_, chart)| chart["valuesFile"].as_str());
         names.extend(files.chain(of_charts).map(|name| (index, name.to_owned())));
     }

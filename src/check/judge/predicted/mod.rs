@@ -9,7 +9,7 @@ use std::sync::Arc;
 use self::provisioners::Provisioners;
 use self::unrendered::Unrendered;
 use super::before::Before;
-use crate::catalogue::{BringsCrds, CONVENTIONS, Catalogue, Made, Template, Written};
+use crate::catalogue::{BringsCrds, CONVENTIONS, Catalogue, PredictedObject, Template, UserValues};
 use crate::check::objects::installs::{self, Declared};
 use crate::check::objects::{Completeness, Manifest, Objects};
 use crate::model::{Body, Class, Custom, Install, Kind, Object};
@@ -35,42 +35,47 @@ impl Predicted {
     pub fn of(objects: &Objects, before: &Before, catalogue: &Catalogue) -> Self {
         let (mut all, nothing) = (Self::default(), Store::default());
         let declared = installs::all(objects, &Lookup::new(before.stored().map_or(&nothing, |stored| &stored.store)));
-        let known = |install: &Install<'_>| catalogue.makers.chart(install.chart.name.as_ref()?);
+        let known = |install: &Install<'_>| catalogue.charts.chart(install.chart.name.as_ref()?);
         let local = || declared.iter().filter(|it| !it.install.is_remote);
         let names: HashSet<_> = local().filter_map(|it| it.install.chart.name.as_deref()).collect();
         let groups = CONVENTIONS.switched_kinds.iter().filter_map(|kind| Some(kind.crd.split_once('.')?.1));
-        let is_brought = |group: &&str| names.iter().any(|name| catalogue.makers.brings_crds(name, group) == BringsCrds::Yes);
+        let is_brought =
+            |group: &&str| names.iter().any(|name| catalogue.charts.brings_crds(name, group) == BringsCrds::Yes);
         all.crd_groups = groups.filter(is_brought).collect();
 
         let entries: HashSet<_> = local().filter_map(|it| Some(&known(&it.install)?.name)).collect();
-        let fill = |templates: &[Template], written: &Written<'_>| -> Vec<Made> {
-            let own = templates.iter().filter(|it| it.unless_chart.as_ref().is_none_or(|other| !entries.contains(other)));
+        let fill = |templates: &[Template], written: &UserValues<'_>| -> Vec<PredictedObject> {
+            let own =
+                templates.iter().filter(|it| it.unless_chart.as_ref().is_none_or(|other| !entries.contains(other)));
             own.flat_map(|template| template.fill(written)).collect()
         };
         let rendered: HashSet<_> =
             (0..objects.manifests.len()).filter_map(|index| Some(objects.rendering_of(index)?.release)).collect();
         for Declared { owner, install } in local() {
-            let (chart, manifest, mut made) = (known(install), &objects.manifests[*owner], Vec::new());
+            let (chart, manifest, mut predicted) = (known(install), &objects.manifests[*owner], Vec::new());
             if let Some(chart) = chart {
                 let written = chart.values(install, install.chart.versions.as_deref());
                 all.provisioners.0.extend(chart.provisioner(&written));
-                made = fill(&chart.makes, &written);
+                predicted = fill(&chart.makes, &written);
             }
             if !rendered.contains(owner) {
                 let (hinted, note) = all.unrendered.add(install, chart, &manifest.object, before, catalogue);
-                made.extend(hinted.into_iter().map(Made::named));
+                predicted.extend(hinted.into_iter().map(PredictedObject::named));
                 all.notes.extend(note);
-                all.add(manifest, made, before);
+                all.add(manifest, predicted, before);
             }
         }
 
-        let resource = |it: &Manifest| it.object.as_a().and_then(|it: &Custom| catalogue.makers.resource(&it.group, &it.kind));
+        let resource =
+            |it: &Manifest| it.object.as_a().and_then(|it: &Custom| catalogue.charts.resource(&it.group, &it.kind));
         let mut trees = objects.trees(|index, it| objects.rendering_of(index).is_none() && resource(it).is_some());
         for (index, manifest) in objects.manifests.iter().enumerate().filter(|(_, it)| it.object.kind == Kind::Custom) {
             let mut object = manifest.object.clone();
-            if let (Some(tree), Some(resource), Body::Custom(custom)) = (trees.remove(&index), resource(manifest), &mut object.body) {
+            if let (Some(tree), Some(resource), Body::Custom(custom)) =
+                (trees.remove(&index), resource(manifest), &mut object.body)
+            {
                 Arc::make_mut(custom).tree = tree;
-                all.add(manifest, fill(&resource.makes, &Written::resource(custom)), before);
+                all.add(manifest, fill(&resource.makes, &UserValues::resource(custom)), before);
                 all.resources.insert(index, object);
             }
         }
@@ -82,19 +87,23 @@ impl Predicted {
         }
         // Elsewhere, or with a Deployment of its own, the same provisioner may run under a second name.
         let is_provisioner = |it: &Object| Kind::WORKLOADS.contains(&it.kind) && it.meta().name.contains("provisioner");
-        if !matches!(before, Before::Nothing) || objects.manifests.iter().any(|manifest| is_provisioner(&manifest.object)) {
+        if !matches!(before, Before::Nothing)
+            || objects.manifests.iter().any(|manifest| is_provisioner(&manifest.object))
+        {
             all.provisioners.0.clear();
         }
         all
     }
 
     /// Of several objects of one name, the first counts, or one that some version of the chart makes the default.
-    fn add(&mut self, owner: &Manifest, mut made: Vec<Made>, before: &Before) {
+    fn add(&mut self, owner: &Manifest, mut predicted: Vec<PredictedObject>, before: &Before) {
         let mut seen = HashSet::new();
-        let may_be_default = |made: &Made| !made.fits_version && made.object.as_a().is_some_and(Class::is_default);
-        made.sort_by_key(|made| !may_be_default(made));
-        for made in made {
-            let (is_exact, mut object) = (made.is_exact && !may_be_default(&made), made.object);
+        let may_be_default = |predicted: &PredictedObject| {
+            !predicted.fits_version && predicted.object.as_a().is_some_and(Class::is_default)
+        };
+        predicted.sort_by_key(|predicted| !may_be_default(predicted));
+        for predicted in predicted {
+            let (is_exact, mut object) = (predicted.is_exact && !may_be_default(&predicted), predicted.object);
             // The charts of a part may be for several clusters, each with a default class of its own.
             if matches!(before, Before::Unknown) {
                 object.meta_mut().annotations.clear();
@@ -114,7 +123,13 @@ impl Predicted {
     }
 
     /// The manifest's own findings and those on its installs, each with its subject and the manifest that it is on.
-    pub fn findings(&self, objects: &Objects, owner: usize, mut own: Vec<Finding>, cx: &Context<'_>) -> Vec<(usize, Finding)> {
+    pub fn findings(
+        &self,
+        objects: &Objects,
+        owner: usize,
+        mut own: Vec<Finding>,
+        cx: &Context<'_>,
+    ) -> Vec<(usize, Finding)> {
         let manifest = &objects.manifests[owner];
         if let Some(class) = manifest.object.as_a() {
             self.provisioners.check(class, cx.catalogue, &mut own);

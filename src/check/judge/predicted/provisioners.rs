@@ -18,7 +18,7 @@ impl Provisioners {
         let written = &class.provisioner;
         let is_its_driver = |driver: &str| catalogue.find(written).is_some_and(|found| found.name == driver);
         if let Some((_, real)) = self.0.iter().find(|(driver, _)| is_its_driver(driver))
-                        && self.0.iter().all(|(_, name)| name != written && !text::is_placeholder(name))
+            && self.0.iter().all(|(_, name)| name != written && !text::is_placeholder(name))
         {
             let message = format!(
                 "PVCs of this class would stay Pending: its chart runs this provisioner under the name {}, not {}.",

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::catalogue::{CONVENTIONS, Catalogue, Maker};
+use crate::catalogue::{CONVENTIONS, Catalogue, KnownChart};
 use crate::check::judge::before::Before;
 use crate::model::{Install, Kind, Object, Severity, text};
 use crate::rules::{Finding, Trait};
@@ -23,12 +23,12 @@ impl Unrendered {
     pub fn add(
         &mut self,
         install: &Install<'_>,
-        chart: Option<&Maker>,
+        chart: Option<&KnownChart>,
         owner: &Object,
         before: &Before,
         catalogue: &Catalogue,
     ) -> (Vec<Object>, Option<String>) {
-        let (values, has_classes) = (&install.values.merged, chart.is_some_and(Maker::has_classes));
+        let (values, has_classes) = (&install.values.merged, chart.is_some_and(KnownChart::has_classes));
         let mut hinted = in_manifests(values);
         if !has_classes {
             hinted.extend(in_settings(install));
@@ -94,7 +94,7 @@ fn in_settings(install: &Install<'_>) -> Vec<Object> {
 fn by_chart_name(chart: &str, values: &Value, catalogue: &Catalogue) -> Vec<Object> {
     let mut sections = values.as_object().into_iter().flatten().filter(|(_, it)| it["enabled"] != false);
     let product = chart.trim_end_matches("-operator").trim_end_matches("-cluster");
-    let is_storage = sections.any(|(key, _)| catalogue.makers.chart(key).is_some_and(Maker::has_classes))
+    let is_storage = sections.any(|(key, _)| catalogue.charts.chart(key).is_some_and(KnownChart::has_classes))
         || chart.split('-').any(|word| CONVENTIONS.storage_chart_words.iter().any(|own| own == word))
         || catalogue.drivers().any(|driver| driver.name.split(['.', '-', '/']).any(|word| word == product));
     KINDS.into_iter().filter(|_| is_storage).map(|kind| Object::named(kind, ANY_NAME)).collect()

@@ -34,7 +34,8 @@ impl Declared {
 
     /// As Helm's `--set` does, or with `is_text` its `--set-string`.
     pub(super) fn set(&mut self, target: &str, value: &Value, is_text: bool, origin: ValuesOrigin) {
-        let is_modest = |target: &FieldPath| !target.0.iter().any(|it| matches!(it, Step::Index(at) if *at > MAX_INDEX));
+        let is_modest =
+            |target: &FieldPath| !target.0.iter().any(|it| matches!(it, Step::Index(at) if *at > MAX_INDEX));
         let value = value.as_str().filter(|_| !is_text).map_or_else(|| value.clone(), |text| typed(text.into()));
         match FieldPath::from_helm_set(target).filter(is_modest) {
             Some(target) => self.install.values.set(target, value, origin),

@@ -11,7 +11,7 @@ use crate::model::text::{self, quoted};
 use crate::model::{FieldPath, Release, Step, Values, ValuesOrigin, ValuesSource};
 use crate::path;
 use crate::rules::files::chart_render;
-use crate::rules::{Effect, Findings, Finding};
+use crate::rules::{Effect, Finding, Findings};
 use crate::yaml::{self, Node};
 
 #[derive(Default)]
@@ -29,12 +29,18 @@ pub struct FluxValues {
 
 impl FluxValues {
     /// `index` is the release's manifest. An entry of `valuesFrom` is read only if it `is_wanted`.
-    pub fn of(index: usize, release: &Release, references: &References<'_>, is_wanted: fn(&ValuesSource) -> bool) -> Self {
+    pub fn of(
+        index: usize,
+        release: &Release,
+        references: &References<'_>,
+        is_wanted: fn(&ValuesSource) -> bool,
+    ) -> Self {
         let (mut all, written) = (Self::default(), &release.spec.values);
         let inline = if written.is_object() { written } else { &json!({}) };
         let inline_origin = ValuesOrigin { document: index, field: path!["spec", "values"], ..ValuesOrigin::default() };
         for (at, source) in release.spec.values_from.iter().enumerate() {
-            let content = if is_wanted(source) { references.content(index, release, source) } else { Ok(Content::NoObject) };
+            let content =
+                if is_wanted(source) { references.content(index, release, source) } else { Ok(Content::NoObject) };
             let is_absent = matches!(content, Ok(Content::NoObject | Content::NoKey));
             let added = content.and_then(|content| match content {
                 Content::NoObject => Err(anyhow!("is not in the input")),

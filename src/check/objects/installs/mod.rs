@@ -29,7 +29,8 @@ pub fn all(objects: &Objects, stored: &Lookup<'_>) -> Vec<Declared> {
     let configured: HashSet<_> = configs.map(|manifest| manifest.object.meta().name.as_str()).collect();
     // What a chart renders may have private names, and stands for itself.
     let trees = objects.trees(|index, it| {
-        objects.rendering_of(index).is_none() && (it.object.kind == Kind::K3sHelmChart || type_of(it) == Some(APPLICATION))
+        objects.rendering_of(index).is_none()
+            && (it.object.kind == Kind::K3sHelmChart || type_of(it) == Some(APPLICATION))
     });
     for (owner, manifest) in objects.manifests.iter().enumerate() {
         match trees.get(&owner).or_else(|| references.tree(owner).filter(|_| is_kustomization(manifest))) {
@@ -62,12 +63,14 @@ fn written_versions(chart: &Value) -> Option<&str> {
 /// A release and its patches each have a part of the values, and any of them may name the chart.
 fn of_flux(references: &References<'_>, stored: &Lookup<'_>) -> Vec<Declared> {
     // Findings quote values, so the rules get none from a Secret.
-    let is_public = |source: &ValuesSource| source.object_kind() == Some(Kind::ConfigMap) && source.target_path.is_empty();
+    let is_public =
+        |source: &ValuesSource| source.object_kind() == Some(Kind::ConfigMap) && source.target_path.is_empty();
     let is_patched = patched_releases(references.objects);
     let declare = |(owner, release)| {
         let own = Install::of_release(release);
         let chart = references.chart_of(owner, release);
-        let mut install = Install { values: FluxValues::of(owner, release, references, is_public).values, chart, ..own };
+        let mut install =
+            Install { values: FluxValues::of(owner, release, references, is_public).values, chart, ..own };
         install.chart = stored.chart_of(&install);
         if is_patched(release) {
             install.chart.versions = None;
@@ -79,7 +82,8 @@ fn of_flux(references: &References<'_>, stored: &Lookup<'_>) -> Vec<Declared> {
     let named = all.iter().filter_map(|it| Some((it.install.owner.name.clone(), it.install.chart.name.clone()?)));
     let charts: HashMap<_, _> = named.collect();
     for Declared { install, .. } in all.iter_mut().filter(|it| it.install.chart.name.is_none()) {
-        install.chart = Chart::at(charts.get(&install.owner.name).map_or("", String::as_str), install.chart.versions.as_deref());
+        install.chart =
+            Chart::at(charts.get(&install.owner.name).map_or("", String::as_str), install.chart.versions.as_deref());
     }
     all
 }
@@ -91,8 +95,8 @@ fn declare(owner: usize, manifest: &Manifest, chart: Chart, name: &Value, namesp
 
 fn of_argo(owner: usize, manifest: &Manifest, spec: &Value) -> Vec<Declared> {
     let destination = &spec["destination"];
-    let is_local =
-        destination["name"] == "in-cluster" || text(&destination["server"]).starts_with("https://kubernetes.default.svc");
+    let is_local = destination["name"] == "in-cluster"
+        || text(&destination["server"]).starts_with("https://kubernetes.default.svc");
     let mut sources: Vec<_> = items(&spec["sources"]).map(|(at, own)| (path!["spec", "sources", at], own)).collect();
     sources.extend(sources.is_empty().then(|| (path!["spec", "source"], &spec["source"])));
     sources.retain(|(_, source)| source.get("chart").or(source.get("helm")).is_some());

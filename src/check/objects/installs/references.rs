@@ -81,12 +81,15 @@ impl<'o> References<'o> {
         let all = self.by_name.get(&(id.kind, id.name.clone()))?.iter();
         let all = all.filter(|(_, namespace)| same_namespace(namespace, &id.namespace)).map(|(index, _)| *index);
         let own = manifests[release].file;
-        let distance = |index: usize| (files[manifests[index].file].folder != files[own].folder, manifests[index].file != own);
+        let distance =
+            |index: usize| (files[manifests[index].file].folder != files[own].folder, manifests[index].file != own);
         let least = all.clone().map(distance).min()?;
         let mut nearest = all.filter(|index| distance(*index) == least);
         // Two kustomizations that read alike name different files.
         let is_same = |a: usize, b: usize| {
-            manifests[a].object == manifests[b].object && self.tree(a) == self.tree(b) && !is_kustomization(&manifests[a])
+            manifests[a].object == manifests[b].object
+                && self.tree(a) == self.tree(b)
+                && !is_kustomization(&manifests[a])
         };
         nearest.next().filter(|first| nearest.all(|other| is_same(*first, other)))
     }
@@ -109,7 +112,12 @@ impl<'o> References<'o> {
             return file.map(|(text, origin)| Content::Text(text.into(), origin)).context("is not in the input");
         }
         let is_secret = source.object_kind() == Some(Kind::Secret);
-        let origin = ValuesOrigin { document: found, field: path!["data", source.key().to_owned()], is_secret, ..ValuesOrigin::default() };
+        let origin = ValuesOrigin {
+            document: found,
+            field: path!["data", source.key().to_owned()],
+            is_secret,
+            ..ValuesOrigin::default()
+        };
         Ok(match ["stringData", "data"].map(|field| tree[field][source.key()].as_str()) {
             [None, Some(encoded)] if is_secret => {
                 let bytes = BASE64_STANDARD.decode(encoded.replace(['\n', '\r'], "")).ok();

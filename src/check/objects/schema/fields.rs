@@ -3,9 +3,9 @@
 use super::shapes::{Shape, Strays};
 use super::syntax::{self, Syntax};
 use super::{edits, refuse, require};
-use crate::rules::disclosure;
 use crate::model::text::{self, quoted};
 use crate::model::{FieldPath, Size, Step};
+use crate::rules::disclosure;
 use crate::rules::files::{duplicate_key, invalid_field, unknown_field};
 use crate::rules::{Edit, Finding, Findings, Fix};
 use crate::yaml::{Entry, Node, Scalar, Value};

@@ -3,7 +3,7 @@
 use super::class_fixes;
 use crate::doctor::diagnosis::analysis::Analysis;
 use crate::model::{BETA_CLASS_ANNOTATION, Claim, Kind, Object, ObjectRef, is_dns_subdomain, text};
-use crate::rules::claim::class_not_found;
+use crate::rules::Trait;
 use crate::rules::edit::combine;
 use crate::rules::shared::class_advice::is_working;
 use crate::rules::shared::template_advice::TEMPLATES_ARE_FIXED;
@@ -51,7 +51,7 @@ fn on_request(mut fix: Fix) -> Fix {
 
 /// A stored PVC keeps the name of its class, so either the PVC is replaced or that class comes to exist.
 pub fn for_missing_class(object: &Object, finding: &Finding, analysis: &Analysis<'_>) -> Option<Fix> {
-    let claim = object.as_a::<Claim>().filter(|_| finding.rule == &class_not_found::RULE)?;
+    let claim = object.as_a::<Claim>().filter(|_| finding.rule.has(Trait::EndsWithClass))?;
     let (name, classes) = (claim.class_name()?, analysis.cx.cluster.all(Kind::StorageClass));
     let works = |class: &&str| is_working(class, analysis.cx);
     if let Some(meant) = text::near_miss(name, classes.names()) {

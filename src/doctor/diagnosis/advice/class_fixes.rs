@@ -2,7 +2,6 @@
 //! replacement with a fault left.
 
 use crate::doctor::diagnosis::analysis::Analysis;
-use crate::doctor::diagnosis::analysis::findings::makes_default;
 use crate::model::{Class, FieldPath, Object, Severity, text};
 use crate::rules::edit::combine;
 use crate::rules::shared::ownership::lasting_under;
@@ -15,7 +14,7 @@ fn is_immutable(path: &FieldPath) -> bool {
 pub fn fix_for(class: &Object, finding: &Finding, advice: &str, analysis: &Analysis<'_>) -> Fix {
     let id = class.reference();
     let intended = analysis.findings.intended_default.as_ref();
-    let is_withheld = |finding: &Finding| makes_default(finding) && intended != Some(&id);
+    let is_withheld = |finding: &Finding| finding.fix.edits_make_default() && intended != Some(&id);
     if is_withheld(finding) {
         return match intended {
             Some(other) => analysis
@@ -45,7 +44,7 @@ pub fn fix_for(class: &Object, finding: &Finding, advice: &str, analysis: &Analy
 /// Where a class is meant to be the default already, advice to mark another would end in two.
 fn instead_of_another_default(fix: &Fix, analysis: &Analysis<'_>) -> Option<Fix> {
     let id = analysis.findings.intended_default.as_ref().filter(|_| fix.marks_a_default)?;
-    let marker = analysis.findings.reported_on(id).find(|finding| makes_default(finding))?;
+    let marker = analysis.findings.reported_on(id).find(|finding| finding.fix.edits_make_default())?;
     let advice = format!("Fix the default marker of {}, which Kubernetes ignores.", text::quoted(&id.name));
     Some(fix_for(&analysis.object(id)?, marker, &advice, analysis))
 }

@@ -8,8 +8,8 @@ use super::analysis::Analysis;
 use crate::doctor::problem::Problem;
 use crate::engine::Disposition;
 use crate::model::{FieldPath, Kind, ObjectRef, Severity, Volume};
+use crate::rules::Trait;
 use crate::rules::shared::template_advice::TEMPLATES_ARE_FIXED;
-use crate::rules::workload::volume_mode_mismatch;
 use crate::rules::{Command, Finding, Fix, Target};
 
 /// A finding that is known to have stopped something.
@@ -47,7 +47,7 @@ fn fix_for(id: &ObjectRef, finding: &Finding, analysis: &Analysis<'_>) -> Fix {
             let reminder = object.as_ref().map(|object| analysis.where_to_change(object)).unwrap_or_default();
             Fix::new(format!("{advice} {instead}{reminder}"))
         }
-        _ if finding.rule == &volume_mode_mismatch::RULE => {
+        _ if finding.rule.has(Trait::ModeConflict) => {
             let keep =
                 "A stored PVC keeps its mode and may hold data, so change the workload or point it at a new PVC.";
             analysis.edit(id, &format!("{advice} {keep}"))

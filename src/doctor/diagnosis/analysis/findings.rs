@@ -4,11 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use crate::doctor::facts::Facts;
 use crate::engine::{Engine, Judged};
-use crate::model::{DEFAULT_MARKER, Kind, ObjectRef};
-use crate::path;
-use crate::rules::class::second_default_class;
+use crate::model::{Kind, ObjectRef};
 use crate::rules::shared::class_advice::is_working;
-use crate::rules::{Context, Edit, Effect, Finding};
+use crate::rules::{Context, Effect, Finding, Trait};
 
 pub struct RuleFindings {
     entries: BTreeMap<ObjectRef, Box<[(FindingId, Judged)]>>,
@@ -18,17 +16,6 @@ pub struct RuleFindings {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct FindingId(usize);
-
-/// Whether the finding says that its subject depends on itself, through other objects.
-pub fn is_cycle(subject: &ObjectRef, finding: &Finding) -> bool {
-    finding.effect == Effect::DependencyNotReady && finding.related.len() > 1 && finding.related.contains(subject)
-}
-
-/// Whether the finding's edits make its class the default.
-pub fn makes_default(finding: &Finding) -> bool {
-    let marker = || Edit::set(path!["metadata", "annotations", DEFAULT_MARKER], "true");
-    finding.fix.edits.iter().any(|edit| *edit == marker())
-}
 
 impl RuleFindings {
     pub fn of(facts: &Facts, engine: &Engine<'_>) -> Self {
@@ -46,7 +33,7 @@ impl RuleFindings {
     }
 
     fn choose_default(&self, cx: &Context<'_>) -> Option<ObjectRef> {
-        let marked = self.subjects_with(makes_default);
+        let marked = self.subjects_with(|finding| finding.fix.edits_make_default());
         let can_be_fixed = |id: &&ObjectRef| {
             self.reported_on(id).all(|finding| finding.effect == Effect::Unnoticed || finding.fix.is_safe)
         };
@@ -92,10 +79,10 @@ impl RuleFindings {
             open.map(move |(_, judged)| (id, &judged.finding))
         });
         open.filter(move |(id, finding)| {
-            if finding.rule == &second_default_class::RULE {
+            if finding.rule.has(Trait::FixChangesOthers) {
                 return kept_default.as_ref() == Some(id);
             }
-            !is_cycle(id, finding) || cycles.insert(BTreeSet::from_iter(&finding.related))
+            !finding.rule.has(Trait::Cycle) || cycles.insert(BTreeSet::from_iter(&finding.related))
         })
     }
 
@@ -103,7 +90,7 @@ impl RuleFindings {
     /// possible the one in effect.
     fn default_to_keep(&self, cx: &Context<'_>) -> Option<ObjectRef> {
         let in_effect = cx.cluster.default_class().present();
-        let defaults = self.subjects_with(|finding| finding.rule == &second_default_class::RULE);
+        let defaults = self.subjects_with(|finding| finding.rule.has(Trait::FixChangesOthers));
         defaults.into_iter().max_by_key(|id| (is_working(&id.name, cx), in_effect.as_ref() == Some(&id.name)))
     }
 }

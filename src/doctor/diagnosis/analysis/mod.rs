@@ -5,7 +5,6 @@ pub mod findings;
 mod owners;
 
 use std::cmp::Reverse;
-
 use std::sync::Arc;
 
 use self::attachments::Attachments;

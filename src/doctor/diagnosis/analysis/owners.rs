@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::doctor::facts::Facts;
-use crate::model::{Claim, K3sChart, Kind, Meta, Object, ObjectRef, Release, Volume, Workload};
+use crate::model::{Claim, Install, Kind, Meta, Object, ObjectRef, Release, Volume, Workload};
 
 pub struct Owners<'a> {
     facts: &'a Facts,
@@ -38,15 +38,6 @@ impl<'a> Owners<'a> {
         for kind in Kind::WORKLOADS {
             store.all(kind).objects().iter().for_each(|object| owners.add_workload(object));
         }
-        for release in store.all(Kind::HelmRelease).iter::<Release>().filter(|release| !release.is_remote()) {
-            let id = ObjectRef::of(Kind::HelmRelease, &release.metadata);
-            // Flux shortens long names.
-            let name = release.status.history.first().map_or_else(|| release.release_name(), |past| past.name.clone());
-            for namespace in [release.target_namespace(), release.storage_namespace()] {
-                owners.installers.insert(ObjectRef::new(Kind::HelmRecord, namespace, &name), id.clone());
-            }
-            owners.installing_in_scope.extend(facts.is_in_scope(release.target_namespace()).then_some(id));
-        }
         owners.add_installers();
         for claim in store.all(Kind::PersistentVolumeClaim).iter::<Claim>().filter(|claim| claim.is_bound()) {
             let meta = &claim.metadata;
@@ -67,10 +58,18 @@ impl<'a> Owners<'a> {
 
     fn add_installers(&mut self) {
         let facts = self.facts;
-        for chart in facts.cluster.store.all(Kind::K3sHelmChart).iter::<K3sChart>() {
-            let (id, release) = (ObjectRef::of(Kind::K3sHelmChart, &chart.metadata), chart.installed_release());
-            self.installing_in_scope.extend(facts.is_in_scope(&release.namespace).then(|| id.clone()));
-            self.installers.insert(release, id);
+        let installers = [Kind::HelmRelease, Kind::K3sHelmChart].map(|kind| facts.cluster.store.all(kind));
+        for object in installers.iter().flat_map(|all| all.objects()) {
+            let Some(install) = Install::of(object).filter(|install| !install.is_remote) else { continue };
+            self.installing_in_scope.extend(facts.is_in_scope(&install.namespace).then(|| install.owner.clone()));
+            let mut record = install.record();
+            if let Some(release) = object.as_a::<Release>() {
+                // Until Flux has acted on a new name, the stored objects have the old one.
+                release.status.history.iter().take(1).for_each(|deployed| record.name.clone_from(&deployed.name));
+                let stored = ObjectRef { namespace: release.storage_namespace().into(), ..record.clone() };
+                self.installers.insert(stored, install.owner.clone());
+            }
+            self.installers.insert(record, install.owner);
         }
         for (id, application) in facts.applications.iter() {
             let namespaces = application.resources.keys().map(|resource| &resource.namespace);

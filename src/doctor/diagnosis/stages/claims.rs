@@ -6,11 +6,9 @@ use super::class_faults::make_root;
 use super::prelude::*;
 use super::released;
 use crate::doctor::diagnosis::advice::{claim_fixes, class_fixes};
-use crate::doctor::diagnosis::analysis::findings::makes_default;
 use crate::doctor::facts::ClaimError;
 use crate::model::{Class, Origin, Step, Workload};
 use crate::rules::binding::matching_volume;
-use crate::rules::claim::{no_default_class, no_matching_volume, volume_cannot_bind};
 use crate::rules::stuck::{claim_lost, claim_pending, provisioning_failed, stranded_claim};
 use crate::rules::{ResolvedClaim, Target, Trait};
 use crate::view::Known;
@@ -135,8 +133,7 @@ impl<'a> Unbound<'a> {
 
     /// Tells whether a Released volume is the cause.
     fn blame_volume(&self, out: &mut Builder<'_>) -> bool {
-        let lacks_volume =
-            |finding: &Finding| [&volume_cannot_bind::RULE, &no_matching_volume::RULE].contains(&finding.rule);
+        let lacks_volume = |finding: &Finding| finding.rule.has(Trait::LacksVolume);
         let is_unserved = self.analysis.findings.reported_on(&self.id).any(lacks_volume);
         let Some(problem) = is_unserved.then(|| released::problem(&self.id, self.claim, self.analysis)).flatten()
         else {
@@ -167,9 +164,9 @@ impl<'a> Unbound<'a> {
         let is_final = !analysis.facts.version.assigns_default_later();
         let recreate = is_final.then(|| claim_fixes::recreate(self.object, analysis)).flatten();
         let anew = "create the PVC again. It has never had a volume, so it holds no data:";
-        if let Some(finding) = out.take(id, |finding| finding.rule == &no_default_class::RULE) {
+        if let Some(finding) = out.take(id, |finding| finding.rule.has(Trait::EndsWithDefault)) {
             if let Some(class) = analysis.findings.intended_default.clone() {
-                make_root(&class, makes_default, analysis, out);
+                make_root(&class, |it| it.fix.edits_make_default(), analysis, out);
                 out.result.graph.add_wait(id, &class, "Pending, as it names no class", Vec::from_iter(recreate));
                 return true;
             }

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use super::{changes, refusals};
 use crate::doctor::facts::{Refusal, Revision};
-use crate::model::K3sChart;
+use crate::model::Install;
 use crate::rules::shared::k3s_policy::where_to_abort;
 use crate::rules::stuck::k3s_chart_failed;
 
@@ -12,7 +12,8 @@ pub fn examine(analysis: &Analysis<'_>, blocked_by: &BlockedBy) -> StageResult {
     let (facts, refused) = (analysis.facts, refusals::by_release(analysis));
     for chart in facts.cluster.store.all(Kind::K3sHelmChart).objects() {
         let id = chart.reference();
-        let (Some(state), Some(release)) = (facts.k3s.get(&id), chart.as_a().map(K3sChart::installed_release)) else {
+        let (Some(state), Some(release)) = (facts.k3s.get(&id), Install::of(chart).map(|install| install.record()))
+        else {
             continue;
         };
         let revision = facts.helm.0.get(&release).filter(|revision| revision.has_failed());

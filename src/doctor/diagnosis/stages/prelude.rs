@@ -8,4 +8,4 @@ pub(super) use crate::doctor::quote;
 pub use crate::engine::Judged;
 pub use crate::model::{Claim, Kind, Object, ObjectRef, Severity, Volume, text};
 pub use crate::path;
-pub use crate::rules::{Command, Effect, Finding, Fix, Rule};
+pub use crate::rules::{Command, Effect, Finding, Fix, Rule, Trait};

@@ -6,7 +6,6 @@ use super::prelude::*;
 use crate::cluster::gate_protocol::GENERATED_SUFFIX;
 use crate::doctor::diagnosis::advice::class_fixes;
 use crate::doctor::facts::{Refusal, Revision};
-use crate::rules::claim::no_default_class;
 use crate::rules::shared::class_advice::make_a_default;
 use crate::rules::stuck::refused_by_gate;
 use crate::view::Filter;
@@ -44,7 +43,7 @@ pub fn rules_in(error: &str) -> Vec<&'static Rule> {
 
 /// What a refusal by these rules still calls for. Only a missing default can be fixed without the object at hand.
 pub fn fix_for(rules: &[&Rule], analysis: &Analysis<'_>) -> Option<Fix> {
-    if rules != [&no_default_class::RULE] {
+    if !matches!(rules, [only] if only.has(Trait::EndsWithDefault)) {
         return None;
     }
     if analysis.cx.cluster.default_class().present().is_some() {

@@ -22,12 +22,12 @@ pub static RULE: Rule = Rule {
 pub(super) const CHECKS: &[Check] = &[Check::Update(check)];
 
 fn check(update: &Update<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
-    let (volume, fate) = match &update.stored.body {
+    let (volume, outcome) = match &update.stored.body {
         _ if update.stored.meta().deletion_timestamp.is_none() => return,
         Body::Claim(claim) => {
-            let fate = "No new pod can use it, and it goes with the last one that does. A new PVC of this name gets the \
+            let outcome = "No new pod can use it, and it goes with the last one that does. A new PVC of this name gets the \
                 old data only if the volume is kept, and the command `restore` has reserved it";
-            (&claim.spec.volume_name, fate)
+            (&claim.spec.volume_name, outcome)
         }
         Body::Volume(volume) => (&volume.metadata.name, "It goes once no PVC is bound to it"),
         _ => return,
@@ -37,6 +37,7 @@ fn check(update: &Update<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
         true => Fix::in_cluster(format!("{again}.")),
         false => Fix::run(format!("{again}. To keep the data, run this first"), [Command::retain(volume)]),
     };
-    let message = format!("The stored {} is being deleted, and an apply does not undo that. {fate}.", update.new.kind);
+    let message =
+        format!("The stored {} is being deleted, and an apply does not undo that. {outcome}.", update.new.kind);
     out.warn(path!["metadata", "name"], message, fix);
 }

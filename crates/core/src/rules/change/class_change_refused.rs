@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule {
     summary: "A change that Kubernetes refuses in a stored StorageClass",
     severities: Severities::Deny,
     effect: Effect::ApplyFails,
-    traits: &[Trait::RefusedAsInvalid, Trait::Mended("an empty `parameters` that the stored class lacks")],
+    traits: &[Trait::RefusedAsInvalid, Trait::Fixable("an empty `parameters` that the stored class lacks")],
     explanation: "A stored class keeps its `parameters`, `provisioner`, `reclaimPolicy` and `volumeBindingMode`. Its \
         metadata, `allowVolumeExpansion`, `mountOptions` and `allowedTopologies` may change.",
     example: Example(&[

@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     summary: "The claim names a class that does not exist",
     severities: Severities::Warn,
     effect: Effect::ClaimPending,
-    traits: &[],
+    traits: &[Trait::EndsWithClass],
     explanation: "No StorageClass has the name and no unbound volume carries it. The claim stays Pending until one does, \
         and it may be on its way.",
     example: Example(&[

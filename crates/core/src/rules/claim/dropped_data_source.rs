@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     traits: &[
         Trait::ReadsOnlyText,
         Trait::SeenOnlyInMutate,
-        Trait::Mended("a typo in `kind` or `apiGroup`, and a `namespace` that is the PVC's own"),
+        Trait::Fixable("a typo in `kind` or `apiGroup`, and a `namespace` that is the PVC's own"),
     ],
     explanation: "Kubernetes drops a `dataSource` that is neither a PVC nor a VolumeSnapshot with its `apiGroup`, and the \
         restore is an empty disk. A missing or wrong `apiGroup` is denied. Any other kind is a warning: it belongs in \
@@ -46,7 +46,7 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
     let group = path!["spec", "dataSource", "apiGroup"];
     // Any other group may have a kind of the same name.
     let unversioned = source.group().split('/').next().unwrap_or_default();
-    let is_slip_for =
+    let is_typo_for =
         |own: &str| ["", "v1", "core", own].contains(&unversioned) || text::sure_miss(unversioned, [own]).is_some();
     let finding = match meant {
         Some(kind) if kind.name() != source.kind => {
@@ -60,12 +60,12 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
             path,
             format!("A VolumeSnapshot source needs apiGroup: snapshot.storage.k8s.io. {effect}."),
             Fix::new("Set apiGroup: snapshot.storage.k8s.io in dataSource, with no version.")
-                .editing(is_slip_for(Kind::VolumeSnapshot.group()), [Edit::set(group, Kind::VolumeSnapshot.group())]),
+                .editing(is_typo_for(Kind::VolumeSnapshot.group()), [Edit::set(group, Kind::VolumeSnapshot.group())]),
         ),
         Some(_) => out.deny(
             path,
             format!("A PVC as a source takes no apiGroup. {effect}."),
-            Fix::new("Remove apiGroup.").editing(is_slip_for(""), [Edit::Remove { path: group }]),
+            Fix::new("Remove apiGroup.").editing(is_typo_for(""), [Edit::Remove { path: group }]),
         ),
         None => out.warn(
             path,
@@ -80,8 +80,7 @@ fn check_namespace(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Fin
     let (meta, spec) = (&resolved.claim.metadata, &resolved.claim.spec);
     let namespace = spec.data_source_ref.as_ref().and_then(|source| source.namespace.as_deref());
     // A stored claim that still has the field proves that the gate is on.
-    let Some(namespace) = namespace.filter(|name| !name.is_empty() && meta.uid.is_empty() && !cx.is_applied())
-    else {
+    let Some(namespace) = namespace.filter(|name| !name.is_empty() && meta.uid.is_empty() && !cx.is_applied()) else {
         return;
     };
     let path = path!["spec", "dataSourceRef", "namespace"];

@@ -201,8 +201,7 @@ fn other_driver(
     what: &str,
     cx: &Context<'_>,
 ) -> Option<Obstacle> {
-    let own =
-        own.filter(|own| cx.differ(own, other))?;
+    let own = own.filter(|own| cx.differ(own, other))?;
     Some(Obstacle {
         severity: Severity::Deny,
         path: resolved.class_field(),

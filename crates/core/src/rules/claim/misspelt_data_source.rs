@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule {
     summary: "A typo in the kind or group of a snapshot in `dataSourceRef`",
     severities: Severities::DenyOrWarn,
     effect: Effect::ClaimPending,
-    traits: &[Trait::Mended("a typo for VolumeSnapshot or its group")],
+    traits: &[Trait::Fixable("a typo for VolumeSnapshot or its group")],
     explanation: "Kubernetes stores any kind there and leaves it to a volume populator. None comes, and the field cannot be \
         edited. A warning in a claim template, for another kind of the snapshot group, and where the cluster's volumes are not known.",
     example: Example(&[
@@ -36,10 +36,10 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
     let (kind, group) = (Kind::VolumeSnapshot.name(), Kind::VolumeSnapshot.group());
     let is_like = |written: &str, known| written == known || text::near_miss(written, [known]).is_some();
     let unversioned = source.group().split('/').next().unwrap_or_default();
-    let is_slip = is_like(&source.kind, kind)
+    let is_typo = is_like(&source.kind, kind)
         && (is_like(unversioned, group)
             || [Kind::StorageClass.group(), "snapshot.storage.kubernetes.io", "v1"].contains(&unversioned));
-    if !is_slip && source.group() != group {
+    if !is_typo && source.group() != group {
         return;
     }
     let volume = resolved.volume_class().map_or(Known::Unknown, |class| matching_volume(claim, class, cx));
@@ -53,12 +53,12 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
     let copy_agrees = claim.spec.data_source.as_deref().is_none_or(|copy| copy == source);
     let fix = Fix::new(format!("Name a snapshot, with kind: {kind} and apiGroup: {group}"));
     out.add(
-        severity.min(Severity::deny_if(is_slip && !resolved.is_template)),
+        severity.min(Severity::deny_if(is_typo && !resolved.is_template)),
         path!["spec", "dataSourceRef", field],
         format!(
             "With the {field} {}, the source is no {kind}, so the PVC waits for a volume populator that does not exist.",
             text::quoted(written)
         ),
-        if is_slip { fix.editing(copy_agrees, edits) } else { fix },
+        if is_typo { fix.editing(copy_agrees, edits) } else { fix },
     );
 }

@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     summary: "The claim is never provisioned, and no static PV matches it",
     severities: Severities::Warn,
     effect: Effect::ClaimPending,
-    traits: &[],
+    traits: &[Trait::LacksVolume],
     explanation: "A claim with a `selector`, with `storageClassName: \"\"`, or of a class that does not provision waits for a \
         static PV. Velero's restores, which bring their volume later, are left alone.",
     example: Example(&[EBS_DRIVER, EBS_CLASS, DEFAULT, CLAIM, TEN_GI, "  storageClassName: \"\" # bad\n"]),

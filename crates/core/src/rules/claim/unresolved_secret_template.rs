@@ -39,7 +39,8 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
     let Some(class) = resolved.provisioning(cx).filter(ResolvedClass::has_sidecar) else { return };
     let pairs = reserved::PAIRS.iter().filter(|pair| pair.is_read(class.class));
     let templates = pairs.filter_map(|pair| pair.name.read(class.class)).map(|(_, template)| template);
-    let templates = templates.filter(|template| template.contains("${pvc.annotations") && !cx.value(template).is_unknown());
+    let templates =
+        templates.filter(|template| template.contains("${pvc.annotations") && !cx.value(template).is_unknown());
     let problems: BTreeSet<_> = templates.filter_map(|template| problem(template, resolved, cx)).collect();
     if problems.is_empty() || matching_volume(resolved.claim, class.class.name(), cx).present().is_some() {
         return;

@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     summary: "The volume in `volumeName`, or the one reserved for the PVC, cannot take it",
     severities: Severities::Warn,
     effect: Effect::ClaimPending,
-    traits: &[],
+    traits: &[Trait::LacksVolume],
     explanation: "The volume is missing, belongs to another PVC, or differs in class, size, modes or attributes class. A PVC \
         that leaves out `storageClassName` gets the default class and then no longer matches a class-less volume. Where a \
         volume's `claimRef` names the PVC and it does not fit, the PVC is given a new, empty one. Volumes can be edited, so \

@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     effect: Effect::Unnoticed,
     traits: &[
         Trait::ReadsOnlyText,
-        Trait::Mended("where all classes are known, and no other is or would be the default"),
+        Trait::Fixable("where all classes are known, and no other is or would be the default"),
     ],
     explanation: "Only the annotation `storageclass.kubernetes.io/is-default-class` (or its `beta` spelling) with exactly \
         `\"true\"` makes a class the default. `\"True\"`, `\"yes\"`, a misspelt key and a label do nothing. Not reported \
@@ -29,8 +29,7 @@ const MARKERS: [&str; 2] = [DEFAULT_MARKER, BETA_DEFAULT_MARKER];
 fn check(resolved: &ResolvedClass<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let meta = &resolved.class.metadata;
     // An explicit "false" is a working marker too: it is how a class stops being the default.
-    let decided =
-        meta.annotation(DEFAULT_MARKER).is_some_and(|value| value == "false" || cx.value(value).is_unknown());
+    let decided = meta.annotation(DEFAULT_MARKER).is_some_and(|value| value == "false" || cx.value(value).is_unknown());
     if resolved.class.is_default() || decided {
         return;
     }
@@ -57,7 +56,7 @@ fn check(resolved: &ResolvedClass<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
     }
 }
 
-/// Mending the marker beside a working default would make a second one.
+/// Fixing the marker beside a working default would make a second one.
 fn fix(path: FieldPath, class: &Class, cx: &Context<'_>) -> Fix {
     let defaults = cx.cluster.for_advice().default_classes();
     let others = text::listed(defaults.names().filter(|name| *name != class.name()));

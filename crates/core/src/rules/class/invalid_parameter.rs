@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule {
     summary: "A value that the driver refuses",
     severities: Severities::DenyOrWarn,
     effect: Effect::ClaimPending,
-    traits: &[Trait::ReadsOnlyText, Trait::Mended("a misspelt choice that is denied")],
+    traits: &[Trait::ReadsOnlyText, Trait::Fixable("a misspelt choice that is denied")],
     explanation: "Denied where the driver's own code refuses the value in every release that is in use. A warning where only \
         some releases or the storage backend would, or where the value could be a newer member of a list.",
     example: Example(&[

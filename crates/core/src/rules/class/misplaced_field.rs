@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     summary: "A top-level field sits under `parameters`",
     severities: Severities::DenyOrWarn,
     effect: Effect::Unnoticed,
-    traits: &[Trait::AppliesToFragment, Trait::AboutKey, Trait::Mended("unless the top-level field says otherwise")],
+    traits: &[Trait::AppliesToFragment, Trait::AboutKey, Trait::Fixable("unless the top-level field says otherwise")],
     explanation: "Kubernetes hands `parameters` to the driver unread, and they cannot be edited later. Denied when the \
         driver refuses unknown keys, or when the value differs from the default that is in effect: `Retain` silently meaning \
         `Delete` loses data. Where the top-level field is set as well, that one stays. `mountOptions` on an uncatalogued \
@@ -75,9 +75,7 @@ fn is_explicit(class: &Class, field: &str, cx: &Context<'_>) -> bool {
         "allowVolumeExpansion" => class.allow_volume_expansion,
         "mountOptions" => !class.mount_options.is_empty(),
         "allowedTopologies" => !class.allowed_topologies.is_empty(),
-        _ => class
-            .written(field)
-            .is_some_and(|value| cx.is_as_written() || !["Delete", "Immediate"].contains(&value)),
+        _ => class.written(field).is_some_and(|value| cx.is_as_written() || !["Delete", "Immediate"].contains(&value)),
     }
 }
 

@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule {
     summary: "A value that the driver silently reads as its opposite",
     severities: Severities::DenyOrWarn,
     effect: Effect::Unnoticed,
-    traits: &[Trait::ReadsOnlyText, Trait::Mended("where it is denied")],
+    traits: &[Trait::ReadsOnlyText, Trait::Fixable("where it is denied")],
     explanation: "Some switches recognise one spelling and take anything else for the default. Provisioning succeeds, \
         and the volume is not what the class says: with `encrypted: \"True\"`, EBS volumes are not encrypted. A warning where \
         only some releases read it so, or the switch has no effect on this class.",

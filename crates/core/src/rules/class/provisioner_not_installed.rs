@@ -58,11 +58,8 @@ fn missing_driver(resolved: &ResolvedClass<'_>, cx: &Context<'_>) -> Option<(Str
     }
     let redirect = resolved.redirect.map(|(plugin, _)| format!(", to which Kubernetes redirects {},", plugin.name));
     let message = format!("the CSI driver {}{} is not installed", text::quoted(name), redirect.unwrap_or_default());
-    let lead = if cx.is_applied() {
-        "Install the driver"
-    } else {
-        "Unless the same apply brings the driver, install it"
-    };
+    let lead =
+        if cx.is_applied() { "Install the driver" } else { "Unless the same apply brings the driver, install it" };
     let drivers = cx.cluster.for_advice().all(Kind::CSIDriver);
     let fix = match text::listed(drivers.names().filter(|other| is_variant(other, name))) {
         variants if variants.is_empty() => format!("{lead}."),

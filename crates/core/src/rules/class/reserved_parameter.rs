@@ -1,5 +1,5 @@
 use super::unknown_parameter::rename;
-use crate::catalogue::reserved::{Half, SecretPair};
+use crate::catalogue::reserved::{SecretKey, SecretPair};
 use crate::rules::prelude::*;
 use crate::rules::shared::secret_template::{annotation_key, expand};
 
@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     summary: "A mistake in a `csi.storage.k8s.io/*` key",
     severities: Severities::DenyOrWarn,
     effect: Effect::ClaimPending,
-    traits: &[Trait::ReadsOnlyText, Trait::Mended("a misspelt key that is denied")],
+    traits: &[Trait::ReadsOnlyText, Trait::Fixable("a misspelt key that is denied")],
     explanation: "The provisioner sidecar reads these keys for every CSI driver. Denied: a near miss of a real key, half a \
         Secret pair, one setting under two spellings, a name that no Secret can have, and a template token that is not \
         allowed there. Any other unknown key with the prefix is a warning, as the set grows, and so is a slip \
@@ -33,7 +33,7 @@ fn check(resolved: &ResolvedClass<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
         let message =
             format!("The CSI provisioner does not know {}.{}", text::quoted(key), text::did_you_mean(Some(real)));
         let severity = resolved.cap(Severity::deny_if(is_refused));
-        let fix = rename(key, real, is_refused && is_sure_slip(key, real), resolved);
+        let fix = rename(key, real, is_refused && is_sure_typo(key, real), resolved);
         out.add(severity, FieldPath::parameter(key), message, fix).effect(if is_refused {
             Effect::ClaimPending
         } else {
@@ -68,7 +68,7 @@ fn check(resolved: &ResolvedClass<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
     }
 }
 
-fn is_sure_slip(key: &str, real: &str) -> bool {
+fn is_sure_typo(key: &str, real: &str) -> bool {
     fn name(key: &str) -> &str {
         key.rsplit('/').next().unwrap_or(key)
     }
@@ -106,7 +106,7 @@ fn secret_pair(
     }
 }
 
-fn also_deprecated(resolved: &ResolvedClass<'_>, half: Half) -> Option<&'static str> {
+fn also_deprecated(resolved: &ResolvedClass<'_>, half: SecretKey) -> Option<&'static str> {
     half.deprecated
         .filter(|old| resolved.class.parameter(old).is_some() && resolved.class.parameter(half.key).is_some())
 }

@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule {
     summary: "Another class is the default too",
     severities: Severities::Warn,
     effect: Effect::Unnoticed,
-    traits: &[],
+    traits: &[Trait::FixChangesOthers],
     explanation: "From Kubernetes 1.26 the newest default silently takes every class-less claim. Before that, Kubernetes \
         rejects them all. It is a warning because changing the default passes through this state.",
     example: Example(&[

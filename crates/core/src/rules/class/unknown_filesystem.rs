@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     summary: "A filesystem type that does not exist, or that a disk cannot be formatted as",
     severities: Severities::Warn,
     effect: Effect::PodCannotStart,
-    traits: &[Trait::ReadsOnlyText, Trait::Mended("a misspelt type in the class of a catalogued driver")],
+    traits: &[Trait::ReadsOnlyText, Trait::Fixable("a misspelt type in the class of a catalogued driver")],
     explanation: "The volume is provisioned and binds, and the node then fails to format or mount it. `Block` PVCs still \
         work. For a driver that is not known to format disks, only a near miss of a real type is reported. It applies to \
         hand-written volumes too.",

@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     summary: "A parameter that the driver does not know",
     severities: Severities::DenyOrWarn,
     effect: Effect::ClaimPending,
-    traits: &[Trait::AppliesToFragment, Trait::AboutKey, Trait::Mended("a misspelt key that is denied")],
+    traits: &[Trait::AppliesToFragment, Trait::AboutKey, Trait::Fixable("a misspelt key that is denied")],
     explanation: "For a driver that refuses unknown keys, the key is denied if it is a near miss of a real one, if the \
         catalogue lists it as refused by every release, or if it goes to an in-tree plugin. Any other is a warning, even one \
         that another driver takes, as the driver may be newer than the catalogue. For a driver that ignores unknown keys, \
@@ -94,7 +94,7 @@ pub(super) fn rename(key: &str, to: &str, is_sure: bool, resolved: &ResolvedClas
     if is_prefix || resolved.class.parameter(to).is_some() { fix } else { fix.editing(is_sure && is_denied, [edit]) }
 }
 
-/// A near miss is a slip only if the real key is not there as well.
+/// A near miss is a typo only if the real key is not there as well.
 fn nearest_key<'a>(key: &str, driver: &'a Driver, resolved: &ResolvedClass<'_>) -> Option<&'a str> {
     let prefix = |(known, spec): (&'a String, &Parameter)| {
         let miscased = key.get(..known.len()).is_some_and(|start| start.eq_ignore_ascii_case(known));

@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule {
     summary: "A misspelt or invented provisioner",
     severities: Severities::DenyOrWarn,
     effect: Effect::NoProvisioner,
-    traits: &[Trait::Mended("a misspelt in-tree name that is denied")],
+    traits: &[Trait::Fixable("a misspelt in-tree name that is denied")],
     explanation: "A near miss of an in-tree provisioner is denied. An invented `kubernetes.io/` name is a warning, since \
         its claims can still bind to static PVs, and so is a near miss of a CSI driver's name.",
     example: Example(&[

@@ -53,8 +53,7 @@ fn check_topologies(resolved: &ResolvedClass<'_>, cx: &Context<'_>, out: &mut Fi
 fn unmet(label: &str, wanted: &[&str], cx: &Context<'_>) -> Option<(String, String)> {
     let nodes = cx.cluster.all(Kind::Node);
     let known: BTreeSet<_> = nodes.objects().iter().filter_map(|node| node.meta().label(label)).collect();
-    if !nodes.complete
-        || wanted.iter().any(|value| cx.value(value).present().is_none_or(|value| known.contains(value)))
+    if !nodes.complete || wanted.iter().any(|value| cx.value(value).present().is_none_or(|value| known.contains(value)))
     {
         return None;
     }

@@ -5,9 +5,12 @@ pub static RULE: Rule = Rule {
     summary: "A value that the API server refuses",
     severities: Severities::DenyOrWarn,
     effect: Effect::ApplyFails,
-    traits: &[Trait::RefusedAsWritten, Trait::Mended(
-        "missing or needless quotes, a word for a list, and a misspelt choice, unit, `kind` or `apiVersion`",
-    )],
+    traits: &[
+        Trait::RefusedAsWritten,
+        Trait::Fixable(
+            "missing or needless quotes, a word for a list, and a misspelt choice, unit, `kind` or `apiVersion`",
+        ),
+    ],
     explanation: "In a StorageClass, PV, PVC or PVC template: a value of the wrong type, such as an unquoted `true` or `3000` under \
         `parameters`; a word that is not among a field's choices; an invalid name, such as `storageClassName: \"-\"`; a \
         size that is not a quantity. In a workload: a quoted `replicas`, a file mode such as `755` with no leading zero, a \

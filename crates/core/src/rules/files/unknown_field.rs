@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     summary: "A StorageClass, PVC, pod volume or HelmRelease has a field that does not exist there",
     severities: Severities::Deny,
     effect: Effect::ApplyFails,
-    traits: &[Trait::AboutKey, Trait::Mended("a misspelt key, and a field that is indented too far or not at all")],
+    traits: &[Trait::AboutKey, Trait::Fixable("a misspelt key, and a field that is indented too far or not at all")],
     explanation: "kubectl and server-side apply refuse the object. Other clients drop the field, so the setting is lost. In \
         workloads and HelmReleases, which gain fields often, only a misspelt or misplaced one is reported.",
     example: Example(&[

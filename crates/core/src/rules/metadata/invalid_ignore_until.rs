@@ -25,9 +25,9 @@ pub(super) const CHECKS: &[Check] = &[Check::AnyObject(check)];
 fn check(object: &Object, _: &Context<'_>, out: &mut Findings<'_>) {
     let meta = object.meta();
     let Some(until) = meta.annotation(IGNORE_UNTIL_ANNOTATION) else {
-        let is_slip =
+        let is_typo =
             |key: &&String| key.starts_with(DOMAIN) && text::near_miss(key, [IGNORE_UNTIL_ANNOTATION]).is_some();
-        if let Some(key) = meta.annotations.keys().find(is_slip) {
+        if let Some(key) = meta.annotations.keys().find(is_typo) {
             out.warn(
                 path!["metadata", "annotations", key.clone()],
                 format!("Nothing reads {}, so it ends no exemption.", text::quoted(key)),

@@ -25,10 +25,7 @@ pub(super) const CHECKS: &[Check] = &[Check::AnyObject(check)];
 const MAX_REPORTED: usize = 10;
 
 fn check(object: &Object, _: &Context<'_>, out: &mut Findings<'_>) {
-    let unknown = object
-        .meta()
-        .ignored_rules()
-        .filter(|id| crate::rules::all().all(|rule| rule.id != *id));
+    let unknown = object.meta().ignored_rules().filter(|id| crate::rules::all().all(|rule| rule.id != *id));
     for id in unknown.take(MAX_REPORTED) {
         let hint = text::did_you_mean(crate::rules::misspelt(id));
         out.warn(

@@ -64,7 +64,7 @@ pub enum Sharing {
 
 /// Why a node cannot use a volume.
 #[derive(Clone, Copy)]
-pub enum Objection<'a> {
+pub enum Unusable<'a> {
     Unfit(&'a UnfitNodes),
     Constraint,
     ZoneLabel,
@@ -76,7 +76,7 @@ pub enum Objection<'a> {
     },
 }
 
-impl Objection<'_> {
+impl Unusable<'_> {
     /// Whether the scheduler ignores it, and places the pod all the same.
     pub fn is_unseen(self) -> bool {
         matches!(self, Self::Unfit(_) | Self::NoDriver { is_seen: false })
@@ -182,7 +182,7 @@ impl<'a> Disk<'a> {
         matches!(self.volume.source, VolumeSource::Claim(UsedClaim::Named(_)))
     }
 
-    pub fn objection(&self, node: &Node) -> Option<Objection<'a>> {
+    pub fn why_unusable(&self, node: &Node) -> Option<Unusable<'a>> {
         self.budget.spend(FIT_STEPS);
         let labels = &node.metadata.labels;
         let is_large_enough = |capacity: &StorageCapacity| {
@@ -192,19 +192,19 @@ impl<'a> Disk<'a> {
                 && capacity.largest_volume().bytes().is_some()
         };
         if !self.constraint.allows(node, self.budget) {
-            Some(Objection::Constraint)
+            Some(Unusable::Constraint)
         } else if matches!(&self.backing, Backing::Volume(volume) if !is_in_labelled_zone(volume, node)) {
-            Some(Objection::ZoneLabel)
+            Some(Unusable::ZoneLabel)
         } else if self.selected_node().is_some_and(|selected| selected != node.metadata.name) && !self.is_shared() {
-            Some(Objection::OtherNodeSelected)
+            Some(Unusable::OtherNodeSelected)
         } else if self.capacities.as_ref().is_some_and(|capacities| !capacities.iter().any(is_large_enough)) {
-            Some(Objection::NoCapacity)
+            Some(Unusable::NoCapacity)
         } else if let Some(unfit) = self.unfit_nodes.iter().find(|unfit| unfit.includes(labels)) {
-            Some(Objection::Unfit(unfit))
+            Some(Unusable::Unfit(unfit))
         } else {
             let is_known = self.volume.is_used && !self.driver_nodes.objects().is_empty();
             (is_known && self.on_node(node).is_none())
-                .then_some(Objection::NoDriver { is_seen: self.scheduler_needs_driver })
+                .then_some(Unusable::NoDriver { is_seen: self.scheduler_needs_driver })
         }
     }
 

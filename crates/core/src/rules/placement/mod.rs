@@ -12,8 +12,8 @@ mod users;
 
 pub use backing::Backing;
 pub use constraints::contradiction;
-pub use disk::{Disk, Objection, Sharing};
+pub use disk::{Disk, Sharing, Unusable};
 pub use matching::largest_matching;
 pub use pods::{PodGroup, Pods};
 pub use spreading::{Separation, can_spread, has_place_for_all, sites};
-pub use users::{Users, maker};
+pub use users::{Users, creating_set};

@@ -8,8 +8,8 @@ use super::constraints::Constraint;
 use super::disk::Disk;
 use super::node_census::NodeCensus;
 use super::replicas::Replicas;
-use crate::catalogue::UnfitNodes;
 use crate::catalogue::CONVENTIONS;
+use crate::catalogue::UnfitNodes;
 use crate::model::*;
 use crate::rules::binding::reserved_volume;
 use crate::rules::{Budget, Context, Finding, Findings, Fix};
@@ -59,10 +59,20 @@ impl<'a> Pods<'a> {
         let nodes = Some(cx.cluster.all(Kind::Node)).filter(|nodes| nodes.complete).unwrap_or_default();
         let assumes_nodes = nodes.objects().is_empty() && (nodes.complete || cx.lacks_generated());
         let serverless = &CONVENTIONS.serverless_nodes;
-        let is_all_serverless = nodes.iter::<Node>().all(|node| node.metadata.label(&serverless.label) == Some(&serverless.value));
+        let is_all_serverless =
+            nodes.iter::<Node>().all(|node| node.metadata.label(&serverless.label) == Some(&serverless.value));
         let constraint = Some(Constraint::of_pod(&workload.scheduling, cx.budget));
         let constraint = constraint.filter(|it| !cx.any_unknown(it.texts())).unwrap_or_default();
-        Some(Self { workload, groups, replicas, constraint, nodes, assumes_nodes, is_all_serverless, budget: cx.budget })
+        Some(Self {
+            workload,
+            groups,
+            replicas,
+            constraint,
+            nodes,
+            assumes_nodes,
+            is_all_serverless,
+            budget: cx.budget,
+        })
     }
 
     pub fn node_count(&self) -> usize {
@@ -103,7 +113,9 @@ impl<'a> Pods<'a> {
         // Kubernetes lets a DaemonSet onto ailing nodes, and EKS puts other pods on Fargate by itself.
         let is_waived = |taint: &Taint| match self.workload.kind {
             Kind::DaemonSet => taint.key.starts_with("node.kubernetes.io/"),
-            _ => !pod.node_name.is_empty() || (self.is_all_serverless && taint.key == CONVENTIONS.serverless_nodes.label),
+            _ => {
+                !pod.node_name.is_empty() || (self.is_all_serverless && taint.key == CONVENTIONS.serverless_nodes.label)
+            }
         };
         node.spec
             .taints
@@ -218,7 +230,7 @@ impl<'a> PodGroup<'a> {
     }
 
     pub fn fits(&self, node: &Node) -> bool {
-        self.disks().all(|disk| disk.objection(node).is_none()) && self.over_limit(node).is_none()
+        self.disks().all(|disk| disk.why_unusable(node).is_none()) && self.over_limit(node).is_none()
     }
 
     /// A volume whose driver the node allows fewer volumes than one pod has, with those two numbers.

@@ -17,10 +17,7 @@ impl Replicas {
     pub fn of(workload: &Workload, cx: &Context<'_>) -> Self {
         let own = Self { count: workload.replicas.unwrap_or(1), autoscaler: None };
         // The server may not read autoscalers, and they leave a workload with no replicas alone.
-        if cx.has_deadline()
-            || own.count == 0
-            || !matches!(workload.kind, Kind::Deployment | Kind::StatefulSet)
-        {
+        if cx.has_deadline() || own.count == 0 || !matches!(workload.kind, Kind::Deployment | Kind::StatefulSet) {
             return own;
         }
         let (kind, meta) = (Kind::HorizontalPodAutoscaler, &workload.metadata);

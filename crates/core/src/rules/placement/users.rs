@@ -18,7 +18,7 @@ pub struct Users {
 
 impl Users {
     pub fn of(namespace: &str, claim: &str, cx: &Context<'_>) -> Self {
-        let made_by = maker(namespace, claim, cx);
+        let made_by = creating_set(namespace, claim, cx);
         let mut users = Self { is_complete: made_by != Known::Unknown, workloads: Vec::from_iter(made_by.present()) };
         for kind in Kind::WORKLOADS {
             let answer = cx.cluster.filtered(kind, Filter::NamingClaim, namespace, claim);
@@ -39,7 +39,7 @@ impl Users {
 }
 
 /// The StatefulSet whose template makes the claim.
-pub fn maker(namespace: &str, claim: &str, cx: &Context<'_>) -> Known<Arc<Workload>> {
+pub fn creating_set(namespace: &str, claim: &str, cx: &Context<'_>) -> Known<Arc<Workload>> {
     let Some((stem, ordinal)) = Claim::split_name(claim) else { return Known::Absent };
     let sets = cx.cluster.filtered(Kind::StatefulSet, Filter::MakingClaims, namespace, stem);
     sets.find(|set: &Workload| set.replicas.is_none() || Replicas::of(set, cx).ordinals(set).contains(&ordinal))

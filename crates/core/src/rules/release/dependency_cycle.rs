@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule {
     summary: "Releases or Kustomizations wait for each other",
     severities: Severities::Warn,
     effect: Effect::DependencyNotReady,
-    traits: &[],
+    traits: &[Trait::Cycle],
     explanation: "None of them becomes ready until an edit to any one breaks the loop. The search follows up to 1,000 \
         others from each one.",
     example: Example(&[
@@ -26,7 +26,7 @@ pub(super) const CHECKS: &[Check] = &[Check::Dependent(check)];
 
 /// What a live read can afford.
 const MAX_FOLLOWED_IN_ADMISSION: usize = 1000;
-/// Among more objects than this, the search starts only where there may be a cycle. A larger tangle is reported once.
+/// Among more objects than this, the search starts only where there may be a cycle. A larger group is reported once.
 const MANY: usize = 100;
 const MAX_NAMED: usize = 10;
 
@@ -34,11 +34,11 @@ const MAX_NAMED: usize = 10;
 fn check(dependent: &Dependent<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let start = ObjectRef::of(dependent.kind, dependent.metadata);
     let all = (!cx.has_deadline()).then(|| cx.cluster.for_advice().all(dependent.kind));
-    let tangles = all.filter(|all| all.objects().len() > MANY).map(|all| all.summary(Tangles::among));
-    if tangles.as_ref().is_some_and(|tangles| !tangles.starts.contains(&start.name)) {
+    let groups = all.filter(|all| all.objects().len() > MANY).map(|all| all.summary(CycleGroups::among));
+    if groups.as_ref().is_some_and(|groups| !groups.starts.contains(&start.name)) {
         return;
     }
-    let is_near = |on: &ObjectRef| tangles.as_ref().is_none_or(|it| it.of.get(&on.name) == it.of.get(&start.name));
+    let is_near = |on: &ObjectRef| groups.as_ref().is_none_or(|it| it.of.get(&on.name) == it.of.get(&start.name));
     let most = if cx.has_deadline() { MAX_FOLLOWED_IN_ADMISSION } else { usize::MAX };
     let cycle = shortest_cycle(&start, most, |at| {
         let targets = |of: &Dependent<'_>| waits_for(of).map(|(_, on)| on).filter(is_near).collect::<Vec<_>>();
@@ -68,12 +68,12 @@ pub fn describe(cycle: &[ObjectRef]) -> String {
 }
 
 /// The groups of names that all wait for each other. Namespaces are left out, as a file may leave them open.
-struct Tangles {
+struct CycleGroups {
     of: HashMap<String, usize>,
     starts: HashSet<String>,
 }
 
-impl Tangles {
+impl CycleGroups {
     fn among(objects: &[Object]) -> Self {
         let mut graph = DiGraphMap::<&str, ()>::new();
         for dependent in objects.iter().filter_map(Dependent::of) {
@@ -81,16 +81,16 @@ impl Tangles {
                 graph.add_edge(&dependent.metadata.name, &on.name, ());
             }
         }
-        let mut tangles = Self { of: HashMap::new(), starts: HashSet::new() };
+        let mut groups = Self { of: HashMap::new(), starts: HashSet::new() };
         for (number, mut names) in kosaraju_scc(&graph).into_iter().enumerate() {
             if names.len() > 1 || names.iter().any(|name| graph.contains_edge(name, name)) {
                 names.sort_unstable();
-                tangles.of.extend(names.iter().map(|name| ((*name).to_owned(), number)));
+                groups.of.extend(names.iter().map(|name| ((*name).to_owned(), number)));
                 names.truncate(if names.len() > MANY { 1 } else { MANY });
-                tangles.starts.extend(names.into_iter().map(String::from));
+                groups.starts.extend(names.into_iter().map(String::from));
             }
         }
-        tangles
+        groups
     }
 }
 

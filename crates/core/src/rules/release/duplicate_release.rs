@@ -20,20 +20,20 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
         return;
     }
     let managers = cx.cluster.filtered(Kind::HelmRelease, Filter::OfHelmRelease, namespace, &name);
-    let rival = managers.iter::<Release>().find(|other| {
+    let competitor = managers.iter::<Release>().find(|other| {
         (&other.metadata.name, &other.metadata.namespace) != (&meta.name, &meta.namespace)
             && other.spec.kube_config == release.spec.kube_config
             && (!release.is_remote() || other.metadata.namespace == meta.namespace)
             && other.metadata.deletion_timestamp.is_none()
     });
-    if let Some(rival) = rival {
-        let rival = ObjectRef::of(Kind::HelmRelease, &rival.metadata);
+    if let Some(competitor) = competitor {
+        let competitor = ObjectRef::of(Kind::HelmRelease, &competitor.metadata);
         out.warn(
             path!["spec", "releaseName"],
-            format!("The {rival} manages the Helm release {} too, so each upgrades over the other.", text::qualified(namespace, &name)),
+            format!("The {competitor} manages the Helm release {} too, so each upgrades over the other.", text::qualified(namespace, &name)),
             "Give the new one another releaseName before you apply it. If both are applied, suspend one and then delete it. \
              Flux uninstalls the release, with its PVCs, if you rename one or delete it without suspending it.",
         )
-        .involving(rival);
+        .involving(competitor);
     }
 }

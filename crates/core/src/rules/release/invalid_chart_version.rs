@@ -35,8 +35,8 @@ const LONGEST: usize = 256;
 
 fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
     let is_used = release.source().is_some_and(|(_, source)| source.kind == Kind::HelmRepository.name());
-    let Some(version) = release.chart_version().filter(|it| is_used && it.len() <= LONGEST)
-    else {
+    let version = release.chart_version().and_then(|version| cx.value(version).present());
+    let Some(version) = version.filter(|it| is_used && it.len() <= LONGEST) else {
         return;
     };
     let numbers = || version.trim_start_matches('v').split(['-', '+']).next().unwrap_or_default().split('.');

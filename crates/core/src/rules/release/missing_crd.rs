@@ -29,7 +29,7 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
     }
     let brings = |crd: &str| {
         let chart = cx.cluster.for_advice().chart_of(&Install::of_release(release)).name.unwrap_or_default();
-        cx.catalogue.makers.brings_crds(&chart, crd.split_once('.').unwrap_or_default().1) != BringsCrds::No
+        cx.catalogue.charts.brings_crds(&chart, crd.split_once('.').unwrap_or_default().1) != BringsCrds::No
     };
     let is_ordered = || {
         release.spec.depends_on.iter().any(|on| {

@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule {
     summary: "A number or boolean where a pod takes only strings",
     severities: Severities::Warn,
     effect: Effect::ApplyFails,
-    traits: &[Trait::Mended("in a HelmRelease's own `values`")],
+    traits: &[Trait::Fixable("in a HelmRelease's own `values`")],
     explanation: "Most charts pass `podAnnotations`, `podLabels` and `nodeSelector` straight into the pod, and the \
         install fails. Many quote the values of an `env` list themselves, so one is reported only where the release \
         names its chart, not with `chartRef`.",

@@ -1,4 +1,4 @@
-use crate::rules::placement::{Users, maker};
+use crate::rules::placement::{Users, creating_set};
 use crate::rules::prelude::*;
 use crate::rules::shared::chart_claims::{ChartClaims, is_named_after, runs_of};
 
@@ -37,7 +37,7 @@ fn check(install: &Install<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let ChartClaims { existing: named, spelt_out, makes_claims } = ChartClaims::of(&install.values.merged);
     let namespace = &install.namespace;
     for (path, name) in named.iter().take(MAX_CLAIMS).filter(|(_, name)| !spelt_out.contains(name)) {
-        if !cx.cluster.claim(namespace, name).is_absent() || !maker(namespace, name, cx).is_absent() {
+        if !cx.cluster.claim(namespace, name).is_absent() || !creating_set(namespace, name, cx).is_absent() {
             continue;
         }
         let advice = cx.for_advice();
@@ -60,7 +60,8 @@ fn is_misplaced(claim: &str, cx: &Context<'_>) -> bool {
     elsewhere.objects().iter().map(|object| &object.meta().namespace).any(|namespace| {
         let may_use = |release: &Release| {
             let names_it = || ChartClaims::of(&release.spec.values).existing.iter().any(|it| it.1 == claim);
-            release.target_namespace() == namespace && (is_named_after(claim, &Install::of_release(release)) || names_it())
+            release.target_namespace() == namespace
+                && (is_named_after(claim, &Install::of_release(release)) || names_it())
         };
         Users::of(namespace, claim, cx).workloads.is_empty()
             && !cx.cluster.all(Kind::HelmRelease).iter::<Release>().any(may_use)

@@ -1,4 +1,4 @@
-use crate::catalogue::Made;
+use crate::catalogue::PredictedObject;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -21,18 +21,18 @@ spec: {interval: 1h, url: \"oci://charts.example.com/longhorn\"}
     ]),
 };
 
-pub(super) const CHECKS: &[Check] = &[Check::MadeClass(check)];
+pub(super) const CHECKS: &[Check] = &[Check::ChartClass(check)];
 
 const CHOICES: [(&str, [&str; 2]); 2] =
     [("reclaimPolicy", ["Delete", "Retain"]), ("volumeBindingMode", ["Immediate", "WaitForFirstConsumer"])];
 
-fn check(made: &Made, _: &Context<'_>, out: &mut Findings<'_>) {
-    for (path, value) in &made.unquoted {
+fn check(predicted: &PredictedObject, _: &Context<'_>, out: &mut Findings<'_>) {
+    for (path, value) in &predicted.unquoted {
         let key = text::quoted(path.keys().next_back().unwrap_or_default());
         let message = format!("The value of {key} is not a string, so the API server would refuse the class.");
         out.deny(path.clone(), message, Fix::new("Put it in quotes.").suggesting([Edit::set(path.clone(), &**value)]));
     }
-    let Some(class) = made.object.as_a::<Class>() else { return };
+    let Some(class) = predicted.object.as_a::<Class>() else { return };
     for (field, choices @ [one, other]) in CHOICES {
         if class.written(field).is_some_and(|value| !choices.contains(&value)) {
             let message = format!("There is no such {field}, so the API server would refuse the class.");

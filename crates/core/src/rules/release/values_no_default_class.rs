@@ -42,7 +42,9 @@ fn check(install: &Install<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
         }
     });
     let mut makes_default = false;
-    chart_objects::each_class(install, cx, &mut |class| makes_default |= class.object.as_a().is_some_and(Class::is_default));
+    chart_objects::each_class(install, cx, &mut |class| {
+        makes_default |= class.object.as_a().is_some_and(Class::is_default)
+    });
     if let Some(path) = classless.filter(|_| !has_global && !makes_default)
         && cx.class_for_classless(&install.namespace).is_absent()
         && no_volume_has("", cx)

@@ -7,16 +7,16 @@ use crate::rules::prelude::*;
 pub type Section = Map<String, Value>;
 
 /// Where a map stands in the values.
-pub struct Place<'a, 'v>(&'a [Crumb<'v>]);
+pub struct Place<'a, 'v>(&'a [BorrowedStep<'v>]);
 
-enum Crumb<'v> {
+enum BorrowedStep<'v> {
     Key(&'v str),
     Index(usize),
 }
 
 impl<'v> Place<'_, 'v> {
     pub fn keys(&self) -> impl DoubleEndedIterator<Item = &'v str> {
-        self.0.iter().filter_map(|crumb| if let Crumb::Key(key) = crumb { Some(*key) } else { None })
+        self.0.iter().filter_map(|step| if let BorrowedStep::Key(key) = step { Some(*key) } else { None })
     }
 
     /// The key of this map, or of the list that holds it.
@@ -25,13 +25,13 @@ impl<'v> Place<'_, 'v> {
     }
 
     pub fn is_list_item(&self) -> bool {
-        matches!(self.0.last(), Some(Crumb::Index(_)))
+        matches!(self.0.last(), Some(BorrowedStep::Index(_)))
     }
 
     pub fn field(&self, key: &str) -> FieldPath {
-        let steps = self.0.iter().map(|crumb| match crumb {
-            Crumb::Key(key) => Step::from((*key).to_owned()),
-            Crumb::Index(index) => Step::from(*index),
+        let steps = self.0.iter().map(|step| match step {
+            BorrowedStep::Key(key) => Step::from((*key).to_owned()),
+            BorrowedStep::Index(index) => Step::from(*index),
         });
         path!["spec", "values"].join(FieldPath(steps.chain([key.to_owned().into()]).collect()))
     }
@@ -39,19 +39,19 @@ impl<'v> Place<'_, 'v> {
 
 /// Calls `visit` for each map in the values that neither has `enabled: false` nor lies under one that has.
 pub fn each_section<'v>(values: &'v Value, visit: &mut dyn FnMut(&Place<'_, 'v>, &'v Section)) {
-    fn walk<'v>(value: &'v Value, at: &mut Vec<Crumb<'v>>, visit: &mut dyn FnMut(&Place<'_, 'v>, &'v Section)) {
+    fn walk<'v>(value: &'v Value, at: &mut Vec<BorrowedStep<'v>>, visit: &mut dyn FnMut(&Place<'_, 'v>, &'v Section)) {
         let children: Vec<_> = match value {
             Value::Object(section) if section.get("enabled") != Some(&Value::Bool(false)) => {
                 visit(&Place(at), section);
-                section.iter().map(|(key, child)| (Crumb::Key(key), child)).collect()
+                section.iter().map(|(key, child)| (BorrowedStep::Key(key), child)).collect()
             }
             Value::Array(items) => {
-                items.iter().enumerate().map(|(index, child)| (Crumb::Index(index), child)).collect()
+                items.iter().enumerate().map(|(index, child)| (BorrowedStep::Index(index), child)).collect()
             }
             _ => return,
         };
-        for (crumb, child) in children {
-            at.push(crumb);
+        for (step, child) in children {
+            at.push(step);
             walk(child, at, visit);
             at.pop();
         }

@@ -1,4 +1,4 @@
-//! Slips in the name of a provisioner.
+//! Typos in the name of a provisioner.
 
 use crate::catalogue::Driver;
 use crate::rules::prelude::*;
@@ -20,7 +20,7 @@ pub fn misspelt_plugin<'a>(name: &str, cx: &Context<'a>) -> Option<&'a Driver> {
 }
 
 /// Sibling drivers differ in a few letters of their first label (`ebs`, `efs`, `s3`), so that one must be
-/// the same letters, and the rest may have a slip. In a name such as `com.example.csi.nas` it is the last label.
+/// the same letters, and the rest may have a typo. In a name such as `com.example.csi.nas` it is the last label.
 pub fn misspelt_driver<'a>(name: &str, cx: &Context<'a>) -> Option<&'a str> {
     let sorted = |text: &str, at: &[char]| {
         let mut parts: Vec<_> = text.split(at).map(str::to_ascii_lowercase).collect();
@@ -37,8 +37,8 @@ pub fn misspelt_driver<'a>(name: &str, cx: &Context<'a>) -> Option<&'a str> {
     };
     let mut known = cx.catalogue.drivers().filter(|driver| driver.in_tree.is_none()).map(|driver| driver.name.as_str());
     let nearest = known.find(|known| {
-        let slip = text::near_miss(name, [*known]).is_some() && own_letters(name) == own_letters(known);
-        slip || sorted(name, &['.', '/']) == sorted(known, &['.', '/'])
+        let typo = text::near_miss(name, [*known]).is_some() && own_letters(name) == own_letters(known);
+        typo || sorted(name, &['.', '/']) == sorted(known, &['.', '/'])
     })?;
     (!matches!(installed(name, cx), Known::Present(()))).then_some(nearest)
 }

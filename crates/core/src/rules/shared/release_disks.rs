@@ -124,8 +124,7 @@ fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
 pub fn each_change(release: &Release, field: Field, cx: &Context<'_>, mut visit: impl FnMut(&Setting<'_>, Disk<'_>)) {
     let (new, old) = (field.settings(release), field.settings(before(cx).unwrap_or(release)));
     // The server makes no live read for an update that leaves these values alone.
-    let is_skipped =
-        |setting: &&Setting<'_>| cx.judges_each_change() && cx.before.is_some() && old.contains(setting);
+    let is_skipped = |setting: &&Setting<'_>| cx.judges_each_change() && cx.before.is_some() && old.contains(setting);
     if release.is_remote() || new.len() > MAX_SETTINGS || new.iter().all(|setting| is_skipped(&setting)) {
         return;
     }

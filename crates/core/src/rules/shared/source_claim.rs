@@ -2,7 +2,7 @@
 
 use crate::catalogue::Driver;
 use crate::rules::binding::reserved_volume;
-use crate::rules::placement::{Users, maker};
+use crate::rules::placement::{Users, creating_set};
 use crate::rules::prelude::*;
 use crate::rules::shared::provisioner_names::installed;
 
@@ -52,7 +52,7 @@ pub fn snapshot_driver(snapshot: &VolumeSnapshot, cx: &Context<'_>) -> Option<St
 pub fn absence(source: &ObjectRef, cx: &Context<'_>) -> Option<String> {
     let ObjectRef { kind, namespace, name } = source;
     let is_claim = *kind == Kind::PersistentVolumeClaim;
-    if !cx.cluster.is_absent(*kind, namespace, name) || (is_claim && !maker(namespace, name, cx).is_absent()) {
+    if !cx.cluster.is_absent(*kind, namespace, name) || (is_claim && !creating_set(namespace, name, cx).is_absent()) {
         return None;
     }
     let hint = cx.cluster.likely_match(*kind, namespace, name);

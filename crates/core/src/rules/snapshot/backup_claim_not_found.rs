@@ -1,4 +1,4 @@
-use crate::rules::placement::maker;
+use crate::rules::placement::creating_set;
 use crate::rules::prelude::*;
 use crate::rules::shared::chart_claims::{ChartClaims, is_named_after};
 
@@ -32,7 +32,7 @@ pub(super) const CHECKS: &[Check] = &[Check::NamedClaim(check)];
 
 fn check(id: &ObjectRef, cx: &Context<'_>, out: &mut Findings<'_>) {
     let (namespace, name) = (id.namespace.as_str(), id.name.as_str());
-    if !cx.cluster.claim(namespace, name).is_absent() || !maker(namespace, name, cx).is_absent() {
+    if !cx.cluster.claim(namespace, name).is_absent() || !creating_set(namespace, name, cx).is_absent() {
         return;
     }
     let cluster = cx.cluster.for_advice();

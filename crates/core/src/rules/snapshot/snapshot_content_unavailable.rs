@@ -56,8 +56,7 @@ fn mismatch(
     cx: &Context<'_>,
 ) -> Option<String> {
     let (own, to) = (&snapshot.metadata, &content.spec.volume_snapshot_ref);
-    if to.name.is_empty() || cx.any_unknown([&*own.name, &own.namespace, &to.name, &to.namespace])
-    {
+    if to.name.is_empty() || cx.any_unknown([&*own.name, &own.namespace, &to.name, &to.namespace]) {
         return None;
     }
     // A file that has the status but no UID may be the very snapshot that the content is bound to.

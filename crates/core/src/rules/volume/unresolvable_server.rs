@@ -66,5 +66,8 @@ fn check(address: &str, path: impl FnOnce() -> FieldPath, cx: &Context<'_>, out:
 
 fn nodes_use_cluster_dns(cx: &Context<'_>) -> bool {
     let nodes = cx.cluster.all(Kind::Node);
-    nodes.objects().first().is_some_and(|node| CONVENTIONS.cluster_dns_node_labels.iter().any(|label| node.meta().label(label).is_some()))
+    nodes
+        .objects()
+        .first()
+        .is_some_and(|node| CONVENTIONS.cluster_dns_node_labels.iter().any(|label| node.meta().label(label).is_some()))
 }

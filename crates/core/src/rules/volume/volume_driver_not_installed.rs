@@ -37,8 +37,8 @@ fn check(volume: &Volume, cx: &Context<'_>, out: &mut Findings<'_>) {
         return;
     }
     let drivers = cx.cluster.for_advice().all(Kind::CSIDriver);
-    let slip = text::near_miss(name, drivers.names()).filter(|_| !is_catalogued);
-    let nearest = slip.or_else(|| drivers.names().find(|other| is_variant(other, name)));
+    let typo = text::near_miss(name, drivers.names()).filter(|_| !is_catalogued);
+    let nearest = typo.or_else(|| drivers.names().find(|other| is_variant(other, name)));
     // A driver that we do not know may have no CSIDriver object, and then only the nodes can tell.
     if !is_catalogued && nearest.is_none() && cx.cluster.all(Kind::CSINode).objects().is_empty() {
         return;

@@ -42,8 +42,8 @@ fn check(volume: &Volume, cx: &Context<'_>, out: &mut Findings<'_>) {
     if known.clone().next().is_none() {
         return;
     }
-    let namesake = cx.cluster.get::<Node>(Kind::Node, "", first).present();
-    let hint = match namesake.as_ref().and_then(|node| node.metadata.label(HOSTNAME_LABEL)) {
+    let same_name = cx.cluster.get::<Node>(Kind::Node, "", first).present();
+    let hint = match same_name.as_ref().and_then(|node| node.metadata.label(HOSTNAME_LABEL)) {
         Some(label) => format!(" The node of that name has {}.", text::quoted(label)),
         None => String::new(),
     };

@@ -34,7 +34,8 @@ spec:
     ]),
 };
 
-pub(super) const CHECKS: &[Check] = &[Check::Workload(from_workload), Check::OnlyAt(&[Stage::File, Stage::Stored], &Check::AnyClaim(from_claim))];
+pub(super) const CHECKS: &[Check] =
+    &[Check::Workload(from_workload), Check::OnlyAt(&[Stage::File, Stage::Stored], &Check::AnyClaim(from_claim))];
 
 const SYNC_WAVE: &str = "argocd.argoproj.io/sync-wave";
 const HELM_HOOK: &str = "helm.sh/hook";

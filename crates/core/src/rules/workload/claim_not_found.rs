@@ -1,4 +1,4 @@
-use crate::rules::placement::{Users, maker};
+use crate::rules::placement::{Users, creating_set};
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -30,7 +30,9 @@ pub(super) const CHECKS: &[Check] = &[Check::Workload(check)];
 fn check(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
     let namespace = &workload.metadata.namespace;
     for (name, volume) in workload.named_claims().filter(|_| workload.runs_pods()) {
-        if name.is_empty() || !cx.cluster.claim(namespace, name).is_absent() || !maker(namespace, name, cx).is_absent()
+        if name.is_empty()
+            || !cx.cluster.claim(namespace, name).is_absent()
+            || !creating_set(namespace, name, cx).is_absent()
         {
             continue;
         }
@@ -60,8 +62,8 @@ fn likely_meant(workload: &Workload, name: &str, cx: &Context<'_>) -> Option<(St
     if let Some(meant) = text::near_miss(name, neighbours.names()).filter(is_unused) {
         return Some((text::did_you_mean(Some(meant)), "Correct claimName, or create the PVC.".into()));
     }
-    let namesakes = cx.cluster.filtered(Kind::PersistentVolumeClaim, Filter::Name, "", name);
-    let mut namespaces = namesakes.objects().iter().take(20).map(|claim| &claim.meta().namespace);
+    let same_name = cx.cluster.filtered(Kind::PersistentVolumeClaim, Filter::Name, "", name);
+    let mut namespaces = same_name.objects().iter().take(20).map(|claim| &claim.meta().namespace);
     let other = namespaces.find(|other| Users::of(other, name, cx).workloads.is_empty())?;
     Some((
         format!(" There is one of that name in the namespace {}.", text::quoted(other)),

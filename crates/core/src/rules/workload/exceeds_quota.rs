@@ -27,7 +27,8 @@ spec: {hard: {requests.storage: 20Gi}}
     ]),
 };
 
-pub(super) const CHECKS: &[Check] = &[Check::OnlyAt(&[Stage::File], &Check::AnyClaim(of_claim)), Check::Pods(of_templates)];
+pub(super) const CHECKS: &[Check] =
+    &[Check::OnlyAt(&[Stage::File], &Check::AnyClaim(of_claim)), Check::Pods(of_templates)];
 
 /// A number of claims of one class, and their bytes. A class that is `None` is left to the default.
 type Totals = HashMap<Option<String>, (i128, i128)>;

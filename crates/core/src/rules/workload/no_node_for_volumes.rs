@@ -1,4 +1,4 @@
-use crate::rules::placement::{Backing, Disk, Objection, PodGroup, contradiction};
+use crate::rules::placement::{Backing, Disk, PodGroup, Unusable, contradiction};
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -51,17 +51,21 @@ fn by_nodes(pods: &Pods<'_>, group: &PodGroup<'_>, out: &mut Findings<'_>) -> Op
     let open = pods.open_nodes();
     let mut left: Vec<_> = open.clone().collect();
     for (index, disk) in group.disks().enumerate() {
-        let objection = left.iter().filter_map(|node| disk.objection(node)).max_by_key(|why| why.is_unseen());
-        left.retain(|node| disk.objection(node).is_none());
-        let Some(objection) = objection.filter(|_| left.is_empty()) else { continue };
-        let (reason, remedy) = explain(disk, objection, open.clone());
-        let rival = group.disks().take(index).find(|other| open.clone().any(|node| other.objection(node).is_some()));
-        let finding = match rival.filter(|_| open.clone().any(|node| disk.objection(node).is_none())) {
-            Some(rival) => {
-                let message =
-                    format!("No node can use both {} and {}. For the second, {reason}.", rival.name(), disk.name());
+        let why_unusable = left.iter().filter_map(|node| disk.why_unusable(node)).max_by_key(|why| why.is_unseen());
+        left.retain(|node| disk.why_unusable(node).is_none());
+        let Some(why_unusable) = why_unusable.filter(|_| left.is_empty()) else { continue };
+        let (reason, remedy) = explain(disk, why_unusable, open.clone());
+        let competitor =
+            group.disks().take(index).find(|other| open.clone().any(|node| other.why_unusable(node).is_some()));
+        let finding = match competitor.filter(|_| open.clone().any(|node| disk.why_unusable(node).is_none())) {
+            Some(competitor) => {
+                let message = format!(
+                    "No node can use both {} and {}. For the second, {reason}.",
+                    competitor.name(),
+                    disk.name()
+                );
                 let finding = pods.warn_of(disk, message, Fix::in_cluster(ONE_PLACE), out);
-                finding.related.extend(rival.related());
+                finding.related.extend(competitor.related());
                 finding
             }
             None => {
@@ -71,7 +75,7 @@ fn by_nodes(pods: &Pods<'_>, group: &PodGroup<'_>, out: &mut Findings<'_>) -> Op
             }
         };
         // The scheduler does not know of these, or is not asked.
-        if objection.is_unseen() || !pods.workload.scheduling.node_name.is_empty() {
+        if why_unusable.is_unseen() || !pods.workload.scheduling.node_name.is_empty() {
             finding.effect(Effect::PodCannotStart);
         }
         return Some(());
@@ -87,7 +91,7 @@ fn by_nodes(pods: &Pods<'_>, group: &PodGroup<'_>, out: &mut Findings<'_>) -> Op
 
 const ONE_PLACE: &str = "A pod's volumes must be in one place. Copy one to a new volume beside the other.";
 
-fn explain<'n>(disk: &Disk<'_>, objection: Objection<'_>, mut open: impl Iterator<Item = &'n Node>) -> (String, Fix) {
+fn explain<'n>(disk: &Disk<'_>, why_unusable: Unusable<'_>, mut open: impl Iterator<Item = &'n Node>) -> (String, Fix) {
     const MOVE_THE_POD: &str =
         "Let the pod run where the volume is, or bring a node back there. A volume does not move.";
     let limit = disk
@@ -95,38 +99,38 @@ fn explain<'n>(disk: &Disk<'_>, objection: Objection<'_>, mut open: impl Iterato
         .first_label()
         .map(|(key, values)| format!(" ({}: {})", text::printable(key), text::listed(values)));
     let limit = limit.unwrap_or_default();
-    let (reason, fix) = match (objection, &disk.backing) {
-        (Objection::Unfit(unfit), _) => {
+    let (reason, fix) = match (why_unusable, &disk.backing) {
+        (Unusable::Unfit(unfit), _) => {
             let value = open
                 .find(|node| unfit.includes(&node.metadata.labels))
                 .and_then(|node| node.metadata.label(&unfit.label));
             let label = text::quoted(&format!("{}={}", unfit.label, value.unwrap_or_default()));
             (format!("on the nodes with {label}, {}", unfit.problem), unfit.fix.as_str())
         }
-        (Objection::NoDriver { .. }, _) => (
+        (Unusable::NoDriver { .. }, _) => (
             format!("the driver {} runs on no node that is open to the pod", text::quoted(&disk.driver)),
             "Run the driver's node plugin on those nodes, or let the pod run where it does.",
         ),
-        (Objection::NoCapacity, _) => (
+        (Unusable::NoCapacity, _) => (
             "by its class's CSIStorageCapacity objects, no node open to the pod has room for it".into(),
             "Request less, add storage, or let the pod run where there is room.",
         ),
-        (Objection::OtherNodeSelected, _) => (
+        (Unusable::OtherNodeSelected, _) => (
             format!("it is to be made on the node {}", text::quoted(disk.selected_node().unwrap_or_default())),
             "If that node is gone, remove the PVC's annotation volume.kubernetes.io/selected-node.",
         ),
-        (Objection::ZoneLabel, _) => {
+        (Unusable::ZoneLabel, _) => {
             ("the zone and region labels of its volume match no node open to the pod".into(), MOVE_THE_POD)
         }
-        (Objection::Constraint, Backing::Volume(volume)) => (
+        (Unusable::Constraint, Backing::Volume(volume)) => (
             format!("its volume {} is tied to other nodes by nodeAffinity{limit}", text::quoted(&volume.metadata.name)),
             MOVE_THE_POD,
         ),
-        (Objection::Constraint, Backing::Provisioned(class)) => (
+        (Unusable::Constraint, Backing::Provisioned(class)) => (
             format!("the class {} is limited to other nodes by allowedTopologies{limit}", text::quoted(class.name())),
             "Let the pod run there, or use a class that allows its nodes.",
         ),
-        (Objection::Constraint, _) => (
+        (Unusable::Constraint, _) => (
             format!("each free PersistentVolume that fits is tied to other nodes by nodeAffinity{limit}"),
             "Let the pod run where one of them is, or create a volume on one of its nodes.",
         ),
@@ -136,7 +140,7 @@ fn explain<'n>(disk: &Disk<'_>, objection: Objection<'_>, mut open: impl Iterato
 
 /// What keeps the pod from the nodes that could use the volume.
 fn elsewhere(pods: &Pods<'_>, disk: &Disk<'_>) -> String {
-    let Some(node) = pods.nodes().find(|node| disk.objection(node).is_none()) else {
+    let Some(node) = pods.nodes().find(|node| disk.why_unusable(node).is_none()) else {
         return " No other node can use it either.".into();
     };
     let cause = match pods.repelling_taint(node) {
@@ -155,7 +159,7 @@ fn by_labels(pods: &Pods<'_>, group: &PodGroup<'_>, out: &mut Findings<'_>) -> O
     for disk in group.disks() {
         before.push(&disk.constraint);
         let Some(key) = contradiction(before.iter().copied(), pods.budget).map(text::quoted) else { continue };
-        let (reason, remedy) = explain(disk, Objection::Constraint, std::iter::empty());
+        let (reason, remedy) = explain(disk, Unusable::Constraint, std::iter::empty());
         let (other, remedy) = match contradiction([&pods.constraint, &disk.constraint], pods.budget) {
             Some(_) => (format!("The pod's {}", pods.narrowing_fields()), remedy),
             None => ("Another volume of the pod".into(), Fix::in_cluster(ONE_PLACE)),

@@ -1,4 +1,4 @@
-use crate::rules::placement::{Disk, Objection};
+use crate::rules::placement::{Disk, Unusable};
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule {
     summary: "The scheduler may pick a node that lacks the driver, or cannot take the disk",
     severities: Severities::Warn,
     effect: Effect::PodCannotStart,
-    traits: &[],
+    traits: &[Trait::OnlyOnSomeNodes],
     explanation: "The scheduler looks neither at which nodes run a CSI driver nor at which machines take a type of disk, so \
         the pod hangs whenever it lands on the wrong one. A node that is newer than all that have the driver is taken to be \
         still registering it, except by `doctor`. A missing driver is not reported if its CSIDriver has \
@@ -39,7 +39,7 @@ fn check(pods: &Pods<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     }
     for group in &pods.groups {
         let is_schedulable =
-            |node: &&Node| group.disks().all(|disk| disk.objection(node).is_none_or(Objection::is_unseen));
+            |node: &&Node| group.disks().all(|disk| disk.why_unusable(node).is_none_or(Unusable::is_unseen));
         for disk in group.disks().filter(may_object) {
             let newest = pods
                 .nodes()
@@ -50,12 +50,12 @@ fn check(pods: &Pods<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
                 !cx.is_applied()
                     && node.metadata.created().zip(newest).is_some_and(|(own, newest)| own > newest + SECONDS_APART)
             };
-            let mut objections =
-                pods.open_nodes().filter(is_schedulable).filter_map(|node| Some((node, disk.objection(node)?)));
-            let (node, reason, fix) = match objections
-                .find(|(node, why)| matches!(why, Objection::Unfit(_)) || !is_registering(node))
+            let mut unusable =
+                pods.open_nodes().filter(is_schedulable).filter_map(|node| Some((node, disk.why_unusable(node)?)));
+            let (node, reason, fix) = match unusable
+                .find(|(node, why)| matches!(why, Unusable::Unfit(_)) || !is_registering(node))
             {
-                Some((node, Objection::Unfit(unfit))) => (node, unfit.problem.clone(), unfit.fix.as_str()),
+                Some((node, Unusable::Unfit(unfit))) => (node, unfit.problem.clone(), unfit.fix.as_str()),
                 Some((node, _)) => (
                     node,
                     format!("the driver {} does not run there", text::quoted(&disk.driver)),

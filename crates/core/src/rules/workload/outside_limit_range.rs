@@ -25,7 +25,8 @@ spec: {limits: [{type: PersistentVolumeClaim, max: {storage: 50Gi}}]} # good
     ]),
 };
 
-pub(super) const CHECKS: &[Check] = &[Check::OnlyAt(&[Stage::File], &Check::AnyClaim(of_claim)), Check::Pods(of_templates)];
+pub(super) const CHECKS: &[Check] =
+    &[Check::OnlyAt(&[Stage::File], &Check::AnyClaim(of_claim)), Check::Pods(of_templates)];
 
 fn of_claim(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     if resolved.claim.asks_for_more() {

@@ -51,7 +51,7 @@ fn check(pods: &Pods<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
 fn on_every_node(pods: &Pods<'_>, out: &mut Findings<'_>) -> Option<()> {
     let open = pods.open_nodes().count();
     let served = sites(pods.usable_nodes().collect(), pods.shared_disks()).iter().map(Vec::len).max()?;
-    let objecting = pods.disks().find(|disk| pods.open_nodes().any(|node| disk.objection(node).is_some()));
+    let objecting = pods.disks().find(|disk| pods.open_nodes().any(|node| disk.why_unusable(node).is_some()));
     let disk = objecting.or_else(|| pods.disks().find(|disk| disk.narrows_nodes())).filter(|_| served < open)?;
     let message = format!("The DaemonSet runs on {open} nodes, and only {served} of them can use {}.", disk.name());
     pods.warn_of(disk, message, "Keep the DaemonSet to those nodes, or use storage that all of them reach.", out);

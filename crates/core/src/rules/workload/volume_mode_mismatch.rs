@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     summary: "A `Block` claim under `volumeMounts`, or a `Filesystem` claim under `volumeDevices`",
     severities: Severities::DenyOrWarn,
     effect: Effect::PodCannotStart,
-    traits: &[],
+    traits: &[Trait::ModeConflict],
     explanation: "The claim binds and the pod never starts. The server warns on whichever object comes second, since the \
         next one may fix it; `check` and `doctor` report both. Denied within one StatefulSet.",
     example: Example(&[

@@ -147,7 +147,7 @@ fn clash(a: &Pods<'_>, b: &Pods<'_>, disk: &Disk<'_>) -> bool {
         let are_together = disk.is_node_local() || (a.is_pinned() && b.is_pinned());
         return if are_apart { is_one_node || are_together } else { is_one_node && !are_together };
     }
-    let reachable = a.nodes().filter(|node| disk.objection(node).is_none());
+    let reachable = a.nodes().filter(|node| disk.why_unusable(node).is_none());
     let (mut has_site, mut can_differ) = (false, false);
     for site in sites(reachable.collect(), [disk].into_iter()) {
         let [of_a, of_b] = [a, b].map(|pods| {

@@ -40,16 +40,16 @@ fn check(pods: &Pods<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
         };
         // A tainted node is known to count only if it has the driver.
         let counts = |node: &&Node| disk.on_node(node).is_some() || node.spec.taints.is_empty();
-        let possible = zones(&mut pods.nodes().filter(|node| disk.objection(node).is_none()).filter(counts));
+        let possible = zones(&mut pods.nodes().filter(|node| disk.why_unusable(node).is_none()).filter(counts));
         let usable = zones(&mut pods.open_nodes().filter(|node| group.fits(node)));
         let mut wrong = possible.difference(&usable).map(String::as_str).peekable();
-        let rival = early.iter().skip(1).find(|(other, _)| disk.volume.is_listed() || other.volume.is_listed());
+        let competitor = early.iter().skip(1).find(|(other, _)| disk.volume.is_listed() || other.volume.is_listed());
         let is_one_zone_too_small = || {
             let sites = sites(pods.usable_nodes().collect(), std::iter::once(disk));
             let is_too_small = |apart: Separation<'_>| sites.iter().any(|site| apart.is_too_tight(site, pods));
             pods.at_once() > 1 && Separation::all(pods.workload).any(is_too_small)
         };
-        let risk = match rival {
+        let risk = match competitor {
             _ if usable.is_empty() => continue,
             _ if wrong.peek().is_some() && !(pods.nodes_come_on_demand(cx) && pods.narrowing_fields().is_empty()) => {
                 format!("in {}, where the pod cannot run", text::listed(wrong))

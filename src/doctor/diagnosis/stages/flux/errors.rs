@@ -55,7 +55,7 @@ pub fn cause(failed: &Failed<'_>, blocked_by: &BlockedBy, out: &mut Builder<'_>)
 
 fn path(failed: &Failed<'_>) -> Option<Cause> {
     failed.says(PATH_NOT_FOUND).then(|| {
-        let (path, source) = (text::quoted(&failed.object.spec.path), failed.source_in_words());
+        let (path, source) = (text::quoted(failed.object.path()), failed.source_in_words());
         let message = format!("The path {path} is not in the current revision of {source}.");
         let advice = "Set spec.path to where the folder is now, or pin the source to a version that has it.";
         failed.mistake(&missing_path::RULE, path!["spec", "path"], &message, advice)

@@ -61,7 +61,8 @@ impl Failed<'_> {
 
     /// A Kustomization's source, for a sentence.
     pub fn source_in_words(&self) -> String {
-        let source = self.object.spec.source_ref.as_ref().and_then(|reference| self.resolve_source(reference));
+        let source =
+            self.object.dependent().and_then(|it| it.source).and_then(|(_, reference)| self.resolve_source(reference));
         source.map_or_else(|| "its source".into(), |source| format!("the {source}"))
     }
 
@@ -137,7 +138,7 @@ impl Failed<'_> {
         if self.id.kind != Kind::Kustomization {
             return self.analysis.edit(self.id, &format!("{advice} The object comes from its values or its chart."));
         }
-        let (path, source) = (text::quoted(&self.object.spec.path), self.source_in_words());
+        let (path, source) = (text::quoted(self.object.path()), self.source_in_words());
         Fix::run(format!("{advice}\nIts files are at {path} in {source}. Then:"), [Command::refetch(self.id)])
     }
 

@@ -10,9 +10,8 @@ use std::collections::HashMap;
 
 use self::failure::{Cause, Failed};
 use super::prelude::*;
-use crate::doctor::diagnosis::analysis::findings::is_cycle;
 use crate::doctor::facts::FluxObject;
-use crate::model::{Reference, Release};
+use crate::model::Reference;
 use crate::rules::release::{dependency_cycle, missing_dependency, missing_source};
 use crate::rules::stuck::{flux_failed, flux_not_running, flux_progressing, flux_suspended, source_not_ready};
 
@@ -60,7 +59,7 @@ pub fn blockers(analysis: &Analysis<'_>, stuck: &StageResult) -> StageResult {
 pub fn cycles(analysis: &Analysis<'_>, stuck: &StageResult) -> StageResult {
     let mut out = Builder::new(analysis, &[]);
     for cycle in stuck.graph.cycles() {
-        cycle.iter().for_each(|id| out.explain(id, |finding| is_cycle(id, finding)));
+        cycle.iter().for_each(|id| out.explain(id, |finding| finding.rule.has(Trait::Cycle)));
         let Some(first) = cycle.first() else { continue };
         let message =
             format!("These wait for each other, so none can become ready: {}.", dependency_cycle::describe(&cycle));
@@ -151,7 +150,7 @@ fn examine_failed(failed: &Failed<'_>, blocked_by: &BlockedBy, out: &mut Builder
 
 /// `None` if its dependencies have become ready, which Flux notices within 30 s.
 fn dependency(failed: &Failed<'_>, out: &mut Builder<'_>) -> Option<Cause> {
-    let is_own = |finding: &Finding| finding.effect == Effect::DependencyNotReady && !is_cycle(failed.id, finding);
+    let is_own = |finding: &Finding| finding.effect == Effect::DependencyNotReady && !finding.rule.has(Trait::Cycle);
     if let Some(problem) = out.take_cause(failed.id, is_own) {
         return Some(problem.into());
     }
@@ -164,7 +163,8 @@ fn dependency(failed: &Failed<'_>, out: &mut Builder<'_>) -> Option<Cause> {
         flux.get(id).is_some_and(|on| on.is_ready() && !(on.spec.suspend && says_of(id, " revision is not up to date")))
     };
     // Only Flux can tell whether an expression holds.
-    let needed = failed.object.spec.depends_on.iter().filter(|on| on.ready_expr.is_empty() || says_of(&id(on), ""));
+    let needed =
+        failed.object.dependent()?.depends_on.iter().filter(|on| on.ready_expr.is_empty() || says_of(&id(on), ""));
     let worst = needed.map(id).filter(|id| !is_done(id)).min_by_key(|id| match flux.get(id) {
         None if is_absent(id) => 0,
         Some(other) if other.is_failing() => 1,
@@ -197,10 +197,7 @@ fn source(failed: &Failed<'_>, out: &mut Builder<'_>) -> Option<Cause> {
         return Some(problem.into());
     }
     let (id, cluster, flux) = (failed.id, &failed.analysis.cx.cluster, &failed.analysis.facts.flux);
-    let stored = failed.analysis.object(id)?;
-    let of_release = stored.as_a().and_then(Release::source);
-    let (path, reference) =
-        of_release.or_else(|| Some((path!["spec", "sourceRef"], failed.object.spec.source_ref.as_ref()?)))?;
+    let (path, reference) = failed.object.dependent()?.source?;
     let source = failed.resolve_source(reference)?;
     if cluster.is_absent(source.kind, &source.namespace, &source.name) {
         let hint = cluster.likely_match(source.kind, &source.namespace, &source.name);

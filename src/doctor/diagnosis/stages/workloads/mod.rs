@@ -13,7 +13,6 @@ use crate::doctor::facts::{Pod, Reason};
 use crate::model::Workload;
 use crate::rules::Trait;
 use crate::rules::stuck::pod_not_created;
-use crate::rules::workload::volume_mode_mismatch;
 
 /// Also returns how many pods in scope may be waiting for storage, and are not known to be stuck.
 pub fn examine(analysis: &Analysis<'_>, claims: &StageResult) -> (StageResult, usize) {
@@ -83,7 +82,7 @@ fn report_blocker(problem: Problem, out: &mut Builder<'_>) {
 
 /// No node and no later object could fix these, so they need no symptom.
 fn mode_mismatches(analysis: &Analysis<'_>, out: &mut Builder<'_>) {
-    let is_mismatch = |finding: &Finding| finding.rule == &volume_mode_mismatch::RULE;
+    let is_mismatch = |finding: &Finding| finding.rule.has(Trait::ModeConflict);
     let is_workload = |id: &ObjectRef| Kind::WORKLOADS.contains(&id.kind);
     for id in analysis.findings.subjects_with(is_mismatch) {
         if !is_workload(&id) {

@@ -5,7 +5,6 @@ use super::{pod_errors, symptoms, volume_faults};
 use crate::doctor::diagnosis::stages::prelude::*;
 use crate::doctor::diagnosis::stages::{class_faults, deletions, refusals};
 use crate::doctor::facts::{Pod, REVISION_LABEL};
-use crate::rules::workload::node_cannot_mount;
 use crate::rules::{Change, Repair, Target, Trait};
 
 /// A pod that waits for storage.
@@ -204,7 +203,7 @@ fn distance(finding: &Finding, symptom: &Symptom<'_>, has_competitor: bool) -> O
     };
     match symptom {
         // Most nodes may be fine.
-        _ if finding.rule == &node_cannot_mount::RULE => symptom.blames_node().then_some(0),
+        _ if finding.rule.has(Trait::OnlyOnSomeNodes) => symptom.blames_node().then_some(0),
         Symptom::MissingClaim(_) if effect == ClaimNotCreated => Some(0),
         Symptom::MissingClaim(claim) => (effect == PodUnschedulable && is_about(claim)).then_some(1),
         Symptom::UnboundClaim(_) => (effect == ClaimPending).then_some(0),
