@@ -65,7 +65,7 @@ fn differences(chart: &KnownChart, version: &str, row: &Value) -> Vec<String> {
             (Some(object), Some(class)) if facts(class, predicted, object) != *object => {
                 differences.push(format!("has {}\n  for {object}", facts(class, predicted, object)));
             }
-            (None, _) if !NOT_RENDERED.iter().any(|(chart, part)| *chart == chart.name && name.contains(part)) => {
+            (None, _) if !NOT_RENDERED.iter().any(|(own, part)| *own == chart.name && name.contains(part)) => {
                 differences.push(format!("invents {}", predicted.object.reference()));
             }
             _ => {}

@@ -15,7 +15,7 @@ const NAMESPACE: &str = "{apiVersion: v1, kind: Namespace, metadata: {name: defa
 
 #[test]
 fn a_bad_example_with_a_safe_fix_becomes_clean_and_keeps_its_comments() {
-    let mut fixed = BTreeSet::new();
+    let mut covered = BTreeSet::new();
     for rule in rules::all().filter(|rule| !rule.example.is_none() && !rule.example.bad().contains("--chart")) {
         let example = rule.example.bad();
         let version = example.lines().next().unwrap().strip_prefix("# Kubernetes ").unwrap_or("1.34");
@@ -32,9 +32,9 @@ fn a_bad_example_with_a_safe_fix_becomes_clean_and_keeps_its_comments() {
             for index in 0..bad.lines().count() {
                 assert_eq!(after.matches(&format!("# note {index}.\n")).count(), 1, "{after}");
             }
-            fixed.insert(rule.id);
+            covered.insert(rule.id);
         }
     }
-    fixed.extend(FIXED_ELSEWHERE);
-    assert_eq!(fixed, rules::all().filter(|rule| rule.fixable().is_some()).map(|rule| rule.id).collect());
+    covered.extend(FIXED_ELSEWHERE);
+    assert_eq!(covered, rules::all().filter(|rule| rule.fixable().is_some()).map(|rule| rule.id).collect());
 }
