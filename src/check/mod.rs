@@ -5,14 +5,11 @@ mod fix;
 mod judge;
 mod location;
 mod objects;
+mod prelude;
 mod report;
 pub mod source;
 
-use std::collections::HashSet;
 use std::env;
-use std::path::PathBuf;
-
-use anyhow::Context;
 
 pub use self::build::flux::{Checkout, Repository};
 use self::build::helm::Helm;
@@ -23,6 +20,7 @@ use self::judge::{Before, Judge, stored_cluster, stored_files};
 pub use self::objects::FileOrigin;
 use self::objects::Objects;
 use self::source::{Entry, Exclude, STDIN, Source};
+use crate::check::prelude::*;
 use crate::cluster::Connection;
 use crate::engine::Config;
 use crate::model::Version;
@@ -84,10 +82,7 @@ fn check_plain(options: &Options, config: &Config) -> anyhow::Result<(Report, Pl
 fn check(build: Build, options: &Options, config: &Config) -> anyhow::Result<(Report, Plan)> {
     let Build { objects, findings, notes, root, evidence, tracer } = build;
     let (before, after, version) = match &options.cluster {
-        Some(connection) => {
-            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-            runtime.block_on(over_cluster(connection, objects, root, options))?
-        }
+        Some(connection) => crate::cluster::block_on(over_cluster(connection, objects, root, options))?,
         None => over_files(objects, root, options)?,
     };
     let judge = Judge { config, version, now: crate::clock::now(), evidence: evidence.as_ref() };

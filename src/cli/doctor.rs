@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::values::{Format, Named, namespace};
 use crate::action::{Consent, Executor};
-use crate::cluster::Connection;
+use crate::cluster::{Connection, block_on};
 use crate::doctor::{self, Rights, output};
 use crate::engine::Config;
 use crate::model::{Kind, ObjectRef};
@@ -68,7 +68,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     );
     args.connection.repeat_in_commands();
     let config = super::load_config(args.config.as_deref())?;
-    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(examine(args, &config))
+    block_on(examine(args, &config))
 }
 
 async fn examine(args: Args, config: &Config) -> anyhow::Result<ExitCode> {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::values::{DAY, Named, duration, namespace};
 use crate::action::{Consent, Executor, Outcome};
-use crate::cluster::Connection;
+use crate::cluster::{Connection, block_on};
 use crate::grow::{self, Request};
 use crate::model::{Kind, Size};
 
@@ -77,7 +77,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     );
     args.connection.repeat_in_commands();
     let config = super::load_config(args.config.as_deref())?;
-    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+    block_on(async {
         let reader = args.connection.connect().await?;
         let subject = args.object.within(args.namespace.as_deref().unwrap_or(reader.client.default_namespace()));
         let request = Request { subject, size: args.size, template: args.template, recreate: args.recreate };

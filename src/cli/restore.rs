@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use super::values::{Named, name, namespace};
 use crate::action::{Consent, Executor};
-use crate::cluster::Connection;
+use crate::cluster::{Connection, block_on};
 use crate::model::Kind;
 use crate::restore::{self, Mode, Request};
 
@@ -63,7 +63,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     args.connection.repeat_in_commands();
     let modes = [(args.create, Mode::Create), (args.keep, Mode::Keep), (args.discard, Mode::Discard)];
     let mode = modes.into_iter().find_map(|(is_given, mode)| is_given.then_some(mode)).unwrap_or(Mode::Reserve);
-    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+    block_on(async {
         let reader = args.connection.connect().await?;
         let names_volume = args.object.as_ref().is_some_and(|named| named.kind == Kind::PersistentVolume);
         let of_context = (!names_volume && !args.all_namespaces).then(|| reader.client.default_namespace().to_owned());

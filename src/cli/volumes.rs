@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use super::values::{Format, namespace};
-use crate::cluster::Connection;
+use crate::cluster::{Connection, block_on};
 use crate::output::to_stdout;
 use crate::volumes;
 
@@ -38,8 +38,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let namespace = args.namespace.unwrap_or_default();
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let stock = runtime.block_on(async { volumes::gather(&args.connection.connect().await?, &namespace).await })?;
+    let stock = block_on(async { volumes::gather(&args.connection.connect().await?, &namespace).await })?;
     stock.inventory(crate::clock::now()).with_rows(&namespace, |mut rows| {
         rows.retain(|row| !args.unused || row.state.is_unused());
         to_stdout(|out| match args.format {

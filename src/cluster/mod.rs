@@ -14,3 +14,8 @@ pub mod webhooks;
 pub use connection::Connection;
 pub use discovery::ServedKinds;
 pub use reader::{Listing, ReadError, Reader};
+
+/// Runs a command's requests on this thread.
+pub fn block_on<T>(requests: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(requests)
+}

@@ -6,7 +6,6 @@ use std::ops::Deref;
 use serde::Serialize;
 
 use super::facts::{GateState, NotChecked};
-use crate::engine::Disposition;
 use crate::model::{FieldPath, ObjectRef, Severity};
 use crate::rules::{Command, Finding, Fix, Rule};
 
@@ -14,8 +13,6 @@ use crate::rules::{Command, Finding, Fix, Rule};
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub finding: Finding,
-    /// What the user's policy made of it.
-    pub disposition: Disposition,
     /// What is stuck behind it, each object after the one that it waits for.
     pub blocked: Vec<Blocked>,
 }
@@ -45,15 +42,7 @@ impl Problem {
     /// Without the user's policy, which `Analysis::apply_policy` applies.
     pub fn new(rule: &'static Rule, severity: Severity, subject: &ObjectRef, message: impl Into<String>) -> Self {
         let finding = Finding::new(rule, severity, FieldPath::default(), message, Fix::default());
-        Self {
-            finding: Finding { subject: subject.clone(), ..finding },
-            disposition: Disposition::Enforced,
-            blocked: Vec::new(),
-        }
-    }
-
-    pub fn is_reported(&self) -> bool {
-        matches!(self.disposition, Disposition::Enforced | Disposition::Softened)
+        Self { finding: Finding { subject: subject.clone(), ..finding }, blocked: Vec::new() }
     }
 
     pub fn at(mut self, path: FieldPath) -> Self {

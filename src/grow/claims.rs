@@ -38,7 +38,8 @@ pub async fn grow(
         let update = Update { stored: &live.object, new: &new, stored_json: &live.json, new_json: &new_json };
         let mut findings = rules::evaluate_update(&update, &engine.cx)
             .into_iter()
-            .filter_map(|finding| engine.apply_policy(finding, &[live.meta()]).reported());
+            .map(|finding| engine.apply_policy(finding, &[live.meta()]))
+            .filter(|finding| finding.is_reported());
         let id = live.object.reference();
         if let Some(finding) =
             findings.find(|finding| matches!(finding.effect, Effect::ApplyFails | Effect::ResizeStalls))

@@ -1,10 +1,7 @@
 //! Events, so that `kubectl get events` explains a failure whose output was thrown away. They are sent off the
 //! request path, at a limited rate, and not again for the same thing.
 
-use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
 
 use k8s_openapi::api::events::v1::Event;
 use kube::api::{Api, PostParams};
@@ -17,8 +14,7 @@ use crate::cluster::events::{self, MAX_NOTE_BYTES, PAUSE, SEND_TIMEOUT};
 use crate::cluster::gate_protocol::{
     CHANGE_REFUSED, DENIED, HELD, HELM_RELEASE_ANNOTATION, REPORTER, RULES_ANNOTATION,
 };
-use crate::model::{ObjectRef, Severity};
-use crate::rules::Finding;
+use crate::serve::prelude::*;
 
 const QUEUE: usize = 512;
 /// A held claim comes back every few seconds, and a controller's for ever.

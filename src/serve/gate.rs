@@ -1,8 +1,7 @@
 //! One review from bytes to bytes: decode, decide, record, respond.
 
 use std::collections::HashSet;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+use std::sync::MutexGuard;
 
 use tokio::sync::SemaphorePermit;
 
@@ -17,8 +16,7 @@ use super::lane::{Lane, Lanes};
 use super::metrics::Metrics;
 use super::watches;
 use crate::cluster::{Listing, gate_protocol};
-use crate::model::{KeepPolicy, Kind};
-use crate::view::{Query, Store};
+use crate::serve::prelude::*;
 
 /// In bytes. An annotation can have 256 KiB.
 const MAX_LOGGED_REASON: usize = 256;

@@ -1,16 +1,13 @@
 //! Claims, classes and volumes never wait behind other kinds, whose reviews can be large and slow. Each group has a
 //! lane with its own live reads, and the slow lane computes one review at a time, off the threads that serve.
 
-use std::sync::Arc;
-use std::time::Duration;
-
 use tokio::sync::Semaphore;
 
 use super::api_access::ApiAccess;
 use super::cache::Cache;
 use super::live::Live;
 use super::metrics::Metrics;
-use crate::model::Kind;
+use crate::serve::prelude::*;
 
 /// How many reviews may read live at once. A request that waits for us takes up part of the API server's concurrency
 /// limit, and our own read needs some too. API Priority and Fairness leaves a busy priority level 24 requests, and

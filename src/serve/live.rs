@@ -1,8 +1,6 @@
 //! Live reads during admission: few at a time, shared between requests, trimmed, and under a deadline.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
-use std::time::{Duration, Instant};
+use std::sync::Weak;
 
 use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio::time::{timeout, timeout_at};
@@ -13,8 +11,7 @@ use super::cache::Cache;
 use super::contents;
 use super::metrics::Metrics;
 use crate::cluster::{Listing, ReadError};
-use crate::model::{Body, Kind, Object};
-use crate::view::Store;
+use crate::serve::prelude::*;
 
 /// For all of a review's reads. In a burst, TLS handshakes can take much of the webhooks' 5 s before we see the
 /// request, and an answer that comes too late admits the claim.

@@ -12,12 +12,11 @@ mod lane;
 mod last_decisions;
 mod live;
 mod metrics;
+mod prelude;
 mod routes;
 mod watches;
 
 use std::net::SocketAddr;
-use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::Context;
 use tokio_util::sync::CancellationToken;
@@ -27,7 +26,7 @@ pub use certs::CertificateSource;
 use crate::cluster::Connection;
 use crate::daemon::health;
 pub use crate::daemon::http;
-use crate::model::KeepPolicy;
+use crate::serve::prelude::*;
 use admission::Settings;
 use api_access::ApiAccess;
 use gate::Gate;

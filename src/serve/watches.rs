@@ -1,8 +1,6 @@
 //! The tasks that keep the cache current. Each is restarted if it fails, falls silent, is contradicted or panics.
 
 use std::collections::HashSet;
-use std::sync::{Arc, PoisonError};
-use std::time::{Duration, Instant};
 
 use tokio::time::sleep;
 
@@ -11,8 +9,7 @@ use super::cache::{Cache, Health, KindCache, State};
 use super::contents::{Contents, Form};
 use super::metrics::Metrics;
 use crate::cluster::{Listing, ReadError};
-use crate::model::{Kind, Object, ObjectRef};
-use crate::view::{Filter, Query, View};
+use crate::serve::prelude::*;
 
 /// Each watch request lasts this long. That it ends and can be made again proves the connection and our rights.
 const PERIOD: Duration = Duration::from_secs(20);

@@ -1,10 +1,8 @@
 //! Much of a cluster is made outside its repository, so that something is not in the repository does not show that it
 //! is missing. This is what does.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
-
-use crate::catalogue::CONVENTIONS;
-use crate::model::{Kind, Object, ObjectRef, Volume, text};
+use crate::check::prelude::*;
+use crate::model::Volume;
 use crate::view::{Answer, Filter, Query, View};
 
 #[derive(Default)]

@@ -7,12 +7,10 @@ pub mod flux;
 pub mod helm;
 pub mod plain;
 
-use std::path::PathBuf;
-
 pub use self::evidence::Evidence;
 use super::objects::{BuiltBy, Objects};
+use crate::check::prelude::*;
 use crate::model::Meta;
-use crate::rules::Finding;
 
 const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 

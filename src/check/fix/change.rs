@@ -2,10 +2,8 @@
 
 use serde_json::Value as Json;
 
-use crate::model::text::is_placeholder;
-use crate::model::{FieldPath, Step};
-use crate::rules::Edit;
-use crate::yaml::{Node, Scalar, Value};
+use crate::check::prelude::*;
+use crate::yaml::{Scalar, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 pub enum Refusal {

@@ -1,17 +1,15 @@
 //! What was changed, field by field. A diff of lines would show their comments and neighbours, which may be credentials.
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use clap::builder::styling::{AnsiColor, Style};
 
 use super::change::Change;
 use super::render;
+use crate::check::prelude::*;
 use crate::model::text::{counted, printable};
-use crate::model::{FieldPath, Object};
-use crate::rules::Finding;
 use crate::rules::disclosure::{HIDDEN, is_flat, shows_value};
-use crate::yaml::{Node, Scalar, Value};
+use crate::yaml::{Scalar, Value};
 
 const BOLD: Style = Style::new().bold();
 const OLD: Style = AnsiColor::Red.on_default();

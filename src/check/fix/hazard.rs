@@ -1,12 +1,8 @@
 //! The edits that are right for the file, and could cost data once it is applied.
 
-use std::collections::HashSet;
-
 use super::change::{Change, Refusal};
 use crate::check::objects::Manifest;
-use crate::model::{FieldPath, Kind};
-use crate::rules::{Finding, Trait};
-use crate::yaml::Node;
+use crate::check::prelude::*;
 
 const RECLAIM_POLICY: &str = "persistentVolumeReclaimPolicy";
 

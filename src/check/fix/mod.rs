@@ -10,12 +10,10 @@ mod rewrite;
 mod save;
 mod splice;
 
-use std::collections::{BTreeMap, HashSet};
-use std::path::{Path, PathBuf};
-
 pub use diff::Fixed;
 pub use plan::Plan;
 
+use crate::check::prelude::*;
 use crate::output::Report;
 
 /// One edit may uncover another, and a map gains or loses one field in a round. Real files need a few.

@@ -1,6 +1,5 @@
 //! Chooses the fixes of one round.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
@@ -12,11 +11,9 @@ use super::rewrite::Rewrite;
 use super::splice::{Splice, splices};
 use crate::check::judge::Before;
 use crate::check::objects::{Completeness, FileUse, Objects, PatchedFields};
-use crate::model::text::is_placeholder;
-use crate::model::{FieldPath, Kind};
-use crate::rules::Finding;
+use crate::check::prelude::*;
 use crate::view::{Query, View};
-use crate::yaml::{self, Cursor, Document};
+use crate::yaml::Document;
 
 /// The key of SOPS's record, which may be that of a `List`. Its checksum covers every document of the file.
 static SOPS_KEY: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"(?m)(^|[{,]\s*)["']?sops["']?\s*:"#).expect("valid"));

@@ -1,17 +1,13 @@
 //! All the edits of one file, and the proof that its new text means what they ask for.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
-use std::path::PathBuf;
-
-use anyhow::Context;
 
 use super::change::Change;
 use super::diff::Hunk;
 use super::lines::LINE_ENDS;
 use super::splice::Splice;
-use crate::yaml;
+use crate::check::prelude::*;
 
 pub struct Rewrite {
     pub name: String,

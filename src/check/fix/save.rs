@@ -2,11 +2,8 @@
 
 use std::fs::{self, File};
 use std::io::{self, Seek, Write};
-use std::path::Path;
 
-use anyhow::{Context, ensure};
-
-use crate::yaml;
+use crate::check::prelude::*;
 
 /// `old` is the text that was checked. A private copy of it lies beside the file until the new text is on disk.
 pub fn overwrite(path: &Path, old: &str, new: &str) -> anyhow::Result<()> {

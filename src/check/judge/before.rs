@@ -1,12 +1,8 @@
 //! What the cluster has before the input is applied.
 
-use std::collections::{HashMap, HashSet};
-
-use serde_json::Value;
-
 use crate::check::objects::Objects;
 use crate::check::objects::open_names::is_open;
-use crate::model::{Kind, Object, ObjectRef};
+use crate::check::prelude::*;
 use crate::view::{Query, Store, View};
 
 /// The kinds whose updates are judged.

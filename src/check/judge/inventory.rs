@@ -2,7 +2,6 @@
 //! leave namespaces open and have variables. Whatever that leaves in doubt is unknown.
 
 use std::hash::Hash;
-use std::path::Path;
 
 use foldhash::{HashMap, HashMapExt, HashSet};
 use rayon::slice::ParallelSliceMut;
@@ -11,9 +10,9 @@ use super::before::{Before, Stored};
 use super::predicted::Predicted;
 use crate::check::objects::open_names::{NamePattern, is_open};
 use crate::check::objects::{Completeness, Manifest, Objects};
+use crate::check::prelude::*;
 use crate::cluster::snapshot;
-use crate::model::text::is_placeholder;
-use crate::model::{BETA_DEFAULT_MARKER, DEFAULT_MARKER, Kind, Object, Workload, crd_name};
+use crate::model::{BETA_DEFAULT_MARKER, DEFAULT_MARKER, Workload, crd_name};
 use crate::view::{Answer, Filter, Query, Store, View};
 
 /// More than these of one kind are not searched, so that cost stays in step with the input.

@@ -11,8 +11,6 @@ pub mod stored_files;
 mod unchecked;
 mod update;
 
-use std::collections::BTreeMap;
-
 use rayon::prelude::*;
 
 pub use self::before::Before;
@@ -21,10 +19,10 @@ use self::overlay::Overlay;
 use self::predicted::Predicted;
 use super::build::{BuildFinding, Evidence};
 use super::objects::{Completeness, Manifest, Objects, PatchedFields};
+use crate::check::prelude::*;
 use crate::engine::{Config, Engine};
-use crate::model::{Kind, Object, Severity, Version};
-use crate::path;
-use crate::rules::{self, Context, Finding, Rule, Stage, Trait};
+use crate::model::Version;
+use crate::rules::{self, Context, Rule, Stage};
 use crate::view::{Store, View};
 
 /// Fewer are not worth handing to another thread.

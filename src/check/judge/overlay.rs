@@ -1,14 +1,12 @@
 //! The input, laid over stored objects.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
-
-use serde_json::Value;
 
 use super::before::Stored;
 use super::update::is_skipped_by_flux;
 use crate::check::objects::{FileOrigin, Objects};
-use crate::model::{Body, Class, Kind, Object, keys, text};
+use crate::check::prelude::*;
+use crate::model::{Body, Class, keys};
 use crate::view::{Query, Store, View};
 
 /// Controllers and Helm write these annotations, so they outlast any apply. Another key that the file lacks is removed

@@ -1,18 +1,13 @@
 //! Keeps values out of the findings on what a chart renders. The real objects decide what is found. The rules then
 //! run again on copies that have stand-ins for all private text, and only words from that run are printed.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-
-use serde_json::Value;
-
 use super::before::Before;
 use super::overlay::{Overlay, inherit};
 use crate::check::objects::{FileUse, Manifest, Objects};
+use crate::check::prelude::*;
 use crate::model::keys::IGNORE_REASON_ANNOTATION;
-use crate::model::{Object, program};
+use crate::model::program;
 use crate::rules::disclosure::{HIDDEN, PublicText};
-use crate::rules::{Finding, Fix, Trait};
-use crate::yaml;
 
 /// The same, with each rendered object replaced by its copy.
 pub fn copies(mut objects: Objects, mut overlay: Overlay, before: &Before) -> (Objects, Overlay) {

@@ -1,10 +1,11 @@
 //! What the API server receives when a manifest is applied over a stored object, and the findings on that update.
 
-use serde_json::{Map, Value};
+use serde_json::Map;
 
 use super::before::StoredObject;
-use crate::model::{BETA_CLASS_ANNOTATION, Kind, Meta, Object, Severity, last_applied};
-use crate::rules::{self, Context, Finding, Trait, Update};
+use crate::check::prelude::*;
+use crate::model::{BETA_CLASS_ANNOTATION, Meta, last_applied};
+use crate::rules::{self, Context, Update};
 
 /// Kubernetes writes these into a claim, so without a record they are not taken to come from an earlier apply.
 const FILLED_IN: [&str; 4] = ["storageClassName", "volumeName", "dataSourceRef", BETA_CLASS_ANNOTATION];
@@ -61,7 +62,7 @@ struct Record<'a> {
 
 impl<'a> Record<'a> {
     fn of(stored: &'a Value) -> Self {
-        let managers = stored["metadata"]["managedFields"].as_array().map_or(&[][..], Vec::as_slice);
+        let managers = items(&stored["metadata"]["managedFields"]);
         Self { last_applied: last_applied(stored), managers }
     }
 

@@ -1,10 +1,9 @@
 //! What was read, and what was not. A file that was not read hides only the kinds that it could hold.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
-use crate::model::Kind;
-use crate::model::text::{self, counted};
+use crate::check::prelude::*;
+use crate::model::text::counted;
 use crate::output::Failure;
 
 #[derive(Default)]

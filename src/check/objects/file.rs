@@ -1,8 +1,6 @@
 //! A text that objects were read from, and where it came from.
 
-use std::path::PathBuf;
-
-use crate::model::ObjectRef;
+use crate::check::prelude::*;
 use crate::rules::disclosure::PublicText;
 
 pub struct InputFile {

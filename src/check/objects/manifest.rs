@@ -3,11 +3,10 @@
 use super::file::FileUse;
 use super::schema::{self, Extent};
 use super::type_meta::TypeMeta;
-use crate::model::text::is_placeholder;
-use crate::model::{Custom, DEFAULT_SNAPSHOT_MARKER, FieldPath, KUSTOMIZE, Kind, Object, Release};
+use crate::check::prelude::*;
+use crate::model::{Custom, DEFAULT_SNAPSHOT_MARKER, KUSTOMIZE};
 use crate::rules::files::invalid_field;
-use crate::rules::{Finding, Findings};
-use crate::yaml::{self, Document, Mismatch, Node};
+use crate::yaml::{Document, Mismatch};
 
 pub struct Manifest {
     pub object: Object,

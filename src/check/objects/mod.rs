@@ -13,20 +13,14 @@ mod secret_sources;
 mod template_syntax;
 mod type_meta;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-
-use serde_json::Value;
-
 pub use self::coverage::{Coverage, Skip};
 pub use self::file::{BuiltBy, FileOrigin, FileUse, InputFile, Rendering};
 pub use self::manifest::{Completeness, Manifest};
 use self::open_names::Namespaces;
 pub use self::overrides::Overrides;
 pub use self::scan::{Scan, Survey};
-use crate::model::text::{is_placeholder, quoted};
-use crate::model::{FieldPath, Kind, Release};
+use crate::check::prelude::*;
 use crate::output::Failure;
-use crate::yaml::{self, Cursor, Node};
 
 /// The fields that patches set, by the kind and name of their target.
 pub type PatchedFields<'a> = HashMap<(Kind, &'a str, &'a FieldPath), Namespaces>;

@@ -1,10 +1,9 @@
 //! Names and namespaces in files, which may be left out or still have variables.
 
-use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
+use crate::check::prelude::*;
 use crate::model::Meta;
-use crate::model::text::is_placeholder;
 
 pub fn is_open(namespace: &str) -> bool {
     namespace.is_empty() || is_placeholder(namespace)

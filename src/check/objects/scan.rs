@@ -7,8 +7,8 @@ use super::file::FileUse;
 use super::manifest::Manifest;
 use super::overrides::Overrides;
 use super::secret_sources::SecretSources;
-use crate::model::Kind;
-use crate::yaml::{self, Document};
+use crate::check::prelude::*;
+use crate::yaml::Document;
 
 #[derive(Default)]
 pub struct Scan {

@@ -3,9 +3,8 @@
 
 use foldhash::HashSet;
 
-use crate::catalogue::CONVENTIONS;
-use crate::model::Kind;
-use crate::yaml::{Document, Node};
+use crate::check::prelude::*;
+use crate::yaml::Document;
 
 #[derive(Default)]
 pub struct SecretSources {

@@ -1,11 +1,9 @@
 //! An object's `apiVersion` and `kind`. One with a typo in either is still recognised, so that the typo is reported.
 
-use crate::model::text::{near_miss, quoted, sure_miss};
-use crate::model::{FieldPath, Kind};
-use crate::path;
+use crate::check::prelude::*;
+use crate::model::text::{near_miss, sure_miss};
 use crate::rules::files::invalid_field;
-use crate::rules::{Edit, Finding, Findings, Fix};
-use crate::yaml::{Document, Node};
+use crate::yaml::Document;
 
 pub struct TypeMeta<'d> {
     pub kind: Kind,

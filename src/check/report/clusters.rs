@@ -1,13 +1,10 @@
 //! One report for all clusters of a repository. A base is built many times, and has one line to edit.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
-use std::path::Path;
 
+use crate::check::prelude::*;
 use crate::check::source::Exclude;
-use crate::model::text;
 use crate::output::Report;
-use crate::rules::{Finding, Trait};
 
 /// `of_repository` has the failures, the notes and the count of files that are no one cluster's.
 pub fn of_clusters(clusters: Vec<Report>, of_repository: Report, exclude: &[Exclude]) -> Report {

@@ -1,18 +1,10 @@
 //! Gives findings their place in the files, and drops those whose field is unknown as it has a placeholder.
 
-use std::collections::{BTreeMap, HashMap};
-
-use serde_json::Value;
-
 use crate::check::build::Tracer;
 use crate::check::location;
 use crate::check::objects::{Completeness, FileOrigin, Objects};
-use crate::model::text::{self, is_placeholder};
-use crate::model::{FieldPath, Kind, Object, Release, Step};
-use crate::path;
+use crate::check::prelude::*;
 use crate::rules::disclosure::{HIDDEN, PublicText, shows_value};
-use crate::rules::{Finding, Fix, Trait};
-use crate::yaml::{Cursor, Node};
 
 /// Gives each finding with its manifest, in the order of the files' text.
 pub fn locate(
@@ -93,9 +85,7 @@ fn onto_release(finding: Finding, kind: Kind, root: &Node<'_>, release: &Object,
     if let (Some(wanted), Some(release)) = (first.and_then(Node::written), release.as_a::<Release>()) {
         find_value(&release.spec.values, wanted, &mut path!["spec", "values"], &mut origins);
     }
-    let last_key = |path: &FieldPath| {
-        path.0.iter().rev().find_map(|step| if let Step::Key(key) = step { Some(text::folded(key)) } else { None })
-    };
+    let last_key = |path: &FieldPath| path.keys().next_back().map(text::folded);
     let field = last_key(&finding.path).unwrap_or_default();
     let has_like_key =
         |origin: &&FieldPath| last_key(origin).is_some_and(|key| field.contains(&key) || key.contains(&field));

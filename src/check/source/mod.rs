@@ -5,13 +5,11 @@ mod exclude;
 
 use std::io::{self, Read};
 use std::ops::Deref;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, ensure};
+use crate::check::prelude::*;
 
 pub use self::exclude::Exclude;
-use crate::yaml;
 
 /// The path that stands for standard input.
 pub const STDIN: &str = "-";

@@ -3,9 +3,7 @@
 use json_patch::jsonptr::PointerBuf;
 use json_patch::{AddOperation, Patch, PatchOperation};
 
-use crate::model::{Kind, Severity};
-use crate::rules::Finding;
-use crate::view::Query;
+use crate::serve::prelude::*;
 
 #[derive(Debug, Default)]
 pub struct Decision {

@@ -3,12 +3,9 @@
 //! Go clients repeat a request ten times, so ten Retry-After values make up the hold. They grow from one second by a
 //! constant factor, so that a quick default costs little and a slow one is still met.
 
-use std::collections::HashMap;
-use std::time::{Duration, Instant};
-
 use super::Outcome;
 use crate::cluster::gate_protocol::GENERATED_SUFFIX;
-use crate::model::ObjectRef;
+use crate::serve::prelude::*;
 
 const RETRIES: i32 = 10;
 const MAX_REMEMBERED: usize = 10_000;

@@ -51,7 +51,7 @@ pub(super) fn for_caller(
     admits_classless: bool,
 ) -> Decision {
     let judged = findings.into_iter().map(|finding| engine.apply_policy(finding, &[change.new.meta()]));
-    let mut findings: Vec<_> = judged.filter_map(|judged| judged.unless_off()).collect();
+    let mut findings: Vec<_> = judged.filter_map(Finding::unless_off).collect();
     for finding in findings.iter_mut().filter(|finding| finding.would_deny || finding.severity == Severity::Deny) {
         // Nobody reads a denial to one of Kubernetes' controllers, and it cannot fix the object.
         let is_spared = if lacks_default(finding) { admits_classless } else { is_controller(request.review) };

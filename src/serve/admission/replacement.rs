@@ -1,14 +1,11 @@
 //! Updates that Kubernetes refuses. Flux with `force`, Argo CD's `Force` and `kubectl apply --force` answer that by
 //! deleting the object and creating it again. They do not after a 403, so we give one where that would end badly.
 
-use std::sync::Arc;
-
 use super::caller::Treatment;
 use super::{Change, Decision, Outcome, Request, refusal};
-use crate::engine::Engine;
-use crate::model::{Body, Claim, Object};
 use crate::rules::change::repeats_last_apply;
-use crate::rules::{self, Finding, Trait, Update};
+use crate::rules::{self, Trait, Update};
+use crate::serve::prelude::*;
 
 /// Any other update keeps Kubernetes' own answer, on which `force` relies.
 /// `of_update` is from before the policy, which has no say in what Kubernetes refuses.

@@ -1,14 +1,12 @@
 //! Decoding an AdmissionReview. The objects stay raw until their kind is known, so a bad one cannot lose the uid.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::cluster::gate_protocol::GENERATED_SUFFIX;
-use crate::model::text;
-use crate::model::{Body, Claim, Kind, Object, ObjectRef, Volume};
+use crate::serve::prelude::*;
 
 #[derive(Debug, thiserror::Error)]
 pub enum NotAReview {

@@ -1,12 +1,10 @@
 //! `--keep-deleted-max-size`: how much a namespace has kept, with the deletions that are under way.
 
-use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::MutexGuard;
 
-use crate::model::{KeepPolicy, Kind, Volume};
 use crate::serve::admission::Cached;
 use crate::serve::cache::Cache;
-use crate::view::{Filter, Query};
+use crate::serve::prelude::*;
 
 /// The namespace and the bytes of each volume whose mark the cache may not show yet.
 #[derive(Default)]

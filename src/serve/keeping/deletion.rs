@@ -1,8 +1,5 @@
 //! A claim is about to be deleted: its volume is retained and marked first.
 
-use std::sync::Arc;
-use std::time::{Duration, Instant};
-
 use serde_json::Value;
 use tokio::time::{sleep, timeout};
 
@@ -10,9 +7,9 @@ use super::keeper::Keeper;
 use super::warnings::{self, VolumeOutcome};
 use crate::action::{Failure, Live};
 use crate::cluster::ReadError;
-use crate::model::{Claim, KeepMark, KeepPolicy, Kind, Object, ObjectRef, SavedClaim, Volume};
+use crate::model::{KeepMark, SavedClaim};
 use crate::serve::admission::{Cached, Review};
-use crate::view::Query;
+use crate::serve::prelude::*;
 
 /// The webhook's own timeout is 2 s.
 const ANSWER_WITHIN: Duration = Duration::from_millis(1500);

@@ -1,16 +1,13 @@
 //! Goes through the marked volumes every few seconds. The cache says which to look at, and live reads decide.
 
-use std::sync::Arc;
-use std::time::{Duration, Instant};
-
 use futures::{StreamExt, stream};
 
 use super::expiry::{self, Clocks, Step};
 use super::keeper::Keeper;
 use crate::action::Failure;
-use crate::model::{Claim, Kind, Model, Volume};
+use crate::model::Model;
 use crate::serve::admission::Cached;
-use crate::view::Query;
+use crate::serve::prelude::*;
 
 const INTERVAL: Duration = Duration::from_secs(3);
 const AFTER_FAILURE: Duration = Duration::from_secs(10);

@@ -6,7 +6,6 @@ mod namespace;
 mod policy;
 
 pub use config::Config;
-pub use policy::{Disposition, Judged};
 
 use crate::model::{Meta, Mode, Object, Version};
 use crate::rules::{self, Context, Finding, Stage};
@@ -25,7 +24,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Every finding on the object, with what became of it.
-    pub fn judge(&self, object: &Object) -> Vec<Judged> {
+    pub fn judge(&self, object: &Object) -> Vec<Finding> {
         rules::evaluate(object, &self.cx)
             .into_iter()
             .map(|finding| self.apply_policy(finding, &[object.meta()]))
@@ -34,7 +33,7 @@ impl<'a> Engine<'a> {
 
     /// For a finding that the front end has picked or made itself. Each of `owners`, or its namespace, can exempt it.
     /// The first is its subject, whose namespace can set the mode.
-    pub fn apply_policy(&self, finding: Finding, owners: &[&Meta]) -> Judged {
+    pub fn apply_policy(&self, finding: Finding, owners: &[&Meta]) -> Finding {
         self.policy.apply(finding, owners, &self.cx, self.now)
     }
 

@@ -11,42 +11,6 @@ use crate::model::keys::MODE_LABEL;
 use crate::model::{Meta, Mode, Named, Severity, text};
 use crate::rules::{self, Context, Finding};
 
-/// A finding, and what the policy made of it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Judged {
-    /// With the severity that the policy gives it.
-    pub finding: Finding,
-    /// The severity that the rule gave it.
-    pub rule_severity: Severity,
-    pub disposition: Disposition,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Disposition {
-    Enforced,
-    /// A denial that the mode `warn` turned into a warning.
-    Softened,
-    /// By the ignore annotation.
-    Exempted,
-    /// By the configuration.
-    Off,
-}
-
-impl Judged {
-    pub fn is_reported(&self) -> bool {
-        matches!(self.disposition, Disposition::Enforced | Disposition::Softened)
-    }
-
-    pub fn reported(self) -> Option<Finding> {
-        self.is_reported().then_some(self.finding)
-    }
-
-    /// For front ends that list what is exempted too. [`Finding::exemption`] tells those apart.
-    pub fn unless_off(self) -> Option<Finding> {
-        (self.disposition != Disposition::Off).then_some(self.finding)
-    }
-}
-
 pub struct Policy {
     pub mode: Mode,
     pub rules: HashMap<RuleId, Action>,
@@ -81,25 +45,22 @@ impl TryFrom<String> for RuleId {
 }
 
 impl Policy {
-    pub fn apply(&self, mut finding: Finding, owners: &[&Meta], cx: &Context<'_>, now: i64) -> Judged {
-        let (rule_severity, action) = (finding.severity, self.rules.get(finding.rule.id));
+    pub fn apply(&self, mut finding: Finding, owners: &[&Meta], cx: &Context<'_>, now: i64) -> Finding {
+        let action = self.rules.get(finding.rule.id);
+        finding.rule_severity = finding.severity;
         finding.severity = match action {
             Some(Action::Deny) => Severity::Deny,
             Some(Action::Warn) => Severity::Warn,
-            Some(Action::Off) | None => rule_severity,
+            Some(Action::Off) | None => finding.severity,
         };
-        let disposition = if action == Some(&Action::Off) {
-            Disposition::Off
+        if action == Some(&Action::Off) {
+            finding.is_off = true;
         } else if let Some(exemption) = exemptions::find(&mut finding, owners, self.allow_ignore_annotation, cx, now) {
             finding.exemption = Some(Box::new(exemption));
-            Disposition::Exempted
         } else if finding.severity == Severity::Deny && self.mode_for(&mut finding, owners, cx) == Mode::Warn {
             (finding.severity, finding.would_deny) = (Severity::Warn, true);
-            Disposition::Softened
-        } else {
-            Disposition::Enforced
-        };
-        Judged { finding, rule_severity, disposition }
+        }
+        finding
     }
 
     /// A cluster-scoped object has the configured mode, whoever applies it: every namespace depends on it.

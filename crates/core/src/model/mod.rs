@@ -11,6 +11,7 @@ mod dependent;
 mod exemption;
 mod flux;
 mod install;
+pub mod json;
 mod keep_mark;
 mod keep_policy;
 pub mod keys;

@@ -30,6 +30,10 @@ pub struct Finding {
     pub variant: String,
     /// The queries whose answers it rests on. Only the server traces them.
     pub basis: Vec<Query<'static>>,
+    /// Set by the policy: the severity before it.
+    pub rule_severity: Severity,
+    /// Set by the policy: the configuration turns its rule off.
+    pub is_off: bool,
     /// Set by the policy: it is a warning only because the mode is `warn`.
     pub would_deny: bool,
     /// Set by the policy: why it is not reported.
@@ -69,6 +73,8 @@ impl Finding {
             related: Vec::new(),
             variant: String::new(),
             basis: Vec::new(),
+            rule_severity: severity,
+            is_off: false,
             would_deny: false,
             exemption: None,
         }
@@ -77,6 +83,15 @@ impl Finding {
     pub fn on(self, subject: &Object) -> Self {
         let custom_kind = (subject.kind == Kind::Custom).then(|| subject.kind_name().into());
         Self { subject: subject.reference(), custom_kind, ..self }
+    }
+
+    pub fn is_reported(&self) -> bool {
+        !self.is_off && self.exemption.is_none()
+    }
+
+    /// For front ends that list what is exempted too.
+    pub fn unless_off(self) -> Option<Self> {
+        (!self.is_off).then_some(self)
     }
 
     pub fn subject_kind(&self) -> &str {

@@ -12,6 +12,21 @@ macro_rules! family {
     };
 }
 
+/// A family whose rules have no logic here and no example, and so need no files of their own. Each row is the module,
+/// id, severities, effect, summary and explanation of a [`Rule`].
+macro_rules! family_table {
+    ($title:literal: $($module:ident = $id:literal, $severities:ident, $effect:ident: $summary:literal, $why:literal;)*) => {
+        $(pub mod $module {
+            use $crate::rules::{Effect, Example, Rule, Severities};
+            pub static RULE: Rule = Rule {
+                id: $id, summary: $summary, severities: Severities::$severities, effect: Effect::$effect,
+                traits: &[], explanation: $why, example: Example::NONE,
+            };
+        })*
+        family! { $title checked elsewhere: $($module,)* }
+    };
+}
+
 pub mod binding;
 mod budget;
 pub mod change;

@@ -1,5 +1,11 @@
 //! What the file of a rule needs.
 
+pub use std::collections::{BTreeSet, HashMap, HashSet};
+pub use std::sync::Arc;
+
+pub use serde_json::Value;
+
+pub use super::binding::{matching_volume, reserved_volume, volume_ref};
 pub use super::chart_objects::NamedClass;
 pub use super::check::Check;
 pub use super::example::*;
@@ -7,7 +13,7 @@ pub use super::placement::Pods;
 pub use super::{
     Command, Context, Edit, Effect, Finding, Findings, Fix, ResolvedClaim, Rule, Severities, Stage, Trait, Update,
 };
-pub use crate::catalogue::{CONVENTIONS, ResolvedClass, reserved};
+pub use crate::catalogue::{CONVENTIONS, Driver, ResolvedClass, reserved};
 pub use crate::model::*;
 pub use crate::path;
 pub use crate::view::{Filter, Known, Query};

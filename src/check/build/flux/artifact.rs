@@ -1,11 +1,9 @@
 //! A source's files as kustomize-controller gets them. Every file that a build reads is found through one of these,
 //! which is what keeps it inside the checkout.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
-
 use super::exclusions::Exclusions;
 use crate::check::build::KUSTOMIZATIONS;
+use crate::check::prelude::*;
 use crate::check::source::Source;
 
 #[derive(Clone, Default)]

@@ -1,12 +1,9 @@
 //! What a repository shows of the things that its owner makes before Flux, by a script or by hand.
 
-use std::collections::HashSet;
-
 use super::artifact::Artifact;
 use super::tree::{State, Tree};
+use crate::check::prelude::*;
 use crate::check::source::Source;
-use crate::model::{Kind, ObjectRef};
-use crate::yaml;
 
 /// Parts of the paths of files that install things.
 const INSTALLERS: [&str; 2] = ["helmfile", "bootstrap/"];

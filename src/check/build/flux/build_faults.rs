@@ -1,8 +1,5 @@
 //! What keeps a Kustomization from being built or applied at all.
 
-use std::collections::HashSet;
-use std::path::Path;
-
 use super::document::Document;
 use super::generators::named_artifacts;
 use super::sources::BOOTSTRAP_NAME;
@@ -13,12 +10,10 @@ use super::trace::Place;
 use super::tree::{State, Tree, Unit};
 use crate::check::build::BuildFinding;
 use crate::check::build::evidence::Evidence;
-use crate::model::{Kind, ObjectRef, Severity, text};
-use crate::rules::Finding;
+use crate::check::prelude::*;
 use crate::rules::release::{missing_namespace, missing_source};
 use crate::rules::repository::{build_failed, namespace_not_given};
 use crate::rules::stuck::missing_path;
-use crate::{path, yaml};
 
 pub fn find(tree: &Tree, unit: &Unit) -> Option<BuildFinding> {
     [misspelt_source, lost_path, failed_build, lacks_namespace].into_iter().find_map(|find| find(tree, unit))

@@ -1,8 +1,5 @@
 //! One cluster's tree as a build: its objects, what building has shown, and the way back to the files.
 
-use std::collections::HashMap;
-use std::path::Path;
-
 use super::sources::Sources;
 use super::survey::UnlistedObjects;
 use super::tree::{State, Tree};
@@ -10,8 +7,7 @@ use super::{build_faults, ordering, sparse_checkout, survey, trace, variable_fau
 use crate::catalogue::Catalogue;
 use crate::check::build::{Build, Tracer};
 use crate::check::objects::{BuiltBy, FileOrigin, InputFile, Objects};
-use crate::model::{ObjectRef, text};
-use crate::rules::Finding;
+use crate::check::prelude::*;
 
 const MAX_OMISSIONS: usize = 3;
 

@@ -1,12 +1,10 @@
 //! Each entry is a cluster of its own, unless the trees show that it belongs with another.
 
-use std::collections::HashSet;
-use std::path::PathBuf;
-
 use super::sources::BOOTSTRAP_NAME;
 use super::traversal::Traversal;
 use super::tree::{Tree, Unit};
-use crate::model::{Dependent, Kind, ObjectRef, text};
+use crate::check::prelude::*;
+use crate::model::Dependent;
 
 struct Cluster {
     tree: Tree,

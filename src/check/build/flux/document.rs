@@ -1,14 +1,9 @@
 //! One object of a build, after substitution.
 
-use std::path::PathBuf;
-
-use anyhow::Context;
-use serde_json::Value;
-
 use super::envsubst::{self, Lookup};
 use super::kustomize::Built;
-use crate::model::{FieldPath, Kind, Meta, Object, ObjectRef};
-use crate::{path, yaml};
+use crate::check::prelude::*;
+use crate::model::Meta;
 
 const SWITCH: &str = "kustomize.toolkit.fluxcd.io/substitute";
 const ALLOWANCE_MIB: usize = 16;
@@ -54,7 +49,7 @@ impl Variables {
     /// `find` gives the content of a ConfigMap or Secret.
     pub fn of<'c>(id: &ObjectRef, spec: &Value, find: impl Fn(&ObjectRef) -> Option<&'c Value>) -> Self {
         let (post_build, mut variables) = (&spec["postBuild"], Self::default());
-        for source in super::overlay::items(&post_build["substituteFrom"]) {
+        for source in items(&post_build["substituteFrom"]) {
             let kind = if source["kind"] == "Secret" { Kind::Secret } else { Kind::ConfigMap };
             let from = ObjectRef::new(kind, &id.namespace, source["name"].as_str().unwrap_or_default());
             match find(&from) {

@@ -1,17 +1,13 @@
 //! The ExternalArtifacts that source-watcher makes from an ArtifactGenerator.
 
-use std::collections::BTreeSet;
-
 use glob::Pattern;
 use regex_lite::Regex;
-use serde_json::Value;
 
 use super::artifact::{Artifact, join};
 use super::document::Document;
 use super::exclusions::PATH_RULES;
-use super::overlay::items;
 use super::tree::Tree;
-use crate::model::{Kind, ObjectRef};
+use crate::check::prelude::*;
 
 /// Each `{name}` of a `pathPattern`, with its text in one folder's path.
 pub type Captures = Vec<(String, String)>;

@@ -1,10 +1,6 @@
 //! Runs the user's own kustomize on a staged folder.
 
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
-
-use anyhow::Context;
-use serde_json::Value;
 
 use super::artifact::Artifact;
 use super::kustomize_error;
@@ -12,8 +8,8 @@ use super::secret_copies::{self, Placeholders};
 use super::staged::{self, named_file};
 use super::staging::{BuildError, Inputs, Omission, Staging};
 use crate::check::build::external::{Program, Scratch};
+use crate::check::prelude::*;
 use crate::check::source::Source;
-use crate::model::text;
 
 const ORIGIN: &str = "    config.kubernetes.io/origin: |\n";
 

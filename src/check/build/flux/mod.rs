@@ -28,12 +28,8 @@ mod tree;
 mod unbuilt;
 mod variable_faults;
 
-use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
 use std::str::FromStr;
-
-use anyhow::{Context, ensure};
 
 use self::kustomize::Kustomize;
 use self::sources::Sources;
@@ -41,8 +37,8 @@ use self::traversal::Traversal;
 use self::tree::{Tree, Unit};
 use super::Build;
 use crate::catalogue::Catalogue;
+use crate::check::prelude::*;
 use crate::check::source::Source;
-use crate::model::text;
 use crate::output::Failure;
 
 #[derive(Default)]

@@ -1,17 +1,13 @@
 //! Custom resources that keep Flux from ever applying the release with their CRD.
 
-use std::collections::{HashMap, HashSet};
-
 use super::bootstrap::Bootstrap;
 use super::document::Document;
-use super::overlay::items;
 use super::subject::{Subject, one_for_many};
 use super::tree::{Tree, Unit};
-use crate::catalogue::{BringsCrds, CONVENTIONS, KnownCharts};
+use crate::catalogue::{BringsCrds, KnownCharts};
 use crate::check::build::BuildFinding;
-use crate::model::{Chart, ChartSource, Kind, Model, ObjectRef, Severity, text};
-use crate::path;
-use crate::rules::Finding;
+use crate::check::prelude::*;
+use crate::model::{Chart, ChartSource, Model};
 use crate::rules::repository::crd_never_applied;
 
 pub fn find(tree: &Tree, bootstrap: &Bootstrap, charts: &KnownCharts) -> Vec<BuildFinding> {

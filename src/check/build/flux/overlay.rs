@@ -1,9 +1,9 @@
 //! What kustomize-controller writes into a folder's kustomization. It edits that file and does not wrap it, so its
 //! namespace and prefix replace the file's, and its patches come last.
 
-use serde_json::{Map, Value, json};
+use serde_json::Map;
 
-use crate::yaml;
+use crate::check::prelude::*;
 
 /// The fields of a Flux Kustomization's spec that change what kustomize builds.
 #[rustfmt::skip]
@@ -11,10 +11,6 @@ pub const FIELDS: [&str; 10] = [
     "targetNamespace", "namePrefix", "nameSuffix", "patches", "patchesStrategicMerge", "patchesJson6902", "images",
     "components", "ignoreMissingComponents", "commonMetadata",
 ];
-
-pub fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
-}
 
 /// The controller decodes the file into Go's types, which takes `newTag: 16` as text, and writes it again. kustomize
 /// refuses such a value in the other kustomizations.

@@ -1,14 +1,10 @@
 //! `replacements` and `vars` can copy a Secret's value, or a part of it, into a field that findings quote. Such a folder
 //! is built once more without them, and each value that differs is replaced by a placeholder.
 
-use std::collections::HashMap;
 use std::fs;
 
-use serde_json::Value;
-
-use super::overlay::items;
 use super::staged::{Folder, read};
-use crate::yaml;
+use crate::check::prelude::*;
 
 /// Takes those that may read a Secret out of the staged folder, and returns whether there were any.
 pub fn leave_out(folder: &mut Folder) -> anyhow::Result<bool> {

@@ -1,20 +1,15 @@
 //! Which files a Kustomization's `sourceRef` stands for.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
-use std::path::Path;
 use std::sync::Arc;
-
-use serde_json::Value;
 
 use super::artifact::{Artifact, join};
 use super::bootstrap::Bootstrap;
 use super::document::Document;
 use super::generators::{self, Captures, CopyStep};
-use super::overlay::items;
 use super::tree::Tree;
+use crate::check::prelude::*;
 use crate::check::source::Source;
-use crate::model::{Kind, ObjectRef, text};
 
 /// What `flux bootstrap` and the Flux Operator call the cluster's own source.
 pub const BOOTSTRAP_NAME: &str = "flux-system";

@@ -1,16 +1,11 @@
 //! Mistakes in a GitRepository's `sparseCheckout`.
 
-use std::collections::HashSet;
-
 use super::artifact::join;
-use super::overlay::items;
 use super::sources::Sources;
 use super::subject::Subject;
 use super::tree::{State, Tree};
 use crate::check::build::BuildFinding;
-use crate::model::{ObjectRef, Severity, text};
-use crate::path;
-use crate::rules::Finding;
+use crate::check::prelude::*;
 use crate::rules::stuck::missing_path;
 
 /// One finding for a source, however many Kustomizations it stops.

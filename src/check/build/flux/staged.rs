@@ -1,15 +1,9 @@
 //! A staged build, read back: the YAML that kustomize is about to parse.
 
-use std::collections::HashSet;
 use std::fs;
-use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-
-use super::overlay::items;
 use super::staging::{BuildError, Inputs};
-use crate::model::{FieldPath, text};
-use crate::{path, yaml};
+use crate::check::prelude::*;
 
 const KUSTOMIZATION: &str = "kustomization.yaml";
 const GENERATORS: [&str; 2] = ["configMapGenerator", "secretGenerator"];

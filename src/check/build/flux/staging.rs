@@ -1,20 +1,17 @@
 //! Copies what one build needs into a temporary folder. kustomize can fetch URLs, run plugins and read any file, so it
 //! never sees the repository: it gets only fields that are known here, and only names that are made up here.
 
-use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::io::Read;
-use std::path::{Path, PathBuf};
 
-use serde_json::{Map, Value, json};
+use serde_json::Map;
 
 use super::artifact::{Artifact, join};
 use super::{overlay, targets, transformers};
 use crate::check::build::KUSTOMIZATIONS;
+use crate::check::prelude::*;
 use crate::check::source::Source;
-use crate::model::{FieldPath, text};
 use crate::rules::disclosure::{HIDDEN, file_name};
-use crate::{path, yaml};
 
 const MAX_FILES: usize = 20_000;
 const MAX_DEPTH: usize = 50;
@@ -111,7 +108,7 @@ impl<'a> Staging<'a> {
         let mut staged = self.fields(&site, own)?;
         let of_flux = Site { file: None, ..site };
         let mut components = Vec::new();
-        for (index, component) in overlay::items(&spec["components"]).iter().enumerate() {
+        for (index, component) in items(&spec["components"]).iter().enumerate() {
             let name = component.as_str().unwrap_or_default();
             if spec["ignoreMissingComponents"] != true
                 || join(folder, name).is_some_and(|it| self.artifact.is_folder(&it) || self.artifact.is_unknown(&it))
@@ -245,8 +242,7 @@ impl<'a> Staging<'a> {
     }
 
     fn lacks_file_of(&self, site: &Site<'_>, generator: &Value) -> bool {
-        let mut names =
-            ["files", "envs"].iter().flat_map(|key| overlay::items(&generator[key])).filter_map(Value::as_str);
+        let mut names = ["files", "envs"].iter().flat_map(|key| items(&generator[key])).filter_map(Value::as_str);
         names.any(|name| is_remote(name) || self.is_unknown(site, name.rsplit('=').next().unwrap_or(name)))
     }
 
@@ -275,7 +271,7 @@ impl<'a> Staging<'a> {
             match key.as_str() {
                 "path" | "env" if value != "" => value = stage(&value, &at)?,
                 "files" | "envs" => {
-                    let names = overlay::items(&value).iter().enumerate();
+                    let names = items(&value).iter().enumerate();
                     value = names.map(|(index, name)| stage(name, &at.join(path![index]))).collect::<Result<_, _>>()?;
                 }
                 _ => {}

@@ -1,8 +1,5 @@
 //! What a tree shows about the things that are not in it.
 
-use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
-
 use super::bootstrap::{Bootstrap, objects_in};
 use super::document::Document;
 use super::generators::named_artifacts;
@@ -10,8 +7,7 @@ use super::trace::Place;
 use super::tree::{State, Tree, Unit};
 use super::unbuilt;
 use crate::check::build::evidence::Evidence;
-use crate::model::{Kind, ObjectRef, text};
-use crate::path;
+use crate::check::prelude::*;
 
 const BUILT_IN_NAMESPACES: [&str; 5] = ["default", "kube-system", "kube-public", "kube-node-lease", "flux-system"];
 

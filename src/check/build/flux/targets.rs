@@ -2,12 +2,10 @@
 //! out. With a `target`, such a patch does nothing.
 
 use std::fs::File;
-use std::path::Path;
 
-use serde_json::{Map, Value, json};
+use serde_json::Map;
 
-use super::overlay::items;
-use crate::yaml;
+use crate::check::prelude::*;
 
 /// `folder` has the staged files that the kustomization names.
 pub fn give_to_patches(kustomization: &mut Map<String, Value>, folder: &Path) {

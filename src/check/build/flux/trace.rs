@@ -1,15 +1,12 @@
 //! From a field of a built object back to the line to edit: in the resource, a patch or a variable.
 
-use std::path::{Path, PathBuf};
-
 use super::document::Document;
 use super::tree::{Tree, Unit};
 use crate::check::location;
+use crate::check::prelude::*;
 use crate::check::source::Source;
-use crate::model::{FieldPath, text};
-use crate::path;
-use crate::rules::{Finding, disclosure};
-use crate::yaml::{self, Cursor, FieldSpan, Node};
+use crate::rules::disclosure;
+use crate::yaml::FieldSpan;
 
 /// Variables and patches can come from a parent's parent.
 const MAX_HOPS: usize = 8;

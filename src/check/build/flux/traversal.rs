@@ -1,11 +1,8 @@
 //! Follows a cluster's Kustomizations from its entry folder.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use anyhow::Context;
 use rayon::prelude::*;
-use serde_json::Value;
 
 use super::artifact::join;
 use super::document::{Allowance, Document, Variables};
@@ -13,7 +10,7 @@ use super::kustomize::{Kustomize, KustomizeBuild};
 use super::overlay;
 use super::sources::{Packed, Sources, source_of};
 use super::tree::{State, Tree, Unit};
-use crate::model::{Kind, ObjectRef, text};
+use crate::check::prelude::*;
 
 /// Each pass knows the sources and variables that the one before found.
 const MAX_PASSES: usize = 12;

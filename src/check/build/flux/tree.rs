@@ -1,15 +1,12 @@
 //! A cluster's Kustomizations, and what each one applies.
 
-use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
-
-use serde_json::Value;
 
 use super::artifact::{Artifact, join};
 use super::document::{Document, Variables};
 use super::kustomize::KustomizeBuild;
+use crate::check::prelude::*;
 use crate::check::source::Source;
-use crate::model::ObjectRef;
 
 pub struct Tree {
     pub source: Source,

@@ -1,13 +1,10 @@
 //! What the parts of a tree that were not built could hold.
 
-use std::collections::BTreeSet;
-
 use super::document::Document;
 use super::tree::{Tree, Unit};
-use crate::catalogue::CONVENTIONS;
 use crate::check::build::evidence::UnbuiltPart;
-use crate::model::{Kind, is_dns_label, text};
-use crate::yaml;
+use crate::check::prelude::*;
+use crate::model::is_dns_label;
 
 pub fn parts(tree: &Tree) -> Vec<UnbuiltPart> {
     let units = tree.units.iter().filter(|unit| unit.is_incomplete() && !unit.spec["kubeConfig"].is_object());

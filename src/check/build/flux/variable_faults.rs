@@ -1,17 +1,12 @@
 //! Variables that have no value, cannot be read, or change a field's type.
 
-use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
-
 use super::document::{Document, Variable, is_switched_off};
 use super::subject::{Subject, one_for_many};
 use super::trace::{self, Place};
 use super::tree::{Tree, Unit};
 use crate::check::build::BuildFinding;
-use crate::model::{FieldPath, Kind, Severity, text};
-use crate::rules::Finding;
+use crate::check::prelude::*;
 use crate::rules::repository::{build_failed, undefined_variable, variable_changes_type};
-use crate::{path, yaml};
 
 /// From this release of Flux an undefined variable fails the build.
 const STRICT_SINCE: (u64, u64) = (2, 9);

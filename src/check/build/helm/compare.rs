@@ -1,15 +1,11 @@
 //! Compares values with what the chart knows. Neither check reports anything where the chart leaves room for doubt.
 
-use std::collections::HashSet;
-
-use serde_json::{Map, Value};
+use serde_json::Map;
 
 use super::keys::{Key, Keys};
 use crate::check::objects::installs::flux::FluxValues;
-use crate::model::FieldPath;
-use crate::model::text::{self, quoted};
+use crate::check::prelude::*;
 use crate::rules::files::{chart_unknown_value, chart_value_type};
-use crate::rules::{Finding, Findings};
 
 /// Looking for a key's new place reads the whole chart, so only the first findings get that.
 const MAX_SEARCHES: usize = 100;

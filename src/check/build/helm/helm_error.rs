@@ -1,10 +1,8 @@
 //! Retells Helm's error for a chart that does not render. The error may have any value in it, escaped or encoded, so
 //! only text that is also in the chart's templates, or in Helm's own phrases, is kept.
 
-use std::collections::HashSet;
-
 use super::package::Chart;
-use crate::model::text;
+use crate::check::prelude::*;
 use crate::rules::disclosure::HIDDEN;
 
 const MAX_CAUSE_BYTES: usize = 800;

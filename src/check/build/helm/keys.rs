@@ -1,11 +1,8 @@
 //! All that a chart and its subcharts know about each key of the values.
 
-use std::collections::{BTreeMap, HashSet};
-
-use serde_json::Value;
-
 use super::package::Chart;
 use super::usage::{Usage, Use};
+use crate::check::prelude::*;
 
 #[derive(Default)]
 pub struct Key<'c> {

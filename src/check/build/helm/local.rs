@@ -1,15 +1,9 @@
 //! Charts that lie in the repository itself. Nobody named them, so they must not make Helm reach outside it.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-
-use anyhow::{Context, ensure};
-use serde_json::Value;
-
 use super::package::Chart;
 use crate::check::objects::Objects;
+use crate::check::prelude::*;
 use crate::check::source::{Source, Walked};
-use crate::model::Kind;
 
 /// Helm has these built in, and fetches any other `$schema`.
 const DRAFTS: [&str; 6] = ["", "draft-04/", "draft-06/", "draft-07/", "draft/2019-09/", "draft/2020-12/"];
@@ -57,13 +51,9 @@ fn refers_elsewhere(schema: &Value) -> bool {
         path.and_then(|path| path.trim_end_matches('#').strip_suffix("schema"))
             .is_some_and(|draft| DRAFTS.contains(&draft))
     };
-    match schema {
-        Value::Object(map) => map.iter().any(|(key, value)| match (key.as_str(), value.as_str()) {
-            ("$ref" | "$dynamicRef" | "$recursiveRef", Some(target)) => !target.starts_with('#'),
-            ("$schema", Some(url)) => !is_draft(url),
-            _ => refers_elsewhere(value),
-        }),
-        Value::Array(items) => items.iter().any(refers_elsewhere),
+    json::descendants(schema).any(|(key, value)| match (key, value.as_str()) {
+        ("$ref" | "$dynamicRef" | "$recursiveRef", Some(target)) => !target.starts_with('#'),
+        ("$schema", Some(url)) => !is_draft(url),
         _ => false,
-    }
+    })
 }

@@ -16,20 +16,16 @@ mod usage;
 mod values_files;
 mod version_range;
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
-
-use anyhow::Context;
-
 use self::package::Chart;
 use self::release_check::{ChartResult, ReleaseCheck};
 use crate::check::objects::installs::flux::FluxValues;
 use crate::check::objects::installs::patched_releases;
 use crate::check::objects::installs::references::References;
 use crate::check::objects::{FileOrigin, InputFile, Objects, Rendering};
+use crate::check::prelude::*;
 use crate::check::source::Source;
 use crate::cluster::ServedKinds;
-use crate::model::{Release, Version, text};
+use crate::model::Version;
 use crate::rules::disclosure::PublicText;
 
 pub struct Helm<'a> {

@@ -1,20 +1,16 @@
 //! A chart and its subcharts, read from a folder or an archive into memory.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
-use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::anyhow;
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
-use serde_json::{Value, json};
 
 use crate::check::build::external::Scratch;
+use crate::check::prelude::*;
 use crate::check::source::{Source, Walked, is_hidden};
-use crate::model::text::quoted;
-use crate::yaml::{self, Cursor};
 
 /// Helm's own limit on an unpacked chart.
 const MAX_BYTES: u64 = 100 << 20;
@@ -91,7 +87,7 @@ impl Chart {
     }
 
     pub fn dependencies(&self) -> &[Value] {
-        self.metadata["dependencies"].as_array().map_or(&[], Vec::as_slice)
+        items(&self.metadata["dependencies"])
     }
 
     /// Each subchart, once for each key that has values for it.

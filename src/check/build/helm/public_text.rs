@@ -1,10 +1,8 @@
 //! What may be printed of what a chart renders from a release's values.
 
-use serde_json::Value;
-
 use super::package::Chart;
-use crate::check::objects::installs::flux::strings;
-use crate::model::{FieldPath, Release, Values};
+use crate::check::prelude::*;
+use crate::model::Values;
 use crate::rules::disclosure::{self, PublicText};
 
 /// The chart's own text, the release's names, and the keys and storage settings that come from no Secret.
@@ -16,7 +14,7 @@ pub fn of(chart: &Chart, release: &Release, values: &Values<'_>) -> PublicText {
     release.spec.values_from.iter().for_each(|source| public.allow(&source.target_path));
     for layer in &values.layers {
         if layer.origin.is_secret {
-            strings(&layer.values, &mut |text| public.forbid(text));
+            json::texts(&layer.values).for_each(|text| public.forbid(&text));
         } else {
             layer.target.keys().for_each(|key| public.allow(key));
             allow_settings(&layer.values, &mut layer.target.clone(), &mut public);
@@ -47,7 +45,7 @@ fn allow_settings(value: &Value, at: &mut FieldPath, public: &mut PublicText) {
             }
         }
         Value::Array(items) => items.iter().for_each(|item| allow_settings(item, at, public)),
-        _ if disclosure::is_storage_setting(at) => strings(value, &mut |text| public.allow(text)),
+        _ if disclosure::is_storage_setting(at) => json::texts(value).for_each(|text| public.allow(&text)),
         _ => {}
     }
 }

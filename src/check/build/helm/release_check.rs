@@ -1,11 +1,5 @@
 //! One release against the chart: its keys and types, the schema, and what Helm renders.
 
-use std::collections::{BTreeSet, HashSet};
-use std::path::Path;
-
-use anyhow::bail;
-use serde_json::Value;
-
 use super::Helm;
 use super::command::{HelmTemplate, RenderResult};
 use super::helm_error::HelmError;
@@ -14,12 +8,10 @@ use super::package::{self, Chart};
 use super::{compare, public_text, schema, served};
 use crate::check::objects::Objects;
 use crate::check::objects::installs::flux::{FluxValues, has_variable};
-use crate::model::{FieldPath, Release, Severity, Step, is_dns_label, is_dns_subdomain};
-use crate::path;
+use crate::check::prelude::*;
+use crate::model::{is_dns_label, is_dns_subdomain};
 use crate::rules::disclosure::PublicText;
 use crate::rules::files::{chart_render, chart_schema};
-use crate::rules::{Finding, Findings};
-use crate::yaml::Node;
 
 const MAX_RELEASE_NAME: usize = 53;
 const VARIABLES: &str = "its values have variables, which may be why Helm fails";

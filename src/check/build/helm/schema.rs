@@ -3,13 +3,9 @@
 //!
 //! Under a heading for each chart, Helm 3.9 writes `- a.b: PROBLEM`, and Helm 3.19 and 4 write `- at '/a/b': PROBLEM`.
 
-use serde_json::Value;
-
 use super::package::Chart;
 use crate::check::objects::installs::flux::has_variable;
-use crate::model::text;
-use crate::model::{FieldPath, Step};
-use crate::path;
+use crate::check::prelude::*;
 
 pub struct Violation {
     /// Relative to the values.

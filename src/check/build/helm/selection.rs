@@ -1,15 +1,9 @@
 //! Which releases of the input are for the chart.
 
-use std::collections::{BTreeSet, HashSet};
-
-use serde_json::{Value, json};
-
 use crate::check::objects::installs::references::References;
 use crate::check::objects::open_names::Namespaces;
 use crate::check::objects::{Completeness, Objects};
-use crate::model::text::{self, quoted};
-use crate::model::{Kind, Release};
-use crate::yaml::Node;
+use crate::check::prelude::*;
 
 /// How the release picks its chart, in the form of a HelmChart's `spec`.
 pub fn chart_spec(references: &References<'_>, index: usize, release: &Release, node: &Node<'_>) -> Value {

@@ -1,16 +1,11 @@
 //! Kinds that a chart renders and the cluster does not serve.
 
-use std::collections::{BTreeSet, HashSet};
-
 use crate::check::objects::Objects;
+use crate::check::prelude::*;
 use crate::cluster::ServedKinds;
-use crate::model::text::quoted;
-use crate::model::{Kind, Step, crd_name};
-use crate::path;
+use crate::model::crd_name;
 use crate::rules::disclosure::PublicText;
 use crate::rules::files::chart_kind_not_served;
-use crate::rules::{Finding, Findings};
-use crate::yaml::{self, Node};
 
 pub fn check(
     output: &str,

@@ -1,13 +1,12 @@
 //! The folders from which Flux starts, for pointing a plain `check` at `--flux`.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap, HashSet};
-use std::path::{Path, PathBuf};
 
 use super::wiring::{Name, Wiring};
 use crate::check::objects::Objects;
+use crate::check::prelude::*;
 use crate::check::source::Source;
-use crate::model::{Kind, program, text};
+use crate::model::program;
 
 /// An entry that lacks more objects than this is taken for a part of a cluster, and is not suggested: `--flux` would
 /// report all that it lacks. One or two may be the very mistakes that it should report. No finding depends on this.

@@ -1,12 +1,9 @@
 //! What a file's place in a repository says about it.
 
-use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
-
 use crate::check::build::KUSTOMIZATIONS;
 use crate::check::objects::{FileUse, Overrides};
+use crate::check::prelude::*;
 use crate::check::source::Source;
-use crate::yaml::{self, Node};
 
 /// How far above a file to look for a kustomization that names it.
 const LEVELS_UP: usize = 3;

@@ -1,19 +1,14 @@
 //! Entries of a `kustomization.yaml` that name a file which is not there.
 
-use std::path::{Component, Path};
+use std::path::Component;
 
-use crate::catalogue::CONVENTIONS;
 use crate::check::build::BuildFinding;
 use crate::check::location;
 use crate::check::objects::InputFile;
+use crate::check::prelude::*;
 use crate::check::source::Source;
-use crate::model::text::{is_placeholder, quoted};
-use crate::model::{Kind, Object};
-use crate::path;
 use crate::rules::disclosure::file_name;
 use crate::rules::repository::build_failed;
-use crate::rules::{Finding, Findings};
-use crate::yaml::{self, Cursor, Node};
 
 /// Words in the name of a folder whose files are copied to another place before they are built.
 const SCAFFOLDS: [&str; 8] =

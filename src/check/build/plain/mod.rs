@@ -6,14 +6,12 @@ mod listings;
 mod values_files;
 mod wiring;
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
-
 use rayon::prelude::*;
 
 use self::layout::Layout;
 use super::Build;
 use crate::check::objects::{Coverage, FileOrigin, InputFile, Objects, Scan, Skip};
+use crate::check::prelude::*;
 use crate::check::source::{Exclude, STDIN, Source, Unreadable, Walked, is_hidden};
 use crate::model::text::counted;
 

@@ -1,13 +1,11 @@
 //! The values files that a kustomization names. Each joins the objects as a manifest, so that findings can point into it.
 
-use std::path::Path;
-
 use crate::catalogue::generated_key;
 use crate::check::objects::installs::references::{is_kustomization, items, text, values_sources};
 use crate::check::objects::{FileOrigin, InputFile, Manifest, Objects};
+use crate::check::prelude::*;
 use crate::check::source::Source;
-use crate::model::{Custom, Kind};
-use crate::yaml;
+use crate::model::Custom;
 
 pub fn add(source: &Source, objects: &mut Objects) {
     let (wanted, mut names) = (values_sources(objects), Vec::new());

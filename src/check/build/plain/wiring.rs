@@ -1,13 +1,12 @@
 //! Which files of a Flux repository lead to which, as far as that shows without a build.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
-use std::path::{Path, PathBuf};
 
 use super::layout;
 use crate::check::objects::{FileOrigin, Objects};
+use crate::check::prelude::*;
 use crate::check::source::Source;
-use crate::model::{Dependent, Kind, Kustomization};
+use crate::model::{Dependent, Kustomization};
 
 /// Without a namespace, which a build may replace.
 pub type Name<'i> = (Kind, &'i str);

@@ -3,17 +3,17 @@
 mod provisioners;
 mod unrendered;
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use self::provisioners::Provisioners;
 use self::unrendered::Unrendered;
 use super::before::Before;
-use crate::catalogue::{BringsCrds, CONVENTIONS, Catalogue, PredictedObject, Template, UserValues};
+use crate::catalogue::{BringsCrds, Catalogue, PredictedObject, Template, UserValues};
 use crate::check::objects::installs::{self, Declared};
 use crate::check::objects::{Completeness, Manifest, Objects};
-use crate::model::{Body, Class, Custom, Install, Kind, Object};
-use crate::rules::{self, Context, Finding, Rule, Trait};
+use crate::check::prelude::*;
+use crate::model::{Body, Class, Custom, Install};
+use crate::rules::{self, Context, Rule};
 use crate::view::{Lookup, Store};
 
 #[derive(Default)]

@@ -1,12 +1,9 @@
 //! The provisioners that charts run and that no CSIDriver object stands for.
 
-use std::collections::BTreeSet;
-
 use crate::catalogue::Catalogue;
-use crate::model::{Class, text};
-use crate::path;
+use crate::check::prelude::*;
+use crate::model::Class;
 use crate::rules::class::provisioner_not_installed;
-use crate::rules::{Edit, Finding, Findings, Fix};
 
 /// Each driver of the catalogue that a chart runs, with the name that it runs under.
 #[derive(Default)]

@@ -1,13 +1,9 @@
 //! What a release may make beyond what the catalogue says of its chart.
 
-use std::collections::BTreeSet;
-
-use serde_json::Value;
-
-use crate::catalogue::{CONVENTIONS, Catalogue, KnownChart};
+use crate::catalogue::{Catalogue, KnownChart};
 use crate::check::judge::before::Before;
-use crate::model::{Install, Kind, Object, Severity, text};
-use crate::rules::{Finding, Trait};
+use crate::check::prelude::*;
+use crate::model::Install;
 
 /// The kinds that other objects rely on, and that no namespace confines.
 const KINDS: [Kind; 3] = [Kind::StorageClass, Kind::CSIDriver, Kind::VolumeSnapshotClass];
@@ -64,7 +60,7 @@ impl Unrendered {
 /// The manifests in the values, as under `extraObjects`. Of each, only the name is known, or not even that.
 fn in_manifests(values: &Value) -> Vec<Object> {
     let mut found = Vec::new();
-    walk("", values, &mut |_, value| {
+    for (_, value) in json::descendants(values) {
         for kind in KINDS {
             if value["kind"] == kind.name() && value.get("apiVersion").is_some() {
                 found.push(named(kind, &value["metadata"]));
@@ -72,21 +68,21 @@ fn in_manifests(values: &Value) -> Vec<Object> {
                 found.push(Object::named(kind, ANY_NAME));
             }
         }
-    });
+    }
     found
 }
 
 /// The classes that the values or the post-renderers speak of, for a chart whose classes we do not know.
 fn in_settings(install: &Install<'_>) -> Vec<Object> {
     let mut found = Vec::from_iter(install.may_patch_classes.then(|| Object::named(Kind::StorageClass, ANY_NAME)));
-    walk("", &install.values.merged, &mut |key, value| {
+    for (key, value) in json::descendants(&install.values.merged) {
         // A text under such a key names a class that is used.
         let is_section = value.as_object().is_some_and(|section| !section.is_empty());
         let is_on = *value == true || (is_section && value["create"] != false && value["enabled"] != false);
         if is_on && text::folded(key).trim_end_matches("es").ends_with("storageclass") {
             found.push(named(Kind::StorageClass, value));
         }
-    });
+    }
     found
 }
 
@@ -106,14 +102,4 @@ fn named(kind: Kind, section: &Value) -> Object {
 
 fn names_kind(line: &str, kind: Kind) -> bool {
     line.trim_start().strip_prefix("kind:").is_some_and(|rest| rest.trim().trim_matches(['"', '\'']) == kind.name())
-}
-
-/// Visits each value with its key, or with that of the list that holds it.
-fn walk(key: &str, value: &Value, visit: &mut dyn FnMut(&str, &Value)) {
-    visit(key, value);
-    match value {
-        Value::Object(map) => map.iter().for_each(|(key, value)| walk(key, value, visit)),
-        Value::Array(items) => items.iter().for_each(|item| walk(key, item, visit)),
-        _ => {}
-    }
 }

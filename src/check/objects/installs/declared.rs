@@ -1,12 +1,10 @@
 //! An install, and the manifests in which it is written.
 
-use serde_json::Value;
-
 use super::helm_set::typed;
 use crate::check::objects::Objects;
-use crate::model::{FieldPath, Install, Step, ValuesOrigin};
-use crate::rules::{Edit, Finding, chart_objects};
-use crate::{path, yaml};
+use crate::check::prelude::*;
+use crate::model::{Install, ValuesOrigin};
+use crate::rules::chart_objects;
 
 /// A list is filled up to an index, so a higher one would cost far more than its text.
 const MAX_INDEX: usize = 99;

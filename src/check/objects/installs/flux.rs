@@ -1,18 +1,13 @@
 //! A HelmRelease's values, in the order of Flux's `ChartValuesFromReferences`.
 
-use std::collections::HashSet;
-
-use anyhow::{Context, anyhow, bail, ensure};
-use serde_json::{Value, json};
+use anyhow::anyhow;
 
 use super::helm_set::{self, SyntaxError};
 use super::references::{Content, References};
-use crate::model::text::{self, quoted};
-use crate::model::{FieldPath, Release, Step, Values, ValuesOrigin, ValuesSource};
-use crate::path;
+use crate::check::prelude::*;
+use crate::model::{Values, ValuesOrigin, ValuesSource};
+use crate::rules::Effect;
 use crate::rules::files::chart_render;
-use crate::rules::{Effect, Finding, Findings};
-use crate::yaml::{self, Node};
 
 #[derive(Default)]
 pub struct FluxValues {
@@ -148,19 +143,7 @@ fn is_shared(path: &FieldPath, mut merged: &Value, mut inline: &Value) -> bool {
     false
 }
 
-pub fn strings(value: &Value, visit: &mut impl FnMut(&str)) {
-    match value {
-        Value::String(text) => visit(text),
-        Value::Number(number) => visit(&number.to_string()),
-        Value::Array(items) => items.iter().for_each(|item| strings(item, visit)),
-        Value::Object(map) => map.values().for_each(|item| strings(item, visit)),
-        _ => {}
-    }
-}
-
 /// Whether Flux will still substitute or decrypt something in here. Helm itself expands a value's `{{ }}`.
 pub fn has_variable(value: &Value) -> bool {
-    let mut found = false;
-    strings(value, &mut |text| found |= text::is_placeholder(text) && !text.contains("{{"));
-    found
+    json::texts(value).any(|text| text::is_placeholder(&text) && !text.contains("{{"))
 }

@@ -1,8 +1,6 @@
 //! The value of a `targetPath`. Flux joins the two as `PATH=VALUE` and hands that to Helm's parser for `--set`.
 
-use serde_json::Value;
-
-use crate::model::FieldPath;
+use crate::check::prelude::*;
 
 #[derive(Debug, PartialEq)]
 pub enum SyntaxError {

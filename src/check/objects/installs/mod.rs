@@ -5,17 +5,13 @@ pub mod flux;
 mod helm_set;
 pub mod references;
 
-use std::collections::{HashMap, HashSet};
-
-use serde_json::Value;
-
 pub use self::declared::Declared;
 use self::flux::FluxValues;
 use self::references::{References, is_kustomization, items, text};
 use super::open_names::Namespaces;
 use super::{Completeness, Manifest, Objects};
-use crate::model::{Chart, Custom, FieldPath, Install, Kind, Release, ValuesOrigin, ValuesSource, VersionRange};
-use crate::path;
+use crate::check::prelude::*;
+use crate::model::{Chart, Custom, Install, ValuesOrigin, ValuesSource, VersionRange};
 use crate::view::Lookup;
 
 const APPLICATION: (&str, &str) = ("argoproj.io", "Application");

@@ -1,15 +1,11 @@
 //! The objects that a release refers to. A repository may define one name several times.
 
-use std::collections::{HashMap, HashSet};
-
-use anyhow::{Context, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::Value;
 
 use crate::catalogue::generated_key;
 use crate::check::objects::{Manifest, Objects};
-use crate::model::{Chart, Custom, KUSTOMIZE, Kind, ObjectRef, Release, ValuesOrigin, ValuesSource, same_namespace};
-use crate::path;
+use crate::check::prelude::*;
+use crate::model::{Chart, Custom, KUSTOMIZE, ValuesOrigin, ValuesSource, same_namespace};
 
 pub struct References<'o> {
     pub objects: &'o Objects,

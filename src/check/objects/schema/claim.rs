@@ -1,12 +1,9 @@
 //! What the API server refuses in a claim or a claim template.
 
 use super::{fields, refuse, require, shapes};
-use crate::model::text::{is_placeholder, quoted};
-use crate::model::{FieldPath, Kind, Size, is_dns_subdomain};
-use crate::path;
+use crate::check::prelude::*;
+use crate::model::{Size, is_dns_subdomain};
 use crate::rules::files::invalid_field;
-use crate::rules::{Edit, Finding, Findings, Fix};
-use crate::yaml::Node;
 
 pub fn check_claim(claim: &Node<'_>, at: &FieldPath, findings: &mut Vec<Finding>) {
     fields::check(claim, &shapes::CLAIM, at.clone(), findings);

@@ -1,13 +1,8 @@
 //! What the API server requires of a list or a map as a whole, once each of its parts is valid.
 
-use std::collections::HashSet;
-
 use super::{refuse, require};
-use crate::model::text::quoted;
-use crate::model::{FieldPath, Size};
-use crate::path;
-use crate::rules::Finding;
-use crate::yaml::Node;
+use crate::check::prelude::*;
+use crate::model::Size;
 
 pub type Constraint = fn(&Node<'_>, &FieldPath, &mut Vec<Finding>);
 

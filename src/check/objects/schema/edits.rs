@@ -3,9 +3,8 @@
 use serde_json::Value as Json;
 
 use super::shapes::Shape;
-use crate::model::{FieldPath, Step, text};
-use crate::rules::Edit;
-use crate::yaml::{Entry, Node, Scalar, Value};
+use crate::check::prelude::*;
+use crate::yaml::{Entry, Scalar, Value};
 
 /// What other objects and charts call a field.
 const OTHER_NAMES: [(&str, &str); 2] =

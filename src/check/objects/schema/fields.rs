@@ -3,12 +3,11 @@
 use super::shapes::{Shape, Strays};
 use super::syntax::{self, Syntax};
 use super::{edits, refuse, require};
-use crate::model::text::{self, quoted};
-use crate::model::{FieldPath, Size, Step};
+use crate::check::prelude::*;
+use crate::model::Size;
 use crate::rules::disclosure;
 use crate::rules::files::{duplicate_key, invalid_field, unknown_field};
-use crate::rules::{Edit, Finding, Findings, Fix};
-use crate::yaml::{Entry, Node, Scalar, Value};
+use crate::yaml::{Entry, Scalar, Value};
 
 pub fn check(object: &Node<'_>, shape: &'static Shape, at: FieldPath, findings: &mut Vec<Finding>) {
     let sources = ["csi", "nfs", "hostPath", "local"].into_iter();

@@ -12,12 +12,9 @@ mod volume;
 
 use std::fmt::Display;
 
-use crate::model::text::is_placeholder;
-use crate::model::{FieldPath, Kind, Object, Step};
-use crate::path;
+use crate::check::prelude::*;
 use crate::rules::files::{invalid_field, missing_field};
-use crate::rules::{Finding, Findings, Fix};
-use crate::yaml::{Node, Value};
+use crate::yaml::Value;
 
 /// How much of the object that will be applied a document is.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,15 +1,10 @@
 //! What the API server refuses in a pod's volumes and mounts. Before Kubernetes 1.34 it may store a StatefulSet with
 //! such a fault, and then refuses each of its pods.
 
-use std::collections::{BTreeSet, HashSet};
-
 use super::claim::check_claim;
 use super::{fields, refuse, require, shapes, syntax};
-use crate::model::text::{self, is_placeholder, quoted};
-use crate::model::{FieldPath, Kind, Workload, is_dns_label, is_dns_subdomain};
-use crate::path;
-use crate::rules::Finding;
-use crate::yaml::Node;
+use crate::check::prelude::*;
+use crate::model::{Workload, is_dns_label, is_dns_subdomain};
 
 const REQUIRED: [[&str; 2]; 7] = [
     ["persistentVolumeClaim", "claimName"],

@@ -1,11 +1,8 @@
 //! What Flux's CRD refuses in a HelmRelease.
 
 use super::{fields, require, shapes};
-use crate::model::Kind;
-use crate::path;
+use crate::check::prelude::*;
 use crate::rules::files::invalid_field;
-use crate::rules::{Finding, Findings};
-use crate::yaml::Node;
 
 pub fn check(root: &Node<'_>, is_whole: bool, findings: &mut Vec<Finding>) {
     let Some(spec) = root.get(&["spec"]) else { return };

@@ -1,12 +1,9 @@
 //! What the API server refuses in a PersistentVolume.
 
 use super::{Extent, fields, refuse, require, require_name, shapes};
+use crate::check::prelude::*;
 use crate::model::Volume;
-use crate::model::text::is_placeholder;
-use crate::path;
 use crate::rules::files::missing_field;
-use crate::rules::{Finding, Findings};
-use crate::yaml::Node;
 
 pub fn check(volume: &Node<'_>, extent: Extent, findings: &mut Vec<Finding>) {
     let at = &path![];

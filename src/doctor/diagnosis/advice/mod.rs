@@ -6,7 +6,6 @@ mod ownership;
 
 use super::analysis::Analysis;
 use crate::doctor::problem::Problem;
-use crate::engine::Disposition;
 use crate::model::{FieldPath, Kind, ObjectRef, Severity, Volume};
 use crate::rules::Trait;
 use crate::rules::shared::template_advice::TEMPLATES_ARE_FIXED;
@@ -21,9 +20,8 @@ pub fn root_cause(id: &ObjectRef, finding: &Finding, analysis: &Analysis<'_>) ->
 
 /// For a finding that is reported or exempted.
 pub fn problem(id: &ObjectRef, finding: &Finding, analysis: &Analysis<'_>) -> Problem {
-    let disposition = if finding.exemption.is_some() { Disposition::Exempted } else { Disposition::Enforced };
     let problem =
-        Problem { finding: Finding { subject: id.clone(), ..finding.clone() }, disposition, blocked: Vec::new() };
+        Problem { finding: Finding { subject: id.clone(), is_off: false, ..finding.clone() }, blocked: Vec::new() };
     problem.with_fix(fix_for(id, finding, analysis))
 }
 

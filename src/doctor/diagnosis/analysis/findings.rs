@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use crate::doctor::facts::Facts;
-use crate::engine::{Engine, Judged};
+use crate::engine::Engine;
 use crate::model::{Kind, ObjectRef};
 use crate::rules::shared::class_advice::is_working;
 use crate::rules::{Context, Effect, Finding, Trait};
 
 pub struct RuleFindings {
-    entries: BTreeMap<ObjectRef, Box<[(FindingId, Judged)]>>,
+    entries: BTreeMap<ObjectRef, Box<[(FindingId, Finding)]>>,
     /// The one class whose ignored default marker is to be fixed. It works, or will with its other edits.
     pub intended_default: Option<ObjectRef>,
 }
@@ -23,8 +23,8 @@ impl RuleFindings {
         let mut ids = (0..).map(FindingId);
         for kind in Kind::listed().chain([Kind::Pod]) {
             for object in engine.cx.cluster.all(kind).objects() {
-                let judged = engine.judge(&facts.flux.with_values(object.clone()));
-                let entries: Box<[_]> = ids.by_ref().zip(judged).collect();
+                let findings = engine.judge(&facts.flux.with_values(object.clone()));
+                let entries: Box<[_]> = ids.by_ref().zip(findings).collect();
                 all.entries.extend((!entries.is_empty()).then(|| (object.reference(), entries)));
             }
         }
@@ -41,25 +41,25 @@ impl RuleFindings {
     }
 
     /// All findings on an object, those that are exempted or off included.
-    pub fn on(&self, id: &ObjectRef) -> impl Iterator<Item = &Judged> + Clone + use<'_> {
-        self.with_ids(id).iter().map(|(_, judged)| judged)
+    pub fn on(&self, id: &ObjectRef) -> impl Iterator<Item = &Finding> + Clone + use<'_> {
+        self.with_ids(id).iter().map(|(_, finding)| finding)
     }
 
-    pub fn with_ids(&self, id: &ObjectRef) -> &[(FindingId, Judged)] {
+    pub fn with_ids(&self, id: &ObjectRef) -> &[(FindingId, Finding)] {
         self.entries.get(id).map_or(&[], |entries| entries)
     }
 
     /// Whether there is such a finding, even one that is exempted or off.
     pub fn has(&self, id: &ObjectRef, wanted: impl Fn(&Finding) -> bool) -> bool {
-        self.on(id).any(|judged| wanted(&judged.finding))
+        self.on(id).any(wanted)
     }
 
     pub fn reported_on(&self, id: &ObjectRef) -> impl Iterator<Item = &Finding> + Clone + use<'_> {
-        self.on(id).filter(|judged| judged.is_reported()).map(|judged| &judged.finding)
+        self.on(id).filter(|finding| finding.is_reported())
     }
 
     pub fn exempted(&self) -> impl Iterator<Item = (&ObjectRef, &Finding)> {
-        let all = self.entries.iter().flat_map(|(id, entries)| entries.iter().map(move |it| (id, &it.1.finding)));
+        let all = self.entries.iter().flat_map(|(id, entries)| entries.iter().map(move |it| (id, &it.1)));
         all.filter(|(_, finding)| finding.exemption.is_some())
     }
 
@@ -75,8 +75,8 @@ impl RuleFindings {
     ) -> impl Iterator<Item = (&ObjectRef, &Finding)> {
         let (kept_default, mut cycles) = (self.default_to_keep(cx), HashSet::new());
         let open = self.entries.iter().flat_map(move |(id, entries)| {
-            let open = entries.iter().filter(move |(own, judged)| judged.is_reported() && !explained.contains(own));
-            open.map(move |(_, judged)| (id, &judged.finding))
+            let open = entries.iter().filter(move |(own, finding)| finding.is_reported() && !explained.contains(own));
+            open.map(move |(_, finding)| (id, finding))
         });
         open.filter(move |(id, finding)| {
             if finding.rule.has(Trait::FixChangesOthers) {

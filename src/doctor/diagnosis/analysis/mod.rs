@@ -13,7 +13,7 @@ use self::owners::Owners;
 use crate::doctor::facts::Facts;
 use crate::doctor::problem::Problem;
 use crate::doctor::quote;
-use crate::engine::{Disposition, Engine, Judged};
+use crate::engine::Engine;
 use crate::model::{Claim, FieldPath, Meta, Object, ObjectRef, Severity};
 use crate::rules::{Context, ResolvedClaim, Rule, Severities};
 
@@ -93,12 +93,12 @@ impl<'a> Analysis<'a> {
         let stored = self.object(&problem.subject);
         let unstored = Meta { namespace: problem.subject.namespace.clone(), ..Meta::default() };
         let may_exempt = [&[stored.as_ref().map_or(&unstored, Object::meta)], others].concat();
-        let Judged { mut finding, rule_severity, disposition } = self.engine.apply_policy(problem.finding, &may_exempt);
+        let mut finding = self.engine.apply_policy(problem.finding, &may_exempt);
         // `mode: warn`, and a rule that only warns anyway, say how to admit objects. What is stuck is still stuck.
-        let is_about_admission = disposition == Disposition::Softened || finding.rule.severities == Severities::Warn;
-        if disposition == Disposition::Exempted || (is_about_admission && rule_severity == Severity::Deny) {
-            (finding.severity, finding.would_deny) = (rule_severity, false);
+        let is_about_admission = finding.would_deny || finding.rule.severities == Severities::Warn;
+        if finding.exemption.is_some() || (is_about_admission && finding.rule_severity == Severity::Deny) {
+            (finding.severity, finding.would_deny) = (finding.rule_severity, false);
         }
-        Problem { finding, disposition, ..problem }
+        Problem { finding, ..problem }
     }
 }

@@ -91,16 +91,16 @@ impl<'a> Builder<'a> {
 
     pub fn explain(&mut self, id: &ObjectRef, wanted: impl Fn(&Finding) -> bool) {
         let findings = self.analysis.findings.with_ids(id).iter();
-        self.result.explained.extend(findings.filter(|(_, judged)| wanted(&judged.finding)).map(|(own, _)| *own));
+        self.result.explained.extend(findings.filter(|(_, finding)| wanted(finding)).map(|(own, _)| *own));
     }
 
     /// The first such finding that is reported and not yet explained. It then counts as explained.
     pub fn take(&mut self, id: &ObjectRef, wanted: impl Fn(&Finding) -> bool) -> Option<&'a Finding> {
-        let (own, judged) = self.analysis.findings.with_ids(id).iter().find(|(own, judged)| {
-            judged.is_reported() && wanted(&judged.finding) && !self.known().any(|it| it.explained.contains(own))
+        let (own, finding) = self.analysis.findings.with_ids(id).iter().find(|(own, finding)| {
+            finding.is_reported() && wanted(finding) && !self.known().any(|it| it.explained.contains(own))
         })?;
         self.result.explained.insert(*own);
-        Some(&judged.finding)
+        Some(finding)
     }
 
     /// The same, as the reason why the object is stuck.

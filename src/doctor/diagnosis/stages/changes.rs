@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use super::refusals;
-use crate::model::{Workload, is_dns_subdomain};
+use crate::model::is_dns_subdomain;
 use crate::rules::stuck::change_refused;
 use crate::view::Filter;
 

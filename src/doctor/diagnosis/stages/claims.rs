@@ -7,7 +7,7 @@ use super::prelude::*;
 use super::released;
 use crate::doctor::diagnosis::advice::{claim_fixes, class_fixes};
 use crate::doctor::facts::ClaimError;
-use crate::model::{Class, Origin, Step, Workload};
+use crate::model::{Class, Origin, Step};
 use crate::rules::binding::matching_volume;
 use crate::rules::stuck::{claim_lost, claim_pending, provisioning_failed, stranded_claim};
 use crate::rules::{ResolvedClaim, Target, Trait};
@@ -82,8 +82,8 @@ impl<'a> Unbound<'a> {
             return self.report(self.lost(), out);
         }
         // Whoever ignores the rule has chosen to let the PVC wait.
-        let is_ignored = |judged: &Judged| {
-            !judged.is_reported() && matches!(judged.finding.effect, Effect::ClaimPending | Effect::NoProvisioner)
+        let is_ignored = |finding: &Finding| {
+            !finding.is_reported() && matches!(finding.effect, Effect::ClaimPending | Effect::NoProvisioner)
         };
         if self.error.is_none() && analysis.findings.on(id).any(is_ignored) {
             return;
@@ -206,12 +206,11 @@ impl<'a> Unbound<'a> {
         if self.provisioner_has_answered() {
             out.explain(&class, |finding| finding.effect == Effect::NoProvisioner);
         }
-        let faults = || self.analysis.findings.on(&class).filter(|judged| judged.is_reported());
-        let confirmed = faults().find(|fault| self.error_confirms(&fault.finding));
+        let faults = || self.analysis.findings.on(&class).filter(|finding| finding.is_reported());
+        let confirmed = faults().find(|fault| self.error_confirms(fault));
         let Some(fault) = confirmed.or_else(|| faults().find(|fault| self.must_follow_from(fault))) else {
             return false;
         };
-        let fault = &fault.finding;
         make_root(&class, |finding| finding == fault, self.analysis, out);
         self.wait_for(&class, &fault.message, out);
         true
@@ -222,8 +221,8 @@ impl<'a> Unbound<'a> {
     }
 
     /// Whether no PVC can be provisioned with this fault in its class.
-    fn must_follow_from(&self, fault: &Judged) -> bool {
-        match fault.finding.effect {
+    fn must_follow_from(&self, fault: &Finding) -> bool {
+        match fault.effect {
             Effect::ClaimPending => fault.rule_severity == Severity::Deny,
             Effect::NoProvisioner => !self.provisioner_has_answered(),
             _ => false,

@@ -72,7 +72,7 @@ fn cause(
     let change =
         revision.and_then(|revision| changes::refused(&id, &release.namespace, &revision.description, analysis));
     change.map(|(_, problem)| problem).or_else(|| {
-        let mut findings = analysis.engine.judge(chart).into_iter().filter_map(Judged::reported);
+        let mut findings = analysis.engine.judge(chart).into_iter().filter(Finding::is_reported);
         let finding = findings.find(|finding| matches!(finding.effect, Effect::SourceNotReady | Effect::ApplyFails))?;
         Some(advice::root_cause(&id, &finding, analysis))
     })

@@ -1,7 +1,5 @@
 //! Objects that storage-gate refused. Whoever sent them may have thrown the answer away.
 
-use std::collections::{HashMap, HashSet};
-
 use super::prelude::*;
 use crate::cluster::gate_protocol::GENERATED_SUFFIX;
 use crate::doctor::diagnosis::advice::class_fixes;

@@ -17,8 +17,8 @@ pub fn problem(id: &ObjectRef, claim: &Claim, analysis: &Analysis<'_>) -> Option
     // The rule knows how to free a volume for a PVC that names it.
     let mut pinned = claim.clone();
     pinned.spec.volume_name.clone_from(&volume.metadata.name);
-    let judged = analysis.engine.judge(&Object { kind: id.kind, body: Body::Claim(Arc::new(pinned)) });
-    let mut findings = judged.into_iter().filter_map(|judged| judged.reported());
+    let all = analysis.engine.judge(&Object { kind: id.kind, body: Body::Claim(Arc::new(pinned)) });
+    let mut findings = all.into_iter().filter(Finding::is_reported);
     let subject = ObjectRef::of(Kind::PersistentVolume, &volume.metadata);
     let is_cause = |finding: &Finding| finding.effect == Effect::ClaimPending && finding.related.contains(&subject);
     let finding = findings.find(|finding| is_cause(finding) && !finding.fix.commands.is_empty())?;

@@ -1,9 +1,6 @@
 //! Compares fields as the API server does: with its defaults, sizes by value, and most empty fields like missing ones.
 
-use std::collections::BTreeSet;
 use std::fmt;
-
-use serde_json::Value;
 
 use crate::model::last_applied;
 use crate::rules::prelude::*;

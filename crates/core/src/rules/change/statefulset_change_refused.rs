@@ -1,7 +1,3 @@
-use std::collections::HashMap;
-
-use serde_json::Value;
-
 use super::difference::{self, CLAIM_FIELDS, Difference, path_of};
 use crate::rules::prelude::*;
 use crate::rules::shared::template_advice;

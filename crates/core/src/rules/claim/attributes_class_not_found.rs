@@ -1,4 +1,3 @@
-use crate::rules::binding::matching_volume;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {

@@ -1,4 +1,3 @@
-use crate::rules::binding::{matching_volume, reserved_volume, volume_ref};
 use crate::rules::prelude::*;
 use crate::rules::shared::cautions;
 

@@ -1,4 +1,3 @@
-use crate::rules::binding::matching_volume;
 use crate::rules::prelude::*;
 use crate::rules::shared::cautions;
 use crate::rules::shared::source_claim::{absence, unavailability};

@@ -1,5 +1,4 @@
-use crate::catalogue::{Capability, Driver, Inputs, Releases};
-use crate::rules::binding::matching_volume;
+use crate::catalogue::{Capability, Inputs, Releases};
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {

@@ -1,6 +1,3 @@
-use std::sync::Arc;
-
-use crate::rules::binding::matching_volume;
 use crate::rules::prelude::*;
 use crate::rules::shared::source_claim::{Backend, backend, csi_driver, snapshot_driver};
 

@@ -1,5 +1,5 @@
 use crate::model::keys::IGNORE_ANNOTATION;
-use crate::rules::binding::{matching_volume, nearest_volume, shortfalls, taken_volumes, volume_ref};
+use crate::rules::binding::{nearest_volume, shortfalls, taken_volumes};
 use crate::rules::prelude::*;
 use crate::rules::shared::class_advice::{existing_classes, make_a_default};
 

@@ -1,4 +1,4 @@
-use crate::rules::binding::{matching_volume, nearest_volume, shortfalls, take_class_of, taken_volumes, volume_ref};
+use crate::rules::binding::{nearest_volume, shortfalls, take_class_of, taken_volumes};
 use crate::rules::prelude::*;
 use crate::rules::shared::released;
 

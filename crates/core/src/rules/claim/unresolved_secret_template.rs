@@ -1,6 +1,3 @@
-use std::collections::BTreeSet;
-
-use crate::rules::binding::matching_volume;
 use crate::rules::prelude::*;
 use crate::rules::shared::secret_template::{annotation_key, claim_token, expand};
 

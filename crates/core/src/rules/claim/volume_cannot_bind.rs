@@ -1,4 +1,4 @@
-use crate::rules::binding::{matching_volume, shortfalls, take_class_of, unfit_reservation, volume_ref};
+use crate::rules::binding::{shortfalls, take_class_of, unfit_reservation};
 use crate::rules::prelude::*;
 use crate::rules::shared::released::reuse;
 

@@ -1,6 +1,3 @@
-use std::collections::BTreeSet;
-
-use crate::rules::binding::matching_volume;
 use crate::rules::prelude::*;
 use crate::rules::shared::secret_template::{claim_token, expand};
 use crate::rules::shared::snapshot_classes::class_of;

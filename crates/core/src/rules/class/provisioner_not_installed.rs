@@ -1,4 +1,3 @@
-use crate::catalogue::Driver;
 use crate::rules::prelude::*;
 use crate::rules::shared::provisioner_names::{installed, is_variant, misspelt_driver};
 

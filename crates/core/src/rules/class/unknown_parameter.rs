@@ -1,5 +1,5 @@
 use super::misplaced_field;
-use crate::catalogue::{Driver, Parameter};
+use crate::catalogue::Parameter;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {

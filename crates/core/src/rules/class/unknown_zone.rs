@@ -1,5 +1,3 @@
-use std::collections::BTreeSet;
-
 use crate::catalogue::Referent;
 use crate::rules::prelude::*;
 

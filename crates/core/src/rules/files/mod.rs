@@ -18,15 +18,8 @@ use crate::model::{FieldPath, Severity};
 
 family! {
     "Files and charts (`check` only)" checked elsewhere:
-    unknown_field,
-    invalid_field,
-    missing_field,
-    duplicate_key,
-    chart_unknown_value,
-    chart_value_type,
-    chart_schema,
-    chart_render,
-    chart_kind_not_served,
+    unknown_field, invalid_field, missing_field, duplicate_key, chart_unknown_value, chart_value_type, chart_schema,
+    chart_render, chart_kind_not_served,
 }
 
 /// The findings on a decoded object and those on its text, as one list. A value of the wrong type says all there is to

@@ -6,7 +6,5 @@ pub mod unknown_ignored_rule;
 
 family! {
     "Annotations":
-    unknown_ignored_rule,
-    invalid_ignore_until,
-    invalid_mode_label,
+    unknown_ignored_rule, invalid_ignore_until, invalid_mode_label,
 }

@@ -1,5 +1,3 @@
-use serde_json::Value;
-
 use crate::model::keys::INJECT_ANNOTATION;
 use crate::rules::prelude::*;
 use crate::rules::shared::helm_values::{each_section, text_at};

@@ -1,5 +1,3 @@
-use std::collections::{HashMap, HashSet};
-
 use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
 

@@ -1,5 +1,3 @@
-use std::collections::BTreeSet;
-
 use crate::catalogue::BringsCrds;
 use crate::rules::prelude::*;
 use crate::rules::shared::helm_values::{each_section, switch};

@@ -1,5 +1,3 @@
-use serde_json::Value;
-
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {

@@ -1,5 +1,3 @@
-use std::collections::HashSet;
-
 use crate::rules::chart_objects;
 use crate::rules::prelude::*;
 use crate::rules::shared::class_advice::advice_for_missing;

@@ -1,9 +1,5 @@
 //! What a release's values show of the PVCs that its chart makes and uses.
 
-use std::collections::HashSet;
-
-use serde_json::Value;
-
 use super::helm_values::{each_section, text_at};
 use super::storage_values::may_make_claim;
 use crate::rules::prelude::*;

@@ -1,7 +1,5 @@
 //! The HelmRepository that a release takes its chart from.
 
-use std::sync::Arc;
-
 use crate::rules::prelude::*;
 
 /// With the field that names it.

@@ -2,7 +2,6 @@
 
 use super::ownership::lasting;
 use crate::model::keys::NAMESPACE_DEFAULT_LABEL;
-use crate::rules::binding::reserved_volume;
 use crate::rules::prelude::*;
 
 /// How many classes are tried in the search for one that works.

@@ -1,7 +1,5 @@
 //! Whether a stored claim can take another size.
 
-use std::sync::Arc;
-
 use super::ownership::lasting;
 use crate::catalogue::Capability;
 use crate::rules::prelude::*;

@@ -1,6 +1,6 @@
 //! A walk over a chart's values that passes over whatever is turned off.
 
-use serde_json::{Map, Value};
+use serde_json::Map;
 
 use crate::rules::prelude::*;
 

@@ -1,6 +1,6 @@
 //! What the kernel may be asked to mount for a volume.
 
-use crate::catalogue::{Driver, Mount};
+use crate::catalogue::Mount;
 use crate::rules::prelude::*;
 
 /// Empty if it is not known.

@@ -1,6 +1,5 @@
 //! Typos in the name of a provisioner.
 
-use crate::catalogue::Driver;
 use crate::rules::prelude::*;
 
 pub const IN_TREE: &str = "kubernetes.io/";

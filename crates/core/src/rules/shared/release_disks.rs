@@ -3,8 +3,6 @@
 
 use std::fmt;
 
-use serde_json::Value;
-
 use super::helm_values::{each_section, text_at};
 use super::release_settings::{Field, MAX_SETTINGS, Setting, before, has_text, owner_words, section_in};
 use super::storage_values::{is_persistence, is_persistence_key, may_make_claim};

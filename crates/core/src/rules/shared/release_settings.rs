@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use serde_json::Value;
-
 use super::helm_values::{each_section, text_at};
 use super::storage_values::{is_persistence, may_make_claim};
 use crate::rules::prelude::*;
@@ -111,10 +109,5 @@ pub fn before<'a>(cx: &Context<'a>) -> Option<&'a Release> {
 
 /// Whether any of the values has this text in it.
 pub fn has_text(values: &Value, wanted: &str) -> bool {
-    match values {
-        Value::String(text) => !wanted.is_empty() && text.contains(wanted),
-        Value::Array(items) => items.iter().any(|item| has_text(item, wanted)),
-        Value::Object(map) => map.values().any(|value| has_text(value, wanted)),
-        _ => false,
-    }
+    !wanted.is_empty() && json::descendants(values).any(|(_, it)| it.as_str().is_some_and(|it| it.contains(wanted)))
 }

@@ -1,8 +1,5 @@
 //! A volume whose PVC was deleted, and that still has its data.
 
-use std::sync::Arc;
-
-use crate::rules::binding::volume_ref;
 use crate::rules::prelude::*;
 
 /// The Released volumes that earlier PVCs of this name had, and that Kubernetes keeps. The oldest is first.

@@ -1,7 +1,5 @@
 //! Which VolumeSnapshotClass a snapshot has, and which it could have.
 
-use std::sync::Arc;
-
 use crate::rules::prelude::*;
 use crate::rules::shared::source_claim::snapshot_driver;
 use crate::view::Answer;

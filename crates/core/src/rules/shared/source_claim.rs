@@ -1,7 +1,5 @@
 //! The claim that a snapshot or a clone is taken of.
 
-use crate::catalogue::Driver;
-use crate::rules::binding::reserved_volume;
 use crate::rules::placement::{Users, creating_set};
 use crate::rules::prelude::*;
 use crate::rules::shared::provisioner_names::installed;

@@ -9,10 +9,6 @@ pub mod snapshot_source_unavailable;
 
 family! {
     "VolumeSnapshots":
-    snapshot_source_unavailable,
-    snapshot_content_unavailable,
-    snapshot_class_not_found,
-    snapshot_class_of_other_driver,
-    no_default_snapshot_class,
-    backup_claim_not_found,
+    snapshot_source_unavailable, snapshot_content_unavailable, snapshot_class_not_found, snapshot_class_of_other_driver,
+    no_default_snapshot_class, backup_claim_not_found,
 }

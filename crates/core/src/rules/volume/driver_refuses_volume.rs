@@ -1,4 +1,4 @@
-use crate::catalogue::{Driver, Inputs};
+use crate::catalogue::Inputs;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {

@@ -8,9 +8,6 @@ pub mod volume_node_not_found;
 
 family! {
     "Hand-written volumes":
-    volume_driver_not_installed,
-    driver_refuses_volume,
-    volume_node_not_found,
-    unresolvable_server,
+    volume_driver_not_installed, driver_refuses_volume, volume_node_not_found, unresolvable_server,
     invalid_mount_option,
 }

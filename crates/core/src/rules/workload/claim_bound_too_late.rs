@@ -1,4 +1,3 @@
-use crate::rules::binding::reserved_volume;
 use crate::rules::placement::Users;
 use crate::rules::prelude::*;
 

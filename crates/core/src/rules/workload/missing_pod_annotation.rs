@@ -1,6 +1,4 @@
-use std::collections::HashSet;
-
-use crate::catalogue::{Driver, Inputs};
+use crate::catalogue::Inputs;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {

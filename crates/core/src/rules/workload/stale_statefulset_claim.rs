@@ -1,5 +1,3 @@
-use std::sync::Arc;
-
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {

@@ -1,5 +1,3 @@
-use std::collections::HashMap;
-
 use crate::rules::placement::largest_matching;
 use crate::rules::placement::{Backing, Disk};
 use crate::rules::prelude::*;

@@ -1,5 +1,3 @@
-use std::collections::HashMap;
-
 use crate::rules::placement::Backing;
 use crate::rules::prelude::*;
 

@@ -1,5 +1,3 @@
-use std::sync::Arc;
-
 use super::rollout_deadlock::STOP_FIRST;
 use crate::rules::placement::{Backing, Disk, Sharing, Users, can_spread, sites};
 use crate::rules::prelude::*;

@@ -1,5 +1,3 @@
-use std::collections::BTreeSet;
-
 use crate::rules::placement::{Backing, Disk, Separation, sites};
 use crate::rules::prelude::*;
 

@@ -5,7 +5,7 @@ use super::{build, wordings};
 use crate::doctor::diagnosis::stages::prelude::*;
 use crate::doctor::diagnosis::stages::{changes, refusals};
 use crate::doctor::facts::missed_kind;
-use crate::model::{FieldPath, Release, is_dns_label, program};
+use crate::model::{Release, is_dns_label, program};
 use crate::rules::release::{missing_crd, missing_namespace};
 use crate::rules::repository::{namespace_not_given, variable_changes_type};
 use crate::rules::stuck::{
@@ -275,12 +275,10 @@ fn deleted_claim(failed: &Failed<'_>, release: &Release, out: &mut Builder<'_>) 
 /// A rule that foresaw the failure of the install or upgrade.
 fn finding(failed: &Failed<'_>, out: &mut Builder<'_>) -> Option<Cause> {
     // Other warnings are guesses from the values, and need not be what failed.
-    let certain = failed.analysis.findings.on(failed.id).find(|judged| {
-        judged.finding.effect == Effect::ApplyFails
-            && (judged.rule_severity == Severity::Deny
-                || judged.finding.related.iter().any(|id| id.kind == Kind::Namespace))
-    });
-    let certain = &certain?.finding;
+    let certain = failed.analysis.findings.on(failed.id).find(|finding| {
+        finding.effect == Effect::ApplyFails
+            && (finding.rule_severity == Severity::Deny || finding.related.iter().any(|id| id.kind == Kind::Namespace))
+    })?;
     out.take_cause(failed.id, |finding| finding == certain).map(Cause::from)
 }
 

@@ -2,12 +2,10 @@
 
 use std::cmp::Reverse;
 
-use serde_json::Value;
-
 use crate::doctor::diagnosis::stages::prelude::*;
 use crate::doctor::diagnosis::stages::refusals;
 use crate::doctor::facts::FluxObject;
-use crate::model::{Condition, FieldPath, Reference};
+use crate::model::{Condition, Reference};
 
 /// Failures in getting the chart or the files, before any value is used.
 const SOURCE_REASONS: [&str; 4] = ["SourceNotReady", "ArtifactFailed", "SourceUnavailable", "NoSourceArtifact"];
@@ -91,15 +89,7 @@ impl Failed<'_> {
     /// Another webhook may repeat a value in any form. Values that are plain words or part of a name stay.
     fn without_own_values(&self, message: String, problem: &Problem) -> String {
         let values = self.object.values();
-        let (mut pending, mut found) = (vec![&values], Vec::new());
-        while let Some(value) = pending.pop() {
-            match value {
-                Value::Object(map) => pending.extend(map.values()),
-                Value::Array(items) => pending.extend(items),
-                Value::String(text) => found.push(text.clone()),
-                other => found.push(other.to_string()),
-            }
-        }
+        let mut found: Vec<_> = json::texts(&values).map(|text| text.into_owned()).collect();
         found.retain(|value| {
             value.len() >= SHORTEST_MASKED
                 && message.contains(value)

@@ -6,8 +6,6 @@ mod failure;
 mod health;
 mod wordings;
 
-use std::collections::HashMap;
-
 use self::failure::{Cause, Failed};
 use super::prelude::*;
 use crate::doctor::facts::FluxObject;

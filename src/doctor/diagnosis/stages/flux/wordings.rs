@@ -3,7 +3,6 @@
 use self::FixPlace::{Content, Elsewhere, Field};
 use super::failure::{Cause, Failed};
 use crate::doctor::diagnosis::stages::prelude::*;
-use crate::model::FieldPath;
 use crate::rules::repository::build_failed;
 use crate::rules::stuck::{
     decryption_failed, flux_failed, helm_release_interrupted, not_healthy, object_refused, prune_failed,

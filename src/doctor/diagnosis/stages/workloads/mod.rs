@@ -5,12 +5,9 @@ mod pods;
 mod symptoms;
 mod volume_faults;
 
-use std::collections::{BTreeMap, HashSet};
-
 use super::deletions;
 use super::prelude::*;
 use crate::doctor::facts::{Pod, Reason};
-use crate::model::Workload;
 use crate::rules::Trait;
 use crate::rules::stuck::pod_not_created;
 

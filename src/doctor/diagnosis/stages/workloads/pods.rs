@@ -22,21 +22,21 @@ pub fn examine(id: &ObjectRef, pods: &[&Pod], analysis: &Analysis<'_>, out: &mut
         pods.iter().filter_map(|pod| Some(Waiting { analysis, id, pod, symptom: symptoms::of(pod, analysis, out)? }));
     let (waiting, mut is_ignored) = (Vec::from_iter(waiting), false);
     for pod in &waiting {
-        let judged = pod.best_finding(id, pod.competitor().is_some());
+        let best = pod.best_finding(id, pod.competitor().is_some());
         // Whoever ignores the rule has chosen to let the pod wait.
-        is_ignored |= judged.is_some_and(|judged| !judged.is_reported());
-        let finding = judged.filter(|judged| judged.is_reported()).map(|judged| &judged.finding);
+        is_ignored |= best.is_some_and(|best| !best.is_reported());
+        let finding = best.filter(|best| best.is_reported());
         // Only here does the workload know more than the PVC.
         let comes_first = finding.is_some() && matches!(pod.symptom, Symptom::UnservedClaim(_));
         if !comes_first && pod.blame_claim(out) {
             return 0;
         }
-        if let Some((claim, volume, judged)) = pod.volume_finding() {
-            is_ignored |= !judged.is_reported();
+        if let Some((claim, volume, best)) = pod.volume_finding() {
+            is_ignored |= !best.is_reported();
             // The workload may have a fault that has nothing to do with this PVC.
-            if judged.is_reported() && finding.is_none_or(|finding| finding.related.contains(&claim)) {
+            if best.is_reported() && finding.is_none_or(|finding| finding.related.contains(&claim)) {
                 out.explain(id, |other| Some(other) == finding);
-                pod.blame_volume(&volume, &judged.finding, out);
+                pod.blame_volume(&volume, best, out);
                 return 0;
             }
         }
@@ -112,20 +112,20 @@ impl<'a> Waiting<'a> {
     }
 
     /// The finding on that object which best explains the symptom.
-    fn best_finding(&self, on: &ObjectRef, has_competitor: bool) -> Option<&'a Judged> {
-        let rank = |judged: &'a Judged| Some((distance(&judged.finding, &self.symptom, has_competitor)?, judged));
+    fn best_finding(&self, on: &ObjectRef, has_competitor: bool) -> Option<&'a Finding> {
+        let rank = |best: &'a Finding| Some((distance(best, &self.symptom, has_competitor)?, best));
         let ranked = self.analysis.findings.on(on).filter_map(rank);
-        ranked.min_by_key(|(distance, judged)| (*distance, !judged.is_reported())).map(|(_, judged)| judged)
+        ranked.min_by_key(|(distance, best)| (*distance, !best.is_reported())).map(|(_, best)| best)
     }
 
     /// The same among the findings on the pod's volumes, after the PVC and the volume that it is about.
-    fn volume_finding(&self) -> Option<(ObjectRef, ObjectRef, &'a Judged)> {
+    fn volume_finding(&self) -> Option<(ObjectRef, ObjectRef, &'a Finding)> {
         // A disk that another pod has attached is not at fault.
         if matches!(self.symptom, Symptom::AttachFailed(_)) && self.competitor().is_some() {
             return None;
         }
         let mut suspects = volume_faults::suspects(self.pod, &self.symptom, self.analysis).into_iter();
-        suspects.find_map(|(claim, volume)| self.best_finding(&volume, false).map(|judged| (claim, volume, judged)))
+        suspects.find_map(|(claim, volume)| self.best_finding(&volume, false).map(|best| (claim, volume, best)))
     }
 
     /// Makes the finding the root, unless the volume has one.

@@ -1,7 +1,5 @@
 //! A finding on a PersistentVolume is a prediction, which the pods of its PVC bear out or refute.
 
-use std::collections::HashSet;
-
 use super::symptoms;
 use super::symptoms::Symptom;
 use crate::doctor::diagnosis::stages::prelude::*;
