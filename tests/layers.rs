@@ -8,13 +8,14 @@ use regex_lite::Regex;
 use storage_gate::model::shortest_cycle;
 
 /// A module may import from the layers after its own.
-const LAYERS: [&[&str]; 11] = [
+const LAYERS: [&[&str]; 12] = [
     &["cli"],
     &["audit"],
     &["grow", "restore", "volumes"],
     &["serve", "check", "doctor"],
     &["action"],
     &["output", "cluster", "daemon"],
+    &["prelude"],
     &["yaml", "clock"],
     &["engine"],
     &["rules"],

@@ -2,11 +2,6 @@
 
 use std::cell::{Cell, RefCell};
 use std::fs;
-use std::path::PathBuf;
-use std::sync::Arc;
-use std::time::Duration;
-
-use anyhow::{Context, bail, ensure};
 
 use super::console::{self, Consent, say, say_error};
 use super::growth;
@@ -16,7 +11,8 @@ use super::saved::{self, Saved};
 use super::signals::Signals;
 use super::steps::{self, with_retries};
 use crate::cluster::Reader;
-use crate::model::{ObjectRef, Size};
+use crate::model::Size;
+use crate::prelude::*;
 
 const AGAIN: &str = "Run the same command again to finish.";
 

@@ -1,17 +1,14 @@
 //! Waits for disks to grow, and says why one does not.
 
-use std::time::Duration;
-
-use anyhow::{Context, bail};
 use kube::api::{DynamicObject, ListParams};
 use kube::runtime::wait::await_condition;
-use serde_json::Value;
 
 use super::console::{Progress, say};
 use super::objects::{Failure, Live, Objects, Target};
 use super::steps::with_retries;
 use crate::cluster::events::is_write_conflict;
-use crate::model::{Claim, Kind, Object, Size, Workload, text, unix_seconds};
+use crate::model::{Size, unix_seconds};
+use crate::prelude::*;
 use crate::rules::Command;
 
 /// A resizer retries at once, so an error that lasts this long is no accident.

@@ -3,13 +3,11 @@
 use std::fs::{self, DirBuilder};
 use std::io::{ErrorKind, Write};
 use std::os::unix::fs::DirBuilderExt;
-use std::path::{Path, PathBuf};
 
-use anyhow::Context;
 use serde::{Deserialize, Serialize};
 
 use super::plan::Step;
-use crate::model::ObjectRef;
+use crate::prelude::*;
 
 const VERSION: u32 = 1;
 const EXTENSION: &str = "json";

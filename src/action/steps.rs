@@ -1,16 +1,12 @@
 //! Single steps, against the API server.
 
-use std::time::Duration;
-
-use anyhow::{Context, bail};
 use kube::runtime::wait::{await_condition, conditions};
-use serde_json::{Value, json};
 
 use super::console::{Progress, say};
 use super::objects::{FIELD_MANAGER, Failure, Live, Objects, Target};
 use super::plan::{Work, has};
 use crate::cluster::gate_protocol::PROBE_ANNOTATION;
-use crate::model::{Claim, Kind, ObjectRef};
+use crate::prelude::*;
 use crate::rules::Command;
 
 /// The pause doubles each time, so these span a second and a half.

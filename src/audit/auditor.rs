@@ -1,9 +1,5 @@
 //! The passes: read, diagnose, publish, wait.
 
-use std::collections::HashMap;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
-
 use super::ledger::Ledger;
 use super::notice::{self, Objects};
 use super::status::Status;
@@ -11,8 +7,7 @@ use super::stored::Publication;
 use super::{events, reports};
 use crate::cluster::Connection;
 use crate::doctor::{self, Facts, Rights};
-use crate::engine::Config;
-use crate::model::Kind;
+use crate::prelude::*;
 use crate::volumes::Inventory;
 
 /// After a pass that could not read the cluster, unless the interval is shorter.

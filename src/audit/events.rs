@@ -1,20 +1,17 @@
 //! One Event for each notice of an error. It is named after the notice's id, so that no pass or process says it twice.
 
-use std::collections::BTreeMap;
-use std::time::Duration;
-
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::MicroTime;
 use k8s_openapi::jiff::Timestamp;
 use kube::api::ListParams;
 use serde::Deserialize;
-use serde_json::{Value, json};
 
 use super::notice::Notice;
 use super::status::Status;
 use super::stored::{Publication, Resource, Verb, Write, in_turns};
 use crate::cluster::gate_protocol::{REPORTER, RULES_ANNOTATION};
 use crate::cluster::{Reader, events};
-use crate::model::{Meta, Severity, unix_seconds};
+use crate::model::{Meta, unix_seconds};
+use crate::prelude::*;
 
 /// The API server drops an Event an hour after its last write. The rest of the hour is for passes that fail.
 const RENEW_WITHIN: Duration = Duration::from_secs(45 * 60);

@@ -1,10 +1,7 @@
 //! What stands, from pass to pass. Rules are silent about what could not be read, and silence is not a cure.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
-use std::sync::Arc;
-
 use super::notice::Notice;
-use crate::model::ObjectRef;
+use crate::prelude::*;
 
 /// Names of kinds.
 pub type Unread = BTreeSet<&'static str>;

@@ -18,14 +18,12 @@ mod tenants;
 mod tests;
 
 use std::net::SocketAddr;
-use std::sync::Arc;
-use std::time::Duration;
 
 use self::auditor::Auditor;
 use self::status::Status;
 use crate::cluster::Connection;
 use crate::daemon::{health, http};
-use crate::engine::Config;
+use crate::prelude::*;
 
 pub struct Options {
     pub interval: Duration,

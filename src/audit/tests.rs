@@ -1,20 +1,15 @@
 //! The pure parts. tests/cluster/audit runs the whole.
 
-use std::collections::{BTreeMap, HashMap};
-use std::time::Duration;
-
-use serde_json::{Value, json};
-
 use super::ledger::Ledger;
 use super::notice::{self, Notice, Objects};
 use super::stored::{MAX_WRITES, Publication, Turns, Verb, Write};
 use super::{events, reports};
 use crate::cluster::events::MAX_NOTE_BYTES;
 use crate::doctor::{self, Blocked, Facts, Problem};
-use crate::engine::Config;
-use crate::model::{Kind, ObjectRef, Severity, Version};
+use crate::model::Version;
+use crate::prelude::*;
+use crate::rules::Command;
 use crate::rules::stuck::{claim_pending, provisioning_failed};
-use crate::rules::{Command, Finding};
 
 fn claim(name: &str) -> ObjectRef {
     ObjectRef::new(Kind::PersistentVolumeClaim, "shop", name)

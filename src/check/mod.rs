@@ -5,7 +5,6 @@ mod fix;
 mod judge;
 mod location;
 mod objects;
-mod prelude;
 mod report;
 pub mod source;
 
@@ -20,11 +19,10 @@ use self::judge::{Before, Judge, stored_cluster, stored_files};
 pub use self::objects::FileOrigin;
 use self::objects::Objects;
 use self::source::{Entry, Exclude, STDIN, Source};
-use crate::check::prelude::*;
 use crate::cluster::Connection;
-use crate::engine::Config;
 use crate::model::Version;
 use crate::output::Report;
+use crate::prelude::*;
 
 #[derive(Default)]
 pub struct Options {

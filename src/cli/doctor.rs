@@ -1,15 +1,13 @@
 //! `storage-gate doctor`: flags, and the exit code.
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::values::{Format, Named, namespace};
 use crate::action::{Consent, Executor};
 use crate::cluster::{Connection, block_on};
 use crate::doctor::{self, Rights, output};
-use crate::engine::Config;
-use crate::model::{Kind, ObjectRef};
 use crate::output::to_stdout;
+use crate::prelude::*;
 
 const EXAMPLES: &str = "\
 Exit code: 0 if nothing is stuck, 1 if something is, 2 if nothing in the cluster could be read.

@@ -12,14 +12,12 @@ mod values;
 mod volumes;
 
 use std::io::Write;
-use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::Context;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::engine::Config;
 use crate::model::program;
+use crate::prelude::*;
 
 /// Keeps volume claims from hanging in Pending unnoticed: at admission, in CI and on a live cluster
 #[derive(Parser)]

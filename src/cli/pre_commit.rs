@@ -3,17 +3,14 @@
 //! `check` on a commit's files would fail on one that has no manifest, and miss the classes and bases in the files
 //! around them. So this checks the whole repository, and reports on the commit's files.
 
-use std::collections::HashSet;
 use std::fs;
-use std::path::PathBuf;
 use std::process::ExitCode;
-
-use anyhow::Context;
 
 use crate::check::source::Exclude;
 use crate::check::{self, Options};
 use crate::model::Version;
 use crate::output::Format;
+use crate::prelude::*;
 
 #[derive(clap::Args)]
 pub struct Args {

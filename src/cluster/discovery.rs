@@ -1,9 +1,5 @@
 //! What the API server is and serves. Any authenticated user may ask.
 
-use std::collections::BTreeSet;
-use std::sync::{Arc, PoisonError};
-use std::time::Duration;
-
 use futures::{StreamExt, stream};
 use hyper::{Request, header};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{APIGroupList, APIResource, APIResourceList};
@@ -13,7 +9,8 @@ use k8s_openapi::jiff::fmt::rfc2822::DateTimeParser;
 use serde::de::DeserializeOwned;
 
 use super::reader::{ReadError, Reader};
-use crate::model::{Kind, Version};
+use crate::model::Version;
+use crate::prelude::*;
 
 const VERSIONS_AT_ONCE: usize = 16;
 /// An aggregated API that has just died hangs, until the API server notices and answers 503 for it.

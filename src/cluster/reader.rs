@@ -1,10 +1,7 @@
 //! Paged lists, decoded one object at a time as they arrive. Every read is a list, so that a 404 always means that the
 //! kind is not served and never that an object is missing.
 
-use std::collections::HashMap;
 use std::pin::pin;
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use futures::AsyncBufReadExt;
 use hyper::Request;
@@ -13,7 +10,8 @@ use serde::Deserialize;
 use tokio::sync::OnceCell;
 
 use super::list_stream::ListStream;
-use crate::model::{Kind, Object, is_dns_label, is_dns_subdomain};
+use crate::model::{is_dns_label, is_dns_subdomain};
+use crate::prelude::*;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 const PAGE_SIZE: u32 = 500;

@@ -4,10 +4,7 @@ use std::io::{IsTerminal, Write};
 use std::process::Command;
 use std::{env, fs};
 
-use anyhow::{Context, ensure};
-use serde_json::Value;
-
-use crate::yaml;
+use crate::prelude::*;
 
 pub fn edit(object: &Value) -> anyhow::Result<Value> {
     let chosen =

@@ -1,16 +1,10 @@
 //! Asks the rules whether bound PVCs can grow, and adds the steps that grow them.
 
-use std::collections::BTreeSet;
-
-use anyhow::bail;
-use serde_json::json;
-
 use crate::action::{Action, Failure, Live, Objects, Target};
 use crate::cluster::snapshot::Snapshot;
-use crate::engine::{Config, Engine};
-use crate::model::{Claim, Kind, Object, ObjectRef, Size};
-use crate::rules::{self, Effect, Stage, Update};
-use crate::view::Query;
+use crate::model::Size;
+use crate::prelude::*;
+use crate::rules::{self, Stage, Update};
 
 /// Returns the claims whose disks do not have the size yet.
 pub async fn grow(

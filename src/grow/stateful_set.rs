@@ -1,12 +1,9 @@
 //! Grows a StatefulSet's PVCs and, where that is safe, creates it again with the new size in its template.
 
-use anyhow::{Context, bail};
-use serde_json::Value;
-
 use super::{Request, claims, syncer};
 use crate::action::{Action, Failure, Guard, Live, Objects};
-use crate::engine::Config;
-use crate::model::{Claim, ClaimTemplate, Kind, Object, Size, Volume, Workload, text};
+use crate::model::{ClaimTemplate, Size};
+use crate::prelude::*;
 use crate::rules::shared::expansion::size_field;
 
 /// Why the template has to keep its size, and what would let it follow.

@@ -8,12 +8,9 @@ mod successor;
 mod survey;
 
 use std::cell::Cell;
-use std::collections::BTreeSet;
-
-use anyhow::Context;
 
 use crate::action::{Action, Executor, Live, Objects, Outcome, say};
-use crate::model::{Kind, Object, ObjectRef, Volume};
+use crate::prelude::*;
 pub use choice::{Mode, Request};
 use survey::Survey;
 

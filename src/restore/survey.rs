@@ -1,16 +1,12 @@
 //! The volumes that a request could mean, beside the PVCs of their namespace.
 
-use std::collections::HashMap;
-
-use anyhow::Context;
-use serde_json::{Value, json};
-
 use super::claim_note;
 use crate::action::{Action, Failure, Live, Objects};
 use crate::cluster::ReadError;
 use crate::doctor::{self, Pod, Pods};
 use crate::model::keys::KEPT;
-use crate::model::{Claim, KeepMark, Kind, ObjectRef, SavedClaim, Volume, text};
+use crate::model::{KeepMark, SavedClaim};
+use crate::prelude::*;
 use crate::rules::Command;
 
 pub struct Survey<'a> {

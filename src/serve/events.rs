@@ -14,7 +14,7 @@ use crate::cluster::events::{self, MAX_NOTE_BYTES, PAUSE, SEND_TIMEOUT};
 use crate::cluster::gate_protocol::{
     CHANGE_REFUSED, DENIED, HELD, HELM_RELEASE_ANNOTATION, REPORTER, RULES_ANNOTATION,
 };
-use crate::serve::prelude::*;
+use crate::prelude::*;
 
 const QUEUE: usize = 512;
 /// A held claim comes back every few seconds, and a controller's for ever.

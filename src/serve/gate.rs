@@ -1,6 +1,5 @@
 //! One review from bytes to bytes: decode, decide, record, respond.
 
-use std::collections::HashSet;
 use std::sync::MutexGuard;
 
 use tokio::sync::SemaphorePermit;
@@ -16,7 +15,7 @@ use super::lane::{Lane, Lanes};
 use super::metrics::Metrics;
 use super::watches;
 use crate::cluster::{Listing, gate_protocol};
-use crate::serve::prelude::*;
+use crate::prelude::*;
 
 /// In bytes. An annotation can have 256 KiB.
 const MAX_LOGGED_REASON: usize = 256;

@@ -7,7 +7,7 @@ use super::api_access::ApiAccess;
 use super::cache::Cache;
 use super::live::Live;
 use super::metrics::Metrics;
-use crate::serve::prelude::*;
+use crate::prelude::*;
 
 /// How many reviews may read live at once. A request that waits for us takes up part of the API server's concurrency
 /// limit, and our own read needs some too. API Priority and Fairness leaves a busy priority level 24 requests, and

@@ -11,7 +11,7 @@ use super::cache::Cache;
 use super::contents;
 use super::metrics::Metrics;
 use crate::cluster::{Listing, ReadError};
-use crate::serve::prelude::*;
+use crate::prelude::*;
 
 /// For all of a review's reads. In a burst, TLS handshakes can take much of the webhooks' 5 s before we see the
 /// request, and an answer that comes too late admits the claim.

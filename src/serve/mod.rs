@@ -12,13 +12,11 @@ mod lane;
 mod last_decisions;
 mod live;
 mod metrics;
-mod prelude;
 mod routes;
 mod watches;
 
 use std::net::SocketAddr;
 
-use anyhow::Context;
 use tokio_util::sync::CancellationToken;
 
 pub use certs::CertificateSource;
@@ -26,7 +24,7 @@ pub use certs::CertificateSource;
 use crate::cluster::Connection;
 use crate::daemon::health;
 pub use crate::daemon::http;
-use crate::serve::prelude::*;
+use crate::prelude::*;
 use admission::Settings;
 use api_access::ApiAccess;
 use gate::Gate;

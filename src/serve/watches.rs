@@ -1,7 +1,5 @@
 //! The tasks that keep the cache current. Each is restarted if it fails, falls silent, is contradicted or panics.
 
-use std::collections::HashSet;
-
 use tokio::time::sleep;
 
 use super::api_access::ApiAccess;
@@ -9,7 +7,7 @@ use super::cache::{Cache, Health, KindCache, State};
 use super::contents::{Contents, Form};
 use super::metrics::Metrics;
 use crate::cluster::{Listing, ReadError};
-use crate::serve::prelude::*;
+use crate::prelude::*;
 
 /// Each watch request lasts this long. That it ends and can be made again proves the connection and our rights.
 const PERIOD: Duration = Duration::from_secs(20);

@@ -1,9 +1,8 @@
 //! Much of a cluster is made outside its repository, so that something is not in the repository does not show that it
 //! is missing. This is what does.
 
-use crate::check::prelude::*;
-use crate::model::Volume;
-use crate::view::{Answer, Filter, Query, View};
+use crate::prelude::*;
+use crate::view::Answer;
 
 #[derive(Default)]
 pub struct Evidence {

@@ -9,8 +9,8 @@ pub mod plain;
 
 pub use self::evidence::Evidence;
 use super::objects::{BuiltBy, Objects};
-use crate::check::prelude::*;
 use crate::model::Meta;
+use crate::prelude::*;
 
 const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 

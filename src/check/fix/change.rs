@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use crate::check::prelude::*;
+use crate::prelude::*;
 use crate::yaml::{Scalar, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]

@@ -6,8 +6,8 @@ use clap::builder::styling::{AnsiColor, Style};
 
 use super::change::Change;
 use super::render;
-use crate::check::prelude::*;
 use crate::model::text::{counted, printable};
+use crate::prelude::*;
 use crate::rules::disclosure::{HIDDEN, is_flat, shows_value};
 use crate::yaml::{Scalar, Value};
 

@@ -2,7 +2,7 @@
 
 use super::change::{Change, Refusal};
 use crate::check::objects::Manifest;
-use crate::check::prelude::*;
+use crate::prelude::*;
 
 const RECLAIM_POLICY: &str = "persistentVolumeReclaimPolicy";
 

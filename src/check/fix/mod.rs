@@ -13,8 +13,8 @@ mod splice;
 pub use diff::Fixed;
 pub use plan::Plan;
 
-use crate::check::prelude::*;
 use crate::output::Report;
+use crate::prelude::*;
 
 /// One edit may uncover another, and a map gains or loses one field in a round. Real files need a few.
 const MAX_ROUNDS: usize = 20;

@@ -11,8 +11,7 @@ use super::rewrite::Rewrite;
 use super::splice::{Splice, splices};
 use crate::check::judge::Before;
 use crate::check::objects::{Completeness, FileUse, Objects, PatchedFields};
-use crate::check::prelude::*;
-use crate::view::{Query, View};
+use crate::prelude::*;
 use crate::yaml::Document;
 
 /// The key of SOPS's record, which may be that of a `List`. Its checksum covers every document of the file.

@@ -7,7 +7,7 @@ use super::change::Change;
 use super::diff::Hunk;
 use super::lines::LINE_ENDS;
 use super::splice::Splice;
-use crate::check::prelude::*;
+use crate::prelude::*;
 
 pub struct Rewrite {
     pub name: String,

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 
-use crate::check::prelude::*;
+use crate::prelude::*;
 
 /// `old` is the text that was checked. A private copy of it lies beside the file until the new text is on disk.
 pub fn overwrite(path: &Path, old: &str, new: &str) -> anyhow::Result<()> {

@@ -2,8 +2,7 @@
 
 use crate::check::objects::Objects;
 use crate::check::objects::open_names::is_open;
-use crate::check::prelude::*;
-use crate::view::{Query, Store, View};
+use crate::prelude::*;
 
 /// The kinds whose updates are judged.
 const COMPARED: [Kind; 5] =

@@ -10,10 +10,10 @@ use super::before::{Before, Stored};
 use super::predicted::Predicted;
 use crate::check::objects::open_names::{NamePattern, is_open};
 use crate::check::objects::{Completeness, Manifest, Objects};
-use crate::check::prelude::*;
 use crate::cluster::snapshot;
-use crate::model::{BETA_DEFAULT_MARKER, DEFAULT_MARKER, Workload, crd_name};
-use crate::view::{Answer, Filter, Query, Store, View};
+use crate::model::{BETA_DEFAULT_MARKER, DEFAULT_MARKER, crd_name};
+use crate::prelude::*;
+use crate::view::Answer;
 
 /// More than these of one kind are not searched, so that cost stays in step with the input.
 const MAX_PATTERNS: usize = 500;

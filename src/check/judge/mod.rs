@@ -19,11 +19,9 @@ use self::overlay::Overlay;
 use self::predicted::Predicted;
 use super::build::{BuildFinding, Evidence};
 use super::objects::{Completeness, Manifest, Objects, PatchedFields};
-use crate::check::prelude::*;
-use crate::engine::{Config, Engine};
 use crate::model::Version;
-use crate::rules::{self, Context, Rule, Stage};
-use crate::view::{Store, View};
+use crate::prelude::*;
+use crate::rules::{self, Context, Stage};
 
 /// Fewer are not worth handing to another thread.
 const OBJECTS_PER_TASK: usize = 64;

@@ -1,13 +1,10 @@
 //! The input, laid over stored objects.
 
-use std::sync::Arc;
-
 use super::before::Stored;
 use super::update::is_skipped_by_flux;
 use crate::check::objects::{FileOrigin, Objects};
-use crate::check::prelude::*;
-use crate::model::{Body, Class, keys};
-use crate::view::{Query, Store, View};
+use crate::model::{Class, keys};
+use crate::prelude::*;
 
 /// Controllers and Helm write these annotations, so they outlast any apply. Another key that the file lacks is removed
 /// if the same tool applied it before, and stays if it was set by hand. What we read of an object does not say which.

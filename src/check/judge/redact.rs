@@ -4,9 +4,9 @@
 use super::before::Before;
 use super::overlay::{Overlay, inherit};
 use crate::check::objects::{FileUse, Manifest, Objects};
-use crate::check::prelude::*;
 use crate::model::keys::IGNORE_REASON_ANNOTATION;
 use crate::model::program;
+use crate::prelude::*;
 use crate::rules::disclosure::{HIDDEN, PublicText};
 
 /// The same, with each rendered object replaced by its copy.

@@ -3,8 +3,8 @@
 use serde_json::Map;
 
 use super::before::StoredObject;
-use crate::check::prelude::*;
 use crate::model::{BETA_CLASS_ANNOTATION, Meta, last_applied};
+use crate::prelude::*;
 use crate::rules::{self, Context, Update};
 
 /// Kubernetes writes these into a claim, so without a record they are not taken to come from an earlier apply.

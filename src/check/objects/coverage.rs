@@ -2,9 +2,9 @@
 
 use std::fmt::Display;
 
-use crate::check::prelude::*;
 use crate::model::text::counted;
 use crate::output::Failure;
+use crate::prelude::*;
 
 #[derive(Default)]
 pub struct Coverage {

@@ -1,6 +1,6 @@
 //! A text that objects were read from, and where it came from.
 
-use crate::check::prelude::*;
+use crate::prelude::*;
 use crate::rules::disclosure::PublicText;
 
 pub struct InputFile {

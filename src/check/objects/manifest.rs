@@ -3,8 +3,8 @@
 use super::file::FileUse;
 use super::schema::{self, Extent};
 use super::type_meta::TypeMeta;
-use crate::check::prelude::*;
 use crate::model::{Custom, DEFAULT_SNAPSHOT_MARKER, KUSTOMIZE};
+use crate::prelude::*;
 use crate::rules::files::invalid_field;
 use crate::yaml::{Document, Mismatch};
 

@@ -19,8 +19,8 @@ pub use self::manifest::{Completeness, Manifest};
 use self::open_names::Namespaces;
 pub use self::overrides::Overrides;
 pub use self::scan::{Scan, Survey};
-use crate::check::prelude::*;
 use crate::output::Failure;
+use crate::prelude::*;
 
 /// The fields that patches set, by the kind and name of their target.
 pub type PatchedFields<'a> = HashMap<(Kind, &'a str, &'a FieldPath), Namespaces>;

@@ -2,8 +2,8 @@
 
 use std::hash::Hash;
 
-use crate::check::prelude::*;
 use crate::model::Meta;
+use crate::prelude::*;
 
 pub fn is_open(namespace: &str) -> bool {
     namespace.is_empty() || is_placeholder(namespace)

@@ -1,7 +1,7 @@
 //! The fields that the `patches` of Kustomize's and Flux's Kustomizations set, whose values in a base do not count.
 
-use crate::check::prelude::*;
 use crate::model::is_dns_subdomain;
+use crate::prelude::*;
 
 /// A target's kind and name, each empty for any, and a JSON pointer.
 type Override = (String, String, String);

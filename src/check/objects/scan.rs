@@ -7,7 +7,7 @@ use super::file::FileUse;
 use super::manifest::Manifest;
 use super::overrides::Overrides;
 use super::secret_sources::SecretSources;
-use crate::check::prelude::*;
+use crate::prelude::*;
 use crate::yaml::Document;
 
 #[derive(Default)]

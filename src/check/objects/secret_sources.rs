@@ -3,7 +3,7 @@
 
 use foldhash::HashSet;
 
-use crate::check::prelude::*;
+use crate::prelude::*;
 use crate::yaml::Document;
 
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! An object's `apiVersion` and `kind`. One with a typo in either is still recognised, so that the typo is reported.
 
-use crate::check::prelude::*;
 use crate::model::text::{near_miss, sure_miss};
+use crate::prelude::*;
 use crate::rules::files::invalid_field;
 use crate::yaml::Document;
 

@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use crate::check::prelude::*;
 use crate::check::source::Exclude;
 use crate::output::Report;
+use crate::prelude::*;
 
 /// `of_repository` has the failures, the notes and the count of files that are no one cluster's.
 pub fn of_clusters(clusters: Vec<Report>, of_repository: Report, exclude: &[Exclude]) -> Report {

@@ -3,7 +3,7 @@
 use crate::check::build::Tracer;
 use crate::check::location;
 use crate::check::objects::{Completeness, FileOrigin, Objects};
-use crate::check::prelude::*;
+use crate::prelude::*;
 use crate::rules::disclosure::{HIDDEN, PublicText, shows_value};
 
 /// Gives each finding with its manifest, in the order of the files' text.

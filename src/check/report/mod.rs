@@ -7,8 +7,8 @@ pub use self::clusters::of_clusters;
 use super::build::Tracer;
 use super::fix::Plan;
 use super::judge::{Before, Verdict};
-use crate::check::prelude::*;
 use crate::output::Report;
+use crate::prelude::*;
 
 /// Also gives the edits that `--fix` would make. `unbuilt` are the notes of the build.
 pub fn of(verdict: Verdict, before: &Before, tracer: Option<&dyn Tracer>, unbuilt: Vec<String>) -> (Report, Plan) {

@@ -5,9 +5,8 @@ mod exclude;
 
 use std::io::{self, Read};
 use std::ops::Deref;
-use std::sync::Arc;
 
-use crate::check::prelude::*;
+use crate::prelude::*;
 
 pub use self::exclude::Exclude;
 

@@ -1,16 +1,11 @@
 //! What `doctor` reads of a HelmRelease, Kustomization or source beyond the model.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::model::{
-    Body, Condition, Dependent, FluxStatus, Kind, Kustomization, Model, Object, ObjectRef, Reference, Release,
-};
+use crate::model::{Condition, Dependent, FluxStatus, Kustomization, Model, Reference};
+use crate::prelude::*;
 
 #[derive(Default)]
 pub struct FluxObjects(BTreeMap<ObjectRef, FluxObject>);

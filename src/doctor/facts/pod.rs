@@ -1,13 +1,10 @@
 //! The pods that have storage, each reduced to its claims and how far it has come.
 
-use std::collections::{HashMap, HashSet};
-
 use serde::Deserialize;
-use serde_json::json;
 
 use super::status::{TimedCondition, condition};
-use crate::model::{Claim, Kind, Meta, Object, ObjectRef, UsedClaim, VolumeSource, Workload};
-use crate::view::{Filter, Query, Store, View};
+use crate::model::{Meta, UsedClaim, VolumeSource};
+use crate::prelude::*;
 
 pub const REVISION_LABEL: &str = "controller-revision-hash";
 

@@ -4,9 +4,7 @@ mod probe;
 mod progress;
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
 
-use anyhow::Context;
 use kube::api::ListParams;
 
 use self::progress::Progress;
@@ -14,8 +12,7 @@ use super::facts::{Attachment, Facts, GateState, HelmRecords, NotChecked, Pods, 
 use super::quote;
 use crate::cluster::snapshot::{self, Coverage, Unread};
 use crate::cluster::{Listing, ReadError, Reader};
-use crate::model::{Kind, text};
-use crate::view::{Query, View};
+use crate::prelude::*;
 
 const RECORD_IN_CONFIG_MAP: &str = "Helm release in a ConfigMap";
 const EVENT: &str = "Event";

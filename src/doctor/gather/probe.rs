@@ -1,17 +1,13 @@
 //! Whether the API server reaches the gate. It fails open, so an outage looks like approval until asked.
 
-use std::collections::BTreeSet;
-use std::time::Duration;
-
 use hyper::{Request, StatusCode, header};
-use serde_json::{Value, json};
 
 use crate::cluster::Reader;
 use crate::cluster::gate_protocol::{self, Webhook};
 use crate::cluster::webhooks::{self, Entry, Installed};
 use crate::doctor::facts::{Facts, GateState, Installation, Outage};
 use crate::doctor::quote::on_one_line;
-use crate::model::Kind;
+use crate::prelude::*;
 
 /// The configurations can have any name, and their entries always end in this.
 const DOMAIN: &str = ".storage-gate.dev";

@@ -3,7 +3,7 @@
 use json_patch::jsonptr::PointerBuf;
 use json_patch::{AddOperation, Patch, PatchOperation};
 
-use crate::serve::prelude::*;
+use crate::prelude::*;
 
 #[derive(Debug, Default)]
 pub struct Decision {

@@ -5,7 +5,7 @@
 
 use super::Outcome;
 use crate::cluster::gate_protocol::GENERATED_SUFFIX;
-use crate::serve::prelude::*;
+use crate::prelude::*;
 
 const RETRIES: i32 = 10;
 const MAX_REMEMBERED: usize = 10_000;

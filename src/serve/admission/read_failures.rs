@@ -1,9 +1,6 @@
 //! Tells a passing failure, which callers can wait out, from an outage, which must not block them.
 
-use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
-
-use crate::model::Kind;
+use crate::prelude::*;
 
 const OUTAGE_AFTER: Duration = Duration::from_secs(15);
 /// Failures further apart than this are not one run. It is longer than the pause between a caller's or a watch's attempts.

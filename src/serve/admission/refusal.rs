@@ -1,13 +1,9 @@
 //! Which of the rules' findings a request meets, and who is spared a refusal. Both webhooks share this.
 
-use std::collections::HashSet;
-
 use super::caller::{Caller, Treatment, is_controller};
 use super::{Change, Decision, Outcome, Request, uninstall};
-use crate::engine::Engine;
-use crate::model::{Kind, Severity, Workload};
-use crate::rules::Trait;
-use crate::rules::{self, Context, Finding, Rule};
+use crate::prelude::*;
+use crate::rules::{self, Context};
 use crate::view::{Known, Lookup};
 
 /// The findings that the request would add. An old object's faults must not stand in the way of its repair.

@@ -3,9 +3,9 @@
 
 use super::caller::Treatment;
 use super::{Change, Decision, Outcome, Request, refusal};
+use crate::prelude::*;
 use crate::rules::change::repeats_last_apply;
-use crate::rules::{self, Trait, Update};
-use crate::serve::prelude::*;
+use crate::rules::{self, Update};
 
 /// Any other update keeps Kubernetes' own answer, on which `force` relies.
 /// `of_update` is from before the policy, which has no say in what Kubernetes refuses.

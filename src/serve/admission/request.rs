@@ -1,12 +1,9 @@
 //! Everything about one review, apart from the cluster.
 
-use std::time::Duration;
-
 use super::{Change, Review, Wait, Webhook};
-use crate::engine::{Config, Engine};
 use crate::model::Version;
+use crate::prelude::*;
 use crate::rules::Stage;
-use crate::view::View;
 
 pub struct Settings {
     pub config: Config,

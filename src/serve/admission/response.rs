@@ -4,7 +4,7 @@ use base64::Engine;
 use serde::Serialize;
 
 use super::{Change, Decision, Outcome, Skipped};
-use crate::serve::prelude::*;
+use crate::prelude::*;
 
 /// Enough to fix an object in one go, and a bound on what a huge one can make us write.
 pub(super) const MAX_SHOWN: usize = 25;

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::cluster::gate_protocol::GENERATED_SUFFIX;
-use crate::serve::prelude::*;
+use crate::prelude::*;
 
 #[derive(Debug, thiserror::Error)]
 pub enum NotAReview {

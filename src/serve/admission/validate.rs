@@ -3,13 +3,11 @@
 use super::caller::Treatment;
 use super::refusal::{self, lacks_default};
 use super::{Decision, Outcome, Request};
-use crate::engine::Engine;
-use crate::model::{Claim, Kind, Severity, text};
-use crate::path;
+use crate::prelude::*;
+use crate::rules::Context;
 use crate::rules::binding::matching_volume;
 use crate::rules::claim::no_default_class;
-use crate::rules::{Context, Finding, Findings, Trait};
-use crate::view::{Known, Lookup, Query};
+use crate::view::{Known, Lookup};
 
 /// Why the rules found nothing against a claim that has no class.
 enum ClasslessReason {

@@ -3,14 +3,12 @@
 //! Replacement takes three steps, so that no replica ever serves a certificate that an API server distrusts: the
 //! next CA joins the bundle; once that has settled it signs; the previous one leaves the bundle when it expires.
 
-use std::collections::BTreeMap;
-use std::time::Duration;
-
-use anyhow::{Context, ensure};
 use rcgen::{
     BasicConstraints, CertificateParams, DnType, ExtendedKeyUsagePurpose, IsCa, Issuer, KeyPair, KeyUsagePurpose,
 };
 use time::OffsetDateTime;
+
+use crate::prelude::*;
 
 /// The Secret's layout. Users keep that Secret across upgrades: a new format needs a migration from this one.
 const FORMAT: &str = "1";

@@ -1,12 +1,7 @@
 //! `--tls-cert` and `--tls-key`. Polled, because the kubelet replaces mounted files by swapping a link.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::Duration;
-
-use anyhow::Context;
-
 use super::Certificates;
+use crate::prelude::*;
 
 const POLL: Duration = Duration::from_secs(1);
 

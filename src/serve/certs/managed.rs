@@ -1,21 +1,16 @@
 //! Keeps the CA's Secret, the webhook configurations' `caBundle` and the served certificate in step. Every write
 //! is conditional, so replicas need no leader.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
-use std::time::Duration;
-
-use anyhow::Context;
 use k8s_openapi::ByteString;
 use k8s_openapi::api::admissionregistration::v1::WebhookClientConfig;
 use k8s_openapi::api::core::v1::Secret;
 use kube::api::{Api, ApiResource, DynamicObject, GroupVersionKind, Patch, PatchParams, PostParams};
 use serde::Deserialize;
-use serde_json::json;
 use time::OffsetDateTime;
 
 use super::Certificates;
 use super::authority::{Authorities, Certificate, SecretData};
+use crate::prelude::*;
 
 /// `helm upgrade --force` erases `caBundle`, and calls fail until we notice.
 const POLL: Duration = Duration::from_secs(2);

@@ -2,9 +2,9 @@
 
 use std::sync::MutexGuard;
 
+use crate::prelude::*;
 use crate::serve::admission::Cached;
 use crate::serve::cache::Cache;
-use crate::serve::prelude::*;
 
 /// The namespace and the bytes of each volume whose mark the cache may not show yet.
 #[derive(Default)]

@@ -1,6 +1,5 @@
 //! A claim is about to be deleted: its volume is retained and marked first.
 
-use serde_json::Value;
 use tokio::time::{sleep, timeout};
 
 use super::keeper::Keeper;
@@ -8,8 +7,8 @@ use super::warnings::{self, VolumeOutcome};
 use crate::action::{Failure, Live};
 use crate::cluster::ReadError;
 use crate::model::{KeepMark, SavedClaim};
+use crate::prelude::*;
 use crate::serve::admission::{Cached, Review};
-use crate::serve::prelude::*;
 
 /// The webhook's own timeout is 2 s.
 const ANSWER_WITHIN: Duration = Duration::from_millis(1500);

@@ -6,8 +6,8 @@ use super::expiry::{self, Clocks, Step};
 use super::keeper::Keeper;
 use crate::action::Failure;
 use crate::model::Model;
+use crate::prelude::*;
 use crate::serve::admission::Cached;
-use crate::serve::prelude::*;
 
 const INTERVAL: Duration = Duration::from_secs(3);
 const AFTER_FAILURE: Duration = Duration::from_secs(10);

@@ -3,8 +3,8 @@
 
 use super::exclusions::Exclusions;
 use crate::check::build::KUSTOMIZATIONS;
-use crate::check::prelude::*;
 use crate::check::source::Source;
+use crate::prelude::*;
 
 #[derive(Clone, Default)]
 pub struct Artifact {

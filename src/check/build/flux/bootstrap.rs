@@ -2,8 +2,8 @@
 
 use super::artifact::Artifact;
 use super::tree::{State, Tree};
-use crate::check::prelude::*;
 use crate::check::source::Source;
+use crate::prelude::*;
 
 /// Parts of the paths of files that install things.
 const INSTALLERS: [&str; 2] = ["helmfile", "bootstrap/"];

@@ -10,7 +10,7 @@ use super::trace::Place;
 use super::tree::{State, Tree, Unit};
 use crate::check::build::BuildFinding;
 use crate::check::build::evidence::Evidence;
-use crate::check::prelude::*;
+use crate::prelude::*;
 use crate::rules::release::{missing_namespace, missing_source};
 use crate::rules::repository::{build_failed, namespace_not_given};
 use crate::rules::stuck::missing_path;

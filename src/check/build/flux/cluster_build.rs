@@ -7,7 +7,7 @@ use super::{build_faults, ordering, sparse_checkout, survey, trace, variable_fau
 use crate::catalogue::Catalogue;
 use crate::check::build::{Build, Tracer};
 use crate::check::objects::{BuiltBy, FileOrigin, InputFile, Objects};
-use crate::check::prelude::*;
+use crate::prelude::*;
 
 const MAX_OMISSIONS: usize = 3;
 

@@ -3,8 +3,8 @@
 use super::sources::BOOTSTRAP_NAME;
 use super::traversal::Traversal;
 use super::tree::{Tree, Unit};
-use crate::check::prelude::*;
 use crate::model::Dependent;
+use crate::prelude::*;
 
 struct Cluster {
     tree: Tree,

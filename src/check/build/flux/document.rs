@@ -2,8 +2,8 @@
 
 use super::envsubst::{self, Lookup};
 use super::kustomize::Built;
-use crate::check::prelude::*;
 use crate::model::Meta;
+use crate::prelude::*;
 
 const SWITCH: &str = "kustomize.toolkit.fluxcd.io/substitute";
 const ALLOWANCE_MIB: usize = 16;

@@ -7,7 +7,7 @@ use super::artifact::{Artifact, join};
 use super::document::Document;
 use super::exclusions::PATH_RULES;
 use super::tree::Tree;
-use crate::check::prelude::*;
+use crate::prelude::*;
 
 /// Each `{name}` of a `pathPattern`, with its text in one folder's path.
 pub type Captures = Vec<(String, String)>;

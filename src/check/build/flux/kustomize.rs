@@ -8,8 +8,8 @@ use super::secret_copies::{self, Placeholders};
 use super::staged::{self, named_file};
 use super::staging::{BuildError, Inputs, Omission, Staging};
 use crate::check::build::external::{Program, Scratch};
-use crate::check::prelude::*;
 use crate::check::source::Source;
+use crate::prelude::*;
 
 const ORIGIN: &str = "    config.kubernetes.io/origin: |\n";
 

@@ -37,9 +37,9 @@ use self::traversal::Traversal;
 use self::tree::{Tree, Unit};
 use super::Build;
 use crate::catalogue::Catalogue;
-use crate::check::prelude::*;
 use crate::check::source::Source;
 use crate::output::Failure;
+use crate::prelude::*;
 
 #[derive(Default)]
 pub struct Repository {

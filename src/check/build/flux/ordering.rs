@@ -6,8 +6,8 @@ use super::subject::{Subject, one_for_many};
 use super::tree::{Tree, Unit};
 use crate::catalogue::{BringsCrds, KnownCharts};
 use crate::check::build::BuildFinding;
-use crate::check::prelude::*;
 use crate::model::{Chart, ChartSource, Model};
+use crate::prelude::*;
 use crate::rules::repository::crd_never_applied;
 
 pub fn find(tree: &Tree, bootstrap: &Bootstrap, charts: &KnownCharts) -> Vec<BuildFinding> {

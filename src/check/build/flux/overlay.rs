@@ -3,7 +3,7 @@
 
 use serde_json::Map;
 
-use crate::check::prelude::*;
+use crate::prelude::*;
 
 /// The fields of a Flux Kustomization's spec that change what kustomize builds.
 #[rustfmt::skip]

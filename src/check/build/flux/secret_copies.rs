@@ -4,7 +4,7 @@
 use std::fs;
 
 use super::staged::{Folder, read};
-use crate::check::prelude::*;
+use crate::prelude::*;
 
 /// Takes those that may read a Secret out of the staged folder, and returns whether there were any.
 pub fn leave_out(folder: &mut Folder) -> anyhow::Result<bool> {

@@ -1,15 +1,14 @@
 //! Which files a Kustomization's `sourceRef` stands for.
 
 use std::cell::{OnceCell, RefCell};
-use std::sync::Arc;
 
 use super::artifact::{Artifact, join};
 use super::bootstrap::Bootstrap;
 use super::document::Document;
 use super::generators::{self, Captures, CopyStep};
 use super::tree::Tree;
-use crate::check::prelude::*;
 use crate::check::source::Source;
+use crate::prelude::*;
 
 /// What `flux bootstrap` and the Flux Operator call the cluster's own source.
 pub const BOOTSTRAP_NAME: &str = "flux-system";

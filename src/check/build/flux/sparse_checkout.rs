@@ -5,7 +5,7 @@ use super::sources::Sources;
 use super::subject::Subject;
 use super::tree::{State, Tree};
 use crate::check::build::BuildFinding;
-use crate::check::prelude::*;
+use crate::prelude::*;
 use crate::rules::stuck::missing_path;
 
 /// One finding for a source, however many Kustomizations it stops.

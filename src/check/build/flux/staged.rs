@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::staging::{BuildError, Inputs};
-use crate::check::prelude::*;
+use crate::prelude::*;
 
 const KUSTOMIZATION: &str = "kustomization.yaml";
 const GENERATORS: [&str; 2] = ["configMapGenerator", "secretGenerator"];

@@ -9,8 +9,8 @@ use serde_json::Map;
 use super::artifact::{Artifact, join};
 use super::{overlay, targets, transformers};
 use crate::check::build::KUSTOMIZATIONS;
-use crate::check::prelude::*;
 use crate::check::source::Source;
+use crate::prelude::*;
 use crate::rules::disclosure::{HIDDEN, file_name};
 
 const MAX_FILES: usize = 20_000;

@@ -4,7 +4,7 @@ use super::document::Document;
 use super::trace::{self, Place};
 use super::tree::{Tree, Unit};
 use crate::check::build::BuildFinding;
-use crate::check::prelude::*;
+use crate::prelude::*;
 
 /// More Kustomizations than this with one fault have one cause, such as a tool that we do not see. One finding will do.
 const MAX_APART: usize = 2;

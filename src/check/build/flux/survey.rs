@@ -7,7 +7,7 @@ use super::trace::Place;
 use super::tree::{State, Tree, Unit};
 use super::unbuilt;
 use crate::check::build::evidence::Evidence;
-use crate::check::prelude::*;
+use crate::prelude::*;
 
 const BUILT_IN_NAMESPACES: [&str; 5] = ["default", "kube-system", "kube-public", "kube-node-lease", "flux-system"];
 

@@ -5,7 +5,7 @@ use std::fs::File;
 
 use serde_json::Map;
 
-use crate::check::prelude::*;
+use crate::prelude::*;
 
 /// `folder` has the staged files that the kustomization names.
 pub fn give_to_patches(kustomization: &mut Map<String, Value>, folder: &Path) {

@@ -3,8 +3,8 @@
 use super::document::Document;
 use super::tree::{Tree, Unit};
 use crate::check::location;
-use crate::check::prelude::*;
 use crate::check::source::Source;
+use crate::prelude::*;
 use crate::rules::disclosure;
 use crate::yaml::FieldSpan;
 

@@ -1,8 +1,8 @@
 //! The entries of a kustomization's `transformers` that are safe to run: kustomize's own, which read no file but a patch.
 
 use super::artifact::{Artifact, join};
-use crate::check::prelude::*;
 use crate::check::source::Source;
+use crate::prelude::*;
 
 const PLAIN: [&str; 8] =
     ["Annotations", "ImageTag", "Label", "Namespace", "Prefix", "PrefixSuffix", "ReplicaCount", "Suffix"];

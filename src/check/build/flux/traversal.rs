@@ -1,7 +1,5 @@
 //! Follows a cluster's Kustomizations from its entry folder.
 
-use std::sync::Arc;
-
 use rayon::prelude::*;
 
 use super::artifact::join;
@@ -10,7 +8,7 @@ use super::kustomize::{Kustomize, KustomizeBuild};
 use super::overlay;
 use super::sources::{Packed, Sources, source_of};
 use super::tree::{State, Tree, Unit};
-use crate::check::prelude::*;
+use crate::prelude::*;
 
 /// Each pass knows the sources and variables that the one before found.
 const MAX_PASSES: usize = 12;

@@ -1,12 +1,10 @@
 //! A cluster's Kustomizations, and what each one applies.
 
-use std::sync::Arc;
-
 use super::artifact::{Artifact, join};
 use super::document::{Document, Variables};
 use super::kustomize::KustomizeBuild;
-use crate::check::prelude::*;
 use crate::check::source::Source;
+use crate::prelude::*;
 
 pub struct Tree {
     pub source: Source,

@@ -3,8 +3,8 @@
 use super::document::Document;
 use super::tree::{Tree, Unit};
 use crate::check::build::evidence::UnbuiltPart;
-use crate::check::prelude::*;
 use crate::model::is_dns_label;
+use crate::prelude::*;
 
 pub fn parts(tree: &Tree) -> Vec<UnbuiltPart> {
     let units = tree.units.iter().filter(|unit| unit.is_incomplete() && !unit.spec["kubeConfig"].is_object());

@@ -5,7 +5,7 @@ use super::subject::{Subject, one_for_many};
 use super::trace::{self, Place};
 use super::tree::{Tree, Unit};
 use crate::check::build::BuildFinding;
-use crate::check::prelude::*;
+use crate::prelude::*;
 use crate::rules::repository::{build_failed, undefined_variable, variable_changes_type};
 
 /// From this release of Flux an undefined variable fails the build.

@@ -6,8 +6,8 @@ use std::ffi::OsString;
 use anyhow::anyhow;
 
 use crate::check::build::external::Program;
-use crate::check::prelude::*;
 use crate::model::Version;
+use crate::prelude::*;
 
 /// Helm fetches what a chart's schema refers to. A template cannot read them.
 const NETWORK_VARIABLES: [&str; 5] = ["HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR"];

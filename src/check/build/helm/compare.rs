@@ -4,7 +4,7 @@ use serde_json::Map;
 
 use super::keys::{Key, Keys};
 use crate::check::objects::installs::flux::FluxValues;
-use crate::check::prelude::*;
+use crate::prelude::*;
 use crate::rules::files::{chart_unknown_value, chart_value_type};
 
 /// Looking for a key's new place reads the whole chart, so only the first findings get that.

@@ -2,7 +2,7 @@
 //! only text that is also in the chart's templates, or in Helm's own phrases, is kept.
 
 use super::package::Chart;
-use crate::check::prelude::*;
+use crate::prelude::*;
 use crate::rules::disclosure::HIDDEN;
 
 const MAX_CAUSE_BYTES: usize = 800;

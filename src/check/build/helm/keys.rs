@@ -2,7 +2,7 @@
 
 use super::package::Chart;
 use super::usage::{Usage, Use};
-use crate::check::prelude::*;
+use crate::prelude::*;
 
 #[derive(Default)]
 pub struct Key<'c> {

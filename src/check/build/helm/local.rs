@@ -2,8 +2,8 @@
 
 use super::package::Chart;
 use crate::check::objects::Objects;
-use crate::check::prelude::*;
 use crate::check::source::{Source, Walked};
+use crate::prelude::*;
 
 /// Helm has these built in, and fetches any other `$schema`.
 const DRAFTS: [&str; 6] = ["", "draft-04/", "draft-06/", "draft-07/", "draft/2019-09/", "draft/2020-12/"];

@@ -22,10 +22,10 @@ use crate::check::objects::installs::flux::FluxValues;
 use crate::check::objects::installs::patched_releases;
 use crate::check::objects::installs::references::References;
 use crate::check::objects::{FileOrigin, InputFile, Objects, Rendering};
-use crate::check::prelude::*;
 use crate::check::source::Source;
 use crate::cluster::ServedKinds;
 use crate::model::Version;
+use crate::prelude::*;
 use crate::rules::disclosure::PublicText;
 
 pub struct Helm<'a> {

@@ -9,8 +9,8 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 
 use crate::check::build::external::Scratch;
-use crate::check::prelude::*;
 use crate::check::source::{Source, Walked, is_hidden};
+use crate::prelude::*;
 
 /// Helm's own limit on an unpacked chart.
 const MAX_BYTES: u64 = 100 << 20;

@@ -1,8 +1,8 @@
 //! What may be printed of what a chart renders from a release's values.
 
 use super::package::Chart;
-use crate::check::prelude::*;
 use crate::model::Values;
+use crate::prelude::*;
 use crate::rules::disclosure::{self, PublicText};
 
 /// The chart's own text, the release's names, and the keys and storage settings that come from no Secret.

@@ -8,8 +8,8 @@ use super::package::{self, Chart};
 use super::{compare, public_text, schema, served};
 use crate::check::objects::Objects;
 use crate::check::objects::installs::flux::{FluxValues, has_variable};
-use crate::check::prelude::*;
 use crate::model::{is_dns_label, is_dns_subdomain};
+use crate::prelude::*;
 use crate::rules::disclosure::PublicText;
 use crate::rules::files::{chart_render, chart_schema};
 

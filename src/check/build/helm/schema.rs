@@ -5,7 +5,7 @@
 
 use super::package::Chart;
 use crate::check::objects::installs::flux::has_variable;
-use crate::check::prelude::*;
+use crate::prelude::*;
 
 pub struct Violation {
     /// Relative to the values.

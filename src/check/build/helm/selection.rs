@@ -3,7 +3,7 @@
 use crate::check::objects::installs::references::References;
 use crate::check::objects::open_names::Namespaces;
 use crate::check::objects::{Completeness, Objects};
-use crate::check::prelude::*;
+use crate::prelude::*;
 
 /// How the release picks its chart, in the form of a HelmChart's `spec`.
 pub fn chart_spec(references: &References<'_>, index: usize, release: &Release, node: &Node<'_>) -> Value {

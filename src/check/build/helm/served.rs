@@ -1,9 +1,9 @@
 //! Kinds that a chart renders and the cluster does not serve.
 
 use crate::check::objects::Objects;
-use crate::check::prelude::*;
 use crate::cluster::ServedKinds;
 use crate::model::crd_name;
+use crate::prelude::*;
 use crate::rules::disclosure::PublicText;
 use crate::rules::files::chart_kind_not_served;
 

@@ -1,8 +1,8 @@
 //! `valuesFiles`: Flux merges them in order, and packages the result in place of the chart's `values.yaml`.
 
 use super::package::{self, Chart};
-use crate::check::prelude::*;
 use crate::model::{Values, ValuesOrigin};
+use crate::prelude::*;
 
 /// The new defaults for a HelmChart's `spec`, if it has any, or why they are not known.
 pub fn defaults(spec: &Value, chart: &Chart) -> Result<Option<Value>, String> {

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use super::wiring::{Name, Wiring};
 use crate::check::objects::Objects;
-use crate::check::prelude::*;
 use crate::check::source::Source;
 use crate::model::program;
+use crate::prelude::*;
 
 /// An entry that lacks more objects than this is taken for a part of a cluster, and is not suggested: `--flux` would
 /// report all that it lacks. One or two may be the very mistakes that it should report. No finding depends on this.

@@ -2,8 +2,8 @@
 
 use crate::check::build::KUSTOMIZATIONS;
 use crate::check::objects::{FileUse, Overrides};
-use crate::check::prelude::*;
 use crate::check::source::Source;
+use crate::prelude::*;
 
 /// How far above a file to look for a kustomization that names it.
 const LEVELS_UP: usize = 3;

@@ -5,8 +5,8 @@ use std::path::Component;
 use crate::check::build::BuildFinding;
 use crate::check::location;
 use crate::check::objects::InputFile;
-use crate::check::prelude::*;
 use crate::check::source::Source;
+use crate::prelude::*;
 use crate::rules::disclosure::file_name;
 use crate::rules::repository::build_failed;
 

@@ -11,9 +11,9 @@ use rayon::prelude::*;
 use self::layout::Layout;
 use super::Build;
 use crate::check::objects::{Coverage, FileOrigin, InputFile, Objects, Scan, Skip};
-use crate::check::prelude::*;
 use crate::check::source::{Exclude, STDIN, Source, Unreadable, Walked, is_hidden};
 use crate::model::text::counted;
+use crate::prelude::*;
 
 /// Bounds the texts in memory that turn out to hold nothing for the rules.
 const FILES_AT_ONCE: usize = 256;

@@ -3,9 +3,9 @@
 use crate::catalogue::generated_key;
 use crate::check::objects::installs::references::{is_kustomization, items, text, values_sources};
 use crate::check::objects::{FileOrigin, InputFile, Manifest, Objects};
-use crate::check::prelude::*;
 use crate::check::source::Source;
 use crate::model::Custom;
+use crate::prelude::*;
 
 pub fn add(source: &Source, objects: &mut Objects) {
     let (wanted, mut names) = (values_sources(objects), Vec::new());

@@ -4,9 +4,9 @@ use std::ops::Bound;
 
 use super::layout;
 use crate::check::objects::{FileOrigin, Objects};
-use crate::check::prelude::*;
 use crate::check::source::Source;
 use crate::model::{Dependent, Kustomization};
+use crate::prelude::*;
 
 /// Without a namespace, which a build may replace.
 pub type Name<'i> = (Kind, &'i str);

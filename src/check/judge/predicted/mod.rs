@@ -3,18 +3,16 @@
 mod provisioners;
 mod unrendered;
 
-use std::sync::Arc;
-
 use self::provisioners::Provisioners;
 use self::unrendered::Unrendered;
 use super::before::Before;
 use crate::catalogue::{BringsCrds, Catalogue, PredictedObject, Template, UserValues};
 use crate::check::objects::installs::{self, Declared};
 use crate::check::objects::{Completeness, Manifest, Objects};
-use crate::check::prelude::*;
-use crate::model::{Body, Class, Custom, Install};
-use crate::rules::{self, Context, Rule};
-use crate::view::{Lookup, Store};
+use crate::model::{Class, Custom, Install};
+use crate::prelude::*;
+use crate::rules::{self, Context};
+use crate::view::Lookup;
 
 #[derive(Default)]
 pub struct Predicted {

@@ -1,8 +1,8 @@
 //! The provisioners that charts run and that no CSIDriver object stands for.
 
 use crate::catalogue::Catalogue;
-use crate::check::prelude::*;
 use crate::model::Class;
+use crate::prelude::*;
 use crate::rules::class::provisioner_not_installed;
 
 /// Each driver of the catalogue that a chart runs, with the name that it runs under.

@@ -2,8 +2,8 @@
 
 use crate::catalogue::{Catalogue, KnownChart};
 use crate::check::judge::before::Before;
-use crate::check::prelude::*;
 use crate::model::Install;
+use crate::prelude::*;
 
 /// The kinds that other objects rely on, and that no namespace confines.
 const KINDS: [Kind; 3] = [Kind::StorageClass, Kind::CSIDriver, Kind::VolumeSnapshotClass];

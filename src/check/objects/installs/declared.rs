@@ -2,8 +2,8 @@
 
 use super::helm_set::typed;
 use crate::check::objects::Objects;
-use crate::check::prelude::*;
 use crate::model::{Install, ValuesOrigin};
+use crate::prelude::*;
 use crate::rules::chart_objects;
 
 /// A list is filled up to an index, so a higher one would cost far more than its text.

@@ -4,9 +4,8 @@ use anyhow::anyhow;
 
 use super::helm_set::{self, SyntaxError};
 use super::references::{Content, References};
-use crate::check::prelude::*;
 use crate::model::{Values, ValuesOrigin, ValuesSource};
-use crate::rules::Effect;
+use crate::prelude::*;
 use crate::rules::files::chart_render;
 
 #[derive(Default)]

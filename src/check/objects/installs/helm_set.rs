@@ -1,6 +1,6 @@
 //! The value of a `targetPath`. Flux joins the two as `PATH=VALUE` and hands that to Helm's parser for `--set`.
 
-use crate::check::prelude::*;
+use crate::prelude::*;
 
 #[derive(Debug, PartialEq)]
 pub enum SyntaxError {

@@ -10,8 +10,8 @@ use self::flux::FluxValues;
 use self::references::{References, is_kustomization, items, text};
 use super::open_names::Namespaces;
 use super::{Completeness, Manifest, Objects};
-use crate::check::prelude::*;
 use crate::model::{Chart, Custom, Install, ValuesOrigin, ValuesSource, VersionRange};
+use crate::prelude::*;
 use crate::view::Lookup;
 
 const APPLICATION: (&str, &str) = ("argoproj.io", "Application");

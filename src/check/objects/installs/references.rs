@@ -4,8 +4,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::catalogue::generated_key;
 use crate::check::objects::{Manifest, Objects};
-use crate::check::prelude::*;
 use crate::model::{Chart, Custom, KUSTOMIZE, ValuesOrigin, ValuesSource, same_namespace};
+use crate::prelude::*;
 
 pub struct References<'o> {
     pub objects: &'o Objects,

@@ -1,8 +1,8 @@
 //! What the API server refuses in a claim or a claim template.
 
 use super::{fields, refuse, require, shapes};
-use crate::check::prelude::*;
 use crate::model::{Size, is_dns_subdomain};
+use crate::prelude::*;
 use crate::rules::files::invalid_field;
 
 pub fn check_claim(claim: &Node<'_>, at: &FieldPath, findings: &mut Vec<Finding>) {

@@ -1,8 +1,8 @@
 //! What the API server requires of a list or a map as a whole, once each of its parts is valid.
 
 use super::{refuse, require};
-use crate::check::prelude::*;
 use crate::model::Size;
+use crate::prelude::*;
 
 pub type Constraint = fn(&Node<'_>, &FieldPath, &mut Vec<Finding>);
 

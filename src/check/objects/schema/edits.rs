@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use super::shapes::Shape;
-use crate::check::prelude::*;
+use crate::prelude::*;
 use crate::yaml::{Entry, Scalar, Value};
 
 /// What other objects and charts call a field.

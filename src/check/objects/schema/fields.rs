@@ -3,8 +3,8 @@
 use super::shapes::{Shape, Strays};
 use super::syntax::{self, Syntax};
 use super::{edits, refuse, require};
-use crate::check::prelude::*;
 use crate::model::Size;
+use crate::prelude::*;
 use crate::rules::disclosure;
 use crate::rules::files::{duplicate_key, invalid_field, unknown_field};
 use crate::yaml::{Entry, Scalar, Value};

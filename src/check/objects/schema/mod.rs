@@ -12,7 +12,7 @@ mod volume;
 
 use std::fmt::Display;
 
-use crate::check::prelude::*;
+use crate::prelude::*;
 use crate::rules::files::{invalid_field, missing_field};
 use crate::yaml::Value;
 

@@ -3,8 +3,8 @@
 
 use super::claim::check_claim;
 use super::{fields, refuse, require, shapes, syntax};
-use crate::check::prelude::*;
-use crate::model::{Workload, is_dns_label, is_dns_subdomain};
+use crate::model::{is_dns_label, is_dns_subdomain};
+use crate::prelude::*;
 
 const REQUIRED: [[&str; 2]; 7] = [
     ["persistentVolumeClaim", "claimName"],

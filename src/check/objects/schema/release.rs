@@ -1,7 +1,7 @@
 //! What Flux's CRD refuses in a HelmRelease.
 
 use super::{fields, require, shapes};
-use crate::check::prelude::*;
+use crate::prelude::*;
 use crate::rules::files::invalid_field;
 
 pub fn check(root: &Node<'_>, is_whole: bool, findings: &mut Vec<Finding>) {

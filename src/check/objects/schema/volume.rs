@@ -1,8 +1,7 @@
 //! What the API server refuses in a PersistentVolume.
 
 use super::{Extent, fields, refuse, require, require_name, shapes};
-use crate::check::prelude::*;
-use crate::model::Volume;
+use crate::prelude::*;
 use crate::rules::files::missing_field;
 
 pub fn check(volume: &Node<'_>, extent: Extent, findings: &mut Vec<Finding>) {

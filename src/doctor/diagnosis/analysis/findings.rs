@@ -1,12 +1,9 @@
 //! Every rule over every object. The stages use the findings that explain a hang; the rest are reported as they are.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
-
 use crate::doctor::facts::Facts;
-use crate::engine::Engine;
-use crate::model::{Kind, ObjectRef};
+use crate::prelude::*;
+use crate::rules::Context;
 use crate::rules::shared::class_advice::is_working;
-use crate::rules::{Context, Effect, Finding, Trait};
 
 pub struct RuleFindings {
     entries: BTreeMap<ObjectRef, Box<[(FindingId, Finding)]>>,

@@ -17,9 +17,10 @@ use crate::engine::Engine;
 use crate::model::{Claim, FieldPath, Meta, Object, ObjectRef, Severity};
 use crate::rules::{Context, ResolvedClaim, Rule, Severities};
 
-/// How long binding, attaching or deleting may take before it counts as a fault.
+/// How long binding, attaching or deleting may take before it counts as a fault. The kubelet's mount retries back off
+/// to two minutes.
 pub const GRACE_SECONDS: i64 = 120;
-/// The same for work that a driver has begun.
+/// The same for work that a driver has begun, where a slow backend is more likely than a fault.
 pub const SLOW_SECONDS: i64 = 600;
 /// A shorter value is no credential, and would match ordinary words.
 const SHORTEST_MASKED: usize = 4;

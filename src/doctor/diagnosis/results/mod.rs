@@ -2,15 +2,12 @@
 
 mod graph;
 
-use std::collections::{BTreeMap, HashSet};
-
 use self::graph::WaitGraph;
 use super::advice;
 use super::analysis::Analysis;
 use super::analysis::findings::FindingId;
 use crate::doctor::problem::Problem;
-use crate::model::ObjectRef;
-use crate::rules::Finding;
+use crate::prelude::*;
 
 /// Each workload and release that is blocked, and the first stuck object that blocks it.
 pub type BlockedBy = BTreeMap<ObjectRef, ObjectRef>;
@@ -44,7 +41,7 @@ impl StageResult {
 
 /// One stage's result so far. It can read the results that the stage was given, and cannot change them.
 pub struct Builder<'a> {
-    analysis: &'a Analysis<'a>,
+    pub analysis: &'a Analysis<'a>,
     given: Vec<&'a StageResult>,
     pub result: StageResult,
 }

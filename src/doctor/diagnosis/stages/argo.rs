@@ -18,7 +18,7 @@ pub fn examine(analysis: &Analysis<'_>, stuck: &StageResult) -> StageResult {
             continue;
         }
         let blocker = stuck.blocked_by.get(id).cloned();
-        let Some(by) = blocker.or_else(|| unused_claim(id, application, analysis, &mut out)) else { continue };
+        let Some(by) = blocker.or_else(|| unused_claim(id, application, &mut out)) else { continue };
         let state = match &*application.health {
             _ if application.operation.is_waiting() => "its sync waits".into(),
             "Healthy" => "says Healthy, and cannot run".into(),
@@ -87,19 +87,14 @@ fn cause(id: &ObjectRef, object: &ObjectRef, error: &str, analysis: &Analysis<'_
 }
 
 /// The sync waits for a PVC that waits for a pod of a later wave. That PVC becomes the root.
-fn unused_claim(
-    id: &ObjectRef,
-    application: &Application,
-    analysis: &Analysis<'_>,
-    out: &mut Builder<'_>,
-) -> Option<ObjectRef> {
+fn unused_claim(id: &ObjectRef, application: &Application, out: &mut Builder<'_>) -> Option<ObjectRef> {
+    let analysis = out.analysis;
     let operation = Some(&application.operation).filter(|operation| operation.is_waiting())?;
     if analysis.engine.now - unix_seconds(&operation.started_at)? < GRACE_SECONDS {
         return None;
     }
     let mut applied = operation.results().map(|(object, _)| object);
-    let claim =
-        applied.find(|claim| claims::lacks_pod(claim, analysis, out) && analysis.owners.is_applied_by(claim, id))?;
+    let claim = applied.find(|claim| claims::lacks_pod(claim, out) && analysis.owners.is_applied_by(claim, id))?;
     let wave = application.resources.get(&claim).map_or(0, |resource| resource.sync_wave);
     let is_later = |(object, resource): &(&ObjectRef, &Resource)| {
         Kind::WORKLOADS.contains(&object.kind) && object.namespace == claim.namespace && resource.sync_wave > wave

@@ -4,7 +4,6 @@ use super::prelude::*;
 use super::refusals;
 use crate::model::is_dns_subdomain;
 use crate::rules::stuck::change_refused;
-use crate::view::Filter;
 
 #[derive(Clone, Copy)]
 enum Change {

@@ -1,16 +1,14 @@
 //! Why a PersistentVolumeClaim does not bind.
 
-use std::sync::Arc;
-
 use super::class_faults::make_root;
 use super::prelude::*;
 use super::released;
 use crate::doctor::diagnosis::advice::{claim_fixes, class_fixes};
 use crate::doctor::facts::ClaimError;
-use crate::model::{Class, Origin, Step};
+use crate::model::{Class, Origin};
 use crate::rules::binding::matching_volume;
 use crate::rules::stuck::{claim_lost, claim_pending, provisioning_failed, stranded_claim};
-use crate::rules::{ResolvedClaim, Target, Trait};
+use crate::rules::{ResolvedClaim, Target};
 use crate::view::Known;
 
 const SELECTED_NODE: &str = "volume.kubernetes.io/selected-node";
@@ -40,7 +38,8 @@ pub fn count_waiting(analysis: &Analysis<'_>, stuck: &StageResult) -> usize {
 }
 
 /// Whether it is a sound PVC that waits for its first pod, and no stored workload is about to start one.
-pub fn lacks_pod(id: &ObjectRef, analysis: &Analysis<'_>, out: &Builder<'_>) -> bool {
+pub fn lacks_pod(id: &ObjectRef, out: &Builder<'_>) -> bool {
+    let analysis = out.analysis;
     let is_idle = |user: &Workload| user.kind == Kind::CronJob || user.replicas == Some(0);
     analysis.object(id).is_some_and(|object| Unbound::new(&object, analysis).is_some_and(|claim| claim.awaits_pod()))
         && !out.is_stuck(id)
@@ -166,7 +165,7 @@ impl<'a> Unbound<'a> {
         let anew = "create the PVC again. It has never had a volume, so it holds no data:";
         if let Some(finding) = out.take(id, |finding| finding.rule.has(Trait::EndsWithDefault)) {
             if let Some(class) = analysis.findings.intended_default.clone() {
-                make_root(&class, |it| it.fix.edits_make_default(), analysis, out);
+                make_root(&class, |it| it.fix.edits_make_default(), out);
                 out.result.graph.add_wait(id, &class, "Pending, as it names no class", Vec::from_iter(recreate));
                 return true;
             }
@@ -211,7 +210,7 @@ impl<'a> Unbound<'a> {
         let Some(fault) = confirmed.or_else(|| faults().find(|fault| self.must_follow_from(fault))) else {
             return false;
         };
-        make_root(&class, |finding| finding == fault, self.analysis, out);
+        make_root(&class, |finding| finding == fault, out);
         self.wait_for(&class, &fault.message, out);
         true
     }

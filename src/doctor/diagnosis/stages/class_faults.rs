@@ -3,12 +3,8 @@
 use super::prelude::*;
 
 /// Tells whether the class has such a finding. It becomes the root, unless the class has one.
-pub fn make_root(
-    class: &ObjectRef,
-    wanted: impl Fn(&Finding) -> bool,
-    analysis: &Analysis<'_>,
-    out: &mut Builder<'_>,
-) -> bool {
+pub fn make_root(class: &ObjectRef, wanted: impl Fn(&Finding) -> bool, out: &mut Builder<'_>) -> bool {
+    let analysis = out.analysis;
     let Some(finding) = analysis.findings.reported_on(class).find(|finding| wanted(finding)) else {
         return false;
     };
@@ -20,14 +16,10 @@ pub fn make_root(
 }
 
 /// The same for the class of a PVC, which it returns.
-pub fn make_root_for(
-    claim: &ObjectRef,
-    wanted: impl Fn(&Finding) -> bool,
-    analysis: &Analysis<'_>,
-    out: &mut Builder<'_>,
-) -> Option<ObjectRef> {
+pub fn make_root_for(claim: &ObjectRef, wanted: impl Fn(&Finding) -> bool, out: &mut Builder<'_>) -> Option<ObjectRef> {
+    let analysis = out.analysis;
     let class = ObjectRef::class(analysis.claim(claim)?.class_name()?);
-    make_root(&class, wanted, analysis, out).then_some(class)
+    make_root(&class, wanted, out).then_some(class)
 }
 
 /// Whether the error misses the very Secret that the finding does.

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::doctor::facts::{Progress, Reason};
-use crate::model::{Body, KeepMark, unix_seconds};
+use crate::model::{KeepMark, unix_seconds};
 use crate::rules::stuck::deletion_blocked;
 
 /// An object that is in `stuck` keeps the cause that it has there.
@@ -14,7 +14,7 @@ pub fn examine(analysis: &Analysis<'_>, stuck: &[&StageResult]) -> StageResult {
             let deleted =
                 analysis.object(id).and_then(|stored| unix_seconds(stored.meta().deletion_timestamp.as_ref()?));
             if deleted.is_some_and(|deleted| analysis.engine.now - deleted >= GRACE_SECONDS) {
-                report(id, analysis, &mut out);
+                report(id, &mut out);
             }
         }
     }
@@ -27,7 +27,8 @@ pub fn examine(analysis: &Analysis<'_>, stuck: &[&StageResult]) -> StageResult {
 }
 
 /// Tells whether the object is being deleted, and is now in the graph.
-pub fn report(id: &ObjectRef, analysis: &Analysis<'_>, out: &mut Builder<'_>) -> bool {
+pub fn report(id: &ObjectRef, out: &mut Builder<'_>) -> bool {
+    let analysis = out.analysis;
     let stored = analysis.object(id).filter(|stored| stored.meta().deletion_timestamp.is_some());
     let Some((stored, progress)) = stored.zip(analysis.facts.unsettled.get(id)) else { return false };
     if out.is_stuck(id) {

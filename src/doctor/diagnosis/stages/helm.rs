@@ -24,7 +24,7 @@ pub fn examine(analysis: &Analysis<'_>, blocked_by: &BlockedBy) -> StageResult {
         let (objects, refused): (Vec<&ObjectRef>, Vec<_>) = refused.copied().unzip();
         out.result.explained_refusals.extend(objects.into_iter().cloned());
         if analysis.owners.installer_of(id).is_none() {
-            examine_release(id, revision, &refused, blocked_by.get(id), analysis, &mut out);
+            examine_release(id, revision, &refused, blocked_by.get(id), &mut out);
         }
     }
     // Without their Secrets, releases are still known from the annotations of their objects.
@@ -43,9 +43,9 @@ fn examine_release(
     revision: &Revision,
     refused: &[&Refusal],
     blocker: Option<&ObjectRef>,
-    analysis: &Analysis<'_>,
     out: &mut Builder<'_>,
 ) {
+    let analysis = out.analysis;
     let status = revision.status.as_str();
     let failed = |message: &str| analysis.error(&helm_release_failed::RULE, id, message);
     let is_pending = status.starts_with("pending-");

@@ -6,7 +6,6 @@ use crate::doctor::diagnosis::advice::class_fixes;
 use crate::doctor::facts::{Refusal, Revision};
 use crate::rules::shared::class_advice::make_a_default;
 use crate::rules::stuck::refused_by_gate;
-use crate::view::Filter;
 
 /// The refusals of objects that have not been created since.
 fn outstanding<'a>(analysis: &Analysis<'a>) -> Vec<(&'a ObjectRef, &'a Refusal)> {
@@ -55,7 +54,8 @@ pub fn evidence(refusal: &Refusal) -> String {
 }
 
 /// For a missing PVC that a pod waits for: what is at fault, if the gate refused it.
-pub fn make_root(claim: &ObjectRef, analysis: &Analysis<'_>, out: &mut Builder<'_>) -> Option<ObjectRef> {
+pub fn make_root(claim: &ObjectRef, out: &mut Builder<'_>) -> Option<ObjectRef> {
+    let analysis = out.analysis;
     let refusal = analysis.facts.events.refusals.get(claim)?;
     let record = refusal.helm_release.as_ref().map(|name| ObjectRef::new(Kind::HelmRecord, &claim.namespace, name));
     if let Some(record) = record.filter(|record| analysis.facts.helm.0.get(record).is_some_and(Revision::has_failed)) {

@@ -1,9 +1,6 @@
 //! A Pending PVC whose volume is Released, because an earlier PVC of its name was deleted.
 
-use std::sync::Arc;
-
 use super::prelude::*;
-use crate::model::Body;
 use crate::rules::binding::shortfalls;
 
 /// The problem of that volume, if freeing it is all that the PVC needs.

@@ -11,21 +11,16 @@ pub fn examine(analysis: &Analysis<'_>, stuck: &[&StageResult]) -> StageResult {
     for (id, progress) in analysis.facts.unsettled.of_kind(Kind::PersistentVolumeClaim) {
         let claim = analysis.claim(id).filter(|claim| claim.is_bound() && claim.metadata.deletion_timestamp.is_none());
         let Some(claim) = claim else { continue };
-        let problem = resize(id, &claim, progress, analysis, &mut out);
-        if let Some(problem) = problem.or_else(|| modification(id, &claim, progress, analysis, &mut out)) {
+        let problem = resize(id, &claim, progress, &mut out);
+        if let Some(problem) = problem.or_else(|| modification(id, &claim, progress, &mut out)) {
             out.report(problem);
         }
     }
     out.result
 }
 
-fn resize(
-    id: &ObjectRef,
-    claim: &Claim,
-    progress: &Progress,
-    analysis: &Analysis<'_>,
-    out: &mut Builder<'_>,
-) -> Option<Problem> {
+fn resize(id: &ObjectRef, claim: &Claim, progress: &Progress, out: &mut Builder<'_>) -> Option<Problem> {
+    let analysis = out.analysis;
     let (has, wants) = (claim.status.capacity(), claim.size());
     if !has.is_below(wants) {
         return None;
@@ -59,8 +54,7 @@ fn resize(
     let is_cause = |finding: &Finding| finding.effect == Effect::ResizeStalls;
     let evidence = error.map(|error| analysis.quote(error, [id.clone()]));
     if let Some((error, shown)) = error.zip(evidence.as_ref())
-        && let Some(class) =
-            class_faults::make_root_for(id, |fault| class_faults::is_named_in(error, fault), analysis, out)
+        && let Some(class) = class_faults::make_root_for(id, |fault| class_faults::is_named_in(error, fault), out)
     {
         out.explain(id, is_cause);
         out.add_wait(id, &class, format!("not resized, with {shown}"));
@@ -77,13 +71,8 @@ fn resize(
     Some(problem.with_evidence(evidence.map(|error| format!("Its last error is: {error}"))))
 }
 
-fn modification(
-    id: &ObjectRef,
-    claim: &Claim,
-    progress: &Progress,
-    analysis: &Analysis<'_>,
-    out: &mut Builder<'_>,
-) -> Option<Problem> {
+fn modification(id: &ObjectRef, claim: &Claim, progress: &Progress, out: &mut Builder<'_>) -> Option<Problem> {
+    let analysis = out.analysis;
     let (status, class) = (&progress.status.as_ref()?.modify_volume_status.as_ref()?.status, claim.attributes_class()?);
     let event = analysis.facts.events.newest(id, &claim.metadata.uid, Reason::Modify);
     let error = progress.met("ModifyVolumeError").map(|failed| &failed.message).or(event.map(|event| &event.message));

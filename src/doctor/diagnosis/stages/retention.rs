@@ -2,9 +2,7 @@
 
 use super::prelude::*;
 use crate::model::Class;
-use crate::rules::Edit;
 use crate::rules::stuck::volume_not_retained;
-use crate::view::Filter;
 
 /// Those whose PVC is in scope.
 pub fn not_retained(analysis: &Analysis<'_>) -> Vec<Problem> {

@@ -12,19 +12,14 @@ pub fn examine(analysis: &Analysis<'_>, claims: &StageResult) -> StageResult {
         if let Some(stored) = analysis.object(id).filter(|stored| stored.meta().deletion_timestamp.is_none())
             && let Some(snapshot) = stored.as_a()
         {
-            examine_snapshot(id, snapshot, progress, analysis, &mut out);
+            examine_snapshot(id, snapshot, progress, &mut out);
         }
     }
     out.result
 }
 
-fn examine_snapshot(
-    id: &ObjectRef,
-    snapshot: &VolumeSnapshot,
-    progress: &Progress,
-    analysis: &Analysis<'_>,
-    out: &mut Builder<'_>,
-) {
+fn examine_snapshot(id: &ObjectRef, snapshot: &VolumeSnapshot, progress: &Progress, out: &mut Builder<'_>) {
+    let analysis = out.analysis;
     let is_cause = |finding: &Finding| finding.effect == Effect::SnapshotNotReady;
     let status = progress.status.as_ref();
     let error = snapshot.error().filter(|error| !is_write_conflict(error));

@@ -5,13 +5,12 @@ use super::{build, wordings};
 use crate::doctor::diagnosis::stages::prelude::*;
 use crate::doctor::diagnosis::stages::{changes, refusals};
 use crate::doctor::facts::missed_kind;
-use crate::model::{Release, is_dns_label, program};
+use crate::model::{is_dns_label, program};
 use crate::rules::release::{missing_crd, missing_namespace};
 use crate::rules::repository::{namespace_not_given, variable_changes_type};
 use crate::rules::stuck::{
     flux_failed, missing_path, not_healthy, object_refused, refused_by_gate, source_not_ready, values_error,
 };
-use crate::view::Filter;
 
 pub const PATH_NOT_FOUND: &str = "kustomization path not found";
 /// How Helm 3 and 4 say that the values do not fit the chart.
@@ -233,7 +232,7 @@ fn timeout(failed: &Failed<'_>, out: &mut Builder<'_>) -> Option<Cause> {
     let is_timeout = TIMEOUTS.iter().any(|words| failed.says(words)) && !failed.says("failed calling webhook");
     let stored = failed.analysis.object(failed.id).filter(|_| is_timeout && failed.needs_reset())?;
     let release = stored.as_a::<Release>()?;
-    if let Some(root) = unused_claim(release, failed.analysis, out) {
+    if let Some(root) = unused_claim(release, out) {
         return Some(Cause::WaitsFor(root));
     }
     let advice = match failed.analysis.owners.bound_claim_of(failed.id).cloned() {
@@ -246,7 +245,8 @@ fn timeout(failed: &Failed<'_>, out: &mut Builder<'_>) -> Option<Cause> {
 }
 
 /// Helm waits for a PVC that waits for a pod. The finding is on that PVC, or on its user.
-fn unused_claim(release: &Release, analysis: &Analysis<'_>, out: &mut Builder<'_>) -> Option<ObjectRef> {
+fn unused_claim(release: &Release, out: &mut Builder<'_>) -> Option<ObjectRef> {
+    let analysis = out.analysis;
     let (namespace, name) = (release.target_namespace(), release.release_name());
     let claims = analysis.cx.cluster.filtered(Kind::PersistentVolumeClaim, Filter::OfHelmRelease, namespace, &name);
     claims.objects().iter().filter(|claim| !claim.as_a().is_some_and(Claim::is_bound)).find_map(|claim| {

@@ -55,7 +55,7 @@ pub fn cause(failed: &Failed<'_>, blocked_by: &BlockedBy, out: &mut Builder<'_>)
     if let Some(object) = checked.iter().find(|object| object.status == "NotFound" && !is_stored(object)) {
         return Some(absent(object, failed, out));
     }
-    if let Some(claim) = ids.iter().find(|claim| claims::lacks_pod(claim, failed.analysis, out)) {
+    if let Some(claim) = ids.iter().find(|claim| claims::lacks_pod(claim, out)) {
         let message =
             "Flux waits for the PVC to bind. Its class is WaitForFirstConsumer, and nothing starts a pod with it.";
         let advice = format!(

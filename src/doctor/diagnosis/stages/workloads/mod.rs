@@ -8,7 +8,6 @@ mod volume_faults;
 use super::deletions;
 use super::prelude::*;
 use crate::doctor::facts::{Pod, Reason};
-use crate::rules::Trait;
 use crate::rules::stuck::pod_not_created;
 
 /// Also returns how many pods in scope may be waiting for storage, and are not known to be stuck.
@@ -23,12 +22,12 @@ pub fn examine(analysis: &Analysis<'_>, claims: &StageResult) -> (StageResult, u
             out.explain(id, |finding| stops_pods(finding) && !is_latent(finding));
         }
     }
-    volume_faults::drop_refuted(analysis, out);
-    mode_mismatches(analysis, out);
-    refused_claims(analysis, out);
+    volume_faults::drop_refuted(out);
+    mode_mismatches(out);
+    refused_claims(out);
     for (id, pods) in &by_workload {
         if !out.is_stuck(id) {
-            let count = pods::examine(id, pods, analysis, out);
+            let count = pods::examine(id, pods, out);
             waiting += if analysis.facts.is_in_scope(&id.namespace) { count } else { 0 };
         }
     }
@@ -36,7 +35,7 @@ pub fn examine(analysis: &Analysis<'_>, claims: &StageResult) -> (StageResult, u
         for workload in analysis.cx.cluster.all(kind).iter::<Workload>() {
             let id = workload.reference();
             if !out.is_stuck(&id) && workload.metadata.deletion_timestamp.is_none() {
-                missing_pods(workload, by_workload.get(&id).map_or(&[], Vec::as_slice), analysis, out);
+                missing_pods(workload, by_workload.get(&id).map_or(&[], Vec::as_slice), out);
             }
         }
     }
@@ -78,7 +77,8 @@ fn report_blocker(problem: Problem, out: &mut Builder<'_>) {
 }
 
 /// No node and no later object could fix these, so they need no symptom.
-fn mode_mismatches(analysis: &Analysis<'_>, out: &mut Builder<'_>) {
+fn mode_mismatches(out: &mut Builder<'_>) {
+    let analysis = out.analysis;
     let is_mismatch = |finding: &Finding| finding.rule.has(Trait::ModeConflict);
     let is_workload = |id: &ObjectRef| Kind::WORKLOADS.contains(&id.kind);
     for id in analysis.findings.subjects_with(is_mismatch) {
@@ -91,7 +91,8 @@ fn mode_mismatches(analysis: &Analysis<'_>, out: &mut Builder<'_>) {
     }
 }
 
-fn refused_claims(analysis: &Analysis<'_>, out: &mut Builder<'_>) {
+fn refused_claims(out: &mut Builder<'_>) {
+    let analysis = out.analysis;
     for claim in analysis.facts.events.refusals.keys().filter(|id| id.kind == Kind::PersistentVolumeClaim) {
         let owner = analysis.owners.stateful_set(claim).map(|owner| owner.reference());
         if let Some(owner) = owner.filter(|owner| !out.is_stuck(owner))
@@ -105,7 +106,8 @@ fn refused_claims(analysis: &Analysis<'_>, out: &mut Builder<'_>) {
 }
 
 /// A controller that cannot create or update a pod says so only in an Event.
-fn missing_pods(workload: &Workload, pods: &[&Pod], analysis: &Analysis<'_>, out: &mut Builder<'_>) {
+fn missing_pods(workload: &Workload, pods: &[&Pod], out: &mut Builder<'_>) {
+    let analysis = out.analysis;
     let (id, events) = (workload.reference(), &analysis.facts.events);
     if events.newest(&id, &workload.metadata.uid, Reason::Update).is_some() && lacks_a_template(workload, pods) {
         let message = "Its rollout has stalled: it has a claim template that its pods were made without, \
@@ -122,7 +124,7 @@ fn missing_pods(workload: &Workload, pods: &[&Pod], analysis: &Analysis<'_>, out
     if !is_short || is_over || workload.kind == Kind::Pod || workload.volumes.is_empty() {
         return;
     }
-    if let Some(claim) = claims.iter().find(|claim| deletions::report(claim, analysis, out)) {
+    if let Some(claim) = claims.iter().find(|claim| deletions::report(claim, out)) {
         out.explain(&id, |finding| finding.related.contains(claim));
         out.add_wait(&id, claim, "its pod is not created");
         return out.block_dependents(&id);

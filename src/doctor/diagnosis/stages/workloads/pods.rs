@@ -5,7 +5,7 @@ use super::{pod_errors, symptoms, volume_faults};
 use crate::doctor::diagnosis::stages::prelude::*;
 use crate::doctor::diagnosis::stages::{class_faults, deletions, refusals};
 use crate::doctor::facts::{Pod, REVISION_LABEL};
-use crate::rules::{Change, Repair, Target, Trait};
+use crate::rules::{Change, Repair, Target};
 
 /// A pod that waits for storage.
 struct Waiting<'a> {
@@ -17,9 +17,9 @@ struct Waiting<'a> {
 }
 
 /// Puts the workload into the graph if a pod is stuck. Otherwise returns how many may be waiting for storage.
-pub fn examine(id: &ObjectRef, pods: &[&Pod], analysis: &Analysis<'_>, out: &mut Builder<'_>) -> usize {
-    let waiting =
-        pods.iter().filter_map(|pod| Some(Waiting { analysis, id, pod, symptom: symptoms::of(pod, analysis, out)? }));
+pub fn examine(id: &ObjectRef, pods: &[&Pod], out: &mut Builder<'_>) -> usize {
+    let analysis = out.analysis;
+    let waiting = pods.iter().filter_map(|pod| Some(Waiting { analysis, id, pod, symptom: symptoms::of(pod, out)? }));
     let (waiting, mut is_ignored) = (Vec::from_iter(waiting), false);
     for pod in &waiting {
         let best = pod.best_finding(id, pod.competitor().is_some());
@@ -63,17 +63,17 @@ impl<'a> Waiting<'a> {
         let Self { analysis, id, pod, ref symptom } = *self;
         let cause = match symptom {
             Symptom::StuckClaim(claim) | Symptom::UnservedClaim(claim) => Some(claim.clone()),
-            Symptom::DeletedClaim(claim) => deletions::report(claim, analysis, out).then(|| claim.clone()),
-            Symptom::MissingClaim(claim) => refusals::make_root(claim, analysis, out),
+            Symptom::DeletedClaim(claim) => deletions::report(claim, out).then(|| claim.clone()),
+            Symptom::MissingClaim(claim) => refusals::make_root(claim, out),
             Symptom::NoNode { said, .. } if said.contains(NO_VOLUME_TO_BIND) => {
                 let is_about_topology = |finding: &Finding| finding.path.starts_with("allowedTopologies");
                 symptoms::unbound_claims(pod, analysis).into_iter().find(|claim| {
-                    let class = class_faults::make_root_for(claim, is_about_topology, analysis, out);
+                    let class = class_faults::make_root_for(claim, is_about_topology, out);
                     class.inspect(|class| out.add_wait(claim, class, "Pending, as its pod gets no node")).is_some()
                 })
             }
             Symptom::MountFailed(error) | Symptom::AttachFailed(error) => pod.claims().find_map(|claim| {
-                class_faults::make_root_for(&claim, |finding| class_faults::is_named_in(error, finding), analysis, out)
+                class_faults::make_root_for(&claim, |finding| class_faults::is_named_in(error, finding), out)
             }),
             _ => None,
         };
@@ -163,7 +163,7 @@ impl<'a> Waiting<'a> {
     /// Makes the pod's PVCs wait for the workload, unless they have a cause of their own.
     fn adopt_claims(&self, out: &mut Builder<'_>) {
         for claim in symptoms::unbound_claims(self.pod, self.analysis) {
-            if !out.is_stuck(&claim) || symptoms::is_unserved(&claim, self.analysis, out) {
+            if !out.is_stuck(&claim) || symptoms::is_unserved(&claim, out) {
                 out.add_wait(&claim, self.id, "Pending until the scheduler places its pod");
             }
         }

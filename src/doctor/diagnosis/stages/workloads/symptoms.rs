@@ -1,7 +1,5 @@
 //! What one pod waits for, as far as Kubernetes says.
 
-use std::sync::Arc;
-
 use crate::doctor::diagnosis::stages::prelude::*;
 use crate::doctor::facts::{Attachment, Phase, Pod, Reason};
 
@@ -78,11 +76,12 @@ impl Symptom<'_> {
 }
 
 /// Nothing if the pod does not wait for storage.
-pub fn of<'a>(pod: &'a Pod, analysis: &Analysis<'a>, out: &Builder<'_>) -> Option<Symptom<'a>> {
+pub fn of<'a>(pod: &'a Pod, out: &Builder<'a>) -> Option<Symptom<'a>> {
+    let analysis = out.analysis;
     match &pod.phase {
         _ if pod.is_deleted => None,
-        Phase::Unplaced(said) => unplaced(pod, said, analysis, out),
-        Phase::Placed { kubelet_has_begun } => placed(pod, *kubelet_has_begun, analysis, out),
+        Phase::Unplaced(said) => unplaced(pod, said, out),
+        Phase::Placed { kubelet_has_begun } => placed(pod, *kubelet_has_begun, out),
         Phase::BadSubPath(error) => Some(Symptom::MountFailed(error)),
         Phase::Mounted | Phase::Ended => None,
     }
@@ -103,34 +102,37 @@ pub fn is_down(node: &str, analysis: &Analysis<'_>) -> bool {
         || analysis.facts.unsettled.get(&ObjectRef::new(Kind::Node, "", node)).is_some()
 }
 
-pub fn is_unserved(id: &ObjectRef, analysis: &Analysis<'_>, out: &Builder<'_>) -> bool {
+pub fn is_unserved(id: &ObjectRef, out: &Builder<'_>) -> bool {
+    let analysis = out.analysis;
     let claim = analysis.claim(id).filter(|claim| !claim.is_bound() && out.is_stuck(id));
     let error = claim.and_then(|claim| analysis.facts.events.last_error(&claim.metadata));
     error.is_some_and(|error| error.text.contains("no topology key found"))
 }
 
-fn of_claims<'a>(pod: &Pod, analysis: &Analysis<'_>, out: &Builder<'_>) -> Option<Symptom<'a>> {
+fn of_claims<'a>(pod: &Pod, out: &Builder<'_>) -> Option<Symptom<'a>> {
+    let analysis = out.analysis;
     pod.claims().find_map(|id| match analysis.claim(&id) {
         Some(claim) if claim.metadata.deletion_timestamp.is_some() => Some(Symptom::DeletedClaim(id)),
-        Some(_) if is_unserved(&id, analysis, out) => Some(Symptom::UnservedClaim(id)),
+        Some(_) if is_unserved(&id, out) => Some(Symptom::UnservedClaim(id)),
         Some(claim) => (!claim.is_bound() && out.is_stuck(&id)).then_some(Symptom::StuckClaim(id)),
         None => analysis.cx.cluster.is_absent(id.kind, &id.namespace, &id.name).then_some(Symptom::MissingClaim(id)),
     })
 }
 
-fn unplaced<'a>(pod: &Pod, said: &'a str, analysis: &Analysis<'_>, out: &Builder<'_>) -> Option<Symptom<'a>> {
+fn unplaced<'a>(pod: &Pod, said: &'a str, out: &Builder<'_>) -> Option<Symptom<'a>> {
+    let analysis = out.analysis;
     let said = said.split_once("preemption:").map_or(said, |(reasons, _)| reasons);
     let says = |words: &[&str]| words.iter().any(|words| said.contains(words));
     if said.is_empty() {
         // The scheduler says nothing while it waits for a provisioner.
         let unbound = unbound_claims(pod, analysis);
-        let unserved = unbound.iter().find(|id| is_unserved(id, analysis, out)).cloned().map(Symptom::UnservedClaim);
+        let unserved = unbound.iter().find(|id| is_unserved(id, out)).cloned().map(Symptom::UnservedClaim);
         return unserved.or((!unbound.is_empty()).then_some(Symptom::Binding));
     }
     if says(&ABOUT_CLAIMS) || says(&ABOUT_VOLUMES) {
         let is_outdated = !says(&ABOUT_VOLUMES) && pod.claims().all(|id| analysis.claim(&id).is_some());
         let own = if is_outdated { Symptom::Binding } else { Symptom::NoNode { said, is_about_volumes: true } };
-        return of_claims(pod, analysis, out).or(Some(own));
+        return of_claims(pod, out).or(Some(own));
     }
     (says(&MAY_BE_ABOUT_VOLUMES) && !said.contains("Insufficient "))
         .then_some(Symptom::NoNode { said, is_about_volumes: false })
@@ -139,9 +141,9 @@ fn unplaced<'a>(pod: &Pod, said: &'a str, analysis: &Analysis<'_>, out: &Builder
 fn placed<'a>(
     pod: &'a Pod,
     kubelet_has_begun: bool,
-    analysis: &Analysis<'a>,
-    out: &Builder<'_>,
+    out: &Builder<'a>,
 ) -> Option<Symptom<'a>> {
+    let analysis = out.analysis;
     let events = &analysis.facts.events;
     let newest = |reason| events.newest(&pod.id, &pod.uid, reason);
     let (attach, mount) = (newest(Reason::Attach), newest(Reason::Mount).or(newest(Reason::MountTimeout)));
@@ -157,7 +159,7 @@ fn placed<'a>(
         })
     };
     let attach = attach.filter(|_| pod.claims().next().is_none() || !pod.claims().all(is_attached));
-    of_claims(pod, analysis, out)
+    of_claims(pod, out)
         .or_else(unbound)
         .or_else(|| pod.claims().find_map(|claim| of_attachments(pod, claim, analysis)))
         .or_else(|| match (attach, newest(Reason::Mount)) {

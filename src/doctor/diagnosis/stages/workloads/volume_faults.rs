@@ -6,7 +6,8 @@ use crate::doctor::diagnosis::stages::prelude::*;
 use crate::doctor::facts::Pod;
 
 /// Drops the findings that say a volume stops pods, where it has pods and all of them run.
-pub fn drop_refuted(analysis: &Analysis<'_>, out: &mut Builder<'_>) {
+pub fn drop_refuted(out: &mut Builder<'_>) {
+    let analysis = out.analysis;
     let live = || analysis.facts.pods.iter().filter(|pod| pod.is_live());
     let volumes = |pod: &Pod| Vec::from_iter(of(pod, analysis).map(|(_, volume)| volume));
     let has_findings = |volume: &ObjectRef| analysis.findings.on(volume).next().is_some();
