@@ -1,4 +1,5 @@
 # expect: warn
+# rule: impossible-restore
 # mention: Lower its request
 # why: The source holds 1Gi and asks for 2Ti. Its request can still be lowered, so a later edit makes the clone work.
 apiVersion: storage.k8s.io/v1

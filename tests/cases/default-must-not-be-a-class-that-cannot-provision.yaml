@@ -1,4 +1,5 @@
 # expect: deny
+# rule: no-default-class
 # mention: kubectl annotate storageclass gp3 
 # why: The first class by name provisions nothing.
 {apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: by-hand}, provisioner: kubernetes.io/no-provisioner}

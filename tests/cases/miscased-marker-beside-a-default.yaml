@@ -1,4 +1,5 @@
 # expect: deny
+# rule: ignored-default-marker
 # mention: "gp3" is the default already
 # why: Mending the marker would make a second default.
 {apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: ebs.csi.aws.com}, spec: {}}

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: class-not-found
 # mention: kubectl label namespace team-a storage-gate.dev/default-class=gp3 
 # why: The class comes from the namespace's label, so leaving it out of the claim cannot help.
 {apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: ebs.csi.aws.com}, spec: {}}

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: provisioner-not-installed
 # mention: brings the driver, install it.
 # why: Another vendor's driver is no substitute.
 {apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: ebs.csi.aws.com}, spec: {}}

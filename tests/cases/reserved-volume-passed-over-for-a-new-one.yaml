@@ -1,4 +1,5 @@
 # expect: warn
+# rule: volume-cannot-bind
 # mention: would get a new, empty volume
 # why: The reserved volume is too small, so the class provisions another.
 {apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: ebs.csi.aws.com}, spec: {}}

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: impossible-restore
 # mention: allow-volume-mode-change
 # why: An annotation on the content lets the restore through.
 {apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: ebs.csi.aws.com}, spec: {}}

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: dropped-data-source
 # mention: the volume would be empty
 # why: Kubernetes drops a dataSourceRef that has a namespace.
 {apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: ebs.csi.aws.com}, spec: {}}

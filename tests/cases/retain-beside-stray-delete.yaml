@@ -1,4 +1,5 @@
 # expect: deny
+# rule: misplaced-field
 # mention: conflicts with the top-level reclaimPolicy: Retain, which stays
 # why: Moving the stray value would turn Retain into Delete.
 apiVersion: storage.k8s.io/v1

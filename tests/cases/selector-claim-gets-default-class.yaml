@@ -1,4 +1,5 @@
 # expect: warn
+# rule: no-matching-volume
 # mention: Set storageClassName: ""
 # why: The claim gets the default class, so the class-less volume that it selects cannot match.
 apiVersion: storage.k8s.io/v1

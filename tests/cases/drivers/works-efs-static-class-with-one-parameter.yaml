@@ -1,4 +1,5 @@
 # expect: warn
+# rule: driver-requirement
 # why: The class only labels a ready-made volume, which binds.
 # source: no driver call is made
 apiVersion: v1

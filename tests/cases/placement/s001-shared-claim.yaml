@@ -1,4 +1,5 @@
 # outcome: stuck
+# rule: volume-not-shareable
 # said: FailedAttachVolume: Multi-Attach error for volume "pvc-070b979d-02e4-41b3-bd3e-dfab3fbbde0a" Volume is already used by pod(s) app-0
 # after: install
 apiVersion: v1

@@ -1,4 +1,5 @@
 # outcome: stuck
+# rule: volume-not-shareable
 # said: 0/5 nodes are available: 1 node(s) had untolerated taint(s), 2 node(s) didn't match PersistentVolume's node affinity, 2 node(s) didn't match pod anti-affinity rules. | FailedAttachVolume: Multi-Attach error for volume "pvc-91a9d39f-e0b2-4221-9c04-6c3c0dc1181c" Volume is already used by pod(s) app-6ff9c7f84d-cr58p
 # after: install
 apiVersion: v1

@@ -1,4 +1,5 @@
 # outcome: stuck
+# rule: volume-not-shareable
 # said: FailedAttachVolume: Multi-Attach error for volume "s005-0" Volume is already used by pod(s) app-w7ggj
 # after: install
 apiVersion: v1

@@ -1,4 +1,5 @@
 # outcome: stuck
+# rule: rollout-deadlock
 # said: 0/5 nodes are available: 1 node(s) had untolerated taint(s), 4 node(s) unavailable due to PersistentVolumeClaim with ReadWriteOncePod access mode already in-use by another pod.
 # after: rollout
 apiVersion: v1

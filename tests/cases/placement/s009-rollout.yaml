@@ -1,4 +1,5 @@
 # outcome: stuck
+# rule: rollout-deadlock
 # said: FailedAttachVolume: Multi-Attach error for volume "pvc-a6947749-2507-43cd-a587-e7eb14aa66d2" Volume is already used by pod(s) app-6ff9c7f84d-cpp6g
 # after: rollout
 apiVersion: v1

@@ -1,4 +1,5 @@
 # outcome: stuck
+# rule: no-node-for-volumes
 # said: 0/5 nodes are available: 1 node(s) had untolerated taint(s), 2 node(s) didn't match PersistentVolume's node affinity, 2 node(s) didn't match Pod's node affinity/selector.
 # after: install
 apiVersion: v1

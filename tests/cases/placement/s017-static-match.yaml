@@ -1,4 +1,5 @@
 # outcome: stuck
+# rule: no-matching-volume
 # said: 0/5 nodes are available: 1 node(s) had untolerated taint(s), 4 node(s) didn't find available persistent volumes to bind. | WaitForPodScheduled: waiting for pod app-5f7dc4787-v76qg to be scheduled
 # after: install
 apiVersion: v1

@@ -1,4 +1,5 @@
 # outcome: stuck
+# rule: exceeds-quota
 # said: 0/5 nodes are available: waiting for ephemeral volume controller to create the persistentvolumeclaim "app-bchqj-data0". | FailedBinding: ephemeral volume data0: create PVC app-bchqj-data0: persistentvolumeclaims "app-bchqj-data0" is forbidden: exceeded quota: storage, requested: persistentvolumeclaims=1, used: persistentvolumeclaims=0, limited: persistentvolumeclaims=0
 # after: install
 apiVersion: v1

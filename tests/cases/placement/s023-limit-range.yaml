@@ -1,4 +1,5 @@
 # outcome: stuck
+# rule: outside-limit-range
 # said: persistentvolumeclaims "data0" is forbidden: minimum storage usage per PersistentVolumeClaim is 6Gi, but request is 5Gi | 0/5 nodes are available: persistentvolumeclaim "data0" not found.
 # after: install
 apiVersion: v1

@@ -1,4 +1,5 @@
 # outcome: stuck
+# rule: claim-not-found
 # said: 0/5 nodes are available: persistentvolumeclaim "app-data0" not found. | WaitForFirstConsumer: waiting for first consumer to be created before binding
 # after: install
 apiVersion: v1

@@ -1,4 +1,5 @@
 # outcome: stuck
+# rule: node-name-skips-binding
 # said: WaitForFirstConsumer: waiting for first consumer to be created before binding
 # after: install
 apiVersion: v1

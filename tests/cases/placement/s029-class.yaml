@@ -1,4 +1,5 @@
 # outcome: stuck
+# rule: class-not-found
 # said: 0/5 nodes are available: pod has unbound immediate PersistentVolumeClaims. | ProvisioningFailed: storageclass.storage.k8s.io "s029" not found
 # after: install
 apiVersion: v1

@@ -1,4 +1,5 @@
 # outcome: stuck
+# rule: no-node-for-volumes
 # said: 0/5 nodes are available: 1 node(s) had untolerated taint(s), 2 node(s) did not have enough free storage, 2 node(s) didn't match Pod's node affinity/selector. | WaitForPodScheduled: waiting for pod app-0 to be scheduled
 # after: install
 apiVersion: v1

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: volume-cannot-bind
 # mention: volumeAttributesClassName
 # why: A volume takes a claim only if both have the same VolumeAttributesClass.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: attributes-class-not-found
 # mention: gold
 # why: No VolumeAttributesClass has that name.
 apiVersion: storage.k8s.io/v1

@@ -1,5 +1,6 @@
 # update: true
 # expect: deny
+# rule: claim-change-refused
 # mention: storageClassName
 # why: A stored claim keeps its class.
 apiVersion: storage.k8s.io/v1

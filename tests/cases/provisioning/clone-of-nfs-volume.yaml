@@ -1,4 +1,5 @@
 # expect: deny
+# rule: impossible-restore
 # mention: CSI
 # why: Only a CSI volume can be cloned.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: data-source-unavailable
 # mention: source
 # why: No claim has that name.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: data-source-unavailable
 # mention: source
 # why: A clone needs a Bound source, and this one waits for its first pod.
 apiVersion: storage.k8s.io/v1

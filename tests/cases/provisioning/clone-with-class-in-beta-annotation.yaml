@@ -1,4 +1,5 @@
 # expect: warn
+# rule: impossible-restore
 # mention: storageClassName
 # why: The provisioner clones only for a claim that has spec.storageClassName.
 apiVersion: storage.k8s.io/v1

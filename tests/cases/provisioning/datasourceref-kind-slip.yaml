@@ -1,4 +1,5 @@
 # expect: deny
+# rule: misspelt-data-source
 # mention: VolumeSnapshot
 # why: The snapshot group has no such kind, and the field cannot be edited. The same slip in dataSource is denied.
 apiVersion: storage.k8s.io/v1

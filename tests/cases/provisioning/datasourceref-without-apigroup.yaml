@@ -1,4 +1,5 @@
 # expect: deny
+# rule: invalid-field
 # mention: apiGroup
 # why: The API server refuses it, and check promises to report that.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: driver-not-registered
 # mention: hostpath.csi.k8s.io
 # why: No CSINode lists the driver, so a provisioner that uses topology has none.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: data-source-unavailable
 # mention: nightly
 # why: The missing Secret is used only for resizing; the claim fails on its snapshot.
 apiVersion: storage.k8s.io/v1

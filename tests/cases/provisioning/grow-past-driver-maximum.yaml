@@ -1,5 +1,6 @@
 # update: true
 # expect: warn
+# rule: resize-stalls
 # mention: 1Ti
 # why: The catalogue knows this maximum, and warns for a new claim.
 apiVersion: storage.k8s.io/v1

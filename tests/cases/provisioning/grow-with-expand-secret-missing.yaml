@@ -1,5 +1,6 @@
 # update: true
 # expect: warn
+# rule: resize-stalls
 # mention: login
 # why: Resizing needs the Secret.
 apiVersion: storage.k8s.io/v1

@@ -1,5 +1,6 @@
 # update: true
 # expect: deny
+# rule: expansion-not-allowed
 # mention: allowVolumeExpansion
 # why: The class does not allow expansion.
 apiVersion: storage.k8s.io/v1

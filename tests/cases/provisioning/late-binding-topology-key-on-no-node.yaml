@@ -1,4 +1,5 @@
 # expect: warn
+# rule: unknown-topology-key
 # mention: example.com/rack
 apiVersion: storage.k8s.io/v1
 kind: CSIDriver

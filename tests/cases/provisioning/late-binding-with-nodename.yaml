@@ -1,4 +1,5 @@
 # expect: warn
+# rule: node-name-skips-binding
 # mention: nodeName
 # why: nodeName skips the scheduler, so nothing ever picks a node for the claim.
 apiVersion: storage.k8s.io/v1

@@ -1,5 +1,6 @@
 # update: true
 # expect: warn
+# rule: applied-while-deleting
 # mention: delet
 # why: The stored claim is being deleted, and goes when its pod does.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: dropped-data-source
 # mention: namespace
 # why: Without the alpha gate CrossNamespaceVolumeDataSource, Kubernetes drops a dataSourceRef that has a namespace.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: no-default-snapshot-class
 # mention: default
 # why: The snapshot names no class and its driver has no default one.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: impossible-restore
 # mention: 2Gi
 # why: The snapshot is not taken yet, but its source holds 2Gi.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: snapshot-class-not-found
 # mention: gone
 # why: The snapshot names a class that does not exist.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: missing-secret
 # mention: login
 # why: The snapshot class names a Secret that does not exist.
 apiVersion: storage.k8s.io/v1

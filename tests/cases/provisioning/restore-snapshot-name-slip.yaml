@@ -1,4 +1,5 @@
 # expect: warn
+# rule: data-source-unavailable
 # mention: nightly
 # why: No snapshot has that name.
 apiVersion: storage.k8s.io/v1

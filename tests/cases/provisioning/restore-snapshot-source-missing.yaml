@@ -1,4 +1,5 @@
 # expect: warn
+# rule: snapshot-source-unavailable
 # mention: source
 # why: The claim that the snapshot is to be taken of does not exist.
 apiVersion: storage.k8s.io/v1

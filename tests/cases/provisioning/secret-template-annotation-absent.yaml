@@ -1,4 +1,5 @@
 # expect: warn
+# rule: unresolved-secret-template
 # mention: example.com/key
 # why: The class's template needs an annotation that the claim lacks.
 apiVersion: storage.k8s.io/v1

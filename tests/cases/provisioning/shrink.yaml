@@ -1,5 +1,6 @@
 # update: true
 # expect: deny
+# rule: claim-change-refused
 # mention: 2Gi
 # why: A claim cannot shrink.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: exceeds-quota
 # mention: quota
 # why: The quota refuses the claim that the controller would create.
 apiVersion: storage.k8s.io/v1

@@ -1,5 +1,6 @@
 # update: true
 # expect: deny
+# rule: statefulset-change-refused
 # mention: volumeClaimTemplates
 # why: Claim templates cannot be edited.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: data-source-unavailable
 # mention: source
 # why: With Immediate binding this driver ignores allowedTopologies; the claim fails on its source.
 apiVersion: storage.k8s.io/v1

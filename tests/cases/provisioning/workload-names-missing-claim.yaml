@@ -1,4 +1,5 @@
 # expect: warn
+# rule: claim-not-found
 # mention: data
 # why: No claim has that name.
 apiVersion: storage.k8s.io/v1

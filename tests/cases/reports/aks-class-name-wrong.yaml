@@ -1,4 +1,5 @@
 # expect: warn
+# rule: class-not-found
 # mention: azurefile
 # why: The class has another name in this cluster.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: too-few-nodes-for-volumes
 # mention: podAntiAffinity
 # why: Both volumes are on one node and the pods may not share a node.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: claim-bound-too-late
 # mention: sync-wave
 # why: Argo CD waits for the claim before it creates the pod that would bind it.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: deny
+# rule: driver-refuses-claim
 # mention: ReadWriteMany
 # why: The default class is a disk, which cannot be a shared filesystem.
 apiVersion: storage.k8s.io/v1

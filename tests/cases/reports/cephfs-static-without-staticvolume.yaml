@@ -1,4 +1,5 @@
 # expect: warn
+# rule: driver-refuses-volume
 # mention: staticVolume
 # why: Without staticVolume the driver takes the hand-written handle for one of its own and cannot stage it.
 apiVersion: v1

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: invalid-chart-version
 # mention: version
 # why: Leading zeros are not SemVer, so Flux finds no tag.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: deny
+# rule: invalid-field
 # mention: chartRef
 # why: v2beta1 has no chartRef.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: deny
+# rule: claim-change-refused
 # mention: storageClassName
 # why: The upgrade sets the defaulted class of a bound claim to null.
 # update: true

@@ -1,4 +1,5 @@
 # expect: deny
+# rule: unknown-field
 # mention: persistentVolumeReclaimPolicy
 # why: A claim has no such field; Flux fails the whole Kustomization, lenient clients drop it.
 apiVersion: storage.k8s.io/v1

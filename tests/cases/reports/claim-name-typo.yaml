@@ -1,4 +1,5 @@
 # expect: warn
+# rule: claim-not-found
 # mention: app-data
 # why: The pod names a claim that does not exist.
 apiVersion: storage.k8s.io/v1

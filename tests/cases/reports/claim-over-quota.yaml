@@ -1,4 +1,5 @@
 # expect: warn
+# rule: exceeds-quota
 # mention: quota
 # why: The namespace quota has no room for the claim.
 apiVersion: storage.k8s.io/v1

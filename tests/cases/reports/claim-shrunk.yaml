@@ -1,4 +1,5 @@
 # expect: deny
+# rule: claim-change-refused
 # mention: storage
 # why: A bound claim cannot shrink.
 # update: true

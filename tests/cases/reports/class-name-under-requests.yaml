@@ -1,4 +1,5 @@
 # expect: deny
+# rule: invalid-field
 # mention: storageClassName
 # why: The class name is indented into resources.requests, where it is not a quantity.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: deny
+# rule: class-change-refused
 # mention: parameters
 # why: Parameters of a stored class cannot change.
 # update: true

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: volume-not-shareable
 # mention: ReadWriteOnce
 # why: A long-lived pod holds the disk on one node, and the job lands on another.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: volume-not-shareable
 # mention: ReadWriteOnce
 # why: Two workloads compete for a disk that attaches to one node.
 apiVersion: storage.k8s.io/v1

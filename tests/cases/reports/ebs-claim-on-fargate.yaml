@@ -1,4 +1,5 @@
 # expect: warn
+# rule: no-node-for-volumes
 # mention: fargate
 # why: Every node is Fargate, which cannot attach EBS.
 apiVersion: storage.k8s.io/v1

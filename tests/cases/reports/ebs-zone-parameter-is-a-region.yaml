@@ -1,4 +1,5 @@
 # expect: warn
+# rule: unknown-zone
 # mention: zone
 # why: The zone parameter holds a region, so no node is in that zone.
 apiVersion: storage.k8s.io/v1

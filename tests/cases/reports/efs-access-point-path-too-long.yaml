@@ -1,4 +1,5 @@
 # expect: deny
+# rule: driver-refuses-claim
 # mention: subPathPattern
 # why: Base path, pattern and the unique suffix pass the 100 characters that EFS allows.
 apiVersion: storage.k8s.io/v1

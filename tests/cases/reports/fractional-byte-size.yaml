@@ -1,4 +1,5 @@
 # expect: warn
+# rule: driver-refuses-claim
 # mention: 0.1Gi
 # why: 0.1Gi is stored as 107374182400m, which this provisioner cannot parse.
 apiVersion: storage.k8s.io/v1

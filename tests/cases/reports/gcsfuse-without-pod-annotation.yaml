@@ -1,4 +1,5 @@
 # expect: warn
+# rule: missing-pod-annotation
 # mention: gke-gcsfuse/volumes
 # why: Without the annotation no sidecar is injected and the mount fails.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: deny
+# rule: expansion-not-allowed
 # mention: allowVolumeExpansion
 # why: The class does not allow expansion; the API server refuses the change.
 # update: true

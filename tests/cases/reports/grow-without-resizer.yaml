@@ -1,4 +1,5 @@
 # expect: warn
+# rule: resize-stalls
 # mention: rancher.io/local-path
 # why: The class allows expansion, but this provisioner has nothing that resizes.
 # update: true

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: health-check-not-found
 # mention: healthChecks
 # why: The release prefixes the Deployment name, so the health check waits for nothing.
 apiVersion: storage.k8s.io/v1

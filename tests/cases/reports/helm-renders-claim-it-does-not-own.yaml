@@ -1,4 +1,5 @@
 # expect: warn
+# rule: not-owned-by-helm
 # mention: meta.helm.sh
 # why: The stored claim has no Helm ownership marks, so the install is refused.
 # update: true

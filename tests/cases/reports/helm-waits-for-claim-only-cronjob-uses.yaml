@@ -1,4 +1,5 @@
 # expect: warn
+# rule: claim-bound-too-late
 # mention: WaitForFirstConsumer
 # why: Helm waits for the claim to bind, and no pod uses it until the job first runs.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: value-not-text
 # mention: value
 # why: An env value must be a string.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: values-drop-claim
 # mention: existingClaim
 # why: The chart stops rendering its own claim, so Helm deletes it.
 # update: true

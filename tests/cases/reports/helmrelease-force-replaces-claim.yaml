@@ -1,4 +1,5 @@
 # expect: warn
+# rule: force-replaces-claim
 # mention: force
 # why: A forced upgrade replaces the claim without its volumeName, which is refused.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: values-change-refused
 # mention: size
 # why: The new size changes the claim template of the release, so the upgrade fails.
 # update: true

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: claim-cannot-resize
 # mention: size
 # why: The values ask for less than the claim of the release has.
 # update: true

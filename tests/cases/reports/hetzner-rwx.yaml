@@ -1,4 +1,5 @@
 # expect: deny
+# rule: driver-refuses-claim
 # mention: ReadWriteMany
 # why: Hetzner volumes attach to one node.
 apiVersion: storage.k8s.io/v1

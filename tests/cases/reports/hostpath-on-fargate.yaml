@@ -1,4 +1,5 @@
 # expect: warn
+# rule: no-node-for-volumes
 # mention: hostPath
 # why: Fargate has no host to mount from.
 apiVersion: storage.k8s.io/v1

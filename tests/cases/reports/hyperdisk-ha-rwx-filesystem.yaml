@@ -1,4 +1,5 @@
 # expect: deny
+# rule: driver-refuses-claim
 # mention: ReadWriteMany
 # why: Multi-writer Hyperdisk is raw block only.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: zonal-volume-bound-early
 # mention: WaitForFirstConsumer
 # why: With Immediate binding the two disks of one pod can land in different zones.
 apiVersion: storage.k8s.io/v1

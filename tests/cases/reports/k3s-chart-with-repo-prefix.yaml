@@ -1,4 +1,5 @@
 # expect: warn
+# rule: k3s-chart-not-found
 # mention: chart
 # why: With repo set, the chart name must have no repository alias.
 apiVersion: storage.k8s.io/v1

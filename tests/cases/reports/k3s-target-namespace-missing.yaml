@@ -1,4 +1,5 @@
 # expect: warn
+# rule: missing-namespace
 # mention: targetNamespace
 # why: The namespace does not exist and createNamespace is off.
 apiVersion: storage.k8s.io/v1

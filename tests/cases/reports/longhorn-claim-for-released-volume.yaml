@@ -1,4 +1,5 @@
 # expect: warn
+# rule: volume-cannot-bind
 # mention: claimRef
 # why: The volume still refers to a deleted claim.
 apiVersion: storage.k8s.io/v1

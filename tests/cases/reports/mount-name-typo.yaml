@@ -1,4 +1,5 @@
 # expect: deny
+# rule: invalid-field
 # mention: setings
 # why: A mount names no volume; the API server refuses the Deployment.
 ---

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: unresolvable-server
 # mention: svc.cluster.local
 # why: The node mounts NFS and does not use cluster DNS.
 apiVersion: storage.k8s.io/v1

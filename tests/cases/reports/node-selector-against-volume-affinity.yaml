@@ -1,4 +1,5 @@
 # expect: warn
+# rule: no-node-for-volumes
 # mention: nodeSelector
 # why: The pod is pinned to one node and its volume to another.
 apiVersion: storage.k8s.io/v1

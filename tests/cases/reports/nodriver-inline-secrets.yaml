@@ -1,4 +1,5 @@
 # expect: warn
+# rule: inline-volume-unsupported
 # mention: secrets-store.csi.k8s.io
 # why: The inline volume's driver has no CSIDriver object.
 ---

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: wrong-repository-url
 # mention: url
 # why: Flux appends the chart name to a URL that already ends in it.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: deny
+# rule: invalid-field
 # mention: chartRef
 # why: An OCIRepository can be named only in chartRef.
 apiVersion: storage.k8s.io/v1

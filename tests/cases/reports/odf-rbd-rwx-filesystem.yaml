@@ -1,4 +1,5 @@
 # expect: deny
+# rule: driver-refuses-claim
 # mention: ReadWriteMany
 # why: RBD gives no shared filesystem; the claim needed the CephFS class.
 apiVersion: v1

@@ -1,4 +1,5 @@
 # expect: deny
+# rule: no-default-class
 # mention: default
 # why: The only class is not marked default.
 apiVersion: storage.k8s.io/v1

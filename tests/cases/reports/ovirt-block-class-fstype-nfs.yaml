@@ -1,4 +1,5 @@
 # expect: warn
+# rule: driver-requirement
 # mention: nfs
 # why: A disk cannot be formatted as nfs.
 apiVersion: storage.k8s.io/v1

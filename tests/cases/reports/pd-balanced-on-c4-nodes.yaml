@@ -1,4 +1,5 @@
 # expect: warn
+# rule: no-node-for-volumes
 # mention: pd-balanced
 # why: Every node is a C4 machine, which attaches Hyperdisk only.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: resize-stalls
 # mention: 10Pi
 # why: No EBS volume can be this large; the resize is retried for ever.
 # update: true

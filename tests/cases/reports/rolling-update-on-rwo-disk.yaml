@@ -1,4 +1,5 @@
 # expect: warn
+# rule: rollout-deadlock
 # mention: Recreate
 # why: The new pod waits for a disk that the old pod keeps.
 apiVersion: storage.k8s.io/v1

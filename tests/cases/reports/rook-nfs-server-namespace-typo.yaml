@@ -1,4 +1,5 @@
 # expect: warn
+# rule: parameter-namespace-not-found
 # mention: nfsServerNamespace
 # why: The parameter names a namespace that does not exist.
 apiVersion: storage.k8s.io/v1

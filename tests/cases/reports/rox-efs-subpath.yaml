@@ -1,4 +1,5 @@
 # expect: warn
+# rule: driver-refuses-volume
 # mention: ReadOnlyMany
 # why: The driver refuses to mount a volume whose access mode is ReadOnlyMany.
 ---

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: volume-listed-twice
 # mention: shared
 # why: The kubelet mounts the claim once and waits for the second name.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: volume-cannot-bind
 # mention: vol-shared
 # why: A volume binds to one claim only.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: mounted-object-not-found
 # mention: app-settings
 # why: The mounted Secret does not exist.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: deny
+# rule: driver-refuses-claim
 # mention: 20Mi
 # why: The request is below the smallest disk of this type.
 ---

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: invalid-mount-option
 # mention: domain
 # why: No shell strips the quotes, so the server sees another domain.
 apiVersion: storage.k8s.io/v1

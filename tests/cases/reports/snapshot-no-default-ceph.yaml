@@ -1,4 +1,5 @@
 # expect: warn
+# rule: no-default-snapshot-class
 # mention: volumeSnapshotClassName|VolumeSnapshotClass
 # why: The snapshot names no class and its driver has no default class.
 ---

@@ -1,4 +1,5 @@
 # expect: deny
+# rule: unknown-parameter
 # mention: tiering
 # why: The key is tier; the driver refuses unknown keys.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: deny
+# rule: statefulset-change-refused
 # mention: volumeClaimTemplates
 # why: Persistence is switched on for a stored StatefulSet.
 # update: true

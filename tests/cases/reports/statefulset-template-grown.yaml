@@ -1,4 +1,5 @@
 # expect: deny
+# rule: statefulset-change-refused
 # mention: volumeClaimTemplates
 # why: Claim templates cannot change.
 # update: true

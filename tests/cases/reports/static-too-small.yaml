@@ -1,4 +1,5 @@
 # expect: deny
+# rule: no-default-class
 # mention: 1Gi|graphs-disk
 # why: The only free volume is half the size asked for.
 ---

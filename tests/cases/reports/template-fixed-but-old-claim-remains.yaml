@@ -1,4 +1,5 @@
 # expect: warn
+# rule: stale-statefulset-claim
 # mention: data-db-0
 # why: The StatefulSet reuses the pending claim that still has the wrong class.
 apiVersion: storage.k8s.io/v1

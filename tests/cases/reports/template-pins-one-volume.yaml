@@ -1,4 +1,5 @@
 # expect: warn
+# rule: too-few-volumes
 # mention: volumeName
 # why: Every replica asks for the same volume.
 apiVersion: storage.k8s.io/v1

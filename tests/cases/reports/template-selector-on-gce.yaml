@@ -1,4 +1,5 @@
 # expect: warn
+# rule: no-matching-volume
 # mention: selector
 # why: Claims with a selector are never provisioned.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: deny
+# rule: missing-field
 # mention: accessModes
 # why: The claims made from the template are invalid.
 apiVersion: storage.k8s.io/v1

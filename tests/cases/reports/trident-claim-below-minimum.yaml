@@ -1,4 +1,5 @@
 # expect: warn
+# rule: driver-refuses-claim
 # mention: 10Mi
 # why: ONTAP refuses volumes under 20 MiB.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: volume-not-shareable
 # mention: ReadWriteOnce
 # why: Two replicas cannot attach one disk from two nodes.
 apiVersion: v1

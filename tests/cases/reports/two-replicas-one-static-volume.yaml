@@ -1,4 +1,5 @@
 # expect: warn
+# rule: too-few-volumes
 # mention: replicas
 # why: The second replica has no volume to bind.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: volume-listed-twice
 # mention: volumeHandle
 # why: The kubelet takes two volumes with one handle for one, and the pod never starts.
 apiVersion: storage.k8s.io/v1

@@ -1,4 +1,5 @@
 # expect: deny
+# rule: claim-change-refused
 # mention: volumeName
 # why: A forced upgrade replaces the claim and so drops volumeName; the API server refuses it.
 # update: true

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: volume-driver-not-installed
 # mention: hostpath.csi.k8s.io
 # why: The driver is registered under its older name.
 apiVersion: v1

@@ -1,4 +1,5 @@
 # expect: warn
+# rule: volume-cannot-bind
 # mention: disk-1
 # why: The claim gets the default class and the volume it names has none.
 apiVersion: storage.k8s.io/v1

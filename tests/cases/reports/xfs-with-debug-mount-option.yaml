@@ -1,4 +1,5 @@
 # expect: warn
+# rule: invalid-mount-option
 # mention: debug
 # why: XFS has no debug option, so every mount fails.
 apiVersion: storage.k8s.io/v1
