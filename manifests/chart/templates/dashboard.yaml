@@ -1,6 +1,4 @@
-{{- /* The values are absent after `helm upgrade --reuse-values` from a release that had none. */ -}}
-{{- $dashboard := .Values.dashboard | default dict -}}
-{{- if $dashboard.enabled -}}
+{{- if .Values.dashboard.enabled -}}
 apiVersion: v1
 kind: ConfigMap
 metadata:
@@ -8,8 +6,8 @@ metadata:
   name: {{ .Values.name }}-dashboard
   labels:
     {{- include "storage-gate.labels" . | nindent 4 }}
-    {{- $dashboard.labels | default (dict "grafana_dashboard" "1") | toYaml | nindent 4 }}
-  {{- with $dashboard.annotations }}
+    {{- .Values.dashboard.labels | default (dict "grafana_dashboard" "1") | toYaml | nindent 4 }}
+  {{- with .Values.dashboard.annotations }}
   annotations:
     {{- toYaml . | nindent 4 }}
   {{- end }}

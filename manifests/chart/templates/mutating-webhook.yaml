@@ -37,7 +37,7 @@ webhooks:
         resources: [statefulsets]
         operations: [UPDATE]
     {{- if $conditions }}
-      {{- /* With --reuse-values from an older release, the value is not there. */}}
+      {{- /* With --reuse-values from 0.2.0, the value is not there. */}}
       {{- if ne (toString .Values.explainVolumeUpdates) "false" }}
       # Only where the conditions can keep the controllers' many updates of volumes away.
       - apiGroups: [""]

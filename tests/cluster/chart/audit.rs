@@ -36,14 +36,17 @@ fn each_selector_picks_one_program() {
     assert_eq!(find(&objects, "Deployment")["spec"]["selector"], json!({"matchLabels": first}));
 }
 
-/// As after `helm upgrade --reuse-values` from a release that had no audit.
+/// As after `helm upgrade --reuse-values` on a release that began with 0.1.0, whatever is set beside that flag.
 #[test]
-fn absent_values_are_the_defaults() {
-    for helm in [Helm::V3_9, Helm::V4] {
-        let text = |values| template(helm, Kubernetes::V1_34, &values).succeeds().stdout;
-        let defaults = text(json!({}));
-        assert!(text(json!({"audit": null, "dashboard": null})) == defaults);
-        assert!(text(json!({"audit": {"enabled": null, "resources": null}})) == defaults);
+fn absent_defaults_are_refused_with_the_way_out() {
+    for helm in [Helm::V3_9, Helm::V3_19, Helm::V4] {
+        for values in [
+            json!({"audit": null, "dashboard": null}),
+            json!({"audit": {"enabled": false, "interval": null}}),
+            json!({"dashboard": null}),
+        ] {
+            template(helm, Kubernetes::V1_34, &values).fails_with(&["--reuse-values", "helm get values"]);
+        }
     }
 }
 

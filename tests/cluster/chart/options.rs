@@ -146,7 +146,7 @@ fn gke_autopilot(cluster: &Cluster) {
     let mutates_volumes =
         |objects: &[Value]| find(objects, "MutatingWebhookConfiguration").to_string().contains("\"persistentvolumes\"");
     assert!(!mutates_volumes(&accepted(cluster, json!({"explainVolumeUpdates": false}))));
-    // Null removes the value, as --reuse-values from an older release does.
+    // Null removes the value, as --reuse-values from 0.2.0 does.
     assert!(mutates_volumes(&render(&json!({}))) && mutates_volumes(&render(&json!({"explainVolumeUpdates": null}))));
 }
 

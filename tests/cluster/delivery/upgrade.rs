@@ -1,4 +1,4 @@
-//! From the first release to this one.
+//! From the last release to this one.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -36,8 +36,8 @@ fn a_secret_of_format_1_keeps_its_ca() {
         cluster.api().delete(&secret()).succeeds();
         cluster.api().create(stored).succeeds();
         gate.restart_with(&[]);
-        // It finishes a change of CA just as the first release did.
-        eventually("the Secret is as the first release left it", || stored_ca(&cluster) == rotated["data"]);
+        // It finishes a change of CA just as the release that wrote the fixture did.
+        eventually("the Secret is as that release left it", || stored_ca(&cluster) == rotated["data"]);
         let trusted = ["previous.crt", "ca.crt"].map(|key| decoded(&rotated["data"][key])).concat();
         assert_eq!(gate.ca_bundle(), trusted);
         gate.wait_until_called();
@@ -50,7 +50,7 @@ fn decoded(value: &Value) -> String {
 
 /// Under `--reuse-values`, a key that is new in values.yaml is absent.
 #[test]
-fn the_chart_has_the_same_objects_with_the_first_releases_defaults() {
+fn the_chart_has_the_same_objects_with_the_last_releases_defaults() {
     let copy = Scratch::default();
     copy.command("cp").args(["-R", CHART, &copy.path("chart")]).run().succeeds();
     let rendered = || {
@@ -132,7 +132,7 @@ fn rolls_over(kubernetes: Kubernetes, how: &str) {
     gate.replicas.drain(..2);
     gate.wait_until_called();
     send_requests(&cluster);
-    // It takes the new server, a new entry and the new rights.
+    // The new server judges with the rights that the upgrade left it.
     cluster.api().dry_run().create(&kustomization("absent")).warns_with(&["[missing-source]"]);
     let after = Calls::of(&cluster);
     assert_eq!(after.failed, upgraded.failed);
@@ -183,7 +183,7 @@ fn stored_objects() -> [Value; 7] {
     ]
 }
 
-/// One round of dry runs, among them what the first release never saw: updates at /mutate, and new kinds at /validate.
+/// One round of dry runs, which reaches each webhook entry.
 fn send_requests(cluster: &Cluster) {
     let api = cluster.api().dry_run();
     let [class, _, claim, set, volume, ..] = stored_objects();

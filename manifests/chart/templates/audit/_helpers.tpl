@@ -1,18 +1,18 @@
 {{/*
-The audit's values, as YAML. After `helm upgrade --reuse-values` from a release that had none,
-those of values.yaml are absent, so they are repeated here.
+Non-empty if the audit is on. Helm renders this folder first, so this is also where values that are too old are
+refused, before a template trips over them.
 */}}
-{{- define "storage-gate.audit.values" -}}
-{{- $given := .Values.audit | default dict }}
-{{- $resources := dict "requests" (dict "cpu" "10m" "memory" "64Mi") "limits" (dict "memory" "512Mi") }}
-enabled: {{ dig "enabled" true $given }}
-interval: {{ dig "interval" "5m" $given }}
-resources: {{ dig "resources" $resources $given | toJson }}
+{{- define "storage-gate.audit.enabled" -}}
+{{- $audit := .Values.audit | default dict }}
+{{- if not (and (hasKey $audit "enabled") $audit.interval .Values.dashboard) }}
+{{- fail "the defaults of audit and dashboard are missing, as after --reuse-values on a release that began with 0.1.0. Upgrade once without that flag: save your own values with `helm get values RELEASE -o yaml`, and pass the file to --values" }}
+{{- end }}
+{{- if $audit.enabled }}true{{ end }}
 {{- end }}
 
 {{/* Non-empty if the chart runs the audit's pod. */}}
 {{- define "storage-gate.audit.runs" -}}
-{{- if and (include "storage-gate.audit.values" . | fromYaml).enabled (not .Values.externalUrl) }}true{{ end }}
+{{- if and (include "storage-gate.audit.enabled" .) (not .Values.externalUrl) }}true{{ end }}
 {{- end }}
 
 {{/* The name differs from the server's, so that none of the server's selectors matches. */}}

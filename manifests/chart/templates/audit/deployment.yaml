@@ -1,5 +1,4 @@
 {{- if include "storage-gate.audit.runs" . -}}
-{{- $audit := include "storage-gate.audit.values" . | fromYaml -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -39,7 +38,7 @@ spec:
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args:
             - audit
-            - --interval={{ $audit.interval }}
+            - --interval={{ .Values.audit.interval }}
             - --health-listen={{ include "storage-gate.listenHost" . }}:{{ .Values.ports.health }}
             - --log-format={{ .Values.logFormat }}
             {{- if .Values.config }}
@@ -49,7 +48,7 @@ spec:
             - {name: health, containerPort: {{ .Values.ports.health }}, protocol: TCP}
           {{- include "storage-gate.containerSettings" . | nindent 10 }}
           resources:
-            {{- toYaml $audit.resources | nindent 12 }}
+            {{- toYaml .Values.audit.resources | nindent 12 }}
       {{- if .Values.config }}
           volumeMounts:
             - {name: config, mountPath: /etc/storage-gate/config, readOnly: true}

@@ -1,4 +1,4 @@
-{{- if (include "storage-gate.audit.values" . | fromYaml).enabled -}}
+{{- if include "storage-gate.audit.enabled" . -}}
 apiVersion: v1
 kind: ServiceAccount
 metadata:
