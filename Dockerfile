@@ -11,7 +11,7 @@ RUN case "$TARGETARCH $(rustc --print host-tuple)" in \
 # --target keeps the static flag away from procedural macros, which cannot be static.
 RUN target=$(rustc --print host-tuple) \
  && RUSTFLAGS="-C target-feature=+crt-static -C link-arg=-Wl,-z,pack-relative-relocs" \
-    cargo build --release --locked --target "$target" \
+    cargo build --release --locked --package storage-gate --target "$target" \
  && cp "target/$target/release/storage-gate" /storage-gate \
  && release/notices.sh "$target" /notices && gzip -9n /notices/*
 

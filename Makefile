@@ -9,7 +9,7 @@ HELM_FLAGS ?=
 # For `dist`: the project's address, and the image that the packaged chart installs.
 export REPOSITORY IMAGE_REPOSITORY
 # For `test-upgrade`: the commit of the release to start from, and the chart to end with.
-FROM ?= fd825aa
+FROM ?= ce86664
 CHART ?= manifests/chart
 # One more than the cores, as most tests wait for a control plane.
 export RUST_TEST_THREADS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
@@ -20,7 +20,7 @@ help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{ printf "  %-13s %s\n", $$1, $$2 }'
 
 build: ## Build target/release/storage-gate
-	cargo build --release --locked
+	cargo build --release --locked --package storage-gate
 
 dist: ## Put this machine's archive, its SBOM, the chart, a krew manifest and checksums in dist/
 	rm -rf dist target/binaries
@@ -47,11 +47,11 @@ bench: ## Measure the server, check, doctor, volumes, grow and keepDeleted; BENC
 	$(foreach bench,$(or $(BENCH),server check doctor grow keeping),cargo bench --locked --bench $(bench) &&) true
 
 fmt: ## Format the source
-	cargo fmt
+	cargo fmt --all
 
 lint: ## Check formatting, clippy and shell scripts
-	cargo fmt --check
-	cargo clippy --locked --all-targets -- -D warnings
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked --test demo -- -D warnings
 	command -v shellcheck >/dev/null || PATH=$$(cargo test --locked --quiet --test demo -- path); \
 	  shellcheck .ci/run $(wildcard certs/*.sh release/*.sh tests/*.sh)

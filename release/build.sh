@@ -8,7 +8,8 @@ target=${2:-$(rustc --print host-tuple)}
 
 # macOS has no static system library.
 case $target in *-linux-*) export RUSTFLAGS="-C target-feature=+crt-static" ;; esac
-cargo build --release --locked --manifest-path "$root/Cargo.toml" --target-dir "$root/target" --target "$target"
+cargo build --release --locked --package storage-gate \
+    --manifest-path "$root/Cargo.toml" --target-dir "$root/target" --target "$target"
 mkdir -p "$1/$target"
 cp "$root/target/$target/release/storage-gate" "$1/$target/"
 "$root/release/notices.sh" "$target" "$1/$target/notices"

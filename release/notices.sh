@@ -12,10 +12,10 @@ trap 'rm -rf "$work"' EXIT
 trap 'exit 130' INT TERM
 mkdir -p "$out"
 
-# Cargo says which crates are linked, and where their source is. The first line is our own.
-cargo tree --quiet --locked --manifest-path "$manifest" --target "$target" --edges normal,no-proc-macro --prefix none \
-    --no-dedupe --format '{p} {l}' >"$work/tree"
-sed 1d "$work/tree" | LC_ALL=C sort -u >"$work/linked"
+# Cargo says which crates are linked, and where their source is. Our own are under LICENSE.
+cargo tree --quiet --locked --manifest-path "$manifest" --package storage-gate --target "$target" \
+    --edges normal,no-proc-macro --prefix none --no-dedupe --format '{p} {l}' >"$work/tree"
+grep -Ev '^storage-gate(-core)? ' "$work/tree" | LC_ALL=C sort -u >"$work/linked"
 cargo metadata --quiet --locked --manifest-path "$manifest" --filter-platform "$target" --format-version 1 >"$work/metadata"
 grep -o '"manifest_path":"[^"]*"' "$work/metadata" | sed 's|^[^/]*||; s|/Cargo.toml"$||' >"$work/folders"
 

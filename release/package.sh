@@ -44,8 +44,8 @@ cp "$root/LICENSE" "$root/README.md" "$work/archive"
 
 # Cargo.lock also has the crates of the tests and of other platforms, which a scanner would hold against the binary.
 write_sbom() {
-    cargo tree --quiet --locked --manifest-path "$root/Cargo.toml" --target "$1" --edges normal,no-proc-macro --prefix none \
-        >"$work/linked"
+    cargo tree --quiet --locked --manifest-path "$root/Cargo.toml" --package storage-gate --target "$1" \
+        --edges normal,no-proc-macro --prefix none >"$work/linked"
     awk 'NR == FNR { linked["\"" $1 "\" \"" substr($2, 2) "\""]; next }
         $1 != "[[package]]" || ($4 " " $7) in linked { print $0 "\n" }' "$work/linked" RS= "$root/Cargo.lock" >"$work/crates/Cargo.lock"
     SYFT_CHECK_FOR_APP_UPDATE=false SYFT_FILE_METADATA_SELECTION=none syft scan --quiet "dir:$work/crates" \

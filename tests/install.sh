@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the committed tree with cargo, from a packaged crate and from a git URL, and runs each
+# Installs the committed tree with cargo, from its packaged crates and from a git URL, and runs each
 # binary away from the checkout. Unoptimised, since only the packaging is under test.
 set -eu
 cd "$(dirname "$0")/.."
@@ -9,9 +9,16 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 trap 'exit 130' INT TERM
 
-cargo package --quiet --locked --no-verify --target-dir "$work/packaged"
-tar -xzf "$work"/packaged/package/storage-gate-*.crate -C "$work"
+cargo package --quiet --locked --no-verify --target-dir "$work/packaged" -p storage-gate-core -p storage-gate
 cd "$work"
+mkdir core program
+tar -xzf packaged/package/storage-gate-core-*.crate -C core --strip-components=1
+tar -xzf packaged/package/storage-gate-[0-9]*.crate -C program --strip-components=1
+
+# No registry has the core, so its unpacked crate stands in. The lock file must then have no source or checksum for it.
+printf '\n[patch.crates-io]\nstorage-gate-core.path = "../core"\n' >>program/Cargo.toml
+sed '/^name = "storage-gate-core"$/,/^$/{/^source = /d;/^checksum = /d;}' program/Cargo.lock >unsourced.lock
+mv unsourced.lock program/Cargo.lock
 
 install_and_run() {
     cargo install --quiet --locked --debug --force --target-dir "$checkout/target/install" --root "$work/root" "$@"
@@ -28,5 +35,5 @@ parameters: {throughtput: "250"}
 END
 }
 
-install_and_run --path "$work"/storage-gate-*/
-install_and_run --git "file://$checkout"
+install_and_run --path program
+install_and_run --git "file://$checkout" storage-gate

@@ -60,12 +60,14 @@ fn a_release_is_whole_and_the_action_installs_it() {
     let lists = |name: &str| sbom["components"].as_array().unwrap().iter().any(|part| part["name"] == name);
     assert_eq!(sbom["bomFormat"], "CycloneDX");
     assert!(lists("rustls") && lists("ring") && !lists("proptest") && !lists("windows-sys"));
+    assert!(lists("storage-gate-core") && !lists("storage-gate-rig") && !lists("ureq"));
 
     let notice = |name: &str| fs::read_to_string(site.path(&format!("notices/{name}.txt"))).unwrap();
     let (crates, parts) = (notice("crates"), sbom["components"].as_array().unwrap());
-    for name in parts.iter().filter_map(|part| part["name"].as_str()).filter(|name| *name != "storage-gate") {
+    for name in parts.iter().filter_map(|part| part["name"].as_str()).filter(|name| !name.starts_with("storage-gate")) {
         assert!(crates.contains(&format!("\n======== {name} ")), "{name} has no notice");
     }
+    assert!(!crates.contains("storage-gate"), "our own crates are no third party");
     // The second is from the C code in a crate.
     assert_contains(&crates, &["Apache License", "Microsoft Corporation, Daan Leijen"]);
     assert_contains(&notice("glibc"), &["GNU LESSER GENERAL PUBLIC LICENSE"]);
