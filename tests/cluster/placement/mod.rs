@@ -1,5 +1,6 @@
 //! Our predictions against the real scheduler and controllers, on generated workloads that share one control plane.
 
+mod causes;
 mod chance;
 mod generator;
 mod manifests;

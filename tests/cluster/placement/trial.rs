@@ -7,7 +7,7 @@ use storage_gate::rules;
 
 use super::outcome::Outcome;
 use super::scenario::{Form, Scenario};
-use super::{chance, manifests};
+use super::{causes, chance, manifests};
 use rig::{Api, Cluster, Fields, Output, Run, binary};
 
 pub struct Trial<'a> {
@@ -58,17 +58,21 @@ impl<'a> Trial<'a> {
         !self.is_stuck() && chance::could_stall(self.scenario)
     }
 
-    /// Who did not see that it would be stuck, or why it is.
+    /// Who gave no rule that explains what Kubernetes said.
     pub fn misses(&self) -> Vec<&'static str> {
+        let Outcome::Stuck(said) = &self.outcome else { return Vec::new() };
+        let rules = causes::rules_for(self.refusals.iter().chain(said));
+        let explains = |finding: &Value| rules.contains(finding.text("/rule"));
+        let warns = |warning: &String| rules.iter().any(|rule| warning.contains(&format!("[{rule}]")));
         // A claim can come after its workload, and the API server explains its own refusals.
         let needs_no_warning =
             !self.refusals.is_empty() || self.scenario.volumes.iter().any(|volume| volume.form == Form::AbsentClaim);
         let silent = [
-            ("check", self.check.is_empty()),
-            ("admission", self.admission.is_empty() && !needs_no_warning),
-            ("doctor", !self.doctor.iter().any(names_a_predicting_rule)),
+            ("check", !self.check.iter().any(explains)),
+            ("admission", !self.admission.iter().any(warns) && !needs_no_warning),
+            ("doctor", !self.doctor.iter().any(explains)),
         ];
-        silent.into_iter().filter(|(_, is_silent)| *is_silent && self.is_stuck()).map(|(who, _)| who).collect()
+        silent.into_iter().filter(|(_, is_silent)| *is_silent).map(|(who, _)| who).collect()
     }
 
     /// Who objected, though it had to run. Luck is no excuse for `doctor`, which sees it running.
@@ -120,10 +124,4 @@ pub fn doctors_errors(cluster: &Cluster) -> Vec<Value> {
 fn findings(output: &Output) -> Vec<Value> {
     assert!(matches!(output.code, Some(0 | 1)), "`{}` failed:\n{}", output.command, output.text());
     serde_json::from_str::<Value>(&output.stdout).unwrap().items("/findings").to_vec()
-}
-
-/// The rules that only `doctor` runs start from the symptom, and may do no more than quote it.
-fn names_a_predicting_rule(error: &Value) -> bool {
-    let doctors_own = rules::FAMILIES.iter().find(|family| family.title.contains("`doctor` only")).unwrap();
-    doctors_own.rules().all(|rule| error["rule"] != rule.id)
 }
