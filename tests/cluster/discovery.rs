@@ -1,4 +1,5 @@
 //! What a run asks of discovery, counted in the API server's audit log, while an aggregated API is dead.
+//! 1.24 has one discovery document for each version of a group, and 1.34 has the aggregated one too.
 
 use std::collections::BTreeMap;
 use std::fs;

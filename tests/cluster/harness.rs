@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use rig::objects::{self, With};
 use rig::{Cluster, Kubernetes, Process, Scratch, eventually};
@@ -35,6 +35,30 @@ fn claims_bind_and_flux_objects_outlast_an_api_server_restart() {
     assert_eq!(api.read(&release).status, 0);
     cluster.start_api_server();
     eventually("the release is served again", || api.read(&release).json()["status"]["observedGeneration"] == 1);
+}
+
+#[test]
+fn a_cluster_holds_nothing_of_the_one_before() {
+    let mut certificates = Vec::new();
+    // Another test may take the API server in between.
+    eventually("an API server serves twice", || {
+        let cluster = Cluster::start(Kubernetes::V1_34);
+        let api = cluster.api();
+        assert_eq!(api.list("/api/v1/namespaces").len(), 4);
+        assert_eq!(api.list("/api/v1/persistentvolumeclaims"), [Value::Null; 0]);
+        assert!(!api.get("/apis").text.contains("fluxcd") && !cluster.scratch().root().join("left").exists());
+        let claim = api.create(&objects::claim("default", "data")).succeeds_quietly();
+        assert!(claim["spec"]["storageClassName"].is_null(), "{claim}");
+
+        cluster.install_flux_crds();
+        api.create(&objects::helm_release("default", "app")).succeeds();
+        api.create(&objects::default_class("standard")).succeeds();
+        cluster.gate().values(json!({"failurePolicy": "Fail"})).install();
+        cluster.scratch().write("left", "");
+        let is_second_use = certificates.contains(&cluster.ca().to_owned());
+        certificates.push(cluster.ca().to_owned());
+        is_second_use
+    });
 }
 
 /// Runs itself a second time, as the parent to kill.

@@ -1,7 +1,11 @@
-//! Tests against real control planes, in one binary so that they share the limit on how many run.
+//! Tests against real control planes, in one binary so that they share the limit on how many run, and the API servers.
+//!
+//! They start in the order of their names. Those that wait for a minute sort early, so that others run meanwhile.
+//! `waiting_crowd` needs the machine to itself, and sorts last.
 
 mod actions;
 mod admission;
+mod adversity;
 mod audit;
 mod changes;
 mod chart;
@@ -15,5 +19,5 @@ mod keeping;
 mod kubeconfig;
 mod placement;
 mod releases;
-mod survival;
 mod trial;
+mod waiting_crowd;

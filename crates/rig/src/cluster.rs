@@ -60,24 +60,24 @@ impl ClusterBuilder {
         let disks = Disks::default();
         let stand_ins = if self.has_nodes {
             for object in nodes::objects(&self.drivers) {
-                plane.api.create(&object).succeeds();
+                plane.server().api.create(&object).succeeds();
             }
             plane.start_scheduler_and_controllers();
-            Some(StandIns::all(plane.api.clone(), names, disks.clone()))
+            Some(StandIns::all(plane.server().api.clone(), names, disks.clone()))
         } else if names.is_empty() {
             None
         } else {
             for name in &names {
-                plane.api.create(&objects::csi_driver(name)).succeeds();
+                plane.server().api.create(&objects::csi_driver(name)).succeeds();
             }
             plane.start_controllers();
-            Some(StandIns::without_nodes(plane.api.clone(), names, self.has_resizer, disks.clone()))
+            Some(StandIns::without_nodes(plane.server().api.clone(), names, self.has_resizer, disks.clone()))
         };
         Cluster {
             _stand_ins: stand_ins,
             disks,
             kubernetes: self.kubernetes,
-            kubeconfig: plane.write_kubeconfig("admin", &plane.admin_token),
+            kubeconfig: plane.write_kubeconfig("admin", &plane.server().admin_token),
             plane,
         }
     }
@@ -117,7 +117,7 @@ impl Cluster {
 
     /// The administrator's client. Its group is exempt from Priority and Fairness.
     pub fn api(&self) -> &Api {
-        &self.plane.api
+        &self.plane.server().api
     }
 
     /// The path of the administrator's kubeconfig.
@@ -149,12 +149,12 @@ impl Cluster {
     }
 
     pub fn port(&self) -> &Port {
-        self.plane.port()
+        &self.plane.server().port
     }
 
     /// The API server's certificate, as PEM.
     pub fn ca(&self) -> &str {
-        &self.plane.ca
+        &self.plane.server().ca
     }
 
     pub fn scratch(&self) -> &Scratch {
@@ -163,16 +163,16 @@ impl Cluster {
 
     /// For signals: `STOP` makes it unreachable without closing connections, until `CONT`.
     pub fn api_server(&self) -> &Process {
-        self.plane.api_server()
+        self.plane.server().process().expect("the API server is stopped")
     }
 
     pub fn stop_api_server(&mut self) {
-        self.plane.stop_api_server();
+        self.plane.server_mut().stop();
     }
 
     /// Starts it again on the same port and data, and waits until it is ready.
     pub fn start_api_server(&mut self) {
-        self.plane.start_api_server();
+        self.plane.server_mut().start();
     }
 
     /// Any program, as the administrator, with this cluster's kubectl and Helm first on PATH.
@@ -229,7 +229,7 @@ impl Cluster {
 
     /// Installs the CRDs in a folder or in files separated by commas, and waits until all are served.
     pub fn install_crds(&self, path: &str) {
-        self.kubectl(&["apply", "--server-side", "-f", path]).succeeds();
+        self.kubectl(&["apply", "--server-side", "--validate=false", "-f", path]).succeeds();
         for crd in self.api().list("/apis/apiextensions.k8s.io/v1/customresourcedefinitions") {
             let text = |pointer| crd.pointer(pointer).and_then(Value::as_str).unwrap();
             let (group, plural) = (text("/spec/group"), text("/spec/names/plural"));

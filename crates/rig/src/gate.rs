@@ -100,9 +100,9 @@ impl<'a> GateBuilder<'a> {
         let service = json!({"apiVersion": "v1", "kind": "Service", "metadata": {"namespace": NAME, "name": NAME}});
         // An earlier gate's Service no longer matches its release.
         cluster.api().delete(&service);
-        cluster
-            .helm(&["upgrade", "--install", NAME, &self.chart, "-n", NAME, "--create-namespace", "-f", &values])
-            .succeeds();
+        let install = ["upgrade", "--install", NAME, &self.chart, "-n", NAME, "--create-namespace", "-f", &values];
+        // Fetching the schemas takes most of an install. The chart's own tests have its objects validated.
+        cluster.helm(&[&install[..], &["--disable-openapi-validation"]].concat()).succeeds();
         if self.through_service {
             let to_loopback = json!({"spec": {"type": "ExternalName", "externalName": "127.0.0.1"}});
             cluster.api().patch(&service, &to_loopback).succeeds();

@@ -1,7 +1,7 @@
 //! Real control planes on loopback, for tests, the demo and benchmarks.
 //!
 //! Everything blocks, and panics with the cause when it cannot do its job.
-//! Dropping a value ends its processes and removes its files.
+//! Dropping a value ends its processes and removes its files. An API server may first serve another test.
 //!
 //! ```ignore
 //! let cluster = Cluster::builder(Kubernetes::V1_34).controllers().start();
@@ -10,12 +10,14 @@
 //! ```
 
 mod api;
+mod api_server;
 mod audit;
 mod balancer;
 mod cluster;
 pub mod command;
 mod control_plane;
 mod daemon;
+mod etcd;
 pub mod flux;
 mod gate;
 mod http;
@@ -31,6 +33,7 @@ mod prometheus;
 mod replica;
 mod scratch;
 mod slot;
+mod spares;
 mod stand_ins;
 pub mod tools;
 mod usage;

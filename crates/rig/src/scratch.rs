@@ -46,8 +46,11 @@ impl Scratch {
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command.env_clear().env("PATH", tools::path()).env("HOME", self.root());
-        // Kubernetes' programs and Helm spend much of their time collecting garbage. Benchmarks take them as they come.
-        command.envs(cfg!(debug_assertions).then_some(("GOGC", "400")));
+        // Kubernetes' programs and Helm spend much of their time collecting garbage, and waking threads when many of
+        // them share the cores. Benchmarks take them as they come.
+        if cfg!(debug_assertions) {
+            command.env("GOGC", "400").env("GOMAXPROCS", "1");
+        }
         command
     }
 }

@@ -9,7 +9,7 @@ static HOLDERS: Mutex<Vec<ThreadId>> = Mutex::new(Vec::new());
 static RELEASED: Condvar = Condvar::new();
 
 fn limit() -> usize {
-    thread::available_parallelism().map_or(3, |cores| (cores.get() / 2).clamp(3, 6))
+    thread::available_parallelism().map_or(5, |cores| cores.get().clamp(5, 8))
 }
 
 impl Slot {
@@ -17,9 +17,14 @@ impl Slot {
         Self::take_when_below(limit())
     }
 
-    /// For a test that needs the machine to itself.
+    /// For a test that needs the machine to itself. It gets new API servers, which use all cores.
     pub fn take_all() -> Vec<Self> {
         std::iter::repeat_with(|| Self::take_when_below(1)).take(limit()).collect()
+    }
+
+    pub(super) fn are_all_ours() -> bool {
+        let holders = HOLDERS.lock().unwrap_or_else(PoisonError::into_inner);
+        holders.iter().filter(|holder| **holder == thread::current().id()).count() >= limit()
     }
 
     fn take_when_below(limit: usize) -> Self {

@@ -20,6 +20,6 @@ pub fn eventually_some<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) ->
             return value;
         }
         assert!(start.elapsed() < DEADLINE, "gave up waiting until {what}");
-        sleep((start.elapsed() / 10).clamp(Duration::from_millis(10), Duration::from_millis(250)));
+        sleep((start.elapsed() / 4).clamp(Duration::from_millis(20), Duration::from_millis(250)));
     }
 }

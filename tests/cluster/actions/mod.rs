@@ -54,6 +54,11 @@ fn no_action_loses_data_when_it_is_stopped_or_fails_or_is_meddled_with() {
         scope.spawn(move || meddling::grow_meets_an_apply_at_every_write(seed, cluster));
         scope.spawn(move || meddling::grow_meets_other_changes(seed, cluster));
         scope.spawn(move || meddling::a_claim_grows_whatever_fails(cluster));
-        scope.spawn(move || repairs::survive_each_fault(cluster));
     });
+}
+
+/// On a cluster of its own, as each of its hundreds of runs reads all that is there.
+#[test]
+fn no_repair_loses_data_when_it_is_stopped_or_fails_or_is_meddled_with() {
+    repairs::survive_each_fault(&cluster());
 }

@@ -34,6 +34,7 @@ fn mutate(gate: &Gate, claim: &Value) -> Value {
     review["response"].take()
 }
 
+/// On 1.34, matchConditions decide whether the gate is called at all.
 #[test]
 fn a_namespace_default_comes_first_unless_the_user_chose() {
     for kubernetes in [Kubernetes::V1_24, Kubernetes::V1_34] {

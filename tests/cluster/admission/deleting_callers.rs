@@ -1,4 +1,5 @@
 //! Callers that answer a failure by deleting. No Flux or k3s runs here: real Helm and kubectl act under their names.
+//! Helm 3 on 1.24 and Helm 4 on 1.34 take different ways to a deletion.
 
 use serde_json::{Value, json};
 

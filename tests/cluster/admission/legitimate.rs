@@ -1,4 +1,5 @@
 //! Nothing that works is refused. The gate fails closed here, so a failed call would show.
+//! On 1.24 the gate gets every call, and on 1.34 only those that pass the matchConditions.
 
 use serde_json::{Value, json};
 

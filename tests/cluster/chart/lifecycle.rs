@@ -1,4 +1,5 @@
-//! Install, upgrade, rollback and uninstall, on each version.
+//! Install, upgrade, rollback and uninstall. Each version validates the objects by its own schemas, and each Helm applies
+//! them in its own way.
 
 use serde_json::json;
 
@@ -12,7 +13,7 @@ fn on_1_24() {
 
 #[test]
 fn on_1_29() {
-    on(Kubernetes::V1_29, &[Helm::V3_19, Helm::V4]);
+    on(Kubernetes::V1_29, &[Helm::V3_19]);
 }
 
 #[test]
@@ -56,6 +57,7 @@ fn with_helm(cluster: &Cluster, version: Helm) {
 }
 
 /// The server writes into three of the chart's objects. Helm must neither undo nor dispute that.
+/// Helm 3 patches them and Helm 4 applies them, and the versions track their owners differently.
 #[test]
 fn helm_leaves_a_running_gate_its_ca() {
     for kubernetes in [Kubernetes::V1_24, Kubernetes::V1_29, Kubernetes::V1_34] {

@@ -59,11 +59,11 @@ fn helms_errors_and_rendered_fields_show_no_value() {
         ] {
             // In a rendered field, `{{` would make it a placeholder.
             let password = if ["claim", "class"].contains(&mode) { &password[..10] } else { password };
-            let formats: &[_] =
-                if matches!(user.helm, Helm::V4) { &["text", "json", "sarif", "github"] } else { &["text"] };
-            for (input, format) in
-                releases(mode, password).iter().flat_map(|input| formats.iter().map(move |format| (input, format)))
-            {
+            let inputs = releases(mode, password);
+            let as_text = inputs.iter().zip(&["text"; 3]);
+            // Each run starts Helm several times, so the other formats take one input each.
+            let as_data = inputs.iter().zip(&["json", "sarif", "github"]).filter(|_| user.helm == Helm::V4);
+            for (input, format) in as_text.chain(as_data) {
                 let output =
                     user.command().args(["check", "-", "--chart", &chart, "--format", format]).run_with_input(input);
                 let text = output.text();

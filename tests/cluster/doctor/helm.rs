@@ -64,6 +64,7 @@ fn an_interrupted_upgrade_is_cleared_without_loss(cluster: &Cluster) {
     assert_eq!(uid(), before);
 }
 
+/// Helm 3 and Helm 4 word and store a failure differently.
 #[test]
 fn a_failed_release_shows_the_denial_that_was_thrown_away() {
     for kubernetes in [Kubernetes::V1_24, Kubernetes::V1_34] {

@@ -1,5 +1,6 @@
 //! Seeded deletions, restores and edits by hand, against two replicas that die and whose clocks jump.
-//! tests/decisions/keeping.rs plays many more orders, without a cluster.
+//! tests/decisions/keeping.rs plays many more orders, without a cluster. The controllers that release and
+//! delete a volume differ between the versions, and each version plays another seed.
 
 use std::fs;
 use std::thread::sleep;

@@ -1,4 +1,5 @@
 //! `keepDeleted`, `restore` and `volumes`, with real controllers and a provisioner that deletes disks.
+//! Data is at stake, so all of it runs with the oldest controllers and Helm 3, and with the newest and Helm 4.
 
 mod chance;
 mod hazards;

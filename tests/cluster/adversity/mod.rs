@@ -2,7 +2,6 @@
 
 mod abuse;
 mod certificates;
-mod crowd;
 mod memory;
 mod outage;
 mod relay;

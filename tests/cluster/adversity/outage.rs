@@ -1,5 +1,6 @@
 //! The gate cannot see the cluster as it is. Kubernetes' own defaulting is off, so that every class-less claim
 //! depends on the gate's view.
+//! On 1.34, matchConditions stand between a claim and the gate. Each version ends with another fault.
 
 use std::{fs, thread};
 

@@ -1,4 +1,5 @@
 //! Many claims are held at once, by a caller that shares its part of the API server's concurrency with the gate.
+//! 1.24 has fixed shares of that concurrency, and on 1.34 the priority levels borrow from each other.
 
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::thread;
