@@ -11,10 +11,12 @@ export REPOSITORY IMAGE_REPOSITORY
 # For `test-upgrade`: the commit of the release to start from, and the chart to end with.
 FROM ?= ce86664
 CHART ?= manifests/chart
-# One more than the cores, as most tests wait for a control plane.
-export RUST_TEST_THREADS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
+# What `test-fast` leaves to `test`.
+SLOW_TESTS := flux::leaks::no_generated_breakage limits::a_large_file
+# More than the cores, as most tests spend much of their time waiting.
+export RUST_TEST_THREADS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 3)
 
-.PHONY: help build dist test test-image test-install test-hook test-upgrade bench fmt lint demo dev docs manifests image deploy
+.PHONY: help build dist test test-fast test-image test-install test-hook test-upgrade bench fmt lint demo dev docs manifests image deploy
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{ printf "  %-13s %s\n", $$1, $$2 }'
@@ -30,6 +32,10 @@ dist: ## Put this machine's archive, its SBOM, the chart, a krew manifest and ch
 test: ## Run all tests, on real control planes that are fetched on first use
 	@cargo test --locked --quiet --test demo -- set-up
 	cargo test --locked --no-fail-fast
+
+test-fast: ## Run the tests that need no control plane, but for the slowest
+	cargo test --locked --no-fail-fast --quiet --workspace --exclude storage-gate-rig --lib --test decisions --test layers --test check \
+	  -- $(addprefix --skip=,$(SLOW_TESTS))
 
 test-image: ## Build the image with buildah and run its binary against an API server (as root)
 	tests/image.sh
