@@ -11,8 +11,9 @@ export REPOSITORY IMAGE_REPOSITORY
 # For `test-upgrade`: the commit of the release to start from, and the chart to end with.
 FROM ?= ce86664
 CHART ?= manifests/chart
-# What `test-fast` leaves to `test`.
-SLOW_TESTS := flux::leaks::no_generated_breakage limits::a_large_file
+# What `test-fast` leaves to `test`: the longest runs on generated input.
+SLOW_TESTS := flux::leaks::no_generated_breakage fix::properties:: limits::a_large_file \
+  keeping::delete_is_set_only_when outages::no_invariant_breaks
 # More than the cores, as most tests spend much of their time waiting.
 export RUST_TEST_THREADS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 3)
 
