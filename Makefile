@@ -9,18 +9,21 @@ HELM_FLAGS ?=
 # For `dist`: the project's address, and the image that the packaged chart installs.
 export REPOSITORY IMAGE_REPOSITORY
 # For `test-upgrade`: the commit of the release to start from, and the chart to end with.
-FROM ?= fd825aa
+FROM ?= ce86664
 CHART ?= manifests/chart
-# One more than the cores, as most tests wait for a control plane.
-export RUST_TEST_THREADS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
+# What `test-fast` leaves to `test`: the longest runs on generated input.
+SLOW_TESTS := flux::leaks::no_generated_breakage fix::properties:: limits::a_large_file \
+  keeping::delete_is_set_only_when outages::no_invariant_breaks
+# More than the cores, as most tests spend much of their time waiting.
+export RUST_TEST_THREADS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 3)
 
-.PHONY: help build dist test test-image test-install test-hook test-upgrade bench fmt lint demo dev docs manifests image deploy
+.PHONY: help build dist test test-fast test-image test-install test-hook test-upgrade bench fmt lint demo dev docs manifests image deploy
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{ printf "  %-13s %s\n", $$1, $$2 }'
 
 build: ## Build target/release/storage-gate
-	cargo build --release --locked
+	cargo build --release --locked --package storage-gate
 
 dist: ## Put this machine's archive, its SBOM, the chart, a krew manifest and checksums in dist/
 	rm -rf dist target/binaries
@@ -30,6 +33,10 @@ dist: ## Put this machine's archive, its SBOM, the chart, a krew manifest and ch
 test: ## Run all tests, on real control planes that are fetched on first use
 	@cargo test --locked --quiet --test demo -- set-up
 	cargo test --locked --no-fail-fast
+
+test-fast: ## Run the tests that need no control plane, but for the slowest
+	cargo test --locked --no-fail-fast --quiet --workspace --exclude storage-gate-rig --lib --test decisions --test layers --test check \
+	  -- $(addprefix --skip=,$(SLOW_TESTS))
 
 test-image: ## Build the image with buildah and run its binary against an API server (as root)
 	tests/image.sh
@@ -47,11 +54,11 @@ bench: ## Measure the server, check, doctor, volumes, grow and keepDeleted; BENC
 	$(foreach bench,$(or $(BENCH),server check doctor grow keeping),cargo bench --locked --bench $(bench) &&) true
 
 fmt: ## Format the source
-	cargo fmt
+	cargo fmt --all
 
 lint: ## Check formatting, clippy and shell scripts
-	cargo fmt --check
-	cargo clippy --locked --all-targets -- -D warnings
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked --test demo -- -D warnings
 	command -v shellcheck >/dev/null || PATH=$$(cargo test --locked --quiet --test demo -- path); \
 	  shellcheck .ci/run $(wildcard certs/*.sh release/*.sh tests/*.sh)
