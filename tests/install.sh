@@ -36,4 +36,4 @@ END
 }
 
 install_and_run --path program
-install_and_run --git "file://$checkout" storage-gate
+install_and_run --git "file://$checkout"

@@ -8,7 +8,7 @@ pub const STORY: Story = Story {
 };
 
 const APPLY_INDENTED: &str = "kubectl apply -f one-indent/class-indented.yaml";
-const APPLY_MENDED: &str = "kubectl apply -f one-indent/class-mended.yaml";
+const APPLY_FIXED: &str = "kubectl apply -f one-indent/class-mended.yaml";
 const APPLY_DATABASE: &str = "kubectl apply -f one-indent/mongodb.yaml";
 
 fn tell() {
@@ -28,7 +28,7 @@ fn without_the_gate(cluster: &Cluster) {
     run(cluster, "kubectl get storageclass gp2-retain").succeeds_with(&["Delete"]);
     say("It is accepted, the policy in effect is Delete, and the EBS driver would refuse the stray \
          parameter. Whoever finds the cause cannot apply the cure:");
-    run(cluster, APPLY_MENDED).fails_with(&["is invalid", "parameters"]);
+    run(cluster, APPLY_FIXED).fails_with(&["is invalid", "parameters"]);
     say("A second fault waits behind it: the claim is a raw Block device, and the Deployment mounts \
          it as a filesystem. Nothing says so until a kubelet tries.");
     assert_eq!(run(cluster, APPLY_DATABASE).succeeds().stderr, "");
@@ -37,7 +37,7 @@ fn without_the_gate(cluster: &Cluster) {
 fn with_the_gate(cluster: &Cluster) {
     let _gate = start_gate(cluster);
     run(cluster, APPLY_INDENTED).fails_with(&["[misplaced-field]", "reclaimPolicy: Retain"]);
-    run(cluster, APPLY_MENDED).succeeds();
+    run(cluster, APPLY_FIXED).succeeds();
     run(cluster, "kubectl get storageclass gp2-retain").succeeds_with(&["Retain"]);
     say("The second fault is a warning, since the next object to be applied could mend it:");
     run(cluster, &format!("{APPLY_DATABASE} -n with")).succeeds_with(&["[volume-mode-mismatch]"]);

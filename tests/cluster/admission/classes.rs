@@ -25,7 +25,7 @@ fn broken_classes_are_rejected_and_old_ones_can_be_repaired() {
 
     the_indent(&cluster);
     a_drivers_own_chart(&cluster);
-    a_slip_in_an_exemption(&cluster);
+    a_typo_in_an_exemption(&cluster);
     an_old_broken_class(&cluster);
     a_terminating_class(&cluster);
     default_markers(&cluster, &gate);
@@ -51,11 +51,11 @@ fn a_drivers_own_chart(cluster: &Cluster) {
     assert_eq!(cluster.helm(&["install", "driver", &chart.path("driver")]).succeeds().stderr, "");
 }
 
-fn a_slip_in_an_exemption(cluster: &Cluster) {
-    let slip = json!({"metadata": {"annotations": {"storage-gate.dev/ignore": "driver-refuses-cliam"}}});
+fn a_typo_in_an_exemption(cluster: &Cluster) {
+    let typo = json!({"metadata": {"annotations": {"storage-gate.dev/ignore": "driver-refuses-cliam"}}});
     let meant = ["[unknown-ignored-rule]", "Did you mean", "driver-refuses-claim"];
-    cluster.api().dry_run().create(&objects::class("slip").with(slip.clone())).warns_with(&meant);
-    cluster.api().create(&objects::namespace("slip").with(slip)).succeeds();
+    cluster.api().dry_run().create(&objects::class("slip").with(typo.clone())).warns_with(&meant);
+    cluster.api().create(&objects::namespace("slip").with(typo)).succeeds();
     let shared =
         objects::claim_of_class("slip", "data", "gp2-retain").with(json!({"spec": {"accessModes": ["ReadWriteMany"]}}));
     cluster

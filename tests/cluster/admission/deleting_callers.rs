@@ -72,7 +72,7 @@ fn a_release_that_flux_would_uninstall_is_warned(cluster: &Cluster) {
     let retries = json!({"install": {"remediation": {"retries": 3}}});
     let uninstall = json!({"upgrade": {"remediation": {"retries": 1, "strategy": "uninstall"}}});
     // Its namespace, its spec, who made its earlier claim, and whether it is spared.
-    for (namespace, spec, maker, is_spared) in [
+    for (namespace, spec, creator, is_spared) in [
         ("upgraded", &uninstall, Some(&controller), true),
         ("adopting", &retries, Some(api), true),
         ("fresh", &retries, None, false),
@@ -83,9 +83,9 @@ fn a_release_that_flux_would_uninstall_is_warned(cluster: &Cluster) {
             "annotations": {"meta.helm.sh/release-name": "app"},
         }});
         cluster.create_namespace(namespace);
-        if let Some(maker) = maker {
-            let marks = if std::ptr::eq(maker, api) { json!({}) } else { of_release.clone() };
-            maker.create(&claim(namespace, "data", "ReadWriteOnce").with(marks)).succeeds();
+        if let Some(creator) = creator {
+            let marks = if std::ptr::eq(creator, api) { json!({}) } else { of_release.clone() };
+            creator.create(&claim(namespace, "data", "ReadWriteOnce").with(marks)).succeeds();
         }
         api.create(&flux::release(namespace, "app").with(json!({"spec": spec}))).succeeds();
         let name = format!("{namespace}-shared");

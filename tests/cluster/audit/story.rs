@@ -1,4 +1,4 @@
-//! What got in while the gate was down appears as Events, gauges and reports, and goes once it is mended.
+//! What got in while the gate was down appears as Events, gauges and reports, and goes once it is fixed.
 
 use serde_json::{Value, json};
 
@@ -90,7 +90,7 @@ fn a_broken_class_and_a_stranded_claim_come_and_go() {
     audit.wait_for_pass("succeeded");
     assert_eq!(written(&cluster), before);
 
-    mend(&cluster, "gp2-retain");
+    run_fix(&cluster, "gp2-retain");
     // No stand-in serves this driver.
     api.create(&objects::volume("disk").with(json!({"spec": {"storageClassName": "gp2-retain"}}))).succeeds();
     cluster.wait_until_bound("shop", "data");
@@ -98,7 +98,7 @@ fn a_broken_class_and_a_stranded_claim_come_and_go() {
     assert_eq!(events(&cluster), ["ProblemFound uploads"]);
     assert_results(&cluster, &["shop fail stranded-claim uploads"]);
 
-    mend(&cluster, "uploads");
+    run_fix(&cluster, "uploads");
     audit.wait_for_pass("succeeded");
     assert_eq!((written(&cluster), problems(&audit)), (vec![], vec![]));
 }
@@ -130,7 +130,7 @@ fn assert_results(cluster: &Cluster, expected: &[&str]) {
 }
 
 /// Runs the commands that `doctor` has for this object.
-fn mend(cluster: &Cluster, name: &str) {
+fn run_fix(cluster: &Cluster, name: &str) {
     let output = cluster.command(binary()).args(["doctor", "--format=json"]).run();
     let report: Value = serde_json::from_str(&output.stdout).unwrap();
     let finding = report["findings"].as_array().unwrap().iter().find(|finding| finding["name"] == name).unwrap();

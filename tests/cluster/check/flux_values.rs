@@ -105,7 +105,7 @@ fn values_files_replace_the_charts_defaults() {
 }
 
 #[test]
-fn a_changelog_hides_no_slip_and_another_version_gets_a_note() {
+fn a_changelog_hides_no_typo_and_another_version_gets_a_note() {
     let user = User::with(Helm::V4);
     let spec = |version: &str| {
         format!("{{chart: {{spec: {{version: '{version}'}}}}, values: {{persistence: {{storageclass: a}}}}}}")

@@ -19,7 +19,7 @@ fn files_are_laid_over_the_cluster() {
     api.create(&objects::class("standard")).succeeds();
     let (claim, class) = (objects::claim("default", "data"), "spec.storageClassName");
 
-    // The classes and the version are the cluster's, and a file replaces its live namesake.
+    // The classes and the version are the cluster's, and a file replaces the live object of its name.
     check(&cluster, &[], &[&claim]).finds("no-default-class", class, "for good");
     check(&cluster, &["--kube-version=1.30"], &[&claim]).finds("no-default-class", class, "until there is one");
     check(&cluster, &[], &[&claim, &objects::default_class("standard")]).is_clean();

@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::{
-    blocked, commands, doctor, fail_provisioning, harmlessly, install, mend, mend_by_hand, pods, run, shell,
+    blocked, commands, doctor, fail_provisioning, fix_by_hand, harmlessly, install, pods, run, run_fix, shell,
     wait_for_claim,
 };
 use rig::objects::{self, With};
@@ -32,7 +32,7 @@ fn bootstrap_race_claims_are_stranded_until_made_anew() {
 
     gate.wait_until_default_exists(true);
     for name in ["blog-uploads", "data-blog-db-0"] {
-        mend(&cluster, report.error(name, &[]));
+        run_fix(&cluster, report.error(name, &[]));
         cluster.wait_until_bound("default", name);
     }
     run(&cluster, &[]).succeeds_with(&["Nothing is stuck.", "reaches storage-gate"]);
@@ -56,10 +56,10 @@ fn one_indent_is_traced_to_the_class_and_then_to_the_volume_mode() {
     let class = report.error("gp2-retain", &["reclaimPolicy is a top-level field"]);
     assert_eq!(blocked(class), ["mongodb-data"]);
 
-    mend(&cluster, class);
-    let mended = cluster.api().read(&objects::class("gp2-retain")).succeeds();
+    run_fix(&cluster, class);
+    let fixed = cluster.api().read(&objects::class("gp2-retain")).succeeds();
     assert_eq!(
-        (&mended["reclaimPolicy"], &mended["parameters"]),
+        (&fixed["reclaimPolicy"], &fixed["parameters"]),
         (&json!("Retain"), &json!({"type": "gp2", "fsType": "ext4"}))
     );
 
@@ -112,7 +112,7 @@ fn only_claims_with_an_error_or_a_cause_are_stuck() {
 }
 
 #[test]
-fn suggested_commands_mend_claims_and_classes() {
+fn suggested_commands_fix_claims_and_classes() {
     let cluster = Cluster::builder(Kubernetes::V1_34).controllers().start();
     let api = cluster.api();
     let marker = json!({"metadata": {"annotations": {"storageclass.kubernetes.io/is-default-class": "True"}}});
@@ -137,7 +137,7 @@ fn suggested_commands_mend_claims_and_classes() {
         .fails_with(&["were not run", "  storage-gate doctor pvc/picky --fix -n default"]);
     assert_eq!(api.read(&objects::class("standrad")).status, 404);
     let edit = "-e s/storageClassName:.*/storageClassName:\\\\x20standard/ -e /selector:/,+2d";
-    mend_by_hand(&cluster, report.error("picky", &["selector"]), &objects::claim("default", "picky"), edit);
+    fix_by_hand(&cluster, report.error("picky", &["selector"]), &objects::claim("default", "picky"), edit);
     for name in ["classless", "misspelt", "picky"] {
         cluster.wait_until_bound("default", name);
     }

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::{blocked, commands, doctor, mend, run};
+use super::{blocked, commands, doctor, run, run_fix};
 use rig::flux::{self, NAMESPACE, kustomization};
 use rig::objects::{self, With};
 use rig::{Cluster, Kubernetes};
@@ -45,7 +45,7 @@ fn gitops_chains_read_as_their_root_causes() {
     ]);
 
     // A stalled release does not recover when its cause goes.
-    mend(&cluster, report.error("velero", &[]));
+    run_fix(&cluster, report.error("velero", &[]));
     cluster.install_crds(&rig::repository("tests/fixtures/crds/chart-options.yaml"));
     let report = doctor(&cluster, &[]);
     assert_eq!(commands(report.error("velero", &["is there now"])), steps[1..]);

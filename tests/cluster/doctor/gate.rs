@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use super::{commands, doctor, mend, run, shell};
+use super::{commands, doctor, run, run_fix, shell};
 use rig::objects::{self, With};
 use rig::{Cluster, Kubernetes, NAME, eventually};
 
@@ -62,7 +62,7 @@ fn a_generated_name_is_one_refusal_and_lost_rights_are_an_error() {
     }
     cluster.wait_for_event("scratch-*", "Held");
     let report = doctor(&cluster, &[]);
-    mend(&cluster, report.has_exactly(&[], &["refused-by-gate scratch-*"]).finding("refused-by-gate", "scratch-*"));
+    run_fix(&cluster, report.has_exactly(&[], &["refused-by-gate scratch-*"]).finding("refused-by-gate", "scratch-*"));
     gate.wait_until_default_exists(true);
     eventually("the PVC is created", || cluster.api().create(&claim).success());
     doctor(&cluster, &[]).has_exactly(&[], &[]);

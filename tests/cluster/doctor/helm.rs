@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::{blocked, doctor, harmlessly, install, mend, run, text, wait_for_claim};
+use super::{blocked, doctor, harmlessly, install, run, run_fix, text, wait_for_claim};
 use rig::objects::{self, With};
 use rig::{Cluster, Helm, Kubernetes, Output, Run, eventually, repository, tools};
 
@@ -29,8 +29,8 @@ fn silent_orchestrator_releases_are_traced_to_their_claims() {
     // A rollback that is run after a later upgrade would delete the PVCs that the upgrade added.
     assert!(text(portal, "fix").contains("is-default-class=true") && !text(portal, "fix").contains("rollback"));
 
-    mend(&cluster, database);
-    mend(&cluster, portal);
+    run_fix(&cluster, database);
+    run_fix(&cluster, portal);
     cluster.wait_until_bound("onap", "database-data");
     cluster.wait_until_bound("onap", "portal-data");
     repeat_the_portal(&cluster).succeeds();
@@ -77,7 +77,10 @@ fn a_failed_release_shows_the_denial_that_was_thrown_away() {
 
         let report = doctor(&cluster, &[]);
         report.has_exactly(&["helm-release-failed portal"], &[]);
-        mend(&cluster, report.error("portal", &["PersistentVolumeClaim \"onap/portal-data\"", "[no-default-class]"]));
+        run_fix(
+            &cluster,
+            report.error("portal", &["PersistentVolumeClaim \"onap/portal-data\"", "[no-default-class]"]),
+        );
         assert!(text(report.error("portal", &[]), "fix").contains("repeat your helm upgrade --install"));
         gate.wait_until_default_exists(true);
         repeat_the_portal(&cluster).succeeds();

@@ -116,7 +116,7 @@ fn harmlessly(cluster: &Cluster, line: &str) -> Output {
 
 /// Runs each command as it stands, and then again. No Flux runs here.
 #[track_caller]
-fn mend(cluster: &Cluster, finding: &Value) {
+fn run_fix(cluster: &Cluster, finding: &Value) {
     for command in commands(finding).into_iter().filter(|command| !command.starts_with("flux ")) {
         assert!(![" && ", " | ", ";", "\n"].iter().any(|joint| command.contains(joint)), "{command}");
         harmlessly(cluster, command).succeeds();
@@ -126,7 +126,7 @@ fn mend(cluster: &Cluster, finding: &Value) {
 
 /// For a command that opens an editor: it does nothing until `script`, for sed, makes the right edit.
 #[track_caller]
-fn mend_by_hand(cluster: &Cluster, finding: &Value, object: &Value, script: &str) {
+fn fix_by_hand(cluster: &Cluster, finding: &Value, object: &Value, script: &str) {
     let [command] = commands(finding)[..] else { panic!("not one command in {finding:#}") };
     let uid = || cluster.api().read(object).succeeds()["metadata"]["uid"].take();
     let before = uid();

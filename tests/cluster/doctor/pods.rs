@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 
-use super::{blocked, commands, doctor, harmlessly, mend, run, text};
+use super::{blocked, commands, doctor, harmlessly, run, run_fix, text};
 use rig::objects::{self, With};
 use rig::{Cluster, PROVISIONER, assert_contains, eventually, eventually_some};
 
@@ -15,9 +15,9 @@ fn pod(name: &str, claim: &str, node: Option<&str>) -> Value {
 }
 
 /// Without a message, the pod has been given its node.
-fn schedule(cluster: &Cluster, pod: &Value, objection: Option<&str>) {
-    let status = if objection.is_some() { "False" } else { "True" };
-    let condition = json!({"type": "PodScheduled", "status": status, "message": objection})
+fn schedule(cluster: &Cluster, pod: &Value, unschedulable: Option<&str>) {
+    let status = if unschedulable.is_some() { "False" } else { "True" };
+    let condition = json!({"type": "PodScheduled", "status": status, "message": unschedulable})
         .with(json!({"lastTransitionTime": "2025-01-01T00:00:00Z"}));
     cluster.api().set_status(pod, &json!({"conditions": [condition]})).succeeds();
 }
@@ -73,14 +73,14 @@ pub fn a_deleted_claim_keeps_its_data(cluster: &Cluster, name: &str) {
     report.has_exactly(&[&format!("deletion-blocked {name}")], &[]);
     let deleted = report.error(name, &["Its pods: \"ended\". A pod that has ended counts too."]);
     assert_eq!(blocked(deleted), ["new"]);
-    mend(cluster, deleted);
+    run_fix(cluster, deleted);
     api.delete(&ended).succeeds();
     eventually("the volume is released", || api.read(&volume).succeeds()["status"]["phase"] == "Released");
 
     // As the advice says, and then as `doctor` says again.
     let again = objects::claim_of_class("default", name, "standard");
     api.create(&again.with(json!({"spec": {"volumeName": volume["metadata"]["name"]}}))).succeeds();
-    mend(cluster, doctor(cluster, &[]).error(text(&volume["metadata"], "name"), &["an earlier PVC"]));
+    run_fix(cluster, doctor(cluster, &[]).error(text(&volume["metadata"], "name"), &["an earlier PVC"]));
     cluster.wait_until_bound("default", name);
     api.delete(&new).succeeds();
 
@@ -89,7 +89,7 @@ pub fn a_deleted_claim_keeps_its_data(cluster: &Cluster, name: &str) {
     eventually("the volume is released", || api.read(&volume).succeeds()["status"]["phase"] == "Released");
     let renamed = objects::claim_of_class("default", "renamed", "standard");
     api.create(&renamed.with(json!({"spec": {"volumeName": volume["metadata"]["name"]}}))).succeeds();
-    mend(cluster, doctor(cluster, &[]).error("renamed", &["it is Released"]));
+    run_fix(cluster, doctor(cluster, &[]).error("renamed", &["it is Released"]));
     cluster.wait_until_bound("default", "renamed");
 }
 

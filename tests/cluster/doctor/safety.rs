@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{commands, doctor, harmlessly, mend, mend_by_hand, text};
+use super::{commands, doctor, fix_by_hand, harmlessly, run_fix, text};
 use rig::objects::{self, With};
 use rig::{Cluster, Kubernetes, assert_contains, eventually, flux};
 
@@ -35,7 +35,7 @@ fn create_volume(cluster: &Cluster, name: &str, class: &str, annotations: Value)
 }
 
 #[test]
-fn classes_are_mended_and_never_lost() {
+fn classes_are_fixed_and_never_lost() {
     let cluster = Cluster::builder(Kubernetes::V1_34).controllers().start();
     let secret = "csi.storage.k8s.io/provisioner-secret-name";
     for object in [
@@ -71,38 +71,38 @@ fn classes_are_mended_and_never_lost() {
     assert_eq!(commands(two_faults), commands(report.finding("invalid-parameter", "two-faults")));
     harmlessly(&cluster, &format!("EDITOR='sed -i s/250Mi/250Gi/' {}", commands(two_faults)[0]))
         .fails_with(&["[invalid-parameter]", "nothing was changed"]);
-    mend_by_hand(&cluster, two_faults, &objects::class("two-faults"), r#"s/250Mi/\"250\"/"#);
+    fix_by_hand(&cluster, two_faults, &objects::class("two-faults"), r#"s/250Mi/\"250\"/"#);
     assert_eq!(stored_class(&cluster, "two-faults")["reclaimPolicy"], "Retain");
 
-    mend(&cluster, report.finding("misread-parameter", "works-today"));
+    run_fix(&cluster, report.finding("misread-parameter", "works-today"));
     assert_eq!(stored_class(&cluster, "works-today")["parameters"]["encrypted"], "true");
 
-    mend(&cluster, report.finding("misplaced-field", "keep"));
+    run_fix(&cluster, report.finding("misplaced-field", "keep"));
     let keep = stored_class(&cluster, "keep");
     assert_eq!(
         json!([keep["reclaimPolicy"], keep["mountOptions"], keep["parameters"]]),
         json!(["Retain", ["noatime"], {"type": "gp3"}])
     );
 
-    mend(&cluster, report.finding("unknown-parameter", "misspelt"));
+    run_fix(&cluster, report.finding("unknown-parameter", "misspelt"));
     assert_eq!(stored_class(&cluster, "misspelt")["parameters"], json!({"kmsKeyId": "CANARY", "encrypted": "true"}));
 
     let marker = report.finding("ignored-default-marker", "marker");
     let uid = stored_class(&cluster, "marker")["metadata"]["uid"].take();
-    mend(&cluster, marker);
+    run_fix(&cluster, marker);
     assert_eq!(stored_class(&cluster, "marker")["metadata"]["uid"], uid);
     assert_eq!(stored_class(&cluster, "marker")["metadata"]["annotations"][MARKER], "true");
 
-    mend(&cluster, report.finding("misplaced-field", "longhorn-old"));
+    run_fix(&cluster, report.finding("misplaced-field", "longhorn-old"));
     let report = doctor(&cluster, &[]);
     report.has_exactly(&[], &["missing-secret secured", "volume-not-retained precious"]);
     assert_eq!(doctor(&cluster, &["-n", "default"]).ids("warn"), ["volume-not-retained precious"]);
-    mend(&cluster, report.finding("volume-not-retained", "precious"));
+    run_fix(&cluster, report.finding("volume-not-retained", "precious"));
     doctor(&cluster, &[]).has_exactly(&[], &["missing-secret secured"]);
 }
 
 #[test]
-fn claims_are_mended_and_never_lost() {
+fn claims_are_fixed_and_never_lost() {
     let cluster = Cluster::builder(Kubernetes::V1_34).controllers().start();
     let api = cluster.api();
     flux::install(&cluster);
@@ -141,7 +141,7 @@ fn claims_are_mended_and_never_lost() {
         report.error("released", &["an earlier PVC"]),
         report.error("lbl", &["the label storage-gate.dev/default-class"]),
     ] {
-        mend(&cluster, finding);
+        run_fix(&cluster, finding);
     }
     assert_eq!(cluster.wait_until_bound("default", "again")["spec"]["volumeName"], "released");
     assert_eq!(cluster.wait_until_bound("team-a", "lbl")["spec"]["storageClassName"], "gp3");

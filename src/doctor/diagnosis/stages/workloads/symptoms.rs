@@ -77,7 +77,6 @@ impl Symptom<'_> {
 
 /// Nothing if the pod does not wait for storage.
 pub fn of<'a>(pod: &'a Pod, out: &Builder<'a>) -> Option<Symptom<'a>> {
-    let analysis = out.analysis;
     match &pod.phase {
         _ if pod.is_deleted => None,
         Phase::Unplaced(said) => unplaced(pod, said, out),
@@ -138,11 +137,7 @@ fn unplaced<'a>(pod: &Pod, said: &'a str, out: &Builder<'_>) -> Option<Symptom<'
         .then_some(Symptom::NoNode { said, is_about_volumes: false })
 }
 
-fn placed<'a>(
-    pod: &'a Pod,
-    kubelet_has_begun: bool,
-    out: &Builder<'a>,
-) -> Option<Symptom<'a>> {
+fn placed<'a>(pod: &'a Pod, kubelet_has_begun: bool, out: &Builder<'a>) -> Option<Symptom<'a>> {
     let analysis = out.analysis;
     let events = &analysis.facts.events;
     let newest = |reason| events.newest(&pod.id, &pod.uid, reason);
