@@ -12,8 +12,9 @@ old=$PWD/target/upgrade/$commit
 if [ ! -x "$old/storage-gate" ]; then
     mkdir -p "$old"
     git archive "$commit" | tar -xm -C "$old"
-    # It shares our compiled dependencies. A profile of its own keeps cargo from taking its crate for ours.
-    cargo build --locked --manifest-path "$old/Cargo.toml" --target-dir target --config profile.dev.package.storage-gate.strip=true
+    # It shares our compiled dependencies. A profile of its own keeps cargo from taking its crates for ours.
+    cargo build --locked --manifest-path "$old/Cargo.toml" --target-dir target \
+        --config profile.dev.package.storage-gate.strip=true --config profile.dev.package.storage-gate-core.strip=true
     cp target/debug/storage-gate "$old"
 fi
 
