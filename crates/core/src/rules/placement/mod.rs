@@ -15,5 +15,5 @@ pub use constraints::contradiction;
 pub use disk::{Disk, Sharing, Unusable};
 pub use matching::largest_matching;
 pub use pods::{PodGroup, Pods};
-pub use spreading::{Separation, can_spread, has_place_for_all, sites};
+pub use spreading::{Separation, cannot_share, has_place_for_all, sites};
 pub use users::{Users, creating_set};

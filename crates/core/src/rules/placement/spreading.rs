@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::backing::Backing;
 use super::constraints::{COPY_STEPS, Constraint, label};
-use super::disk::Disk;
+use super::disk::{Disk, Sharing};
 use super::matching::largest_matching;
 use super::pods::{PodGroup, Pods};
 use crate::model::*;
@@ -41,8 +41,13 @@ pub fn sites<'n, 'd>(nodes: Vec<&'n Node>, disks: impl Iterator<Item = &'d Disk<
     })
 }
 
+/// Whether a second pod of the workload may hang on this volume. The kubelet waits only for one that is mounted.
+pub fn cannot_share(pods: &Pods<'_>, disk: &Disk<'_>) -> bool {
+    disk.sharing == Sharing::OnePod || (disk.sharing == Sharing::OneNode && disk.volume.is_used && can_spread(pods))
+}
+
 /// Whether two of the workload's pods can land on different nodes.
-pub fn can_spread(pods: &Pods<'_>) -> bool {
+fn can_spread(pods: &Pods<'_>) -> bool {
     let pod = &pods.workload.scheduling;
     let is_drawn_together = pod.follows_a_pod() && Separation::all(pods.workload).next().is_none();
     if is_drawn_together || pods.is_pinned() {

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::rules::placement::{Separation, Sharing, can_spread};
+use crate::rules::placement::{Separation, Sharing, cannot_share};
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -39,7 +39,7 @@ fn check(pods: &Pods<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
         Sharing::OnePod => {
             Some((disk, "is ReadWriteOncePod, so the new pod is never scheduled".into(), Effect::PodUnschedulable))
         }
-        Sharing::OneNode if can_spread(pods) => Some((
+        Sharing::OneNode if cannot_share(pods, disk) => Some((
             disk,
             "is ReadWriteOnce and attaches to one node, so a new pod on another node hangs with Multi-Attach".into(),
             Effect::PodCannotStart,

@@ -1,4 +1,4 @@
-use crate::rules::placement::{Separation, Sharing, can_spread, has_place_for_all, sites};
+use crate::rules::placement::{Separation, cannot_share, has_place_for_all, sites};
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -33,11 +33,10 @@ pub(super) const CHECKS: &[Check] = &[Check::Pods(check)];
 
 fn check(pods: &Pods<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let is_daemon = pods.workload.kind == Kind::DaemonSet;
-    let is_unshareable = |sharing| sharing == Sharing::OnePod || (sharing == Sharing::OneNode && can_spread(pods));
     // Other rules report a pod with no node at all, and a volume that cannot be shared.
     if (pods.at_once() == 1 && !is_daemon)
         || !pods.all_have_a_node()
-        || pods.shared_disks().any(|disk| is_unshareable(disk.sharing))
+        || pods.shared_disks().any(|disk| cannot_share(pods, disk))
     {
         return;
     }

@@ -1,5 +1,5 @@
 use super::rollout_deadlock::STOP_FIRST;
-use crate::rules::placement::{Backing, Disk, Sharing, Users, can_spread, sites};
+use crate::rules::placement::{Backing, Disk, Sharing, Users, cannot_share, sites};
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -12,8 +12,8 @@ pub static RULE: Rule = Rule {
         `minReplicas`, and static PVs with one `volumeHandle`. A ReadWriteOnce volume that attaches serves one node, \
         so a pod that lands on another hangs with `Multi-Attach`; which node it lands on is chance. A ReadWriteOncePod \
         volume serves one pod. The rule is silent where the driver does not attach, the volume also lists ReadWriteMany or \
-        ReadOnlyMany, the pods are kept together, or there is one node. The pods of Jobs can take turns. Where no Nodes are \
-        known, there are taken to be several.",
+        ReadOnlyMany, no container mounts it, the pods are kept together, or there is one node. The pods of Jobs can take \
+        turns. Where no Nodes are known, there are taken to be several.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -46,11 +46,9 @@ fn among_own_pods(pods: &Pods<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
         (Kind::StatefulSet, count) => (format!("{count} replicas"), format!("Run one replica. {OWN_DISKS}")),
         (_, count) => (format!("{count} replicas"), format!("Run one replica, and set {STOP_FIRST}. {OWN_DISKS}")),
     };
-    for disk in pods.shared_disks() {
-        if disk.sharing == Sharing::OnePod || (disk.sharing == Sharing::OneNode && can_spread(pods)) {
-            let (message, fix, effect) = describe(disk, &who, &run_one);
-            pods.warn_of_count(disk, message, fix, out).effect(effect);
-        }
+    for disk in pods.shared_disks().filter(|disk| cannot_share(pods, disk)) {
+        let (message, fix, effect) = describe(disk, disk.sharing, &who, &run_one);
+        pods.warn_of_count(disk, message, fix, out).effect(effect);
     }
 }
 
@@ -59,11 +57,16 @@ fn with_other_workloads(pods: &Pods<'_>, cx: &Context<'_>, out: &mut Findings<'_
     let may_clash = |disk: &&Disk<'_>| disk.sharing != Sharing::Any || disk.is_confined() || disk.is_node_local();
     for disk in pods.disks().filter(|disk| disk.is_shared() || !disk.volume.is_listed()).filter(may_clash) {
         let Some(claim) = &disk.claim else { continue };
-        let users: Vec<_> =
-            claims_of_volume(disk, claim, cx).iter().map(|id| Users::of(&id.namespace, &id.name, cx)).collect();
+        let claims = claims_of_volume(disk, claim, cx);
+        let users: Vec<_> = claims.iter().map(|id| Users::of(&id.namespace, &id.name, cx)).collect();
         let others = users.iter().flat_map(|users| users.other_than(own)).filter(|other| run_at_once(own, other));
         let mut others = others.take(MAX_OTHERS).filter_map(|other| Pods::of(other, cx));
-        let Some(other) = others.find(|other| clash(pods, other, disk)) else { continue };
+        // A pod that does not mount the disk can hold it on its node, but never waits for it.
+        let sharing_with = |other: &Pods<'_>| match disk.sharing {
+            Sharing::OneNode if !disk.volume.is_used && !mounts_any(other, &claims) => Sharing::Any,
+            sharing => sharing,
+        };
+        let Some(other) = others.find(|other| clash(pods, other, disk, sharing_with(other))) else { continue };
         let name = other.workload.reference();
         // The audit writes findings into the workload's namespace, so they name nothing of another.
         let is_near = same_namespace(&name.namespace, &own.metadata.namespace);
@@ -78,14 +81,14 @@ fn with_other_workloads(pods: &Pods<'_>, cx: &Context<'_>, out: &mut Findings<'_
             Sharing::OnePod => "Give each its own PVC",
             _ => "Keep them on one node, with podAffinity on kubernetes.io/hostname; or give each its own PVC",
         };
-        let (message, fix, effect) = describe(disk, &who, remedy);
+        let (message, fix, effect) = describe(disk, sharing_with(&other), &who, remedy);
         pods.warn_of(disk, message, fix, out).effect(effect).related.extend(is_near.then_some(name));
     }
 }
 
 /// The message, the fix and the effect.
-fn describe(disk: &Disk<'_>, who: &str, remedy: &str) -> (String, String, Effect) {
-    let (limit, effect) = match disk.sharing {
+fn describe(disk: &Disk<'_>, sharing: Sharing, who: &str, remedy: &str) -> (String, String, Effect) {
+    let (limit, effect) = match sharing {
         Sharing::OnePod => ("is ReadWriteOncePod, so only one pod is scheduled", Effect::PodUnschedulable),
         Sharing::OneNode => (
             "is ReadWriteOnce and attaches to one node. A pod that lands on another node hangs with Multi-Attach",
@@ -121,6 +124,11 @@ fn claims_of_volume(disk: &Disk<'_>, claim: &Arc<Claim>, cx: &Context<'_>) -> Ve
     claims
 }
 
+fn mounts_any(pods: &Pods<'_>, claims: &[ObjectRef]) -> bool {
+    let mut mounted = pods.disks().filter(|disk| disk.volume.is_used).filter_map(|disk| disk.claim.as_ref());
+    mounted.any(|claim| claims.iter().any(|id| id.name == claim.metadata.name))
+}
+
 fn run_at_once(a: &Workload, b: &Workload) -> bool {
     // Such a hook runs while the rest of its release is not there.
     let runs_alone = |workload: &Workload| {
@@ -131,13 +139,13 @@ fn run_at_once(a: &Workload, b: &Workload) -> bool {
     b.runs_pods() && !take_turns && !runs_alone(a) && !runs_alone(b)
 }
 
-fn clash(a: &Pods<'_>, b: &Pods<'_>, disk: &Disk<'_>) -> bool {
+fn clash(a: &Pods<'_>, b: &Pods<'_>, disk: &Disk<'_>, sharing: Sharing) -> bool {
     let avoids = |a: &Pods<'_>, b: &Pods<'_>| {
         a.workload.scheduling.avoids().iter().any(|term| term.selects(&b.workload.pod_labels))
     };
     let are_apart = avoids(a, b) || avoids(b, a);
-    let is_one_node = disk.sharing == Sharing::OneNode;
-    if disk.sharing == Sharing::OnePod {
+    let is_one_node = sharing == Sharing::OneNode;
+    if sharing == Sharing::OnePod {
         return true;
     } else if !are_apart && (a.workload.scheduling.follows_a_pod() || b.workload.scheduling.follows_a_pod()) {
         return false;
