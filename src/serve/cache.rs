@@ -1,6 +1,7 @@
 //! What the watches have seen, trimmed to what rules read.
 
 use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::time::Instant;
 
 use tokio::sync::Notify;
 
@@ -27,6 +28,14 @@ pub struct State {
     /// While the watch is down, what it saw last.
     pub contents: Contents,
     pub health: Health,
+    /// When the watch last reported a change.
+    pub heard: Instant,
+}
+
+impl State {
+    pub fn new(kind: Kind, health: Health) -> Self {
+        Self { contents: Contents::new(kind), health, heard: Instant::now() }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,7 +48,7 @@ pub enum Health {
 
 impl Default for Cache {
     fn default() -> Self {
-        let state = |kind| RwLock::new(State { contents: Contents::new(kind), health: Health::Starting });
+        let state = |kind| RwLock::new(State::new(kind, Health::Starting));
         let new = |kind| KindCache { kind, state: state(kind), doubt: Mutex::default(), doubted: Notify::new() };
         Self { kinds: Kind::watched().map(new).map(Arc::new).collect(), version: RwLock::default() }
     }
@@ -83,10 +92,12 @@ impl Cache {
         cached.filter(|cached| *cached == object).unwrap_or(object)
     }
 
-    /// Tells the watch of anything on which a live read differs.
-    pub fn compare(&self, listing: &Listing, live: &Store) {
+    /// Tells the watch of anything on which a live read differs. One that was heard since the read began may be ahead of it.
+    pub fn compare(&self, listing: &Listing, live: &Store, began: Instant) {
         let Some(cache) = self.of(listing.kind) else { return };
-        let Some(state) = Some(cache.read()).filter(|state| state.health == Health::Up) else { return };
+        let Some(state) = Some(cache.read()).filter(|state| state.health == Health::Up && state.heard <= began) else {
+            return;
+        };
         let scope = match (&listing.name, listing.namespace.as_deref()) {
             (Some(name), namespace) => Query::key(listing.kind, namespace.unwrap_or_default(), name),
             (None, Some(namespace)) => Query::new(listing.kind, Filter::InNamespace, namespace, ""),
@@ -123,5 +134,26 @@ impl KindCache {
     pub fn take_doubt(&self) -> Option<impl Fn() -> bool> {
         let (key, then) = self.doubt.lock().unwrap_or_else(PoisonError::into_inner).take()?;
         Some(move || self.read().contents.store.get(&key) == then)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn a_watch_is_doubted_only_if_it_was_silent_during_the_read() {
+        let (cache, mut live) = (Cache::default(), Store::default());
+        live.insert(Object::named(Kind::StorageClass, "just-deleted"));
+        let (classes, began, moment) =
+            (cache.of(Kind::StorageClass).unwrap(), Instant::now(), Duration::from_millis(1));
+        classes.write().health = Health::Up;
+        for (heard, is_doubted) in [(began - moment, true), (began + moment, false)] {
+            classes.write().heard = heard;
+            cache.compare(&Listing::all(Kind::StorageClass), &live, began);
+            assert_eq!(classes.take_doubt().is_some(), is_doubted);
+        }
     }
 }

@@ -58,7 +58,7 @@ impl Live {
             let mut last = last.lock().await;
             if last.as_ref().is_none_or(|(began, _)| *began < arrived) {
                 let began = Instant::now();
-                *last = Some((began, self.record(read, self.fetch(read).await)));
+                *last = Some((began, self.record(read, self.fetch(read, began).await)));
             }
             last.as_ref().and_then(|(_, store)| store.clone())
         };
@@ -74,7 +74,7 @@ impl Live {
         last
     }
 
-    async fn fetch(&self, read: &Read) -> Result<Store, ReadError> {
+    async fn fetch(&self, read: &Read, began: Instant) -> Result<Store, ReadError> {
         let (reader, mut store) = (self.access.reader(), Store::default());
         match read {
             Read::Objects(listing) => {
@@ -89,7 +89,7 @@ impl Live {
                     return Err(ReadError::Malformed("an object could not be decoded".into()));
                 }
                 store.set_complete(listing.kind, is_complete && !is_cut);
-                self.cache.compare(listing, &store);
+                self.cache.compare(listing, &store, began);
             }
             Read::Group(group) => {
                 for (_, resource) in reader.resources(Some(group)).await? {

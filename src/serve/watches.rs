@@ -73,7 +73,7 @@ impl Watch {
             self.access.reader().forget_version(kind);
             match ended {
                 Ok(()) => {
-                    *self.cache.write() = State { contents: Contents::new(kind), health: Health::NotServed };
+                    *self.cache.write() = State::new(kind, Health::NotServed);
                     self.metrics.set_watch(kind, None);
                 }
                 Err(error) => {
@@ -144,7 +144,8 @@ impl Watch {
     }
 
     fn change(&self, change: impl FnOnce(&mut Contents)) {
-        let contents = &mut self.cache.write().contents;
+        let State { contents, heard, .. } = &mut *self.cache.write();
+        *heard = Instant::now();
         change(contents);
         if self.cache.kind == Kind::StorageClass {
             let defaults = contents.store.ask(&Query::new(Kind::StorageClass, Filter::DefaultClasses, "", ""));
