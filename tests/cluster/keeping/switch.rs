@@ -17,6 +17,7 @@ pub fn off_and_out(cluster: &Cluster, gate: Gate) {
     team.run("kubectl delete pvc hung").succeeds();
     team.wait_until_destroyed(&lost);
     gate.replicas[0].signal("CONT");
+    super::wait_until_deletions_are_seen(cluster);
 
     // The role is as the chart has it with the feature off, and the entry is still there.
     let role = format!("helm template {NAME} {} -n {NAME} -s templates/rbac.yaml | kubectl replace -f -", rig::CHART);
