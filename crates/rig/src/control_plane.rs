@@ -26,8 +26,12 @@ pub struct ControlPlane {
 impl Drop for ControlPlane {
     fn drop(&mut self) {
         self.clients.clear();
-        if std::thread::panicking() {
-            self.print_failed_webhook_calls();
+        // A call that fails open leaves no trace anywhere else.
+        if let Some(process) = self.server().process().filter(|_| std::thread::panicking()) {
+            eprintln!(
+                "--- the last webhook calls that failed ---\n{}",
+                process.last_lines_with("Failed calling webhook")
+            );
         }
         self.server.take().into_iter().for_each(spares::keep_or_end);
     }
@@ -47,16 +51,6 @@ impl ControlPlane {
 
     pub fn server_mut(&mut self) -> &mut ApiServer {
         self.server.as_mut().unwrap()
-    }
-
-    /// A call that fails open leaves no trace anywhere else.
-    fn print_failed_webhook_calls(&self) {
-        let log = self.server().process().map(Process::log).unwrap_or_default();
-        let failed: Vec<_> = log.lines().filter(|line| line.contains("Failed calling webhook")).collect();
-        eprintln!(
-            "--- the last webhook calls that failed ---\n{}",
-            failed[failed.len().saturating_sub(10)..].join("\n")
-        );
     }
 
     pub fn start_controllers(&mut self) {

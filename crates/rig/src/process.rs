@@ -70,8 +70,12 @@ impl Process {
     }
 
     pub fn log_tail(&self) -> String {
+        self.last_lines_with("")
+    }
+
+    pub fn last_lines_with(&self, words: &str) -> String {
         let log = self.log();
-        let lines: Vec<_> = log.lines().collect();
+        let lines: Vec<_> = log.lines().filter(|line| line.contains(words)).collect();
         lines[lines.len().saturating_sub(30)..].join("\n")
     }
 
