@@ -11,9 +11,9 @@ pub static RULE: Rule = Rule {
     explanation: "Replicas, a DaemonSet or two workloads name one PVC. `check` and `doctor` count an autoscaler's \
         `minReplicas`, and static PVs with one `volumeHandle`. A ReadWriteOnce volume that attaches serves one node, \
         so a pod that lands on another hangs with `Multi-Attach`; which node it lands on is chance. A ReadWriteOncePod \
-        volume serves one pod. The rule is silent where the driver does not attach, the volume also lists ReadWriteMany or \
-        ReadOnlyMany, no container mounts it, the pods are kept together, or there is one node. The pods of Jobs can take \
-        turns. Where no Nodes are known, there are taken to be several.",
+        volume serves one pod. For ReadWriteOnce, the rule is silent where the driver does not attach, the volume also \
+        lists ReadWriteMany or ReadOnlyMany, no container mounts it, the pods are kept together, or there is one node. \
+        The pods of Jobs can take turns. Where no Nodes are known, there are taken to be several.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
