@@ -157,6 +157,10 @@ fn create(cluster: &Cluster) {
     team.run(INSTALL).succeeds();
     team.assert_is_back("notes", &volume);
     team.run("helm upgrade notes ./notes --set size=2Gi").succeeds();
+    // While the PVC's status changes, a replace can fail with a conflict.
+    eventually("the disk has grown", || {
+        cluster.wait_until_bound(team.namespace, "notes")["status"]["capacity"]["storage"] == "2Gi"
+    });
     // Kubernetes refuses to replace any bound PVC.
     let force = cluster.kubernetes().helm().force().join(" ");
     for command in ["helm upgrade notes ./notes --set size=2Gi", "helm rollback notes 2"] {
