@@ -5,64 +5,81 @@ mod fix;
 mod judge;
 mod location;
 mod objects;
+mod options;
 mod report;
 pub mod source;
+mod target;
 
-use std::env;
-
-pub use self::build::flux::{Checkout, Repository};
-use self::build::helm::Helm;
-use self::build::{Build, plain};
+pub use self::build::flux::build as build_flux;
+pub use self::build::helm::named::Arguments as HelmArguments;
+use self::build::helm::named::Named;
+use self::build::helm::{Charts, Helm};
+use self::build::kustomize::Kustomize;
+use self::build::repository::Clusters;
+pub use self::build::repository::{Checkout, Repository};
+use self::build::{Build, argocd, flux, overlay, plain};
 pub use self::fix::Fixed;
 use self::fix::Plan;
 use self::judge::{Before, Judge, stored_cluster, stored_files};
 pub use self::objects::FileOrigin;
 use self::objects::Objects;
-use self::source::{Entry, Exclude, STDIN, Source};
-use crate::cluster::Connection;
-use crate::model::Version;
+pub use self::options::{Mode, Options};
+use self::source::{Entry, STDIN};
+use self::target::Target;
 use crate::output::Report;
 use crate::prelude::*;
 
-#[derive(Default)]
-pub struct Options {
-    pub source: Source,
-    pub paths: Vec<PathBuf>,
-    pub exclude: Vec<Exclude>,
-    /// For the objects that name none.
-    pub namespace: Option<String>,
-    /// The live cluster to lay the input over.
-    pub cluster: Option<Connection>,
-    /// The files to lay the input over, in place of a live cluster.
-    pub stored: Vec<PathBuf>,
-    /// Whether the input takes the place of those files, so that an object that only they have is removed.
-    pub replaces_stored: bool,
-    pub whole_cluster: bool,
-    /// With this, each path is the entry folder of a Flux cluster.
-    pub flux: Option<Repository>,
-    pub charts: Vec<PathBuf>,
-    pub version: Option<Version>,
+/// What the stages of one run share.
+struct Run<'a> {
+    options: &'a Options,
+    config: &'a Config,
+    target: Target,
+    charts: Charts,
 }
 
 /// The report, and how many of its findings [`run_with_fixes`] would fix.
 pub fn run(options: &Options, config: &Config) -> anyhow::Result<(Report, usize)> {
-    let Some(repository) = &options.flux else {
-        return check_plain(options, config).map(|(report, plan)| (report, plan.findings()));
+    let run = Run::new(options, config)?;
+    let search_path = std::env::var_os("PATH").unwrap_or_default();
+    let clusters = match &options.mode {
+        Mode::Plain => return run.check(run.plain()).map(|(report, plan)| (report, plan.findings())),
+        Mode::Chart => return Ok((run.check(run.chart()?)?.0, 0)),
+        Mode::Overlays(folders) => {
+            let kustomize = Kustomize::find(&options.source, &search_path);
+            run.overlays(&kustomize.context("-k builds with kustomize or kubectl, and neither is on PATH")?, folders)
+        }
+        Mode::Flux => {
+            flux::build(&options.repository, &options.source, &options.paths, &search_path, &config.catalogue)?
+        }
+        Mode::ArgoCd(destination) => argocd::ArgoCd {
+            repository: &options.repository,
+            helm: &run.helm(),
+            kustomize: Kustomize::find(&options.source, &search_path).as_ref(),
+            destinations: &argocd::Destinations::new(run.target.argocd_secrets.clone(), destination.clone()),
+            arguments: &options.helm,
+            exclude: &options.exclude,
+        }
+        .build(&options.paths)?,
     };
-    let search_path = env::var_os("PATH").unwrap_or_default();
-    let clusters = repository.build(&options.source, &options.paths, &search_path, &config.catalogue)?;
-    let reports = clusters.builds.into_iter().map(|build| Ok(check(build, options, config)?.0));
-    let own =
-        Report { files: clusters.files.len(), failures: clusters.failures, notes: clusters.notes, ..Report::default() };
-    Ok((report::of_clusters(reports.collect::<anyhow::Result<_>>()?, own, &options.exclude), 0))
+    let reports = clusters.builds.into_iter().map(|build| Ok(run.check(build)?.0)).collect::<anyhow::Result<_>>()?;
+    let notes = [clusters.notes, run.target.notes].concat();
+    let own = Report { files: clusters.files.len(), failures: clusters.failures, notes, ..Report::default() };
+    Ok((report::of_clusters(reports, own, &options.exclude), 0))
 }
 
 /// Makes the safe edits in the files, and reports on them as they are then. `fixed` has the edits even after an error.
 pub fn run_with_fixes(options: &Options, config: &Config, fixed: &mut Fixed) -> anyhow::Result<Report> {
-    anyhow::ensure!(
-        options.flux.is_none(),
-        "--fix does not go with --flux, where a field may come from a patch or a variable: \
-        run it on the repository's folders without --flux"
+    let flag = match options.mode {
+        Mode::Plain => "",
+        Mode::Chart => "-f or --set",
+        Mode::Overlays(_) => "-k",
+        Mode::Flux => "--flux",
+        Mode::ArgoCd(_) => "--argocd",
+    };
+    ensure!(
+        flag.is_empty(),
+        "--fix does not go with {flag}, where a field may come from a patch or a variable: \
+        run it on the repository's folders without {flag}"
     );
     let source = &options.source;
     let is_stream = |path: &PathBuf| path.as_os_str() == STDIN || source.entry(path) == Some(Entry::Other);
@@ -70,66 +87,90 @@ pub fn run_with_fixes(options: &Options, config: &Config, fixed: &mut Fixed) -> 
         !options.paths.iter().chain(&options.stored).any(is_stream),
         "--fix edits files and reads them again, so it takes no standard input or pipe: name a file or a folder"
     );
-    fix::settle(&|| check_plain(options, config), &options.paths, fixed)
+    let run = Run::new(options, config)?;
+    fix::settle(&|| run.check(run.plain()), &options.paths, fixed)
 }
 
-fn check_plain(options: &Options, config: &Config) -> anyhow::Result<(Report, Plan)> {
-    check(plain::build(&options.source, &options.paths, &options.exclude), options, config)
-}
-
-fn check(build: Build, options: &Options, config: &Config) -> anyhow::Result<(Report, Plan)> {
-    let Build { objects, findings, notes, root, evidence, tracer } = build;
-    let (before, after, version) = match &options.cluster {
-        Some(connection) => crate::cluster::block_on(over_cluster(connection, objects, root, options))?,
-        None => over_files(objects, root, options)?,
-    };
-    let judge = Judge { config, version, now: crate::clock::now(), evidence: evidence.as_ref() };
-    Ok(report::of(judge.judge(&before, after, findings), &before, tracer.as_deref(), notes))
-}
-
-/// What the cluster has, the objects with what their charts render for it, and its version.
-async fn over_cluster(
-    connection: &Connection,
-    mut objects: Objects,
-    root: Option<PathBuf>,
-    options: &Options,
-) -> anyhow::Result<(Before, Objects, Version)> {
-    const FAILED: &str = "cannot read the cluster";
-    let reader = connection.connect().await?;
-    let version = options.version.unwrap_or(reader.version().await.context(FAILED)?);
-    let namespace = options.namespace.as_deref().unwrap_or(reader.client.default_namespace());
-    objects.place_in(namespace, 0);
-    let served = if options.charts.is_empty() { None } else { Some(reader.discover().await.context(FAILED)?) };
-    let helm = Helm { source: &options.source, version, served: served.as_ref() };
-    let mut after = helm.render(objects, &options.charts, root.as_deref())?;
-    let (stored, unread) = stored_cluster::read(&reader, namespace, &after).await.context(FAILED)?;
-    after.coverage.append_unread(unread);
-    Ok((Before::Stored(stored.into()), after, version))
-}
-
-/// The same, with `--stored` or with no cluster at all.
-fn over_files(
-    mut objects: Objects,
-    root: Option<PathBuf>,
-    options: &Options,
-) -> anyhow::Result<(Before, Objects, Version)> {
-    let (version, has_stored) = (options.version.unwrap_or(Version::CURRENT), !options.stored.is_empty());
-    let namespace = options.namespace.as_deref().or(has_stored.then_some("default"));
-    if let Some(namespace) = namespace {
-        objects.place_in(namespace, 0);
-        objects.survey.namespaces.insert(namespace.into());
+impl<'a> Run<'a> {
+    fn new(options: &'a Options, config: &'a Config) -> anyhow::Result<Self> {
+        Ok(Self { options, config, target: Target::of(options)?, charts: Charts::new(&options.source, options.pull) })
     }
-    let helm = Helm { source: &options.source, version, served: None };
-    let mut after = helm.render(objects, &options.charts, root.as_deref())?;
-    let Some(namespace) = namespace.filter(|_| has_stored) else {
-        return Ok((if options.whole_cluster { Before::Nothing } else { Before::Unknown }, after, version));
-    };
-    let files = plain::objects(&options.source, &options.stored);
-    // What stands for the cluster is never edited.
-    let paths: HashSet<_> = files.files.iter().map(|file| &file.editable).collect();
-    after.files.iter_mut().filter(|file| paths.contains(&file.editable)).for_each(|file| file.editable = None);
-    let (stored, unread) = stored_files::read(files, namespace, &after);
-    let stored = if options.replaces_stored { stored.replaced_by(&after) } else { stored };
-    after.coverage.append_unread(unread);
-    Ok((Before::Stored(stored.into()), after, version))
+
+    fn helm(&self) -> Helm<'_> {
+        let Target { version, served, .. } = &self.target;
+        Helm { source: &self.options.source, charts: &self.charts, version: *version, served: served.as_ref() }
+    }
+
+    fn plain(&self) -> Build {
+        let Options { source, paths, exclude, .. } = self.options;
+        if paths.is_empty() { Build::default() } else { plain::build(source, paths, exclude) }
+    }
+
+    fn chart(&self) -> anyhow::Result<Build> {
+        let ([chart], mut build) = (&self.options.charts[..], self.plain()) else {
+            bail!("-f, --set and --release-name are for one chart: give --chart once")
+        };
+        let namespace = self.target.namespace.as_deref().unwrap_or_default();
+        let named = Named::render(&self.helm(), chart, &self.options.helm, namespace);
+        named.with_context(|| format!("chart {}", chart.display()))?.add_to(&mut build.objects);
+        Ok(build)
+    }
+
+    fn overlays(&self, kustomize: &Kustomize, folders: &[PathBuf]) -> Clusters {
+        let mut all = Clusters::default();
+        for folder in folders {
+            match overlay::build(&self.helm(), kustomize, folder, self.options.repository.root.as_deref(), self.plain())
+            {
+                Ok((build, files)) => {
+                    all.files.extend(
+                        files.into_iter().chain(build.objects.files.iter().filter_map(|it| it.editable.clone())),
+                    );
+                    all.builds.push(build);
+                }
+                Err(error) => all.fail(folder, &error),
+            }
+        }
+        all
+    }
+
+    fn check(&self, build: Build) -> anyhow::Result<(Report, Plan)> {
+        let Build { mut objects, findings, notes, root, mut evidence, is_elsewhere, tracer } = build;
+        let Self { options, config, target, .. } = self;
+        if let Some(namespace) = &target.namespace {
+            objects.place_in(namespace, 0);
+            objects.survey.namespaces.insert(namespace.clone());
+        }
+        let given = if options.mode == Mode::Chart { &[][..] } else { &options.charts };
+        let helm = self.helm();
+        let helm = Helm { served: helm.served.filter(|_| !is_elsewhere), ..helm };
+        let mut after = helm.render(objects, given, root.as_deref())?;
+        evidence.iter_mut().for_each(|evidence| evidence.count_classes(&after));
+        let before = self.before(&mut after, is_elsewhere)?;
+        let judge = Judge { config, version: target.version, now: crate::clock::now(), evidence: evidence.as_ref() };
+        Ok(report::of(judge.judge(&before, after, findings), &before, tracer.as_deref(), notes, &options.source))
+    }
+
+    fn before(&self, after: &mut Objects, is_elsewhere: bool) -> anyhow::Result<Before> {
+        let (options, namespace) = (self.options, self.target.namespace.as_deref().filter(|_| !is_elsewhere));
+        let (stored, unread) = match (&self.target.live, namespace) {
+            (Some(live), Some(namespace)) => {
+                live.read(async |reader| stored_cluster::read(reader, namespace, after).await)?
+            }
+            (None, Some(namespace)) if !options.stored.is_empty() => {
+                let files = plain::objects(&options.source, &options.stored);
+                // What stands for the cluster is never edited.
+                let paths: HashSet<_> = files.files.iter().map(|file| &file.editable).collect();
+                after
+                    .files
+                    .iter_mut()
+                    .filter(|file| paths.contains(&file.editable))
+                    .for_each(|file| file.editable = None);
+                let (stored, unread) = stored_files::read(files, namespace, after);
+                (if options.replaces_stored { stored.replaced_by(after) } else { stored }, unread)
+            }
+            _ => return Ok(if options.whole_cluster { Before::Nothing } else { Before::Unknown }),
+        };
+        after.coverage.append_unread(unread);
+        Ok(Before::Stored(stored.into()))
+    }
 }

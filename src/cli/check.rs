@@ -6,9 +6,9 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 
-use super::values::namespace;
+use super::build_args::BuildArgs;
 use crate::check::source::Exclude;
-use crate::check::{self, Checkout, Fixed, Options, Repository};
+use crate::check::{self, Fixed, Options};
 use crate::cluster::Connection;
 use crate::model::Version;
 use crate::model::text::counted;
@@ -24,10 +24,6 @@ pub struct Args {
     /// How to print the findings
     #[arg(short = 'o', long, value_enum, default_value_t = Format::Text)]
     format: Format,
-
-    /// The namespace of the objects that name none [default: the context's with --cluster, default with --stored]
-    #[arg(short, long, value_name = "NS", value_parser = namespace, conflicts_with = "flux")]
-    namespace: Option<String>,
 
     /// Leave out the files and folders that match, such as 'archive' or '**/tests'. May be repeated
     #[arg(long, value_name = "GLOB")]
@@ -49,25 +45,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE|DIR")]
     stored: Vec<PathBuf>,
 
-    /// Take the input to be everything, so that what it lacks is reported
-    #[arg(long)]
-    whole_cluster: bool,
-
-    /// Take each path for the entry folder of a Flux cluster, and check what Flux would build. Needs kustomize or kubectl on PATH
-    #[arg(long, requires = "paths", conflicts_with = "whole_cluster")]
-    flux: bool,
-
-    /// The root of the Flux repository [default: the nearest folder above the entry that has .git]
-    #[arg(long, value_name = "DIR", requires = "flux")]
-    root: Option<PathBuf>,
-
-    /// A local checkout of another Flux source. May be repeated
-    #[arg(long, value_name = "NAMESPACE/NAME=DIR", requires = "flux")]
-    source: Vec<Checkout>,
-
-    /// Check the input's HelmReleases against this chart, a folder or a .tgz. May be repeated. Needs helm on PATH
-    #[arg(long, value_name = "PATH")]
-    chart: Vec<PathBuf>,
+    #[command(flatten)]
+    build: BuildArgs,
 
     /// The Kubernetes version to judge by [default: the cluster's with --cluster, else 1.34]
     #[arg(long, value_name = "VERSION")]
@@ -85,9 +64,11 @@ const EXAMPLES: &str = "\
 Examples:
   storage-gate check clusters/ apps/
   storage-gate check --fix apps/
-  helm template shop ./chart | storage-gate check -
-  storage-gate check --flux clusters/production
-  kustomize build overlays/production | storage-gate check --whole-cluster -
+  storage-gate check --chart ./chart -f production.yaml -n shop
+  storage-gate check -k overlays/production
+  storage-gate check --flux clusters/production --pull
+  storage-gate check --argocd . --pull
+  helmfile template | storage-gate check --whole-cluster -
   storage-gate check --cluster --context staging -n shop claim.yaml
   storage-gate check --stored deployed/ proposed/
   storage-gate check --chart podinfo-6.9.0.tgz release.yaml
@@ -96,7 +77,7 @@ Examples:
 Exit status: 0 if nothing is denied, 1 if something is, 2 if any input could not be checked or there is no object.";
 
 pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
-    if args.paths.is_empty() {
+    if args.paths.is_empty() && !args.build.names_input() {
         anyhow::ensure!(!std::io::stdin().is_terminal(), "name a file or a folder, or - for standard input");
         args.paths.push("-".into());
     }
@@ -106,7 +87,7 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     if !args.stored.is_empty() {
         anyhow::ensure!(!args.cluster, "--stored and --cluster each give the stored objects: use one of them");
         anyhow::ensure!(
-            !args.whole_cluster,
+            !args.build.whole_cluster,
             "--stored and the input are the whole cluster already: leave out --whole-cluster"
         );
         anyhow::ensure!(
@@ -117,16 +98,11 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     args.connection.repeat_in_commands();
     let config = super::load_config(args.config.as_deref())?;
     let options = Options {
-        paths: args.paths,
         exclude: args.exclude,
-        namespace: args.namespace,
         cluster: args.cluster.then_some(args.connection),
         stored: args.stored,
-        whole_cluster: args.whole_cluster,
-        flux: args.flux.then_some(Repository { root: args.root, sources: args.source }),
-        charts: args.chart,
         version: args.kube_version,
-        ..Options::default()
+        ..args.build.options(args.paths)?
     };
     let report = if args.fix {
         let mut fixed = Fixed::default();

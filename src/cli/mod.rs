@@ -1,6 +1,7 @@
 //! The command line.
 
 mod audit;
+mod build_args;
 mod check;
 mod doctor;
 mod grow;

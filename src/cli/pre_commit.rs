@@ -6,8 +6,9 @@
 use std::fs;
 use std::process::ExitCode;
 
+use super::build_args::BuildArgs;
 use crate::check::source::Exclude;
-use crate::check::{self, Options};
+use crate::check::{self, Mode, Options};
 use crate::model::Version;
 use crate::output::Format;
 use crate::prelude::*;
@@ -17,6 +18,13 @@ pub struct Args {
     /// The files to report on
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+
+    /// A path for check, such as the entry folder for --flux. May be repeated [default: ., but none with -k or --chart]
+    #[arg(long, value_name = "DIR")]
+    path: Vec<PathBuf>,
+
+    #[command(flatten)]
+    build: BuildArgs,
 
     /// Do not read the files and folders that match. May be repeated
     #[arg(long, value_name = "GLOB")]
@@ -36,15 +44,19 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let options =
-        Options { paths: vec![".".into()], exclude: args.exclude, version: args.kube_version, ..Options::default() };
+    let is_whole = args.path.is_empty() && !args.build.is_self_contained();
+    let paths = if is_whole { vec![".".into()] } else { args.path };
+    let options = Options { exclude: args.exclude, version: args.kube_version, ..args.build.options(paths)? };
     let (mut report, _) = check::run(&options, &super::load_config(args.config.as_deref())?)?;
-    // By their real paths, as a file may have been reached through a link.
-    let committed: HashSet<_> = args.files.iter().flat_map(fs::canonicalize).collect();
-    let is_committed = |file: &str| fs::canonicalize(file).is_ok_and(|file| committed.contains(&file));
-    report.findings.retain(|finding| finding.location.as_ref().is_some_and(|at| is_committed(&at.file)));
-    report.failures.retain(|failure| is_committed(&failure.file));
-    report.notes.clear();
+    // A build shows the effect of a change in any of its files, and one that fails must not pass for clean.
+    if options.mode == Mode::Plain {
+        // By their real paths, as a file may have been reached through a link.
+        let committed: HashSet<_> = args.files.iter().flat_map(fs::canonicalize).collect();
+        let is_committed = |file: &str| fs::canonicalize(file).is_ok_and(|file| committed.contains(&file));
+        report.findings.retain(|finding| finding.location.as_ref().is_some_and(|at| is_committed(&at.file)));
+        report.failures.retain(|failure| is_committed(&failure.file));
+        report.notes.clear();
+    }
     report.exempted.clear();
     if !(report.findings.is_empty() && report.failures.is_empty()) {
         report.print(Format::Text).context("cannot write the report")?;

@@ -17,5 +17,10 @@ pub use reader::{Listing, ReadError, Reader};
 
 /// Runs a command's requests on this thread.
 pub fn block_on<T>(requests: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
-    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(requests)
+    runtime()?.block_on(requests)
+}
+
+/// For a command that does other work between its requests.
+pub fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build()
 }

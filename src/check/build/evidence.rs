@@ -1,6 +1,11 @@
 //! Much of a cluster is made outside its repository, so that something is not in the repository does not show that it
 //! is missing. This is what does.
 
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use crate::check::objects::{FileOrigin, Objects};
 use crate::prelude::*;
 use crate::view::Answer;
 
@@ -26,18 +31,40 @@ pub struct UnbuiltPart {
 }
 
 impl Evidence {
+    /// Counts the files that use each StorageClass. What a chart renders only repeats its values.
+    pub fn count_classes(&mut self, objects: &Objects) {
+        static CLASS: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"(?m)^[^#\n]*?torageClass(?:Name)?"?: *["']?([a-z0-9][a-z0-9.-]*)"#).expect("valid")
+        });
+        let written = objects.files.iter().filter(|file| !matches!(file.origin, FileOrigin::Rendered(_)));
+        let mut all = HashSet::new();
+        for file in written {
+            let lines = file.text.split([',', '\n']).filter(|line| line.contains("torageClass"));
+            all.extend(lines.filter_map(|line| Some((CLASS.captures(line)?.get(1)?.as_str(), &file.name))));
+        }
+        let uses = self.uses.entry(Kind::StorageClass).or_default();
+        all.into_iter().for_each(|(name, _)| *uses.entry(name.to_owned()).or_default() += 1);
+    }
+
+    /// The view of an input that is said to be the whole cluster, but for what was not built.
+    pub fn doubting<'a>(&'a self, files: &'a dyn View) -> impl View + 'a {
+        Doubting { evidence: self, files }
+    }
+
+    fn may_be_unbuilt(&self, kind: Kind, namespace: &str) -> bool {
+        let is_in = |own: &String| kind.is_namespaced() && (own == namespace || namespace.is_empty());
+        self.unbuilt.iter().any(|part| part.kinds.contains(&kind) || part.namespaces.iter().any(is_in))
+    }
+
     pub fn over<'a>(&'a self, files: &'a dyn View) -> impl View + 'a {
         Evidenced { evidence: self, files }
     }
 
     /// Whether only the repository supplies the kind, and all of it in this namespace was built.
     fn is_closed(&self, kind: Kind, namespace: &str) -> bool {
-        let could_hold = |part: &UnbuiltPart| {
-            part.kinds.contains(&kind) || part.namespaces.iter().any(|own| own == namespace || namespace.is_empty())
-        };
         (kind.is_flux() || kind == Kind::PersistentVolumeClaim || Kind::WORKLOADS.contains(&kind))
             && kind != Kind::ExternalArtifact
-            && !self.unbuilt.iter().any(could_hold)
+            && !self.may_be_unbuilt(kind, namespace)
     }
 
     fn uses(&self, kind: Kind) -> impl Iterator<Item = (&str, usize)> {
@@ -110,6 +137,23 @@ impl View for Evidenced<'_> {
             Filter::ReservedFor => true,
             _ => query.kind.is_namespaced() && evidence.is_closed(query.kind, &query.namespace),
         };
+        answer
+    }
+
+    fn ask_for_advice(&self, query: &Query<'_>) -> Answer {
+        self.files.ask_for_advice(query)
+    }
+}
+
+struct Doubting<'a> {
+    evidence: &'a Evidence,
+    files: &'a dyn View,
+}
+
+impl View for Doubting<'_> {
+    fn ask(&self, query: &Query<'_>) -> Answer {
+        let mut answer = self.files.ask(query);
+        answer.complete &= !self.evidence.may_be_unbuilt(query.kind, &query.namespace);
         answer
     }
 

@@ -1,11 +1,18 @@
-//! The second stage: from files to the objects that would be applied. `plain` takes the files as they are, and `flux`
-//! builds them as Flux does. `helm` then adds what charts render, to either.
+//! The second stage: from files to the objects that would be applied. `plain` takes the files as they are, `overlay`
+//! builds one kustomization, and `flux` and `argocd` build a repository as those do. `helm` adds what charts render.
 
+pub mod argocd;
+mod assembly;
 mod evidence;
 mod external;
 pub mod flux;
 pub mod helm;
+pub mod kustomize;
+mod memo;
+pub mod overlay;
 pub mod plain;
+pub mod repository;
+mod trace;
 
 pub use self::evidence::Evidence;
 use super::objects::{BuiltBy, Objects};
@@ -26,6 +33,8 @@ pub struct Build {
     pub root: Option<PathBuf>,
     /// Only where a whole repository was built: what shows that something is missing from it.
     pub evidence: Option<Evidence>,
+    /// Whether it is for another cluster than the one that `--cluster` or `--stored` stands for.
+    pub is_elsewhere: bool,
     pub tracer: Option<Box<dyn Tracer>>,
 }
 

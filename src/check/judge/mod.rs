@@ -86,10 +86,12 @@ impl Judge<'_> {
         let judge = |(index, manifest): (usize, &Manifest)| {
             let near = inventory.seen_from(Some(manifest.file));
             let evidenced = self.evidence.filter(|_| matches!(before, Before::Unknown)).map(|it| it.over(&near));
-            let view: &dyn View = match &evidenced {
+            let doubting = self.evidence.filter(|_| matches!(before, Before::Nothing)).map(|it| it.doubting(&near));
+            let view: &dyn View = match (&evidenced, &doubting) {
                 _ if after.objects.is_remote(index) => &nothing,
-                Some(evidenced) => evidenced,
-                None => &near,
+                (Some(evidenced), _) => evidenced,
+                (_, Some(doubting)) => doubting,
+                _ => &near,
             };
             self.of_manifest(index, before, after, view, &patched)
         };
@@ -127,12 +129,14 @@ impl Judge<'_> {
             overlay.updates.get(&index).and_then(|it| Some((before.stored()?.updated.get(&object.reference())?, it)));
         engine.cx.sees_repository = self.evidence.is_some() || matches!(before, Before::Nothing);
         engine.cx.before = update.map(|(stored, _)| &stored.object);
-        let release = objects.rendering_of(index).map(|rendering| objects.manifests[rendering.release].object.meta());
+        let release = objects.rendering_of(index).map(|rendering| &objects.manifests[rendering.install.owner].object);
 
         let whole = update.filter(|_| matches!(manifest.completeness, Completeness::Complete | Completeness::Unclear));
         let mut of_update =
             whole.map(|(stored, written)| update::findings(stored, object, written, &engine.cx)).unwrap_or_default();
-        of_update.retain(|finding| !(finding.rule.has(Trait::NotUnderFlux) && release.is_some()));
+        of_update.retain(|finding| {
+            !(finding.rule.has(Trait::NotUnderFlux) && release.is_some_and(|it| it.kind == Kind::HelmRelease))
+        });
         let mut own = evaluate(manifest, object, of_update, &engine.cx, patched);
         allow_for_kustomize(objects, index, &mut own);
         // What is wrong in its text would still fail in a new cluster.
@@ -143,8 +147,9 @@ impl Judge<'_> {
         let placed = predicted
             .findings(objects, index, own, &engine.cx)
             .into_iter()
-            .filter(|(_, it)| is_applied || is_in_text(it));
-        let exempting = [object.meta(), release.unwrap_or(object.meta())];
+            .filter(|(_, it)| is_applied || is_in_text(it))
+            .chain(manifest.placed_findings.iter().cloned());
+        let exempting = [object.meta(), release.unwrap_or(object).meta()];
         placed.filter_map(|(on, finding)| Some((on, engine.apply_policy(finding, &exempting).unless_off()?))).collect()
     }
 }

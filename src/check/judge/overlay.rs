@@ -28,7 +28,8 @@ pub fn lay_over(stored: &Stored, mut objects: Objects) -> (Objects, Overlay) {
         objects.trees(|index, it| !objects.is_remote(index) && stored.updated.contains_key(&it.object.reference()));
     // Flux's marks count on a release, and not on what its chart renders.
     let is_skipped = |index: &usize| {
-        let new = &objects.manifests[objects.rendering_of(*index).map_or(*index, |rendering| rendering.release)].object;
+        let new =
+            &objects.manifests[objects.rendering_of(*index).map_or(*index, |rendering| rendering.install.owner)].object;
         stored.updated.get(&new.reference()).is_some_and(|old| is_skipped_by_flux(old.object.meta(), new.meta()))
     };
     let unapplied: HashSet<_> = updates.keys().copied().filter(is_skipped).collect();

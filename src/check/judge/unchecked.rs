@@ -23,11 +23,7 @@ pub fn notes(objects: &Objects, overlay: &Overlay, predicted: &Predicted, before
     };
     let has_unknown_count =
         |set: &Workload| set.replicas.is_none() && set.kind != Kind::DaemonSet && !set.uses.is_empty();
-    let is_argo = |manifest: &Manifest| {
-        manifest.object.as_a().is_some_and(|custom: &Custom| {
-            custom.group == "argoproj.io" && ["Application", "ApplicationSet"].contains(&custom.kind.as_str())
-        })
-    };
+    let is_argo = |it: &Manifest| !objects.has_applications && it.object.as_a().is_some_and(Custom::is_application);
     let is_remote = |index, manifest: &Manifest| {
         !matches!(before, Before::Unknown)
             && (predicted.is_remote(index) || manifest.object.as_a().is_some_and(Release::is_remote))

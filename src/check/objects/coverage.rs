@@ -12,6 +12,10 @@ pub struct Coverage {
     pub objects: usize,
     pub failures: Vec<Failure>,
     pub notes: Vec<String>,
+    /// The releases that only `--pull` could render.
+    pub unpulled: BTreeSet<String>,
+    /// Whether a skipped template has an Argo CD Application.
+    pub has_application_template: bool,
     skipped: BTreeMap<Skip, usize>,
     /// The files that were not read, by the kinds that they could hold. `None` stands for any.
     unread: BTreeMap<Option<BTreeSet<Kind>>, BTreeSet<String>>,
@@ -37,6 +41,7 @@ impl Coverage {
 
     pub fn skip_template(&mut self, file: &str, text: &str) {
         self.add_unread(file, Some(text));
+        self.has_application_template |= may_have_application(text);
         self.skip(Skip::Template);
     }
 
@@ -69,6 +74,15 @@ impl Coverage {
         (!self.skipped.is_empty()).then(|| format!("Skipped {files}: {}.", reasons.collect::<Vec<_>>().join(", ")))
     }
 
+    pub fn unpulled_note(&self) -> Option<String> {
+        let (count, names) =
+            (counted(self.unpulled.len(), "release"), text::listed(self.unpulled.iter().map(String::as_str)));
+        let note = format!(
+            "Not rendered: {count} with a chart or a dependency that is not in the repository: {names}. --pull fetches them."
+        );
+        (!self.unpulled.is_empty()).then_some(note)
+    }
+
     pub fn unread_notes(&self) -> impl Iterator<Item = String> {
         self.unread.iter().filter_map(|(kinds, files)| {
             let files = files.iter().map(|file| text::printable(file)).collect::<Vec<_>>().join(", ");
@@ -80,6 +94,11 @@ impl Coverage {
             Some(format!("{subject} is reported as missing, as it may be in what was not read: {files}."))
         })
     }
+}
+
+/// For any text, a template's too.
+pub fn may_have_application(text: &str) -> bool {
+    text.contains("argoproj.io/") && text.lines().flat_map(kind_fields).any(|(_, kind)| kind.starts_with("Application"))
 }
 
 /// `None` if the text does not tell.

@@ -1,8 +1,10 @@
 //! A text that objects were read from, and where it came from.
 
+use super::installs::Declared;
 use crate::prelude::*;
 use crate::rules::disclosure::PublicText;
 
+#[derive(Clone)]
 pub struct InputFile {
     pub name: String,
     pub text: String,
@@ -15,6 +17,7 @@ pub struct InputFile {
     pub origin: FileOrigin,
 }
 
+#[derive(Clone)]
 pub enum FileOrigin {
     /// A file that the command line or a kustomization names.
     Named,
@@ -27,6 +30,7 @@ pub enum FileOrigin {
     Rendered(Rendering),
 }
 
+#[derive(Clone)]
 pub struct BuiltBy {
     /// What applies the object.
     pub unit: ObjectRef,
@@ -34,10 +38,14 @@ pub struct BuiltBy {
     pub position: usize,
 }
 
+#[derive(Clone)]
 pub struct Rendering {
-    /// The index of the HelmRelease.
-    pub release: usize,
-    pub public: PublicText,
+    pub install: Arc<Declared>,
+    pub public: Arc<PublicText>,
+    /// The folder of a chart whose templates the user can edit.
+    pub chart: Option<PathBuf>,
+    /// The kustomizations and patches that change the chart's output, those with the last word first.
+    pub editors: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

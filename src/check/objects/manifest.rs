@@ -16,6 +16,8 @@ pub struct Manifest {
     pub completeness: Completeness,
     /// What was found in its text, or in its chart.
     pub findings: Vec<Finding>,
+    /// What its chart shows of values that are written in another manifest, with that one's index.
+    pub placed_findings: Vec<(usize, Finding)>,
     /// The fields that it sets, if it may be a patch.
     pub fields: Vec<FieldPath>,
 }
@@ -60,11 +62,12 @@ impl Manifest {
         if matches!(completeness, Completeness::Patch | Completeness::Incomplete) {
             node.walk(&mut |path, _| fields.push(path.clone()));
         }
-        Some(Self { object, file: 0, document: position, completeness, findings, fields })
+        Some(Self { completeness, findings, fields, ..Self::of(object, 0, position) })
     }
 
     pub fn of(object: Object, file: usize, document: usize) -> Self {
-        Self { object, file, document, completeness: Completeness::Complete, findings: Vec::new(), fields: Vec::new() }
+        let (findings, placed_findings, fields) = Default::default();
+        Self { object, file, document, completeness: Completeness::Complete, findings, placed_findings, fields }
     }
 
     /// An operator's resource, or a kustomization, which need not say that it is one.

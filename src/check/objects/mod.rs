@@ -13,12 +13,14 @@ mod secret_sources;
 mod template_syntax;
 mod type_meta;
 
-pub use self::coverage::{Coverage, Skip};
+pub use self::coverage::{Coverage, Skip, may_have_application};
 pub use self::file::{BuiltBy, FileOrigin, FileUse, InputFile, Rendering};
+use self::installs::Declared;
 pub use self::manifest::{Completeness, Manifest};
 use self::open_names::Namespaces;
 pub use self::overrides::Overrides;
 pub use self::scan::{Scan, Survey};
+use crate::model::Custom;
 use crate::output::Failure;
 use crate::prelude::*;
 
@@ -32,6 +34,12 @@ pub struct Objects {
     pub manifests: Vec<Manifest>,
     /// The manifest that stands for a values file, by the kustomization and the name that it gives the file.
     pub values_files: HashMap<(usize, String), usize>,
+    /// The installs that the build has followed. The others are read from the manifests.
+    pub installs: Vec<Arc<Declared>>,
+    /// The installs whose charts were rendered, with the output.
+    pub rendered: Vec<(Arc<Declared>, Arc<str>)>,
+    /// Whether the build has followed Argo CD's Applications.
+    pub has_applications: bool,
     pub survey: Survey,
     pub coverage: Coverage,
 }
@@ -86,6 +94,13 @@ impl Objects {
             file.text = String::new();
         }
         self.files.push(file);
+    }
+
+    /// Adds a file that is no object, such as a values file, so that findings can point into it. Gives its manifest.
+    pub fn add_other(&mut self, file: InputFile, subject: Custom) -> usize {
+        self.manifests.push(Manifest::of(subject.into(), self.files.len(), 1));
+        self.files.push(file);
+        self.manifests.len() - 1
     }
 
     fn fail_if_piped(&mut self, file: &InputFile) {
@@ -186,8 +201,7 @@ impl Objects {
 
     /// Whether a chart rendered the object for another cluster.
     pub fn is_remote(&self, manifest: usize) -> bool {
-        let release = self.rendering_of(manifest).and_then(|rendering| self.manifests[rendering.release].object.as_a());
-        release.is_some_and(Release::is_remote)
+        self.rendering_of(manifest).is_some_and(|rendering| rendering.install.install.is_remote)
     }
 }
 

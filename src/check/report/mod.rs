@@ -2,19 +2,27 @@
 
 mod clusters;
 mod locate;
+mod rendered;
 
 pub use self::clusters::of_clusters;
 use super::build::Tracer;
 use super::fix::Plan;
 use super::judge::{Before, Verdict};
+use super::source::Source;
 use crate::output::Report;
 use crate::prelude::*;
 
 /// Also gives the edits that `--fix` would make. `unbuilt` are the notes of the build.
-pub fn of(verdict: Verdict, before: &Before, tracer: Option<&dyn Tracer>, unbuilt: Vec<String>) -> (Report, Plan) {
+pub fn of(
+    verdict: Verdict,
+    before: &Before,
+    tracer: Option<&dyn Tracer>,
+    unbuilt: Vec<String>,
+    source: &Source,
+) -> (Report, Plan) {
     let Verdict { mut objects, mut findings, of_build, unchecked } = verdict;
-    let exempted = locate::locate(&objects, take_exempted(&mut findings), tracer);
-    let located = locate::locate(&objects, findings, tracer);
+    let exempted = locate::locate(&objects, take_exempted(&mut findings), tracer, source);
+    let located = locate::locate(&objects, findings, tracer, source);
     let plan = Plan::new(&objects, before, &located);
 
     // What the rules make of a field that the build has found at fault is a consequence.
@@ -28,7 +36,9 @@ pub fn of(verdict: Verdict, before: &Before, tracer: Option<&dyn Tracer>, unbuil
     // Freeing a large input takes longer than printing its report.
     rayon::spawn(move || drop(objects));
     let skipped = coverage.skipped_note();
-    let notes = coverage.notes.into_iter().chain(skipped).chain(unchecked).chain(unbuilt).collect();
+    let (unpulled, mut seen) = (coverage.unpulled_note(), HashSet::new());
+    let notes = coverage.notes.into_iter().chain(skipped).chain(unchecked).chain(unbuilt).chain(unpulled);
+    let notes = notes.filter(|note| seen.insert(note.clone())).collect();
     (
         Report {
             findings,

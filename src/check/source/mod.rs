@@ -121,3 +121,8 @@ impl Source {
 pub fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
+
+/// Whether a real path is one of the checkout's own files. Git's folder is not: it may have credentials.
+pub fn is_inside(real: &Path, root: &Path) -> bool {
+    real.strip_prefix(root).is_ok_and(|below| below.iter().all(|name| name != ".git"))
+}

@@ -39,7 +39,14 @@ fn objects(stream: &str) -> Vec<Value> {
 fn build(root: &Path) -> String {
     let path = env::join_paths(tools::kubectl().parent()).unwrap();
     let repository = Repository { root: Some(root.into()), sources: Vec::new() };
-    let clusters = repository.build(&Source::default(), &[root.join("cluster")], &path, &CONFIG.catalogue).unwrap();
+    let clusters = storage_gate::check::build_flux(
+        &repository,
+        &Source::default(),
+        &[root.join("cluster")],
+        &path,
+        &CONFIG.catalogue,
+    )
+    .unwrap();
     let files = &clusters.builds[0].objects.files;
     let unit = |origin: &FileOrigin| if let FileOrigin::Built(by) = origin { Some(by.unit.clone()) } else { None };
     // The recordings lack the entry's own objects.

@@ -18,6 +18,13 @@ pub struct Custom {
     pub tree: Value,
 }
 
+impl Custom {
+    /// Whether it is Argo CD's Application or ApplicationSet.
+    pub fn is_application(&self) -> bool {
+        self.group == "argoproj.io" && ["Application", "ApplicationSet"].contains(&self.kind.as_str())
+    }
+}
+
 impl From<Custom> for Object {
     fn from(custom: Custom) -> Self {
         Self { kind: Kind::Custom, body: Body::Custom(Arc::new(custom)) }

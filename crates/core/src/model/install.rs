@@ -4,6 +4,7 @@ use std::ops::Deref;
 
 use super::{Body, ChartSource, FieldPath, Kind, Object, ObjectRef, Release, Values, VersionRange};
 
+#[derive(Clone)]
 pub struct Install<'a> {
     /// The object that asks for it.
     pub owner: ObjectRef,

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::FieldPath;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Values<'a> {
     pub merged: Cow<'a, Value>,
     /// The paths at and below which there may be more values than we see. The empty path stands for all.
@@ -16,6 +16,7 @@ pub struct Values<'a> {
 }
 
 /// Values that are written in one place.
+#[derive(Clone)]
 pub struct Layer {
     /// For a single value, as `--set` gives it, the path that it is for. Empty for a whole map.
     pub target: FieldPath,
@@ -28,6 +29,8 @@ pub struct ValuesOrigin {
     /// The caller's number for the document that has the values, and their field in it.
     pub document: usize,
     pub field: FieldPath,
+    /// The caller's number for a values file that is not among its documents yet.
+    pub file: Option<usize>,
     /// The index of the entry of `valuesFrom` that brings them.
     pub values_from: Option<usize>,
     pub is_secret: bool,
@@ -45,6 +48,15 @@ impl<'a> Values<'a> {
     pub fn add(&mut self, values: Value, origin: ValuesOrigin) {
         overlay(self.merged.to_mut(), &values);
         self.layers.push(Layer { target: FieldPath::default(), values, origin });
+    }
+
+    /// Lays a map under the values so far, where the chart's own `values.yaml` is.
+    pub fn add_defaults(&mut self, values: Value, origin: ValuesOrigin) {
+        let over = std::mem::replace(self.merged.to_mut(), values.clone());
+        if !over.is_null() {
+            overlay(self.merged.to_mut(), &over);
+        }
+        self.layers.insert(0, Layer { target: FieldPath::default(), values, origin });
     }
 
     /// As `--set` does.

@@ -1,6 +1,7 @@
 //! Which values may be printed.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use serde_json::Value;
 
@@ -8,15 +9,17 @@ use super::{Rule, Trait};
 use crate::model::{FieldPath, Kind, Step, text};
 
 /// In the form of [`text::folded`].
-const STORAGE_SETTINGS: [&str; 18] = [
+const STORAGE_SETTINGS: [&str; 20] = [
     "accessmode",
     "accessmodes",
     "allowvolumeexpansion",
     "cachestorageclassname",
+    "claimname",
     "defaultstorageclass",
     "destinationpvc",
     "existingclaim",
     "existingclaimname",
+    "fsgroup",
     "provisioner",
     "reclaimpolicy",
     "size",
@@ -73,17 +76,28 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// The text that may be printed of what a chart renders. It is a list of what is allowed, as a template can encode a
 /// value in ways that no search would find.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct PublicText {
+    /// Many releases share the words of one chart.
+    base: Option<Arc<Self>>,
     words: HashSet<String>,
     /// Values from Secrets, which stay private even if they are made of public words.
     secrets: HashSet<String>,
 }
 
 impl PublicText {
+    /// All that `base` allows, to which more can be added.
+    pub fn extending(base: &Arc<Self>) -> Self {
+        Self { base: Some(Arc::clone(base)), words: HashSet::new(), secrets: base.secrets.clone() }
+    }
+
+    fn has_word(&self, word: &str) -> bool {
+        self.words.contains(word) || self.base.as_ref().is_some_and(|base| base.has_word(word))
+    }
+
     pub fn allow(&mut self, text: &str) {
         for word in words(text) {
-            if !self.words.contains(word) {
+            if !self.has_word(word) {
                 self.words.insert(word.to_owned());
             }
         }
@@ -99,7 +113,7 @@ impl PublicText {
 
     pub fn allows_key(&self, key: &str) -> bool {
         key.chars().all(|c| c.is_alphanumeric() || " -_./:=,${}".contains(c))
-            && words(key).all(|word| self.words.contains(word))
+            && words(key).all(|word| self.has_word(word))
     }
 
     pub fn shown<'t>(&self, text: &'t str) -> &'t str {

@@ -19,6 +19,9 @@ pub use self::cleanup::Scratch;
 const MAX_TIME: Duration = Duration::from_secs(120);
 const MAX_MEMORY_BYTES: u64 = 2 << 30;
 const MAX_OUTPUT_BYTES: u64 = 128 << 20;
+/// The largest file that they have reason to write is the index of a chart repository.
+#[cfg(target_os = "linux")]
+const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// What a version manager's shim needs to find the real program.
 const KEPT_VARIABLES: [&str; 4] = ["PATH", "HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"];
@@ -28,6 +31,8 @@ pub struct Program {
     pub path: PathBuf,
     /// More variables of our environment that it gets.
     pub variables: &'static [&'static str],
+    /// Variables that we set for it.
+    pub settings: Vec<(&'static str, PathBuf)>,
     time_limit: Duration,
 }
 
@@ -53,7 +58,7 @@ impl Program {
         // A relative folder could be the repository's own.
         let folders = env::split_paths(search_path).filter(|folder| folder.is_absolute());
         let path = folders.map(|folder| folder.join(name)).find(is_program)?;
-        Some(Self { path, variables: &[], time_limit: MAX_TIME })
+        Some(Self { path, variables: &[], settings: Vec::new(), time_limit: MAX_TIME })
     }
 
     /// It is an error if the program does not start or passes a limit, and none if it fails.
@@ -100,6 +105,7 @@ impl Program {
         };
         let mut command = Command::new(&self.path);
         command.env_clear().envs(env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_kept)));
+        command.envs(self.settings.iter().cloned());
         // Both are written in Go. Collecting garbage is most of a short run, so they do it rarely, until memory is short.
         command.env("GOGC", "400").env("GOMEMLIMIT", (MAX_MEMORY_BYTES / 4 * 3).to_string());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -107,11 +113,13 @@ impl Program {
     }
 }
 
-/// Bounds the heap of the child, and of each process that it starts from now on. A core dump would have Secrets in it.
+/// Bounds the heap and the files of the child, and of each process that it starts from now on. A core dump would have Secrets in it.
 #[cfg(target_os = "linux")]
 fn limit_resources(child: &std::process::Child) {
     use rustix::process::{Pid, Resource, Rlimit, getrlimit, prlimit};
-    for (resource, limit) in [(Resource::Data, MAX_MEMORY_BYTES), (Resource::Core, 0)] {
+    for (resource, limit) in
+        [(Resource::Data, MAX_MEMORY_BYTES), (Resource::Fsize, MAX_FILE_BYTES), (Resource::Core, 0)]
+    {
         let limit = Some(limit.min(getrlimit(resource).current.unwrap_or(limit)));
         // It may have ended already.
         let _ = prlimit(Some(Pid::from_child(child)), resource, Rlimit { current: limit, maximum: limit });

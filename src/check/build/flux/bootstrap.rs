@@ -1,7 +1,7 @@
 //! What a repository shows of the things that its owner makes before Flux, by a script or by hand.
 
-use super::artifact::Artifact;
 use super::tree::{State, Tree};
+use crate::check::build::kustomize::artifact::Artifact;
 use crate::check::source::Source;
 use crate::prelude::*;
 

@@ -3,10 +3,8 @@
 use super::document::Document;
 use super::generators::named_artifacts;
 use super::sources::BOOTSTRAP_NAME;
-use super::staging::BuildError;
 use super::subject::Subject;
 use super::survey::UnlistedObjects;
-use super::trace::Place;
 use super::tree::{State, Tree, Unit};
 use crate::check::build::BuildFinding;
 use crate::check::build::evidence::Evidence;
@@ -81,19 +79,10 @@ fn failed_build(tree: &Tree, unit: &Unit) -> Option<BuildFinding> {
     let field = own_field.unwrap_or(path!["spec", "path"]);
     let finding = Finding::new(&build_failed::RULE, Severity::Deny, field, message, fix);
     let subject = Subject::kustomization(tree, unit);
-    match fault.file.as_deref().filter(|file| tree.source.is_file(file)) {
-        Some(file) => subject.at(Some(place_of(fault, file, tree)), finding),
+    match fault.place(&tree.source) {
+        Some(place) => subject.at(Some(place), finding),
         None => subject.at_field(finding),
     }
-}
-
-/// Any text of a broken file may be a Secret's, so the excerpt has only a value that the cause quotes too.
-fn place_of(fault: &BuildError, file: &Path, tree: &Tree) -> Place {
-    let at_line = Place::of_line(&tree.source, file, |number, _| Some(number) == fault.line);
-    let place = at_line.unwrap_or_else(|| Place::of_field(&tree.source, file, &fault.field));
-    let value =
-        yaml::single(&place.text).ok().flatten().and_then(|root| Some(root.at(&fault.field)?.written()?.to_owned()));
-    if value.is_some() && value == fault.quotes { place } else { place.without_text() }
 }
 
 /// Whether another kind has namespaces is known only to a cluster.

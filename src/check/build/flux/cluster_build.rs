@@ -9,8 +9,6 @@ use crate::check::build::{Build, Tracer};
 use crate::check::objects::{BuiltBy, FileOrigin, InputFile, Objects};
 use crate::prelude::*;
 
-const MAX_OMISSIONS: usize = 3;
-
 struct TreeTracer {
     tree: Tree,
     /// The index of each Kustomization in the tree.
@@ -36,7 +34,15 @@ pub fn of(tree: Tree, root: &Path, sources: &Sources, catalogue: &Catalogue) -> 
     }
     let (notes, units) = (notes(&tree), tree.units.iter().map(|unit| unit.id.clone()).zip(0..).collect());
     let tracer = Box::new(TreeTracer { tree, units, unlisted });
-    Build { objects, findings, notes, root: Some(root.into()), evidence: Some(evidence), tracer: Some(tracer) }
+    Build {
+        objects,
+        findings,
+        notes,
+        root: Some(root.into()),
+        evidence: Some(evidence),
+        is_elsewhere: false,
+        tracer: Some(tracer),
+    }
 }
 
 impl Tracer for TreeTracer {
@@ -64,18 +70,8 @@ fn notes(tree: &Tree) -> Vec<String> {
                 notes.push(format!("Not built: the {} ({source}), as {reason}.", unit.id))
             }
             (State::OutOfReach(reason), None) => notes.push(format!("Not built: the {}, as {reason}.", unit.id)),
-            (State::Built { build, .. }, _)
-                if !build.inputs.omissions.is_empty() && !build.outcome.as_ref().is_err_and(|it| !it.is_doubtful) =>
-            {
-                let how = match unit.is_unbuilt() {
-                    true => "Not built, as it does not build",
-                    false if unit.may_differ() => "Not checked, as its objects may differ",
-                    false => "Built",
-                };
-                let (first, rest) = build.inputs.omissions.split_at(build.inputs.omissions.len().min(MAX_OMISSIONS));
-                let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-                let first: Vec<_> = first.iter().map(|omission| &*omission.description).collect();
-                notes.push(format!("{how} without {}{more}: the {}.", first.join(", "), unit.id));
+            (State::Built { build, .. }, _) if let Some(how) = build.left_out() => {
+                notes.push(format!("{how}: the {}.", unit.id))
             }
             _ if unit.spec["suspend"] == true && unit.is_unbuilt() => {
                 notes.push(format!("Not built: the suspended {}.", unit.id))

@@ -1,7 +1,7 @@
 //! One object of a build, after substitution.
 
 use super::envsubst::{self, Lookup};
-use super::kustomize::Built;
+use crate::check::build::kustomize::Built;
 use crate::model::Meta;
 use crate::prelude::*;
 

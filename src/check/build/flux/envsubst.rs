@@ -2,7 +2,7 @@
 
 use glob::Pattern;
 
-use super::exclusions::PATH_RULES;
+use crate::check::build::kustomize::exclusions::PATH_RULES;
 
 const MAX_NESTING: usize = 20;
 /// Trimming tries the pattern at every length.

@@ -3,10 +3,10 @@
 use glob::Pattern;
 use regex_lite::Regex;
 
-use super::artifact::{Artifact, join};
 use super::document::Document;
-use super::exclusions::PATH_RULES;
 use super::tree::Tree;
+use crate::check::build::kustomize::artifact::{Artifact, join};
+use crate::check::build::kustomize::exclusions::PATH_RULES;
 use crate::prelude::*;
 
 /// Each `{name}` of a `pathPattern`, with its text in one folder's path.

@@ -2,11 +2,11 @@
 
 use std::cell::{OnceCell, RefCell};
 
-use super::artifact::{Artifact, join};
 use super::bootstrap::Bootstrap;
 use super::document::Document;
 use super::generators::{self, Captures, CopyStep};
 use super::tree::Tree;
+use crate::check::build::kustomize::artifact::{Artifact, join};
 use crate::check::source::Source;
 use crate::prelude::*;
 

@@ -1,10 +1,10 @@
 //! Mistakes in a GitRepository's `sparseCheckout`.
 
-use super::artifact::join;
 use super::sources::Sources;
 use super::subject::Subject;
 use super::tree::{State, Tree};
 use crate::check::build::BuildFinding;
+use crate::check::build::kustomize::artifact::join;
 use crate::prelude::*;
 use crate::rules::stuck::missing_path;
 

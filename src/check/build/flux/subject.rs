@@ -1,9 +1,10 @@
 //! What a finding of the build is about: a Kustomization, or one of its objects.
 
 use super::document::Document;
-use super::trace::{self, Place};
+use super::trace;
 use super::tree::{Tree, Unit};
 use crate::check::build::BuildFinding;
+use crate::check::location::Place;
 use crate::prelude::*;
 
 /// More Kustomizations than this with one fault have one cause, such as a tool that we do not see. One finding will do.

@@ -1,12 +1,11 @@
 //! What a tree shows about the things that are not in it.
 
 use super::bootstrap::{Bootstrap, objects_in};
-use super::document::Document;
 use super::generators::named_artifacts;
-use super::trace::Place;
 use super::tree::{State, Tree, Unit};
 use super::unbuilt;
 use crate::check::build::evidence::Evidence;
+use crate::check::location::Place;
 use crate::prelude::*;
 
 const BUILT_IN_NAMESPACES: [&str; 5] = ["default", "kube-system", "kube-public", "kube-node-lease", "flux-system"];
@@ -85,8 +84,6 @@ pub fn evidence(tree: &Tree, unlisted: &UnlistedObjects, by_hand: &Bootstrap) ->
             unit.documents.iter().map(|document| document.namespace.as_str()).chain(targets).collect();
         own.into_iter().for_each(|name| count(Kind::Namespace, name));
     }
-    let classes: HashSet<_> = tree.documents().flat_map(|it| classes_in(it).map(|name| (name, &it.origin))).collect();
-    classes.into_iter().for_each(|(name, _)| count(Kind::StorageClass, name));
 
     Evidence {
         unbuilt: unbuilt::parts(tree),
@@ -94,13 +91,4 @@ pub fn evidence(tree: &Tree, unlisted: &UnlistedObjects, by_hand: &Bootstrap) ->
         unlisted: unlisted.keys().cloned().collect(),
         uses,
     }
-}
-
-/// kustomize prints each field on a line of its own.
-fn classes_in(document: &Document) -> impl Iterator<Item = &str> {
-    document.text.lines().filter_map(|line| {
-        let (key, value) = line.split_once(": ")?;
-        let is_class = key.ends_with("torageClass") || key.ends_with("torageClassName");
-        Some(value.trim_matches(['"', '\''])).filter(|name| is_class && crate::model::is_dns_subdomain(name))
-    })
 }

@@ -2,12 +2,12 @@
 
 use rayon::prelude::*;
 
-use super::artifact::join;
 use super::document::{Allowance, Document, Variables};
-use super::kustomize::{Kustomize, KustomizeBuild};
-use super::overlay;
 use super::sources::{Packed, Sources, source_of};
 use super::tree::{State, Tree, Unit};
+use crate::check::build::kustomize::artifact::join;
+use crate::check::build::kustomize::overlay;
+use crate::check::build::kustomize::{Kustomize, KustomizeBuild};
 use crate::prelude::*;
 
 /// Each pass knows the sources and variables that the one before found.
@@ -145,7 +145,7 @@ impl<'a> Traversal<'a> {
         let kustomize = self.kustomize;
         let builds = new.into_iter().par_bridge().filter_map(|(key, job)| {
             let (source, folder) = job.place.as_ref().ok()?;
-            Some(kustomize.build(&source.artifact, folder, &job.spec).map(|build| (key, Arc::new(build))))
+            Some(kustomize.build(&source.artifact, folder, &job.spec, None).map(|build| (key, Arc::new(build))))
         });
         self.builds.extend(builds.collect::<anyhow::Result<Vec<_>>>()?);
         Ok(())

@@ -1,8 +1,8 @@
 //! A cluster's Kustomizations, and what each one applies.
 
-use super::artifact::{Artifact, join};
 use super::document::{Document, Variables};
-use super::kustomize::KustomizeBuild;
+use crate::check::build::kustomize::KustomizeBuild;
+use crate::check::build::kustomize::artifact::{Artifact, join};
 use crate::check::source::Source;
 use crate::prelude::*;
 

@@ -2,9 +2,10 @@
 
 use super::document::{Document, Variable, is_switched_off};
 use super::subject::{Subject, one_for_many};
-use super::trace::{self, Place};
+use super::trace;
 use super::tree::{Tree, Unit};
 use crate::check::build::BuildFinding;
+use crate::check::location::Place;
 use crate::prelude::*;
 use crate::rules::repository::{build_failed, undefined_variable, variable_changes_type};
 

@@ -1,16 +1,20 @@
-//! Runs the user's own `helm template`.
+//! Runs the user's own Helm.
 
 use std::env;
 use std::ffi::OsString;
 
 use anyhow::anyhow;
 
-use crate::check::build::external::Program;
+use crate::check::build::external::{Ended, Program};
 use crate::model::Version;
 use crate::prelude::*;
 
-/// Helm fetches what a chart's schema refers to. A template cannot read them.
-const NETWORK_VARIABLES: [&str; 5] = ["HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR"];
+/// How to reach a repository, and where the user's logins are. Only a pull gets them.
+#[rustfmt::skip]
+const PULL_VARIABLES: [&str; 9] = [
+    "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR",
+    "HELM_CONFIG_HOME", "HELM_REGISTRY_CONFIG", "HELM_REPOSITORY_CONFIG", "DOCKER_CONFIG",
+];
 
 #[derive(Clone)]
 pub struct HelmTemplate<'a> {
@@ -45,7 +49,7 @@ impl HelmTemplate<'_> {
         args.push(format!("--kube-version={}.99", self.version).into());
         args.extend(self.api_versions.iter().map(|version| format!("--api-versions={version}").into()));
         args.extend((!self.validates_schema).then(|| "--skip-schema-validation".into()));
-        Ok(match run(&args, &yaml::from_json(self.values))? {
+        Ok(match run(&args, &if self.values.is_null() { String::new() } else { yaml::from_json(self.values) })? {
             Ok(manifests) => RenderResult::Rendered(manifests),
             // A template's own error can say anything, but never comes first.
             Err(error) if error.starts_with("unknown flag") => bail!("helm says: {error}"),
@@ -57,12 +61,23 @@ impl HelmTemplate<'_> {
     }
 }
 
+/// Standard output, or all that Helm said. Helm keeps its own downloads in `scratch`, and finds no plugins.
+pub fn run_with_logins(args: &[OsString], scratch: &Path) -> anyhow::Result<Result<String, String>> {
+    let mut helm = program()?;
+    helm.variables = &PULL_VARIABLES;
+    helm.settings = vec![("HELM_CACHE_HOME", scratch.join("cache")), ("HELM_PLUGINS", scratch.join("plugins"))];
+    let Ended { status, output, errors } = helm.run(args, "").context("`helm` cannot be run")?;
+    Ok(if status.success() { Ok(output) } else { Err(output + &errors) })
+}
+
+fn program() -> anyhow::Result<Program> {
+    Program::find("helm", &env::var_os("PATH").unwrap_or_default())
+        .context("it needs `helm` on PATH, and there is none")
+}
+
 /// Standard output, or Helm's error message.
 fn run(args: &[OsString], input: &str) -> anyhow::Result<Result<String, String>> {
-    let helm = Program::find("helm", &env::var_os("PATH").unwrap_or_default());
-    let mut helm = helm.context("it needs `helm` on PATH, and there is none")?;
-    helm.variables = &NETWORK_VARIABLES;
-    let ended = helm.run(args, input).context("cannot run `helm`")?;
+    let ended = program()?.run(args, input).context("cannot run `helm`")?;
     if ended.status.success() {
         return Ok(Ok(ended.output));
     }

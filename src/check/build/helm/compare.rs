@@ -3,7 +3,7 @@
 use serde_json::Map;
 
 use super::keys::{Key, Keys};
-use crate::check::objects::installs::flux::FluxValues;
+use crate::check::objects::installs::Declared;
 use crate::prelude::*;
 use crate::rules::files::{chart_unknown_value, chart_value_type};
 
@@ -11,10 +11,15 @@ use crate::rules::files::{chart_unknown_value, chart_value_type};
 const MAX_SEARCHES: usize = 100;
 
 /// The paths of the findings are relative to the values. `shown` gives a path as a message may print it.
-pub fn findings(flux: &FluxValues, keys: &Keys<'_>, shown: &dyn Fn(&FieldPath) -> FieldPath) -> Vec<Finding> {
-    let mut comparison =
-        Comparison { anchored: &flux.anchored, keys, shown, path: FieldPath::default(), findings: Vec::new() };
-    if let Value::Object(map) = &*flux.values.merged {
+pub fn findings(
+    declared: &Declared,
+    given: &Value,
+    keys: &Keys<'_>,
+    shown: &dyn Fn(&FieldPath) -> FieldPath,
+) -> Vec<Finding> {
+    let (path, findings) = Default::default();
+    let mut comparison = Comparison { anchored: &declared.anchored, given, keys, shown, path, findings };
+    if let Value::Object(map) = &*declared.install.values.merged {
         comparison.map(map, &keys.root, Visibility::Full);
     }
     comparison.findings
@@ -31,6 +36,8 @@ enum Visibility {
 
 struct Comparison<'k, 'c> {
     anchored: &'k HashSet<FieldPath>,
+    /// The values without the chart's own.
+    given: &'k Value,
     keys: &'k Keys<'c>,
     shown: &'k dyn Fn(&FieldPath) -> FieldPath,
     path: FieldPath,
@@ -51,7 +58,9 @@ impl Comparison<'_, '_> {
                 Some(key) => {
                     let is_untraced =
                         visibility == Visibility::Names && self.keys.untraced_whole.contains(name.as_str());
-                    self.conflict(name, value, key, visibility == Visibility::None || is_untraced);
+                    if self.path.find_in(self.given).is_some() {
+                        self.conflict(name, value, key, visibility == Visibility::None || is_untraced);
+                    }
                     if let Value::Object(inner) = value {
                         self.map(inner, key, if is_untraced { Visibility::None } else { visibility });
                     }

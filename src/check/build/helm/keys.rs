@@ -65,10 +65,11 @@ impl<'c> Key<'c> {
 }
 
 impl<'c> Keys<'c> {
-    /// The user's `values` count too, as a `tpl` call may run their strings.
-    pub fn of(chart: &'c Chart, values: &'c Value, other_defaults: Option<&'c Value>) -> Self {
+    /// The user's `values` count too, as a `tpl` call may run their strings. In a chart that `is_own`, the defaults for
+    /// its subcharts are the user's values, and show nothing about those charts.
+    pub fn of(chart: &'c Chart, values: &'c Value, other_defaults: Option<&'c Value>, is_own: bool) -> Self {
         let mut keys = Self::default();
-        keys.add_chart(chart, &[], values);
+        keys.add_chart(chart, &[], values, is_own);
         if let Some(defaults) = other_defaults {
             keys.root.add_defaults(defaults);
             keys.add_strings(defaults, &[]);
@@ -80,10 +81,10 @@ impl<'c> Keys<'c> {
         keys
     }
 
-    fn add_chart(&mut self, chart: &'c Chart, at: &[&'c str], values: &'c Value) {
+    fn add_chart(&mut self, chart: &'c Chart, at: &[&'c str], values: &'c Value, is_own: bool) {
         for (key, subchart) in chart.subcharts() {
             let below = [at, &[key]].concat();
-            self.add_chart(subchart, &below, &values[key]);
+            self.add_chart(subchart, &below, &values[key], false);
             // Named templates are shared, so a subchart's may be run on this chart's values, and the reverse.
             for (shared, on) in subchart.family().into_iter().map(|member| (member, at)).chain([(chart, &*below)]) {
                 let helpers = shared.templates().filter(|(name, _)| shared.is_library() || name.contains("/_"));
@@ -97,7 +98,14 @@ impl<'c> Keys<'c> {
         }
         let root = self.root.descend(at);
         (root.is_root, root.is_read) = (true, true);
-        root.add_defaults(&chart.defaults);
+        let subcharts: HashSet<_> =
+            chart.subcharts().filter(|(_, it)| is_own && !it.is_library()).map(|(key, _)| key).collect();
+        root.default = root.default.or(Some(&chart.defaults));
+        for (name, value) in
+            chart.defaults.as_object().into_iter().flatten().filter(|(it, _)| !subcharts.contains(&***it))
+        {
+            root.descend(&[name]).add_defaults(value);
+        }
         chart.schema.iter().for_each(|schema| root.add_schema(schema));
         // Any chart of an umbrella, or of a whole platform, may be meant.
         root.descend(&["global"]).used.whole = true;

@@ -1,138 +1,180 @@
-//! Checks HelmReleases against their charts, and adds what the charts render to the objects.
+//! Checks installs against their charts, and adds what the charts render to the objects.
 
-mod command;
+mod cache;
+mod charts;
+pub mod command;
 mod compare;
+mod files;
+mod flux_release;
 mod helm_error;
+mod job;
 mod keys;
 mod lexer;
-mod local;
+pub mod named;
 mod package;
 mod public_text;
+mod pull;
 mod release_check;
 mod schema;
 mod selection;
 mod served;
+mod unread;
 mod usage;
 mod values_files;
 mod version_range;
 
-use self::package::Chart;
-use self::release_check::{ChartResult, ReleaseCheck};
-use crate::check::objects::installs::flux::FluxValues;
-use crate::check::objects::installs::patched_releases;
+use rayon::prelude::*;
+
+use self::charts::Unavailable;
+pub use self::charts::{Address, Charts};
+pub use self::job::Checked;
+use self::job::Job;
+use self::release_check::ReleaseCheck;
+use crate::check::objects::Objects;
 use crate::check::objects::installs::references::References;
-use crate::check::objects::{FileOrigin, InputFile, Objects, Rendering};
-use crate::check::source::Source;
+use crate::check::objects::installs::{self, Declared, ValuesFile};
+use crate::check::source::{Source, is_inside};
 use crate::cluster::ServedKinds;
 use crate::model::Version;
 use crate::prelude::*;
-use crate::rules::disclosure::PublicText;
 
 pub struct Helm<'a> {
     pub source: &'a Source,
+    pub charts: &'a Charts,
     pub version: Version,
     /// Only with a live cluster.
     pub served: Option<&'a ServedKinds>,
 }
 
-/// What became of one release.
-struct Checked {
-    release: usize,
-    result: ChartResult,
-    public: PublicText,
-    /// The version that the release asks for and the chart's, if they do not fit.
-    other_version: Option<(String, String)>,
-}
-
 impl Helm<'_> {
-    /// Releases get the `given` chart that they name, and the others their chart in the repository at `root`.
+    /// Renders the installs in the manifests. HelmReleases get the `given` chart that they name, or else their own, which
+    /// may be in the repository at `root`.
     pub fn render(&self, mut objects: Objects, given: &[PathBuf], root: Option<&Path>) -> anyhow::Result<Objects> {
-        let mut done = HashSet::new();
+        let references = References::new(&objects);
+        let mut jobs = flux_release::jobs(self.source, &references, root);
+        let others = installs::other_than_flux(&references).into_iter();
+        jobs.extend(others.filter_map(|it| Some(Job::new(it.clone(), Some(Address::Remote(it.remote?))))));
+        let (mut checked, mut failures) = (Vec::new(), Vec::new());
         for path in given {
             let mut check = || {
-                // An absolute path is neither a flag nor a repository's name to Helm.
-                let path = self.source.real(path)?;
-                let chart = Chart::load(self.source, &path)?;
-                command::probe(&path)?;
-                let mut chosen = selection::releases_of(&References::new(&objects), &chart.name, given.len() == 1)?;
-                chosen.retain(|index| done.insert(*index));
-                anyhow::ensure!(!chosen.is_empty(), "an earlier --chart has the same name");
-                self.check(&chart, &path, &chosen, &objects)
+                let address = self.named(path)?;
+                let name = &self.charts.open(&address, None)?.chart.name;
+                let chosen = selection::take(&mut jobs, &objects, name, given.len() == 1)?.into_par_iter();
+                chosen
+                    .map(|job| self.try_job(Job { address: Some(address.clone()), ..job }))
+                    .collect::<anyhow::Result<Vec<_>>>()
             };
             match check().with_context(|| format!("chart {}", path.display())) {
                 // The release may be in the file that did not parse, so the report must come out.
-                Err(error) if !objects.coverage.failures.is_empty() => {
-                    objects.coverage.fail("--chart", &format_args!("{error:#}"));
-                }
-                checked => checked?.into_iter().for_each(|checked| checked.add_to(&mut objects)),
+                Err(error) if !objects.coverage.failures.is_empty() => failures.push(error),
+                done => checked.extend(done?),
             }
         }
-        let Some(root) = root else { return Ok(objects) };
-        for (folder, mut chosen) in local::find(self.source, root, &objects) {
-            chosen.retain(|index| !done.contains(index));
-            if chosen.is_empty() {
-                continue;
-            }
-            let checked = local::load(self.source, &folder, root).and_then(|chart| {
-                command::probe(&folder)?;
-                self.check(&chart, &folder, &chosen, &objects)
-            });
-            match checked {
-                Ok(checked) => checked.into_iter().for_each(|checked| checked.add_to(&mut objects)),
-                Err(error) => {
-                    let shown = text::quoted(&folder.strip_prefix(root).unwrap_or(&folder).to_string_lossy());
-                    let cause = format!("{error:#}");
-                    objects
-                        .coverage
-                        .notes
-                        .push(format!("Not checked against the chart {shown}: {}", text::printable(&cause)));
-                }
-            }
+        let unlocated = jobs.iter().filter(|job| job.address.is_none() && !flux_release::is_patch(&objects, job));
+        let unlocated = text::listed(unlocated.map(|job| job.declared.install.owner.name.as_str()));
+        jobs.retain(|job| job.address.is_some());
+        self.charts.prefetch(jobs.iter().flat_map(|job| &job.address));
+        checked.par_extend(jobs.into_par_iter().map(|job| self.job(job)));
+
+        failures.iter().for_each(|error| objects.coverage.fail("--chart", &format_args!("{error:#}")));
+        if self.charts.pulls() && !unlocated.is_empty() {
+            let note = format!(
+                "Not rendered, as the input does not say in which chart repository their charts are: {unlocated}."
+            );
+            objects.coverage.notes.push(note);
+        }
+        checked.iter().for_each(|checked| drop(checked.add_to(checked.declared.owner, &mut objects)));
+        if let Some(served) = self.served {
+            served::check(&mut objects, served);
         }
         Ok(objects)
     }
 
-    fn check(&self, chart: &Chart, path: &Path, chosen: &[usize], objects: &Objects) -> anyhow::Result<Vec<Checked>> {
-        let (references, is_patched, mut all) = (References::new(objects), patched_releases(objects), Vec::new());
-        objects.revisit(&selection::with_patches(objects, chosen), |index, node| {
-            let Some(release) = objects.manifests[index].object.as_a::<Release>() else { return };
-            let mut flux = FluxValues::of(index, release, &references, |_| true);
-            node.get(&["spec", "values"]).into_iter().for_each(|inline| flux.note_anchors(inline));
-            let is_overridden = objects.survey.overrides.changes_values_of(&release.metadata.name);
-            if is_patched(release) || (is_overridden && objects.file_of(index).is_written()) {
-                flux.unread.push("a Kustomize patch changes it".into());
-            }
-            let spec = selection::chart_spec(&references, index, release, node);
-            let defaults = values_files::defaults(&spec, chart).unwrap_or_else(|reason| {
-                flux.unread.push(reason);
-                None
-            });
-            let public = public_text::of(chart, release, &flux.values);
-            let check =
-                ReleaseCheck { helm: self, chart, path, release, node, flux, defaults, public: &public, objects };
-            let (result, other_version) = (check.run(), version_range::mismatch(&spec, chart));
-            all.push(result.map(|result| Checked { release: index, result, public, other_version }));
-        });
-        all.into_iter().collect()
+    /// A chart that cannot be had is a note.
+    pub fn check(&self, declared: Declared, address: Option<&Address>) -> Checked {
+        self.job(Job::new(declared, address.cloned()))
     }
-}
 
-impl Checked {
-    fn add_to(self, objects: &mut Objects) {
-        let Self { release, result, public, other_version } = self;
-        let (manifest, notes) = (&mut objects.manifests[release], &mut objects.coverage.notes);
-        let name = manifest.object.reference();
-        let namespace = manifest.object.as_a::<Release>().map(Release::target_namespace).unwrap_or_default().to_owned();
-        manifest.findings.extend(result.findings);
-        notes.extend(other_version.map(|(wanted, given)| {
-            let [wanted, given] = [&wanted, &given].map(|version| text::quoted(version));
-            format!("{name} asks for the chart's version {wanted}, and was checked against {given}.")
+    /// A chart that the command line names.
+    fn named(&self, path: &Path) -> anyhow::Result<Address> {
+        let path = self.source.real(path)?;
+        Ok(Address::Local { root: self.source.git_root(&path).map(Path::to_owned), path })
+    }
+
+    fn job(&self, job: Job) -> Checked {
+        let (mut declared, address) = (job.declared.clone(), job.address.clone());
+        self.try_job(job).unwrap_or_else(|error| {
+            let chart = match &address {
+                Some(Address::Remote(remote)) => remote.to_string(),
+                Some(Address::Local { path, root }) => {
+                    let below = root.as_ref().and_then(|root| path.strip_prefix(root).ok());
+                    quoted(&below.unwrap_or(path).to_string_lossy())
+                }
+                None => format!("of {}", declared.shown()),
+            };
+            self.add_defaults(&mut declared, address.as_ref());
+            // The chart's own defaults may make or name anything.
+            if !matches!(address, Some(Address::Remote(_))) {
+                declared.install.values.add_unseen();
+            }
+            let is_unpulled =
+                matches!(error.downcast_ref(), Some(Unavailable::NotPulled | Unavailable::DependencyNotPulled(_)));
+            let note = format!("Not checked against the chart {chart}: {}.", text::printable(&format!("{error:#}")));
+            Checked {
+                is_unpulled,
+                notes: Vec::from_iter((!is_unpulled).then_some(note)),
+                ..Checked::nothing_of(declared)
+            }
+        })
+    }
+
+    fn try_job(&self, mut job: Job) -> anyhow::Result<Checked> {
+        let address = job.address.take().context("it is neither in the repository nor in a chart repository")?;
+        let mut staged = self.charts.open(&address, None)?;
+        let replaced = values_files::defaults(&job.chart_spec, &staged.chart).unwrap_or_else(|reason| {
+            job.declared.unread.push(reason);
+            None
+        });
+        let (original, given) = (Arc::clone(&staged), job.declared.install.values.merged.clone());
+        let folder = match &replaced {
+            Some(defaults) => {
+                staged = self.charts.open(&address, Some(yaml::from_json(defaults)))?;
+                None
+            }
+            None => self.add_defaults(&mut job.declared, Some(&address)),
+        };
+        let public = public_text::of(&staged.public, &job.declared.install);
+        let (chart, path) = (&original.chart, staged.scratch.path());
+        let is_own = folder.is_some();
+        let check =
+            ReleaseCheck { helm: self, chart, path, job: &job, given: &given, replaced, is_own, public: &public };
+        let (result, name, mut notes) = (check.run()?, job.declared.shown(), Vec::new());
+        notes.extend(version_range::mismatch(&job.chart_spec, chart).map(|(wanted, given)| {
+            format!(
+                "{name} asks for the chart's version {}, and was checked against {}.",
+                quoted(&wanted),
+                quoted(&given)
+            )
+        }));
+        notes.extend(staged.lacks_schema.then(|| {
+            let chart = quoted(&chart.name);
+            format!(
+                "Not checked against a values.schema.json of the chart {chart}, as it refers to another file or a URL."
+            )
         }));
         notes.extend(result.unchecked.map(|why| format!("Not checked: what the chart renders for {name}, as {why}.")));
-        if let Some(output) = result.rendered {
-            let (first, origin) = (objects.manifests.len(), FileOrigin::Rendered(Rendering { release, public }));
-            objects.add(InputFile::new(&format!("the chart's output for {name}"), output, origin));
-            objects.place_in(&namespace, first);
-        }
+        let (findings, output, public) = (result.findings, result.rendered.map(Arc::from), public.into());
+        Ok(Checked { declared: job.declared, findings, output, public, folder, notes, is_unpulled: false })
+    }
+
+    /// The defaults of a chart in a folder are the user's to edit. Gives that folder.
+    fn add_defaults(&self, declared: &mut Declared, address: Option<&Address>) -> Option<PathBuf> {
+        let Address::Local { path, root } = address? else { return None };
+        let file = self.source.real(&path.join("values.yaml")).ok();
+        let file = file.filter(|file| is_inside(file, root.as_ref().unwrap_or(path)) && self.source.is_file(file));
+        file.and_then(|file| ValuesFile::read(self.source, &file).ok())
+            .into_iter()
+            .for_each(|it| declared.add_defaults(it));
+        self.source.is_folder(path).then(|| path.clone())
     }
 }

@@ -1,22 +1,22 @@
 //! What may be printed of what a chart renders from a release's values.
 
-use super::package::Chart;
-use crate::model::Values;
+use crate::model::{Install, Values};
 use crate::prelude::*;
 use crate::rules::disclosure::{self, PublicText};
 
+/// The values that give objects their names.
+const NAMES: [&str; 3] = ["nameOverride", "fullnameOverride", "namespaceOverride"];
+
 /// The chart's own text, the release's names, and the keys and storage settings that come from no Secret.
-pub fn of(chart: &Chart, release: &Release, values: &Values<'_>) -> PublicText {
-    let mut public = PublicText::default();
-    chart.family().into_iter().flat_map(|chart| chart.files.values()).for_each(|text| public.allow(text));
-    public.allow(&release.release_name());
-    public.allow(release.target_namespace());
-    release.spec.values_from.iter().for_each(|source| public.allow(&source.target_path));
+pub fn of(of_chart: &Arc<PublicText>, install: &Install<'_>) -> PublicText {
+    let (mut public, values) = (PublicText::extending(of_chart), &install.values);
+    public.allow(&install.name);
+    public.allow(&install.namespace);
     for layer in &values.layers {
+        layer.target.keys().for_each(|key| public.allow(key));
         if layer.origin.is_secret {
             json::texts(&layer.values).for_each(|text| public.forbid(&text));
         } else {
-            layer.target.keys().for_each(|key| public.allow(key));
             allow_settings(&layer.values, &mut layer.target.clone(), &mut public);
         }
     }
@@ -45,7 +45,9 @@ fn allow_settings(value: &Value, at: &mut FieldPath, public: &mut PublicText) {
             }
         }
         Value::Array(items) => items.iter().for_each(|item| allow_settings(item, at, public)),
-        _ if disclosure::is_storage_setting(at) => json::texts(value).for_each(|text| public.allow(&text)),
+        _ if disclosure::is_storage_setting(at) || at.keys().next_back().is_some_and(|key| NAMES.contains(&key)) => {
+            json::texts(value).for_each(|text| public.allow(&text))
+        }
         _ => {}
     }
 }

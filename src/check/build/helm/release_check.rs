@@ -1,14 +1,16 @@
 //! One release against the chart: its keys and types, the schema, and what Helm renders.
 
 use super::Helm;
-use super::command::{HelmTemplate, RenderResult};
+use super::command::{self, HelmTemplate, RenderResult};
 use super::helm_error::HelmError;
+use super::job::Job;
 use super::keys::Keys;
-use super::package::{self, Chart};
-use super::{compare, public_text, schema, served};
-use crate::check::objects::Objects;
-use crate::check::objects::installs::flux::{FluxValues, has_variable};
-use crate::model::{is_dns_label, is_dns_subdomain};
+use super::package::Chart;
+use super::unread::Probe;
+use super::{compare, public_text, schema};
+use crate::check::objects::installs::flux::has_variable;
+use crate::cluster::ServedKinds;
+use crate::model::{Values, is_dns_label, is_dns_subdomain};
 use crate::prelude::*;
 use crate::rules::disclosure::PublicText;
 use crate::rules::files::{chart_render, chart_schema};
@@ -20,18 +22,19 @@ pub struct ReleaseCheck<'a> {
     pub helm: &'a Helm<'a>,
     pub chart: &'a Chart,
     pub path: &'a Path,
-    pub release: &'a Release,
-    pub node: &'a Node<'a>,
-    pub flux: FluxValues,
+    pub job: &'a Job,
+    /// The values without the chart's own.
+    pub given: &'a Value,
     /// What replaces the chart's own defaults.
-    pub defaults: Option<Value>,
+    pub replaced: Option<Value>,
+    /// Whether the chart is the user's, so that its values for its subcharts are checked too.
+    pub is_own: bool,
     pub public: &'a PublicText,
-    pub objects: &'a Objects,
 }
 
 pub struct ChartResult {
     pub findings: Vec<Finding>,
-    /// The manifests, if they are what Flux would apply.
+    /// The manifests, if they are what its installer would apply.
     pub rendered: Option<String>,
     /// Why they are not.
     pub unchecked: Option<String>,
@@ -39,72 +42,81 @@ pub struct ChartResult {
 
 impl ReleaseCheck<'_> {
     pub fn run(&self) -> anyhow::Result<ChartResult> {
-        let unchecked = (!self.flux.unread.is_empty()).then(|| self.flux.unread.join(" and "));
-        let mut result = ChartResult { unchecked, findings: self.flux.errors.clone(), rendered: None };
-        let mut refused = HashSet::new();
-        match self.render()? {
+        let (declared, values) = (&self.job.declared, self.values());
+        let unchecked = (!declared.unread.is_empty()).then(|| declared.unread.join(" and "));
+        let mut result = ChartResult { unchecked, findings: self.job.errors.clone(), rendered: None };
+        let (mut template, mut refused, mut output) = (self.template(), HashSet::new(), None);
+        match self.render(&mut template)? {
             RenderResult::SchemaRefused(error) if schema::is_unusable(&error) => {
-                bail!("Helm cannot use a values.schema.json, or cannot fetch a $ref in it; `helm lint` says why")
+                bail!("Helm cannot use a values.schema.json; `helm lint` says why")
             }
             RenderResult::SchemaRefused(error) => refused = self.report_schema(&error, &mut result),
             _ if result.unchecked.is_some() => {}
-            RenderResult::Failed(error) if has_variable(&self.flux.values.merged) => {
+            RenderResult::Failed(error) if has_variable(self.given) => {
                 result.unchecked = Some(format!("{VARIABLES} ({})", HelmError::read(&error, self.chart).summary));
             }
             RenderResult::Failed(error) => self.report_failure(&error, &mut result.findings),
-            RenderResult::Rendered(_)
-                if self.node.get(&["spec", "postRenderers"]).is_some_and(|list| !list.items().is_empty()) =>
-            {
-                result.unchecked = Some("its postRenderers change that".into());
-            }
-            RenderResult::Rendered(output) => {
-                if let Some(served) = self.helm.served.filter(|_| !self.release.is_remote()) {
-                    served::check(&output, served, self.node, self.objects, self.public, &mut result.findings);
-                }
-                result.rendered = Some(output);
-            }
+            RenderResult::Rendered(rendered) => output = Some(rendered),
         }
-        let keys = Keys::of(self.chart, &self.flux.values.merged, self.defaults.as_ref());
-        for finding in compare::findings(&self.flux, &keys, &|path| self.shown_path(path)) {
-            if let Some(path) = self.flux.field_of(&finding.path).filter(|_| !refused.contains(&finding.path)) {
-                result.findings.push(Finding { path, ..finding });
-            }
+        let keys = Keys::of(self.chart, &values.merged, self.replaced.as_ref(), self.is_own);
+        let shown = |path: &FieldPath| self.shown_path(path);
+        let mut findings = compare::findings(declared, self.given, &keys, &shown);
+        if let Some(output) = &output {
+            Probe { template: &template, output, declared, keys: &keys, shown: &shown }.run(&mut findings)?;
+        }
+        findings.retain(|finding| !refused.contains(&finding.path) && values.layer_of(&finding.path).is_some());
+        result.findings.extend(findings.into_iter().map(|it| Finding { path: in_release(it.path.clone()), ..it }));
+        match output {
+            Some(_) if self.job.is_post_rendered => result.unchecked = Some("its postRenderers change that".into()),
+            output => result.rendered = output,
         }
         Ok(result)
     }
 
-    fn shown_path(&self, path: &FieldPath) -> FieldPath {
-        public_text::shown_path(path, &self.flux.values, self.public)
+    fn values(&self) -> &Values<'_> {
+        &self.job.declared.install.values
     }
 
-    fn render(&self) -> anyhow::Result<RenderResult> {
-        let (name, namespace) = (self.release.release_name(), self.release.target_namespace());
-        let served = self.helm.served.filter(|_| !self.release.is_remote());
-        let kinds = served.into_iter().flat_map(|served| &served.kinds);
+    fn shown_path(&self, path: &FieldPath) -> FieldPath {
+        public_text::shown_path(path, self.values(), self.public)
+    }
+
+    fn template(&self) -> HelmTemplate<'_> {
+        let declared = &self.job.declared;
+        let (name, namespace) = (&declared.install.name, &declared.install.namespace);
+        let kinds = self.served().into_iter().flat_map(|served| &served.kinds);
         let kinds = kinds.flat_map(|(version, kind)| [version.clone(), format!("{version}/{kind}")]);
-        let defaults = self.defaults.as_ref().map(crate::yaml::from_json);
-        let repackaged =
-            defaults.map(|defaults| package::with_defaults(self.helm.source, self.path, defaults)).transpose()?;
-        let mut template = HelmTemplate {
-            chart: repackaged.as_ref().map_or(self.path, |(archive, _)| archive.as_path()),
+        HelmTemplate {
+            chart: self.path,
             // A name that Helm refuses has a rule of its own.
-            release: if is_dns_subdomain(&name) && name.len() <= MAX_RELEASE_NAME { &name } else { "release" },
+            release: if is_dns_subdomain(name) && name.len() <= MAX_RELEASE_NAME { name } else { "release" },
             namespace: if is_dns_label(namespace) { namespace } else { "default" },
             version: self.helm.version,
-            api_versions: kinds.collect::<BTreeSet<_>>().into_iter().collect(),
+            api_versions: BTreeSet::from_iter(kinds.chain(declared.api_versions.iter().cloned())).into_iter().collect(),
             validates_schema: true,
-            values: &self.flux.values.merged,
-        };
+            values: self.given,
+        }
+    }
+
+    fn served(&self) -> Option<&ServedKinds> {
+        self.helm.served.filter(|_| !self.job.declared.install.is_remote)
+    }
+
+    /// Leaves the template as it was last run.
+    fn render(&self, template: &mut HelmTemplate<'_>) -> anyhow::Result<RenderResult> {
         let mut outcome = template.run()?;
-        let disables = |action| self.node.text_at(&["spec", action, "disableSchemaValidation"]) == "true";
-        if matches!(outcome, RenderResult::SchemaRefused(_)) && (disables("install") || disables("upgrade")) {
+        if matches!(outcome, RenderResult::SchemaRefused(_)) && self.job.declared.skips_schema {
             template.validates_schema = false;
             outcome = template.run()?;
         }
+        if matches!(outcome, RenderResult::Failed(_)) {
+            command::probe(self.path)?;
+        }
         // With no cluster to ask, the APIs that the chart tests for are taken to be served.
-        if matches!(outcome, RenderResult::Failed(_)) && served.is_none() {
-            template.api_versions = self.probed_apis();
-            if !template.api_versions.is_empty()
+        if matches!(outcome, RenderResult::Failed(_)) && self.served().is_none() {
+            let probed = self.probed_apis();
+            template.api_versions.extend(probed.iter().cloned());
+            if !probed.is_empty()
                 && let rendered @ RenderResult::Rendered(_) = template.run()?
             {
                 outcome = rendered;
@@ -125,10 +137,10 @@ impl ReleaseCheck<'_> {
 
     /// Returns the values that were reported.
     fn report_schema(&self, error: &str, result: &mut ChartResult) -> HashSet<FieldPath> {
-        let has_variables = has_variable(&self.flux.values.merged);
+        let has_variables = has_variable(self.given);
         let (is_partial, mut out) =
             (result.unchecked.is_some(), Findings::new(&chart_schema::RULE, &mut result.findings));
-        let violations = schema::violations(self.chart, &self.flux.values.merged, error);
+        let violations = schema::violations(self.chart, &self.values().merged, error);
         if violations.is_empty() && !is_partial && !has_variables {
             let message = "Helm says that the values break the chart's schema.";
             out.deny(path!["spec", "values"], message, "Give values that the chart's values.schema.json allows.");
@@ -136,11 +148,11 @@ impl ReleaseCheck<'_> {
         }
         let mut refused = HashSet::new();
         for violation in violations {
-            let origin = self.flux.field_of(&violation.path);
-            let is_inline = origin.as_ref().is_some_and(|origin| origin.0.get(1) == Some(&"values".into()));
+            let layer = self.values().layer_of(&violation.path);
+            let is_inline = layer.is_some_and(|it| it.origin.values_from.is_none() && it.origin.file.is_none());
             let is_variable = violation
                 .path
-                .find_in(&self.flux.values.merged)
+                .find_in(&self.values().merged)
                 .is_some_and(|value| !value.is_object() && has_variable(value));
             if (violation.may_pass && (is_partial || is_variable)) || (is_partial && !is_inline) {
                 continue;
@@ -148,7 +160,7 @@ impl ReleaseCheck<'_> {
             let shown = self.shown_path(&violation.path);
             let place = if shown.0.is_empty() { "the values".into() } else { shown.to_string() };
             let message = format!("The chart's schema refuses {place}: {}", violation.problem);
-            out.deny(origin.unwrap_or_else(|| path!["spec", "values"].join(shown)), message, violation.fix);
+            out.deny(in_release(if layer.is_some() { violation.path.clone() } else { shown }), message, violation.fix);
             refused.insert(violation.path);
         }
         if refused.is_empty() && !is_partial {
@@ -184,7 +196,15 @@ impl ReleaseCheck<'_> {
             let steps: Vec<_> = keys.take(20).map(|key| Step::from(key.to_owned())).collect();
             (1..=steps.len()).map(move |length| FieldPath(steps[..length].to_vec()))
         });
-        let set = paths.filter_map(|path| Some((path.0.len(), self.flux.field_of(&path)?)));
-        set.max_by_key(|(depth, _)| *depth).map_or_else(|| path!["spec", "values"], |(_, origin)| origin)
+        in_release(
+            paths
+                .filter(|path| self.values().layer_of(path).is_some())
+                .max_by_key(|path| path.0.len())
+                .unwrap_or_default(),
+        )
     }
+}
+
+fn in_release(path: FieldPath) -> FieldPath {
+    path!["spec", "values"].join(path)
 }

@@ -1,7 +1,8 @@
 //! The plain build: the files as they are written. Kustomizations are read only for what they say about those.
 
+mod argocd_entry;
 mod flux_entries;
-mod layout;
+pub mod layout;
 mod listings;
 mod values_files;
 mod wiring;
@@ -35,6 +36,7 @@ pub fn build(source: &Source, paths: &[PathBuf], exclude: &[Exclude]) -> Build {
     let (mut build, kustomizations) = read(source, paths, exclude);
     let objects = &mut build.objects;
     objects.coverage.notes.extend(flux_entries::notes(source, objects, &kustomizations));
+    objects.coverage.notes.extend(argocd_entry::note(source, objects, paths));
     values_files::add(source, objects);
     let first = paths.iter().find_map(|path| source.real(path).ok());
     Build { root: first.map(|path| source.git_root(&path).unwrap_or(&path).to_owned()), ..build }

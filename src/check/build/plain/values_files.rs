@@ -2,7 +2,7 @@
 
 use crate::catalogue::generated_key;
 use crate::check::objects::installs::references::{is_kustomization, items, text, values_sources};
-use crate::check::objects::{FileOrigin, InputFile, Manifest, Objects};
+use crate::check::objects::{FileOrigin, InputFile, Objects};
 use crate::check::source::Source;
 use crate::model::Custom;
 use crate::prelude::*;
@@ -14,16 +14,20 @@ pub fn add(source: &Source, objects: &mut Objects) {
         let generators = generators.filter(|generator| wanted.contains(&(Kind::ConfigMap, text(&generator["name"]))));
         let files =
             generators.flat_map(|generator| items(&generator["files"])).map(|(_, it)| generated_key(text(it)).1);
-        let of_charts = items(&tree["helmCharts"]).filter_map(|(_, chart)| chart["valuesFile"].as_str());
+        let of_charts = items(&tree["helmCharts"]).flat_map(|(_, chart)| {
+            items(&chart["additionalValuesFiles"])
+                .map(|(_, it)| it)
+                .chain([&chart["valuesFile"]])
+                .filter_map(Value::as_str)
+        });
         names.extend(files.chain(of_charts).map(|name| (index, name.to_owned())));
     }
     names.sort_unstable();
     names.dedup();
     for (kustomization, name) in names {
         let Some(file) = read(source, objects.file_of(kustomization), &name) else { continue };
-        objects.values_files.insert((kustomization, name), objects.manifests.len());
-        objects.manifests.push(Manifest::of(Custom::default().into(), objects.files.len(), 1));
-        objects.files.push(file);
+        let manifest = objects.add_other(file, Custom::default());
+        objects.values_files.insert((kustomization, name), manifest);
     }
 }
 

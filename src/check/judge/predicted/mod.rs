@@ -24,7 +24,7 @@ pub struct Predicted {
     pub resources: HashMap<usize, Object>,
     pub notes: Vec<String>,
     /// By the manifest that asks for them, the installs whose values the rules do not see in that manifest's object.
-    apart: HashMap<usize, Vec<Declared>>,
+    apart: HashMap<usize, Vec<Arc<Declared>>>,
     provisioners: Provisioners,
     unrendered: Unrendered,
 }
@@ -47,21 +47,31 @@ impl Predicted {
                 templates.iter().filter(|it| it.unless_chart.as_ref().is_none_or(|other| !entries.contains(other)));
             own.flat_map(|template| template.fill(written)).collect()
         };
-        let rendered: HashSet<_> =
-            (0..objects.manifests.len()).filter_map(|index| Some(objects.rendering_of(index)?.release)).collect();
-        for Declared { owner, install } in local() {
+        let rendered: HashMap<_, _> =
+            objects.rendered.iter().map(|(it, output)| ((it.owner, &it.field), output)).collect();
+        let is_rendered = |index: &usize| objects.rendering_of(*index).is_some();
+        let of_charts: HashSet<_> = (0..objects.manifests.len())
+            .filter(is_rendered)
+            .map(|it| objects.manifests[it].object.reference())
+            .collect();
+        for Declared { owner, install, field, .. } in local().map(Arc::as_ref) {
             let (chart, manifest, mut predicted) = (known(install), &objects.manifests[*owner], Vec::new());
             if let Some(chart) = chart {
                 let written = chart.values(install, install.chart.versions.as_deref());
                 all.provisioners.0.extend(chart.provisioner(&written));
                 predicted = fill(&chart.makes, &written);
             }
-            if !rendered.contains(owner) {
-                let (hinted, note) = all.unrendered.add(install, chart, &manifest.object, before, catalogue);
-                predicted.extend(hinted.into_iter().map(PredictedObject::named));
-                all.notes.extend(note);
-                all.add(manifest, predicted, before);
+            let output = rendered.get(&(*owner, field));
+            let mut unrendered = Unrendered::default();
+            let unrendered = if output.is_some() { &mut unrendered } else { &mut all.unrendered };
+            let (hinted, note) = unrendered.add(install, chart, &manifest.object, before, catalogue);
+            predicted.extend(hinted.into_iter().map(PredictedObject::named));
+            match output {
+                Some(output) => predicted
+                    .retain(|it| comes_later(&it.object, output) && !of_charts.contains(&it.object.reference())),
+                None => all.notes.extend(note),
             }
+            all.add(manifest, predicted, before);
         }
 
         let resource =
@@ -142,5 +152,15 @@ impl Predicted {
             placed.extend(findings.into_iter().filter_map(|finding| declared.place(finding, objects)));
         }
         own.into_iter().map(|finding| (owner, finding.on(&manifest.object))).chain(placed).collect()
+    }
+}
+
+/// Whether an object that a rendered chart is expected to bring, and does not render, may be made by what it starts.
+/// Longhorn's manager, for one, registers its driver, and takes its class from a text in a ConfigMap.
+fn comes_later(object: &Object, output: &str) -> bool {
+    match object.kind {
+        Kind::CSIDriver | Kind::Secret | Kind::ConfigMap => true,
+        Kind::StorageClass => output.contains("\n    kind: StorageClass\n") && output.contains("kind: ConfigMap"),
+        _ => false,
     }
 }

@@ -41,7 +41,7 @@ impl Unrendered {
         hinted.retain(|object| !(matches!(before, Before::Unknown) && is_unnamed(object)));
         let note = hinted.iter().any(is_unnamed).then(|| {
             let name = text::quoted(&install.owner.name);
-            let advice = if owner.kind == Kind::HelmRelease { " Render it with --chart." } else { "" };
+            let advice = if owner.kind == Kind::HelmRelease { " Render it with --chart or --pull." } else { "" };
             format!("The release {name} may make classes or drivers that we cannot see, so none is reported as missing.{advice}")
         });
         (hinted, note)

@@ -1,44 +1,149 @@
 //! An install, and the manifests in which it is written.
 
 use super::helm_set::typed;
-use crate::check::objects::Objects;
-use crate::model::{Install, ValuesOrigin};
+use super::remote::Remote;
+use crate::check::objects::{FileOrigin, InputFile, Objects};
+use crate::check::source::Source;
+use crate::model::{Custom, Install, ValuesOrigin};
 use crate::prelude::*;
 use crate::rules::chart_objects;
 
 /// A list is filled up to an index, so a higher one would cost far more than its text.
 const MAX_INDEX: usize = 99;
 
+#[derive(Clone)]
 pub struct Declared {
     /// The manifest that asks for it.
     pub owner: usize,
+    /// Where the owner does so. A finding that no value is to blame for goes there.
+    pub field: FieldPath,
     pub install: Install<'static>,
+    /// Where the chart can be fetched.
+    pub remote: Option<Remote>,
+    /// Why these may not be all the values.
+    pub unread: Vec<String>,
+    /// The paths in the values that have a YAML anchor, there or below.
+    pub anchored: HashSet<FieldPath>,
+    pub skips_schema: bool,
+    pub api_versions: Vec<String>,
+    /// The values files that are not among the objects yet.
+    files: Vec<ValuesFile>,
+}
+
+#[derive(Clone)]
+pub struct ValuesFile {
+    pub name: String,
+    pub text: String,
+}
+
+/// What became of the name of a values file.
+pub enum Located {
+    File(ValuesFile),
+    /// It is among the objects already.
+    Manifest(String, ValuesOrigin),
+    Unknown,
+}
+
+impl ValuesFile {
+    pub fn read(source: &Source, file: &Path) -> anyhow::Result<Self> {
+        Ok(Self { name: source.shown(file), text: source.text(file)? })
+    }
 }
 
 impl Declared {
+    pub fn new(owner: usize, field: FieldPath, install: Install<'static>) -> Self {
+        let (remote, unread, anchored, api_versions, files) = Default::default();
+        Self { owner, field, install, remote, unread, anchored, skips_schema: false, api_versions, files }
+    }
+
     pub(super) fn at(&self, field: FieldPath) -> ValuesOrigin {
         ValuesOrigin { document: self.owner, field, ..ValuesOrigin::default() }
     }
 
+    /// Notes that there are more values than we see. The reason follows "as".
+    pub fn add_unseen(&mut self, reason: String) {
+        self.install.values.add_unseen();
+        self.unread.push(reason);
+    }
+
     /// Lays a map, or a text that has one, over the values so far.
     pub(super) fn add(&mut self, written: &Value, origin: ValuesOrigin) {
-        let parse = |text| yaml::single(text).ok().map(|root| root.map_or(Value::Null, |root| root.to_json()));
-        match written.as_str().map_or_else(|| Some(written.clone()), parse) {
+        match written.as_str().map_or_else(|| Some(written.clone()), |text| self.parse(text)) {
             Some(values @ Value::Object(_)) => self.install.values.add(values, origin),
             Some(Value::Null) => {}
-            _ => self.install.values.add_unseen(),
+            _ => self.add_unseen("some of its values are not a YAML map".into()),
         }
+    }
+
+    /// As Helm's `--values` does.
+    pub fn add_file(&mut self, name: &str, file: Located) {
+        match file {
+            Located::File(file) => {
+                let (text, origin) = (file.text.as_str().into(), self.keep(file));
+                self.add(&text, origin);
+            }
+            Located::Manifest(text, origin) => self.add(&text.into(), origin),
+            // A URL can carry credentials.
+            Located::Unknown if name.contains("://") => self.add_unseen("a values file is a URL".into()),
+            Located::Unknown => self.add_unseen(format!("the values file {} was not read", quoted(name))),
+        }
+    }
+
+    /// Takes the chart's own `values.yaml` for the user's too, as it is where the chart lies in the repository.
+    pub fn add_defaults(&mut self, file: ValuesFile) {
+        if let Some(values) = self.parse(&file.text).filter(Value::is_object) {
+            let origin = self.keep(file);
+            self.install.values.add_defaults(values, origin);
+        }
+    }
+
+    /// The origin of the values in this file.
+    pub fn keep(&mut self, file: ValuesFile) -> ValuesOrigin {
+        self.files.push(file);
+        ValuesOrigin { file: Some(self.files.len() - 1), ..self.at(FieldPath::default()) }
+    }
+
+    fn parse(&mut self, text: &str) -> Option<Value> {
+        let Some(root) = yaml::single(text).ok()? else { return Some(Value::Null) };
+        note_anchors(&root, &mut self.anchored);
+        let mut values = root.to_json();
+        // What SOPS has encrypted stays a placeholder.
+        values.as_object_mut().and_then(|map| map.remove("sops"));
+        Some(values)
     }
 
     /// As Helm's `--set` does, or with `is_text` its `--set-string`.
     pub(super) fn set(&mut self, target: &str, value: &Value, is_text: bool, origin: ValuesOrigin) {
-        let is_modest =
-            |target: &FieldPath| !target.0.iter().any(|it| matches!(it, Step::Index(at) if *at > MAX_INDEX));
         let value = value.as_str().filter(|_| !is_text).map_or_else(|| value.clone(), |text| typed(text.into()));
         match FieldPath::from_helm_set(target).filter(is_modest) {
             Some(target) => self.install.values.set(target, value, origin),
-            None => self.install.values.add_unseen(),
+            None => self.add_unseen("a parameter has a name that cannot be followed".into()),
         }
+    }
+
+    /// Gives it this owner, and adds its values files to the objects.
+    pub fn attach(&mut self, owner: usize, objects: &mut Objects) {
+        let add = |file: ValuesFile| {
+            objects.add_other(InputFile::new(&file.name, file.text, FileOrigin::Named), Custom::default())
+        };
+        let documents: Vec<_> = self.files.drain(..).map(add).collect();
+        for origin in self.install.values.layers.iter_mut().map(|layer| &mut layer.origin) {
+            let own = if origin.document == self.owner { owner } else { origin.document };
+            origin.document = origin.file.take().and_then(|file| documents.get(file).copied()).unwrap_or(own);
+        }
+        self.owner = owner;
+    }
+
+    /// The files that it has read itself, those with the last word first.
+    pub fn values_files(&self) -> Vec<PathBuf> {
+        let files = self.install.values.layers.iter().rev().filter_map(|layer| self.files.get(layer.origin.file?));
+        files.map(|file| PathBuf::from(&file.name)).collect()
+    }
+
+    /// For notes.
+    pub fn shown(&self) -> String {
+        let owner = &self.install.owner;
+        if owner.kind == Kind::Custom { text::object("the release", "", &owner.name) } else { owner.to_string() }
     }
 
     /// Whether all its values are in the owner.
@@ -48,20 +153,63 @@ impl Declared {
 
     /// Moves a finding on the install to the manifest and field that have the value.
     pub fn place(&self, finding: Finding, objects: &Objects) -> Option<(usize, Finding)> {
-        let path = FieldPath(finding.path.0.strip_prefix(&*path!["spec", "values"].0)?.to_vec());
+        let path = in_values(&finding.path)?;
         let (layer, value) = (self.install.values.layer_of(&path)?, path.find_in(&self.install.values.merged));
         let adds_quotes = matches!(&finding.fix.edits[..], [Edit::Set { value: Value::String(new), .. }]
             if value.map(Value::to_string).as_ref() == Some(new));
-        let (document, mut finding) = (layer.origin.document, chart_objects::moved(finding, layer.field_of(&path)));
+        // Nothing points into a Secret, and a targetPath is written in the release.
+        let entry = layer.origin.values_from.filter(|_| layer.origin.is_secret || !layer.target.0.is_empty());
+        let (document, field) = match entry {
+            Some(at) => (self.owner, path!["spec", "valuesFrom", at]),
+            None => (layer.origin.document, layer.field_of(&path)),
+        };
+        let mut finding = chart_objects::moved(finding, field);
         if let Some(advice) = layer.origin.instead_of_quotes.filter(|_| adds_quotes) {
             finding.fix = advice.into();
         }
-        // A values file is no object, so its findings are shown under the release.
-        let is_file = layer.origin.field.0.is_empty();
-        let mut finding = finding.on(&objects.manifests[if is_file { self.owner } else { document }].object);
-        if is_file {
-            finding.subject.name.clone_from(&self.install.owner.name);
-        }
-        Some((document, finding))
+        Some((document, self.with_subject(finding, document, objects)))
     }
+
+    /// The same for any finding. One on a value that nothing sets goes to the map that lacks it.
+    pub fn place_nearest(&self, finding: Finding, objects: &Objects) -> (usize, Finding) {
+        let path = in_values(&finding.path).unwrap_or_default();
+        let is_set = |length: &usize| self.install.values.layer_of(&FieldPath(path.0[..*length].to_vec())).is_some();
+        let length = (1..=path.0.len()).rev().find(is_set);
+        let is_release = self.install.owner.kind == Kind::HelmRelease;
+        let placed = length.filter(|length| *length == path.0.len() || !is_release).and_then(|length| {
+            let field = path!["spec", "values"].join(FieldPath(path.0[..length].to_vec()));
+            self.place(chart_objects::moved(finding.clone(), field), objects)
+        });
+        placed.unwrap_or_else(|| {
+            let field = if is_release { finding.path.clone() } else { self.field.clone() };
+            (self.owner, self.with_subject(chart_objects::moved(finding, field), self.owner, objects))
+        })
+    }
+
+    /// A values file and a kustomization are no objects, so their findings are shown under the release.
+    fn with_subject(&self, finding: Finding, document: usize, objects: &Objects) -> Finding {
+        let object = &objects.manifests[document].object;
+        if !object.meta().name.is_empty() {
+            return finding.on(object);
+        }
+        let mut finding = finding.on(&objects.manifests[self.owner].object);
+        finding.subject.name.clone_from(&self.install.owner.name);
+        finding
+    }
+}
+
+/// Rules write the path of a value as a HelmRelease has it.
+fn in_values(path: &FieldPath) -> Option<FieldPath> {
+    Some(FieldPath(path.0.strip_prefix(&*path!["spec", "values"].0)?.to_vec()))
+}
+
+pub fn is_modest(target: &FieldPath) -> bool {
+    !target.0.iter().any(|it| matches!(it, Step::Index(at) if *at > MAX_INDEX))
+}
+
+pub fn note_anchors(values: &Node<'_>, anchored: &mut HashSet<FieldPath>) {
+    values.walk(&mut |path, node| {
+        let lengths = (1..=path.0.len()).filter(|_| node.is_anchored);
+        anchored.extend(lengths.map(|length| FieldPath(path.0[..length].to_vec())));
+    });
 }

@@ -2,6 +2,7 @@
 
 use anyhow::anyhow;
 
+use super::declared::note_anchors;
 use super::helm_set::{self, SyntaxError};
 use super::references::{Content, References};
 use crate::model::{Values, ValuesOrigin, ValuesSource};
@@ -66,7 +67,7 @@ impl FluxValues {
     fn add_document(&mut self, text: &str, origin: ValuesOrigin) -> anyhow::Result<()> {
         let Some(root) = yaml::single(text).ok().context("does not have valid YAML")? else { return Ok(()) };
         ensure!(root.is_map(), "does not have a map");
-        self.note_anchors(&root);
+        note_anchors(&root, &mut self.anchored);
         self.values.add(root.to_json(), origin);
         Ok(())
     }
@@ -110,19 +111,6 @@ impl FluxValues {
         );
         let fix = format!("Put a backslash before {character}. Or, from Flux 2.9, add literal: true to this entry.");
         Findings::new(&chart_render::RULE, &mut self.errors).deny(field, message, fix).effect(Effect::ValuesError);
-    }
-
-    pub fn note_anchors(&mut self, values: &Node<'_>) {
-        values.walk(&mut |path, node| {
-            let lengths = (1..=path.0.len()).filter(|_| node.is_anchored);
-            self.anchored.extend(lengths.map(|length| FieldPath(path.0[..length].to_vec())));
-        });
-    }
-
-    /// The field of the release that sets this value.
-    pub fn field_of(&self, path: &FieldPath) -> Option<FieldPath> {
-        let layer = self.values.layer_of(path)?;
-        Some(layer.origin.values_from.map_or_else(|| layer.field_of(path), |at| path!["spec", "valuesFrom", at]))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The value of a `targetPath`. Flux joins the two as `PATH=VALUE` and hands that to Helm's parser for `--set`.
+//! Helm's `--set`. Flux hands it a `targetPath` and its value too, as `PATH=VALUE`.
 
 use crate::prelude::*;
 
@@ -9,10 +9,14 @@ pub enum SyntaxError {
 }
 
 /// All that gets set: after a comma, the text goes on with another `PATH=VALUE`.
-pub fn assignments(mut target: FieldPath, text: &str) -> Result<Vec<(FieldPath, Value)>, SyntaxError> {
+pub fn assignments(target: FieldPath, text: &str) -> Result<Vec<(FieldPath, Value)>, SyntaxError> {
     let is_quoted = ['"', '\''].iter().any(|quote| text.starts_with(*quote) && text.ends_with(*quote));
-    let mut rest = if is_quoted { text.trim_matches(['"', '\'']) } else { text };
-    let scalar = |word: String| if is_quoted { word.into() } else { typed(word) };
+    parse(target, if is_quoted { text.trim_matches(['"', '\'']) } else { text }, is_quoted)
+}
+
+/// What follows the first `=` of a `--set`, or with `is_text` of a `--set-string`.
+pub fn parse(mut target: FieldPath, mut rest: &str, is_text: bool) -> Result<Vec<(FieldPath, Value)>, SyntaxError> {
+    let scalar = |word: String| if is_text { word.into() } else { typed(word) };
     let mut all = Vec::new();
     loop {
         let is_list = rest.starts_with('{');

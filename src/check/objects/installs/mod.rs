@@ -1,13 +1,17 @@
 //! The Helm releases that the objects ask for, with their values from wherever Flux, Argo CD, k3s and kustomize take them.
 
+pub mod argocd;
 mod declared;
 pub mod flux;
-mod helm_set;
+pub mod helm_set;
+pub mod kustomize;
 pub mod references;
+mod remote;
 
-pub use self::declared::Declared;
+pub use self::declared::{Declared, Located, ValuesFile, is_modest, note_anchors};
 use self::flux::FluxValues;
 use self::references::{References, is_kustomization, items, text};
+pub use self::remote::Remote;
 use super::open_names::Namespaces;
 use super::{Completeness, Manifest, Objects};
 use crate::model::{Chart, Custom, Install, ValuesOrigin, ValuesSource, VersionRange};
@@ -18,21 +22,34 @@ const APPLICATION: (&str, &str) = ("argoproj.io", "Application");
 const K3S_CONFIG: (&str, &str) = ("helm.cattle.io", "HelmChartConfig");
 
 /// `stored` has the sources of charts that the input lacks.
-pub fn all(objects: &Objects, stored: &Lookup<'_>) -> Vec<Declared> {
+pub fn all(objects: &Objects, stored: &Lookup<'_>) -> Vec<Arc<Declared>> {
     let references = References::new(objects);
-    let mut all = of_flux(&references, stored);
+    let written = of_flux(&references, stored).into_iter().chain(other_than_flux(&references));
+    written.map(Arc::new).chain(objects.installs.iter().cloned()).collect()
+}
+
+/// Those of the manifests that the build has not followed.
+pub fn other_than_flux(references: &References<'_>) -> Vec<Declared> {
+    let (objects, mut all) = (references.objects, Vec::new());
     let configs = objects.manifests.iter().filter(|manifest| type_of(manifest) == Some(K3S_CONFIG));
     let configured: HashSet<_> = configs.map(|manifest| manifest.object.meta().name.as_str()).collect();
+    let is_application = |it: &Manifest| type_of(it) == Some(APPLICATION) && !objects.has_applications;
     // What a chart renders may have private names, and stands for itself.
     let trees = objects.trees(|index, it| {
-        objects.rendering_of(index).is_none()
-            && (it.object.kind == Kind::K3sHelmChart || type_of(it) == Some(APPLICATION))
+        objects.rendering_of(index).is_none() && (it.object.kind == Kind::K3sHelmChart || is_application(it))
     });
-    for (owner, manifest) in objects.manifests.iter().enumerate() {
+    let followed: HashSet<_> = objects.installs.iter().map(|declared| declared.owner).collect();
+    for (owner, manifest) in objects.manifests.iter().enumerate().filter(|(owner, _)| !followed.contains(owner)) {
         match trees.get(&owner).or_else(|| references.tree(owner).filter(|_| is_kustomization(manifest))) {
-            Some(tree) if type_of(manifest) == Some(APPLICATION) => all.extend(of_argo(owner, manifest, &tree["spec"])),
+            Some(tree) if is_application(manifest) => all.extend(of_argo(owner, tree)),
             Some(tree) if is_kustomization(manifest) => {
-                all.extend(items(&tree["helmCharts"]).map(|(at, _)| of_kustomize(owner, tree, at, &references)));
+                let mut locate = |name: &str| {
+                    let found = references.values_file(owner, name);
+                    found.map_or(Located::Unknown, |(text, origin)| Located::Manifest(text.into(), origin))
+                };
+                let declare =
+                    |(at, entry)| kustomize::declare(owner, entry, at, tree["namespace"].as_str(), &mut locate);
+                all.extend(items(&tree["helmCharts"]).map(declare));
             }
             Some(tree) => all.push(of_k3s(owner, manifest, &tree["spec"], &configured)),
             None => {}
@@ -52,10 +69,6 @@ fn type_of(manifest: &Manifest) -> Option<(&str, &str)> {
     manifest.object.as_a().map(|custom: &Custom| (custom.group.as_str(), custom.kind.as_str()))
 }
 
-fn written_versions(chart: &Value) -> Option<&str> {
-    chart.get("version").map_or(Some(VersionRange::ANY), Value::as_str)
-}
-
 /// A release and its patches each have a part of the values, and any of them may name the chart.
 fn of_flux(references: &References<'_>, stored: &Lookup<'_>) -> Vec<Declared> {
     // Findings quote values, so the rules get none from a Secret.
@@ -72,7 +85,7 @@ fn of_flux(references: &References<'_>, stored: &Lookup<'_>) -> Vec<Declared> {
             install.chart.versions = None;
             install.values.add_unseen();
         }
-        Declared { owner, install }
+        Declared::new(owner, path!["spec", "values"], install)
     };
     let mut all: Vec<_> = references.objects.releases().map(declare).collect();
     let named = all.iter().filter_map(|it| Some((it.install.owner.name.clone(), it.install.chart.name.clone()?)));
@@ -84,35 +97,19 @@ fn of_flux(references: &References<'_>, stored: &Lookup<'_>) -> Vec<Declared> {
     all
 }
 
-fn declare(owner: usize, manifest: &Manifest, chart: Chart, name: &Value, namespace: &Value) -> Declared {
-    let name = name.as_str().unwrap_or(&manifest.object.meta().name);
-    Declared { owner, install: Install::new(manifest.object.reference(), name, text(namespace), chart) }
-}
-
-fn of_argo(owner: usize, manifest: &Manifest, spec: &Value) -> Vec<Declared> {
-    let destination = &spec["destination"];
+/// As far as the Application itself shows.
+fn of_argo(owner: usize, application: &Value) -> Vec<Declared> {
+    let destination = &application["spec"]["destination"];
     let is_local = destination["name"] == "in-cluster"
         || text(&destination["server"]).starts_with("https://kubernetes.default.svc");
-    let mut sources: Vec<_> = items(&spec["sources"]).map(|(at, own)| (path!["spec", "sources", at], own)).collect();
-    sources.extend(sources.is_empty().then(|| (path!["spec", "source"], &spec["source"])));
+    let mut sources = argocd::sources(&application["spec"]);
     sources.retain(|(_, source)| source.get("chart").or(source.get("helm")).is_some());
     let of_source = |(at, source): (FieldPath, &Value)| {
-        let (at, helm) = (at.join(path!["helm"]), &source["helm"]);
-        let in_registry = source.get("repoURL").filter(|url| text(url).starts_with("oci://"));
-        // A folder in Git may wrap the chart that it is named after, so its name says nothing.
-        let address = source.get("chart").or(in_registry).unwrap_or(&Value::Null);
-        let chart = Chart::at(text(address), source["targetRevision"].as_str());
-        let mut declared = declare(owner, manifest, chart, &helm["releaseName"], &destination["namespace"]);
+        let files = items(&source["helm"]["valueFiles"]).map(|(_, name)| (text(name).to_owned(), Located::Unknown));
+        let mut declared = argocd::declare(owner, application, (&at, source), files.collect());
         declared.install.is_remote = !is_local;
-        if address.is_null() || ["valueFiles", "fileParameters"].iter().any(|key| items(&helm[key]).count() > 0) {
+        if declared.remote.is_none() {
             declared.install.values.add_unseen();
-        }
-        let key = if helm["valuesObject"].is_object() { "valuesObject" } else { "values" };
-        declared.add(&helm[key], declared.at(at.join(path![key])));
-        for (index, parameter) in items(&helm["parameters"]) {
-            let origin = declared.at(at.join(path!["parameters", index, "value"]));
-            let origin = ValuesOrigin { instead_of_quotes: Some("Add forceString: true to this parameter."), ..origin };
-            declared.set(text(&parameter["name"]), &parameter["value"], parameter["forceString"] == true, origin);
         }
         declared
     };
@@ -121,10 +118,14 @@ fn of_argo(owner: usize, manifest: &Manifest, spec: &Value) -> Vec<Declared> {
 
 /// `configured` has the names of the HelmCharts that a HelmChartConfig has more values for.
 fn of_k3s(owner: usize, manifest: &Manifest, spec: &Value, configured: &HashSet<&str>) -> Declared {
-    let chart = Chart::at(text(&spec["chart"]), written_versions(spec));
-    let mut declared = declare(owner, manifest, chart, &Value::Null, &spec["targetNamespace"]);
+    let (address, id) = (text(&spec["chart"]), manifest.object.reference());
+    let chart = Chart::at(address, spec.get("version").map_or(Some(VersionRange::ANY), Value::as_str));
+    let install = Install::new(id.clone(), &id.name, text(&spec["targetNamespace"]), chart);
+    let mut declared = Declared::new(owner, path!["spec", "chart"], install);
+    let in_repository = spec["repo"].as_str().map(|url| Remote::new(url, address, &spec["version"]));
+    declared.remote = Remote::in_registry(address, &spec["version"]).or(in_repository);
     if spec.get("valuesSecrets").is_some() || configured.contains(&*declared.install.name) {
-        declared.install.values.add_unseen();
+        declared.add_unseen("a Secret or a HelmChartConfig has more values".into());
     }
     for key in ["valuesContent", "values"] {
         declared.add(&spec[key], declared.at(path!["spec", key]));
@@ -135,24 +136,6 @@ fn of_k3s(owner: usize, manifest: &Manifest, spec: &Value, configured: &HashSet<
         let instead_of_quotes = Some("Move it to valuesContent, and put it in quotes there.");
         let origin = ValuesOrigin { instead_of_quotes, ..declared.at(path!["spec", "set", target]) };
         declared.set(target, value, is_text, origin);
-    }
-    declared
-}
-
-fn of_kustomize(owner: usize, kustomization: &Value, at: usize, references: &References<'_>) -> Declared {
-    let (entry, manifest) = (&kustomization["helmCharts"][at], &references.objects.manifests[owner]);
-    let (chart, name) = (Chart::at(text(&entry["name"]), written_versions(entry)), &entry["name"]);
-    let namespace = kustomization.get("namespace").unwrap_or(&entry["namespace"]);
-    let mut declared = declare(owner, manifest, chart, entry.get("releaseName").unwrap_or(name), namespace);
-    declared.install.owner.name = text(name).to_owned();
-    match entry["valuesFile"].as_str().map(|file| references.values_file(owner, file)) {
-        Some(Some((text, origin))) => declared.add(&text.into(), origin),
-        Some(None) => declared.install.values.add_unseen(),
-        None => {}
-    }
-    declared.add(&entry["valuesInline"], declared.at(path!["helmCharts", at, "valuesInline"]));
-    if ["additionalValuesFiles", "valuesMerge"].iter().any(|key| entry.get(key).is_some()) {
-        declared.install.values.add_unseen();
     }
     declared
 }

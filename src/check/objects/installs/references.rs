@@ -7,11 +7,13 @@ use crate::check::objects::{Manifest, Objects};
 use crate::model::{Chart, Custom, KUSTOMIZE, ValuesOrigin, ValuesSource, same_namespace};
 use crate::prelude::*;
 
+const CHART_SOURCES: [Kind; 3] = [Kind::OCIRepository, Kind::HelmChart, Kind::HelmRepository];
+
 pub struct References<'o> {
     pub objects: &'o Objects,
     /// The manifests that define or generate each kind and name, with the namespace that they give it.
     by_name: HashMap<(Kind, String), Vec<(usize, String)>>,
-    /// The kustomizations, and the ConfigMaps and Secrets that have values.
+    /// The kustomizations, the sources of charts, and the ConfigMaps and Secrets that have values.
     trees: HashMap<usize, Value>,
 }
 
@@ -44,7 +46,8 @@ impl<'o> References<'o> {
         let sources = values_sources(objects);
         let has_values = |it: &Manifest| sources.contains(&(it.object.kind, it.object.meta().name.as_str()));
         let trees = objects.trees(|index, manifest| {
-            objects.rendering_of(index).is_none() && (has_values(manifest) || is_kustomization(manifest))
+            objects.rendering_of(index).is_none()
+                && (has_values(manifest) || is_kustomization(manifest) || CHART_SOURCES.contains(&manifest.object.kind))
         });
         let mut by_name = HashMap::<_, Vec<_>>::new();
         for (index, manifest) in objects.manifests.iter().enumerate() {
@@ -60,8 +63,8 @@ impl<'o> References<'o> {
                         add(Kind::ConfigMap, text(&generator["name"]), namespace);
                     }
                 }
-                None if !matches!(kind, Kind::OCIRepository | Kind::HelmChart) => {}
-                _ => add(kind, &meta.name, &meta.namespace),
+                None => {}
+                Some(_) => add(kind, &meta.name, &meta.namespace),
             }
         }
         Self { objects, by_name, trees }
@@ -81,11 +84,11 @@ impl<'o> References<'o> {
             |index: usize| (files[manifests[index].file].folder != files[own].folder, manifests[index].file != own);
         let least = all.clone().map(distance).min()?;
         let mut nearest = all.filter(|index| distance(*index) == least);
+        let is_source = CHART_SOURCES.contains(&id.kind);
+        let content = |index| self.tree(index).map(|tree| if is_source { &tree["spec"]["url"] } else { tree });
         // Two kustomizations that read alike name different files.
         let is_same = |a: usize, b: usize| {
-            manifests[a].object == manifests[b].object
-                && self.tree(a) == self.tree(b)
-                && !is_kustomization(&manifests[a])
+            manifests[a].object == manifests[b].object && content(a) == content(b) && !is_kustomization(&manifests[a])
         };
         nearest.next().filter(|first| nearest.all(|other| is_same(*first, other)))
     }

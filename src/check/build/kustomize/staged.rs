@@ -41,8 +41,12 @@ fn listed(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
 
 /// The file of the repository that the last staged name in the text stands for.
 pub fn named_file(text: &str, inputs: &Inputs) -> Option<PathBuf> {
-    let number = |after: &str| after.split(|c: char| !c.is_ascii_digit()).next()?.parse::<usize>().ok();
-    inputs.files.get(text.split("staged-").skip(1).filter_map(number).last()?).cloned()
+    inputs.files.get(named_number(text)?).cloned()
+}
+
+pub fn named_number(text: &str) -> Option<usize> {
+    let number = |after: &str| after.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok();
+    text.split("staged-").skip(1).filter_map(number).last()
 }
 
 /// The kustomization that the build starts from.

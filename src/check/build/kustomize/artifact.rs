@@ -1,26 +1,44 @@
-//! A source's files as kustomize-controller gets them. Every file that a build reads is found through one of these,
+//! A source's files as Flux or Argo CD gets them. Every file that a build reads is found through one of these,
 //! which is what keeps it inside the checkout.
 
 use super::exclusions::Exclusions;
 use crate::check::build::KUSTOMIZATIONS;
-use crate::check::source::Source;
+use crate::check::build::helm::Address;
+use crate::check::source::{Source, Walked, is_inside};
 use crate::prelude::*;
+
+/// Links to folders can multiply the paths in a checkout without end.
+const MAX_PATHS: usize = 1_000_000;
 
 #[derive(Clone, Default)]
 pub struct Artifact {
-    /// Regular files by their path in the artifact. source-controller leaves symbolic links out.
+    root: PathBuf,
+    /// Regular files by their path in the artifact.
     files: BTreeMap<String, PathBuf>,
     /// The files and folders that Flux has and we do not, such as a submodule that is not checked out.
     unknown: BTreeSet<String>,
 }
 
 impl Artifact {
-    /// All files below the folder, whether Flux would exclude them or not.
+    /// All files below the folder, whether Flux would exclude them or not. source-controller leaves symbolic links out.
     pub fn scan(source: &Source, root: &Path) -> Self {
-        let files = source.walk(root, false, &mut |path| !path.ends_with(".git")).into_iter();
-        let files = files.filter(|it| matches!(it.is_file, Ok(true))).map(|it| it.path);
+        Self::of(source, root, source.walk(root, false, &mut |path| !path.ends_with(".git")))
+    }
+
+    /// The same with the links that stay inside the folder, as Argo CD and kustomize follow them.
+    pub fn scan_with_links(source: &Source, root: &Path) -> Self {
+        let mut count = 0;
+        let mut is_wanted = |path: &Path| {
+            count += 1;
+            count < MAX_PATHS && source.real(path).is_ok_and(|real| is_inside(&real, root))
+        };
+        Self::of(source, root, source.walk(root, true, &mut is_wanted))
+    }
+
+    fn of(source: &Source, root: &Path, walked: Vec<Walked>) -> Self {
+        let files = walked.into_iter().filter(|it| matches!(it.is_file, Ok(true))).map(|it| it.path);
         let files = files.filter_map(|file| Some((file.strip_prefix(root).ok()?.to_str()?.to_owned(), file)));
-        let all = Self { files: files.collect(), unknown: BTreeSet::new() };
+        let all = Self { root: root.to_owned(), files: files.collect(), unknown: BTreeSet::new() };
         let lists = all.below("").filter_map(|(path, file)| Some((path.strip_suffix(".gitmodules")?, file)));
         let modules =
             lists.flat_map(|(folder, file)| source.submodules(file).into_iter().filter_map(|it| join(folder, &it)));
@@ -85,6 +103,11 @@ impl Artifact {
 
     pub fn kustomization_in(&self, folder: &str) -> Option<&Path> {
         KUSTOMIZATIONS.iter().find_map(|name| self.file(&join(folder, name)?))
+    }
+
+    pub fn chart_in(&self, folder: &str) -> Option<Address> {
+        let path = self.file(&join(folder, "Chart.yaml")?)?.parent()?.to_owned();
+        Some(Address::Local { path, root: Some(self.root.clone()) })
     }
 
     pub fn is_folder(&self, path: &str) -> bool {

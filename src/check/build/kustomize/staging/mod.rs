@@ -1,6 +1,7 @@
 //! Copies what one build needs into a temporary folder. kustomize can fetch URLs, run plugins and read any file, so it
 //! never sees the repository: it gets only fields that are known here, and only names that are made up here.
 
+mod charts;
 mod fields;
 
 use std::fs;
@@ -11,6 +12,8 @@ use serde_json::Map;
 use super::artifact::{Artifact, join};
 use super::{overlay, targets};
 use crate::check::build::KUSTOMIZATIONS;
+use crate::check::build::helm::{Checked, Helm};
+use crate::check::location::Place;
 use crate::check::source::Source;
 use crate::prelude::*;
 use crate::rules::disclosure::file_name;
@@ -33,6 +36,18 @@ pub struct BuildError {
     pub is_doubtful: bool,
 }
 
+impl BuildError {
+    /// Any text of a broken file may be a Secret's, so the excerpt has only a value that the cause quotes too.
+    pub fn place(&self, source: &Source) -> Option<Place> {
+        let file = self.file.as_deref().filter(|file| source.is_file(file))?;
+        let at_line = Place::of_line(source, file, |number, _| Some(number) == self.line);
+        let place = at_line.unwrap_or_else(|| Place::of_field(source, file, &self.field));
+        let value =
+            yaml::single(&place.text).ok().flatten().and_then(|root| Some(root.at(&self.field)?.written()?.to_owned()));
+        Some(if value.is_some() && value == self.quotes { place } else { place.without_text() })
+    }
+}
+
 /// What a build was made of.
 #[derive(Clone, Default)]
 pub struct Inputs {
@@ -45,6 +60,18 @@ pub struct Inputs {
     pub omissions: Vec<Omission>,
     /// Whether a transformer or a component is among that, which could change any object.
     pub lacks_transformer: bool,
+    pub charts: Vec<ListedChart>,
+    /// Whether one of those was not rendered.
+    pub lacks_chart: bool,
+}
+
+/// An entry of `helmCharts`.
+#[derive(Clone)]
+pub struct ListedChart {
+    pub kustomization: PathBuf,
+    pub checked: Checked,
+    /// The number of the staged file with what it renders.
+    pub staged: Option<usize>,
 }
 
 /// Something that was left out of a build.
@@ -62,6 +89,9 @@ pub struct Staging<'a> {
     folders: HashMap<String, String>,
     /// Whether a patch of an object that is not there does nothing, where kustomize would fail.
     pub is_lenient: bool,
+    pub helm: Option<&'a Helm<'a>>,
+    /// The namespace that the outermost kustomization so far sets.
+    namespace: Option<String>,
     pub inputs: Inputs,
 }
 
@@ -90,7 +120,8 @@ pub fn staged_name(number: usize) -> String {
 
 impl<'a> Staging<'a> {
     pub fn new(source: &'a Source, artifact: &'a Artifact, root: &'a Path) -> Self {
-        Self { source, artifact, root, folders: HashMap::new(), is_lenient: false, inputs: Inputs::default() }
+        let (folders, helm, namespace, inputs) = Default::default();
+        Self { source, artifact, root, folders, is_lenient: false, helm, namespace, inputs }
     }
 
     /// Stages a folder as a Flux Kustomization with this spec changes it, and returns the folder to build.
@@ -101,6 +132,7 @@ impl<'a> Staging<'a> {
             Some(file) => overlay::as_flux_reads(parse(self.source, file)?),
             None => Map::from_iter([("resources".into(), self.manifests_in(folder).into())]),
         };
+        self.namespace = spec["targetNamespace"].as_str().map(String::from);
         let mut staged = self.fields(&site, own)?;
         let of_flux = Site { file: None, ..site };
         let mut components = Vec::new();
@@ -173,7 +205,9 @@ impl<'a> Staging<'a> {
         let staged = self.register(from, Some(file), at)?;
         self.folders.insert(folder.to_owned(), staged.clone());
         let site = Site { folder, file: Some(file), staged: self.root.join(&staged), depth: from.depth + 1 };
+        let outer = self.namespace.clone();
         let fields = self.fields(&site, parse(self.source, file)?)?;
+        self.namespace = outer;
         self.write(&site, fields).map(|()| staged)
     }
 

@@ -1,16 +1,28 @@
 //! Runs the user's own kustomize on a staged folder.
 
+pub mod artifact;
+mod error;
+pub mod exclusions;
+pub mod overlay;
+mod secret_copies;
+mod staged;
+pub mod staging;
+mod targets;
+pub mod trace;
+mod transformers;
+
 use std::ffi::OsStr;
 
-use super::artifact::Artifact;
-use super::kustomize_error;
-use super::secret_copies::{self, Placeholders};
-use super::staged::{self, named_file};
-use super::staging::{BuildError, Inputs, Omission, Staging};
-use crate::check::build::external::{Program, Scratch};
+use self::artifact::Artifact;
+use self::secret_copies::Placeholders;
+use self::staged::{named_file, named_number};
+use self::staging::{BuildError, Inputs, Omission, Staging};
+use super::external::{Program, Scratch};
+use super::helm::Helm;
 use crate::check::source::Source;
 use crate::prelude::*;
 
+const MAX_NAMED_OMISSIONS: usize = 3;
 const ORIGIN: &str = "    config.kubernetes.io/origin: |\n";
 
 pub struct Kustomize {
@@ -29,23 +41,46 @@ pub struct Built {
     pub text: String,
     /// The file that it is written in, or the kustomization that generates it.
     pub origin: Option<PathBuf>,
+    /// Which of the build's `helmCharts` renders it.
+    pub chart: Option<usize>,
+}
+
+impl KustomizeBuild {
+    /// The start of a note on what was left out, unless the build fails whatever that is.
+    pub fn left_out(&self) -> Option<String> {
+        let how = match &self.outcome {
+            Err(fault) if !fault.is_doubtful => return None,
+            Err(_) => "Not built, as it does not build",
+            Ok(_) if self.inputs.lacks_transformer => "Not checked, as its objects may differ",
+            Ok(_) => "Built",
+        };
+        let charts = (self.inputs.lacks_chart && self.outcome.is_err()).then_some("a chart of its helmCharts");
+        let all: Vec<_> = self.inputs.omissions.iter().map(|omission| &*omission.description).chain(charts).collect();
+        let (first, rest) = all.split_at(all.len().min(MAX_NAMED_OMISSIONS));
+        let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+        (!all.is_empty()).then(|| format!("{how} without {}{more}", first.join(", ")))
+    }
 }
 
 impl Kustomize {
-    pub fn find(source: &Source, search_path: &OsStr) -> anyhow::Result<Self> {
+    pub fn find(source: &Source, search_path: &OsStr) -> Option<Self> {
         let on_path =
             |(name, verb)| Some(Self { source: source.clone(), program: Program::find(name, search_path)?, verb });
-        [("kustomize", "build"), ("kubectl", "kustomize")]
-            .into_iter()
-            .find_map(on_path)
-            .context("--flux builds with kustomize or kubectl, and neither is on PATH")
+        [("kustomize", "build"), ("kubectl", "kustomize")].into_iter().find_map(on_path)
     }
 
-    /// An error is this machine's, and a [`BuildError`] the repository's.
-    pub fn build(&self, artifact: &Artifact, folder: &str, spec: &Value) -> anyhow::Result<KustomizeBuild> {
-        let build = self.attempt(artifact, folder, spec, false)?;
+    /// An error is this machine's, and a [`BuildError`] the repository's. `spec` has more edits, in the form of a Flux
+    /// Kustomization's. Without `helm`, `helmCharts` are left out.
+    pub fn build(
+        &self,
+        artifact: &Artifact,
+        folder: &str,
+        spec: &Value,
+        helm: Option<&Helm<'_>>,
+    ) -> anyhow::Result<KustomizeBuild> {
+        let build = self.attempt(artifact, folder, spec, helm, false)?;
         match &build.outcome {
-            Err(fault) if fault.is_doubtful => self.attempt(artifact, folder, spec, true),
+            Err(fault) if fault.is_doubtful => self.attempt(artifact, folder, spec, helm, true),
             _ => Ok(build),
         }
     }
@@ -55,11 +90,12 @@ impl Kustomize {
         artifact: &Artifact,
         folder: &str,
         spec: &Value,
+        helm: Option<&Helm<'_>>,
         is_lenient: bool,
     ) -> anyhow::Result<KustomizeBuild> {
         let scratch = Scratch::new()?;
         let mut staging = Staging::new(&self.source, artifact, scratch.path());
-        staging.is_lenient = is_lenient;
+        (staging.is_lenient, staging.helm) = (is_lenient, helm);
         let outcome = match staging.stage(folder, spec) {
             Ok(top) => self.build_staged(scratch.path(), &top, &mut staging.inputs).with_context(|| {
                 format!("cannot build {} with {}", text::quoted(folder), self.program.path.display())
@@ -88,7 +124,7 @@ impl Kustomize {
         }
         let mut objects = match outcome {
             Ok(output) => split(&output, inputs),
-            Err(error) => return Ok(Err(kustomize_error::explain(&error, inputs, flaws, !copies_secrets))),
+            Err(error) => return Ok(Err(error::explain(&error, inputs, flaws, !copies_secrets))),
         };
         if copies_secrets {
             let public = match self.run(top)? {
@@ -96,7 +132,7 @@ impl Kustomize {
                 Err(error) => {
                     let description = "the replacements that copy a Secret's values".into();
                     inputs.omissions.push(Omission { description, names: String::new() });
-                    return Ok(Err(kustomize_error::explain(&error, inputs, Vec::new(), false)));
+                    return Ok(Err(error::explain(&error, inputs, Vec::new(), false)));
                 }
             };
             let mut placeholders = Placeholders::default();
@@ -129,13 +165,17 @@ impl Kustomize {
 fn split(output: &str, inputs: &Inputs) -> Vec<Built> {
     let documents = output.split("\n---\n").filter(|text| !text.trim().is_empty());
     let cut = |text: String| {
-        let Some((before, rest)) = text.split_once(&format!("\n{ORIGIN}")) else { return Built { text, origin: None } };
+        let Some((before, rest)) = text.split_once(&format!("\n{ORIGIN}")) else {
+            return Built { text, origin: None, chart: None };
+        };
         let length = rest.split_inclusive('\n').take_while(|line| line.starts_with("     ")).map(str::len).sum();
         let (annotation, after) = rest.split_at(length);
         let before = before.strip_suffix("\n  annotations:").filter(|_| !after.starts_with("    ")).unwrap_or(before);
         Built {
             text: format!("{before}\n{after}"),
             origin: named_file(annotation, inputs).or_else(|| staged::top(inputs)),
+            chart: named_number(annotation)
+                .and_then(|number| inputs.charts.iter().position(|it| it.staged == Some(number))),
         }
     };
     documents.map(|text| cut(format!("{}\n", text.strip_suffix('\n').unwrap_or(text)))).collect()

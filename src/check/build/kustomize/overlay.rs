@@ -57,6 +57,8 @@ pub fn apply(kustomization: &mut Map<String, Value>, spec: &Value, components: V
         ("components", components),
         ("images", items(&spec["images"]).to_vec()),
         ("transformers", stamps.collect()),
+        // Only Argo CD has these.
+        ("replicas", items(&spec["replicas"]).to_vec()),
     ] {
         let own = kustomization.get(key).map_or(&[][..], items);
         kustomization.insert(key.into(), [own, &added].concat().into());

@@ -124,7 +124,7 @@ pub fn explain(error: &str, inputs: &Inputs, flaws: Vec<Flaw>, shows_names: bool
             phrases => format!("kustomize says {}", text::printable(&phrases.join(": "))),
         },
         file: file.or_else(|| top(inputs)),
-        is_doubtful: !inputs.omissions.is_empty(),
+        is_doubtful: !inputs.omissions.is_empty() || inputs.lacks_chart,
         ..BuildError::default()
     })
 }

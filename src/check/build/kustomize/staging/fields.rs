@@ -5,8 +5,8 @@ use std::fs;
 use serde_json::Map;
 
 use super::{BuildError, Site, Staging, is_remote};
-use crate::check::build::flux::artifact::join;
-use crate::check::build::flux::transformers;
+use crate::check::build::kustomize::artifact::join;
+use crate::check::build::kustomize::transformers;
 use crate::prelude::*;
 use crate::rules::disclosure::{HIDDEN, file_name};
 
@@ -24,12 +24,13 @@ impl Staging<'_> {
         own: Map<String, Value>,
     ) -> Result<Map<String, Value>, BuildError> {
         fs::create_dir(&site.staged).map_err(|error| site.fault(&path![], error))?;
-        let mut staged = Map::new();
+        let (mut staged, rendered) = (Map::new(), self.charts(site, &own)?);
         for (written, mut value) in own.into_iter().filter(|(_, value)| !value.is_null()) {
             let (key, at) = (written.to_ascii_lowercase(), path![&written]);
             match (key.as_str(), &mut value) {
                 (key, _) if PLAIN_FIELDS.contains(&key) => {}
                 ("openapi", _) => self.stage_entry(site, &mut value, &at)?,
+                ("helmcharts" | "helmglobals", _) if rendered.is_some() => continue,
                 ("helmcharts" | "helmchartinflationgenerator" | "helmglobals" | "generators" | "validators", _) => {
                     self.omit(site, &written, "");
                     continue;
@@ -50,6 +51,9 @@ impl Staging<'_> {
                 }
             }
             staged.insert(key, value);
+        }
+        if let Value::Array(resources) = staged.entry("resources").or_insert(json!([])) {
+            resources.extend(rendered.into_iter().flatten());
         }
         self.inputs.editors.extend(site.file.map(Path::to_owned));
         self.inputs.kustomizations.extend(site.file.map(|file| (file.to_owned(), site.folder.to_owned())));

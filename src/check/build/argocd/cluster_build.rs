@@ -1,0 +1,195 @@
+//! What one installation of Argo CD deploys, as one build for each of its clusters.
+
+use super::application::{Application, Part};
+use super::destinations::{Destinations, LOCAL};
+use super::sources::{build_fails, other_revision};
+use super::traversal::{Tree, Unit};
+use crate::check::build::assembly::Assembly;
+use crate::check::build::evidence::{Evidence, UnbuiltPart};
+use crate::check::build::kustomize::KustomizeBuild;
+use crate::check::build::{Build, BuildFinding};
+use crate::check::location::Place;
+use crate::check::objects::installs::references::text;
+use crate::check::objects::{FileOrigin, FileUse, InputFile};
+use crate::check::source::Source;
+use crate::prelude::*;
+
+struct Cluster<'a> {
+    source: &'a Source,
+    assembly: Assembly,
+    unbuilt: Vec<UnbuiltPart>,
+    /// The Applications that were built from a checkout that may not be at their revision.
+    pinned: Vec<String>,
+}
+
+pub fn all(source: &Source, trees: &[Tree], destinations: &Destinations) -> Vec<Build> {
+    let mut clusters = BTreeMap::new();
+    for tree in trees {
+        if tree.start.is_applied {
+            let unit = ObjectRef::new(Kind::Custom, "", &source.shown(&tree.start.path));
+            clusters.entry(LOCAL.to_owned()).or_insert_with(|| Cluster::new(source)).add_part(
+                &tree.start.part,
+                None,
+                &unit,
+            );
+        }
+        for unit in &tree.units {
+            let name = destinations.name_of(&unit.application.tree["spec"]["destination"]);
+            clusters.entry(name).or_insert_with(|| Cluster::new(source)).add(unit);
+        }
+    }
+    let stored = destinations.name_of_stored();
+    let lacks_applications = trees.iter().any(|tree| !tree.notes.is_empty());
+    let finish = |(name, cluster): (String, Cluster<'_>)| Build {
+        is_elsewhere: name != stored,
+        ..cluster.finish(lacks_applications)
+    };
+    clusters.into_iter().map(finish).collect()
+}
+
+impl<'a> Cluster<'a> {
+    fn new(source: &'a Source) -> Self {
+        let mut build = Build::default();
+        build.objects.has_applications = true;
+        Self { source, assembly: Assembly::new(source, build), unbuilt: Vec::new(), pinned: Vec::new() }
+    }
+
+    fn add(&mut self, Unit { application, parts }: &Unit) {
+        let (id, namespace) = (application.id(), text(&application.tree["spec"]["destination"]["namespace"]));
+        let objects = &self.assembly.build.objects;
+        let first = objects.manifests.len();
+        let is_whole =
+            parts.iter().map(|part| self.add_part(part, Some(application), &id)).fold(true, |all, own| all & own);
+        let objects = &mut self.assembly.build.objects;
+        if !namespace.is_empty() {
+            objects.place_in(namespace, first);
+            objects.survey.namespaces.insert(namespace.into());
+        }
+        if !is_whole {
+            let words = text::folded(&format!("{} {}", application.name(), application.tree["spec"]["source"]["path"]));
+            // Of a chart that was not rendered, its name and values tell more.
+            let is_storage = parts.iter().any(|part| !matches!(part, Part::Chart(_)))
+                && CONVENTIONS.storage_chart_words.iter().any(|word| words.contains(word));
+            let kinds = is_storage.then_some([Kind::StorageClass, Kind::CSIDriver]).into_iter().flatten().collect();
+            self.unbuilt.push(UnbuiltPart { namespaces: [namespace.to_owned()].into(), kinds, words });
+        }
+        let is_from_checkout = parts.iter().any(|part| !matches!(part, Part::Unbuilt(_)));
+        self.pinned
+            .extend((other_revision(application).is_some() && is_from_checkout).then(|| application.name().into()));
+    }
+
+    /// Whether all its objects are there now. Without an Application it is what somebody applies by hand.
+    fn add_part(&mut self, part: &Part, application: Option<&Application>, unit: &ObjectRef) -> bool {
+        let shown = application.map_or_else(|| quoted(&unit.name), |it| format!("the {}", it.shown()));
+        let objects = &mut self.assembly.build.objects;
+        match part {
+            Part::Files(files) => {
+                for (file, text) in files {
+                    let name = self.source.shown(file);
+                    let folder = file.parent().map(Path::to_owned).unwrap_or_default();
+                    let file = InputFile::new(&name, text.clone(), FileOrigin::Found);
+                    objects.add(InputFile { folder, file_use: FileUse::Resource, ..file });
+                }
+                true
+            }
+            Part::Kustomized(build) => {
+                self.assembly.build.notes.extend(build.left_out().map(|how| format!("{how}: {shown}.")));
+                self.add_kustomized(build, application, unit)
+            }
+            Part::Chart(checked) => {
+                let Some(application) = application else { return false };
+                let owner = objects.manifests.len();
+                // A copy stands in the cluster that it deploys to, as the owner of the chart's findings.
+                self.assembly.add(
+                    yaml::from_json(&application.tree),
+                    application.name(),
+                    Arc::clone(&application.trace),
+                    unit,
+                );
+                let objects = &mut self.assembly.build.objects;
+                objects.coverage.objects = objects.coverage.objects.saturating_sub(1);
+                if objects.manifests.len() > owner {
+                    let mut checked = (**checked).clone();
+                    checked.findings.retain(|it| it.severity != Severity::Deny || is_certain(application));
+                    let declared = checked.add_to(owner, objects);
+                    objects.installs.push(declared);
+                }
+                checked.output.is_some()
+            }
+            Part::Entry(named) => {
+                named.add_to(objects);
+                true
+            }
+            Part::Unbuilt(why) => {
+                self.assembly.build.notes.push(format!("Not built: {shown}, as {why}."));
+                false
+            }
+            Part::Fault(finding) => {
+                self.add_fault((**finding).clone(), None, application, unit);
+                false
+            }
+        }
+    }
+
+    fn add_kustomized(&mut self, build: &KustomizeBuild, application: Option<&Application>, unit: &ObjectRef) -> bool {
+        self.assembly.add_kustomized(build, unit);
+        if let Some(fault) = build.outcome.as_ref().err().filter(|fault| !fault.is_doubtful) {
+            let finding =
+                build_fails(path!["spec", "source", "path"], &fault.cause, "Fix or remove what is named here.");
+            self.add_fault(finding, fault.place(self.source), application, unit);
+        }
+        build.outcome.is_ok() && build.inputs.omissions.is_empty() && !build.inputs.lacks_chart
+    }
+
+    fn add_fault(
+        &mut self,
+        mut finding: Finding,
+        place: Option<Place>,
+        application: Option<&Application>,
+        unit: &ObjectRef,
+    ) {
+        if let Some(application) = application.filter(|it| !is_certain(it)) {
+            let why = if application.is_guessed {
+                "without its real parameters"
+            } else {
+                "in this checkout, at another revision"
+            };
+            return self
+                .assembly
+                .build
+                .notes
+                .push(format!("Not built: the {}, which fails {why}.", application.shown()));
+        }
+        finding.subject = unit.clone();
+        finding.custom_kind = application.is_none().then(|| "Kustomization".into());
+        let in_application = || {
+            let Application { tree, trace, .. } = application?;
+            trace.place(self.source, &finding.path, finding.path.find_in(tree).and_then(Value::as_str))
+        };
+        place.or_else(in_application).into_iter().for_each(|place| place.locate(self.source, &mut finding));
+        let meta = application.and_then(|it| serde_json::from_value(it.tree["metadata"].clone()).ok());
+        self.assembly.build.findings.push(BuildFinding { finding, exempting: Vec::from_iter(meta) });
+    }
+
+    fn finish(self, lacks_applications: bool) -> Build {
+        let mut build = self.assembly.finish();
+        if !self.pinned.is_empty() {
+            let names = text::listed(self.pinned.iter().map(String::as_str));
+            build.notes.push(format!("Built from the checkout, though they name another revision: {names}."));
+        }
+        let mut unbuilt = self.unbuilt;
+        // Nothing tells which namespaces those deploy to.
+        let kinds = Kind::WORKLOADS.into_iter().chain([Kind::PersistentVolumeClaim]).collect();
+        unbuilt.extend(lacks_applications.then(|| UnbuiltPart {
+            namespaces: BTreeSet::new(),
+            kinds,
+            words: String::new(),
+        }));
+        Build { evidence: Some(Evidence { unbuilt, ..Evidence::default() }), ..build }
+    }
+}
+
+/// Whether Argo CD builds just what we did.
+fn is_certain(application: &Application) -> bool {
+    !application.is_guessed && other_revision(application).is_none()
+}

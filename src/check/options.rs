@@ -1,0 +1,47 @@
+//! What `check` is asked to do.
+
+use super::build::helm::named::Arguments as HelmArguments;
+use super::build::repository::Repository;
+use super::source::{Exclude, Source};
+use crate::cluster::Connection;
+use crate::model::Version;
+use crate::prelude::*;
+
+#[derive(Default)]
+pub struct Options {
+    pub source: Source,
+    pub paths: Vec<PathBuf>,
+    pub exclude: Vec<Exclude>,
+    /// For the objects that name none.
+    pub namespace: Option<String>,
+    /// The live cluster to lay the input over.
+    pub cluster: Option<Connection>,
+    /// The files to lay the input over, in place of a live cluster.
+    pub stored: Vec<PathBuf>,
+    /// Whether the input takes the place of those files, so that an object that only they have is removed.
+    pub replaces_stored: bool,
+    pub whole_cluster: bool,
+    pub mode: Mode,
+    pub repository: Repository,
+    /// The charts of the input's releases, or with [`Mode::Chart`] the one to render.
+    pub charts: Vec<PathBuf>,
+    pub helm: HelmArguments,
+    /// Whether charts may be fetched.
+    pub pull: bool,
+    pub version: Option<Version>,
+}
+
+/// How the input is built.
+#[derive(Default, PartialEq)]
+pub enum Mode {
+    #[default]
+    Plain,
+    /// A chart is rendered, and joins the paths.
+    Chart,
+    /// Each of these folders is built by kustomize, and is checked with the paths as a cluster of its own.
+    Overlays(Vec<PathBuf>),
+    /// Each path is the entry folder of a Flux cluster.
+    Flux,
+    /// Each path has Applications. With the cluster that `--destination` names.
+    ArgoCd(Option<String>),
+}
