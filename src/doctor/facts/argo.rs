@@ -4,9 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::Deserialize;
 
-use crate::model::{Kind, Object, ObjectRef};
-
-const TRACKING_LABELS: [&str; 2] = ["argocd.argoproj.io/instance", "app.kubernetes.io/instance"];
+use crate::model::{self, ARGO_TRACKING_LABELS, Kind, Object, ObjectRef};
 
 #[derive(Default)]
 pub struct Applications {
@@ -94,7 +92,7 @@ struct Verdict {
 impl Destination {
     /// As far as it says itself. This cluster may also be registered under another name.
     pub fn is_local(&self) -> bool {
-        self.name == "in-cluster" || self.server.starts_with("https://kubernetes.default.svc")
+        model::Application::is_own_cluster(&self.name, &self.server)
     }
 }
 
@@ -157,7 +155,7 @@ impl Applications {
         let (meta, id) = (object.meta(), object.reference());
         let tracked = meta.argo_instance();
         // Charts set these labels too, so they are no proof by themselves.
-        let labelled = TRACKING_LABELS.iter().filter_map(|label| self.by_instance.get(meta.label(label)?));
+        let labelled = ARGO_TRACKING_LABELS.iter().filter_map(|label| self.by_instance.get(meta.label(label)?));
         let mut labelled = labelled.filter(|app| self.all.get(app).is_some_and(|app| app.resources.contains_key(&id)));
         self.by_resource.get(&id).or_else(|| self.by_instance.get(tracked?)).or_else(|| labelled.next())
     }

@@ -5,6 +5,11 @@ use serde_json::Value;
 use super::meta::LAST_APPLIED;
 use super::{Kind, Meta, ObjectRef};
 
+pub const ARGO_SYNC_OPTIONS: &str = "argocd.argoproj.io/sync-options";
+pub const ARGO_TRACKING_ID: &str = "argocd.argoproj.io/tracking-id";
+/// The label that Argo CD recommends as `application.instanceLabelKey`, and the default, which charts set too.
+pub const ARGO_TRACKING_LABELS: [&str; 2] = ["argocd.argoproj.io/instance", "app.kubernetes.io/instance"];
+
 /// The manifest of the last client-side apply that Kubernetes accepted.
 pub fn last_applied(stored: &Value) -> Option<Value> {
     serde_json::from_str(stored["metadata"]["annotations"][LAST_APPLIED].as_str()?).ok()
@@ -19,8 +24,18 @@ impl Meta {
 
     /// One of Argo CD's, such as `Force=true`.
     pub fn has_sync_option(&self, option: &str) -> bool {
-        let options = self.annotation("argocd.argoproj.io/sync-options").unwrap_or_default();
+        let options = self.annotation(ARGO_SYNC_OPTIONS).unwrap_or_default();
         options.split(',').any(|own| own.trim() == option)
+    }
+
+    /// The value of one of Argo CD's, such as `Prune`. The first counts.
+    pub fn sync_option(&self, key: &str) -> Option<&str> {
+        self.annotation(ARGO_SYNC_OPTIONS)?.split(',').find_map(|own| own.trim().strip_prefix(key)?.strip_prefix('='))
+    }
+
+    /// Whether Helm made the object, or a chart rendered it.
+    pub fn is_of_chart(&self) -> bool {
+        self.helm_release().is_some() || self.label("app.kubernetes.io/managed-by") == Some("Helm")
     }
 
     /// The Helm release that made the object.
@@ -36,7 +51,7 @@ impl Meta {
 
     /// The Application in Argo CD's tracking annotation. Controllers copy annotations, so it must name this object.
     pub fn argo_instance(&self) -> Option<&str> {
-        let tracking = self.annotation("argocd.argoproj.io/tracking-id")?;
+        let tracking = self.annotation(ARGO_TRACKING_ID)?;
         tracking.split(':').next().filter(|_| tracking.rsplit('/').next() == Some(&self.name))
     }
 

@@ -1,5 +1,7 @@
 //! The parts of Kubernetes and Flux objects that rules read. Everything else is skipped while decoding.
 
+mod application;
+mod applier;
 mod autoscaler;
 mod chart_source;
 mod claim;
@@ -43,6 +45,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer};
 
+pub use application::Application;
+pub use applier::Applier;
 pub use autoscaler::Autoscaler;
 pub use chart_source::ChartSource;
 pub use claim::{BETA_CLASS_ANNOTATION, Claim, DataSource, Origin};
@@ -59,7 +63,7 @@ pub use keep_policy::KeepPolicy;
 pub use kind::{Kind, crd_name};
 pub use labels::Labels;
 pub use limits::{ClaimLimit, LimitRange, Quota};
-pub use managers::last_applied;
+pub use managers::{ARGO_SYNC_OPTIONS, ARGO_TRACKING_ID, ARGO_TRACKING_LABELS, last_applied};
 pub use meta::{Meta, Owner, is_dns_label, is_dns_subdomain, same_namespace, unix_seconds};
 pub use mode::Mode;
 pub use node::{CsiDriver, CsiNode, Node, NodeDriver, StorageCapacity, Taint};
@@ -132,6 +136,7 @@ bodies!(
     HelmRepository,
     Kustomization,
     K3sChart,
+    Application,
     AttributesClass,
     Node,
     CsiDriver,
@@ -159,6 +164,7 @@ impl Object {
             Kind::HelmRepository => Body::HelmRepository(Arc::new(HelmRepository::deserialize(from)?)),
             Kind::Kustomization => Body::Kustomization(Arc::new(Kustomization::deserialize(from)?)),
             Kind::K3sHelmChart | Kind::HelmChartConfig => Body::K3sChart(Arc::new(K3sChart::deserialize(from)?)),
+            Kind::Application => Body::Application(Arc::new(Application::deserialize(from)?)),
             Kind::VolumeAttributesClass => Body::AttributesClass(Arc::new(AttributesClass::deserialize(from)?)),
             Kind::Node => Body::Node(Arc::new(Node::deserialize(from)?)),
             Kind::CSIDriver => Body::CsiDriver(Arc::new(CsiDriver::deserialize(from)?)),

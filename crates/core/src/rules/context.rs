@@ -2,7 +2,7 @@
 
 use super::Budget;
 use crate::catalogue::{Catalogue, MigrationGates, ResolvedClass};
-use crate::model::{Class, Kind, Meta, Object, Version, same_namespace, text};
+use crate::model::{Applier, Class, Kind, Meta, Object, Version, same_namespace, text};
 use crate::view::{Filter, Known, Lookup, View};
 
 pub struct Context<'a> {
@@ -15,6 +15,8 @@ pub struct Context<'a> {
     pub expected_class: Option<&'a str>,
     /// The stored object that the judged one updates, for rules that are surer with it.
     pub before: Option<&'a Object>,
+    /// What applies the judged object, where a build knows that. It says nothing of the other objects in the view.
+    pub applied_by: Option<&'a Applier>,
     /// Whether the judged class is written in a chart's values, where its fields lie otherwise.
     pub(super) is_in_values: bool,
     /// Whether the view has all that Flux's Kustomizations will apply.
@@ -44,6 +46,7 @@ impl<'a> Context<'a> {
             stage,
             expected_class: None,
             before: None,
+            applied_by: None,
             is_in_values: false,
             sees_repository: stage == Stage::File,
             is_for_tenants: stage == Stage::Admission,

@@ -58,6 +58,10 @@ pub enum Filter {
     WithDriver,
     /// Nodes with this `kubernetes.io/hostname`.
     OfHostname,
+    /// Applications for this cluster whose status lists a PVC of this namespace and name, or a volume of this name.
+    Tracking,
+    /// Applications whose destination is this namespace.
+    DeployingTo,
 }
 
 impl Filter {
@@ -156,6 +160,12 @@ impl<'a> Query<'a> {
                 queries.extend(volume.map(|name| Self::new(kind, Filter::NamingVolume, "", name)));
                 let stem = claim.stem_and_ordinal().map(|(stem, _)| stem);
                 queries.extend(stem.map(|stem| Self::new(kind, Filter::OfTemplate, &meta.namespace, stem)));
+            }
+            Body::Application(application) => {
+                queries.push(Self::new(kind, Filter::DeployingTo, &application.destination_namespace, ""));
+                let tracked = application.tracked().filter(|_| application.is_local);
+                let ids: BTreeSet<_> = tracked.map(|tracked| &tracked.id).collect();
+                queries.extend(ids.into_iter().map(|id| Self::new(kind, Filter::Tracking, &id.namespace, &id.name)));
             }
             Body::Release(release) => {
                 queries.push(Self::new(

@@ -1,5 +1,6 @@
 //! What the charts, operators and generators of the input will make, as far as the catalogue tells.
 
+mod applications;
 mod provisioners;
 mod unrendered;
 
@@ -87,6 +88,7 @@ impl Predicted {
                 all.resources.insert(index, object);
             }
         }
+        all.manifests.extend(applications::of(objects));
         for it in declared {
             let owner = &objects.manifests[it.owner];
             if owner.object.kind != Kind::HelmRelease || owner.completeness == Completeness::Patch || !it.is_inline() {
