@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule {
     traits: &[],
     explanation: "Such a PVC stays Pending until a pod uses it. Flux, and Helm with `--wait`, wait for it to bind before the \
         release counts as installed, which a CronJob, a post-install hook or a workload with no replicas never brings about. \
-        Argo CD waits for it before it starts a later sync wave. The server cannot see `--wait`, so there the rule is only \
+        Argo CD waits for it before it starts a later sync wave or a PostSync hook, and reports the Application as Progressing \
+        until then. A PVC that no workload uses is reported only if all workloads are known. The server cannot see `--wait`, so there the rule is only \
         for Flux and Argo CD.",
     example: Example(&[
         EBS_DRIVER,
@@ -37,30 +38,85 @@ pub(super) const CHECKS: &[Check] =
     &[Check::Workload(from_workload), Check::OnlyAt(&[Stage::File, Stage::Stored], &Check::AnyClaim(from_claim))];
 
 const SYNC_WAVE: &str = "argocd.argoproj.io/sync-wave";
+const ARGO_HOOK: &str = "argocd.argoproj.io/hook";
+const IGNORE_HEALTH: &str = "argocd.argoproj.io/ignore-healthcheck";
 const HELM_HOOK: &str = "helm.sh/hook";
+/// The CRDs of workloads whose volumes we do not read.
+const OTHER_WORKLOADS: [&str; 3] =
+    ["rollouts.argoproj.io", "deploymentconfigs.apps.openshift.io", "virtualmachines.kubevirt.io"];
 const FOR_HELM: &str = "Add a Job to the release that mounts the PVC once, or turn waiting off (disableWait in a \
     HelmRelease). Before the first install, you can also use a class with volumeBindingMode: Immediate.";
+const FOR_ARGO: &str = "Add a Job in the PVC's sync-wave that mounts it once. Before the first sync, you can also use a \
+    class with volumeBindingMode: Immediate.";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Waiter {
+    ArgoCd,
+    Flux,
+    Helm,
+}
+
+impl Waiter {
+    fn of_applier(applier: &Applier) -> Option<Self> {
+        match applier {
+            Applier::ArgoCd(_) => Some(Self::ArgoCd),
+            Applier::HelmRelease { waits } => waits.then_some(Self::Flux),
+        }
+    }
+
+    fn of_marks(meta: &Meta, cx: &Context<'_>) -> Option<Self> {
+        let has_wave = meta.annotation(SYNC_WAVE).is_some() && !meta.is_of_chart();
+        match flux_waits(meta, cx) {
+            Some(waits) => waits.then_some(Self::Flux),
+            None if !cx.is_as_written() => None,
+            None if has_wave || meta.argo_instance().is_some() => Some(Self::ArgoCd),
+            None => meta.is_of_chart().then_some(Self::Helm),
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::ArgoCd => "Argo CD",
+            Self::Flux => "Flux",
+            Self::Helm => "With --wait, Helm",
+        }
+    }
+
+    /// Whether the workload starts no pod while this waits.
+    fn outwaits(self, user: &Workload) -> bool {
+        let is_late_hook = || user.metadata.annotation(HELM_HOOK).is_some_and(|hooks| !hooks.contains("pre-install"));
+        // Under Argo CD, no replicas mostly mean an application that is switched off, and whose PVC is long bound.
+        user.kind == Kind::CronJob || (self != Self::ArgoCd && (user.replicas == Some(0) || is_late_hook()))
+    }
+}
 
 fn from_workload(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
     let namespace = &workload.metadata.namespace;
     for (name, volume) in workload.named_claims().filter(|_| !workload.has_controller()) {
         let Known::Present(claim) = cx.cluster.claim(namespace, name) else { continue };
-        let is_in_later_wave =
-            |user: &Workload| wave(&claim.metadata).zip(wave(&user.metadata)).is_some_and(|(a, b)| a < b);
-        let is_late =
-            |user: &Workload| is_in_later_wave(user) || (starts_late(user) && helm_waiter(&claim, cx).is_some());
+        // What applies a built workload need not apply its PVC, so `from_claim` speaks for those.
+        let helm = || {
+            let waiter = cx.applied_by.is_none().then(|| Waiter::of_marks(&claim.metadata, cx)).flatten();
+            waiter.filter(|waiter| *waiter != Waiter::ArgoCd)
+        };
+        let outwaiting = |user: &Workload| Waiter::Helm.outwaits(user).then(helm).flatten();
+        let is_late = |user: &Workload| is_in_later_wave(user, &claim, cx) || outwaiting(user).is_some();
         if !is_late(workload) || !waits_for_pod(&ResolvedClaim::of_claim(&claim, cx), cx) {
             continue;
         }
-        if !Users::of(namespace, name, cx).other_than(workload).all(is_late) {
+        let users = Users::of(namespace, name, cx);
+        if !users.other_than(workload).all(|user| is_late(user) || user.kind == Kind::CronJob) {
             continue;
         }
-        let (waiter, until, fix) = match helm_waiter(&claim, cx).filter(|_| !is_in_later_wave(workload)) {
+        let (waiter, until, fix) = match outwaiting(workload).filter(|_| !is_in_later_wave(workload, &claim, cx)) {
             Some(waiter) => (waiter, "this workload starts no pod during the install", FOR_HELM),
-            None => ("Argo CD", "this workload is in a later sync-wave", "Give the PVC the workload's sync-wave."),
+            // A PVC that became a hook too would be deleted before each sync.
+            None if phase(&workload.metadata, true) > 0 => (Waiter::ArgoCd, "this hook runs only after that", FOR_ARGO),
+            None => (Waiter::ArgoCd, "this workload is in a later sync-wave", "Give the PVC the workload's sync-wave."),
         };
         let message = format!(
-            "{waiter} waits for the PVC {} to bind. Its class is WaitForFirstConsumer, so that takes a pod, and {until}.",
+            "{} waits for the PVC {} to bind. Its class is WaitForFirstConsumer, so that takes a pod, and {until}.",
+            waiter.name(),
             text::quoted(name)
         );
         out.warn(workload.path_of(volume), message, Fix::in_cluster(fix))
@@ -70,14 +126,40 @@ fn from_workload(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) 
 
 /// In admission a claim comes before its users.
 fn from_claim(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
-    let meta = &resolved.claim.metadata;
-    if flux_waits(meta, cx) == Some(true) && waits_for_pod(resolved, cx) {
-        let users = Users::of(&meta.namespace, &meta.name, cx);
-        if users.is_complete && users.workloads.is_empty() {
-            let message = "Flux waits for the PVC to bind. Its class is WaitForFirstConsumer, and no workload uses it.";
-            out.warn(resolved.class_field(), message, Fix::in_cluster(FOR_HELM));
-        }
+    let (claim, meta) = (resolved.claim, &resolved.claim.metadata);
+    let Some(waiter) = cx.applied_by.map_or_else(|| Waiter::of_marks(meta, cx), Waiter::of_applier) else { return };
+    let is_argo = waiter == Waiter::ArgoCd;
+    if !waits_for_pod(resolved, cx) || (is_argo && meta.annotation(IGNORE_HEALTH) == Some("true")) {
+        return;
     }
+    let users = Users::of(&meta.namespace, &meta.name, cx);
+    let is_left_to_us = |user: &Workload| (is_argo || cx.applied_by.is_some()) && !is_in_later_wave(user, claim, cx);
+    let cause = match users.workloads.first() {
+        None if users.is_complete && !may_have_unseen_user(meta, waiter, cx) => "no workload uses it".into(),
+        Some(first) if users.workloads.iter().all(|user| waiter.outwaits(user) && is_left_to_us(user)) => {
+            format!("the {} that uses it starts no pod in time", first.kind)
+        }
+        _ => return,
+    };
+    let (name, until, fix) = match is_argo {
+        true => (waiter.name(), " before it calls the Application Healthy or starts a later sync-wave", FOR_ARGO),
+        false => (waiter.name(), "", FOR_HELM),
+    };
+    let claim_name = text::quoted(&meta.name);
+    let message = format!(
+        "{name} waits for the PVC {claim_name} to bind{until}. Its class is WaitForFirstConsumer, and {cause}."
+    );
+    out.warn(resolved.class_field(), message, Fix::in_cluster(fix));
+}
+
+fn may_have_unseen_user(claim: &Meta, waiter: Waiter, cx: &Context<'_>) -> bool {
+    let has_crd =
+        |name: &&str| !cx.cluster.ask(&Query::key(Kind::CustomResourceDefinition, "", name)).objects().is_empty();
+    let has_unbuilt_sources = || {
+        let applications = cx.cluster.filtered(Kind::Application, Filter::DeployingTo, &claim.namespace, "");
+        cx.applied_by.is_none() && (cx.chart_may_make_in(&claim.namespace) || !applications.objects().is_empty())
+    };
+    cx.lacks_generated() && (OTHER_WORKLOADS.iter().any(has_crd) || (waiter != Waiter::Flux && has_unbuilt_sources()))
 }
 
 fn waits_for_pod(resolved: &ResolvedClaim<'_>, cx: &Context<'_>) -> bool {
@@ -88,28 +170,30 @@ fn waits_for_pod(resolved: &ResolvedClaim<'_>, cx: &Context<'_>) -> bool {
         && !matches!(reserved_volume(claim, cx), Known::Present(_))
 }
 
-/// Argo CD's phase and wave.
-fn wave(meta: &Meta) -> Option<(i8, i64)> {
-    let phase = match meta.annotation("argocd.argoproj.io/hook") {
-        Some("PreSync") => -1,
-        Some("PostSync") => 1,
-        _ => 0,
+fn is_in_later_wave(user: &Workload, claim: &Claim, cx: &Context<'_>) -> bool {
+    let is_of_argo = match cx.applied_by {
+        Some(Applier::HelmRelease { .. }) => return false,
+        Some(Applier::ArgoCd(_)) => true,
+        None => claim.metadata.argo_instance().is_some(),
     };
-    Some((phase, meta.annotation(SYNC_WAVE).map_or(Ok(0), |wave| wave.trim().parse()).ok()?))
+    let place = |meta: &Meta| {
+        let weight = || meta.annotation("helm.sh/hook-weight").filter(|_| is_of_argo);
+        let wave = meta.annotation(SYNC_WAVE).or_else(weight).map_or(Ok(0), |wave| wave.trim().parse::<i64>());
+        Some((phase(meta, is_of_argo), wave.ok()?))
+    };
+    place(&claim.metadata).zip(place(&user.metadata)).is_some_and(|(claim, user)| claim < user)
 }
 
-fn starts_late(user: &Workload) -> bool {
-    let is_late_hook = user.metadata.annotation(HELM_HOOK).is_some_and(|hooks| !hooks.contains("pre-install"));
-    user.kind == Kind::CronJob || user.replicas == Some(0) || is_late_hook
-}
-
-fn helm_waiter(claim: &Claim, cx: &Context<'_>) -> Option<&'static str> {
-    let meta = &claim.metadata;
-    let is_of_helm = meta.helm_release().is_some() || meta.label("app.kubernetes.io/managed-by") == Some("Helm");
-    match flux_waits(meta, cx) {
-        Some(waits) => waits.then_some("Flux"),
-        None => (is_of_helm && cx.is_as_written()).then_some("With --wait, Helm"),
-    }
+/// The first phase of a sync in which Argo CD applies the object. It takes Helm's hooks for its own.
+fn phase(meta: &Meta, with_helm_hooks: bool) -> i8 {
+    let hooks = meta.annotation(ARGO_HOOK).or_else(|| meta.annotation(HELM_HOOK).filter(|_| with_helm_hooks));
+    let phases = hooks.unwrap_or_default().split(',').filter_map(|hook| match hook.trim() {
+        "PreSync" | "pre-install" | "pre-upgrade" => Some(-1),
+        "Sync" => Some(0),
+        "PostSync" | "post-install" | "post-upgrade" => Some(1),
+        _ => None,
+    });
+    phases.min().unwrap_or(0)
 }
 
 /// `None` if no known HelmRelease made the object.
