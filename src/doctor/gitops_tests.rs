@@ -135,6 +135,15 @@ fn a_health_check_can_wait_for_a_claim_that_waits_for_a_pod() {
 }
 
 #[test]
+fn a_claim_that_an_application_would_prune_is_a_warning() {
+    let mut cluster = Cluster::of("argocd/healthy");
+    let application = cluster.0.iter_mut().find(|object| object["kind"] == APP).unwrap();
+    let resources = application["status"]["resources"].as_array_mut().unwrap();
+    resources.iter_mut().find(|resource| resource["kind"] == CLAIM).unwrap()["requiresPruning"] = true.into();
+    cluster.gives(&["(argocd-prunes-storage PersistentVolumeClaim)"], "it is not in Git");
+}
+
+#[test]
 fn an_application_is_ours_only_while_it_is_stuck_on_storage_here() {
     let changed = |patch: Value| Cluster::of("argocd/class-denied").set(APP, "class-denied", patch);
     let failed_on = |group: &str, kind: &str, message: &str| {

@@ -27,6 +27,7 @@ macro_rules! family_table {
     };
 }
 
+mod argocd;
 pub mod binding;
 mod budget;
 pub mod change;
@@ -79,6 +80,7 @@ pub static FAMILIES: &[&Family] = &[
     &snapshot::FAMILY,
     &workload::FAMILY,
     &release::FAMILY,
+    &argocd::FAMILY,
     &change::FAMILY,
     &metadata::FAMILY,
     &files::FAMILY,
