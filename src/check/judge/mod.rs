@@ -129,6 +129,7 @@ impl Judge<'_> {
             overlay.updates.get(&index).and_then(|it| Some((before.stored()?.updated.get(&object.reference())?, it)));
         engine.cx.sees_repository = self.evidence.is_some() || matches!(before, Before::Nothing);
         engine.cx.before = update.map(|(stored, _)| &stored.object);
+        engine.cx.applied_by = objects.file_of(index).applier.as_deref();
         let release = objects.rendering_of(index).map(|rendering| &objects.manifests[rendering.install.owner].object);
 
         let whole = update.filter(|_| matches!(manifest.completeness, Completeness::Complete | Completeness::Unclear));

@@ -1,6 +1,7 @@
 //! A text that objects were read from, and where it came from.
 
 use super::installs::Declared;
+use crate::model::Applier;
 use crate::prelude::*;
 use crate::rules::disclosure::PublicText;
 
@@ -15,6 +16,8 @@ pub struct InputFile {
     /// It was found beside a kustomization that leaves it out, so it is probably never applied.
     pub is_unlisted: bool,
     pub origin: FileOrigin,
+    /// What applies its objects, where the build knows that.
+    pub applier: Option<Arc<Applier>>,
 }
 
 #[derive(Clone)]
@@ -62,7 +65,8 @@ pub enum FileUse {
 impl InputFile {
     pub fn new(name: &str, text: String, origin: FileOrigin) -> Self {
         let file_use = if matches!(origin, FileOrigin::Built(_)) { FileUse::Resource } else { FileUse::Unknown };
-        Self { name: name.into(), text, folder: PathBuf::new(), editable: None, file_use, is_unlisted: false, origin }
+        let (folder, editable, applier) = Default::default();
+        Self { name: name.into(), text, folder, editable, file_use, is_unlisted: false, origin, applier }
     }
 
     /// Whether a person wrote it, so that a kustomization may still change its objects.

@@ -12,6 +12,7 @@ use crate::check::location::Place;
 use crate::check::objects::installs::references::text;
 use crate::check::objects::{FileOrigin, FileUse, InputFile};
 use crate::check::source::Source;
+use crate::model::Applier;
 use crate::prelude::*;
 
 struct Cluster<'a> {
@@ -57,10 +58,12 @@ impl<'a> Cluster<'a> {
     fn add(&mut self, Unit { application, parts }: &Unit) {
         let (id, namespace) = (application.id(), text(&application.tree["spec"]["destination"]["namespace"]));
         let objects = &self.assembly.build.objects;
-        let first = objects.manifests.len();
+        let (first, first_file) = (objects.manifests.len(), objects.files.len());
         let is_whole =
             parts.iter().map(|part| self.add_part(part, Some(application), &id)).fold(true, |all, own| all & own);
         let objects = &mut self.assembly.build.objects;
+        let applier = Arc::new(Applier::of_application(&application.tree));
+        objects.files.iter_mut().skip(first_file).for_each(|file| file.applier = Some(Arc::clone(&applier)));
         if !namespace.is_empty() {
             objects.place_in(namespace, first);
             objects.survey.namespaces.insert(namespace.into());

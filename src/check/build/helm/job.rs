@@ -3,6 +3,7 @@
 use super::charts::Address;
 use crate::check::objects::installs::Declared;
 use crate::check::objects::{FileOrigin, InputFile, Objects, Rendering};
+use crate::model::Applier;
 use crate::prelude::*;
 use crate::rules::disclosure::PublicText;
 
@@ -71,7 +72,8 @@ impl Checked {
         let (declared, first) = (Arc::clone(&rendering.install), objects.manifests.len());
         if let Some(output) = &self.output {
             let name = format!("the chart's output for {}", declared.shown());
-            objects.add(InputFile::new(&name, output.to_string(), FileOrigin::Rendered(rendering)));
+            let applier = objects.manifests[owner].object.as_a().map(|release| Applier::of_release(release).into());
+            objects.add(InputFile { applier, ..InputFile::new(&name, output.to_string(), FileOrigin::Rendered(rendering)) });
             objects.place_in(&declared.install.namespace, first);
         }
         declared

@@ -14,7 +14,7 @@ use self::references::{References, is_kustomization, items, text};
 pub use self::remote::Remote;
 use super::open_names::Namespaces;
 use super::{Completeness, Manifest, Objects};
-use crate::model::{Chart, Custom, Install, ValuesOrigin, ValuesSource, VersionRange};
+use crate::model::{Application, Chart, Custom, Install, ValuesOrigin, ValuesSource, VersionRange};
 use crate::prelude::*;
 use crate::view::Lookup;
 
@@ -100,8 +100,7 @@ fn of_flux(references: &References<'_>, stored: &Lookup<'_>) -> Vec<Declared> {
 /// As far as the Application itself shows.
 fn of_argo(owner: usize, application: &Value) -> Vec<Declared> {
     let destination = &application["spec"]["destination"];
-    let is_local = destination["name"] == "in-cluster"
-        || text(&destination["server"]).starts_with("https://kubernetes.default.svc");
+    let is_local = Application::is_own_cluster(text(&destination["name"]), text(&destination["server"]));
     let mut sources = argocd::sources(&application["spec"]);
     sources.retain(|(_, source)| source.get("chart").or(source.get("helm")).is_some());
     let of_source = |(at, source): (FieldPath, &Value)| {
