@@ -22,7 +22,7 @@ pub use self::fix::Fixed;
 use self::fix::Plan;
 use self::judge::{Before, Judge, stored_cluster, stored_files};
 pub use self::objects::FileOrigin;
-use self::objects::Objects;
+use self::objects::{Objects, Releases};
 pub use self::options::{Mode, Options};
 use self::source::{Entry, STDIN};
 use self::target::Target;
@@ -42,8 +42,8 @@ pub fn run(options: &Options, config: &Config) -> anyhow::Result<(Report, usize)
     let run = Run::new(options, config)?;
     let search_path = std::env::var_os("PATH").unwrap_or_default();
     let clusters = match &options.mode {
-        Mode::Plain => return run.check(run.plain()).map(|(report, plan)| (report, plan.findings())),
-        Mode::Chart => return Ok((run.check(run.chart()?)?.0, 0)),
+        Mode::Plain => return run.check_alone(run.plain()).map(|(report, plan)| (report, plan.findings())),
+        Mode::Chart => return Ok((run.check_alone(run.chart()?)?.0, 0)),
         Mode::Overlays(folders) => {
             let kustomize = Kustomize::find(&options.source, &search_path);
             run.overlays(&kustomize.context("-k builds with kustomize or kubectl, and neither is on PATH")?, folders)
@@ -61,8 +61,10 @@ pub fn run(options: &Options, config: &Config) -> anyhow::Result<(Report, usize)
         }
         .build(&options.paths)?,
     };
-    let reports = clusters.builds.into_iter().map(|build| Ok(run.check(build)?.0)).collect::<anyhow::Result<_>>()?;
-    let notes = [clusters.notes, run.target.notes].concat();
+    let mut releases = Releases::default();
+    let reports = clusters.builds.into_iter().map(|build| Ok(run.check(build, &mut releases)?.0));
+    let reports = reports.collect::<anyhow::Result<_>>()?;
+    let notes = [clusters.notes, run.target.notes, releases.notes()].concat();
     let own = Report { files: clusters.files.len(), failures: clusters.failures, notes, ..Report::default() };
     Ok((report::of_clusters(reports, own, &options.exclude), 0))
 }
@@ -88,7 +90,7 @@ pub fn run_with_fixes(options: &Options, config: &Config, fixed: &mut Fixed) -> 
         "--fix edits files and reads them again, so it takes no standard input or pipe: name a file or a folder"
     );
     let run = Run::new(options, config)?;
-    fix::settle(&|| run.check(run.plain()), &options.paths, fixed)
+    fix::settle(&|| run.check_alone(run.plain()), &options.paths, fixed)
 }
 
 impl<'a> Run<'a> {
@@ -133,7 +135,14 @@ impl<'a> Run<'a> {
         all
     }
 
-    fn check(&self, build: Build) -> anyhow::Result<(Report, Plan)> {
+    fn check_alone(&self, build: Build) -> anyhow::Result<(Report, Plan)> {
+        let mut releases = Releases::default();
+        let (mut report, plan) = self.check(build, &mut releases)?;
+        report.notes.extend(releases.notes());
+        Ok((report, plan))
+    }
+
+    fn check(&self, build: Build, releases: &mut Releases) -> anyhow::Result<(Report, Plan)> {
         let Build { mut objects, findings, notes, root, mut evidence, is_elsewhere, tracer } = build;
         let Self { options, config, target, .. } = self;
         if let Some(namespace) = &target.namespace {
@@ -143,7 +152,8 @@ impl<'a> Run<'a> {
         let given = if options.mode == Mode::Chart { &[][..] } else { &options.charts };
         let helm = self.helm();
         let helm = Helm { served: helm.served.filter(|_| !is_elsewhere), ..helm };
-        let mut after = helm.render(objects, given, root.as_deref())?;
+        let mut after = helm.render(objects, given, root.as_deref(), &options.repository.sources)?;
+        releases.append(std::mem::take(&mut after.coverage.releases));
         evidence.iter_mut().for_each(|evidence| evidence.count_classes(&after));
         let before = self.before(&mut after, is_elsewhere)?;
         let judge = Judge { config, version: target.version, now: crate::clock::now(), evidence: evidence.as_ref() };

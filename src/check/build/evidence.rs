@@ -11,7 +11,11 @@ use crate::view::Answer;
 
 #[derive(Default)]
 pub struct Evidence {
+    /// Whether the build is only a part of a cluster, so that only a typo or a wrong namespace shows.
+    pub is_partial: bool,
     pub unbuilt: Vec<UnbuiltPart>,
+    /// Those of the conventional starts of class names that this cluster's platform does not bring.
+    pub absent_platform_classes: Vec<&'static str>,
     /// What the repository relies on without holding it, such as its own source.
     pub created_elsewhere: HashSet<ObjectRef>,
     /// The kinds and names of objects in files that their folder's kustomization does not list.
@@ -64,6 +68,7 @@ impl Evidence {
     fn is_closed(&self, kind: Kind, namespace: &str) -> bool {
         (kind.is_flux() || kind == Kind::PersistentVolumeClaim || Kind::WORKLOADS.contains(&kind))
             && kind != Kind::ExternalArtifact
+            && !self.is_partial
             && !self.may_be_unbuilt(kind, namespace)
     }
 
@@ -94,19 +99,24 @@ impl Evidence {
             others.filter(|other| letters(other) != letters(name) || text::folded(other) == text::folded(name)),
         )
         .is_some();
-        let is_stray = own_uses == 1
-            && !self.unbuilt.iter().any(|part| part.kinds.contains(&kind))
+        if self.is_partial {
+            let is_elsewhere = || !files.ask_for_advice(&Query::new(kind, Filter::Name, "", name)).objects().is_empty();
+            return is_typo || (kind.is_flux() && is_elsewhere());
+        }
+        let is_stray = !self.unbuilt.iter().any(|part| part.kinds.contains(&kind))
             && match kind {
                 Kind::Namespace => {
                     let stem = text::folded(name.split('-').next().unwrap_or(name));
-                    !self.unbuilt.iter().any(|part| part.words.contains(&stem) || part.namespaces.contains(name))
+                    own_uses == 1
+                        && !self.unbuilt.iter().any(|part| part.words.contains(&stem) || part.namespaces.contains(name))
                 }
+                // A repository that makes classes makes all but those that come with the platform.
                 Kind::StorageClass => {
-                    let is_made = |used: &str| made.names().any(|own| own == used);
-                    let mut other_uses = self.uses(kind).filter(|(used, _)| *used != name).peekable();
-                    other_uses.peek().is_some()
-                        && other_uses.all(|(used, _)| is_made(used))
-                        && !CONVENTIONS.platform_classes.iter().any(|start| name.starts_with(start))
+                    let is_brought =
+                        |start: &String| name.starts_with(start) && !self.absent_platform_classes.contains(&&**start);
+                    made.names().next().is_some()
+                        && !CONVENTIONS.platform_classes.iter().any(is_brought)
+                        && !self.unbuilt.iter().any(|part| part.words.contains(&text::folded(name)))
                 }
                 _ => false,
             };

@@ -5,7 +5,7 @@ use super::helm::Helm;
 use super::kustomize::Kustomize;
 use super::kustomize::artifact::Artifact;
 use super::plain::layout::listed_in;
-use super::{Build, BuildFinding, KUSTOMIZATIONS};
+use super::{Build, BuildFinding, Evidence, KUSTOMIZATIONS};
 use crate::check::source::Source;
 use crate::prelude::*;
 use crate::rules::repository::build_failed;
@@ -29,7 +29,9 @@ pub fn build(
     let built = kustomize.build(&Artifact::scan_with_links(source, &root), path, &Value::Null, Some(helm))?;
 
     let unit = ObjectRef::new(Kind::Custom, "", &folder.to_string_lossy());
-    let (mut assembly, note) = (Assembly::new(source, Build { root: Some(root), ..base }), built.left_out());
+    let evidence = Evidence { is_partial: true, ..Evidence::default() };
+    let (mut assembly, note) =
+        (Assembly::new(source, Build { root: Some(root), evidence: Some(evidence), ..base }), built.left_out());
     match &built.outcome {
         Err(fault) if !fault.is_doubtful => {
             let message = format!("The build fails: {}.", fault.cause);

@@ -127,8 +127,9 @@ impl Judge<'_> {
         let object = predicted.resources.get(&index).unwrap_or(&manifest.object);
         let update =
             overlay.updates.get(&index).and_then(|it| Some((before.stored()?.updated.get(&object.reference())?, it)));
-        engine.cx.sees_repository = self.evidence.is_some() || matches!(before, Before::Nothing);
+        engine.cx.sees_repository = self.evidence.is_some_and(|it| !it.is_partial) || matches!(before, Before::Nothing);
         engine.cx.before = update.map(|(stored, _)| &stored.object);
+        engine.cx.rendered_in = &predicted.rendered_in;
         engine.cx.applied_by = objects.file_of(index).applier.as_deref();
         let release = objects.rendering_of(index).map(|rendering| &objects.manifests[rendering.install.owner].object);
 
@@ -150,6 +151,8 @@ impl Judge<'_> {
             .into_iter()
             .filter(|(_, it)| is_applied || is_in_text(it))
             .chain(manifest.placed_findings.iter().cloned());
+        let most = if objects.file_of(index).may_differ { Severity::Warn } else { Severity::Deny };
+        let placed = placed.map(|(on, it)| (on, Finding { severity: it.severity.min(most), ..it }));
         let exempting = [object.meta(), release.unwrap_or(object).meta()];
         placed.filter_map(|(on, finding)| Some((on, engine.apply_policy(finding, &exempting).unless_off()?))).collect()
     }

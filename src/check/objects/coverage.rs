@@ -12,13 +12,53 @@ pub struct Coverage {
     pub objects: usize,
     pub failures: Vec<Failure>,
     pub notes: Vec<String>,
-    /// The releases that only `--pull` could render.
-    pub unpulled: BTreeSet<String>,
+    pub releases: Releases,
     /// Whether a skipped template has an Argo CD Application.
     pub has_application_template: bool,
     skipped: BTreeMap<Skip, usize>,
     /// The files that were not read, by the kinds that they could hold. `None` stands for any.
     unread: BTreeMap<Option<BTreeSet<Kind>>, BTreeSet<String>>,
+}
+
+/// The names of the releases that one note speaks of, however many clusters have them.
+#[derive(Default)]
+pub struct Releases {
+    /// Only `--pull` could render them.
+    pub unpulled: BTreeSet<String>,
+    /// Not even that could.
+    pub unlocated: BTreeSet<String>,
+    pub with_idle_values: BTreeSet<String>,
+}
+
+impl Releases {
+    pub fn append(&mut self, mut other: Self) {
+        self.unpulled.append(&mut other.unpulled);
+        self.unlocated.append(&mut other.unlocated);
+        self.with_idle_values.append(&mut other.with_idle_values);
+    }
+
+    pub fn notes(&self) -> Vec<String> {
+        let note = |(names, lead, reason, advice): (&BTreeSet<String>, &str, &str, &str)| {
+            let (count, listed) = (counted(names.len(), "release"), text::listed(names.iter().map(String::as_str)));
+            (!names.is_empty()).then(|| format!("{lead}: {count} {reason}: {listed}.{advice}"))
+        };
+        let all = [
+            (
+                &self.unpulled,
+                "Not rendered",
+                "whose chart, or a dependency of it, is not in the repository",
+                " --pull fetches them.",
+            ),
+            (&self.unlocated, "Not rendered", "whose chart is in no chart repository that the input has", ""),
+            (
+                &self.with_idle_values,
+                "Not reported",
+                "with values that the chart does not read, and that are not about storage",
+                " --chart lists those.",
+            ),
+        ];
+        all.into_iter().filter_map(note).collect()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,15 +112,6 @@ impl Coverage {
         });
         let files = counted(self.skipped.values().sum(), "file");
         (!self.skipped.is_empty()).then(|| format!("Skipped {files}: {}.", reasons.collect::<Vec<_>>().join(", ")))
-    }
-
-    pub fn unpulled_note(&self) -> Option<String> {
-        let (count, names) =
-            (counted(self.unpulled.len(), "release"), text::listed(self.unpulled.iter().map(String::as_str)));
-        let note = format!(
-            "Not rendered: {count} with a chart or a dependency that is not in the repository: {names}. --pull fetches them."
-        );
-        (!self.unpulled.is_empty()).then_some(note)
     }
 
     pub fn unread_notes(&self) -> impl Iterator<Item = String> {

@@ -15,6 +15,8 @@ pub struct InputFile {
     pub file_use: FileUse,
     /// It was found beside a kustomization that leaves it out, so it is probably never applied.
     pub is_unlisted: bool,
+    /// It was built without a plugin or a parameter that it needs, so it proves no error.
+    pub may_differ: bool,
     pub origin: FileOrigin,
     /// What applies its objects, where the build knows that.
     pub applier: Option<Arc<Applier>>,
@@ -66,7 +68,17 @@ impl InputFile {
     pub fn new(name: &str, text: String, origin: FileOrigin) -> Self {
         let file_use = if matches!(origin, FileOrigin::Built(_)) { FileUse::Resource } else { FileUse::Unknown };
         let (folder, editable, applier) = Default::default();
-        Self { name: name.into(), text, folder, editable, file_use, is_unlisted: false, origin, applier }
+        Self {
+            name: name.into(),
+            text,
+            folder,
+            editable,
+            file_use,
+            is_unlisted: false,
+            may_differ: false,
+            origin,
+            applier,
+        }
     }
 
     /// Whether a person wrote it, so that a kustomization may still change its objects.

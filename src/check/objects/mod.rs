@@ -13,7 +13,7 @@ mod secret_sources;
 mod template_syntax;
 mod type_meta;
 
-pub use self::coverage::{Coverage, Skip, may_have_application};
+pub use self::coverage::{Coverage, Releases, Skip, may_have_application};
 pub use self::file::{BuiltBy, FileOrigin, FileUse, InputFile, Rendering};
 use self::installs::Declared;
 pub use self::manifest::{Completeness, Manifest};

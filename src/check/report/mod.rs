@@ -36,8 +36,8 @@ pub fn of(
     // Freeing a large input takes longer than printing its report.
     rayon::spawn(move || drop(objects));
     let skipped = coverage.skipped_note();
-    let (unpulled, mut seen) = (coverage.unpulled_note(), HashSet::new());
-    let notes = coverage.notes.into_iter().chain(skipped).chain(unchecked).chain(unbuilt).chain(unpulled);
+    let mut seen = HashSet::new();
+    let notes = coverage.notes.into_iter().chain(skipped).chain(unchecked).chain(unbuilt);
     let notes = notes.filter(|note| seen.insert(note.clone())).collect();
     (
         Report {

@@ -25,6 +25,9 @@ pub struct Conventions {
     pub generic_chart: GenericChart,
     /// How the names of the classes begin that a cloud or a distribution brings.
     pub platform_classes: Vec<String>,
+    /// Words by which a repository shows a distribution that brings no class, and one that brings some.
+    pub bare_distributions: Vec<String>,
+    pub distributions_with_classes: Vec<String>,
     /// Controllers put these into every namespace.
     pub everywhere_config_maps: Vec<String>,
     /// How the annotations begin that have a Secret or ConfigMap copied to other namespaces.

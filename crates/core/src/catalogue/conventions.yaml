@@ -27,6 +27,8 @@ platformClasses: [
   default, standard, premium, managed, azure, gp2, gp3, auto-ebs, enterprise, local-path, hostpath, microk8s, do-block,
   hcloud, linode, oci, thin, csi-, ocs-, ibmc-, civo, harvester,
 ]
+bareDistributions: [talos]
+distributionsWithClasses: [k3s, k3d, rancher, minikube]
 everywhereConfigMaps: [kube-root-ca.crt, openshift-service-ca.crt, istio-ca-root-cert]
 # Reflector, kubernetes-replicator and kubed.
 copyAnnotations: [reflector., replicator., kubed.]

@@ -17,6 +17,8 @@ pub struct Context<'a> {
     pub before: Option<&'a Object>,
     /// What applies the judged object, where a build knows that. It says nothing of the other objects in the view.
     pub applied_by: Option<&'a Applier>,
+    /// The namespaces in which every chart was rendered, so that the view has what those make.
+    pub rendered_in: &'a [String],
     /// Whether the judged class is written in a chart's values, where its fields lie otherwise.
     pub(super) is_in_values: bool,
     /// Whether the view has all that Flux's Kustomizations will apply.
@@ -47,6 +49,7 @@ impl<'a> Context<'a> {
             expected_class: None,
             before: None,
             applied_by: None,
+            rendered_in: &[],
             is_in_values: false,
             sees_repository: stage == Stage::File,
             is_for_tenants: stage == Stage::Admission,
@@ -97,6 +100,7 @@ impl<'a> Context<'a> {
     /// Whether a chart that nobody has rendered may make an object in this namespace.
     pub fn chart_may_make_in(&self, namespace: &str) -> bool {
         self.lacks_generated()
+            && self.rendered_in.binary_search_by(|own| own.as_str().cmp(namespace)).is_err()
             && !self.cluster.filtered(Kind::HelmRelease, Filter::InNamespace, namespace, "").is_absent()
     }
 

@@ -22,14 +22,16 @@ impl<'a> Checkouts<'a> {
         Self { source, own: Artifact::scan_with_links(source, root), remotes: remotes(source, root), others }
     }
 
-    /// Without a remote to go by, a repository that has the `path` is taken to be this one.
+    /// One of the same name on another host is taken to be this one if this has the `path`. Without a remote, any is.
     pub fn find(&self, url: &str, path: &str) -> Option<&Artifact> {
         let url = normalized(url);
         if let Some((_, folder, artifact)) = self.others.iter().find(|(own, ..)| *own == url) {
             return Some(artifact.get_or_init(|| Artifact::scan_with_links(self.source, folder)));
         }
         let has_path = || !path.is_empty() && (self.own.is_folder(path) || self.own.file(path).is_some());
-        (self.remotes.contains(&url) || (self.remotes.is_empty() && has_path())).then_some(&self.own)
+        let is_mirror = |own: &String| own.split_once('/').map(|it| it.1) == url.split_once('/').map(|it| it.1);
+        let may_be_own = self.remotes.is_empty() || self.remotes.iter().any(is_mirror);
+        (self.remotes.contains(&url) || (may_be_own && has_path())).then_some(&self.own)
     }
 
     pub fn unused(&self) -> impl Iterator<Item = String> {

@@ -2,13 +2,14 @@
 
 use super::application::{Application, Part};
 use super::destinations::{Destinations, LOCAL};
-use super::sources::{build_fails, other_revision};
+use super::sources::{build_fails, other_revision, plugin_of};
 use super::traversal::{Tree, Unit};
 use crate::check::build::assembly::Assembly;
 use crate::check::build::evidence::{Evidence, UnbuiltPart};
 use crate::check::build::kustomize::KustomizeBuild;
 use crate::check::build::{Build, BuildFinding};
 use crate::check::location::Place;
+use crate::check::objects::installs::argocd;
 use crate::check::objects::installs::references::text;
 use crate::check::objects::{FileOrigin, FileUse, InputFile};
 use crate::check::source::Source;
@@ -21,6 +22,8 @@ struct Cluster<'a> {
     unbuilt: Vec<UnbuiltPart>,
     /// The Applications that were built from a checkout that may not be at their revision.
     pinned: Vec<String>,
+    /// By plugin, those whose kustomization was built in its place.
+    without_plugin: BTreeMap<String, Vec<String>>,
 }
 
 pub fn all(source: &Source, trees: &[Tree], destinations: &Destinations) -> Vec<Build> {
@@ -52,7 +55,13 @@ impl<'a> Cluster<'a> {
     fn new(source: &'a Source) -> Self {
         let mut build = Build::default();
         build.objects.has_applications = true;
-        Self { source, assembly: Assembly::new(source, build), unbuilt: Vec::new(), pinned: Vec::new() }
+        Self {
+            source,
+            assembly: Assembly::new(source, build),
+            unbuilt: Vec::new(),
+            pinned: Vec::new(),
+            without_plugin: BTreeMap::new(),
+        }
     }
 
     fn add(&mut self, Unit { application, parts }: &Unit) {
@@ -63,7 +72,15 @@ impl<'a> Cluster<'a> {
             parts.iter().map(|part| self.add_part(part, Some(application), &id)).fold(true, |all, own| all & own);
         let objects = &mut self.assembly.build.objects;
         let applier = Arc::new(Applier::of_application(&application.tree));
-        objects.files.iter_mut().skip(first_file).for_each(|file| file.applier = Some(Arc::clone(&applier)));
+        let plugin = argocd::sources(&application.tree["spec"]).into_iter().find_map(|(_, source)| plugin_of(source));
+        let plugin = plugin.filter(|_| parts.iter().any(|part| matches!(part, Part::Kustomized(_))));
+        for file in objects.files.iter_mut().skip(first_file) {
+            (file.applier, file.may_differ) = (Some(Arc::clone(&applier)), plugin.is_some() || application.is_guessed);
+        }
+        plugin
+            .iter()
+            .for_each(|plugin| self.without_plugin.entry(plugin.clone()).or_default().push(application.name().into()));
+        let is_whole = is_whole && plugin.is_none();
         if !namespace.is_empty() {
             objects.place_in(namespace, first);
             objects.survey.namespaces.insert(namespace.into());
@@ -71,7 +88,8 @@ impl<'a> Cluster<'a> {
         if !is_whole {
             let words = text::folded(&format!("{} {}", application.name(), application.tree["spec"]["source"]["path"]));
             // Of a chart that was not rendered, its name and values tell more.
-            let is_storage = parts.iter().any(|part| !matches!(part, Part::Chart(_)))
+            let is_storage = plugin.is_none()
+                && parts.iter().any(|part| !matches!(part, Part::Chart(_)))
                 && CONVENTIONS.storage_chart_words.iter().any(|word| words.contains(word));
             let kinds = is_storage.then_some([Kind::StorageClass, Kind::CSIDriver]).into_iter().flatten().collect();
             self.unbuilt.push(UnbuiltPart { namespaces: [namespace.to_owned()].into(), kinds, words });
@@ -179,6 +197,10 @@ impl<'a> Cluster<'a> {
         if !self.pinned.is_empty() {
             let names = text::listed(self.pinned.iter().map(String::as_str));
             build.notes.push(format!("Built from the checkout, though they name another revision: {names}."));
+        }
+        for (plugin, names) in &self.without_plugin {
+            let names = Vec::from_iter(names.iter().map(|name| quoted(name))).join(", ");
+            build.notes.push(format!("Built with kustomize in place of {plugin}, which is never run: {names}."));
         }
         let mut unbuilt = self.unbuilt;
         // Nothing tells which namespaces those deploy to.

@@ -40,7 +40,7 @@ pub fn starts(
     let own = &builder.checkouts.own;
     if !arguments.is_empty() {
         let address = own.chart_in(entry).context("with -f or --set, it must be the folder of a chart")?;
-        let named = Named::at(builder.helm, address, arguments, NAMESPACE)?;
+        let named = Named::at(builder.helm, address, arguments, NAMESPACE, false)?;
         let path = named.checked.folder.clone().unwrap_or_default();
         return Ok(vec![Start { part: Part::Entry(named.into()), path, is_applied: true }]);
     }
@@ -99,11 +99,17 @@ fn variants(builder: &Builder<'_>, folder: &str) -> (Vec<Start>, Vec<String>) {
         rest.is_some_and(|rest| rest.starts_with(['-', '.', '_']) && !rest.contains('/'))
     };
     let files = own.below(folder).filter(|(name, _)| is_variant(name)).map(|(_, file)| Some(source.shown(file)));
-    let files: Vec<_> = [None].into_iter().chain(files).collect();
+    let mut files: Vec<_> = files.collect();
+    files.extend(files.is_empty().then_some(None));
     let render = |file: &Option<String>| {
         let arguments = Arguments { files: file.iter().map(PathBuf::from).collect(), ..Arguments::default() };
-        let named =
-            Named::at(builder.helm, own.chart_in(folder).context("it has no Chart.yaml")?, &arguments, NAMESPACE)?;
+        let named = Named::at(
+            builder.helm,
+            own.chart_in(folder).context("it has no Chart.yaml")?,
+            &arguments,
+            NAMESPACE,
+            false,
+        )?;
         ensure!(named.checked.output.is_some(), "it does not render; name its values with -f");
         Ok(Start {
             path: named.checked.folder.clone().unwrap_or_default(),
@@ -111,12 +117,16 @@ fn variants(builder: &Builder<'_>, folder: &str) -> (Vec<Start>, Vec<String>) {
             is_applied: true,
         })
     };
-    let (mut starts, mut notes) = (Vec::new(), Vec::new());
+    let (mut starts, names) =
+        (Vec::new(), text::listed(files.iter().flatten().filter_map(|file| file.rsplit('/').next())));
+    let note = format!(
+        "Took each of these for one cluster's values of the chart {}: {names}. -f names others.",
+        quoted(folder)
+    );
+    let mut notes = Vec::from_iter((!names.is_empty()).then_some(note));
     for (file, rendered) in files.iter().zip(files.par_iter().map(render).collect::<Vec<anyhow::Result<_>>>()) {
         match rendered {
             Ok(start) => starts.push(start),
-            // The defaults alone need not be enough.
-            Err(_) if file.is_none() && files.len() > 1 => {}
             Err(why) => {
                 let values = file.as_ref().map(|file| format!(" with {}", quoted(file))).unwrap_or_default();
                 notes.push(format!(

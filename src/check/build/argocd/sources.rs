@@ -59,16 +59,18 @@ impl<'a> Builder<'a> {
             let sources =
                 sources.filter(|(_, it)| it["ref"].is_null() || !(it["path"].is_null() && it["chart"].is_null()));
             let build = |(at, source): (_, &Value)| self.part(Site { application, at, source: source.clone() });
-            Arc::new(sources.map(|source| build(source).unwrap_or_else(|stop| stop)).collect())
+            let build = |(at, source): (_, &Value)| match (plugin_of(source), build((at, source))) {
+                (None, Ok(part) | Err(part)) => part,
+                (Some(_), Ok(Part::Kustomized(build))) if build.outcome.is_ok() => Part::Kustomized(build),
+                (Some(plugin), _) => Part::Unbuilt(format!("its source needs {plugin}, which is never run")),
+            };
+            Arc::new(sources.map(build).collect())
         })
     }
 
     fn part(&self, mut site: Site<'_>) -> Result<Part, Part> {
         let unbuilt = |why: &str| Err(Part::Unbuilt(why.into()));
-        if let Some(plugin) = site.source.get("plugin").filter(|plugin| !plugin.is_null()) {
-            let name = plugin["name"].as_str().map(|name| format!(" {}", quoted(name))).unwrap_or_default();
-            return unbuilt(&format!("its source needs the plugin{name}, which is never run"));
-        } else if !site.source["repoURL"].is_string() {
+        if !site.source["repoURL"].is_string() {
             return unbuilt("it has no source");
         } else if let Some(remote) = argocd::remote(&site.source) {
             return self.chart(&site, &Address::Remote(remote), None);
@@ -107,6 +109,8 @@ impl<'a> Builder<'a> {
         let explicit = ["kustomize", "helm", "directory"].into_iter().find(|key| site.source[key].is_object());
         let (has_kustomization, chart) = (artifact.kustomization_in(&folder).is_some(), artifact.chart_in(&folder));
         match (explicit, chart) {
+            // Most plugins only wrap kustomize, to fill in secrets or to turn on its helmCharts.
+            _ if plugin_of(&site.source).is_some() && !has_kustomization => unbuilt("it has a plugin"),
             (None | Some("kustomize"), _) if has_kustomization => {
                 self.kustomized(artifact, &folder, &edits(&site.source["kustomize"]))
             }
@@ -255,6 +259,11 @@ pub fn build_fails(field: FieldPath, cause: &str, fix: &str) -> Finding {
 pub fn other_revision(application: &Application) -> Option<&str> {
     let in_git = argocd::sources(&application.tree["spec"]).into_iter().filter(|(_, it)| argocd::remote(it).is_none());
     in_git.map(|(_, source)| text(&source["targetRevision"])).find(|revision| !MAIN_REVISIONS.contains(revision))
+}
+
+pub fn plugin_of(source: &Value) -> Option<String> {
+    let plugin = source.get("plugin").filter(|plugin| !plugin.is_null())?;
+    Some(plugin["name"].as_str().map_or("a plugin".into(), |name| format!("the plugin {}", quoted(name))))
 }
 
 fn fault(finding: Finding) -> Part {

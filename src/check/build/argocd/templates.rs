@@ -133,6 +133,7 @@ fn run_helm(texts: &[String], all: &[Value]) -> anyhow::Result<Value> {
         version,
         api_versions,
         validates_schema: true,
+        includes_crds: false,
         values,
     };
     let RenderResult::Rendered(output) = template.run()? else {

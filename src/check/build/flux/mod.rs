@@ -20,6 +20,7 @@ mod variable_faults;
 
 use std::ffi::OsStr;
 
+use self::document::Document;
 use self::sources::Sources;
 use self::traversal::Traversal;
 use self::tree::{Tree, Unit};
@@ -66,6 +67,9 @@ pub fn build(
             all.files.extend(inputs.flat_map(|inputs| inputs.files.iter().chain(&inputs.editors)).cloned());
             let named = tree.units.iter().filter_map(|unit| unit.source.clone());
             let named = named.chain(tree.documents().flat_map(sources::included_by));
+            let of_chart =
+                |it: &Document| sources::source_of(&it.content["spec"]["chart"]["spec"]["sourceRef"], &it.namespace);
+            let named = named.chain(tree.documents().filter_map(of_chart));
             used.extend(named.map(|id| text::qualified(&id.namespace, &id.name)));
             all.builds.push(cluster_build::of(tree, &root, &sources, catalogue));
         }

@@ -24,6 +24,7 @@ pub struct HelmTemplate<'a> {
     pub version: Version,
     pub api_versions: Vec<String>,
     pub validates_schema: bool,
+    pub includes_crds: bool,
     pub values: &'a Value,
 }
 
@@ -43,7 +44,8 @@ impl HelmTemplate<'_> {
     pub fn run(&self) -> anyhow::Result<RenderResult> {
         let mut args: Vec<OsString> = vec!["template".into(), self.release.into(), self.chart.into()];
         // Values may come from Secrets, so they go through a pipe and touch neither disk nor the command line.
-        args.extend(["--include-crds", "--skip-tests", "--values=-"].map(OsString::from));
+        args.extend(["--skip-tests", "--values=-"].map(OsString::from));
+        args.extend(self.includes_crds.then(|| "--include-crds".into()));
         args.push(format!("--namespace={}", self.namespace).into());
         // Any patch release will do, so the version passes a chart's lower bound on it.
         args.push(format!("--kube-version={}.99", self.version).into());

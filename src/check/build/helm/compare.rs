@@ -9,20 +9,26 @@ use crate::rules::files::{chart_unknown_value, chart_value_type};
 
 /// Looking for a key's new place reads the whole chart, so only the first findings get that.
 const MAX_SEARCHES: usize = 100;
+#[rustfmt::skip]
+const STORAGE_WORDS: [&str; 13] = [
+    "persist", "storage", "volume", "pvc", "claim", "fsgroup", "mountpath", "subpath", "hostpath", "accessmode", "backup",
+    "snapshot", "size",
+];
 
-/// The paths of the findings are relative to the values. `shown` gives a path as a message may print it.
+/// Apart from the findings, gives those on unread values that are neither typos nor about storage: most releases have
+/// some, left from an earlier chart. The paths are relative to the values. `shown` gives a path as a message may print it.
 pub fn findings(
     declared: &Declared,
     given: &Value,
     keys: &Keys<'_>,
     shown: &dyn Fn(&FieldPath) -> FieldPath,
-) -> Vec<Finding> {
-    let (path, findings) = Default::default();
-    let mut comparison = Comparison { anchored: &declared.anchored, given, keys, shown, path, findings };
+) -> (Vec<Finding>, Vec<Finding>) {
+    let (path, findings, idle) = Default::default();
+    let mut comparison = Comparison { anchored: &declared.anchored, given, keys, shown, path, findings, idle };
     if let Value::Object(map) = &*declared.install.values.merged {
         comparison.map(map, &keys.root, Visibility::Full);
     }
-    comparison.findings
+    (comparison.findings, comparison.idle)
 }
 
 /// How much we can see of what templates read in a map.
@@ -42,6 +48,7 @@ struct Comparison<'k, 'c> {
     shown: &'k dyn Fn(&FieldPath) -> FieldPath,
     path: FieldPath,
     findings: Vec<Finding>,
+    idle: Vec<Finding>,
 }
 
 impl Comparison<'_, '_> {
@@ -95,7 +102,7 @@ impl Comparison<'_, '_> {
         if !is_unread && !is_typo {
             return;
         }
-        let moved = (self.findings.len() < MAX_SEARCHES).then(|| self.keys.root.find(name)).flatten();
+        let moved = (self.findings.len() + self.idle.len() < MAX_SEARCHES).then(|| self.keys.root.find(name)).flatten();
         let fix = match (nearest, moved) {
             (Some(nearest), _) => format!("Write {}.", text::yaml(nearest)),
             (None, Some(moved)) => {
@@ -111,7 +118,11 @@ impl Comparison<'_, '_> {
             (self.shown)(&self.path),
             text::did_you_mean(nearest)
         );
-        Findings::new(&chart_unknown_value::RULE, &mut self.findings).warn(self.path.clone(), message, fix);
+        let inside = siblings.get(name).into_iter().flat_map(json::descendants).map(|(key, _)| key);
+        let is_storage =
+            self.path.keys().chain(inside).any(|key| STORAGE_WORDS.iter().any(|it| text::folded(key).contains(it)));
+        let into = if is_storage || nearest.is_some() { &mut self.findings } else { &mut self.idle };
+        Findings::new(&chart_unknown_value::RULE, into).warn(self.path.clone(), message, fix);
     }
 
     fn conflict(&mut self, name: &str, value: &Value, key: &Key<'_>, is_passed_on: bool) {

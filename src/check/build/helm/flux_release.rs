@@ -2,6 +2,7 @@
 
 use super::charts::Address;
 use super::job::Job;
+use crate::check::build::repository::Checkout;
 use crate::check::objects::installs::flux::FluxValues;
 use crate::check::objects::installs::references::{References, text};
 use crate::check::objects::installs::{Declared, Remote, note_anchors, patched_releases};
@@ -10,8 +11,8 @@ use crate::check::source::{Source, is_inside};
 use crate::model::{Install, Reference};
 use crate::prelude::*;
 
-/// A chart in a GitRepository is looked for below `root`.
-pub fn jobs(source: &Source, references: &References<'_>, root: Option<&Path>) -> Vec<Job> {
+/// A chart in a GitRepository is looked for in its checkout, or else below `root`.
+pub fn jobs(source: &Source, references: &References<'_>, root: Option<&Path>, checkouts: &[Checkout]) -> Vec<Job> {
     let (objects, mut jobs) = (references.objects, Vec::new());
     let is_patched = patched_releases(objects);
     objects.revisit(&Vec::from_iter(objects.releases().map(|(index, _)| index)), |index, node| {
@@ -30,8 +31,13 @@ pub fn jobs(source: &Source, references: &References<'_>, root: Option<&Path>) -
         (declared.unread, declared.anchored, declared.skips_schema) =
             (unread, anchored, disables("install") || disables("upgrade"));
         let (chart_spec, remote) = chart_spec(references, index, release, node);
-        let local = || in_repository(source, root?, &chart_spec);
+        let from = &chart_spec["sourceRef"];
+        let from =
+            text::qualified(from["namespace"].as_str().unwrap_or(&release.metadata.namespace), text(&from["name"]));
+        let checkout = checkouts.iter().find(|checkout| checkout.name == from).map(|checkout| &*checkout.folder);
+        let local = || in_repository(source, checkout.or(root)?, &chart_spec);
         jobs.push(Job {
+            reports_any_value: remote.is_none(),
             address: remote.map(Address::Remote).or_else(local),
             is_post_rendered: node.get(&["spec", "postRenderers"]).is_some_and(|list| !list.items().is_empty()),
             errors,

@@ -14,6 +14,8 @@ pub struct Job {
     /// How a HelmRelease picks its chart, in the form of a HelmChart's `spec`.
     pub chart_spec: Value,
     pub is_post_rendered: bool,
+    /// Whether a value that the chart does not read is a finding even if it is no typo and has nothing to do with storage.
+    pub reports_any_value: bool,
     /// What keeps its installer from merging the values.
     pub errors: Vec<Finding>,
 }
@@ -32,18 +34,27 @@ pub struct Checked {
     pub notes: Vec<String>,
     /// Whether only `--pull` is missing.
     pub is_unpulled: bool,
+    /// Whether it has values without effect that are no findings.
+    pub has_idle_values: bool,
 }
 
 impl Job {
     pub fn new(declared: Declared, address: Option<Address>) -> Self {
-        Self { declared, address, chart_spec: Value::Null, is_post_rendered: false, errors: Vec::new() }
+        Self {
+            declared,
+            address,
+            chart_spec: Value::Null,
+            is_post_rendered: false,
+            reports_any_value: false,
+            errors: Vec::new(),
+        }
     }
 }
 
 impl Checked {
     pub fn nothing_of(declared: Declared) -> Self {
         let (findings, output, public, folder, notes) = Default::default();
-        Self { declared, findings, output, public, folder, notes, is_unpulled: false }
+        Self { declared, findings, output, public, folder, notes, is_unpulled: false, has_idle_values: false }
     }
 
     /// Adds the values files, findings and notes to the objects, as those of this manifest.
@@ -60,7 +71,9 @@ impl Checked {
         }
         let coverage = &mut objects.coverage;
         coverage.notes.extend(self.notes.iter().cloned());
-        coverage.unpulled.extend(self.is_unpulled.then(|| declared.install.owner.name.clone()));
+        let name = || declared.install.owner.name.clone();
+        coverage.releases.unpulled.extend(self.is_unpulled.then(name));
+        coverage.releases.with_idle_values.extend(self.has_idle_values.then(name));
         let install = Arc::new(declared);
         objects.rendered.extend(self.output.clone().map(|output| (Arc::clone(&install), output)));
         Rendering { install, public: Arc::clone(&self.public), chart: self.folder.clone(), editors: Vec::new() }
@@ -73,7 +86,10 @@ impl Checked {
         if let Some(output) = &self.output {
             let name = format!("the chart's output for {}", declared.shown());
             let applier = objects.manifests[owner].object.as_a().map(|release| Applier::of_release(release).into());
-            objects.add(InputFile { applier, ..InputFile::new(&name, output.to_string(), FileOrigin::Rendered(rendering)) });
+            objects.add(InputFile {
+                applier,
+                ..InputFile::new(&name, output.to_string(), FileOrigin::Rendered(rendering))
+            });
             objects.place_in(&declared.install.namespace, first);
         }
         declared

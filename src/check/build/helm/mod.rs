@@ -30,6 +30,7 @@ pub use self::charts::{Address, Charts};
 pub use self::job::Checked;
 use self::job::Job;
 use self::release_check::ReleaseCheck;
+use super::repository::Checkout;
 use crate::check::objects::Objects;
 use crate::check::objects::installs::references::References;
 use crate::check::objects::installs::{self, Declared, ValuesFile};
@@ -48,10 +49,16 @@ pub struct Helm<'a> {
 
 impl Helm<'_> {
     /// Renders the installs in the manifests. HelmReleases get the `given` chart that they name, or else their own, which
-    /// may be in the repository at `root`.
-    pub fn render(&self, mut objects: Objects, given: &[PathBuf], root: Option<&Path>) -> anyhow::Result<Objects> {
+    /// may be in the repository at `root` or in one of the `checkouts`.
+    pub fn render(
+        &self,
+        mut objects: Objects,
+        given: &[PathBuf],
+        root: Option<&Path>,
+        checkouts: &[Checkout],
+    ) -> anyhow::Result<Objects> {
         let references = References::new(&objects);
-        let mut jobs = flux_release::jobs(self.source, &references, root);
+        let mut jobs = flux_release::jobs(self.source, &references, root, checkouts);
         let others = installs::other_than_flux(&references).into_iter();
         jobs.extend(others.filter_map(|it| Some(Job::new(it.clone(), Some(Address::Remote(it.remote?))))));
         let (mut checked, mut failures) = (Vec::new(), Vec::new());
@@ -61,7 +68,7 @@ impl Helm<'_> {
                 let name = &self.charts.open(&address, None)?.chart.name;
                 let chosen = selection::take(&mut jobs, &objects, name, given.len() == 1)?.into_par_iter();
                 chosen
-                    .map(|job| self.try_job(Job { address: Some(address.clone()), ..job }))
+                    .map(|job| self.try_job(Job { address: Some(address.clone()), reports_any_value: true, ..job }))
                     .collect::<anyhow::Result<Vec<_>>>()
             };
             match check().with_context(|| format!("chart {}", path.display())) {
@@ -71,18 +78,13 @@ impl Helm<'_> {
             }
         }
         let unlocated = jobs.iter().filter(|job| job.address.is_none() && !flux_release::is_patch(&objects, job));
-        let unlocated = text::listed(unlocated.map(|job| job.declared.install.owner.name.as_str()));
+        let unlocated = Vec::from_iter(unlocated.map(|job| job.declared.install.owner.name.clone()));
         jobs.retain(|job| job.address.is_some());
         self.charts.prefetch(jobs.iter().flat_map(|job| &job.address));
         checked.par_extend(jobs.into_par_iter().map(|job| self.job(job)));
 
         failures.iter().for_each(|error| objects.coverage.fail("--chart", &format_args!("{error:#}")));
-        if self.charts.pulls() && !unlocated.is_empty() {
-            let note = format!(
-                "Not rendered, as the input does not say in which chart repository their charts are: {unlocated}."
-            );
-            objects.coverage.notes.push(note);
-        }
+        objects.coverage.releases.unlocated.extend(unlocated.into_iter().filter(|_| self.charts.pulls()));
         checked.iter().for_each(|checked| drop(checked.add_to(checked.declared.owner, &mut objects)));
         if let Some(served) = self.served {
             served::check(&mut objects, served);
@@ -164,7 +166,16 @@ impl Helm<'_> {
         }));
         notes.extend(result.unchecked.map(|why| format!("Not checked: what the chart renders for {name}, as {why}.")));
         let (findings, output, public) = (result.findings, result.rendered.map(Arc::from), public.into());
-        Ok(Checked { declared: job.declared, findings, output, public, folder, notes, is_unpulled: false })
+        Ok(Checked {
+            declared: job.declared,
+            findings,
+            output,
+            public,
+            folder,
+            notes,
+            is_unpulled: false,
+            has_idle_values: result.has_idle_values,
+        })
     }
 
     /// The defaults of a chart in a folder are the user's to edit. Gives that folder.

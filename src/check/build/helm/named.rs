@@ -34,10 +34,16 @@ impl Arguments {
 impl Named {
     /// It is an error if the chart or a values file cannot be had.
     pub fn render(helm: &Helm<'_>, path: &Path, arguments: &Arguments, namespace: &str) -> anyhow::Result<Self> {
-        Self::at(helm, helm.named(path)?, arguments, namespace)
+        Self::at(helm, helm.named(path)?, arguments, namespace, true)
     }
 
-    pub fn at(helm: &Helm<'_>, address: Address, arguments: &Arguments, namespace: &str) -> anyhow::Result<Self> {
+    pub fn at(
+        helm: &Helm<'_>,
+        address: Address,
+        arguments: &Arguments,
+        namespace: &str,
+        reports_any_value: bool,
+    ) -> anyhow::Result<Self> {
         helm.charts.prefetch([&address]);
         let chart = &helm.charts.open(&address, None)?.chart;
         let release = arguments.release.as_deref().unwrap_or(UNNAMED_RELEASE);
@@ -63,7 +69,7 @@ impl Named {
         };
         let owner =
             InputFile::new(&name, chart.files.get("Chart.yaml").cloned().unwrap_or_default(), FileOrigin::Named);
-        Ok(Self { checked: helm.try_job(Job::new(declared, Some(address)))?, owner })
+        Ok(Self { checked: helm.try_job(Job { reports_any_value, ..Job::new(declared, Some(address)) })?, owner })
     }
 
     pub fn add_to(&self, objects: &mut Objects) {

@@ -38,13 +38,15 @@ pub struct ChartResult {
     pub rendered: Option<String>,
     /// Why they are not.
     pub unchecked: Option<String>,
+    pub has_idle_values: bool,
 }
 
 impl ReleaseCheck<'_> {
     pub fn run(&self) -> anyhow::Result<ChartResult> {
         let (declared, values) = (&self.job.declared, self.values());
         let unchecked = (!declared.unread.is_empty()).then(|| declared.unread.join(" and "));
-        let mut result = ChartResult { unchecked, findings: self.job.errors.clone(), rendered: None };
+        let mut result =
+            ChartResult { unchecked, findings: self.job.errors.clone(), rendered: None, has_idle_values: false };
         let (mut template, mut refused, mut output) = (self.template(), HashSet::new(), None);
         match self.render(&mut template)? {
             RenderResult::SchemaRefused(error) if schema::is_unusable(&error) => {
@@ -60,7 +62,9 @@ impl ReleaseCheck<'_> {
         }
         let keys = Keys::of(self.chart, &values.merged, self.replaced.as_ref(), self.is_own);
         let shown = |path: &FieldPath| self.shown_path(path);
-        let mut findings = compare::findings(declared, self.given, &keys, &shown);
+        let (mut findings, idle) = compare::findings(declared, self.given, &keys, &shown);
+        result.has_idle_values = !(idle.is_empty() || self.job.reports_any_value);
+        findings.extend(idle.into_iter().filter(|_| self.job.reports_any_value));
         if let Some(output) = &output {
             Probe { template: &template, output, declared, keys: &keys, shown: &shown }.run(&mut findings)?;
         }
@@ -94,6 +98,7 @@ impl ReleaseCheck<'_> {
             version: self.helm.version,
             api_versions: BTreeSet::from_iter(kinds.chain(declared.api_versions.iter().cloned())).into_iter().collect(),
             validates_schema: true,
+            includes_crds: !declared.skips_crds,
             values: self.given,
         }
     }

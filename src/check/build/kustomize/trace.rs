@@ -33,7 +33,9 @@ impl Written<'_> {
                 Some(value) => {
                     has_word(line, value) && [key, "value:", "targetNamespace"].iter().any(|it| line.contains(it))
                 }
-                None => has_word(line, key),
+                None => {
+                    line.split_once(':').is_some_and(|(own, rest)| own == key || (own == "path" && has_word(rest, key)))
+                }
             };
             let places = self.editors.iter().filter_map(|file| Place::of_line(self.source, file, sets_it));
             places.min_by_key(|place| !place.text.contains(name))

@@ -24,6 +24,8 @@ pub struct Predicted {
     /// The operators' resources, with the fields that the rules read.
     pub resources: HashMap<usize, Object>,
     pub notes: Vec<String>,
+    /// In order, the namespaces that have installs and no unrendered one.
+    pub rendered_in: Vec<String>,
     /// By the manifest that asks for them, the installs whose values the rules do not see in that manifest's object.
     apart: HashMap<usize, Vec<Arc<Declared>>>,
     provisioners: Provisioners,
@@ -50,6 +52,11 @@ impl Predicted {
         };
         let rendered: HashMap<_, _> =
             objects.rendered.iter().map(|(it, output)| ((it.owner, &it.field), output)).collect();
+        let namespaces = |is_rendered: bool| -> BTreeSet<_> {
+            let own = local().filter(|it| rendered.contains_key(&(it.owner, &it.field)) == is_rendered);
+            own.flat_map(|it| [&it.install.namespace, &it.install.owner.namespace]).collect()
+        };
+        all.rendered_in = namespaces(true).difference(&namespaces(false)).map(|it| it.to_string()).collect();
         let is_rendered = |index: &usize| objects.rendering_of(*index).is_some();
         let of_charts: HashSet<_> = (0..objects.manifests.len())
             .filter(is_rendered)

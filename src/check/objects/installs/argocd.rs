@@ -59,6 +59,7 @@ pub fn declare(
     let field = ["chart", "path"].into_iter().find(|key| source.get(key).is_some()).unwrap_or("repoURL");
     let mut declared = Declared::new(owner, at.join(path![field]), install);
     (declared.remote, declared.skips_schema) = (remote, helm["skipSchemaValidation"] == true);
+    declared.skips_crds = helm["skipCrds"] == true;
     declared.api_versions = json::texts(&helm["apiVersions"]).map(String::from).collect();
 
     files.into_iter().for_each(|(name, file)| declared.add_file(&name, file));

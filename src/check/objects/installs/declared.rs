@@ -25,6 +25,7 @@ pub struct Declared {
     /// The paths in the values that have a YAML anchor, there or below.
     pub anchored: HashSet<FieldPath>,
     pub skips_schema: bool,
+    pub skips_crds: bool,
     pub api_versions: Vec<String>,
     /// The values files that are not among the objects yet.
     files: Vec<ValuesFile>,
@@ -53,7 +54,18 @@ impl ValuesFile {
 impl Declared {
     pub fn new(owner: usize, field: FieldPath, install: Install<'static>) -> Self {
         let (remote, unread, anchored, api_versions, files) = Default::default();
-        Self { owner, field, install, remote, unread, anchored, skips_schema: false, api_versions, files }
+        Self {
+            owner,
+            field,
+            install,
+            remote,
+            unread,
+            anchored,
+            skips_schema: false,
+            skips_crds: false,
+            api_versions,
+            files,
+        }
     }
 
     pub(super) fn at(&self, field: FieldPath) -> ValuesOrigin {

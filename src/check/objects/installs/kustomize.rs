@@ -24,6 +24,7 @@ pub fn declare(
         Install::new(ObjectRef::new(Kind::Custom, "", name), release.unwrap_or(UNNAMED_RELEASE), namespace, chart);
     let mut declared = Declared::new(owner, path!["helmCharts", at, "name"], install);
     declared.remote = entry["repo"].as_str().map(|repository| Remote::new(repository, name, version));
+    declared.skips_crds = entry["includeCRDs"] != true;
     declared.api_versions = json::texts(&entry["apiVersions"]).map(String::from).collect();
 
     let (inline, origin) = (&entry["valuesInline"], declared.at(path!["helmCharts", at, "valuesInline"]));

@@ -5,6 +5,7 @@ use super::claim::check_claim;
 use super::{fields, refuse, require, shapes, syntax};
 use crate::model::{is_dns_label, is_dns_subdomain};
 use crate::prelude::*;
+use crate::rules::files::unknown_field;
 
 const REQUIRED: [[&str; 2]; 7] = [
     ["persistentVolumeClaim", "claimName"],
@@ -15,6 +16,8 @@ const REQUIRED: [[&str; 2]; 7] = [
     ["nfs", "path"],
     ["csi", "driver"],
 ];
+
+const POD_ONLY: [&str; 2] = ["fsGroup", "fsGroupChangePolicy"];
 
 const VOLUME_NAME_FIX: &str = "Use up to 63 lower-case letters, digits and dashes, here and in its mounts.";
 
@@ -113,6 +116,15 @@ impl<'n> PodCheck<'n, '_> {
 
     fn container(&mut self, container: &Node<'_>, at: &FieldPath, is_open: bool) {
         let (mut paths, mut mounted, mut devices) = (HashSet::new(), HashSet::new(), HashSet::new());
+        if let Some(key) =
+            POD_ONLY.into_iter().find(|key| container.get(&["securityContext", key]).is_some_and(|it| !it.is_null()))
+        {
+            Findings::new(&unknown_field::RULE, self.findings).warn(
+                at.join(path!["securityContext", key]),
+                format!("A container's securityContext has no {key}, so it does not change who owns the volumes. kubectl refuses the object, and other clients drop the field."),
+                "Move it to the pod's securityContext, which most charts call podSecurityContext.",
+            );
+        }
         let may_be_privileged =
             container.get(&["securityContext", "privileged"]).is_some_and(|it| it.to_json() != false);
         for (list, path_key) in [("volumeMounts", "mountPath"), ("volumeDevices", "devicePath")] {

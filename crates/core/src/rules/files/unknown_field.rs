@@ -3,11 +3,12 @@ use crate::rules::prelude::*;
 pub static RULE: Rule = Rule {
     id: "unknown-field",
     summary: "A StorageClass, PVC, pod volume or HelmRelease has a field that does not exist there",
-    severities: Severities::Deny,
+    severities: Severities::DenyOrWarn,
     effect: Effect::ApplyFails,
     traits: &[Trait::AboutKey, Trait::Fixable("a misspelt key, and a field that is indented too far or not at all")],
     explanation: "kubectl and server-side apply refuse the object. Other clients drop the field, so the setting is lost. In \
-        workloads and HelmReleases, which gain fields often, only a misspelt or misplaced one is reported.",
+        workloads and HelmReleases, which gain fields often, only a misspelt or misplaced one is reported. `fsGroup` in a \
+        container is a warning: it is so common that many working setups have it, and their tools drop it.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
