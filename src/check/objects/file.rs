@@ -15,7 +15,7 @@ pub struct InputFile {
     pub file_use: FileUse,
     /// It was found beside a kustomization that leaves it out, so it is probably never applied.
     pub is_unlisted: bool,
-    /// It was built without a plugin or a parameter that it needs, so it proves no error.
+    /// It was built without the plugin that it needs, so it proves no error.
     pub may_differ: bool,
     pub origin: FileOrigin,
     /// What applies its objects, where the build knows that.

@@ -1,6 +1,7 @@
 //! One object of the input, and how complete it is.
 
 use super::file::FileUse;
+use super::named_classes;
 use super::schema::{self, Extent};
 use super::type_meta::TypeMeta;
 use crate::model::{Custom, DEFAULT_SNAPSHOT_MARKER, KUSTOMIZE};
@@ -82,7 +83,8 @@ impl Manifest {
             _ => return None,
         };
         let metadata = yaml::decode(Kind::Custom, node)?.0.meta().clone();
-        let custom = Custom { metadata, group: group.into(), kind: kind.into(), ..Custom::default() };
+        let named_classes = named_classes::of(group, node);
+        let custom = Custom { metadata, group: group.into(), kind: kind.into(), named_classes, ..Custom::default() };
         let mut manifest = Self::of(custom.into(), 0, position);
         if file_use == FileUse::Patch || (group != KUSTOMIZE && has_directive(node)) {
             manifest.completeness = Completeness::Patch;

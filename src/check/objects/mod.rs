@@ -5,6 +5,7 @@ mod coverage;
 mod file;
 pub mod installs;
 mod manifest;
+pub mod named_classes;
 pub mod open_names;
 mod overrides;
 mod scan;

@@ -28,6 +28,8 @@ pub struct Conventions {
     /// Words by which a repository shows a distribution that brings no class, and one that brings some.
     pub bare_distributions: Vec<String>,
     pub distributions_with_classes: Vec<String>,
+    /// The ConfigMaps whose YAML has claim templates.
+    pub claim_config_maps: Vec<String>,
     /// Controllers put these into every namespace.
     pub everywhere_config_maps: Vec<String>,
     /// How the annotations begin that have a Secret or ConfigMap copied to other namespaces.

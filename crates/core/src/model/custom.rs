@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Body, Kind, Meta, Object};
+use super::{Body, FieldPath, Kind, Meta, Object};
 
 /// The API group of a `kustomization.yaml`.
 pub const KUSTOMIZE: &str = "kustomize.config.k8s.io";
@@ -16,6 +16,8 @@ pub struct Custom {
     pub kind: String,
     /// The whole object if the catalogue knows its kind, and otherwise null.
     pub tree: Value,
+    /// The StorageClasses that it seems to ask volumes of, each with its field.
+    pub named_classes: Vec<(FieldPath, String)>,
 }
 
 impl Custom {

@@ -193,7 +193,14 @@ fn of_chart_classes(rules: &Selection<'_>, install: &Install<'_>, cx: &Context<'
 
 /// Only warnings, as the operator may fill in or change what it is given.
 fn of_resource(rules: &Selection<'_>, resource: &Custom, cx: &Context<'_>) -> Vec<Finding> {
-    let Some(known) = cx.catalogue.charts.resource(&resource.group, &resource.kind) else { return Vec::new() };
+    let known = cx.catalogue.charts.resource(&resource.group, &resource.kind).filter(|_| !resource.tree.is_null());
+    let Some(known) = known else {
+        let is_static =
+            |class: &str| !cx.cluster.filtered(Kind::PersistentVolume, Filter::OfClass, "", class).objects().is_empty();
+        let named = resource.named_classes.iter().filter(|(_, class)| !is_static(class));
+        let named = named.map(|(path, class)| NamedClass { class: ObjectRef::class(class), path: path.clone() });
+        return named.flat_map(|named| run(rules, &named, cx, &[], fits!(NamedClass))).collect();
+    };
     let (written, mut findings) = (UserValues::resource(resource), Vec::new());
     for asked in known.asks.iter().flat_map(|template| template.fill(&written)) {
         for finding in of_asked(rules, &asked, cx) {

@@ -9,13 +9,11 @@ use super::{Rule, Trait};
 use crate::model::{FieldPath, Kind, Step, text};
 
 /// In the form of [`text::folded`].
-const STORAGE_SETTINGS: [&str; 20] = [
+const STORAGE_SETTINGS: [&str; 16] = [
     "accessmode",
     "accessmodes",
     "allowvolumeexpansion",
-    "cachestorageclassname",
     "claimname",
-    "defaultstorageclass",
     "destinationpvc",
     "existingclaim",
     "existingclaimname",
@@ -24,8 +22,6 @@ const STORAGE_SETTINGS: [&str; 20] = [
     "reclaimpolicy",
     "size",
     "sourcepvc",
-    "storageclass",
-    "storageclassname",
     "storageclassoverride",
     "volumebindingmode",
     "volumemode",
@@ -36,6 +32,7 @@ pub fn is_storage_setting(path: &FieldPath) -> bool {
     let mut keys = path.keys().rev().map(text::folded);
     let (key, parent) = (keys.next().unwrap_or_default(), keys.next().unwrap_or_default());
     STORAGE_SETTINGS.contains(&key.as_str())
+        || key.trim_end_matches("name").ends_with("storageclass")
         || (key == "storage" && parent == "requests")
         || (key == "enabled" && parent.ends_with("persistence"))
 }

@@ -75,7 +75,7 @@ impl<'a> Cluster<'a> {
         let plugin = argocd::sources(&application.tree["spec"]).into_iter().find_map(|(_, source)| plugin_of(source));
         let plugin = plugin.filter(|_| parts.iter().any(|part| matches!(part, Part::Kustomized(_))));
         for file in objects.files.iter_mut().skip(first_file) {
-            (file.applier, file.may_differ) = (Some(Arc::clone(&applier)), plugin.is_some() || application.is_guessed);
+            (file.applier, file.may_differ) = (Some(Arc::clone(&applier)), plugin.is_some());
         }
         plugin
             .iter()
@@ -130,8 +130,6 @@ impl<'a> Cluster<'a> {
                 let objects = &mut self.assembly.build.objects;
                 objects.coverage.objects = objects.coverage.objects.saturating_sub(1);
                 if objects.manifests.len() > owner {
-                    let mut checked = (**checked).clone();
-                    checked.findings.retain(|it| it.severity != Severity::Deny || is_certain(application));
                     let declared = checked.add_to(owner, objects);
                     objects.installs.push(declared);
                 }

@@ -24,6 +24,10 @@ impl Destinations {
         Self { known: secrets.map(|all| all.iter().filter(is_cluster).map(of_secret).collect()), chosen }
     }
 
+    pub fn are_known(&self) -> bool {
+        self.known.is_some()
+    }
+
     pub fn chosen(&self) -> Option<&str> {
         self.chosen.as_deref()
     }

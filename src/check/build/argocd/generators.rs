@@ -2,7 +2,7 @@
 
 use super::application::Application;
 use super::checkouts::{Checkouts, normalized as normalized_url};
-use super::destinations::Destinations;
+use super::destinations::{Destinations, LOCAL};
 use super::pattern::Pattern;
 use super::templates::{self, flattened, normalized};
 use crate::check::build::trace::Trace;
@@ -96,7 +96,11 @@ impl Generators<'_> {
             tree["metadata"]["name"] = self.set.name().into();
         }
         let trace = Trace::Generated { set: Arc::clone(&self.set.trace), files: parameters.files };
-        Ok(Application { tree, trace: trace.into(), is_guessed: parameters.is_guessed })
+        // A Secret that we have not read may give the local cluster another name.
+        let names_local =
+            || ["source", "sources"].iter().any(|key| json::texts(&tree["spec"][key]).any(|it| it.contains(LOCAL)));
+        let is_guessed = parameters.is_guessed || (!self.destinations.are_known() && names_local());
+        Ok(Application { tree, trace: trace.into(), is_guessed })
     }
 
     fn run(&self, generator: &Value) -> anyhow::Result<Vec<Parameters>> {
@@ -149,7 +153,7 @@ impl Generators<'_> {
             let is_guessed = cluster.get("metadata").is_none();
             (is_guessed || selects(selector, flattened(&cluster["metadata"]["labels"], true))).then_some(())?;
             cluster["nameNormalized"] = normalized(text(&cluster["name"])).into();
-            Some(Parameters { is_guessed, ..Parameters::of(cluster) })
+            Some(Parameters { is_guessed: is_guessed && has_selector, ..Parameters::of(cluster) })
         };
         Ok(all.into_iter().filter_map(choose).collect())
     }

@@ -9,7 +9,7 @@ use self::unrendered::Unrendered;
 use super::before::Before;
 use crate::catalogue::{BringsCrds, Catalogue, PredictedObject, Template, UserValues};
 use crate::check::objects::installs::{self, Declared};
-use crate::check::objects::{Completeness, Manifest, Objects};
+use crate::check::objects::{Completeness, Manifest, Objects, named_classes};
 use crate::model::{Class, Custom, Install};
 use crate::prelude::*;
 use crate::rules::{self, Context};
@@ -95,6 +95,17 @@ impl Predicted {
                 all.resources.insert(index, object);
             }
         }
+        let is_config = |index: &usize| {
+            let object = &objects.manifests[*index].object;
+            object.kind == Kind::ConfigMap
+                && CONVENTIONS.claim_config_maps.contains(&object.meta().name)
+                && !is_rendered(index)
+        };
+        objects.revisit(&Vec::from_iter((0..objects.manifests.len()).filter(is_config)), |index, root| {
+            let (metadata, named_classes) =
+                (objects.manifests[index].object.meta().clone(), named_classes::in_config(root));
+            all.resources.insert(index, Custom { metadata, named_classes, ..Custom::default() }.into());
+        });
         all.manifests.extend(applications::of(objects));
         for it in declared {
             let owner = &objects.manifests[it.owner];
