@@ -57,6 +57,7 @@ fn fetch_programs() {
     tools::pre_commit();
     tools::syft();
     tools::promtool();
+    tools::registry();
     tools::libfaketime();
     tools::etcd();
     tools::kubectl();

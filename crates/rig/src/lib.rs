@@ -13,6 +13,7 @@ mod api;
 mod api_server;
 mod audit;
 mod balancer;
+mod chart_servers;
 mod cluster;
 pub mod command;
 mod control_plane;
@@ -45,6 +46,7 @@ use std::sync::LazyLock;
 
 pub use api::Api;
 pub use audit::{AUDIT, Audit};
+pub use chart_servers::{ChartRepository, LOGIN, Registry};
 pub use cluster::{Cluster, ClusterBuilder};
 pub use command::{Output, Run, assert_contains};
 pub use daemon::Daemon;

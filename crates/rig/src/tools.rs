@@ -98,19 +98,33 @@ pub fn prometheus() -> PathBuf {
 
 /// conda-forge's `prometheus` does not have it, so without one on PATH, Debian's package is unpacked into the cache.
 pub fn promtool() -> PathBuf {
-    // With package lists of its own, apt needs no root and changes nothing on the machine.
-    const UNPACK: &str = r#"mkdir -p lists/partial && apt() { apt-get -qq -o Dir::State::Lists="$PWD/lists" -o Dir::Cache="$PWD" "$@"; }
-        apt update && apt download prometheus && { apt download promtool || true; }
-        for package in *.deb; do dpkg -x "$package" .; done && rm -r lists ./*.deb && test -x usr/bin/promtool"#;
     if in_folders("PATH", "promtool").next().is_some() || in_folders("PATH", "apt-get").next().is_none() {
         return required("promtool", "Prometheus, as with `brew install prometheus`");
     }
-    let prefix = installed_once("prometheus", |prefix| {
-        eprintln!("Unpacking promtool from Debian's package into {}", prefix.display());
+    from_debian("promtool", "prometheus")
+}
+
+/// The OCI registry of the CNCF's Distribution project. Debian calls it `docker-registry`, and its makers `registry`.
+pub fn registry() -> PathBuf {
+    let own = ["docker-registry", "registry"].into_iter().find_map(|name| in_folders("PATH", name).next());
+    match own {
+        None if in_folders("PATH", "apt-get").next().is_some() => from_debian("docker-registry", "docker-registry"),
+        own => own.unwrap_or_else(|| required("registry", "the registry of the CNCF's Distribution project")),
+    }
+}
+
+/// Newer releases of Debian may have the program in a package of its own name.
+fn from_debian(program: &str, package: &str) -> PathBuf {
+    // With package lists of its own, apt needs no root and changes nothing on the machine.
+    const UNPACK: &str = r#"mkdir -p lists/partial && apt() { apt-get -qq -o Dir::State::Lists="$PWD/lists" -o Dir::Cache="$PWD" "$@"; }
+        apt update && apt download "$2" && { apt download "$1" || true; }
+        for package in *.deb; do dpkg -x "$package" .; done && rm -r lists ./*.deb && test -x "usr/bin/$1""#;
+    let prefix = installed_once(package, |prefix| {
+        eprintln!("Unpacking {program} from Debian's package into {}", prefix.display());
         fs::create_dir_all(prefix).unwrap();
-        Command::new("sh").args(["-c", UNPACK]).current_dir(prefix).run().succeeds();
+        Command::new("sh").args(["-c", UNPACK, "sh", program, package]).current_dir(prefix).run().succeeds();
     });
-    prefix.join("usr/bin/promtool")
+    prefix.join("usr/bin").join(program)
 }
 
 pub fn actionlint() -> PathBuf {

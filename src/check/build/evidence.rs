@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use crate::check::objects::{FileOrigin, Objects};
+use crate::model::Class;
 use crate::prelude::*;
 use crate::view::Answer;
 
@@ -60,8 +61,9 @@ impl Evidence {
         self.unbuilt.iter().any(|part| part.kinds.contains(&kind) || part.namespaces.iter().any(is_in))
     }
 
-    pub fn over<'a>(&'a self, files: &'a dyn View) -> impl View + 'a {
-        Evidenced { evidence: self, files }
+    /// `may_lack_classes` if a chart that was not rendered may make some.
+    pub fn over<'a>(&'a self, files: &'a dyn View, may_lack_classes: bool) -> impl View + 'a {
+        Evidenced { evidence: self, files, may_lack_classes }
     }
 
     /// Whether only the repository supplies the kind, and all of it in this namespace was built.
@@ -76,7 +78,7 @@ impl Evidence {
         self.uses.get(&kind).into_iter().flatten().map(|(name, count)| (name.as_str(), *count))
     }
 
-    fn is_missing(&self, kind: Kind, namespace: &str, name: &str, files: &dyn View) -> bool {
+    fn is_missing(&self, kind: Kind, namespace: &str, name: &str, files: &dyn View, may_lack_classes: bool) -> bool {
         if text::is_placeholder(name) || self.created_elsewhere.contains(&ObjectRef::new(kind, namespace, name)) {
             return false;
         }
@@ -110,11 +112,14 @@ impl Evidence {
                     own_uses == 1
                         && !self.unbuilt.iter().any(|part| part.words.contains(&stem) || part.namespaces.contains(name))
                 }
-                // A repository that makes classes makes all but those that come with the platform.
                 Kind::StorageClass => {
                     let is_brought =
                         |start: &String| name.starts_with(start) && !self.absent_platform_classes.contains(&&**start);
-                    made.names().next().is_some()
+                    let is_made = |used: &str| made.names().any(|own| own == used);
+                    let mut other_uses = self.uses(kind).filter(|(used, _)| *used != name).peekable();
+                    let is_odd_one =
+                        own_uses == 1 && other_uses.peek().is_some() && other_uses.all(|(used, _)| is_made(used));
+                    (is_odd_one || (!may_lack_classes && installs_all_storage(name, &made, files)))
                         && !CONVENTIONS.platform_classes.iter().any(is_brought)
                         && !self.unbuilt.iter().any(|part| part.words.contains(&text::folded(name)))
                 }
@@ -124,21 +129,35 @@ impl Evidence {
     }
 }
 
+/// A repository that installs a storage system makes its classes too. One that only adds a class to a driver from
+/// elsewhere does not, and such a driver's own class often has its name.
+fn installs_all_storage(missing: &str, classes: &Answer, files: &dyn View) -> bool {
+    let provisioners = || classes.iter::<Class>().map(|class| class.provisioner.as_str());
+    let drivers = files.ask_for_advice(&Query::all(Kind::CSIDriver));
+    let is_installed = |name: &str| {
+        drivers.names().any(|own| own == name) || (name.contains('/') && !name.starts_with("kubernetes.io/"))
+    };
+    provisioners().any(is_installed) && !provisioners().any(|name| name.split(['.', '/']).any(|word| word == missing))
+}
+
 fn class_names(volumes: &[Object]) -> BTreeSet<String> {
     volumes.iter().filter_map(Object::as_a::<Volume>).map(|volume| volume.class_name().to_owned()).collect()
 }
 
 struct Evidenced<'a> {
+    may_lack_classes: bool,
     evidence: &'a Evidence,
     files: &'a dyn View,
 }
 
 impl View for Evidenced<'_> {
     fn ask(&self, query: &Query<'_>) -> Answer {
-        let (mut answer, Self { evidence, files }) = (self.files.ask(query), self);
+        let (mut answer, Self { evidence, files, may_lack_classes }) = (self.files.ask(query), self);
         let is_missing = |kind, namespace: &str| {
             let made = files.ask(&Query::key(kind, namespace, &query.name));
-            made.objects().is_empty() && !made.is_unknown && evidence.is_missing(kind, namespace, &query.name, *files)
+            made.objects().is_empty()
+                && !made.is_unknown
+                && evidence.is_missing(kind, namespace, &query.name, *files, *may_lack_classes)
         };
         answer.complete |= match query.filter {
             Filter::Key => is_missing(query.kind, &query.namespace),

@@ -85,7 +85,10 @@ impl Judge<'_> {
         let (patched, nothing) = (after.objects.patched_fields(), Store::default());
         let judge = |(index, manifest): (usize, &Manifest)| {
             let near = inventory.seen_from(Some(manifest.file));
-            let evidenced = self.evidence.filter(|_| matches!(before, Before::Unknown)).map(|it| it.over(&near));
+            let evidenced = self
+                .evidence
+                .filter(|_| matches!(before, Before::Unknown))
+                .map(|it| it.over(&near, after.predicted.may_lack_classes()));
             let doubting = self.evidence.filter(|_| matches!(before, Before::Nothing)).map(|it| it.doubting(&near));
             let view: &dyn View = match (&evidenced, &doubting) {
                 _ if after.objects.is_remote(index) => &nothing,

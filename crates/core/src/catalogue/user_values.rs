@@ -41,7 +41,7 @@ impl<'a> UserValues<'a> {
         // A chart that wraps the one of the same name has other defaults.
         let is_wrapper = merged.get(chart).is_some();
         let open = if is_wrapper || unseen.len() > MAX_ITEMS { vec![FieldPath::default()] } else { unseen.clone() };
-        let is_patched = install.may_patch_classes;
+        let is_patched = install.post_renderers.may_patch_classes();
         Self { defaults, open, chart, is_patched, ..Self::new(install.name.clone(), &install.namespace, merged) }
     }
 

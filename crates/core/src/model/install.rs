@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+use super::release::PostRenderers;
 use super::{Body, ChartSource, FieldPath, Kind, Object, ObjectRef, Release, Values, VersionRange};
 
 #[derive(Clone)]
@@ -15,8 +16,7 @@ pub struct Install<'a> {
     pub values: Values<'a>,
     /// Whether it installs into another cluster, about which this one says nothing.
     pub is_remote: bool,
-    /// Whether a post-renderer may change a StorageClass or a VolumeSnapshotClass of the chart.
-    pub may_patch_classes: bool,
+    pub post_renderers: PostRenderers,
 }
 
 #[derive(Clone, Default)]
@@ -35,7 +35,15 @@ impl<'a> Install<'a> {
     pub fn new(owner: ObjectRef, name: &str, namespace: &str, chart: Chart) -> Self {
         let namespace = if namespace.is_empty() { &owner.namespace } else { namespace }.to_owned();
         let values = Values::default();
-        Self { owner, name: name.into(), namespace, chart, values, is_remote: false, may_patch_classes: false }
+        Self {
+            owner,
+            name: name.into(),
+            namespace,
+            chart,
+            values,
+            is_remote: false,
+            post_renderers: PostRenderers::default(),
+        }
     }
 
     /// What a HelmRelease or a k3s HelmChart installs, as far as the object itself shows.
@@ -56,7 +64,7 @@ impl<'a> Install<'a> {
         values.unseen.extend(release.spec.values_from.iter().map(|source| source.target().unwrap_or_default()));
         let owner = ObjectRef::of(Kind::HelmRelease, &release.metadata);
         let install = Self::new(owner, &release.release_name(), release.target_namespace(), Chart::of(release));
-        Self { values, is_remote: release.is_remote(), may_patch_classes: release.may_patch_classes(), ..install }
+        Self { values, is_remote: release.is_remote(), post_renderers: release.spec.post_renderers, ..install }
     }
 
     /// Helm's record of it.

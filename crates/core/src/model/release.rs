@@ -37,7 +37,17 @@ pub struct ReleaseSpec {
 /// Of `spec.postRenderers`, only whether a patch may reach a StorageClass or a VolumeSnapshotClass.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(from = "Value")]
-pub struct PostRenderers(bool);
+pub struct PostRenderers {
+    pub names_class: bool,
+    /// Whether a patch is for more than one kind.
+    is_broad: bool,
+}
+
+impl PostRenderers {
+    pub fn may_patch_classes(self) -> bool {
+        self.names_class || self.is_broad
+    }
+}
 
 impl From<Value> for PostRenderers {
     fn from(renderers: Value) -> Self {
@@ -47,7 +57,7 @@ impl From<Value> for PostRenderers {
         let mut targets = patches.flatten().filter_map(|patch| patch.get("target"));
         let text = renderers.to_string();
         let names_class = text.contains("StorageClass") || text.contains("VolumeSnapshotClass");
-        Self(names_class || targets.any(|target| !target["kind"].as_str().is_some_and(is_one_kind)))
+        Self { names_class, is_broad: targets.any(|target| !target["kind"].as_str().is_some_and(is_one_kind)) }
     }
 }
 
@@ -168,10 +178,6 @@ impl Release {
     /// Whether files of the chart's source take the place of its defaults.
     pub fn has_values_files(&self) -> bool {
         self.spec.chart.as_ref().is_some_and(|chart| !chart.spec.values_files.is_empty())
-    }
-
-    pub fn may_patch_classes(&self) -> bool {
-        self.spec.post_renderers.0
     }
 
     pub fn target_namespace(&self) -> &str {

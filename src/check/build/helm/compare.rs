@@ -103,7 +103,7 @@ impl Comparison<'_, '_> {
             return;
         }
         let moved = (self.findings.len() + self.idle.len() < MAX_SEARCHES).then(|| self.keys.root.find(name)).flatten();
-        let fix = match (nearest, moved) {
+        let fix = match (nearest, &moved) {
             (Some(nearest), _) => format!("Write {}.", text::yaml(nearest)),
             (None, Some(moved)) => {
                 format!("Remove it, or move it: the chart has a key {}.", quoted(&moved.join(".")))
@@ -118,7 +118,9 @@ impl Comparison<'_, '_> {
             (self.shown)(&self.path),
             text::did_you_mean(nearest)
         );
-        let inside = siblings.get(name).into_iter().flat_map(json::descendants).map(|(key, _)| key);
+        // Without a place in the chart, a whole section is more likely another chart's, in a file that both get.
+        let inside =
+            siblings.get(name).filter(|_| moved.is_some()).into_iter().flat_map(json::descendants).map(|(key, _)| key);
         let is_storage =
             self.path.keys().chain(inside).any(|key| STORAGE_WORDS.iter().any(|it| text::folded(key).contains(it)));
         let into = if is_storage || nearest.is_some() { &mut self.findings } else { &mut self.idle };

@@ -145,6 +145,10 @@ impl Predicted {
         }
     }
 
+    pub fn may_lack_classes(&self) -> bool {
+        self.unrendered.has_unnamed
+    }
+
     /// Whether the manifest installs a chart in another cluster.
     pub fn is_remote(&self, owner: usize) -> bool {
         self.apart.get(&owner).into_iter().flatten().any(|declared| declared.install.is_remote)

@@ -10,9 +10,13 @@ const KINDS: [Kind; 3] = [Kind::StorageClass, Kind::CSIDriver, Kind::VolumeSnaps
 /// A placeholder, which stands for any name.
 const ANY_NAME: &str = "${any}";
 
-/// The names of the releases that are not rendered, and that could make a default class for all that we know.
 #[derive(Default)]
-pub struct Unrendered(BTreeSet<String>);
+pub struct Unrendered {
+    /// The names of the releases that are not rendered, and that could make a default class for all that we know.
+    releases: BTreeSet<String>,
+    /// Whether one of them shows a sign of classes whose names we do not know.
+    pub has_unnamed: bool,
+}
 
 impl Unrendered {
     /// Gives the objects of which the release shows a sign, and a note if not even their names are known.
@@ -34,10 +38,11 @@ impl Unrendered {
             let name = install.chart.name.iter().filter(|_| chart.is_none());
             hinted.extend(name.flat_map(|name| by_chart_name(name, values, catalogue)));
             if chart.is_none() || has_classes || !install.values.unseen.is_empty() {
-                self.0.insert(install.owner.name.clone());
+                self.releases.insert(install.owner.name.clone());
             }
         }
         let is_unnamed = |object: &Object| text::is_placeholder(&object.meta().name);
+        self.has_unnamed |= hinted.iter().any(is_unnamed);
         hinted.retain(|object| !(matches!(before, Before::Unknown) && is_unnamed(object)));
         let note = hinted.iter().any(is_unnamed).then(|| {
             let name = text::quoted(&install.owner.name);
@@ -50,7 +55,7 @@ impl Unrendered {
     /// Only a rendered chart proves that it makes no default class.
     pub fn soften(&self, finding: &mut Finding) {
         let is_denied = finding.rule.has(Trait::EndsWithDefault) && finding.severity == Severity::Deny;
-        if let Some(release) = self.0.first().filter(|_| is_denied) {
+        if let Some(release) = self.releases.first().filter(|_| is_denied) {
             finding.severity = Severity::Warn;
             finding.message += &format!(" The release {} was not rendered, and may bring one.", text::quoted(release));
         }
@@ -74,7 +79,8 @@ fn in_manifests(values: &Value) -> Vec<Object> {
 
 /// The classes that the values or the post-renderers speak of, for a chart whose classes we do not know.
 fn in_settings(install: &Install<'_>) -> Vec<Object> {
-    let mut found = Vec::from_iter(install.may_patch_classes.then(|| Object::named(Kind::StorageClass, ANY_NAME)));
+    let mut found =
+        Vec::from_iter(install.post_renderers.names_class.then(|| Object::named(Kind::StorageClass, ANY_NAME)));
     for (key, value) in json::descendants(&install.values.merged) {
         // A text under such a key names a class that is used.
         let is_section = value.as_object().is_some_and(|section| !section.is_empty());
