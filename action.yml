@@ -3,8 +3,8 @@ description: Check Kubernetes manifests for storage that would hang, and mark th
 branding: {icon: hard-drive, color: blue}
 inputs:
   paths:
-    description: Files and folders, one on each line
-    default: .
+    description: Files and folders, one on each line. By default ".", or none if flags has -k, -f or --set
+    default: ""
   flags:
     description: More flags for `check`. Quotes group words, and nothing is expanded
     default: ""

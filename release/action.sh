@@ -24,7 +24,10 @@ xargs printf '%s\n' <<<"$INPUT_FLAGS" >"$work/flags" || fail "flags has a quote 
 add_lines() { while read -r line; do [ -z "$line" ] || arguments+=("$line"); done; }
 add_lines <"$work/flags"
 arguments+=(--)
-add_lines <<<"${INPUT_PATHS:-.}"
+# These flags name what to check, unless they are the values for a chart of Applications.
+default=.
+if grep -Eq '^(-[kf]|--kustomize|--values|--set)' "$work/flags" && ! grep -qx -- --argocd "$work/flags"; then default=; fi
+add_lines <<<"${INPUT_PATHS:-$default}"
 
 download() {
     curl --fail --silent --show-error --location --globoff --retry 3 --proto-redir =https --output "$work/$1" "$release/$1" ||

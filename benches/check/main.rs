@@ -5,6 +5,7 @@
 
 #[path = "../measure.rs"]
 mod measure;
+mod rendering;
 mod shapes;
 
 use std::ffi::OsStr;
@@ -13,7 +14,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use measure::in_turns;
-use rig::{Run, binary, tools};
+use rig::{Helm, Run, binary, tools};
 use shapes::{SHAPES, Shape};
 
 fn main() {
@@ -21,7 +22,13 @@ fn main() {
     let is_wanted = |name: &str| wanted.is_empty() || wanted.iter().any(|part| name.contains(part));
     println!("| Shape | Size | Seconds | Ten times | Growth | Peak MiB | Baseline |\n|---|--:|--:|--:|--:|--:|--:|");
     SHAPES.iter().filter(|shape| is_wanted(shape.name)).for_each(scale);
-    for (name, run) in [("start", start as fn()), ("fix", fix), ("flux", flux), ("flux-limits", flux_limits)] {
+    for (name, run) in [
+        ("start", start as fn()),
+        ("fix", fix),
+        ("flux", flux),
+        ("flux-limits", flux_limits),
+        ("rendering", rendering::run),
+    ] {
         if is_wanted(name) {
             run();
         }
@@ -53,8 +60,13 @@ fn check(program: impl AsRef<OsStr>, input: &Path) -> Command {
 
 fn shell(script: &str, folder: &Path) -> Command {
     let mut command = Command::new("/bin/sh");
-    let path = format!("{}:/usr/bin:/bin", tools::kubectl().parent().unwrap().display());
-    command.args(["-ec", script, binary()]).current_dir(folder).env("PATH", path);
+    let [kubectl, helm] = [tools::kubectl(), tools::helm(Helm::V3_19)].map(|it| it.parent().unwrap().to_owned());
+    let path = format!("{}:{}:/usr/bin:/bin", kubectl.display(), helm.display());
+    command
+        .args(["-ec", script, binary()])
+        .current_dir(folder)
+        .env("PATH", path)
+        .env("XDG_CACHE_HOME", folder.join(".cache"));
     command
 }
 

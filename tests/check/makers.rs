@@ -249,3 +249,27 @@ fn a_class_must_name_the_provisioner_as_its_chart_does() {
         assert_verdict(&(release("local-path-provisioner", "", spec) + class), expected);
     }
 }
+
+#[test]
+fn an_unknown_operator_is_checked_for_the_class_of_its_volumes() {
+    let check = |input: &str| crate::support::check(&["--whole-cluster"], input);
+    let resource =
+        |spec: &str| format!("apiVersion: example.com/v1\nkind: Archive\nmetadata: {{name: a}}\nspec:\n  {spec}\n");
+    let checked = check(&resource("disk: {size: 5Gi, storageClass: fast}"));
+    assert_eq!(
+        checked.finds("class-not-found", "\"fast\", so the operator gets no storage").path,
+        "spec.disk.storageClass"
+    );
+    for spec in [
+        "classes: [{storageClassName: fast, fsType: xfs}]",
+        "disk: {enabled: false, claim: {size: 5Gi, storageClass: fast}}",
+        "bucket: {size: 5Gi, storageClass: STANDARD_IA}",
+    ] {
+        check(&resource(spec)).is_clean();
+    }
+    let monitoring = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: cluster-monitoring-config}\ndata:\n  config.yaml: |\n    \
+        prometheusK8s:\n      volumeClaimTemplate:\n        spec:\n          storageClassName: fast\n          resources: {}\n";
+    let checked = check(monitoring);
+    let finding = checked.finds("class-not-found", "\"fast\"");
+    assert_eq!((&*finding.kind, finding.line), ("ConfigMap", 9));
+}

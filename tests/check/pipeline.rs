@@ -38,7 +38,14 @@ fn the_flux_build_reads_only_through_its_source() {
         spec:\n  sourceRef: {kind: GitRepository, name: flux-system}\n  path: ./apps\n";
     let files = [(".git/HEAD", ""), ("cluster/apps.yaml", apps), ("apps/data.yaml", &claim("data", "ReadWriteOnce"))];
     let path = OsString::from(tools::kubectl().parent().unwrap());
-    let clusters = Repository::default().build(&source(&files), &["cluster".into()], &path, &CONFIG.catalogue).unwrap();
+    let clusters = storage_gate::check::build_flux(
+        &Repository::default(),
+        &source(&files),
+        &["cluster".into()],
+        &path,
+        &CONFIG.catalogue,
+    )
+    .unwrap();
     let findings = clusters.builds.iter().flat_map(|build| &build.findings).map(|it| &it.finding);
     assert_eq!(places(findings), ["namespace-not-given apps/data.yaml:3"]);
 }

@@ -4,6 +4,7 @@ use super::kustomize::{Built, KustomizeBuild};
 use super::trace::Trace;
 use super::{Build, Tracer};
 use crate::check::build::kustomize::trace::first_scalar;
+use crate::check::objects::installs::OtherFile;
 use crate::check::objects::{BuiltBy, FileOrigin, InputFile, Rendering};
 use crate::check::source::Source;
 use crate::model::Custom;
@@ -50,7 +51,7 @@ impl Assembly {
         let objects = &mut self.build.objects;
         for (chart, output) in build.inputs.charts.iter().zip(outputs) {
             let text = source.text(&chart.kustomization).unwrap_or_default();
-            let file = InputFile::new(&source.shown(&chart.kustomization), text, FileOrigin::Named);
+            let file = OtherFile { name: source.shown(&chart.kustomization), text };
             let owner = objects.add_other(file, Custom { kind: "Kustomization".into(), ..Custom::default() });
             let (rendering, output) = (chart.checked.attach(owner, objects), output.join("---\n"));
             objects.installs.push(Arc::clone(&rendering.install));

@@ -46,10 +46,10 @@ impl Releases {
             (
                 &self.unpulled,
                 "Not rendered",
-                "whose chart, or a dependency of it, is not in the repository",
-                " --pull fetches them.",
+                "with a chart or a dependency in a chart repository",
+                " Add --pull to fetch those.",
             ),
-            (&self.unlocated, "Not rendered", "whose chart is in no chart repository that the input has", ""),
+            (&self.unlocated, "Not rendered", "whose chart source is not in the input", ""),
             (
                 &self.with_idle_values,
                 "Not reported",

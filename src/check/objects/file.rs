@@ -1,6 +1,7 @@
 //! A text that objects were read from, and where it came from.
 
 use super::installs::Declared;
+use super::manifest::FileUse;
 use crate::model::Applier;
 use crate::prelude::*;
 use crate::rules::disclosure::PublicText;
@@ -51,17 +52,6 @@ pub struct Rendering {
     pub chart: Option<PathBuf>,
     /// The kustomizations and patches that change the chart's output, those with the last word first.
     pub editors: Vec<PathBuf>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum FileUse {
-    /// A kustomization names it as a patch.
-    Patch,
-    /// It lies among patches, so an incomplete object in it is one.
-    LikelyPatch,
-    /// A kustomization names it as a resource.
-    Resource,
-    Unknown,
 }
 
 impl InputFile {

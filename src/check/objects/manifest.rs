@@ -1,6 +1,5 @@
 //! One object of the input, and how complete it is.
 
-use super::file::FileUse;
 use super::named_classes;
 use super::schema::{self, Extent};
 use super::type_meta::TypeMeta;
@@ -31,6 +30,18 @@ pub enum Completeness {
     Patch,
     /// A field that rules read has a placeholder or the wrong type.
     Unclear,
+}
+
+/// How a kustomization uses the file of a manifest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FileUse {
+    /// A kustomization names it as a patch.
+    Patch,
+    /// It lies among patches, so an incomplete object in it is one.
+    LikelyPatch,
+    /// A kustomization names it as a resource.
+    Resource,
+    Unknown,
 }
 
 impl Manifest {

@@ -15,9 +15,9 @@ mod template_syntax;
 mod type_meta;
 
 pub use self::coverage::{Coverage, Releases, Skip, may_have_application};
-pub use self::file::{BuiltBy, FileOrigin, FileUse, InputFile, Rendering};
-use self::installs::Declared;
-pub use self::manifest::{Completeness, Manifest};
+pub use self::file::{BuiltBy, FileOrigin, InputFile, Rendering};
+use self::installs::{Declared, OtherFile};
+pub use self::manifest::{Completeness, FileUse, Manifest};
 use self::open_names::Namespaces;
 pub use self::overrides::Overrides;
 pub use self::scan::{Scan, Survey};
@@ -98,9 +98,9 @@ impl Objects {
     }
 
     /// Adds a file that is no object, such as a values file, so that findings can point into it. Gives its manifest.
-    pub fn add_other(&mut self, file: InputFile, subject: Custom) -> usize {
+    pub fn add_other(&mut self, OtherFile { name, text }: OtherFile, subject: Custom) -> usize {
         self.manifests.push(Manifest::of(subject.into(), self.files.len(), 1));
-        self.files.push(file);
+        self.files.push(InputFile::new(&name, text, FileOrigin::Named));
         self.manifests.len() - 1
     }
 

@@ -3,8 +3,7 @@
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use super::file::FileUse;
-use super::manifest::Manifest;
+use super::manifest::{FileUse, Manifest};
 use super::overrides::Overrides;
 use super::secret_sources::SecretSources;
 use crate::prelude::*;

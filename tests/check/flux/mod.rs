@@ -1,6 +1,7 @@
 //! `check --flux`, with the kustomize in real kubectl.
 
 mod builds;
+mod classes;
 mod confinement;
 mod entries;
 mod leaks;

@@ -51,14 +51,15 @@ fn they_get_limits_and_private_files_that_a_signal_removes() {
 
             let (mut pipe, mut report) = (BufReader::new(fs::File::open(root.join("pipe")).unwrap()), String::new());
             pipe.read_line(&mut report).unwrap();
-            let modes: Vec<_> = left().iter().map(|it| it.permissions().mode() & 0o777).collect();
+            let modes: std::collections::BTreeSet<_> =
+                left().iter().map(|it| it.permissions().mode() & 0o777).collect();
             kill_process(Pid::from_child(&check), signal).unwrap();
             assert_eq!(check.wait().unwrap().signal(), Some(signal.as_raw()));
             pipe.read_to_string(&mut report).unwrap();
 
             assert_contains(&report, &["HOME=", "data=2097152 core=0"]);
             assert!(!report.contains("canary"), "{report}");
-            assert_eq!((modes, left().len()), (vec![0o700], 0), "{flags:?}");
+            assert_eq!((modes, left().len()), ([0o700].into(), 0), "{flags:?}");
         }
     }
 }

@@ -9,7 +9,7 @@ use rig::{Run, assert_contains};
 /// A cluster that makes its own class, so that another name is missing.
 pub fn with_storage() -> Checkout {
     let ops = Checkout::new();
-    ops.write("apps/storage.yaml", &application("storage", "source: {repoURL: \"URL\", path: storage}"));
+    ops.write("apps/storage.yaml", &application("storage", "source: {repoURL: \"HERE\", path: storage}"));
     ops.write("storage/class.yaml", CLASS);
     ops
 }
@@ -20,7 +20,7 @@ fn a_directory_is_read_as_argo_cd_reads_it() {
     ops.write("shop/claim.yaml", &claim("data", "fast")).write("shop/old/claim.yaml", &claim("old", "slow"));
     ops.write("shop/skipped.yaml", &format!("# +argocd:skip-file-rendering\n{}", claim("skipped", "other")));
     let check = |options: &str| {
-        let source = format!("source: {{repoURL: \"URL\", path: shop, directory: {options}}}");
+        let source = format!("source: {{repoURL: \"HERE\", path: shop, directory: {options}}}");
         ops.write("apps/shop.yaml", &application("shop", &source)).check("--argocd apps")
     };
     let top = check("{}");
@@ -40,7 +40,7 @@ fn a_charts_values_come_in_argo_cds_order() {
     let class = |name: &str| format!("server:\n  persistence:\n    storageClass: {name}\n");
     ops.write("charts/wiki/values-prod.yaml", &class("first")).write("env/wiki.yaml", &class("second"));
     let mut source =
-        "source:\n  repoURL: URL\n  path: charts/wiki\n  helm:\n    ignoreMissingValueFiles: true".to_owned();
+        "source:\n  repoURL: HERE\n  path: charts/wiki\n  helm:\n    ignoreMissingValueFiles: true".to_owned();
     for (more, place, name) in [
         ("\n    valueFiles:\n      - values-prod.yaml\n      - absent.yaml", "charts/wiki/values-prod.yaml:3", "first"),
         ("\n      - /env/$ARGOCD_APP_NAME.yaml", "env/wiki.yaml:3", "second"),
@@ -66,7 +66,7 @@ fn a_charts_values_come_in_argo_cds_order() {
 fn a_second_source_lends_its_values_and_another_repository_needs_a_checkout() {
     let ops = with_storage();
     let sources = "sources:\n  - {repoURL: \"https://robot:canary@git.example/other/charts\", path: wiki, \
-        helm: {valueFiles: [$ops/env/wiki.yaml]}}\n  - {repoURL: \"URL\", ref: ops}";
+        helm: {valueFiles: [$ops/env/wiki.yaml]}}\n  - {repoURL: \"HERE\", ref: ops}";
     ops.write("apps/wiki.yaml", &application("wiki", sources))
         .write("env/wiki.yaml", "server:\n  persistence: {size: 1GB}\n");
     let alone = ops.check("--argocd apps");
@@ -84,14 +84,14 @@ fn kustomize_gets_the_applications_settings() {
     let ops = with_storage();
     ops.write("shop/kustomization.yaml", "resources: [claim.yaml]\n").write("shop/claim.yaml", &claim("data", "fast"));
     let check = |options: &str| {
-        let source = format!("source: {{repoURL: \"URL\", path: shop, kustomize: {options}}}");
+        let source = format!("source: {{repoURL: \"HERE\", path: shop, kustomize: {options}}}");
         ops.write("apps/shop.yaml", &application("shop", &source)).check("--argocd apps")
     };
     assert_eq!(
         check("{namePrefix: a-}").finds_at("class-not-found shop/claim.yaml:6", "fast").findings[0]["name"],
         "a-data"
     );
-    let patch = "[{op: replace, path: /spec/storageClassName, value: gp3}]";
+    let patch = "- {op: replace, path: /spec/storageClassName, value: gp3}";
     check(&format!("{{patches: [{{target: {{kind: PersistentVolumeClaim}}, patch: \"{patch}\"}}]}}")).is_clean();
 }
 
@@ -100,12 +100,13 @@ fn what_argo_cd_cannot_build_is_an_error_at_its_line() {
     let ops = with_storage();
     ops.write("shop/kustomization.yaml", "resources:\n  - claim.yaml\n").write("env/broken.yaml", "a: canary\nb: [\n");
     let check = |source: &str| ops.write("apps/shop.yaml", &application("shop", source)).check("--argocd apps");
-    let chart = |file: &str| format!("source:\n  repoURL: URL\n  path: charts/wiki\n  helm:\n    valueFiles: [{file}]");
+    let chart =
+        |file: &str| format!("source:\n  repoURL: HERE\n  path: charts/wiki\n  helm:\n    valueFiles: [{file}]");
     for (source, place, words) in [
-        ("source:\n  repoURL: URL\n  path: shopp", "missing-path apps/shop.yaml:8", "Did you mean \"shop\"?"),
-        ("source:\n  repoURL: URL\n  path: ../..", "missing-path apps/shop.yaml:8", "There is no folder"),
+        ("source:\n  repoURL: HERE\n  path: shopp", "missing-path apps/shop.yaml:8", "Did you mean \"shop\"?"),
+        ("source:\n  repoURL: HERE\n  path: ../..", "missing-path apps/shop.yaml:8", "There is no folder"),
         (
-            "source: {repoURL: \"URL\", path: shop}",
+            "source: {repoURL: \"HERE\", path: shop}",
             "build-failed shop/kustomization.yaml:2",
             "\"claim.yaml\" is not in the source",
         ),
@@ -115,7 +116,7 @@ fn what_argo_cd_cannot_build_is_an_error_at_its_line() {
         assert_eq!(check(source).finds_at(place, words).output.code, Some(1));
     }
     // The folder may be there at that tag.
-    let pinned = check("source: {repoURL: \"URL\", path: shopp, targetRevision: v1.2.0}");
+    let pinned = check("source: {repoURL: \"HERE\", path: shopp, targetRevision: v1.2.0}");
     assert_contains(&pinned.is_clean().stderr, &["Not built: the Application \"shop\"", "at another revision"]);
 }
 
@@ -132,7 +133,10 @@ fn nothing_is_run_from_the_repository_or_read_outside_it() {
     for (name, source) in
         [("tool", "path: tool, plugin: {name: made-up}"), ("jsonnet", "path: jsonnet"), ("wiki", &chart)]
     {
-        ops.write(&format!("apps/{name}.yaml"), &application(name, &format!("source: {{repoURL: \"URL\", {source}}}")));
+        ops.write(
+            &format!("apps/{name}.yaml"),
+            &application(name, &format!("source: {{repoURL: \"HERE\", {source}}}")),
+        );
     }
     let notes = ops.check("--argocd apps").is_clean().stderr.clone();
     assert_eq!(
@@ -141,7 +145,7 @@ fn nothing_is_run_from_the_repository_or_read_outside_it() {
     );
     assert_contains(&notes, &["the Jsonnet file \"main.jsonnet\""]);
     assert!(!Path::new(&ops.home.path("ran")).exists());
-    ops.write("apps/tool.yaml", &application("tool", "source: {repoURL: \"URL\", path: linked}"));
+    ops.write("apps/tool.yaml", &application("tool", "source: {repoURL: \"HERE\", path: linked}"));
     ops.check("--argocd apps").finds_at("missing-path apps/tool.yaml:6", "There is no folder \"linked\"");
 }
 
@@ -152,7 +156,7 @@ fn a_plugins_kustomization_gives_only_warnings() {
     ops.write("shop/claim.yaml", &claim("data", "gp3").replace("1Gi", "1GB"));
     ops.write(
         "apps/shop.yaml",
-        &application("shop", "source: {repoURL: \"URL\", path: shop, plugin: {name: made-up}}"),
+        &application("shop", "source: {repoURL: \"HERE\", path: shop, plugin: {name: made-up}}"),
     );
     let checked = ops.check("--argocd apps");
     checked
@@ -164,7 +168,7 @@ fn a_plugins_kustomization_gives_only_warnings() {
 #[test]
 fn a_chart_of_applications_is_followed_for_each_clusters_values() {
     let ops = Checkout::new();
-    let source = "source:\n  repoURL: URL\n  path: charts/wiki\n  helm:\n    valuesObject:\n      \
+    let source = "source:\n  repoURL: HERE\n  path: charts/wiki\n  helm:\n    valuesObject:\n      \
         server:\n        persistence:\n          size: {{ .Values.size }}";
     ops.write("root/Chart.yaml", "apiVersion: v2\nname: root\nversion: 1.0.0\n");
     ops.write("root/templates/wiki.yaml", &application("wiki", source));
@@ -175,9 +179,9 @@ fn a_chart_of_applications_is_followed_for_each_clusters_values() {
     ops.check("--argocd root -f root/values-test.yaml").is_clean();
 
     // Once an Application names the chart, only its values count. It may manage itself.
-    let root = "source: {repoURL: \"URL\", path: root, helm: {valueFiles: [values-test.yaml]}}";
+    let root = "source: {repoURL: \"HERE\", path: root, helm: {valueFiles: [values-test.yaml]}}";
     ops.write("bootstrap/root.yaml", &application("root", root));
-    ops.write("bootstrap/self.yaml", &application("self", "source: {repoURL: \"URL\", path: bootstrap}"));
+    ops.write("bootstrap/self.yaml", &application("self", "source: {repoURL: \"HERE\", path: bootstrap}"));
     ops.check("--argocd .").is_clean();
     ops.write("root/values-test.yaml", "size: 2GB\n")
         .check("--argocd .")
@@ -190,23 +194,23 @@ fn each_destination_and_each_installation_is_a_cluster_of_its_own() {
     let ops = with_storage();
     ops.write("edge/class.yaml", &CLASS.replace("gp3", "edge")).write("shop/claim.yaml", &claim("data", "edge"));
     let to_edge = |text: String| text.replace("name: in-cluster", "server: \"https://edge.example\"");
-    ops.write("apps/edge.yaml", &to_edge(application("edge", "source: {repoURL: \"URL\", path: edge}")));
-    let shop = application("shop", "source: {repoURL: \"URL\", path: shop}");
+    ops.write("apps/edge.yaml", &to_edge(application("edge", "source: {repoURL: \"HERE\", path: edge}")));
+    let shop = application("shop", "source: {repoURL: \"HERE\", path: shop}");
     ops.write("apps/shop.yaml", &to_edge(shop.clone())).check("--argocd apps").is_clean();
     ops.write("apps/shop.yaml", &shop).check("--argocd apps").finds_at("class-not-found shop/claim.yaml:6", "\"edge\"");
 
     // Two default classes are no fault where the same Application gives each to another cluster.
     ops.write("apps/shop.yaml", "");
-    ops.write("other/storage.yaml", &application("storage", "source: {repoURL: \"URL\", path: edge}"));
+    ops.write("other/storage.yaml", &application("storage", "source: {repoURL: \"HERE\", path: edge}"));
     ops.check("--argocd . --whole-cluster").is_clean();
-    ops.write("other/storage.yaml", &application("more", "source: {repoURL: \"URL\", path: edge}"));
-    assert_eq!(ops.check("--argocd . --whole-cluster").rules(), ["second-default-class"]);
+    ops.write("other/storage.yaml", &application("more", "source: {repoURL: \"HERE\", path: edge}"));
+    assert_eq!(ops.check("--argocd . --whole-cluster").rules(), ["second-default-class"; 2]);
 }
 
 #[test]
 fn the_rules_know_that_argo_cd_applies_the_objects() {
     let ops = with_storage();
-    let shop = application("shop", "source: {repoURL: \"URL\", path: shop}");
+    let shop = application("shop", "source: {repoURL: \"HERE\", path: shop}");
     let cascading =
         shop.replace("namespace: argocd}", "namespace: argocd, finalizers: [resources-finalizer.argocd.argoproj.io]}");
     let protected =
@@ -232,8 +236,8 @@ fn the_rules_know_that_argo_cd_applies_the_objects() {
 fn without_helm_and_kustomize_the_rest_is_still_checked() {
     let ops = with_storage();
     ops.write("shop/kustomization.yaml", "resources: []\n").write("storage/claim.yaml", &claim("data", "fast"));
-    ops.write("apps/shop.yaml", &application("shop", "source: {repoURL: \"URL\", path: shop}"));
-    ops.write("apps/wiki.yaml", &application("wiki", "source: {repoURL: \"URL\", path: charts/wiki}"));
+    ops.write("apps/shop.yaml", &application("shop", "source: {repoURL: \"HERE\", path: shop}"));
+    ops.write("apps/wiki.yaml", &application("wiki", "source: {repoURL: \"HERE\", path: charts/wiki}"));
     let output = ops.command().env("PATH", "/nowhere").args(["check", "--argocd", "apps"]).run();
     output.succeeds_with(&[
         "storage/claim.yaml:6",

@@ -13,7 +13,7 @@ fn set(generators: &str, name: &str, path: &str) -> String {
         "apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\nmetadata: {{name: shops, namespace: argocd}}\nspec:\n  \
         generators:\n    {}\n  template:\n    metadata: {{name: '{name}'}}\n    spec:\n      \
         destination: {{name: in-cluster, namespace: '{name}'}}\n      source: {{repoURL: '{URL}', path: '{path}'}}\n",
-        generators.replace("URL", URL).replace('\n', "\n    ")
+        generators.replace("HERE", URL).replace('\n', "\n    ")
     )
 }
 
@@ -36,8 +36,8 @@ fn namespaces(checked: &Checked) -> Vec<&str> {
 fn each_generator_gives_its_applications() {
     let ops = with_shops();
     let list = |elements: &str| format!("list: {{elements: [{elements}]}}");
-    let directories = "git: {repoURL: 'URL', directories: [{path: shops/*}, {path: shops/south, exclude: true}]}";
-    let files = "git: {repoURL: 'URL', files: [{path: 'config/{{shop}}*.json'}]}";
+    let directories = "git: {repoURL: 'HERE', directories: [{path: shops/*}, {path: shops/south, exclude: true}]}";
+    let files = "git: {repoURL: 'HERE', files: [{path: 'config/{{shop}}*.json'}]}";
     let north_and_south = list("{shop: north, folder: north}, {shop: south, folder: south}");
     let merged = format!(
         "merge: {{mergeKeys: [shop], generators: [{{{north_and_south}}}, {{{}}}]}}",

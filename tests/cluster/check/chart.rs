@@ -102,7 +102,11 @@ fn values_from_is_merged_as_flux_does_and_secrets_stay_secret() {
         format!("---\n{{apiVersion: v1, kind: ConfigMap, metadata: {{name: base}}, data: {{values.yaml: {yaml:?}}}}}")
     };
 
-    user.check(&(from(map, "{}") + &base("logLevel: loud"))).finds("chart-schema", "spec.valuesFrom[0]", "logLevel");
+    user.check(&(from(map, "{}") + &base("logLevel: loud"))).finds(
+        "chart-schema",
+        "data[\"values.yaml\"].logLevel",
+        "logLevel",
+    );
     user.check(&(from(map, "{logLevel: info}") + &base("logLevel: loud"))).is_clean();
     user.check(&(from(map, "{ingress: {enabled: true}}") + &base("ingress: {host: a}"))).is_clean();
 

@@ -31,7 +31,7 @@ pub fn application(name: &str, source: &str) -> String {
     format!(
         "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {{name: {name}, namespace: argocd}}\nspec:\n  \
         destination: {{name: in-cluster, namespace: {name}}}\n  {}\n",
-        source.replace("URL", URL).replace('\n', "\n  ")
+        source.replace("HERE", URL).replace('\n', "\n  ")
     )
 }
 

@@ -27,7 +27,7 @@ fn values_from_applies_in_its_order_with_or_without_a_target_path() {
     check(&user, "values", &spec, "{one: '0', values.yaml: 'replicas: 2'}").is_clean();
     check(&user, "values", &spec, "{one: '2', values.yaml: 'replicas: 0'}").finds(
         "chart-schema",
-        "spec.valuesFrom[1]",
+        "data[\"values.yaml\"].replicas",
         "minimum: 1",
     );
 }

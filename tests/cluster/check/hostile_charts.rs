@@ -94,6 +94,15 @@ fn a_schema_makes_helm_fetch_nothing() {
 fn a_template_that_does_not_end_is_stopped() {
     let ops = Checkout::new();
     ops.write("charts/wiki/templates/endless.yaml", "{{ range until 400000000 }}{{ end }}");
-    ops.write("apps/wiki.yaml", &application("wiki", "source: {repoURL: \"URL\", path: charts/wiki}"));
+    ops.write("apps/wiki.yaml", &application("wiki", "source: {repoURL: \"HERE\", path: charts/wiki}"));
     assert_contains(&ops.check("--argocd apps").is_clean().stderr, &["chart \"charts/wiki\"", "the limit of"]);
+}
+
+#[test]
+fn a_chart_that_installs_itself_without_end_is_stopped() {
+    let ops = Checkout::new();
+    let next = application("{{ .Release.Name }}-x", "source: {repoURL: \"HERE\", path: root}");
+    ops.write("root/Chart.yaml", METADATA)
+        .write("root/templates/next.yaml", &next.replace("{{ .Release.Name }}-x", "a{{ .Release.Name }}"));
+    assert_eq!(ops.check("--argocd root").notes(&["nested more than 20 deep"]).output.code, Some(2));
 }

@@ -50,7 +50,10 @@ fn each_release_is_checked_against_its_own_chart() {
     let unvendored = "apiVersion: v2\nname: web\nversion: 1.0.0\ndependencies: [{name: redis, version: 1.0.0}]\n";
     write(root.path(), "charts/web/Chart.yaml", unvendored);
     write(root.path(), "charts/mail/values.schema.json", r#"{"$ref": "../other.json"}"#);
-    assert_contains(&check(&[], None).is_clean().stderr, &["\"redis\" is not in charts/", "refers to another file"]);
+    let checked = check(&[], None);
+    checked
+        .finds_at("chart-unknown-value apps/mail.yaml:6", "no value web")
+        .notes(&["\"redis\" is not in charts/", "refers to another file"]);
 
     let outside = tempfile::tempdir().unwrap();
     std::os::unix::fs::symlink(outside.path(), root.path().join("charts/mail/files")).unwrap();

@@ -116,6 +116,6 @@ fn the_hook_builds_as_check_does() {
     hook("-k base").fails_with(&["class-not-found", "base/claim.yaml:6"]);
     hook("--chart charts/wiki --set server.persistence.size=1GB").fails_with(&["invalid-field"]);
     assert_eq!(hook("--chart charts/wiki").succeeds().text(), "");
-    ops.write("apps/base.yaml", &super::checkout::application("base", "source: {repoURL: \"URL\", path: base}"));
+    ops.write("apps/base.yaml", &super::checkout::application("base", "source: {repoURL: \"HERE\", path: base}"));
     hook("--argocd --path apps").fails_with(&["class-not-found", "base/claim.yaml:6"]);
 }

@@ -184,3 +184,17 @@ fn a_rendering_replaces_our_guess_at_the_chart() {
     ops.write("apps/wiki.yaml", &release("wiki", &server.url, "1.0.0", &values.replace("legacy", "legacyVolumes")));
     ops.check("apps --pull").finds_at("chart-unknown-value apps/wiki.yaml:12", "no value legacy");
 }
+
+#[test]
+fn a_chart_in_another_git_repository_comes_from_its_checkout() {
+    let (ops, other) = (Checkout::new(), Checkout::new());
+    fs::remove_dir_all(ops.path("charts")).unwrap();
+    let in_git = release("wiki", "https://git.example/charts", "", WRONG).replace("HelmRepository", "GitRepository");
+    ops.write("cluster/wiki.yaml", &in_git.replace("chart: wiki", "chart: charts/wiki"));
+    assert_contains(
+        &ops.check("--flux cluster --pull").is_clean().stderr,
+        &["1 release whose chart source is not in the input"],
+    );
+    let checked = ops.check(&format!("--flux cluster --source shop/wiki={}", other.path("")));
+    assert!(!checked.finds_at("invalid-field cluster/wiki.yaml:12", "1GB").output.stderr.contains("--source"));
+}

@@ -1,12 +1,11 @@
 //! action.yml, with stand-ins for GitHub's runner and its downloads.
 
-use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::path::PathBuf;
-use std::thread;
+use std::{env, fs, thread};
 
-use rig::{Output, Run, Scratch, objects, repository};
+use rig::{Helm, Output, Run, Scratch, objects, repository, tools};
 
 /// Serves a folder on loopback until the tests end, and returns its address.
 fn serve(folder: PathBuf) -> String {
@@ -40,6 +39,8 @@ fn step(server: &str, workspace: &Scratch, with: &[(&str, &str)]) -> Output {
     let mut bash = workspace.command("bash");
     bash.args(["-eo", "pipefail", "-c", step["run"].as_str().unwrap()]).current_dir(workspace.root());
     bash.envs(step["env"].as_object().unwrap().iter().map(|(name, value)| (name, evaluate(value.as_str().unwrap()))));
+    let programs = [tools::helm(Helm::V4), tools::kubectl()].map(|program| program.parent().unwrap().to_owned());
+    bash.env("PATH", env::join_paths(programs.into_iter().chain(env::split_paths(tools::path()))).unwrap());
     bash.env("GITHUB_ACTION_PATH", repository("")).env("GITHUB_SERVER_URL", server);
     bash.env("GITHUB_PATH", workspace.write(".runner/path", "")).env("RUNNER_TEMP", workspace.path(".runner"));
     bash.env("RUNNER_OS", "Linux").env("RUNNER_ARCH", if cfg!(target_arch = "aarch64") { "ARM64" } else { "X64" });
@@ -61,6 +62,12 @@ pub fn installs_and_checks(site: &Scratch, archive: &str) {
 
     run(&[("paths", "--new/$(echo x).yaml\n\nold apps\n"), ("flags", "--strict\n--exclude 'old *'")])
         .succeeds_with(&["Left out by --exclude: 1 path", "1 object in 1 file"]);
+
+    // Neither run reads the broken class, which "." would bring in.
+    let chart = format!("--chart {} --set server.persistence.size=1Gi", repository("tests/fixtures/charts/wiki"));
+    run(&[("flags", &chart)]).succeeds_with(&["Checked 2 objects"]);
+    workspace.write(".overlay/kustomization.yaml", "resources: [absent.yaml]\n");
+    run(&[("flags", "-k .overlay")]).fails_with(&["::error file=.overlay/kustomization.yaml,line=1,", "1 error"]);
 
     run(&[("flags", "--exclude 'old")]).fails_with(&["a quote that is not closed"]);
     run(&[("version", "1/../2")]).fails_with(&["version must be a release's number"]);

@@ -1,13 +1,14 @@
-//! What goes wrong when Flux builds and applies a Kustomization. The logic is in `check` and `doctor`.
+//! What goes wrong when Flux or Argo CD builds and applies a repository. The logic is in `check` and `doctor`.
 
 family_table! {
-    "A Flux repository (`check --flux` and `doctor` only)":
+    "Building a repository (`check` and `doctor` only)":
 
     build_failed = "build-failed", DenyOrWarn, ApplyFails:
-        "A Kustomization does not build",
+        "A Kustomization, an Application or an overlay does not build",
         "A `kustomization.yaml` lists a file that is not in the source, a patch finds no target, or a folder without a \
         `kustomization.yaml` has a YAML file that is no Kubernetes object. Flux then applies nothing of that \
-        Kustomization. Without `--flux`, a listed file that is absent is a warning, as the folder may be unused or the \
+        Kustomization, and Argo CD cannot sync the Application, nor one whose values file is absent. Without `--flux`, \
+        `--argocd` or `-k`, a listed file that is absent is a warning, as the folder may be unused or the \
         file generated.";
     undefined_variable = "undefined-variable", DenyOrWarn, ApplyFails:
         "A `${VARIABLE}` has no value and no default",

@@ -67,7 +67,7 @@ family_table! {
         "Its newest revision is `pending-install`, `pending-upgrade` or `pending-rollback`, and Helm refuses to \
         upgrade it meanwhile.";
     missing_path = "missing-path", Deny, SourceNotReady:
-        "The `spec.path` of a Kustomization is not in its source",
+        "The path of a Kustomization or an Application is not in its source",
         "Usually a new revision of the source moved or removed the folder. `check --flux` reports it too.";
     values_error = "values-error", Deny, ValuesError:
         "Flux cannot assemble a HelmRelease's values, or the chart refuses them",

@@ -8,7 +8,7 @@ use crate::check::build::kustomize::artifact::{Artifact, join};
 use crate::check::build::kustomize::{Kustomize, KustomizeBuild};
 use crate::check::build::memo::Memo;
 use crate::check::objects::installs::references::text;
-use crate::check::objects::installs::{Located, ValuesFile, argocd};
+use crate::check::objects::installs::{Located, OtherFile, argocd};
 use crate::model::ValuesOrigin;
 use crate::prelude::*;
 use crate::rules::repository::build_failed;
@@ -227,7 +227,7 @@ impl<'a> Builder<'a> {
             path => Vec::from_iter(path.as_ref().and_then(|path| artifact.file(path))),
         };
         let read = |file: &Path| {
-            let Ok(read) = ValuesFile::read(self.helm.source, file) else { return Ok(Located::Unknown) };
+            let Ok(read) = OtherFile::read(self.helm.source, file) else { return Ok(Located::Unknown) };
             match yaml::single(&read.text).err().filter(|_| !read.text.contains("\n---")) {
                 Some(error) => {
                     let line = Cursor::new(&read.text).advance_to(error.offset).line;

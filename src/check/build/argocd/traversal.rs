@@ -9,6 +9,9 @@ use super::generators::{Generators, MAX_APPLICATIONS};
 use super::sources::Builder;
 use crate::prelude::*;
 
+/// A chart can render an Application of itself under ever new names.
+const MAX_DEPTH: usize = 20;
+
 /// All that one start leads to.
 pub struct Tree {
     pub start: Start,
@@ -45,7 +48,10 @@ pub fn follow(builder: &Builder<'_>, destinations: &Destinations, starts: Vec<St
         |(index, tree): (usize, &Tree)| tree.start.part.applications(None).into_iter().map(move |it| (index, it));
     let (mut level, mut seen) = (Vec::from_iter(trees.iter().enumerate().flat_map(of_start)), HashSet::new());
     let mut is_new = |(index, it): &(usize, Application)| seen.insert((*index, it.is_set(), it.name().to_owned()));
+    let mut depth = 0;
     while !level.is_empty() {
+        depth += 1;
+        ensure!(depth <= MAX_DEPTH, "Applications are nested more than {MAX_DEPTH} deep");
         let (sets, mut applications): (Vec<_>, Vec<_>) =
             level.into_iter().filter(&mut is_new).partition(|(_, it)| it.is_set());
         let generate = |(index, set): &(usize, Application)| {

@@ -70,7 +70,7 @@ pub fn build(
             let of_chart =
                 |it: &Document| sources::source_of(&it.content["spec"]["chart"]["spec"]["sourceRef"], &it.namespace);
             let named = named.chain(tree.documents().filter_map(of_chart));
-            used.extend(named.map(|id| text::qualified(&id.namespace, &id.name)));
+            used.extend(named.map(|id| format!("{}/{}", id.namespace, id.name)));
             all.builds.push(cluster_build::of(tree, &root, &sources, catalogue));
         }
     }

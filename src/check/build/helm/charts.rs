@@ -124,9 +124,13 @@ impl Charts {
         for (index, dependency) in items(&metadata["dependencies"]).iter().enumerate() {
             let name = dependency["name"].as_str().unwrap_or_default();
             if present.insert(name.to_owned()) {
-                let below = self.dependency(address, dependency).and_then(|it| self.read(&it, reader, depth + 1));
+                let absent =
+                    || format!("its dependency {} is not in charts/; run `helm dependency build` on it", quoted(name));
+                let below = self.dependency(address, dependency).with_context(absent)?;
+                let below = below.and_then(|it| self.read(&it, reader, depth + 1));
                 let below = below.map_err(|error| match error.downcast_ref() {
                     Some(Unavailable::NotPulled) => Unavailable::DependencyNotPulled(name.into()).into(),
+                    _ if depth > 0 => error,
                     _ => error.context(format!("its dependency {}", quoted(name))),
                 })?;
                 files::put(&mut files, &format!("charts/dependency-{index}"), below);
@@ -135,18 +139,19 @@ impl Charts {
         Ok(files)
     }
 
-    /// Where `helm dependency build` would take it from.
-    fn dependency(&self, parent: &Address, dependency: &Value) -> anyhow::Result<Address> {
-        const ABSENT: &str = "it is not in charts/";
+    /// Where `helm dependency build` would take it from. `None` if it should be in the chart already.
+    fn dependency(&self, parent: &Address, dependency: &Value) -> Option<anyhow::Result<Address>> {
         // A package comes with its dependencies, so it cannot make us fetch more.
-        let Address::Local { path, root } = parent else { bail!(ABSENT) };
-        ensure!(self.source.is_folder(path), ABSENT);
-        let Some(relative) = dependency["repository"].as_str().and_then(|url| url.strip_prefix("file://")) else {
-            return remote_of(dependency).map(Address::Remote).context(ABSENT);
+        let Address::Local { path, root } = parent else { return None };
+        self.source.is_folder(path).then_some(())?;
+        let Some(relative) = dependency["repository"].as_str()?.strip_prefix("file://") else {
+            return remote_of(dependency).map(|remote| Ok(Address::Remote(remote)));
         };
         let path = self.source.real(&path.join(relative)).ok().filter(|path| self.source.is_folder(path));
         let path = path.filter(|path| root.as_ref().is_none_or(|root| is_inside(path, root)));
-        Ok(Address::Local { path: path.context("its folder is not in the repository")?, root: root.clone() })
+        Some(
+            path.map(|path| Address::Local { path, root: root.clone() }).context("its folder is not in the repository"),
+        )
     }
 }
 

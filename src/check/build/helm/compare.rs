@@ -91,12 +91,15 @@ impl Comparison<'_, '_> {
             Visibility::Names => parent.is_read && has_defaults && !self.keys.untraced.contains(name),
             Visibility::None => false,
         };
+        let given =
+            FieldPath(self.path.0[..self.path.0.len() - 1].to_vec()).find_in(self.given).and_then(Value::as_object);
+        let written = given.filter(|given| given.contains_key(name)).unwrap_or(siblings);
         let is_typo = nearest.is_some_and(|known| {
             let is_named =
                 parent.children.get(known).is_some_and(|key| key.is_read) || self.keys.untraced.contains(known);
             is_one_typo(name, known)
                 && (is_named || is_beyond_doubt(name, known))
-                && !siblings.contains_key(known)
+                && !written.contains_key(known)
                 && !self.keys.names.contains(name)
         });
         if !is_unread && !is_typo {

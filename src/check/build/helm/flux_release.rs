@@ -33,13 +33,14 @@ pub fn jobs(source: &Source, references: &References<'_>, root: Option<&Path>, c
         let (chart_spec, remote) = chart_spec(references, index, release, node);
         let from = &chart_spec["sourceRef"];
         let from =
-            text::qualified(from["namespace"].as_str().unwrap_or(&release.metadata.namespace), text(&from["name"]));
+            format!("{}/{}", from["namespace"].as_str().unwrap_or(&release.metadata.namespace), text(&from["name"]));
         let checkout = checkouts.iter().find(|checkout| checkout.name == from).map(|checkout| &*checkout.folder);
         let local = || in_repository(source, checkout.or(root)?, &chart_spec);
         jobs.push(Job {
             reports_any_value: remote.is_none(),
             address: remote.map(Address::Remote).or_else(local),
             is_post_rendered: node.get(&["spec", "postRenderers"]).is_some_and(|list| !list.items().is_empty()),
+            target_paths: release.spec.values_from.iter().map(|source| source.target_path.clone()).collect(),
             errors,
             chart_spec,
             ..Job::new(declared, None)

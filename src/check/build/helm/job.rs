@@ -13,6 +13,8 @@ pub struct Job {
     pub address: Option<Address>,
     /// How a HelmRelease picks its chart, in the form of a HelmChart's `spec`.
     pub chart_spec: Value,
+    /// The `targetPath` of each entry of `valuesFrom`.
+    pub target_paths: Vec<String>,
     pub is_post_rendered: bool,
     /// Whether a value that the chart does not read is a finding even if it is no typo and has nothing to do with storage.
     pub reports_any_value: bool,
@@ -44,6 +46,7 @@ impl Job {
             declared,
             address,
             chart_spec: Value::Null,
+            target_paths: Vec::new(),
             is_post_rendered: false,
             reports_any_value: false,
             errors: Vec::new(),

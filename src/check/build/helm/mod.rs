@@ -33,7 +33,7 @@ use self::release_check::ReleaseCheck;
 use super::repository::Checkout;
 use crate::check::objects::Objects;
 use crate::check::objects::installs::references::References;
-use crate::check::objects::installs::{self, Declared, ValuesFile};
+use crate::check::objects::installs::{self, Declared, OtherFile};
 use crate::check::source::{Source, is_inside};
 use crate::cluster::ServedKinds;
 use crate::model::Version;
@@ -84,7 +84,7 @@ impl Helm<'_> {
         checked.par_extend(jobs.into_par_iter().map(|job| self.job(job)));
 
         failures.iter().for_each(|error| objects.coverage.fail("--chart", &format_args!("{error:#}")));
-        objects.coverage.releases.unlocated.extend(unlocated.into_iter().filter(|_| self.charts.pulls()));
+        objects.coverage.releases.unlocated.extend(unlocated);
         checked.iter().for_each(|checked| drop(checked.add_to(checked.declared.owner, &mut objects)));
         if let Some(served) = self.served {
             served::check(&mut objects, served);
@@ -145,7 +145,8 @@ impl Helm<'_> {
             }
             None => self.add_defaults(&mut job.declared, Some(&address)),
         };
-        let public = public_text::of(&staged.public, &job.declared.install);
+        let mut public = public_text::of(&staged.public, &job.declared.install);
+        job.target_paths.iter().for_each(|path| public.allow(path));
         let (chart, path) = (&original.chart, staged.scratch.path());
         let is_own = folder.is_some();
         let check =
@@ -183,7 +184,7 @@ impl Helm<'_> {
         let Address::Local { path, root } = address? else { return None };
         let file = self.source.real(&path.join("values.yaml")).ok();
         let file = file.filter(|file| is_inside(file, root.as_ref().unwrap_or(path)) && self.source.is_file(file));
-        file.and_then(|file| ValuesFile::read(self.source, &file).ok())
+        file.and_then(|file| OtherFile::read(self.source, &file).ok())
             .into_iter()
             .for_each(|it| declared.add_defaults(it));
         self.source.is_folder(path).then(|| path.clone())

@@ -2,9 +2,9 @@
 
 use super::job::{Checked, Job};
 use super::{Address, Helm};
+use crate::check::objects::Objects;
 use crate::check::objects::installs::kustomize::UNNAMED_RELEASE;
-use crate::check::objects::installs::{Declared, Located, ValuesFile, helm_set, is_modest};
-use crate::check::objects::{FileOrigin, InputFile, Objects};
+use crate::check::objects::installs::{Declared, Located, OtherFile, helm_set, is_modest};
 use crate::check::source::STDIN;
 use crate::model::{Chart, Custom, Install, ValuesOrigin};
 use crate::prelude::*;
@@ -22,7 +22,7 @@ pub struct Arguments {
 #[derive(Clone)]
 pub struct Named {
     pub checked: Checked,
-    owner: InputFile,
+    owner: OtherFile,
 }
 
 impl Arguments {
@@ -57,7 +57,7 @@ impl Named {
         for file in &arguments.files {
             let shown = if file.as_os_str() == STDIN { "<stdin>".into() } else { file.to_string_lossy() };
             let read = read(helm, file).with_context(|| format!("values file {shown}"))?;
-            declared.add_file(&shown, Located::File(ValuesFile { name: shown.to_string(), text: read }));
+            declared.add_file(&shown, Located::File(OtherFile { name: shown.to_string(), text: read }));
         }
         for (all, flag) in [(&arguments.set, "--set"), (&arguments.set_string, "--set-string")] {
             all.iter().try_for_each(|written| set(&mut declared, written, flag))?;
@@ -67,8 +67,7 @@ impl Named {
             Address::Local { path, .. } => helm.source.shown(path),
             Address::Remote(remote) => remote.to_string(),
         };
-        let owner =
-            InputFile::new(&name, chart.files.get("Chart.yaml").cloned().unwrap_or_default(), FileOrigin::Named);
+        let owner = OtherFile { name, text: chart.files.get("Chart.yaml").cloned().unwrap_or_default() };
         Ok(Self { checked: helm.try_job(Job { reports_any_value, ..Job::new(declared, Some(address)) })?, owner })
     }
 
@@ -99,7 +98,7 @@ fn set(declared: &mut Declared, written: &str, flag: &str) -> anyhow::Result<()>
     for (target, value) in assignments {
         let mut document = Value::Null;
         *target.slot_in(&mut document) = value.clone();
-        let origin = declared.keep(ValuesFile { name: format!("<{flag}>"), text: yaml::from_json(&document) });
+        let origin = declared.keep(OtherFile { name: format!("<{flag}>"), text: yaml::from_json(&document) });
         let origin = ValuesOrigin { field: target.clone(), instead_of_quotes: Some("Use --set-string."), ..origin };
         declared.install.values.set(target, value, origin);
     }

@@ -13,10 +13,10 @@ pub fn of(of_chart: &Arc<PublicText>, install: &Install<'_>) -> PublicText {
     public.allow(&install.name);
     public.allow(&install.namespace);
     for layer in &values.layers {
-        layer.target.keys().for_each(|key| public.allow(key));
         if layer.origin.is_secret {
             json::texts(&layer.values).for_each(|text| public.forbid(&text));
         } else {
+            layer.target.keys().for_each(|key| public.allow(key));
             allow_settings(&layer.values, &mut layer.target.clone(), &mut public);
         }
     }

@@ -100,7 +100,9 @@ impl Probe<'_> {
         let is_off = |name: &&str| section.get(*name).or_else(|| child(name)?.default) == Some(&Value::Bool(false));
         let off = Cause::Off(at.clone());
         let cause = match switches.into_iter().find(is_off) {
-            Some("enabled") if !section.contains_key("enabled") && at.keys().next_back().is_some_and(is_section) => {
+            Some("enabled")
+                if !self.is_given(&at.join(path!["enabled"])) && at.keys().next_back().is_some_and(is_section) =>
+            {
                 Some(&off)
             }
             Some(_) => return,
@@ -117,7 +119,13 @@ impl Probe<'_> {
             let (at, own) = (at.join(path![name]), child(name));
             let is_for_anchors =
                 name.starts_with(['.', '_']) || name.starts_with("x-") || self.declared.anchored.contains(&at);
-            if is_for_anchors || name == "global" || (is_existing && !value.is_object() && name != "existingClaim") {
+            // The chart's own defaults may have settings for a section that they turn off.
+            let is_default = cause == Some(&off) && section.contains_key("enabled") && !self.is_given(&at);
+            if is_default
+                || is_for_anchors
+                || name == "global"
+                || (is_existing && !value.is_object() && name != "existingClaim")
+            {
                 continue;
             }
             // A map that is written out whole takes any key. If it is not in the output, its component is not in use.
@@ -127,6 +135,10 @@ impl Probe<'_> {
                 self.collect(value, own, &at, unknown.as_ref().or(cause), out);
             }
         }
+    }
+
+    fn is_given(&self, path: &FieldPath) -> bool {
+        path.find_in(self.template.values).is_some()
     }
 
     /// Then the user has what they asked for. Nothing can be said of a value that is empty or not known yet.

@@ -1,8 +1,9 @@
 //! The values files that a kustomization names. Each joins the objects as a manifest, so that findings can point into it.
 
 use crate::catalogue::generated_key;
+use crate::check::objects::installs::OtherFile;
 use crate::check::objects::installs::references::{is_kustomization, items, text, values_sources};
-use crate::check::objects::{FileOrigin, InputFile, Objects};
+use crate::check::objects::{InputFile, Objects};
 use crate::check::source::Source;
 use crate::model::Custom;
 use crate::prelude::*;
@@ -32,11 +33,11 @@ pub fn add(source: &Source, objects: &mut Objects) {
 }
 
 /// Like kustomize, it reads no file outside the kustomization's folder. One that SOPS has encrypted is of no use.
-fn read(source: &Source, kustomization: &InputFile, name: &str) -> Option<InputFile> {
+fn read(source: &Source, kustomization: &InputFile, name: &str) -> Option<OtherFile> {
     let folder = Some(&kustomization.folder).filter(|folder| folder.is_absolute())?;
     let real = source.real(&folder.join(name)).ok()?;
     let shown = Path::new(&kustomization.name).with_file_name(real.strip_prefix(folder).ok()?);
     let text = source.regular_text(&real)?;
     let is_encrypted = yaml::single(&text).ok()?.is_some_and(|root| root.entry("sops").is_some());
-    (!is_encrypted).then(|| InputFile::new(&shown.to_string_lossy(), text, FileOrigin::Named))
+    (!is_encrypted).then(|| OtherFile { name: shown.to_string_lossy().into(), text })
 }

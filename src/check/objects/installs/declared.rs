@@ -2,7 +2,7 @@
 
 use super::helm_set::typed;
 use super::remote::Remote;
-use crate::check::objects::{FileOrigin, InputFile, Objects};
+use crate::check::objects::Objects;
 use crate::check::source::Source;
 use crate::model::{Custom, Install, ValuesOrigin};
 use crate::prelude::*;
@@ -28,24 +28,25 @@ pub struct Declared {
     pub skips_crds: bool,
     pub api_versions: Vec<String>,
     /// The values files that are not among the objects yet.
-    files: Vec<ValuesFile>,
+    files: Vec<OtherFile>,
 }
 
+/// A file that has no object, such as a values file.
 #[derive(Clone)]
-pub struct ValuesFile {
+pub struct OtherFile {
     pub name: String,
     pub text: String,
 }
 
 /// What became of the name of a values file.
 pub enum Located {
-    File(ValuesFile),
+    File(OtherFile),
     /// It is among the objects already.
     Manifest(String, ValuesOrigin),
     Unknown,
 }
 
-impl ValuesFile {
+impl OtherFile {
     pub fn read(source: &Source, file: &Path) -> anyhow::Result<Self> {
         Ok(Self { name: source.shown(file), text: source.text(file)? })
     }
@@ -102,7 +103,7 @@ impl Declared {
     }
 
     /// Takes the chart's own `values.yaml` for the user's too, as it is where the chart lies in the repository.
-    pub fn add_defaults(&mut self, file: ValuesFile) {
+    pub fn add_defaults(&mut self, file: OtherFile) {
         if let Some(values) = self.parse(&file.text).filter(Value::is_object) {
             let origin = self.keep(file);
             self.install.values.add_defaults(values, origin);
@@ -110,7 +111,7 @@ impl Declared {
     }
 
     /// The origin of the values in this file.
-    pub fn keep(&mut self, file: ValuesFile) -> ValuesOrigin {
+    pub fn keep(&mut self, file: OtherFile) -> ValuesOrigin {
         self.files.push(file);
         ValuesOrigin { file: Some(self.files.len() - 1), ..self.at(FieldPath::default()) }
     }
@@ -135,10 +136,7 @@ impl Declared {
 
     /// Gives it this owner, and adds its values files to the objects.
     pub fn attach(&mut self, owner: usize, objects: &mut Objects) {
-        let add = |file: ValuesFile| {
-            objects.add_other(InputFile::new(&file.name, file.text, FileOrigin::Named), Custom::default())
-        };
-        let documents: Vec<_> = self.files.drain(..).map(add).collect();
+        let documents: Vec<_> = self.files.drain(..).map(|file| objects.add_other(file, Custom::default())).collect();
         for origin in self.install.values.layers.iter_mut().map(|layer| &mut layer.origin) {
             let own = if origin.document == self.owner { owner } else { origin.document };
             origin.document = origin.file.take().and_then(|file| documents.get(file).copied()).unwrap_or(own);

@@ -5,7 +5,7 @@ use serde_json::Map;
 use super::{BuildError, ListedChart, Site, Staging, is_remote};
 use crate::check::build::helm::Address;
 use crate::check::build::kustomize::artifact::join;
-use crate::check::objects::installs::{self, Located, ValuesFile};
+use crate::check::objects::installs::{self, Located, OtherFile};
 use crate::prelude::*;
 
 impl Staging<'_> {
@@ -24,7 +24,7 @@ impl Staging<'_> {
         for (index, entry) in items(entries).iter().enumerate() {
             let mut absent = None;
             let mut locate = |name: &str| match join(site.folder, name).and_then(|path| self.artifact.file(&path)) {
-                Some(file) => ValuesFile::read(self.source, file).map_or(Located::Unknown, Located::File),
+                Some(file) => OtherFile::read(self.source, file).map_or(Located::Unknown, Located::File),
                 None => {
                     absent =
                         absent.take().or((!is_remote(name) && !self.is_unknown(site, name)).then(|| name.to_owned()));
