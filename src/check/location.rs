@@ -93,3 +93,18 @@ pub fn template_at(chart: &Path, output: &str, offset: usize) -> Option<PathBuf>
     // A template can write such a comment too.
     (!name.starts_with('/') && !name.contains("..")).then(|| chart.join(name))
 }
+
+/// Itself, the first of a list, or the name in a reference.
+pub fn first_scalar<'n>(node: &'n Node<'_>) -> Option<&'n str> {
+    node.items().first().or(node.get(&["name"])).unwrap_or(node).written()
+}
+
+/// The first value of a field, which may be inside a text of YAML.
+pub fn value_at(root: &Node<'_>, path: &FieldPath) -> Option<String> {
+    let in_text = |length| {
+        let (outer, inner) = path.0.split_at(length);
+        let text = root.at(&FieldPath(outer.to_vec()))?.written()?;
+        Some(first_scalar(yaml::single(text).ok()??.at(&FieldPath(inner.to_vec()))?)?.to_owned())
+    };
+    root.at(path).map_or_else(|| (1..path.0.len()).find_map(in_text), |node| first_scalar(node).map(String::from))
+}

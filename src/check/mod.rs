@@ -43,7 +43,7 @@ pub fn run(options: &Options, config: &Config) -> anyhow::Result<(Report, usize)
     let search_path = std::env::var_os("PATH").unwrap_or_default();
     let clusters = match &options.mode {
         Mode::Plain => return run.check_alone(run.plain()).map(|(report, plan)| (report, plan.findings())),
-        Mode::Chart => return Ok((run.check_alone(run.chart()?)?.0, 0)),
+        Mode::Chart => run.chart()?,
         Mode::Overlays(folders) => {
             let kustomize = Kustomize::find(&options.source, &search_path);
             run.overlays(&kustomize.context("-k builds with kustomize or kubectl, and neither is on PATH")?, folders)
@@ -108,14 +108,19 @@ impl<'a> Run<'a> {
         if paths.is_empty() { Build::default() } else { plain::build(source, paths, exclude) }
     }
 
-    fn chart(&self) -> anyhow::Result<Build> {
+    fn chart(&self) -> anyhow::Result<Clusters> {
         let ([chart], mut build) = (&self.options.charts[..], self.plain()) else {
             bail!("-f, --set and --release-name are for one chart: give --chart once")
         };
         let namespace = self.target.namespace.as_deref().unwrap_or_default();
         let named = Named::render(&self.helm(), chart, &self.options.helm, namespace);
         named.with_context(|| format!("chart {}", chart.display()))?.add_to(&mut build.objects);
-        Ok(build)
+        let written = build.objects.files.iter().filter(|file| file.is_written() && !file.name.starts_with("<--"));
+        Ok(Clusters {
+            files: written.map(|file| PathBuf::from(&file.name)).collect(),
+            builds: vec![build],
+            ..Clusters::default()
+        })
     }
 
     fn overlays(&self, kustomize: &Kustomize, folders: &[PathBuf]) -> Clusters {

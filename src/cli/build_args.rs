@@ -25,7 +25,7 @@ pub struct BuildArgs {
     chart: Vec<PathBuf>,
 
     /// A values file for the chart, as for helm. May be repeated
-    #[arg(short = 'f', long, value_name = "FILE", conflicts_with_all = ["flux", "kustomize"])]
+    #[arg(short = 'f', long, value_name = "FILE", value_delimiter = ',', conflicts_with_all = ["flux", "kustomize"])]
     values: Vec<PathBuf>,
 
     /// Values for the chart, as for helm. May be repeated

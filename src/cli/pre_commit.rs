@@ -55,10 +55,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         let is_committed = |file: &str| fs::canonicalize(file).is_ok_and(|file| committed.contains(&file));
         report.findings.retain(|finding| finding.location.as_ref().is_some_and(|at| is_committed(&at.file)));
         report.failures.retain(|failure| is_committed(&failure.file));
-        report.notes.clear();
+        report.notes.retain(|_| options.pull);
     }
     report.exempted.clear();
-    if !(report.findings.is_empty() && report.failures.is_empty()) {
+    if !(report.findings.is_empty() && report.failures.is_empty() && report.notes.is_empty()) {
         report.print(Format::Text).context("cannot write the report")?;
     }
     Ok(report.exit_code().max(u8::from(args.strict && !report.findings.is_empty())).into())

@@ -3,7 +3,7 @@
 use super::kustomize::{Built, KustomizeBuild};
 use super::trace::Trace;
 use super::{Build, Tracer};
-use crate::check::build::kustomize::trace::first_scalar;
+use crate::check::location::value_at;
 use crate::check::objects::installs::OtherFile;
 use crate::check::objects::{BuiltBy, FileOrigin, InputFile, Rendering};
 use crate::check::source::Source;
@@ -34,11 +34,13 @@ impl Assembly {
         self.build.objects.add(InputFile::new(name, text, origin));
     }
 
-    /// Adds the objects, unless they may differ from the real ones, and the installs of the `helmCharts`.
-    pub fn add_kustomized(&mut self, build: &KustomizeBuild, unit: &ObjectRef) {
+    /// Adds the objects, unless they may differ from the real ones, and the installs of the `helmCharts`. `own_file` has the
+    /// unit's own patches.
+    pub fn add_kustomized(&mut self, build: &KustomizeBuild, unit: &ObjectRef, own_file: Option<PathBuf>) {
         let source = self.traces.source.clone();
         let built = build.outcome.iter().flatten().filter(|_| !build.inputs.lacks_transformer);
-        let (editors, mut outputs) = (editors(build), vec![Vec::new(); build.inputs.charts.len()]);
+        let editors: Arc<[_]> = own_file.into_iter().chain(editors(build).iter().cloned()).collect();
+        let mut outputs = vec![Vec::new(); build.inputs.charts.len()];
         for object in built {
             match object.chart.and_then(|chart| outputs.get_mut(chart)) {
                 Some(output) => output.push(object.text.as_str()),
@@ -56,6 +58,7 @@ impl Assembly {
             let (rendering, output) = (chart.checked.attach(owner, objects), output.join("---\n"));
             objects.installs.push(Arc::clone(&rendering.install));
             let Some(unedited) = chart.checked.output.as_deref().filter(|_| !output.is_empty()) else { continue };
+            objects.rendered.last_mut().into_iter().for_each(|(_, text)| *text = output.as_str().into());
             // What kustomize has added is as public as any manifest.
             let (mut public, own) =
                 (PublicText::extending(&rendering.public), HashSet::<&str>::from_iter(words(unedited)));
@@ -84,8 +87,8 @@ impl Tracer for Traces {
     fn trace(&self, object: &BuiltBy, mut finding: Finding) -> Option<Finding> {
         let (trace, text) = self.all.get(object.position)?;
         let root = yaml::single(text).ok().flatten();
-        let value = root.as_ref().and_then(|root| first_scalar(root.at(&finding.path)?));
-        let place = trace.place(&self.source, &finding.path, value);
+        let value = root.as_ref().and_then(|root| value_at(root, &finding.path));
+        let place = trace.place(&self.source, &finding.path, value.as_deref());
         place.into_iter().for_each(|place| place.locate(&self.source, &mut finding));
         Some(finding)
     }

@@ -52,8 +52,8 @@ pub fn build(
             bail!("{}{advice}", note.unwrap_or_else(|| "there is no Kubernetes object to check".into()))
         }
     }
-    assembly.add_kustomized(&built, &unit);
-    assembly.build.notes.extend(note.map(|how| format!("{how}: {}.", quoted(&unit.name))));
+    assembly.add_kustomized(&built, &unit, None);
+    assembly.build.notes.extend(note.map(|how| format!("{how}: the overlay {}.", quoted(&unit.name))));
     let files = built.inputs.files.iter().chain(&built.inputs.editors).cloned().collect();
     Ok((assembly.finish(), files))
 }

@@ -35,10 +35,7 @@ impl Trace {
                 let line =
                     place.text.get(place.span.key.start..).and_then(|rest| rest.lines().next()).unwrap_or_default();
                 let Some(value) = value.filter(|value| !has_word(line, value)) else { return Some(place) };
-                let has_it = |_, line: &str| {
-                    line.split_once(':')
-                        .is_some_and(|(_, own)| own.trim_matches([' ', '"', '\'', ',', '\r', '\n']) == value)
-                };
+                let has_it = |_, line: &str| line.split_once(':').is_some_and(|(_, own)| has_word(own, value));
                 let parameter = files.iter().chain([&place.file]).find_map(|file| Place::of_line(source, file, has_it));
                 parameter.or(Some(place))
             }

@@ -18,8 +18,8 @@ pub fn of_clusters(clusters: Vec<Report>, of_repository: Report, exclude: &[Excl
     }
     let line = |it: &Finding| it.location.as_ref().map(|at| (at.file.clone(), at.line));
     whole.findings.sort_by_cached_key(|it| (line(it), Reverse(it.severity)));
-    let (mut places, mut lines, mut notes) = (HashSet::new(), HashSet::new(), HashSet::new());
-    whole.findings.retain(|it| it.location.as_ref().is_none_or(|at| places.insert((line(it), at.column, it.rule.id))));
+    let (mut lines, mut notes) = (HashSet::new(), HashSet::new());
+    merge_same_place(&mut whole.findings);
     // An excluded file is still built, as the others may need it.
     let is_excluded = |it: &mut Finding| {
         it.location.as_ref().is_some_and(|at| exclude.iter().any(|glob| glob.covers(Path::new(&at.file))))
@@ -32,6 +32,26 @@ pub fn of_clusters(clusters: Vec<Report>, of_repository: Report, exclude: &[Excl
     merge_same_cause(&mut whole.findings);
     whole.notes.retain(|note| notes.insert(note.clone()));
     whole
+}
+
+/// Of the findings of a rule at one place, the first stays, and names the other objects.
+fn merge_same_place(findings: &mut Vec<Finding>) {
+    let place = |it: &Finding| it.location.as_ref().map(|at| (at.file.clone(), at.line, at.column, it.rule.id));
+    let mut names = HashMap::<_, Vec<_>>::new();
+    findings.retain(|it| {
+        place(it).is_none_or(|place| {
+            let names = names.entry(place).or_default();
+            names.push(it.subject.name.clone());
+            names.len() == 1
+        })
+    });
+    for finding in findings {
+        let all = place(finding).and_then(|place| names.get(&place)).into_iter().flatten();
+        let others = text::listed(all.filter(|name| **name != finding.subject.name).map(String::as_str));
+        if !others.is_empty() {
+            finding.message += &format!(" The rule also reports {others} at this line.");
+        }
+    }
 }
 
 /// A source, dependency or namespace that is missing is one finding, however many objects name it.

@@ -3,6 +3,7 @@
 use crate::check::location::{Place, is_like, template_at};
 use crate::check::objects::{Objects, Rendering};
 use crate::check::source::Source;
+use crate::model::Values;
 use crate::prelude::*;
 use crate::rules::disclosure::HIDDEN;
 
@@ -21,12 +22,15 @@ pub fn take(
             let field = finding.path.clone();
             let written = root.at(&field).and_then(|node| node.items().first().unwrap_or(node).written());
             let key = field.keys().next_back().unwrap_or_default();
-            let origin = written.and_then(|wanted| origin_of(wanted, key, &rendering.install.install.values.merged));
+            let text = &objects.file_of(index).text;
+            let template = template_at(Path::new(""), text, root.span.start).unwrap_or_default();
+            let context = format!("{} {}", template.display(), root.text_at(&["metadata", "name"]));
+            let origin = written.and_then(|wanted| origin_of(wanted, key, &context, &rendering.install.install.values));
             let restated = restate(finding, objects.manifests[index].object.kind, root, rendering, origin.as_ref());
             let (document, mut finding) = rendering.install.place_nearest(restated, objects);
             let in_patch = written.and_then(|value| Place::of_setting(source, &rendering.editors, key, value));
             let in_chart = || {
-                let template = template_at(rendering.chart.as_ref()?, &objects.file_of(index).text, root.span.start)?;
+                let template = template_at(rendering.chart.as_ref()?, text, root.span.start)?;
                 // A subchart in the repository has defaults of its own.
                 let chart = template.ancestors().find(|folder| folder.ends_with("templates"))?.parent()?;
                 let files = [template.clone(), chart.join("values.yaml")];
@@ -56,14 +60,32 @@ pub fn is_certain(finding: &Finding, root: &Node<'_>) -> bool {
     finding.rule.has(Trait::AboutKey) || !root.at(&finding.path).is_some_and(rests_on_placeholder)
 }
 
-/// The value that a rendered field most likely came from.
-fn origin_of(wanted: &str, key: &str, values: &Value) -> Option<FieldPath> {
+/// The value that a rendered field most likely came from. `context` has the names of its template and its object.
+fn origin_of(wanted: &str, key: &str, context: &str, values: &Values<'_>) -> Option<FieldPath> {
     let mut origins = Vec::new();
-    find_value(values, wanted, &mut FieldPath::default(), &mut origins);
-    let has_like_key = |origin: &&FieldPath| origin.keys().next_back().is_some_and(|own| is_like(own, key));
+    find_value(&values.merged, wanted, &mut FieldPath::default(), &mut origins);
+    let has_like_key = |origin: &FieldPath| {
+        origin.keys().next_back().is_some_and(|own| is_like(own, key) || (key == "storage" && is_like(own, "size")))
+    };
     // A small number may be anything.
-    let only = origins.first().filter(|_| origins.len() == 1 && wanted.len() > 1);
-    origins.iter().find(has_like_key).or(only).cloned()
+    let is_only = origins.len() == 1 && wanted.len() > 1;
+    origins.retain(|origin| is_only || has_like_key(origin));
+    let context = text::folded(context);
+    origins.into_iter().rev().max_by_key(|origin| {
+        let is_off = |length| {
+            FieldPath(origin.0[..length].to_vec()).find_in(&values.merged).is_some_and(|it| it["enabled"] == false)
+        };
+        let named = origin.keys().filter(|key| context.contains(&text::folded(key))).count();
+        let is_in_claim = origin
+            .keys()
+            .any(|key| ["persist", "storage", "volume", "pvc"].iter().any(|it| text::folded(key).contains(it)));
+        (
+            !(1..origin.0.len()).any(is_off),
+            is_in_claim,
+            named,
+            values.layers.iter().rposition(|layer| layer.has(origin)),
+        )
+    })
 }
 
 /// As a finding on the install.

@@ -111,6 +111,11 @@ fn what_argo_cd_cannot_build_is_an_error_at_its_line() {
             "\"claim.yaml\" is not in the source",
         ),
         (&chart("values-prod.yaml"), "build-failed apps/shop.yaml:10", "no values file \"values-prod.yaml\""),
+        (
+            &chart("").replace("valueFiles: []", "values: 'a: ['"),
+            "build-failed apps/shop.yaml:10",
+            "line 1 of its values",
+        ),
         (&chart("/env/broken.yaml"), "build-failed apps/shop.yaml:10", "env/broken.yaml:2"),
     ] {
         assert_eq!(check(source).finds_at(place, words).output.code, Some(1));
@@ -244,4 +249,23 @@ fn without_helm_and_kustomize_the_rest_is_still_checked() {
         "neither kustomize nor kubectl is on PATH",
         "it needs `helm` on PATH",
     ]);
+}
+
+#[test]
+fn a_sources_own_patch_and_version_count() {
+    let ops = with_storage();
+    ops.write("shop/kustomization.yaml", "resources: [claim.yaml]\n").write("shop/claim.yaml", &claim("data", "gp3"));
+    let source = "source:\n  repoURL: HERE\n  path: shop\n  kustomize:\n    patches:\n      - target: {name: data}\n        \
+        patch: |\n          - {op: replace, path: /spec/storageClassName, value: fast}";
+    ops.write("apps/shop.yaml", &application("shop", source))
+        .check("--argocd apps")
+        .finds_at("class-not-found apps/shop.yaml:13", "fast");
+
+    ops.write("charts/wiki/Chart.yaml", "apiVersion: v2\nname: wiki\nversion: 1.0.0\nkubeVersion: \">=1.90.0\"\n");
+    let chart =
+        |helm: &str| application("shop", &format!("source: {{repoURL: HERE, path: charts/wiki, helm: {helm}}}"));
+    ops.write("apps/shop.yaml", &chart("{}"))
+        .check("--argocd apps")
+        .finds_at("chart-render apps/shop.yaml:6", "requires kubeVersion");
+    ops.write("apps/shop.yaml", &chart("{kubeVersion: 1.90.1}")).check("--argocd apps").is_clean();
 }

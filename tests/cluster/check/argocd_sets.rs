@@ -99,6 +99,7 @@ fn a_generator_that_cannot_be_run_is_named_once() {
             "shops/{{shop}}",
             "Not built: the ApplicationSet \"shops\", as its generator is the plugin \"made-up\"",
         ),
+        ("git: {repoURL: 'HERE', directories: [{path: shop/*}]}", "{{path}}", "\"shops\" generates no Application"),
         ("pullRequest: {github: {owner: team, repo: ops}}", "absent", "as its generator \"pullRequest\" is not run"),
         (
             "git: {repoURL: 'https://git.example/other', files: [{path: '*'}]}",

@@ -117,5 +117,34 @@ fn the_hook_builds_as_check_does() {
     hook("--chart charts/wiki --set server.persistence.size=1GB").fails_with(&["invalid-field"]);
     assert_eq!(hook("--chart charts/wiki").succeeds().text(), "");
     ops.write("apps/base.yaml", &super::checkout::application("base", "source: {repoURL: \"HERE\", path: base}"));
+    let unbuilt = super::checkout::application("far", "source: {repoURL: \"https://git.example/far\", path: .}");
+    ops.write("far/app.yaml", &unbuilt);
+    hook("--argocd --path far").succeeds_with(&["Not built: the Application \"far\""]);
     hook("--argocd --path apps").fails_with(&["class-not-found", "base/claim.yaml:6"]);
+}
+
+#[test]
+fn each_kind_of_patch_is_traced_to_its_own_line() {
+    let ops = with_base();
+    ops.write("base/claim.yaml", &["a", "b"].map(|name| claim(name, "general")).join("---\n"));
+    let entry = |name: &str, patch: &str| {
+        format!("  - target: {{name: {name}}}\n    patch: |\n      {}\n", patch.replace('\n', "\n      "))
+    };
+    let check = |entries: &str| {
+        ops.write("prod/kustomization.yaml", &format!("resources: [../base]\npatches:\n{entries}")).check("-k prod")
+    };
+    let size = "- op: replace\n  path: /spec/resources/requests/storage\n  value: 1GB";
+    let both = check(&(entry("a", size) + &entry("b", size)));
+    assert_eq!(both.places(), [7, 12].map(|line| format!("invalid-field prod/kustomization.yaml:{line}")));
+    check(&entry("\"[ab]\"", size))
+        .finds_at("invalid-field prod/kustomization.yaml:7", "also reports \"b\" at this line");
+    check(&entry("a", "- op: remove\n  path: /spec/accessModes"))
+        .finds_at("missing-field prod/kustomization.yaml:6", "accessModes");
+    let modes = "- op: replace\n  path: /spec/accessModes\n  value:\n    - ReadWriteMany";
+    check(&entry("a", modes)).finds_at("driver-refuses-claim prod/kustomization.yaml:7", "ReadWriteMany");
+    ops.write(
+        "prod/patch.json",
+        "[\n  {\n    \"op\": \"add\",\n    \"path\": \"/spec/volumeMode\",\n    \"value\": \"Blok\"\n  }\n]\n",
+    );
+    check("  - {target: {name: a}, path: patch.json}\n").finds_at("invalid-field prod/patch.json:5", "Blok");
 }

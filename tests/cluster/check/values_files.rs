@@ -115,3 +115,40 @@ fn what_keeps_it_from_rendering_is_exit_2_with_the_cause() {
         assert!(output.code == Some(2) && !output.text().contains("canary"), "{flags}: {}", output.text());
     }
 }
+
+#[test]
+fn of_equal_values_the_one_for_that_object_is_blamed() {
+    let ops = Checkout::new();
+    let dependency = |alias: &str| {
+        format!(
+            "  - {{name: wiki, alias: {alias}, condition: {alias}.enabled, version: 1.0.0, repository: \"file://../wiki\"}}\n"
+        )
+    };
+    let all = ["off", "docs", "notes"].map(|alias| dependency(&format!("{alias}-wiki"))).concat();
+    ops.write("charts/site/Chart.yaml", &format!("apiVersion: v2\nname: site\nversion: 1.0.0\ndependencies:\n{all}"));
+    let values =
+        |alias: &str, is_on| format!("{alias}-wiki:\n  enabled: {is_on}\n  server: {{persistence: {{size: 1GB}}}}\n");
+    // Helm merges the documents.
+    ops.write("v.yaml", &[values("off", false), values("docs", true), values("notes", true)].join("---\n"));
+    assert_eq!(
+        ops.check("--chart charts/site -f v.yaml").places(),
+        ["invalid-field v.yaml:7", "invalid-field v.yaml:11"]
+    );
+}
+
+#[test]
+fn a_class_in_the_values_that_another_overrules_is_no_finding() {
+    let ops = Checkout::new();
+    let template = std::fs::read_to_string(ops.path("charts/wiki/templates/claim.yaml")).unwrap();
+    ops.write(
+        "charts/wiki/templates/claim.yaml",
+        &template.replace("with .storageClass", "with $.Values.global.storageClass | default .storageClass"),
+    );
+    ops.write("cluster.yaml", CLASS);
+    let check =
+        |set: &str| ops.check(&format!("{WIKI} --stored cluster.yaml --set server.persistence.storageClass=old,{set}"));
+    check("global.storageClass=gp3").is_clean();
+    check("global.other=a").finds_at("values-class-not-found <--set>:1", "\"old\"");
+    let misspelt = ops.check(&format!("{WIKI} --set global.storageClassName=gp3"));
+    misspelt.finds_at("chart-unknown-value <--set>:1", "never reads global.storageClassName");
+}

@@ -151,7 +151,10 @@ impl<'a> Cluster<'a> {
     }
 
     fn add_kustomized(&mut self, build: &KustomizeBuild, application: Option<&Application>, unit: &ObjectRef) -> bool {
-        self.assembly.add_kustomized(build, unit);
+        let has_edits =
+            |it: &&Application| argocd::sources(&it.tree["spec"]).iter().any(|(_, it)| it["kustomize"].is_object());
+        let own = || application.filter(has_edits)?.trace.place(self.source, &path!["spec"], None);
+        self.assembly.add_kustomized(build, unit, own().map(|place| place.file));
         if let Some(fault) = build.outcome.as_ref().err().filter(|fault| !fault.is_doubtful) {
             let finding =
                 build_fails(path!["spec", "source", "path"], &fault.cause, "Fix or remove what is named here.");

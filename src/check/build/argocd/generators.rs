@@ -68,6 +68,9 @@ impl Generators<'_> {
                 break;
             }
         }
+        if all.is_empty() && notes.is_empty() {
+            notes.push(format!("The {} generates no Application.", self.set.shown()));
+        }
         (all, notes)
     }
 

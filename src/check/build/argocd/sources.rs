@@ -86,7 +86,10 @@ impl<'a> Builder<'a> {
             }
             Some(folder) if artifact.is_folder(&folder) => folder,
             folder => {
-                let hint = text::did_you_mean(folder.and_then(|folder| artifact.near_miss(&folder)).as_deref());
+                let hint = match folder.and_then(|folder| artifact.near_miss(&folder)) {
+                    Some(near) if artifact.file(&near).is_some() => format!(" {} is a file.", quoted(&near)),
+                    near => text::did_you_mean(near.as_deref()),
+                };
                 let message = format!(
                     "There is no folder {} in the repository, so Argo CD cannot sync this Application.{hint}",
                     quoted(&written)
@@ -181,6 +184,16 @@ impl<'a> Builder<'a> {
                 return Err(site.fails(field, format!("there is no values file {}", quoted(&name)), fix));
             }
             files.extend(found.into_iter().map(|file| (name.clone(), file)));
+        }
+        let inline = text(&site.source["helm"]["values"]);
+        let is_used = !(site.source["helm"]["valuesObject"].is_object() || is_placeholder(inline));
+        if let Some(error) = yaml::single(inline).err().filter(|_| is_used) {
+            let line = Cursor::new(inline).advance_to(error.offset).line;
+            return Err(site.fails(
+                path!["helm", "values"],
+                format!("line {line} of its values: {error}"),
+                "Fix that line.",
+            ));
         }
         let declared = argocd::declare(0, &site.application.tree, (&site.at, &site.source), files);
         Ok(Part::Chart(self.helm.check(declared, Some(address)).into()))

@@ -2,8 +2,8 @@
 
 use super::document::Document;
 use super::tree::{Tree, Unit};
-use crate::check::build::kustomize::trace::{Written, first_scalar};
-use crate::check::location::Place;
+use crate::check::build::kustomize::trace::Written;
+use crate::check::location::{Place, first_scalar};
 use crate::prelude::*;
 
 /// Variables and patches can come from a parent's parent.

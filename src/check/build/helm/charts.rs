@@ -120,10 +120,11 @@ impl Charts {
             Address::Local { path, .. } => reader.archive(self.source.open(path)?)?,
         };
         let metadata = package::metadata(&|name| package::text_of(files.get(name)?))?;
-        let mut present = subchart_names(&files);
+        let (vendored, mut added) = (subchart_names(&files), HashSet::new());
         for (index, dependency) in items(&metadata["dependencies"]).iter().enumerate() {
             let name = dependency["name"].as_str().unwrap_or_default();
-            if present.insert(name.to_owned()) {
+            // Under aliases, it may be listed at several versions.
+            if !vendored.contains(name) && added.insert((name, dependency["version"].to_string())) {
                 let absent =
                     || format!("its dependency {} is not in charts/; run `helm dependency build` on it", quoted(name));
                 let below = self.dependency(address, dependency).with_context(absent)?;

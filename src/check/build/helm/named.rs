@@ -75,7 +75,6 @@ impl Named {
         let mut chart = Custom { kind: "Chart".into(), ..Custom::default() };
         chart.metadata.name.clone_from(&self.checked.declared.install.owner.name);
         let owner = objects.add_other(self.owner.clone(), chart);
-        objects.coverage.files += 1;
         let declared = self.checked.add_to(owner, objects);
         objects.installs.push(declared);
     }

@@ -4,8 +4,8 @@ use crate::model::{Install, Values};
 use crate::prelude::*;
 use crate::rules::disclosure::{self, PublicText};
 
-/// The values that give objects their names.
-const NAMES: [&str; 3] = ["nameOverride", "fullnameOverride", "namespaceOverride"];
+/// The values that give objects their names, and pods their number.
+const NAMES: [&str; 5] = ["nameOverride", "fullnameOverride", "namespaceOverride", "replicas", "replicaCount"];
 
 /// The chart's own text, the release's names, and the keys and storage settings that come from no Secret.
 pub fn of(of_chart: &Arc<PublicText>, install: &Install<'_>) -> PublicText {

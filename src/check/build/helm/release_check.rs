@@ -66,7 +66,15 @@ impl ReleaseCheck<'_> {
         result.has_idle_values = !(idle.is_empty() || self.job.reports_any_value);
         findings.extend(idle.into_iter().filter(|_| self.job.reports_any_value));
         if let Some(output) = &output {
-            Probe { template: &template, output, declared, keys: &keys, shown: &shown }.run(&mut findings)?;
+            Probe {
+                template: &template,
+                output,
+                declared,
+                keys: &keys,
+                includes_global: self.job.reports_any_value,
+                shown: &shown,
+            }
+            .run(&mut findings)?;
         }
         findings.retain(|finding| !refused.contains(&finding.path) && values.layer_of(&finding.path).is_some());
         result.findings.extend(findings.into_iter().map(|it| Finding { path: in_release(it.path.clone()), ..it }));
@@ -95,7 +103,7 @@ impl ReleaseCheck<'_> {
             // A name that Helm refuses has a rule of its own.
             release: if is_dns_subdomain(name) && name.len() <= MAX_RELEASE_NAME { name } else { "release" },
             namespace: if is_dns_label(namespace) { namespace } else { "default" },
-            version: self.helm.version,
+            version: declared.version.unwrap_or(self.helm.version),
             api_versions: BTreeSet::from_iter(kinds.chain(declared.api_versions.iter().cloned())).into_iter().collect(),
             validates_schema: true,
             includes_crds: !declared.skips_crds,
@@ -203,7 +211,7 @@ impl ReleaseCheck<'_> {
         });
         in_release(
             paths
-                .filter(|path| self.values().layer_of(path).is_some())
+                .filter(|path| path.find_in(&self.values().merged).is_some())
                 .max_by_key(|path| path.0.len())
                 .unwrap_or_default(),
         )

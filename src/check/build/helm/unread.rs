@@ -28,6 +28,8 @@ pub struct Probe<'a> {
     pub output: &'a str,
     pub declared: &'a Declared,
     pub keys: &'a Keys<'a>,
+    /// A repository may give all its charts the same `global`, of which each reads a part.
+    pub includes_global: bool,
     pub shown: &'a dyn Fn(&FieldPath) -> FieldPath,
 }
 
@@ -123,7 +125,7 @@ impl Probe<'_> {
             let is_default = cause == Some(&off) && section.contains_key("enabled") && !self.is_given(&at);
             if is_default
                 || is_for_anchors
-                || name == "global"
+                || (name == "global" && !self.includes_global)
                 || (is_existing && !value.is_object() && name != "existingClaim")
             {
                 continue;

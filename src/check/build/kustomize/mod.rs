@@ -4,6 +4,7 @@ pub mod artifact;
 mod error;
 pub mod exclusions;
 pub mod overlay;
+mod patches;
 mod secret_copies;
 mod staged;
 pub mod staging;

@@ -1,6 +1,7 @@
 //! From a field of a built object back to the line to edit: in the resource, a patch or a generator's file.
 
-use crate::check::location::{Place, has_word};
+use super::patches::Wanted;
+use crate::check::location::{Place, has_word, value_at};
 use crate::check::source::Source;
 use crate::prelude::*;
 
@@ -19,14 +20,21 @@ impl Written<'_> {
         if let Some(place) = self.in_generator_file(&built, path) {
             return Some(place);
         }
-        let (node, own) = (built.at(path), self.in_origin(path));
-        let value = node.and_then(first_scalar);
-        let is_own = own.as_ref().is_some_and(|(_, written)| written.as_ref().is_some_and(|it| it.as_deref() == value));
-        if is_own || node.is_none() {
-            return own.map(|(place, _)| place);
+        let (own, value) = (self.in_origin(path), value_at(&built, path));
+        let (value, is_there) = (value.as_deref(), value.is_some() || built.at(path).is_some());
+        let [kind, name] = [&["kind"][..], &["metadata", "name"]].map(|keys| built.text_at(keys));
+        let wanted = Wanted { kind, name, path, value };
+        let in_patch = || {
+            self.editors
+                .iter()
+                .find_map(|file| self.in_patch(file, &built, path, value).or_else(|| wanted.in_file(self.source, file)))
+        };
+        match own.as_ref().and_then(|(_, written)| written.as_ref()) {
+            Some(_) if !is_there => return in_patch().or(own.map(|(place, _)| place)),
+            Some(written) if written.as_deref() != value => {}
+            None if is_there => {}
+            _ => return own.map(|(place, _)| place),
         }
-        let name = built.text_at(&["metadata", "name"]);
-        let in_patch = self.editors.iter().find_map(|file| self.in_patch(file, &built, path, value));
         let by_line = || {
             let key = path.keys().next_back().unwrap_or_default();
             let sets_it = |_, line: &str| match value {
@@ -40,7 +48,7 @@ impl Written<'_> {
             let places = self.editors.iter().filter_map(|file| Place::of_line(self.source, file, sets_it));
             places.min_by_key(|place| !place.text.contains(name))
         };
-        in_patch.or_else(by_line).or(own.map(|(place, _)| place))
+        in_patch().or_else(by_line).or(own.map(|(place, _)| place))
     }
 
     /// A field inside a file that a generator has put into a ConfigMap, such as a chart's values.
@@ -76,7 +84,7 @@ impl Written<'_> {
             let rank = (name.contains(own_name), own_name.len(), own_namespace == namespace);
             let is_it = written.kind == built.text_at(&["kind"]) && (rank.0 || Some(file) == self.origin);
             if is_it && best.as_ref().is_none_or(|(known, _)| rank > *known) {
-                let value = written.node.at(path).map(|node| first_scalar(node).map(String::from));
+                let value = value_at(written.node, path).map(Some).or(written.node.at(path).map(|_| None));
                 best = Some((rank, (Some(written.node.span_through_text(path, &text)), value)));
             }
         });
@@ -86,8 +94,3 @@ impl Written<'_> {
 
 /// Where a field is or belongs, and if it is there, its first value.
 type Field = (Option<yaml::FieldSpan>, Option<Option<String>>);
-
-/// Itself, the first of a list, or the name in a reference.
-pub fn first_scalar<'n>(node: &'n Node<'_>) -> Option<&'n str> {
-    node.items().first().or(node.get(&["name"])).unwrap_or(node).written()
-}

@@ -37,6 +37,11 @@ pub fn build(source: &Source, paths: &[PathBuf], exclude: &[Exclude]) -> Build {
     let objects = &mut build.objects;
     objects.coverage.notes.extend(flux_entries::notes(source, objects, &kustomizations));
     objects.coverage.notes.extend(argocd_entry::note(source, objects, paths));
+    let charts = paths.iter().filter(|path| source.is_file(&path.join("Chart.yaml")));
+    objects.coverage.notes.extend(charts.map(|chart| {
+        let chart = text::shell(&chart.to_string_lossy());
+        format!("To check what the chart renders, run: {}={chart}", crate::model::program::command("check --chart"))
+    }));
     values_files::add(source, objects);
     let first = paths.iter().find_map(|path| source.real(path).ok());
     Build { root: first.map(|path| source.git_root(&path).unwrap_or(&path).to_owned()), ..build }

@@ -28,6 +28,8 @@ pub struct Predicted {
     pub rendered_in: Vec<String>,
     /// By the manifest that asks for them, the installs whose values the rules do not see in that manifest's object.
     apart: HashMap<usize, Vec<Arc<Declared>>>,
+    /// By the manifest that asks for them, what its charts render. Only where all of them did.
+    outputs: HashMap<usize, Vec<Arc<str>>>,
     provisioners: Provisioners,
     unrendered: Unrendered,
 }
@@ -57,6 +59,13 @@ impl Predicted {
             own.flat_map(|it| [&it.install.namespace, &it.install.owner.namespace]).collect()
         };
         all.rendered_in = namespaces(true).difference(&namespaces(false)).map(|it| it.to_string()).collect();
+        objects
+            .rendered
+            .iter()
+            .for_each(|(it, output)| all.outputs.entry(it.owner).or_default().push(Arc::clone(output)));
+        local()
+            .filter(|it| !rendered.contains_key(&(it.owner, &it.field)))
+            .for_each(|it| drop(all.outputs.remove(&it.owner)));
         let is_rendered = |index: &usize| objects.rendering_of(*index).is_some();
         let of_charts: HashSet<_> = (0..objects.manifests.len())
             .filter(is_rendered)
@@ -175,7 +184,20 @@ impl Predicted {
             own.retain(|finding| !fields.contains(&(finding.rule.id, &finding.path)));
             placed.extend(findings.into_iter().filter_map(|finding| declared.place(finding, objects)));
         }
-        own.into_iter().map(|finding| (owner, finding.on(&manifest.object))).chain(placed).collect()
+        let all = own.into_iter().map(|finding| (owner, finding.on(&manifest.object))).chain(placed);
+        all.filter(|(_, finding)| !self.is_overruled(owner, finding)).collect()
+    }
+
+    /// Whether a rule on the values misses a class, and the chart renders its PVCs with another.
+    fn is_overruled(&self, owner: usize, finding: &Finding) -> bool {
+        let class = finding
+            .related
+            .first()
+            .filter(|id| id.kind == Kind::StorageClass && finding.effect == Effect::ClaimPending);
+        let outputs = self.outputs.get(&owner).zip(class);
+        outputs.is_some_and(|(all, class)| {
+            all.iter().all(|it| it.contains("storageClassName: ") && !it.contains(&class.name))
+        })
     }
 }
 

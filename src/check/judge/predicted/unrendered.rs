@@ -98,7 +98,8 @@ fn by_chart_name(chart: &str, values: &Value, catalogue: &Catalogue) -> Vec<Obje
     let product = chart.trim_end_matches("-operator").trim_end_matches("-cluster");
     let is_storage = sections.any(|(key, _)| catalogue.charts.chart(key).is_some_and(KnownChart::has_classes))
         || chart.split('-').any(|word| CONVENTIONS.storage_chart_words.iter().any(|own| own == word))
-        || catalogue.drivers().any(|driver| driver.name.split(['.', '-', '/']).any(|word| word == product));
+        || (product != "cluster"
+            && catalogue.drivers().any(|driver| driver.name.split(['.', '-', '/']).any(|word| word == product)));
     KINDS.into_iter().filter(|_| is_storage).map(|kind| Object::named(kind, ANY_NAME)).collect()
 }
 

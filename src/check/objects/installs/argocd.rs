@@ -9,7 +9,8 @@ use crate::prelude::*;
 /// Each source with its field. `sources` replaces `source`.
 pub fn sources(spec: &Value) -> Vec<(FieldPath, &Value)> {
     let mut sources: Vec<_> = items(&spec["sources"]).map(|(at, own)| (path!["spec", "sources", at], own)).collect();
-    sources.extend(sources.is_empty().then(|| (path!["spec", "source"], &spec["source"])));
+    let dry = spec["sourceHydrator"].get("drySource").map(|own| (path!["spec", "sourceHydrator", "drySource"], own));
+    sources.extend(sources.is_empty().then(|| dry.unwrap_or((path!["spec", "source"], &spec["source"]))));
     sources
 }
 
@@ -60,6 +61,7 @@ pub fn declare(
     let mut declared = Declared::new(owner, at.join(path![field]), install);
     (declared.remote, declared.skips_schema) = (remote, helm["skipSchemaValidation"] == true);
     declared.skips_crds = helm["skipCrds"] == true;
+    declared.version = text(&helm["kubeVersion"]).parse().ok();
     declared.api_versions = json::texts(&helm["apiVersions"]).map(String::from).collect();
 
     files.into_iter().for_each(|(name, file)| declared.add_file(&name, file));

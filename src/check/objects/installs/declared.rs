@@ -4,12 +4,13 @@ use super::helm_set::typed;
 use super::remote::Remote;
 use crate::check::objects::Objects;
 use crate::check::source::Source;
-use crate::model::{Custom, Install, ValuesOrigin};
+use crate::model::{Custom, Install, ValuesOrigin, Version};
 use crate::prelude::*;
 use crate::rules::chart_objects;
 
 /// A list is filled up to an index, so a higher one would cost far more than its text.
 const MAX_INDEX: usize = 99;
+const MAX_DOCUMENTS: usize = 20;
 
 #[derive(Clone)]
 pub struct Declared {
@@ -27,6 +28,8 @@ pub struct Declared {
     pub skips_schema: bool,
     pub skips_crds: bool,
     pub api_versions: Vec<String>,
+    /// The Kubernetes version that it renders the chart for, whatever the cluster's is.
+    pub version: Option<Version>,
     /// The values files that are not among the objects yet.
     files: Vec<OtherFile>,
 }
@@ -54,7 +57,7 @@ impl OtherFile {
 
 impl Declared {
     pub fn new(owner: usize, field: FieldPath, install: Install<'static>) -> Self {
-        let (remote, unread, anchored, api_versions, files) = Default::default();
+        let (remote, unread, anchored, api_versions, version, files) = Default::default();
         Self {
             owner,
             field,
@@ -65,6 +68,7 @@ impl Declared {
             skips_schema: false,
             skips_crds: false,
             api_versions,
+            version,
             files,
         }
     }
@@ -88,12 +92,19 @@ impl Declared {
         }
     }
 
-    /// As Helm's `--values` does.
+    /// As `--values` of Helm 4 does, which merges all documents of the file.
     pub fn add_file(&mut self, name: &str, file: Located) {
         match file {
-            Located::File(file) => {
-                let (text, origin) = (file.text.as_str().into(), self.keep(file));
-                self.add(&text, origin);
+            Located::File(OtherFile { name, text }) => {
+                let documents = documents(&text);
+                if documents.len() > MAX_DOCUMENTS {
+                    return self.add_unseen(format!("{} has over {MAX_DOCUMENTS} documents", quoted(&name)));
+                }
+                for (line, document) in documents {
+                    let text = "\n".repeat(line) + document;
+                    let origin = self.keep(OtherFile { name: name.clone(), text: text.clone() });
+                    self.add(&text.into(), origin);
+                }
             }
             Located::Manifest(text, origin) => self.add(&text.into(), origin),
             // A URL can carry credentials.
@@ -206,6 +217,19 @@ impl Declared {
         finding.subject.name.clone_from(&self.install.owner.name);
         finding
     }
+}
+
+/// Each with the number of lines before it.
+fn documents(text: &str) -> Vec<(usize, &str)> {
+    let starts: Vec<_> =
+        [0].into_iter().chain(text.match_indices("\n---").map(|(at, _)| at + 1)).chain([text.len()]).collect();
+    let mut line = 0;
+    let document = |ends: &[usize]| {
+        let (own, first) = (&text[ends[0]..ends[1]], line);
+        line += own.matches('\n').count();
+        (first, own)
+    };
+    starts.windows(2).map(document).collect()
 }
 
 /// Rules write the path of a value as a HelmRelease has it.

@@ -25,6 +25,7 @@ pub fn declare(
     let mut declared = Declared::new(owner, path!["helmCharts", at, "name"], install);
     declared.remote = entry["repo"].as_str().map(|repository| Remote::new(repository, name, version));
     declared.skips_crds = entry["includeCRDs"] != true;
+    declared.version = text(&entry["kubeVersion"]).parse().ok();
     declared.api_versions = json::texts(&entry["apiVersions"]).map(String::from).collect();
 
     let (inline, origin) = (&entry["valuesInline"], declared.at(path!["helmCharts", at, "valuesInline"]));

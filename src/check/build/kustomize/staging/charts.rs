@@ -33,9 +33,13 @@ impl Staging<'_> {
             };
             let declared = installs::kustomize::declare(0, entry, index, self.namespace.as_deref(), &mut locate);
             if let Some(name) = absent {
-                return Err(
-                    site.fault(&declared.field, format!("the values file {} is not in the source", quoted(&name)))
-                );
+                return Err(BuildError {
+                    quotes: Some(name.clone()),
+                    ..site.fault(
+                        &path!["helmCharts", index, "valuesFile"],
+                        format!("the values file {} is not in the source", quoted(&name)),
+                    )
+                });
             }
             let [name, version] = ["name", "version"].map(|key| entry[key].as_str().unwrap_or_default());
             let folders = [format!("{home}/{name}-{version}/{name}"), format!("{home}/{name}")];
@@ -43,6 +47,12 @@ impl Staging<'_> {
             let vendored = join(site.folder, &folders[usize::from(!is_versioned)]);
             let address = vendored.and_then(|folder| self.artifact.chart_in(&folder));
             let address = address.or_else(|| declared.remote.clone().map(Address::Remote));
+            if address.is_none() && !self.is_unknown(site, &folders[1]) {
+                return Err(site.fault(
+                    &declared.field,
+                    format!("the chart {} has no repo, and is not in {}", quoted(name), quoted(home)),
+                ));
+            }
             let checked = helm.check(declared, address.as_ref());
             let output = checked.output.as_deref().filter(|output| has_objects(output));
             let number = output.map(|_| self.inputs.files.len());
