@@ -142,6 +142,10 @@ fn each_kind_of_patch_is_traced_to_its_own_line() {
         .finds_at("missing-field prod/kustomization.yaml:6", "accessModes");
     let modes = "- op: replace\n  path: /spec/accessModes\n  value:\n    - ReadWriteMany";
     check(&entry("a", modes)).finds_at("driver-refuses-claim prod/kustomization.yaml:7", "ReadWriteMany");
+    let more = "- {op: add, path: /spec/accessModes/-, value: ReadWriteMany}";
+    check(&entry("a", more)).finds_at("driver-refuses-claim prod/kustomization.yaml:5", "ReadWriteMany");
+    let copy = "  []\nreplacements:\n  - source: {kind: CSIDriver}\n    targets:\n      - select: {name: a}\n        fieldPaths:\n          - spec.volumeMode\n        options: {create: true}\n";
+    check(copy).finds_at("invalid-field prod/kustomization.yaml:9", "ebs.csi.aws.com");
     ops.write(
         "prod/patch.json",
         "[\n  {\n    \"op\": \"add\",\n    \"path\": \"/spec/volumeMode\",\n    \"value\": \"Blok\"\n  }\n]\n",

@@ -33,11 +33,22 @@ impl Written<'_> {
             Some(_) if !is_there => return in_patch().or(own.map(|(place, _)| place)),
             Some(written) if written.as_deref() != value => {}
             None if is_there => {}
-            _ => return own.map(|(place, _)| place),
+            // A patch may have added to a list.
+            _ => {
+                let added = built.at(path).and_then(|list| list.items().get(1..)?.last()?.written());
+                let in_patch = |value| {
+                    self.editors
+                        .iter()
+                        .find_map(|file| Wanted { value: Some(value), ..wanted }.in_file(self.source, file))
+                };
+                return added.and_then(in_patch).or(own.map(|(place, _)| place));
+            }
         }
         let by_line = || {
             let key = path.keys().next_back().unwrap_or_default();
             let sets_it = |_, line: &str| match value {
+                // A replacement names its target with dots.
+                Some(_) if line.trim_end_matches([']', '\r', '\n']).ends_with(&format!(".{key}")) => true,
                 Some(value) => {
                     has_word(line, value) && [key, "value:", "targetNamespace"].iter().any(|it| line.contains(it))
                 }
