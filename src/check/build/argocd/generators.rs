@@ -1,9 +1,10 @@
 //! The Applications that an ApplicationSet generates, as in `applicationset/generators` of Argo CD.
 
 use super::application::Application;
-use super::checkouts::{Checkouts, normalized as normalized_url};
+use super::checkouts::Checkouts;
 use super::destinations::{Destinations, LOCAL};
-use super::pattern::Pattern;
+use super::git_generator;
+use super::parameters::Parameters;
 use super::templates::{self, flattened, normalized};
 use crate::check::build::trace::Trace;
 use crate::check::objects::installs::references::text;
@@ -19,27 +20,6 @@ pub struct Generators<'a> {
     pub checkouts: &'a Checkouts<'a>,
     pub destinations: &'a Destinations,
     pub set: &'a Application,
-}
-
-/// The parameters of one Application.
-#[derive(Clone, Default)]
-struct Parameters {
-    values: Value,
-    files: Vec<PathBuf>,
-    /// Whether it is for a cluster that a selector may not choose.
-    is_guessed: bool,
-}
-
-impl Parameters {
-    fn of(values: Value) -> Self {
-        Self { values, ..Self::default() }
-    }
-
-    fn under(&self, other: &Self) -> Self {
-        let mut values = self.values.clone();
-        json_patch::merge(&mut values, &other.values);
-        Self { values, files: [&*other.files, &self.files].concat(), is_guessed: self.is_guessed || other.is_guessed }
-    }
 }
 
 impl Generators<'_> {
@@ -117,7 +97,7 @@ impl Generators<'_> {
                 items(&own["elements"]).iter().chain(items(&more)).cloned().map(Parameters::of).collect()
             }
             "clusters" => self.with_values(self.clusters(own)?, own)?,
-            "git" => self.with_values(self.git(own)?, own)?,
+            "git" => self.with_values(git_generator::run(self.source, self.checkouts, own)?, own)?,
             "matrix" => self.matrix(own)?,
             "merge" => self.merge(own)?,
             "plugin" => {
@@ -159,56 +139,6 @@ impl Generators<'_> {
             Some(Parameters { is_guessed: is_guessed && has_selector, ..Parameters::of(cluster) })
         };
         Ok(all.into_iter().filter_map(choose).collect())
-    }
-
-    fn git(&self, generator: &Value) -> anyhow::Result<Vec<Parameters>> {
-        let is_of_files = items(&generator["directories"]).is_empty();
-        let entries = items(&generator[if is_of_files { "files" } else { "directories" }]);
-        let first = entries.first().map_or("", |entry| text(&entry["path"]));
-        let literal = first.split('/').take_while(|name| !name.contains(['*', '?', '['])).collect::<Vec<_>>().join("/");
-        let url = text(&generator["repoURL"]);
-        let artifact = self.checkouts.find(url, &literal).with_context(|| {
-            format!(
-                "its generator reads {}, which is not this repository; give a checkout with --source",
-                quoted(&normalized_url(url))
-            )
-        })?;
-        let compile = if is_of_files { Pattern::greedy } else { Pattern::by_name };
-        let patterns: Vec<_> = entries.iter().map(|it| (compile(text(&it["path"])), it["exclude"] == true)).collect();
-        let is_chosen = |path: &str| {
-            let mut matching = patterns.iter().filter(|(pattern, _)| pattern.matches(path)).peekable();
-            matching.peek().is_some() && matching.all(|(_, excludes)| !excludes)
-        };
-        let of_path = |folder: &str, file: Option<&str>| {
-            let name = folder.rsplit('/').next().unwrap_or(folder);
-            let segments = Vec::from_iter(folder.split('/'));
-            let own = json!({"path": {
-                "path": folder, "basename": name, "basenameNormalized": normalized(name), "segments": segments,
-                "filename": file, "filenameNormalized": file.map(normalized),
-            }});
-            generator["pathParamPrefix"]
-                .as_str()
-                .filter(|it| !it.is_empty())
-                .map_or(own.clone(), |prefix| json!({prefix: own}))
-        };
-        if !is_of_files {
-            let folders = artifact.below("").flat_map(|(path, _)| path.match_indices('/').map(|(end, _)| &path[..end]));
-            let is_hidden = |folder: &str| folder.split('/').any(|name| name.starts_with('.'));
-            let chosen = BTreeSet::from_iter(folders).into_iter().filter(|it| !is_hidden(it) && is_chosen(it));
-            return Ok(chosen.map(|folder| Parameters::of(of_path(folder, None))).collect());
-        }
-        let mut all = Vec::new();
-        for (path, file) in artifact.below("").filter(|(path, _)| is_chosen(path)) {
-            let content =
-                self.source.text(file).ok().and_then(|text| Some(yaml::single(&text).ok()?.map(|it| it.to_json())));
-            let content = content.with_context(|| format!("its generator's file {} does not parse", quoted(path)))?;
-            let (folder, name) = path.rsplit_once('/').unwrap_or((".", path));
-            let place = Parameters { files: vec![file.to_owned()], ..Parameters::of(of_path(folder, Some(name))) };
-            let content = content.unwrap_or(json!({}));
-            let objects = content.as_array().map_or(std::slice::from_ref(&content), Vec::as_slice);
-            all.extend(objects.iter().map(|object| Parameters::of(object.clone()).under(&place)));
-        }
-        Ok(all)
     }
 
     fn matrix(&self, generator: &Value) -> anyhow::Result<Vec<Parameters>> {

@@ -1,11 +1,14 @@
 //! The Argo CD build: what the Applications in a repository deploy to each of their clusters.
 
 mod application;
+mod chart_source;
 mod checkouts;
 mod cluster_build;
 mod destinations;
 mod entries;
 mod generators;
+mod git_generator;
+mod parameters;
 mod pattern;
 mod sources;
 mod templates;
