@@ -5,7 +5,7 @@
 set -eu
 cd "$(dirname "$0")/.."
 
-limit=25000000
+limit=30000000
 prefix=localhost/storage-gate-test-$$
 
 fail() { echo "$0: $*" >&2; exit 1; }

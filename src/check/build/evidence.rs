@@ -15,8 +15,6 @@ pub struct Evidence {
     /// Whether the build is only a part of a cluster, so that only a typo or a wrong namespace shows.
     pub is_partial: bool,
     pub unbuilt: Vec<UnbuiltPart>,
-    /// Those of the conventional starts of class names that this cluster's platform does not bring.
-    pub absent_platform_classes: Vec<&'static str>,
     /// What the repository relies on without holding it, such as its own source.
     pub created_elsewhere: HashSet<ObjectRef>,
     /// The kinds and names of objects in files that their folder's kustomization does not list.
@@ -113,14 +111,12 @@ impl Evidence {
                         && !self.unbuilt.iter().any(|part| part.words.contains(&stem) || part.namespaces.contains(name))
                 }
                 Kind::StorageClass => {
-                    let is_brought =
-                        |start: &String| name.starts_with(start) && !self.absent_platform_classes.contains(&&**start);
                     let is_made = |used: &str| made.names().any(|own| own == used);
                     let mut other_uses = self.uses(kind).filter(|(used, _)| *used != name).peekable();
                     let is_odd_one =
                         own_uses == 1 && other_uses.peek().is_some() && other_uses.all(|(used, _)| is_made(used));
                     (is_odd_one || (!may_lack_classes && installs_all_storage(name, &made, files)))
-                        && !CONVENTIONS.platform_classes.iter().any(is_brought)
+                        && !CONVENTIONS.platform_classes.iter().any(|start| name.starts_with(start))
                         && !self.unbuilt.iter().any(|part| part.words.contains(&text::folded(name)))
                 }
                 _ => false,

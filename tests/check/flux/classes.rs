@@ -6,7 +6,7 @@ use crate::support::{CLASS, Checked, Folder, claim};
 const DRIVER: &str = "---\n{apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: ebs.csi.aws.com}}\n";
 
 /// Two files name the class.
-fn using(class: &str, storage: &str, readme: &str, flags: &[&str]) -> Checked {
+fn using(class: &str, storage: &str, flags: &[&str]) -> Checked {
     let entry = kustomization("apps", "flux-system", "./apps") + "  targetNamespace: default\n";
     let [one, two] =
         ["one", "two"].map(|name| format!("{}  storageClassName: {class}\n", claim(name, "ReadWriteOnce")));
@@ -15,7 +15,6 @@ fn using(class: &str, storage: &str, readme: &str, flags: &[&str]) -> Checked {
         ("apps/one.yaml", &one),
         ("apps/two.yaml", &two),
         ("apps/storage.yaml", storage),
-        ("README.md", readme),
     ];
     check(Folder::with(&files).0.path(), flags)
 }
@@ -23,24 +22,16 @@ fn using(class: &str, storage: &str, readme: &str, flags: &[&str]) -> Checked {
 #[test]
 fn a_repository_that_installs_its_storage_makes_all_its_classes() {
     let installed = format!("{CLASS}{DRIVER}");
-    let checked = using("fast", &installed, "", &[]);
+    let checked = using("fast", &installed, &[]);
     assert_eq!(checked.rules(), ["class-not-found"; 2]);
     assert!(checked.findings[0].says("There is no StorageClass \"fast\""));
     // The driver, and so more classes, come from elsewhere.
-    using("fast", CLASS, "", &[]).is_clean();
-    assert!(using("fast", CLASS, "", &["--whole-cluster"]).rules().contains(&"class-not-found"));
+    using("fast", CLASS, &[]).is_clean();
+    assert!(using("fast", CLASS, &["--whole-cluster"]).rules().contains(&"class-not-found"));
+    using("local-path", &installed, &[]).is_clean();
     // A driver's own class often has its name.
-    using("ebs", &installed, "", &[]).is_clean();
+    using("ebs", &installed, &[]).is_clean();
     let unrendered = "---\napiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: acme}\n\
         spec: {chart: {spec: {chart: acme-csi, sourceRef: {kind: GitRepository, name: flux-system, namespace: flux-system}}}}\n";
-    using("fast", &(installed + unrendered), "", &[]).is_clean();
-}
-
-#[test]
-fn a_platforms_class_is_missing_only_on_a_distribution_without_any() {
-    let installed = format!("{CLASS}{DRIVER}");
-    assert_eq!(using("local-path", &installed, "It runs on Talos.", &[]).rules(), ["class-not-found"; 2]);
-    for readme in ["", "It moves from k3s to Talos.", "On Talos, first install local-path by hand."] {
-        using("local-path", &installed, readme, &[]).is_clean();
-    }
+    using("fast", &(installed + unrendered), &[]).is_clean();
 }

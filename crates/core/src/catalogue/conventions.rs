@@ -25,9 +25,6 @@ pub struct Conventions {
     pub generic_chart: GenericChart,
     /// How the names of the classes begin that a cloud or a distribution brings.
     pub platform_classes: Vec<String>,
-    /// Words by which a repository shows a distribution that brings no class, and one that brings some.
-    pub bare_distributions: Vec<String>,
-    pub distributions_with_classes: Vec<String>,
     /// The ConfigMaps whose YAML has claim templates.
     pub claim_config_maps: Vec<String>,
     /// Controllers put these into every namespace.

@@ -27,8 +27,6 @@ platformClasses: [
   default, standard, premium, managed, azure, gp2, gp3, auto-ebs, enterprise, local-path, hostpath, microk8s, do-block,
   hcloud, linode, oci, thin, csi-, ocs-, ibmc-, civo, harvester, lvms-, openshift-storage,
 ]
-bareDistributions: [talos]
-distributionsWithClasses: [k3s, k3d, rancher, minikube]
 claimConfigMaps: [cluster-monitoring-config, user-workload-monitoring-config]
 everywhereConfigMaps: [kube-root-ca.crt, openshift-service-ca.crt, istio-ca-root-cert]
 # Reflector, kubernetes-replicator and kubed.

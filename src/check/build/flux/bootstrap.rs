@@ -20,8 +20,6 @@ pub struct Bootstrap {
     installers: String,
     /// The words of the lines that speak of CRDs, in any of the files.
     crd_words: HashSet<String>,
-    /// The distributions and the platforms' classes that any of the files mentions.
-    platform_words: HashSet<&'static str>,
     objects: HashSet<ObjectRef>,
     /// Each Namespace in a folder without a kustomization, with its folder at the top of the repository.
     loose_namespaces: Vec<(String, String)>,
@@ -42,13 +40,6 @@ impl Bootstrap {
             let Some(Ok(text)) = is_read.then(|| source.text(file)) else { continue };
             if is_installer || is_script {
                 text.lines().for_each(|line| bootstrap.add_line(line));
-                let lists = [
-                    &CONVENTIONS.platform_classes,
-                    &CONVENTIONS.bare_distributions,
-                    &CONVENTIONS.distributions_with_classes,
-                ];
-                let (words, text) = (lists.into_iter().flatten(), text.to_lowercase());
-                bootstrap.platform_words.extend(words.map(String::as_str).filter(|word| text.contains(word)));
             }
             if is_installer {
                 bootstrap.objects.extend(objects_in(&text).into_iter().filter(|_| is_yaml));
@@ -80,14 +71,6 @@ impl Bootstrap {
         let mut words = chart.split('-').filter(|word| word.len() > 3 && !COMMON_WORDS.contains(word));
         [chart, release].iter().any(|name| self.installers.contains(name))
             || words.any(|word| self.crd_words.contains(word))
-    }
-
-    /// How the names of the classes begin that a platform could bring, and that this cluster's does not.
-    pub fn absent_platform_classes(&self) -> Vec<&'static str> {
-        let mentions = |words: &[String]| words.iter().any(|word| self.platform_words.contains(word.as_str()));
-        let is_bare = mentions(&CONVENTIONS.bare_distributions) && !mentions(&CONVENTIONS.distributions_with_classes);
-        let all = CONVENTIONS.platform_classes.iter().map(String::as_str);
-        all.filter(|start| is_bare && !self.platform_words.contains(start)).collect()
     }
 
     /// A Namespace counts if it lies apart from all that the cluster builds, as a file that is applied by hand does.

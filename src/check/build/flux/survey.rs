@@ -90,7 +90,6 @@ pub fn evidence(tree: &Tree, unlisted: &UnlistedObjects, by_hand: &Bootstrap) ->
         created_elsewhere: created_elsewhere.collect(),
         unlisted: unlisted.keys().cloned().collect(),
         uses,
-        absent_platform_classes: by_hand.absent_platform_classes(),
         is_partial: false,
     }
 }
