@@ -90,8 +90,8 @@ pub fn is_like(one: &str, other: &str) -> bool {
 pub fn template_at(chart: &Path, output: &str, offset: usize) -> Option<PathBuf> {
     let (_, comment) = output.get(..offset)?.rsplit_once("# Source: ")?;
     let (_, name) = comment.lines().next()?.trim().split_once('/')?;
-    // A template can write such a comment too.
-    (!name.starts_with('/') && !name.contains("..")).then(|| chart.join(name))
+    // A template can write such a comment too. The chart's hidden folders were not looked at, so they may lead anywhere.
+    name.split('/').all(|step| !step.is_empty() && !step.starts_with('.')).then(|| chart.join(name))
 }
 
 /// Itself, the first of a list, or the name in a reference.

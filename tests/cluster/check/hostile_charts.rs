@@ -106,3 +106,13 @@ fn a_chart_that_installs_itself_without_end_is_stopped() {
         .write("root/templates/next.yaml", &next.replace("{{ .Release.Name }}-x", "a{{ .Release.Name }}"));
     assert_eq!(ops.check("--argocd root").notes(&["nested more than 20 deep"]).output.code, Some(2));
 }
+
+#[test]
+fn a_forged_source_comment_shows_no_other_file() {
+    let ops = Checkout::new();
+    ops.home.write("outside/templates/claim.yaml", "storage: canary\n");
+    symlink(ops.home.path("outside"), ops.path("charts/wiki/.hidden")).unwrap();
+    let claim = super::checkout::claim("forged", "gp3").replace("1Gi", "1GB");
+    ops.write("charts/wiki/templates/forged.yaml", &format!("# Source: wiki/.hidden/templates/claim.yaml\n{claim}"));
+    ops.check("--chart charts/wiki").finds_at("invalid-field charts/wiki/Chart.yaml:2", "PersistentVolumeClaim");
+}
