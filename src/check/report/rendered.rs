@@ -1,6 +1,7 @@
 //! Moves the findings on what a chart renders to what the user can edit: a value, a patch or a template.
 
 use crate::check::location::{Place, is_like, template_at};
+use crate::check::objects::installs::is_storage_section;
 use crate::check::objects::{Objects, Rendering};
 use crate::check::source::Source;
 use crate::model::Values;
@@ -76,9 +77,7 @@ fn origin_of(wanted: &str, key: &str, context: &str, values: &Values<'_>) -> Opt
             FieldPath(origin.0[..length].to_vec()).find_in(&values.merged).is_some_and(|it| it["enabled"] == false)
         };
         let named = origin.keys().filter(|key| context.contains(&text::folded(key))).count();
-        let is_in_claim = origin
-            .keys()
-            .any(|key| ["persist", "storage", "volume", "pvc"].iter().any(|it| text::folded(key).contains(it)));
+        let is_in_claim = origin.keys().any(is_storage_section);
         (
             !(1..origin.0.len()).any(is_off),
             is_in_claim,

@@ -24,7 +24,7 @@ pub fn findings(
     shown: &dyn Fn(&FieldPath) -> FieldPath,
 ) -> (Vec<Finding>, Vec<Finding>) {
     let (path, findings, idle) = Default::default();
-    let mut comparison = Comparison { anchored: &declared.anchored, given, keys, shown, path, findings, idle };
+    let mut comparison = Comparison { declared, given, keys, shown, path, findings, idle };
     if let Value::Object(map) = &*declared.install.values.merged {
         comparison.map(map, &keys.root, Visibility::Full);
     }
@@ -41,7 +41,7 @@ enum Visibility {
 }
 
 struct Comparison<'k, 'c> {
-    anchored: &'k HashSet<FieldPath>,
+    declared: &'k Declared,
     /// The values without the chart's own.
     given: &'k Value,
     keys: &'k Keys<'c>,
@@ -78,9 +78,7 @@ impl Comparison<'_, '_> {
     }
 
     fn unknown(&mut self, name: &str, siblings: &Map<String, Value>, parent: &Key<'_>, visibility: Visibility) {
-        // These are the usual names of a key that only has YAML anchors.
-        let is_for_anchors = name.starts_with(['.', '_']) || name.starts_with("x-");
-        if is_for_anchors || self.anchored.contains(&self.path) || text::is_placeholder(name) {
+        if self.declared.is_for_anchors(name, &self.path) || text::is_placeholder(name) {
             return;
         }
         let nearest = text::near_miss(name, parent.children.keys().copied());

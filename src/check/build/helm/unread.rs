@@ -6,7 +6,7 @@ use serde_json::Map;
 use super::command::{HelmTemplate, RenderResult};
 use super::keys::{Key, Keys};
 use crate::check::location::has_word;
-use crate::check::objects::installs::Declared;
+use crate::check::objects::installs::{Declared, is_storage_section};
 use crate::prelude::*;
 use crate::rules::files::chart_unknown_value;
 
@@ -20,7 +20,6 @@ const MARK: i64 = 917_000_000;
 const ANYWHERE: [&str; 8] = [
     "storageclass", "storageclassname", "existingclaim", "claimname", "accessmode", "accessmodes", "fsgroup", "mountpath",
 ];
-const SECTIONS: [&str; 4] = ["persist", "storage", "volume", "pvc"];
 
 pub struct Probe<'a> {
     pub template: &'a HelmTemplate<'a>,
@@ -103,7 +102,8 @@ impl Probe<'_> {
         let off = Cause::Off(at.clone());
         let cause = match switches.into_iter().find(is_off) {
             Some("enabled")
-                if !self.is_given(&at.join(path!["enabled"])) && at.keys().next_back().is_some_and(is_section) =>
+                if !self.is_given(&at.join(path!["enabled"]))
+                    && at.keys().next_back().is_some_and(is_storage_section) =>
             {
                 Some(&off)
             }
@@ -119,12 +119,10 @@ impl Probe<'_> {
         });
         for (name, value) in section {
             let (at, own) = (at.join(path![name]), child(name));
-            let is_for_anchors =
-                name.starts_with(['.', '_']) || name.starts_with("x-") || self.declared.anchored.contains(&at);
             // The chart's own defaults may have settings for a section that they turn off.
             let is_default = cause == Some(&off) && section.contains_key("enabled") && !self.is_given(&at);
             if is_default
-                || is_for_anchors
+                || self.declared.is_for_anchors(name, &at)
                 || (name == "global" && !self.includes_global)
                 || (is_existing && !value.is_object() && name != "existingClaim")
             {
@@ -190,15 +188,13 @@ impl Probe<'_> {
     }
 }
 
-fn is_section(key: &str) -> bool {
-    SECTIONS.iter().any(|word| text::folded(key).contains(word))
-}
-
 fn is_setting(path: &FieldPath) -> bool {
     let mut keys = path.keys().rev().map(text::folded);
     let (key, parent) = (keys.next().unwrap_or_default(), keys.next().unwrap_or_default());
     match key.as_str() {
-        "size" | "subpath" => is_section(&parent) || keys.next().is_some_and(|above| is_section(&above)),
+        "size" | "subpath" => {
+            is_storage_section(&parent) || keys.next().is_some_and(|above| is_storage_section(&above))
+        }
         "storage" => parent == "requests",
         "path" => parent == "hostpath" || parent == "nfs",
         key => ANYWHERE.contains(&key),

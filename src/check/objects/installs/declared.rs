@@ -217,6 +217,11 @@ impl Declared {
         finding.subject.name.clone_from(&self.install.owner.name);
         finding
     }
+
+    /// Whether the key `name` at `path` is there for YAML anchors: it has one, or the usual name of such a key.
+    pub fn is_for_anchors(&self, name: &str, path: &FieldPath) -> bool {
+        name.starts_with(['.', '_']) || name.starts_with("x-") || self.anchored.contains(path)
+    }
 }
 
 /// Each with the number of lines before it.
@@ -246,4 +251,10 @@ pub fn note_anchors(values: &Node<'_>, anchored: &mut HashSet<FieldPath>) {
         let lengths = (1..=path.0.len()).filter(|_| node.is_anchored);
         anchored.extend(lengths.map(|length| FieldPath(path.0[..length].to_vec())));
     });
+}
+
+/// Whether a key of a chart's values is named like a section of storage settings.
+pub fn is_storage_section(key: &str) -> bool {
+    let key = text::folded(key);
+    ["persist", "storage", "volume", "pvc"].iter().any(|word| key.contains(word))
 }

@@ -8,7 +8,7 @@ pub mod kustomize;
 pub mod references;
 mod remote;
 
-pub use self::declared::{Declared, Located, OtherFile, is_modest, note_anchors};
+pub use self::declared::{Declared, Located, OtherFile, is_modest, is_storage_section, note_anchors};
 use self::flux::FluxValues;
 use self::references::{References, is_kustomization, items, text};
 pub use self::remote::Remote;
