@@ -86,6 +86,22 @@ fn a_storage_setting_that_the_chart_never_reads_is_found_by_rendering() {
 }
 
 #[test]
+fn advice_that_makes_a_storage_setting_take_effect_says_to_copy_the_data_first() {
+    let ops = Checkout::new();
+    for (values, is_cautioned) in [
+        ("persistence: {size: 50Gi}", true),
+        ("server: {storage: {storageClass: fast}}", true),
+        ("cache: {persistence: {size: 5Gi}}", true),
+        ("podSecurityContxt: {runAsUser: 1}", false),
+    ] {
+        let checked = ops.write("v.yaml", values).check(&format!("{WIKI} -f v.yaml"));
+        assert_eq!(checked.rules(), ["chart-unknown-value"], "{values}");
+        let advice = checked.findings[0]["alternatives"].to_string();
+        assert_eq!(advice.contains("copy its data before you make this setting take effect"), is_cautioned, "{values}");
+    }
+}
+
+#[test]
 fn a_wrappers_values_are_checked_against_its_dependency() {
     let ops = Checkout::new();
     let needs = "dependencies: [{name: wiki, version: 1.0.0, repository: \"file://../wiki\"}]";

@@ -6,6 +6,7 @@ use super::keys::{Key, Keys};
 use crate::check::objects::installs::Declared;
 use crate::prelude::*;
 use crate::rules::files::{chart_unknown_value, chart_value_type};
+use crate::rules::shared::cautions;
 
 /// Looking for a key's new place reads the whole chart, so only the first findings get that.
 const MAX_SEARCHES: usize = 100;
@@ -125,7 +126,9 @@ impl Comparison<'_, '_> {
         let is_storage =
             self.path.keys().chain(inside).any(|key| STORAGE_WORDS.iter().any(|it| text::folded(key).contains(it)));
         let into = if is_storage || nearest.is_some() { &mut self.findings } else { &mut self.idle };
-        Findings::new(&chart_unknown_value::RULE, into).warn(self.path.clone(), message, fix);
+        let mut out = Findings::new(&chart_unknown_value::RULE, into);
+        let finding = out.warn(self.path.clone(), message, fix);
+        finding.fix.alternatives.extend(is_storage.then(|| cautions::KEEP_RELEASE.into()));
     }
 
     fn conflict(&mut self, name: &str, value: &Value, key: &Key<'_>, is_passed_on: bool) {

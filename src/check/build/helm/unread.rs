@@ -9,6 +9,7 @@ use crate::check::location::has_word;
 use crate::check::objects::installs::{Declared, is_storage_section};
 use crate::prelude::*;
 use crate::rules::files::chart_unknown_value;
+use crate::rules::shared::cautions;
 
 /// Each is a run of Helm.
 const MAX_PROBES: usize = 8;
@@ -184,7 +185,9 @@ impl Probe<'_> {
                 )
             }
         };
-        Finding::new(&chart_unknown_value::RULE, Severity::Warn, setting, message, fix)
+        let mut finding = Finding::new(&chart_unknown_value::RULE, Severity::Warn, setting, message, fix);
+        finding.fix.alternatives.push(cautions::KEEP_RELEASE.into());
+        finding
     }
 }
 

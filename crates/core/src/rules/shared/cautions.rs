@@ -11,6 +11,8 @@ pub const KEEP_VOLUME: &str = "If the PV exists already, set its persistentVolum
     in a new PV and PVC of other names: a forced apply of this change deletes the old ones.";
 pub const KEEP_SNAPSHOT: &str = "If the snapshot exists already, leave it as it is, and make the change in a new one of another name: a \
     forced apply of this change deletes it.";
+pub const KEEP_RELEASE: &str = "If the release is installed already, copy its data before you make this setting take effect: \
+    an upgrade deletes a PVC that the chart no longer renders, and a forced apply can delete one that has changed.";
 
 /// For a mistake that the manifest of a working claim can have, such as naming a snapshot that has since been deleted.
 /// Where the stored claim is known, these rules run only while it is not bound.
