@@ -10,6 +10,7 @@ pub mod daemon;
 mod doctor;
 mod grow;
 pub mod output;
+mod plan;
 mod prelude;
 mod restore;
 pub mod serve;

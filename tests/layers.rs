@@ -10,7 +10,7 @@ use storage_gate::model::shortest_cycle;
 /// A module may import from the layers after its own.
 const LAYERS: [&[&str]; 12] = [
     &["cli"],
-    &["audit"],
+    &["audit", "plan"],
     &["grow", "restore", "volumes"],
     &["serve", "check", "doctor"],
     &["action"],

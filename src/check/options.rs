@@ -7,7 +7,7 @@ use crate::cluster::Connection;
 use crate::model::Version;
 use crate::prelude::*;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Options {
     pub source: Source,
     pub paths: Vec<PathBuf>,
@@ -18,8 +18,6 @@ pub struct Options {
     pub cluster: Option<Connection>,
     /// The files to lay the input over, in place of a live cluster.
     pub stored: Vec<PathBuf>,
-    /// Whether the input takes the place of those files, so that an object that only they have is removed.
-    pub replaces_stored: bool,
     pub whole_cluster: bool,
     pub mode: Mode,
     pub repository: Repository,
@@ -32,7 +30,7 @@ pub struct Options {
 }
 
 /// How the input is built.
-#[derive(Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub enum Mode {
     #[default]
     Plain,

@@ -82,6 +82,7 @@ impl BuildArgs {
             set: self.set,
             set_string: self.set_string,
             release: self.release_name,
+            deployed: None,
         };
         ensure!(
             helm.is_empty() || self.argocd || !self.chart.is_empty(),

@@ -1,33 +1,20 @@
 //! `storage-gate check`.
 
-use std::io::IsTerminal;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
 
-use super::build_args::BuildArgs;
-use crate::check::source::Exclude;
-use crate::check::{self, Fixed, Options};
-use crate::cluster::Connection;
-use crate::model::Version;
+use super::input_args::InputArgs;
+use crate::check::{self, Fixed};
 use crate::model::text::counted;
 use crate::output::{self, Format};
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// YAML or JSON files, folders to search for them, or - for standard input
-    #[arg(value_name = "FILE|DIR|-")]
-    paths: Vec<PathBuf>,
-
     /// How to print the findings
     #[arg(short = 'o', long, value_enum, default_value_t = Format::Text)]
     format: Format,
-
-    /// Leave out the files and folders that match, such as 'archive' or '**/tests'. May be repeated
-    #[arg(long, value_name = "GLOB")]
-    exclude: Vec<Exclude>,
 
     /// Exit with 1 on warnings too
     #[arg(long)]
@@ -37,27 +24,8 @@ pub struct Args {
     #[arg(long)]
     fix: bool,
 
-    /// Lay the input over the live cluster, which is only read
-    #[arg(long, conflicts_with = "whole_cluster")]
-    cluster: bool,
-
-    /// Lay the input over these objects, which are taken to be the whole cluster: manifests, or a dump by kubectl
-    #[arg(long, value_name = "FILE|DIR")]
-    stored: Vec<PathBuf>,
-
     #[command(flatten)]
-    build: BuildArgs,
-
-    /// The Kubernetes version to judge by [default: the cluster's with --cluster, else 1.34]
-    #[arg(long, value_name = "VERSION")]
-    kube_version: Option<Version>,
-
-    /// The configuration file: rule actions and drivers
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-
-    #[command(flatten)]
-    connection: Connection,
+    input: InputArgs,
 }
 
 const EXAMPLES: &str = "\
@@ -76,34 +44,8 @@ Examples:
 
 Exit status: 0 if nothing is denied, 1 if something is, 2 if any input could not be checked or there is no object.";
 
-pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
-    if args.paths.is_empty() && !args.build.names_input() {
-        anyhow::ensure!(!std::io::stdin().is_terminal(), "name a file or a folder, or - for standard input");
-        args.paths.push("-".into());
-    }
-    let names_cluster = args.connection.kubeconfig.is_some() || args.connection.context.is_some();
-    anyhow::ensure!(args.cluster || !names_cluster, "--kubeconfig and --context take effect only with --cluster");
-    let names_stdin = |paths: &[PathBuf]| paths.iter().any(|path| path.as_os_str() == "-");
-    if !args.stored.is_empty() {
-        anyhow::ensure!(!args.cluster, "--stored and --cluster each give the stored objects: use one of them");
-        anyhow::ensure!(
-            !args.build.whole_cluster,
-            "--stored and the input are the whole cluster already: leave out --whole-cluster"
-        );
-        anyhow::ensure!(
-            !(names_stdin(&args.stored) && names_stdin(&args.paths)),
-            "--stored and the input cannot both be standard input"
-        );
-    }
-    args.connection.repeat_in_commands();
-    let config = super::load_config(args.config.as_deref())?;
-    let options = Options {
-        exclude: args.exclude,
-        cluster: args.cluster.then_some(args.connection),
-        stored: args.stored,
-        version: args.kube_version,
-        ..args.build.options(args.paths)?
-    };
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let (options, config) = args.input.options()?;
     let report = if args.fix {
         let mut fixed = Fixed::default();
         let report = check::run_with_fixes(&options, &config, &mut fixed);

@@ -5,6 +5,8 @@ mod build_args;
 mod check;
 mod doctor;
 mod grow;
+mod input_args;
+mod plan;
 mod pre_commit;
 mod restore;
 mod rules;
@@ -32,6 +34,7 @@ const EXAMPLES: &str = "\
 Examples:
   helm template shop ./chart | storage-gate check -
   storage-gate check --cluster clusters/production
+  storage-gate plan --base origin/main --flux clusters/production
   storage-gate doctor -n shop
   storage-gate grow statefulset/db 40Gi -n shop
   storage-gate restore -n shop
@@ -43,6 +46,8 @@ enum Command {
     Serve(Box<serve::Args>),
     /// Check files before they are applied
     Check(check::Args),
+    /// Say what a change does to each PVC and its data, before it is merged or upgraded
+    Plan(plan::Args),
     /// List the rules, or explain one
     Rules(rules::Args),
     /// Explain what is stuck in a cluster, and how to fix it
@@ -70,6 +75,7 @@ pub fn main() -> ExitCode {
     let result = match cli.command {
         Command::Serve(args) => serve::run(*args),
         Command::Check(args) => check::run(args),
+        Command::Plan(args) => plan::run(args),
         Command::Rules(args) => rules::run(&args),
         Command::Doctor(args) => doctor::run(args),
         Command::Grow(args) => grow::run(args),

@@ -5,6 +5,8 @@ mod connection;
 mod discovery;
 pub mod events;
 pub mod gate_protocol;
+pub mod helm_record;
+pub mod keeping;
 mod list_stream;
 mod reader;
 pub mod snapshot;

@@ -5,19 +5,40 @@ use std::io::{self, Write};
 use super::report::{Report, in_full};
 use crate::model::Severity;
 use crate::model::text::printable;
+use crate::rules::Location;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     for finding in &report.findings {
-        let level = if finding.severity == Severity::Deny { "error" } else { "warning" };
-        let (file, line, column) = finding.location.as_ref().map_or(("", 1, 1), |at| (&at.file, at.line, at.column));
-        let (file, message) = (property(file), data(&in_full(finding)));
-        writeln!(out, "::{level} file={file},line={line},col={column},title={}::{message}", finding.rule.id)?;
+        annotate(
+            finding.severity == Severity::Deny,
+            finding.location.as_deref(),
+            finding.rule.id,
+            &in_full(finding),
+            out,
+        )?;
     }
     for failure in &report.failures {
         let at = failure.position.map(|at| format!(",line={},col={}", at.line, at.column)).unwrap_or_default();
         writeln!(out, "::error file={}{at},title=unreadable::{}", property(&failure.file), data(&failure.cause))?;
     }
     Ok(())
+}
+
+pub fn annotate(
+    is_error: bool,
+    at: Option<&Location>,
+    title: &str,
+    message: &str,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let place = at.map(|at| format!("file={},line={},col={},", property(&at.file), at.line, at.column));
+    let level = if is_error { "error" } else { "warning" };
+    writeln!(out, "::{level} {}title={title}::{}", place.unwrap_or_default(), data(message))
+}
+
+/// Text for the log, in which no line is a command to the runner. That would start with `::`, or have `##[`.
+pub fn write_inert(text: &str, out: &mut dyn Write) -> io::Result<()> {
+    text.lines().try_for_each(|line| writeln!(out, "| {}", line.replace("##[", "## [")))
 }
 
 fn data(text: &str) -> String {

@@ -1,6 +1,6 @@
 //! Findings as `check` and `doctor` print them.
 
-mod github;
+pub mod github;
 mod json;
 mod report;
 mod sarif;
@@ -38,11 +38,15 @@ impl Report {
     /// output is for people.
     pub fn print(&self, format: Format) -> io::Result<()> {
         to_stdout(|out| self.write_findings(format, out))?;
-        unless_closed(text::write_failures(self, &mut anstream::stderr()))?;
+        self.print_failures()?;
         match format {
             Format::Text => to_stdout(|out| text::write_summary(self, out)),
             _ => unless_closed(text::write_summary(self, &mut anstream::stderr())),
         }
+    }
+
+    pub fn print_failures(&self) -> io::Result<()> {
+        unless_closed(text::write_failures(self, &mut anstream::stderr()))
     }
 }
 

@@ -5,13 +5,11 @@ use std::cell::RefCell;
 use anyhow::Context;
 use futures::future::try_join_all;
 
-use super::inventory::{Inventory, Keeping};
-use crate::cluster::gate_protocol::DELETIONS_ENTRY;
-use crate::cluster::webhooks;
+use super::inventory::Inventory;
+use crate::cluster::keeping::Keeping;
 use crate::cluster::{Listing, ReadError, Reader};
 use crate::doctor::{self, NotChecked, Pods};
-use crate::model::keys::{KEEP_DELETED, KEEP_DELETED_MAX_SIZE};
-use crate::model::{KeepPolicy, Kind, Object, Size, Volume, Workload, text};
+use crate::model::{Kind, Object, Volume, Workload, text};
 use crate::view::{Filter, Lookup, Store};
 
 pub struct Gathered {
@@ -53,7 +51,7 @@ pub async fn gather(reader: &Reader, namespace: &str) -> anyhow::Result<Gathered
     let read_pods = async { settle(Kind::Pod, doctor::read_pods(reader, namespace, &mut pods).await) };
     let mut keeping = None;
     let read_keeping = async {
-        let found = webhooks::find(reader, DELETIONS_ENTRY).await.map(|found| keeping = found.and_then(keeping_of));
+        let found = Keeping::read(reader).await.map(|found| keeping = found);
         settle(Kind::ValidatingWebhookConfiguration, found.map(|()| true))
     };
     tokio::try_join!(try_join_all(lists), read_pods, read_keeping)?;
@@ -69,13 +67,6 @@ pub async fn gather(reader: &Reader, namespace: &str) -> anyhow::Result<Gathered
         anyhow::bail!("there is no namespace {}.{hint}", text::quoted(namespace));
     }
     Ok(Gathered { store, pods, keeping, not_checked })
-}
-
-/// The chart writes its values on the webhook configuration.
-fn keeping_of(found: webhooks::Installed) -> Option<Keeping> {
-    let period_seconds = KeepPolicy::parse_period(found.metadata.annotation(KEEP_DELETED)?).ok()?;
-    let max_size = found.metadata.annotation(KEEP_DELETED_MAX_SIZE).map(Size::new);
-    Some(Keeping { policy: KeepPolicy { period_seconds, max_size }, namespaces: found.entry.namespace_selector })
 }
 
 impl Gathered {

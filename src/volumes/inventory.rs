@@ -4,9 +4,10 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde::Serialize;
 
+use crate::cluster::keeping::{self, Keeping};
 use crate::doctor::Pods;
-use crate::model::{Claim, KeepMark, KeepPolicy, Kind, ObjectRef, Selector, Volume, Workload, text};
-use crate::view::{Filter, Lookup, Query, Store, View};
+use crate::model::{Claim, KeepMark, Kind, ObjectRef, Volume, Workload, text};
+use crate::view::{Filter, Query, Store, View};
 
 pub struct Inventory<'a> {
     /// PVCs, volumes and workloads. With `keeping`, also namespaces and classes.
@@ -16,12 +17,6 @@ pub struct Inventory<'a> {
     pub knows_users: bool,
     pub keeping: Option<&'a Keeping>,
     pub now: i64,
-}
-
-/// The gate's `keepDeleted`, and the namespaces that it applies to.
-pub struct Keeping {
-    pub policy: KeepPolicy,
-    pub namespaces: Selector,
 }
 
 #[derive(Serialize)]
@@ -163,7 +158,8 @@ impl Inventory<'_> {
         };
         let own = Some(claim.status.capacity()).filter(|size| size.bytes().is_some()).unwrap_or(claim.size());
         let size = volume.map_or(own, Volume::capacity);
-        let keep_seconds = volume.and_then(|volume| self.keep_seconds(claim, volume));
+        let keep_seconds =
+            volume.and_then(|volume| keeping::seconds(self.keeping, claim, volume, self.store, self.now));
         let on_delete = volume.map(|volume| match keep_seconds {
             Some(_) => OnDelete::Keep,
             None if volume.is_retained() => OnDelete::Retain,
@@ -185,22 +181,6 @@ impl Inventory<'_> {
     }
 
     /// For how long the gate would keep the volume, if its PVC were deleted now.
-    fn keep_seconds(&self, claim: &Claim, volume: &Volume) -> Option<i64> {
-        if let Some(mark) = KeepMark::in_force_on(volume) {
-            return Some(mark.stay(volume, self.now));
-        }
-        let Keeping { policy, namespaces } = self.keeping.filter(|_| KeepPolicy::covers(claim, volume))?;
-        let cluster = Lookup::new(self.store);
-        let namespace = cluster.namespace(&claim.metadata.namespace).present()?;
-        let class = cluster.class(volume.class_name()).present();
-        let class = class.as_ref().map(|class| &class.metadata);
-        let period = policy.period_with(KeepPolicy::wishes(Some(&namespace.metadata), class));
-        let kept = cluster.filtered(Kind::PersistentVolume, Filter::KeptFor, "", &claim.metadata.namespace);
-        let kept = kept.summary(|kept| kept.iter().filter_map(|it| it.as_a()).map(Volume::bytes).sum::<i128>());
-        (period > 0 && namespaces.matches(&namespace.metadata.labels) && !policy.is_exceeded(*kept, volume))
-            .then(|| KeepMark::stay_within(period, volume, self.now))
-    }
-
     fn of_volume<'r>(&self, volume: &'r Volume) -> Row<'r> {
         let mark = KeepMark::in_force_on(volume).filter(|mark| !mark.is_reserved());
         let state = match &volume.spec.claim_ref {

@@ -7,7 +7,7 @@ use storage_gate::check::{self, Options, Repository};
 use storage_gate::rules::Finding;
 
 use crate::memory::{CONFIG, source};
-use crate::support::{CLASS, claim};
+use crate::support::claim;
 
 const RELEASE: &str = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: app, namespace: shop}\n\
     spec: {chartRef: {kind: OCIRepository, name: app}, valuesFrom: [{kind: ConfigMap, name: values}]}\n";
@@ -48,23 +48,4 @@ fn the_flux_build_reads_only_through_its_source() {
     .unwrap();
     let findings = clusters.builds.iter().flat_map(|build| &build.findings).map(|it| &it.finding);
     assert_eq!(places(findings), ["namespace-not-given apps/data.yaml:3"]);
-}
-
-#[test]
-fn an_object_that_only_the_replaced_files_have_is_removed() {
-    let app = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: app}\nspec:\n  selector: {matchLabels: {a: b}}\n  \
-        strategy: {type: Recreate}\n  template:\n    metadata: {labels: {a: b}}\n    spec:\n      \
-        containers: [{name: app, image: app, volumeMounts: [{name: data, mountPath: /data}]}]\n      \
-        volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]\n";
-    let old = format!("{CLASS}---\n{}  storageClassName: gp3\n---\n{app}", claim("data", "ReadWriteOnce"));
-    let missing = |replaces_stored, more: &str| {
-        let source = source(&[("old.yaml", &old), ("new/app.yaml", app), ("new/more.yaml", more)]);
-        let (paths, stored) = (vec!["new".into()], vec!["old.yaml".into()]);
-        let (report, _) =
-            check::run(&Options { source, paths, stored, replaces_stored, ..Options::default() }, &CONFIG).unwrap();
-        Vec::from_iter(report.findings.into_iter().filter(|it| it.rule.id == "claim-not-found").map(|it| it.message))
-    };
-    assert_eq!(missing(true, ""), ["There is no PVC \"data\", so the pod cannot be scheduled."]);
-    assert_eq!(missing(false, ""), [""; 0]);
-    assert_eq!(missing(true, "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: [\n"), [""; 0]);
 }

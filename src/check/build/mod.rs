@@ -4,7 +4,7 @@
 pub mod argocd;
 mod assembly;
 mod evidence;
-mod external;
+pub mod external;
 pub mod flux;
 pub mod helm;
 pub mod kustomize;
@@ -13,8 +13,10 @@ pub mod overlay;
 pub mod plain;
 pub mod repository;
 mod trace;
+pub mod unit;
 
 pub use self::evidence::Evidence;
+use self::unit::{ClusterName, Gap, Unit};
 use super::objects::{BuiltBy, Objects};
 use crate::model::Meta;
 use crate::prelude::*;
@@ -36,6 +38,13 @@ pub struct Build {
     /// Whether it is for another cluster than the one that `--cluster` or `--stored` stands for.
     pub is_elsewhere: bool,
     pub tracer: Option<Box<dyn Tracer>>,
+    /// Whether it has kustomizations that were read, and not built.
+    pub has_kustomizations: bool,
+    pub cluster: ClusterName,
+    /// Those that the build has followed. The others are among the objects.
+    pub units: Arc<[Unit]>,
+    /// For the objects that no unit applies.
+    pub gap: Option<Gap>,
 }
 
 pub struct BuildFinding {

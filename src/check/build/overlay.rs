@@ -5,6 +5,7 @@ use super::helm::Helm;
 use super::kustomize::Kustomize;
 use super::kustomize::artifact::Artifact;
 use super::plain::layout::listed_in;
+use super::unit::ClusterName;
 use super::{Build, BuildFinding, Evidence, KUSTOMIZATIONS};
 use crate::check::source::Source;
 use crate::prelude::*;
@@ -29,9 +30,12 @@ pub fn build(
     let built = kustomize.build(&Artifact::scan_with_links(source, &root), path, &Value::Null, Some(helm))?;
 
     let unit = ObjectRef::new(Kind::Custom, "", &folder.to_string_lossy());
+    let cluster = ClusterName::of([unit.name.clone()]);
     let evidence = Evidence { is_partial: true, ..Evidence::default() };
-    let (mut assembly, note) =
-        (Assembly::new(source, Build { root: Some(root), evidence: Some(evidence), ..base }), built.left_out());
+    let (mut assembly, note) = (
+        Assembly::new(source, Build { root: Some(root), evidence: Some(evidence), cluster, gap: built.gap(), ..base }),
+        built.left_out(),
+    );
     match &built.outcome {
         Err(fault) if !fault.is_doubtful => {
             let message = format!("The build fails: {}.", fault.cause);

@@ -7,7 +7,7 @@ use crate::check::source::Source;
 use crate::output::Failure;
 use crate::prelude::*;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Repository {
     /// By default, the nearest folder above each entry that has `.git`.
     pub root: Option<PathBuf>,
@@ -41,6 +41,8 @@ pub struct Clusters {
     /// The entries that could not be built. A bad one does not stop the others.
     pub failures: Vec<Failure>,
     pub notes: Vec<String>,
+    /// Whether something that may be an entry was not built.
+    pub lacks_entries: bool,
 }
 
 impl Clusters {

@@ -28,7 +28,7 @@ pub struct Stored {
 }
 
 /// With all its fields.
-pub(super) struct StoredObject {
+pub struct StoredObject {
     pub object: Object,
     pub json: Value,
 }
@@ -48,14 +48,20 @@ impl Before {
 }
 
 impl Stored {
-    /// For stored objects that are an earlier version of the same files: what the input no longer has is removed.
-    /// An object that may be in a file that was not read, or in a namespace that is left open, is not.
-    pub fn replaced_by(self, after: &Objects) -> Self {
-        let mut names = StoredNames::wanted_by(after);
-        after.manifests.iter().for_each(|manifest| names.note(&manifest.object));
-        let kinds = Kind::ALL.iter().filter(|kind| !after.coverage.hides(**kind));
-        let all = kinds.flat_map(|kind| Vec::from_iter(self.store.all(*kind).objects().iter().map(Object::reference)));
-        Self { removed: all.filter(|id| !names.has(id.kind, &id.namespace, &id.name)).collect(), ..self }
+    /// Takes these objects to go when the input is applied.
+    pub fn remove(&mut self, removed: HashSet<ObjectRef>) {
+        self.removed = removed;
+    }
+
+    /// With all its fields, if the input updates it.
+    pub fn whole(&self, id: &ObjectRef) -> Option<&StoredObject> {
+        self.updated.get(id)
+    }
+
+    /// Whether a PVC that it lacks does not exist. Files without any PVC are taken to leave them out.
+    pub fn lacks(&self, claim: &ObjectRef) -> bool {
+        let all = self.store.all(Kind::PersistentVolumeClaim);
+        all.complete && !(self.is_from_files && all.objects().is_empty()) && self.store.get(claim).is_none()
     }
 }
 

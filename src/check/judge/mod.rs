@@ -9,16 +9,17 @@ mod redact;
 pub mod stored_cluster;
 pub mod stored_files;
 mod unchecked;
-mod update;
+pub mod update;
 
 use rayon::prelude::*;
 
-pub use self::before::Before;
+pub use self::before::{Before, Stored, StoredObject};
 use self::inventory::Inventory;
 use self::overlay::Overlay;
 use self::predicted::Predicted;
 use super::build::{BuildFinding, Evidence};
 use super::objects::{Completeness, Manifest, Objects, PatchedFields};
+use crate::catalogue::Catalogue;
 use crate::model::Version;
 use crate::prelude::*;
 use crate::rules::{self, Context, Stage};
@@ -159,6 +160,12 @@ impl Judge<'_> {
         let exempting = [object.meta(), release.unwrap_or(object).meta()];
         placed.filter_map(|(on, finding)| Some((on, engine.apply_policy(finding, &exempting).unless_off()?))).collect()
     }
+}
+
+/// What is known of the cluster once the objects are applied, with what their charts and operators will make.
+pub fn store_of(objects: &Objects, before: &Before, catalogue: &Catalogue) -> Store {
+    let predicted = Predicted::of(objects, before, catalogue);
+    Inventory::new(objects, before, &predicted, &HashSet::new()).into_store()
 }
 
 /// What a kustomization replaces or leaves out never reaches a cluster.

@@ -5,21 +5,28 @@ use serde_json::Map;
 use super::before::StoredObject;
 use crate::model::{BETA_CLASS_ANNOTATION, Meta, last_applied};
 use crate::prelude::*;
-use crate::rules::{self, Context, Update};
+use crate::rules::{self, Context, Update, deletion};
 
 /// Kubernetes writes these into a claim, so without a record they are not taken to come from an earlier apply.
 const FILLED_IN: [&str; 4] = ["storageClassName", "volumeName", "dataSourceRef", BETA_CLASS_ANNOTATION];
 
-pub(super) fn findings(stored: &StoredObject, new: &Object, written: &Value, cx: &Context<'_>) -> Vec<Finding> {
-    let evaluate = |new_json: &Value| {
-        rules::evaluate_update(&Update { stored: &stored.object, new, stored_json: &stored.json, new_json }, cx)
-    };
-    let mut applied = written.clone();
-    if !new.meta().has_sync_option("Replace=true") {
-        Record::of(&stored.json).keep_rest(&stored.json, &mut applied, &mut Vec::new());
-    }
-    let mut findings = evaluate(&applied);
+pub fn evaluate(stored: &StoredObject, new: &Object, new_json: &Value, cx: &Context<'_>) -> Vec<Finding> {
+    rules::evaluate_update(&Update { stored: &stored.object, new, stored_json: &stored.json, new_json }, cx)
+}
 
+/// `earlier` is the manifest that was applied last, where that is known.
+pub fn applied(stored: &StoredObject, new: &Object, written: &Value, earlier: Option<&Value>) -> Value {
+    let (mut applied, mut record) = (written.clone(), Record::of(&stored.json));
+    record.last_applied = earlier.cloned().or(record.last_applied);
+    if !new.meta().has_sync_option("Replace=true") {
+        record.keep_rest(&stored.json, &mut applied, &mut Vec::new());
+    }
+    applied
+}
+
+pub(super) fn findings(stored: &StoredObject, new: &Object, written: &Value, cx: &Context<'_>) -> Vec<Finding> {
+    let evaluate = |new_json: &Value| evaluate(stored, new, new_json, cx);
+    let mut findings = evaluate(&applied(stored, new, written, None));
     let uid = &stored.object.meta().uid;
     if !uid.is_empty() && written["metadata"]["uid"] == **uid {
         let mut if_replaced = evaluate(written);
@@ -32,8 +39,7 @@ pub(super) fn findings(stored: &StoredObject, new: &Object, written: &Value, cx:
         }
         findings.extend(if_replaced);
     }
-    let is_forced_by_flux = [new, &stored.object].iter().any(|object| object.meta().has_flux_mark("force", "enabled"));
-    if is_forced_by_flux || new.meta().has_sync_option("Force=true") {
+    if deletion::forces(None, new.meta(), stored.object.meta()) {
         // A class is created again at no cost.
         findings.retain(|finding| new.kind != Kind::StorageClass || !finding.rule.has(Trait::RefusedAsInvalid));
         for finding in findings.iter_mut().filter(|finding| finding.rule.has(Trait::RefusedAsInvalid)) {
@@ -50,8 +56,7 @@ fn soften(finding: &mut Finding, reason: &str) {
 
 /// A Kustomization's `spec.ignore` does not count: Flux applies it only after a dry run of the whole object.
 pub fn is_skipped_by_flux(stored: &Meta, new: &Meta) -> bool {
-    let is_excluded = |meta: &Meta| meta.has_flux_mark("reconcile", "disabled") || meta.has_flux_mark("ssa", "Ignore");
-    is_excluded(stored) || is_excluded(new) || new.has_flux_mark("ssa", "IfNotPresent")
+    stored.is_ignored_by_flux() || new.is_ignored_by_flux() || new.has_flux_mark("ssa", "IfNotPresent")
 }
 
 /// What a stored object says about who wrote its fields.

@@ -15,6 +15,8 @@ pub struct Coverage {
     pub releases: Releases,
     /// Whether a skipped template has an Argo CD Application.
     pub has_application_template: bool,
+    /// Whether the one failure is that the paths have no object.
+    is_only_empty: bool,
     skipped: BTreeMap<Skip, usize>,
     /// The files that were not read, by the kinds that they could hold. `None` stands for any.
     unread: BTreeMap<Option<BTreeSet<Kind>>, BTreeSet<String>>,
@@ -97,6 +99,23 @@ impl Coverage {
         for (kinds, files) in stored.unread {
             self.unread.entry(kinds).or_default().extend(files);
         }
+    }
+
+    /// The paths have no object, and nothing else has failed.
+    pub fn fail_as_empty(&mut self, path: &str, cause: &dyn Display) {
+        self.is_only_empty = self.unread.is_empty() && !self.skipped.contains_key(&Skip::BrokenOther);
+        self.fail(path, cause);
+    }
+
+    /// For one side of a change, which may have no objects.
+    pub fn allow_empty(&mut self) {
+        if self.is_only_empty && self.failures.len() == 1 {
+            (self.failures, self.unread) = Default::default();
+        }
+    }
+
+    pub fn is_unread(&self, file: &str) -> bool {
+        self.unread.values().any(|files| files.contains(file))
     }
 
     pub fn hides(&self, kind: Kind) -> bool {

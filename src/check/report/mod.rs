@@ -5,6 +5,7 @@ mod locate;
 mod rendered;
 
 pub use self::clusters::of_clusters;
+pub use self::locate::locate;
 use super::build::Tracer;
 use super::fix::Plan;
 use super::judge::{Before, Verdict};

@@ -2,16 +2,11 @@
 //! a failed revision, and only its description is kept.
 
 use std::collections::BTreeMap;
-use std::io::{BufReader, Read};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use flate2::read::GzDecoder;
 use serde::Deserialize;
 
+use crate::cluster::helm_record;
 use crate::model::{Kind, Named, ObjectRef};
-
-/// Of a record, unpacked.
-const MAX_BYTES: u64 = 64 << 20;
 
 /// The newest revision of each release.
 #[derive(Default)]
@@ -44,21 +39,12 @@ impl Revision {
 
     /// From its whole Secret or ConfigMap. A record in another format has none.
     pub fn read_description(&mut self, json: &str) {
-        let read = || {
-            let record: serde_json::Value = serde_json::from_str(json).ok()?;
-            let mut packed = BASE64_STANDARD.decode(record["data"]["release"].as_str()?).ok()?;
-            if self.record.kind == Kind::Secret {
-                packed = BASE64_STANDARD.decode(packed).ok()?;
-            }
-            serde_json::from_reader::<_, Record>(BufReader::new(GzDecoder::new(&*packed).take(MAX_BYTES))).ok()
-        };
-        self.description = read().map(|record| record.info.description).unwrap_or_default();
+        let record = helm_record::decode::<Record>(self.record.kind, json);
+        self.description = record.map(|record| record.info.description).unwrap_or_default();
     }
 }
 
 impl HelmRecords {
-    pub const SELECTOR: &str = "owner=helm";
-
     /// Takes the metadata of a Secret or ConfigMap. Tells whether it could be decoded.
     pub fn add(&mut self, kind: Kind, json: &str) -> bool {
         let Ok(Named { metadata: meta }) = serde_json::from_str(json) else { return false };

@@ -81,8 +81,15 @@ async fn read_lists(reader: &Reader, facts: &mut Facts, rights: Rights, progress
             progress.count(Kind::HelmRecord.name());
             helm.borrow_mut().add(kind, json)
         };
-        read_core(reader, kind.plural(), ListParams::default().labels(HelmRecords::SELECTOR), true, &namespaces, add)
-            .await
+        read_core(
+            reader,
+            kind.plural(),
+            ListParams::default().labels(crate::cluster::helm_record::SELECTOR),
+            true,
+            &namespaces,
+            add,
+        )
+        .await
     };
     let events =
         read_core(reader, "events", ListParams::default().fields("type=Warning"), false, &namespaces, |json| {

@@ -94,7 +94,7 @@ fn acts_for(release: &Release, request: &Request<'_>) -> bool {
 /// Whether an uninstall could take a claim that was there before the failed action.
 fn would_be_deleted(claim: &Claim, release: &Release, release_name: &str, now: i64) -> bool {
     let meta = &claim.metadata;
-    let is_kept = meta.annotation("helm.sh/resource-policy") == Some("keep");
+    let is_kept = meta.has_helm_keep();
     match meta.helm_release() {
         _ if meta.deletion_timestamp.is_some() => false,
         Some(owner) if owner == release_name => {

@@ -27,7 +27,7 @@ pub use placement::{Placement, Reach, UnfitNodes};
 pub use predicate::Inputs;
 pub use releases::Releases;
 pub use resolved_class::{BadParameter, MigrationGates, ResolvedClass};
-pub use template::{PredictedObject, Template, generated_key};
+pub use template::{OperatorClaims, PredictedObject, Template, generated_key};
 pub use user_values::UserValues;
 
 use crate::model::Version;

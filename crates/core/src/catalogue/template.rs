@@ -13,6 +13,7 @@ use crate::path;
 
 /// The key whose value is a map to merge into the map around it.
 const MERGE: &str = "...";
+const MAX_INSTANCES: usize = 1000;
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -38,6 +39,32 @@ pub struct Template {
     /// The maps whose values the chart passes on without quoting them.
     #[serde(default)]
     unquoted: Vec<TextMap>,
+    /// Under `asks`, for PVCs that hold lasting data.
+    instances: Option<Instances>,
+}
+
+/// The PVCs that an operator makes from one part of its resource.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct Instances {
+    /// `#` stands for the number of each.
+    name: String,
+    /// One, if this is not set.
+    count: Option<String>,
+    #[serde(default)]
+    first: usize,
+    /// Whether they are deleted with the resource: a condition, which a leading `!` turns around.
+    deleted: Option<String>,
+    /// Whether the operator passes a new size on to them.
+    #[serde(default)]
+    resizes: bool,
+}
+
+/// [`Instances`], filled in.
+pub struct OperatorClaims {
+    pub names: Vec<String>,
+    pub go_with_resource: bool,
+    pub are_resized: bool,
 }
 
 /// A map in which Kubernetes takes only strings.
@@ -87,6 +114,7 @@ pub struct PredictedObject {
     pub fits_version: bool,
     /// The numbers and booleans that the chart puts where only strings may be.
     pub unquoted: Vec<(FieldPath, String)>,
+    pub instances: Option<OperatorClaims>,
     /// Its fields, each with the field that it was taken from.
     origins: HashMap<FieldPath, FieldPath>,
 }
@@ -94,7 +122,8 @@ pub struct PredictedObject {
 impl PredictedObject {
     /// An object of which only the name is known.
     pub fn named(object: Object) -> Self {
-        Self { object, is_exact: false, fits_version: true, unquoted: Vec::new(), origins: HashMap::new() }
+        let (unquoted, instances, origins) = Default::default();
+        Self { object, is_exact: false, fits_version: true, unquoted, instances, origins }
     }
 
     /// Where the user would write this field.
@@ -202,7 +231,29 @@ impl<'a> Filling<'a> {
         let mut object = decoded.unwrap_or_else(|| Object::named(kind, ""));
         let own = object.meta_mut();
         (own.name, own.namespace) = (metadata.name, metadata.namespace);
-        Some(PredictedObject { object, is_exact, fits_version: self.fits_version, unquoted, origins: self.origins })
+        let instances = template.instances.as_ref().and_then(|instances| self.instances(instances));
+        Some(PredictedObject {
+            object,
+            is_exact,
+            fits_version: self.fits_version,
+            unquoted,
+            instances,
+            origins: self.origins,
+        })
+    }
+
+    /// `None` if their names or their number are not known.
+    fn instances(&mut self, instances: &Instances) -> Option<OperatorClaims> {
+        let name = self.text(&instances.name, &path!["metadata", "name"])?;
+        let count = instances.count.as_ref().and_then(|count| self.text(count, &path!["count"]));
+        let count = count.map_or(Some(1), |count| count.parse::<usize>().ok())?.min(MAX_INSTANCES);
+        let is_met = |condition: &str| match condition.strip_prefix('!') {
+            Some(opposite) => self.test(opposite) != Some(true),
+            None => self.test(condition) != Some(false),
+        };
+        let go_with_resource = instances.deleted.as_deref().is_some_and(is_met);
+        let names = (instances.first..).take(count).map(|number| name.replace('#', &number.to_string())).collect();
+        Some(OperatorClaims { names, go_with_resource, are_resized: instances.resizes })
     }
 
     /// As Helm's `if` tests a value, or `PATH=TEXT`. `None` if that is unknown.
@@ -258,6 +309,7 @@ impl<'a> Filling<'a> {
     }
 
     fn literal(&self, text: &str) -> String {
+        let text = &*text.replace("$name", &self.written.name);
         text.split_once("$fullname").map_or_else(|| text.into(), |(a, b)| format!("{a}{}{b}", self.written.full_name()))
     }
 

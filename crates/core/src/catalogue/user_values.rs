@@ -91,10 +91,13 @@ impl<'a> UserValues<'a> {
         self.reads(path).is_none() && path.find_in(self.tree).is_some()
     }
 
-    /// The path `a.b` from the root, or `.a.b` from `item`.
+    /// The path `a.b` from the root, or `.a.b` from `item`. Each further leading dot goes up one step.
     pub(super) fn path(text: &str, item: &FieldPath) -> FieldPath {
         let steps = FieldPath(text.split('.').filter(|key| !key.is_empty()).map(|key| key.to_owned().into()).collect());
-        if text.starts_with('.') { item.join(steps) } else { steps }
+        match text.len() - text.trim_start_matches('.').len() {
+            0 => steps,
+            dots => FieldPath(item.0[..item.0.len().saturating_sub(dots - 1)].to_vec()).join(steps),
+        }
     }
 
     /// The value or null, and whether that is all of it. Maps merge with the defaults, and lists replace them.

@@ -17,7 +17,11 @@ pub struct Application {
     pub destination_namespace: String,
     /// Whether it says that it deploys to the cluster that it is in.
     pub is_local: bool,
+    /// The name or server of its cluster.
+    destination_cluster: String,
     pub prunes_automatically: bool,
+    /// Whether an automatic sync goes ahead if it would prune every object.
+    pub allows_empty: bool,
     /// Whether deleting it deletes its objects, whoever deletes it. `argocd app delete` does so for any Application.
     pub cascades: bool,
     sync_options: Vec<String>,
@@ -42,12 +46,12 @@ impl Application {
         let finalizers = texts(&metadata["finalizers"]);
         let gets_finalizer =
             is_set && finalizers.is_empty() && object["spec"]["syncPolicy"]["preserveResourcesOnDeletion"] != true;
-        let only_named =
-            |_| Meta { name: text(&metadata["name"]), namespace: text(&metadata["namespace"]), ..Meta::default() };
         Self {
-            metadata: Meta::deserialize(metadata).unwrap_or_else(only_named),
+            metadata: Meta::from_json(metadata),
             destination_namespace: text(&destination["namespace"]),
             is_local: Self::is_own_cluster(&text(&destination["name"]), &text(&destination["server"])),
+            destination_cluster: text(&destination["name"]) + &text(&destination["server"]),
+            allows_empty: automated["allowEmpty"] == true,
             prunes_automatically: automated["prune"] == true && automated["enabled"] != false,
             cascades: gets_finalizer || finalizers.iter().any(|own| CASCADE_FINALIZERS.contains(&own.as_str())),
             sync_options: texts(&spec["syncPolicy"]["syncOptions"]),
@@ -59,6 +63,10 @@ impl Application {
     /// Whether a destination is the cluster that Argo CD runs in. That may also be registered under another name.
     pub fn is_own_cluster(name: &str, server: &str) -> bool {
         name == "in-cluster" || server.starts_with("https://kubernetes.default.svc")
+    }
+
+    pub fn has_same_cluster(&self, other: &Self) -> bool {
+        (self.is_local && other.is_local) || self.destination_cluster == other.destination_cluster
     }
 
     /// What `Prune` or `Delete` is for its objects that do not set it.

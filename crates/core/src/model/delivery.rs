@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::Value;
 
 use super::{Meta, Reference};
 
@@ -44,6 +45,11 @@ pub struct KustomizationSpec {
     health_checks: Vec<HealthCheck>,
     wait: bool,
     kube_config: Option<IgnoredAny>,
+    /// These are values, as files put variables there.
+    prune: Value,
+    force: Value,
+    suspend: Value,
+    deletion_policy: Value,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -56,6 +62,28 @@ pub struct HealthCheck {
 }
 
 impl Kustomization {
+    /// One that a repository relies on and does not have. `flux bootstrap` and the Flux Operator make it with pruning.
+    pub fn of_bootstrap(metadata: Meta) -> Self {
+        Self { metadata, spec: KustomizationSpec { prune: true.into(), ..KustomizationSpec::default() } }
+    }
+
+    /// A variable may turn out to be true.
+    pub fn prunes(&self) -> bool {
+        self.spec.prune == true || self.spec.prune.is_string()
+    }
+
+    pub fn forces(&self) -> bool {
+        self.spec.force == true
+    }
+
+    pub fn is_suspended(&self) -> bool {
+        self.spec.suspend == true
+    }
+
+    pub fn deletion_policy(&self) -> &str {
+        self.spec.deletion_policy.as_str().unwrap_or("MirrorPrune")
+    }
+
     /// Those that Flux runs in this cluster. With `wait`, it checks all that it applied instead.
     pub fn health_checks(&self) -> &[HealthCheck] {
         if self.spec.wait || self.is_remote() { &[] } else { &self.spec.health_checks }

@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::meta::LAST_APPLIED;
 use super::{Kind, Meta, ObjectRef};
 
+pub const HELM_POLICY: &str = "helm.sh/resource-policy";
 pub const ARGO_SYNC_OPTIONS: &str = "argocd.argoproj.io/sync-options";
 pub const ARGO_TRACKING_ID: &str = "argocd.argoproj.io/tracking-id";
 /// The label that Argo CD recommends as `application.instanceLabelKey`, and the default, which charts set too.
@@ -20,6 +21,15 @@ impl Meta {
     pub fn has_flux_mark(&self, name: &str, value: &str) -> bool {
         let key = format!("kustomize.toolkit.fluxcd.io/{name}");
         [self.annotation(&key), self.label(&key)].into_iter().flatten().any(|own| own.eq_ignore_ascii_case(value))
+    }
+
+    /// Whether Flux neither applies nor prunes the object.
+    pub fn is_ignored_by_flux(&self) -> bool {
+        self.has_flux_mark("reconcile", "disabled") || self.has_flux_mark("ssa", "Ignore")
+    }
+
+    pub fn has_helm_keep(&self) -> bool {
+        self.annotation(HELM_POLICY) == Some("keep")
     }
 
     /// One of Argo CD's, such as `Force=true`.

@@ -36,6 +36,13 @@ pub struct Owner {
 }
 
 impl Meta {
+    /// Only the name and namespace, if another field has the wrong type.
+    pub fn from_json(metadata: &serde_json::Value) -> Self {
+        let text = |key: &str| metadata[key].as_str().unwrap_or_default().to_owned();
+        let only_named = |_| Self { name: text("name"), namespace: text("namespace"), ..Self::default() };
+        Self::deserialize(metadata).unwrap_or_else(only_named)
+    }
+
     pub fn label(&self, key: &str) -> Option<&str> {
         self.labels.get(key).map(String::as_str)
     }

@@ -63,7 +63,7 @@ pub use keep_policy::KeepPolicy;
 pub use kind::{Kind, crd_name};
 pub use labels::Labels;
 pub use limits::{ClaimLimit, LimitRange, Quota};
-pub use managers::{ARGO_SYNC_OPTIONS, ARGO_TRACKING_ID, ARGO_TRACKING_LABELS, last_applied};
+pub use managers::{ARGO_SYNC_OPTIONS, ARGO_TRACKING_ID, ARGO_TRACKING_LABELS, HELM_POLICY, last_applied};
 pub use meta::{Meta, Owner, is_dns_label, is_dns_subdomain, same_namespace, unix_seconds};
 pub use mode::Mode;
 pub use node::{CsiDriver, CsiNode, Node, NodeDriver, StorageCapacity, Taint};
@@ -80,7 +80,7 @@ pub use values::{Layer, Values, ValuesOrigin};
 pub use version::Version;
 pub use version_range::{VersionRange, chart_version};
 pub use volume::{Csi, Volume};
-pub use workload::{ClaimTemplate, ClaimUse, PodVolume, Rollout, UsedClaim, VolumeSource, Workload};
+pub use workload::{ClaimTemplate, ClaimUse, PodVolume, Retention, Rollout, UsedClaim, VolumeSource, Workload};
 
 /// A decoded object. Cloning is cheap.
 #[derive(Clone, Debug, PartialEq)]

@@ -90,13 +90,14 @@ pub struct HelmAction {
     server_side_apply: Value,
     remediation: Remediation,
     strategy: Strategy,
+    chart_name_change_strategy: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Remediation {
     retries: i64,
-    remediate_last_failure: bool,
+    remediate_last_failure: Option<bool>,
     strategy: String,
 }
 
@@ -234,8 +235,19 @@ impl Release {
     /// Whether Flux may answer a failure of its next Helm action by uninstalling the release.
     pub fn uninstalls_on_failure(&self) -> bool {
         let install = &self.spec.install;
-        let on_install = install.remediation.retries != 0 || install.remediation.remediate_last_failure;
+        let on_install = install.remediation.retries != 0 || install.remediation.remediate_last_failure == Some(true);
         (on_install && install.remediates() && !self.is_deployed()) || self.uninstalls_after_failed_upgrade()
+    }
+
+    /// Without retries, Flux leaves the failed upgrade as it is, unless it is told to remediate the last failure.
+    pub fn uninstalls_after_first_failed_upgrade(&self) -> bool {
+        let Remediation { retries, remediate_last_failure, .. } = self.spec.upgrade.remediation;
+        self.uninstalls_after_failed_upgrade() && (retries != 0 || remediate_last_failure == Some(true))
+    }
+
+    /// Whether a chart of another name is an upgrade, and not a new install.
+    pub fn upgrades_to_other_chart(&self) -> bool {
+        self.spec.upgrade.chart_name_change_strategy == "InPlaceUpdate"
     }
 
     pub fn uninstalls_after_failed_upgrade(&self) -> bool {

@@ -37,6 +37,7 @@ pub mod claim;
 pub mod class;
 mod command;
 mod context;
+pub mod deletion;
 pub mod disclosure;
 pub mod edit;
 mod example;

@@ -75,6 +75,8 @@ pub enum Trait {
     SeenOnlyInText,
     /// Flux adopts what the chart of a HelmRelease renders, so it does not apply there.
     NotUnderFlux,
+    /// `plan` says the same in the row of the PVC.
+    PlannedAsRow,
     /// It ends once there is a default class.
     EndsWithDefault,
     /// Its first related object is missing. That is one mistake, however many objects name it.

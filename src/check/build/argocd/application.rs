@@ -5,6 +5,7 @@ use crate::check::build::helm::Checked;
 use crate::check::build::helm::named::Named;
 use crate::check::build::kustomize::KustomizeBuild;
 use crate::check::build::trace::Trace;
+use crate::check::build::unit::{Gap, UNRENDERED};
 use crate::check::location::template_at;
 use crate::check::objects::installs::argocd;
 use crate::check::objects::installs::references::text;
@@ -16,6 +17,8 @@ pub struct Application {
     pub trace: Arc<Trace>,
     /// Whether Argo CD may generate another one or none, so that a source that does not build proves nothing.
     pub is_guessed: bool,
+    /// The Application or ApplicationSet that makes it.
+    pub parent: Option<ObjectRef>,
 }
 
 pub enum Part {
@@ -64,7 +67,7 @@ impl Application {
             {
                 let tree = document.node.to_json();
                 let trace = trace(&yaml::from_json(&tree), document.node.span.start);
-                all.extend(trace.map(|trace| Self { tree, trace, is_guessed: false }));
+                all.extend(trace.map(|trace| Self { tree, trace, is_guessed: false, parent: None }));
             }
         });
         all
@@ -74,6 +77,11 @@ impl Application {
 impl Part {
     /// The Applications and ApplicationSets among its objects. `parent` has the source.
     pub fn applications(&self, parent: Option<&Application>) -> Vec<Application> {
+        let all = self.applications_in(parent).into_iter();
+        all.map(|it| Application { parent: parent.map(Application::id), ..it }).collect()
+    }
+
+    fn applications_in(&self, parent: Option<&Application>) -> Vec<Application> {
         match self {
             Self::Files(files) => {
                 let of_file = |(file, text): &(PathBuf, String)| {
@@ -95,6 +103,21 @@ impl Part {
             Self::Chart(checked) => rendered_by(checked, parent),
             Self::Entry(named) => rendered_by(&named.checked, parent),
             Self::Unbuilt(_) | Self::Fault(_) => Vec::new(),
+        }
+    }
+
+    pub fn gap(&self) -> Option<Gap> {
+        let of_chart = |it: &Checked| it.output.is_none().then(|| Gap::partial(UNRENDERED.into()));
+        match self {
+            Self::Files(files) => {
+                let is_broken = |(_, text): &(PathBuf, String)| yaml::documents(text, |_| {}).is_err();
+                files.iter().any(is_broken).then(|| Gap::total("one of its files does not parse"))
+            }
+            Self::Kustomized(build) => build.gap(),
+            Self::Chart(checked) => of_chart(checked),
+            Self::Entry(named) => of_chart(&named.checked),
+            Self::Unbuilt(why) => Some(Gap::total(why)),
+            Self::Fault(_) => Some(Gap::total("Argo CD cannot build it")),
         }
     }
 

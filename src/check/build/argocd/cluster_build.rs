@@ -7,6 +7,7 @@ use super::traversal::{Tree, Unit};
 use crate::check::build::assembly::Assembly;
 use crate::check::build::evidence::{Evidence, UnbuiltPart};
 use crate::check::build::kustomize::KustomizeBuild;
+use crate::check::build::unit::{self, ClusterName, Gap, Parent};
 use crate::check::build::{Build, BuildFinding};
 use crate::check::location::Place;
 use crate::check::objects::installs::argocd;
@@ -44,11 +45,43 @@ pub fn all(source: &Source, trees: &[Tree], destinations: &Destinations) -> Vec<
     }
     let stored = destinations.name_of_stored();
     let lacks_applications = trees.iter().any(|tree| !tree.notes.is_empty());
+    let (units, entries) = (Arc::from_iter(trees.iter().flat_map(|tree| units(source, tree))), trees.iter());
+    let entries = ClusterName::of(entries.map(|tree| entry_of(source, tree))).entries;
+    let gap = trees.iter().filter_map(|tree| tree.start.part.gap()).max_by_key(|gap| gap.is_total);
     let finish = |(name, cluster): (String, Cluster<'_>)| Build {
         is_elsewhere: name != stored,
+        cluster: ClusterName { entries: entries.clone(), destination: name },
+        units: Arc::clone(&units),
+        gap: gap.clone(),
         ..cluster.finish(lacks_applications)
     };
     clusters.into_iter().map(finish).collect()
+}
+
+/// A chart is a start once for each of its values files.
+fn entry_of(source: &Source, tree: &Tree) -> String {
+    let values =
+        if let Part::Entry(named) = &tree.start.part { named.checked.declared.values_files() } else { Vec::new() };
+    source.shown(values.first().unwrap_or(&tree.start.path))
+}
+
+fn units<'t>(source: &Source, tree: &'t Tree) -> impl Iterator<Item = unit::Unit> + use<'t> {
+    let of_application = |Unit { application, parts }: &'t Unit| {
+        // A change to the checkout reaches it only once that revision has the change.
+        let pinned =
+            other_revision(application).map(|it| Gap::partial(format!("it follows the revision {}", quoted(it))));
+        let gap = pinned.into_iter().chain(parts.iter().filter_map(Part::gap)).max_by_key(|gap| gap.is_total);
+        (application, Applier::of_application(&application.tree), gap)
+    };
+    let of_set = |(set, is_whole): &'t (Application, bool)| {
+        (set, Applier::of_set(&set.tree), (!is_whole).then(|| Gap::total("one of its generators cannot be run")))
+    };
+    let entry = entry_of(source, tree);
+    let all = tree.units.iter().map(of_application).chain(tree.sets.iter().map(of_set));
+    all.map(move |(own, applier, gap)| {
+        let parent = own.parent.clone().map_or_else(|| Parent::Entry(entry.clone()), Parent::Unit);
+        unit::Unit { applier: applier.into(), parent, gap }
+    })
 }
 
 impl<'a> Cluster<'a> {

@@ -7,6 +7,7 @@ use super::sources::Builder;
 use crate::check::build::helm::named::{Arguments, Named};
 use crate::check::build::kustomize::artifact::join;
 use crate::check::build::plain::layout::{self, Layout};
+use crate::check::build::repository::Clusters;
 use crate::check::objects::{FileUse, may_have_application};
 use crate::check::source::Exclude;
 use crate::prelude::*;
@@ -35,7 +36,7 @@ pub fn starts(
     entry: &str,
     arguments: &Arguments,
     exclude: &[Exclude],
-    notes: &mut Vec<String>,
+    all: &mut Clusters,
 ) -> anyhow::Result<Vec<Start>> {
     let own = &builder.checkouts.own;
     if !arguments.is_empty() {
@@ -54,12 +55,13 @@ pub fn starts(
     let is_empty = |start: &Start| start.part.applications(None).is_empty() && !is_broken(&start.part);
     if is_file || !starts.iter().all(is_empty) || !problems.is_empty() {
         ensure!(!starts.is_empty(), "{}", problems.join(" "));
-        notes.extend(problems);
+        all.notes.extend(problems);
         return Ok(starts);
     }
-    let candidates = search(builder, entry, exclude, notes);
+    let candidates = search(builder, entry, exclude, &mut all.notes);
     let (starts, problems): (Vec<_>, Vec<_>) = candidates.par_iter().map(|it| build(builder, it, false)).unzip();
-    notes.extend(problems.concat());
+    all.notes.extend(problems.concat());
+    all.lacks_entries |= starts.iter().any(Vec::is_empty);
     Ok(starts.into_iter().flatten().collect())
 }
 

@@ -9,7 +9,7 @@ use super::templates::{self, flattened, normalized};
 use crate::check::build::trace::Trace;
 use crate::check::objects::installs::references::text;
 use crate::check::source::Source;
-use crate::model::{Labels, Selector};
+use crate::model::{Applier, Labels, Selector};
 use crate::prelude::*;
 
 pub const MAX_APPLICATIONS: usize = 5000;
@@ -48,9 +48,6 @@ impl Generators<'_> {
                 break;
             }
         }
-        if all.is_empty() && notes.is_empty() {
-            notes.push(format!("The {} generates no Application.", self.set.shown()));
-        }
         (all, notes)
     }
 
@@ -83,7 +80,8 @@ impl Generators<'_> {
         let names_local =
             || ["source", "sources"].iter().any(|key| json::texts(&tree["spec"][key]).any(|it| it.contains(LOCAL)));
         let is_guessed = parameters.is_guessed || (!self.destinations.are_known() && names_local());
-        Ok(Application { tree, trace: trace.into(), is_guessed })
+        let parent = Some(Applier::of_set(&self.set.tree).id());
+        Ok(Application { tree, trace: trace.into(), is_guessed, parent })
     }
 
     fn run(&self, generator: &Value) -> anyhow::Result<Vec<Parameters>> {

@@ -42,7 +42,7 @@ impl ArgoCd<'_> {
             let checkouts = Checkouts::new(source, &root, &self.repository.sources);
             let (builder, mut trees) = (Builder::new(self.helm, self.kustomize, &checkouts), Vec::new());
             for (entry, path) in entries {
-                let starts = entries::starts(&builder, &path, self.arguments, self.exclude, &mut all.notes);
+                let starts = entries::starts(&builder, &path, self.arguments, self.exclude, &mut all);
                 match starts.and_then(|starts| traversal::follow(&builder, self.destinations, starts)) {
                     Ok(found) if found.is_empty() => {
                         all.fail(entry, &anyhow::anyhow!("it has no Application or ApplicationSet"))

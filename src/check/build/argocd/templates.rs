@@ -127,6 +127,7 @@ fn run_helm(texts: &[String], all: &[Value]) -> anyhow::Result<Value> {
     fs::write(chart.join("templates/all.yaml"), format!("all: [{{{{ range .Values.all }}}}[{calls}],{{{{ end }}}}]"))?;
     let (values, version, api_versions) = (&json!({"all": all}), Version::CURRENT, Vec::new());
     let template = HelmTemplate {
+        runs: &Default::default(),
         chart,
         release: "set",
         namespace: "default",

@@ -17,6 +17,8 @@ pub struct Tree {
     pub start: Start,
     /// Each parent before its children.
     pub units: Vec<Unit>,
+    /// Each ApplicationSet, and whether all its Applications are there.
+    pub sets: Vec<(Application, bool)>,
     /// On the ApplicationSets whose Applications are not all there.
     pub notes: Vec<String>,
 }
@@ -42,8 +44,10 @@ impl Tree {
 
 /// One tree for each start that has an Application. All go down one level at a time, so that builds run side by side.
 pub fn follow(builder: &Builder<'_>, destinations: &Destinations, starts: Vec<Start>) -> anyhow::Result<Vec<Tree>> {
-    let mut trees: Vec<_> =
-        starts.into_iter().map(|start| Tree { start, units: Vec::new(), notes: Vec::new() }).collect();
+    let mut trees: Vec<_> = starts
+        .into_iter()
+        .map(|start| Tree { start, units: Vec::new(), sets: Vec::new(), notes: Vec::new() })
+        .collect();
     let of_start =
         |(index, tree): (usize, &Tree)| tree.start.part.applications(None).into_iter().map(move |it| (index, it));
     let (mut level, mut seen) = (Vec::from_iter(trees.iter().enumerate().flat_map(of_start)), HashSet::new());
@@ -59,7 +63,11 @@ pub fn follow(builder: &Builder<'_>, destinations: &Destinations, starts: Vec<St
                 Generators { source: builder.helm.source, checkouts: builder.checkouts, destinations, set };
             (*index, generators.applications())
         };
-        for (index, (generated, notes)) in sets.par_iter().map(generate).collect::<Vec<_>>() {
+        let all: Vec<_> = sets.par_iter().map(generate).collect();
+        for ((index, (generated, notes)), (_, set)) in all.into_iter().zip(sets) {
+            let is_idle = generated.is_empty() && notes.is_empty();
+            trees[index].notes.extend(is_idle.then(|| format!("The {} generates no Application.", set.shown())));
+            trees[index].sets.push((set, notes.is_empty()));
             trees[index].notes.extend(notes);
             applications.extend(generated.into_iter().map(|it| (index, it)).filter(&mut is_new));
         }

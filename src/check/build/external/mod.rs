@@ -1,6 +1,7 @@
-//! Runs the user's own Helm and kustomize. The input decides what they do, so they get limits and little environment.
+//! Runs the user's own Helm, kustomize and git. The input decides what they do, so they get limits and little environment.
 
 mod cleanup;
+mod runs;
 
 use std::ffi::OsStr;
 use std::io::{self, Read, Write};
@@ -15,6 +16,7 @@ use anyhow::{anyhow, ensure};
 
 use self::cleanup::Group;
 pub use self::cleanup::Scratch;
+pub use self::runs::{Digest, Runs, digest};
 
 const MAX_TIME: Duration = Duration::from_secs(120);
 const MAX_MEMORY_BYTES: u64 = 2 << 30;
@@ -36,9 +38,10 @@ pub struct Program {
     time_limit: Duration,
 }
 
-pub struct Ended {
+#[derive(Clone)]
+pub struct Ended<Output = String> {
     pub status: ExitStatus,
-    pub output: String,
+    pub output: Output,
     /// It may quote any value of the input, so it is never printed as it is.
     pub errors: String,
 }
@@ -63,6 +66,11 @@ impl Program {
 
     /// It is an error if the program does not start or passes a limit, and none if it fails.
     pub fn run(&self, args: &[impl AsRef<OsStr>], input: &str) -> anyhow::Result<Ended> {
+        let Ended { status, output, errors } = self.run_for_bytes(args, input)?;
+        Ok(Ended { status, output: into_text(output), errors })
+    }
+
+    pub fn run_for_bytes(&self, args: &[impl AsRef<OsStr>], input: &str) -> anyhow::Result<Ended<Vec<u8>>> {
         let (mut child, group) = Group::spawn(self.command().args(args))?;
         #[cfg(target_os = "linux")]
         limit_resources(&child);
@@ -86,7 +94,7 @@ impl Program {
         ensure!(!is_late, "it ran for longer than the limit of {} s", time_limit.as_secs());
         let [output, errors] =
             [output, errors].map(|text| text.unwrap_or_else(|_| Err(anyhow!("its output was lost"))));
-        let ended = Ended { output: output?, errors: errors?, status: status? };
+        let ended = Ended { output: output?, errors: into_text(errors?), status: status? };
         let is_out_of_memory = |line: &str| {
             line.starts_with("fatal error: ") && (line.contains("out of memory") || line.contains("allocate memory"))
         };
@@ -126,14 +134,18 @@ fn limit_resources(child: &std::process::Child) {
     }
 }
 
-fn read(pipe: Option<impl Read>, group: &Group) -> anyhow::Result<String> {
+fn read(pipe: Option<impl Read>, group: &Group) -> anyhow::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     pipe.ok_or(io::Error::from(io::ErrorKind::BrokenPipe))?.take(MAX_OUTPUT_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_OUTPUT_BYTES {
         group.kill();
         anyhow::bail!("it prints more than the limit of {} MiB", MAX_OUTPUT_BYTES >> 20);
     }
-    Ok(String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+    Ok(bytes)
+}
+
+fn into_text(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }
 
 #[cfg(test)]

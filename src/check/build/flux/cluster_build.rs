@@ -2,11 +2,13 @@
 
 use super::sources::Sources;
 use super::survey::UnlistedObjects;
-use super::tree::{State, Tree};
+use super::tree::{self, State, Tree};
 use super::{build_faults, ordering, sparse_checkout, survey, trace, variable_faults};
 use crate::catalogue::Catalogue;
+use crate::check::build::unit::{ClusterName, Gap, Parent, Unit};
 use crate::check::build::{Build, Tracer};
 use crate::check::objects::{BuiltBy, FileOrigin, InputFile, Objects};
+use crate::model::{Applier, Kustomization, Meta};
 use crate::prelude::*;
 
 struct TreeTracer {
@@ -24,15 +26,17 @@ pub fn of(tree: Tree, root: &Path, sources: &Sources, catalogue: &Catalogue) -> 
     findings.extend(sparse_checkout::find(&tree, sources));
     findings.extend(ordering::find(&tree, sources.bootstrap(), &catalogue.charts));
     findings.extend(build_faults::unlisted_namespaces(&tree, &unlisted, &evidence));
-    let mut objects = Objects::default();
-    for unit in &tree.units {
+    let (mut objects, applying) = (Objects::default(), Arc::from_iter(tree.units.iter().map(|it| as_unit(&tree, it))));
+    for (unit, Unit { applier, .. }) in tree.units.iter().zip(applying.iter()) {
         for (position, document) in unit.documents.iter().enumerate() {
             let name = tree.source.shown(document.origin.as_deref().unwrap_or(Path::new("")));
             let origin = FileOrigin::Built(BuiltBy { unit: unit.id.clone(), position });
-            objects.add(InputFile::new(&name, document.text.clone(), origin));
+            let applier = Some(Arc::clone(applier));
+            objects.add(InputFile { applier, ..InputFile::new(&name, document.text.clone(), origin) });
         }
     }
     let (notes, units) = (notes(&tree), tree.units.iter().map(|unit| unit.id.clone()).zip(0..).collect());
+    let cluster = ClusterName::of(tree.entries.clone());
     let tracer = Box::new(TreeTracer { tree, units, unlisted });
     Build {
         objects,
@@ -40,9 +44,32 @@ pub fn of(tree: Tree, root: &Path, sources: &Sources, catalogue: &Catalogue) -> 
         notes,
         root: Some(root.into()),
         evidence: Some(evidence),
-        is_elsewhere: false,
         tracer: Some(tracer),
+        cluster,
+        units: applying,
+        ..Build::default()
     }
+}
+
+fn as_unit(tree: &Tree, unit: &tree::Unit) -> Unit {
+    let definition = tree.find(&unit.id);
+    let written = definition.and_then(|(_, document)| document.object()?.as_a().cloned());
+    let kustomization = written.unwrap_or_else(|| {
+        Kustomization::of_bootstrap(Meta::from_json(&json!({"name": unit.id.name, "namespace": unit.id.namespace})))
+    });
+    let parent = match tree.parent_of(unit) {
+        Some(parent) => Parent::Unit(parent.id.clone()),
+        None => Parent::Entry(unit.id.name.clone()),
+    };
+    let gap = match &unit.state {
+        _ if unit.documents.iter().any(|it| it.failure.is_some()) => {
+            Some(Gap::total("Flux cannot fill in its variables"))
+        }
+        State::Built { build, .. } => build.gap(),
+        State::MissingPath(_) | State::NotCheckedOut => Some(Gap::total("its path is not in its source")),
+        State::OutOfReach(reason) => Some(Gap::total(*reason)),
+    };
+    Unit { applier: Applier::Kustomization(kustomization.into()).into(), parent, gap }
 }
 
 impl Tracer for TreeTracer {

@@ -86,7 +86,7 @@ impl Variables {
         self.defined.iter().rev().find(|variable| variable.name == name)
     }
 
-    fn lookup(&self, name: &str) -> Lookup<'_> {
+    pub fn lookup(&self, name: &str) -> Lookup<'_> {
         self.get(name)
             .map_or(Lookup::Undefined, |variable| variable.value.as_deref().map_or(Lookup::Secret, Lookup::Value))
     }

@@ -6,7 +6,7 @@ use crate::check::build::kustomize::trace::Written;
 use crate::check::location::{Place, first_scalar};
 use crate::prelude::*;
 
-/// Variables and patches can come from a parent's parent.
+/// Variables can come from a parent's parent.
 const MAX_HOPS: usize = 8;
 
 pub fn field(tree: &Tree, unit: &Unit, document: &Document, path: &FieldPath) -> Option<Place> {
@@ -49,14 +49,11 @@ fn written<'t>(tree: &'t Tree, unit: &'t Unit, document: &'t Document) -> Writte
 
 /// The files that can change the unit's objects, those with the last word first.
 fn editors<'t>(tree: &'t Tree, unit: &'t Unit) -> Vec<&'t Path> {
-    let lineage = std::iter::successors(Some(unit), |unit| {
-        tree.find(&unit.id).map(|(parent, _)| parent).filter(|it| it.id != unit.id)
-    });
     let of_unit = |unit: &'t Unit| {
         let definition = tree.find(&unit.id).and_then(|(_, document)| document.origin.as_ref());
         definition.into_iter().chain(unit.build().into_iter().flat_map(|build| build.inputs.editors.iter().rev()))
     };
-    lineage.take(MAX_HOPS).flat_map(of_unit).map(PathBuf::as_path).collect()
+    tree.lineage(unit).flat_map(of_unit).map(PathBuf::as_path).collect()
 }
 
 fn sole_variable(value: &str) -> Option<&str> {

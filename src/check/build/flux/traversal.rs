@@ -19,6 +19,8 @@ pub struct Traversal<'a> {
     kustomize: &'a Kustomize,
     /// Clusters share them.
     builds: HashMap<String, Arc<KustomizeBuild>>,
+    /// The Kustomizations to build besides the entries. The others are only outlined. `None` for all.
+    pub focus: Option<HashSet<ObjectRef>>,
 }
 
 struct Job {
@@ -26,19 +28,23 @@ struct Job {
     spec: Value,
     source: Option<ObjectRef>,
     place: Result<(Packed, String), State>,
+    is_outlined: bool,
 }
 
 impl Job {
     /// The same for two jobs that kustomize builds alike.
     fn key(&self) -> Option<String> {
         let (source, folder) = self.place.as_ref().ok()?;
-        Some(format!("{:?}", (&source.key, folder, overlay::FIELDS.map(|field| self.spec[field].to_string()))))
+        Some(format!(
+            "{:?}",
+            (&source.key, folder, self.is_outlined, overlay::FIELDS.map(|field| self.spec[field].to_string()))
+        ))
     }
 }
 
 impl<'a> Traversal<'a> {
     pub fn new(sources: &'a Sources, kustomize: &'a Kustomize) -> Self {
-        Self { sources, kustomize, builds: HashMap::new() }
+        Self { sources, kustomize, builds: HashMap::new(), focus: None }
     }
 
     /// The entries are one cluster's, as paths from the repository's root.
@@ -106,11 +112,12 @@ impl<'a> Traversal<'a> {
         let mut jobs = jobs.filter(|job| {
             job.place.as_ref().is_ok_and(|(source, folder)| first_file(source, folder) == first_file(&own, entry))
         });
-        jobs.next().unwrap_or_else(|| Job {
+        jobs.next().map(|job| Job { is_outlined: false, ..job }).unwrap_or_else(|| Job {
             id: ObjectRef::new(Kind::Kustomization, "", if entry.is_empty() { "." } else { entry }),
             spec: Value::Null,
             source: None,
             place: Ok((self.sources.repository("", ""), entry.to_owned())),
+            is_outlined: false,
         })
     }
 
@@ -134,7 +141,8 @@ impl<'a> Traversal<'a> {
                 folder => Err(State::MissingPath(folder.and_then(|folder| found.artifact.near_miss(&folder)))),
             },
         };
-        Job { id, spec, source, place }
+        let is_outlined = self.focus.as_ref().is_some_and(|focus| !focus.contains(&id));
+        Job { id, spec, source, place, is_outlined }
     }
 
     fn build_all(&mut self, jobs: &[Job]) -> anyhow::Result<()> {
@@ -145,7 +153,11 @@ impl<'a> Traversal<'a> {
         let kustomize = self.kustomize;
         let builds = new.into_iter().par_bridge().filter_map(|(key, job)| {
             let (source, folder) = job.place.as_ref().ok()?;
-            Some(kustomize.build(&source.artifact, folder, &job.spec, None).map(|build| (key, Arc::new(build))))
+            let build = match job.is_outlined {
+                true => kustomize.outline(&source.artifact, folder, &job.spec),
+                false => kustomize.build(&source.artifact, folder, &job.spec, None),
+            };
+            Some(build.map(|build| (key, Arc::new(build))))
         });
         self.builds.extend(builds.collect::<anyhow::Result<Vec<_>>>()?);
         Ok(())

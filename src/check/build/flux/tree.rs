@@ -6,6 +6,8 @@ use crate::check::build::kustomize::artifact::{Artifact, join};
 use crate::check::source::Source;
 use crate::prelude::*;
 
+const MAX_LINEAGE: usize = 8;
+
 pub struct Tree {
     pub source: Source,
     /// The folders that Flux starts from, by their paths from the repository's root.
@@ -80,6 +82,16 @@ impl Tree {
         let (unit, document) = self.places.get(id)?;
         let unit = self.units.get(*unit)?;
         Some((unit, unit.documents.get(*document)?))
+    }
+
+    /// The other Kustomization that applies this one.
+    pub fn parent_of(&self, unit: &Unit) -> Option<&Unit> {
+        self.find(&unit.id).map(|(parent, _)| parent).filter(|parent| parent.id != unit.id)
+    }
+
+    /// The unit, its parent, and so on. Kustomizations can apply each other.
+    pub fn lineage<'t>(&'t self, unit: &'t Unit) -> impl Iterator<Item = &'t Unit> {
+        std::iter::successors(Some(unit), |unit| self.parent_of(unit)).take(MAX_LINEAGE)
     }
 
     pub fn content(&self, id: &ObjectRef) -> Option<&Value> {

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 
 use anyhow::anyhow;
 
-use crate::check::build::external::{Ended, Program};
+use crate::check::build::external::{Ended, Program, Runs};
 use crate::model::Version;
 use crate::prelude::*;
 
@@ -18,6 +18,7 @@ const PULL_VARIABLES: [&str; 9] = [
 
 #[derive(Clone)]
 pub struct HelmTemplate<'a> {
+    pub runs: &'a Runs,
     pub chart: &'a Path,
     pub release: &'a str,
     pub namespace: &'a str,
@@ -37,7 +38,9 @@ pub enum RenderResult {
 
 /// Fails unless `helm` runs and can load the chart, so that a later failure is the values' doing.
 pub fn probe(chart: &Path) -> anyhow::Result<()> {
-    run(&["show".into(), "chart".into(), chart.into()], "")?.map(drop).map_err(|cause| anyhow!("helm says: {cause}"))
+    run(&Runs::default(), &["show".into(), "chart".into(), chart.into()], "", chart)?
+        .map(drop)
+        .map_err(|cause| anyhow!("helm says: {cause}"))
 }
 
 impl HelmTemplate<'_> {
@@ -51,7 +54,8 @@ impl HelmTemplate<'_> {
         args.push(format!("--kube-version={}.99", self.version).into());
         args.extend(self.api_versions.iter().map(|version| format!("--api-versions={version}").into()));
         args.extend((!self.validates_schema).then(|| "--skip-schema-validation".into()));
-        Ok(match run(&args, &if self.values.is_null() { String::new() } else { yaml::from_json(self.values) })? {
+        let values = if self.values.is_null() { String::new() } else { yaml::from_json(self.values) };
+        Ok(match run(self.runs, &args, &values, self.chart)? {
             Ok(manifests) => RenderResult::Rendered(manifests),
             // A template's own error can say anything, but never comes first.
             Err(error) if error.starts_with("unknown flag") => bail!("helm says: {error}"),
@@ -78,8 +82,8 @@ fn program() -> anyhow::Result<Program> {
 }
 
 /// Standard output, or Helm's error message.
-fn run(args: &[OsString], input: &str) -> anyhow::Result<Result<String, String>> {
-    let ended = program()?.run(args, input).context("cannot run `helm`")?;
+fn run(runs: &Runs, args: &[OsString], input: &str, chart: &Path) -> anyhow::Result<Result<String, String>> {
+    let ended = runs.run(&program()?, args, input, chart).context("cannot run `helm`")?;
     if ended.status.success() {
         return Ok(Ok(ended.output));
     }

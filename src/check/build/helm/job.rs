@@ -88,7 +88,11 @@ impl Checked {
         let (declared, first) = (Arc::clone(&rendering.install), objects.manifests.len());
         if let Some(output) = &self.output {
             let name = format!("the chart's output for {}", declared.shown());
-            let applier = objects.manifests[owner].object.as_a().map(|release| Applier::of_release(release).into());
+            let applier = match &objects.manifests[owner].object.body {
+                Body::Release(release) => Applier::of_release(release),
+                _ => Applier::Helm(declared.install.record()),
+            };
+            let applier = Some(applier.into());
             objects.add(InputFile {
                 applier,
                 ..InputFile::new(&name, output.to_string(), FileOrigin::Rendered(rendering))

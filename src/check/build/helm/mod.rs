@@ -30,6 +30,7 @@ pub use self::charts::{Address, Charts};
 pub use self::job::Checked;
 use self::job::Job;
 use self::release_check::ReleaseCheck;
+use super::external::Runs;
 use super::repository::Checkout;
 use crate::check::objects::Objects;
 use crate::check::objects::installs::references::References;
@@ -42,6 +43,7 @@ use crate::prelude::*;
 pub struct Helm<'a> {
     pub source: &'a Source,
     pub charts: &'a Charts,
+    pub runs: &'a Runs,
     pub version: Version,
     /// Only with a live cluster.
     pub served: Option<&'a ServedKinds>,

@@ -16,6 +16,8 @@ pub struct Arguments {
     pub set: Vec<String>,
     pub set_string: Vec<String>,
     pub release: Option<String>,
+    /// The values of the deployed revision, which an upgrade takes over if it is given none.
+    pub deployed: Option<String>,
 }
 
 /// A chart that no manifest installs, with the file that stands for its owner.
@@ -27,7 +29,11 @@ pub struct Named {
 
 impl Arguments {
     pub fn is_empty(&self) -> bool {
-        self.files.is_empty() && self.set.is_empty() && self.set_string.is_empty() && self.release.is_none()
+        !self.has_values() && self.release.is_none()
+    }
+
+    pub fn has_values(&self) -> bool {
+        !(self.files.is_empty() && self.set.is_empty() && self.set_string.is_empty())
     }
 }
 
@@ -54,6 +60,10 @@ impl Named {
             Chart::at(&chart.name, chart.metadata["version"].as_str()),
         );
         let mut declared = Declared::new(0, path!["name"], install);
+        if let Some(text) = arguments.deployed.clone().filter(|_| !arguments.has_values()) {
+            let name = "<the release's values>";
+            declared.add_file(name, Located::File(OtherFile { name: name.into(), text }));
+        }
         for file in &arguments.files {
             let shown = if file.as_os_str() == STDIN { "<stdin>".into() } else { file.to_string_lossy() };
             let read = read(helm, file).with_context(|| format!("values file {shown}"))?;

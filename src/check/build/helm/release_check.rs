@@ -99,6 +99,7 @@ impl ReleaseCheck<'_> {
         let kinds = self.served().into_iter().flat_map(|served| &served.kinds);
         let kinds = kinds.flat_map(|(version, kind)| [version.clone(), format!("{version}/{kind}")]);
         HelmTemplate {
+            runs: self.helm.runs,
             chart: self.path,
             // A name that Helm refuses has a rule of its own.
             release: if is_dns_subdomain(name) && name.len() <= MAX_RELEASE_NAME { name } else { "release" },

@@ -18,8 +18,9 @@ use self::artifact::Artifact;
 use self::secret_copies::Placeholders;
 use self::staged::{named_file, named_number};
 use self::staging::{BuildError, Inputs, Omission, Staging};
-use super::external::{Program, Scratch};
+use super::external::{Digest, Program, Runs, Scratch, digest};
 use super::helm::Helm;
+use super::unit::Gap;
 use crate::check::source::Source;
 use crate::prelude::*;
 
@@ -27,14 +28,17 @@ const MAX_NAMED_OMISSIONS: usize = 3;
 const ORIGIN: &str = "    config.kubernetes.io/origin: |\n";
 
 pub struct Kustomize {
-    source: Source,
+    pub source: Source,
     program: Program,
+    runs: Runs,
     verb: &'static str,
 }
 
 pub struct KustomizeBuild {
     pub inputs: Inputs,
     pub outcome: Result<Vec<Built>, BuildError>,
+    /// Only if kustomize was not run, so that there are no objects: what it would have read.
+    pub outline: Option<Digest>,
 }
 
 /// One object as kustomize prints it.
@@ -61,13 +65,44 @@ impl KustomizeBuild {
         let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
         (!all.is_empty()).then(|| format!("{how} without {}{more}", first.join(", ")))
     }
+
+    pub fn gap(&self) -> Option<Gap> {
+        let unrendered = self.inputs.charts.iter().filter(|it| it.checked.output.is_none());
+        let charts = unrendered.map(|it| format!("the chart of {}", it.checked.declared.shown()));
+        let lacking: Vec<_> = self.inputs.omissions.iter().map(|it| it.description.clone()).chain(charts).collect();
+        let reason = || format!("it was built without {}", lacking.join(", "));
+        match &self.outcome {
+            Err(fault) => Some(Gap::total(format!("it does not build: {}", fault.cause))),
+            Ok(_) if self.inputs.lacks_transformer => Some(Gap::total(reason())),
+            Ok(_) => (!lacking.is_empty()).then(|| Gap::partial(reason())),
+        }
+    }
 }
 
 impl Kustomize {
     pub fn find(source: &Source, search_path: &OsStr) -> Option<Self> {
-        let on_path =
-            |(name, verb)| Some(Self { source: source.clone(), program: Program::find(name, search_path)?, verb });
+        let on_path = |(name, verb)| {
+            Some(Self {
+                source: source.clone(),
+                program: Program::find(name, search_path)?,
+                runs: Runs::default(),
+                verb,
+            })
+        };
         [("kustomize", "build"), ("kubectl", "kustomize")].into_iter().find_map(on_path)
+    }
+
+    pub fn sharing(self, runs: &Runs) -> Self {
+        Self { runs: runs.clone(), ..self }
+    }
+
+    /// Finds what a build is made of, and does not run it.
+    pub fn outline(&self, artifact: &Artifact, folder: &str, spec: &Value) -> anyhow::Result<KustomizeBuild> {
+        let scratch = Scratch::new()?;
+        let mut staging = Staging::new(&self.source, artifact, scratch.path());
+        let outcome = staging.stage(folder, spec).map(|_| Vec::new());
+        let outline = digest(scratch.path(), outcome.as_ref().err().map(|fault| OsStr::new(&fault.cause)))?;
+        Ok(KustomizeBuild { inputs: staging.inputs, outcome, outline: Some(outline) })
     }
 
     /// An error is this machine's, and a [`BuildError`] the repository's. `spec` has more edits, in the form of a Flux
@@ -103,7 +138,7 @@ impl Kustomize {
             })?,
             Err(fault) => Err(fault),
         };
-        Ok(KustomizeBuild { inputs: staging.inputs, outcome })
+        Ok(KustomizeBuild { inputs: staging.inputs, outcome, outline: None })
     }
 
     fn build_staged(
@@ -119,7 +154,7 @@ impl Kustomize {
         if let Some(flaw) = flaws.iter().find(|flaw| flaw.is_over_limit) {
             return Ok(Err(flaw.fault.clone()));
         }
-        let (outcome, mut copies_secrets) = (self.run(top)?, false);
+        let (outcome, mut copies_secrets) = (self.run(root, top)?, false);
         for folder in &mut folders {
             copies_secrets |= secret_copies::leave_out(folder)?;
         }
@@ -128,7 +163,7 @@ impl Kustomize {
             Err(error) => return Ok(Err(error::explain(&error, inputs, flaws, !copies_secrets))),
         };
         if copies_secrets {
-            let public = match self.run(top)? {
+            let public = match self.run(root, top)? {
                 Ok(output) => split(&output, inputs),
                 Err(error) => {
                     let description = "the replacements that copy a Secret's values".into();
@@ -145,8 +180,8 @@ impl Kustomize {
     }
 
     /// Standard output, or kustomize's error message.
-    fn run(&self, folder: &Path) -> anyhow::Result<Result<String, String>> {
-        let ended = self.program.run(&[OsStr::new(self.verb), folder.as_os_str()], "")?;
+    fn run(&self, root: &Path, folder: &Path) -> anyhow::Result<Result<String, String>> {
+        let ended = self.runs.run(&self.program, &[OsStr::new(self.verb), folder.as_os_str()], "", root)?;
         let start = match ended.status.code() {
             Some(0) => return Ok(Ok(ended.output)),
             Some(1) => {

@@ -44,7 +44,11 @@ pub fn build(source: &Source, paths: &[PathBuf], exclude: &[Exclude]) -> Build {
     }));
     values_files::add(source, objects);
     let first = paths.iter().find_map(|path| source.real(path).ok());
-    Build { root: first.map(|path| source.git_root(&path).unwrap_or(&path).to_owned()), ..build }
+    Build {
+        has_kustomizations: !kustomizations.is_empty(),
+        root: first.map(|path| source.git_root(&path).unwrap_or(&path).to_owned()),
+        ..build
+    }
 }
 
 /// The same, for files that only stand for a cluster.
@@ -84,7 +88,7 @@ fn read(source: &Source, paths: &[PathBuf], exclude: &[Exclude]) -> (Build, Vec<
     if objects.coverage.objects == 0 && objects.coverage.failures.is_empty() {
         let name = paths.first().map(|path| path.to_string_lossy()).unwrap_or_default();
         let others = if paths.len() > 1 { ", here or in the other paths" } else { "" };
-        objects.coverage.fail(&name, &format_args!("there is no Kubernetes object to check{others}"));
+        objects.coverage.fail_as_empty(&name, &format_args!("there is no Kubernetes object to check{others}"));
     }
     (Build { objects, findings, ..Build::default() }, kustomizations)
 }

@@ -11,15 +11,22 @@ resources:
       - {kind: Secret, name: <$name>-server}
       - {kind: Secret, name: <$name>-replication}
     asks:
+      # An instance that was replaced has a higher number, which only the cluster shows.
       - kind: PersistentVolumeClaim
-        each: [spec.storage, spec.walStorage, spec.tablespaces.*.storage]
-        object:
+        each: [spec.storage]
+        instances: {name: <$name>-#, count: <spec.instances>, first: 1, deleted: "true", resizes: true}
+        object: &claim
           spec:
             storageClassName: <.storageClass|.pvcTemplate.storageClassName>
             accessModes: <.pvcTemplate.accessModes>
             volumeName: <.pvcTemplate.volumeName>
             selector: <.pvcTemplate.selector>
             resources: {requests: {storage: <.size|.pvcTemplate.resources.requests.storage>}}
+      - kind: PersistentVolumeClaim
+        each: [spec.walStorage]
+        instances: {name: <$name>-#-wal, count: <spec.instances>, first: 1, deleted: "true", resizes: true}
+        object: *claim
+      - {kind: PersistentVolumeClaim, each: [spec.tablespaces.*.storage], object: *claim}
       - {kind: VolumeSnapshotClass, name: <spec.backup.volumeSnapshot.className>}
       - {kind: VolumeSnapshotClass, name: <spec.backup.volumeSnapshot.walClassName>}
   # EDB builds its operator on this one.

@@ -7,4 +7,5 @@ resources:
     asks:
       - kind: PersistentVolumeClaim
         each: [spec.snapshot.persistentVolumeClaimSpec]
+        instances: {name: df-<$name>-#, count: <spec.replicas>}
         object: {spec: <.>}

@@ -23,6 +23,10 @@ resources:
     asks:
       - kind: PersistentVolumeClaim
         each: [spec.nodeSets.*.volumeClaimTemplates.*]
+        instances:
+          name: <.metadata.name>-<$name>-es-<...name>-#
+          count: <...count>
+          deleted: "!spec.volumeClaimDeletePolicy=DeleteOnScaledownOnly"
         object: {spec: <.spec>}
   logstash.k8s.elastic.co/Logstash:
     asks:

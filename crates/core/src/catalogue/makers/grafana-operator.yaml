@@ -10,4 +10,5 @@ resources:
     asks:
       - kind: PersistentVolumeClaim
         each: [spec.persistentVolumeClaim]
+        instances: {name: <$name>-pvc, deleted: "true"}
         object: {spec: <.spec>}

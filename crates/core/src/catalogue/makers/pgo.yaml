@@ -9,8 +9,9 @@ resources:
       - {kind: Secret, each: [spec.users.*], name: <$name>-pguser-<.name>}
     asks:
       - kind: PersistentVolumeClaim
-        each:
-          - spec.instances.*.dataVolumeClaimSpec
-          - spec.instances.*.walVolumeClaimSpec
-          - spec.backups.pgbackrest.repos.*.volume.volumeClaimSpec
+        each: [spec.instances.*.dataVolumeClaimSpec, spec.instances.*.walVolumeClaimSpec]
+        object: {spec: <.>}
+      - kind: PersistentVolumeClaim
+        each: [spec.backups.pgbackrest.repos.*.volume.volumeClaimSpec]
+        instances: {name: <$name>-<...name>, deleted: "true"}
         object: {spec: <.>}

@@ -8,6 +8,7 @@ resources:
     asks:
       - kind: PersistentVolumeClaim
         each: [spec.storage]
+        instances: {name: vmsingle-<$name>, deleted: spec.removePvcAfterDelete}
         object: {spec: <.>}
   operator.victoriametrics.com/VMCluster:
     asks:

@@ -9,4 +9,6 @@ resources:
       - kind: PersistentVolumeClaim
         each: [spec.volume]
         unless: [.selector]
+        # With the operator's default, enable_persistent_volume_claim_deletion.
+        instances: {name: pgdata-<$name>-#, count: <spec.numberOfInstances>, deleted: "true", resizes: true}
         object: {spec: {storageClassName: <.storageClass>, resources: {requests: {storage: <.size>}}}}

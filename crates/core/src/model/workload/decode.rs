@@ -6,7 +6,7 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use super::parts::{ClaimTemplate, ClaimUse, PodVolume, Rollout, UsedClaim, VolumeSource, Workload};
+use super::parts::{ClaimTemplate, ClaimUse, PodVolume, Retention, Rollout, UsedClaim, VolumeSource, Workload};
 use crate::model::scheduling::{Affinity, Spread, Toleration};
 use crate::model::{Claim, FieldPath, Kind, Labels, Meta, Scheduling};
 use crate::path;
@@ -15,6 +15,8 @@ pub fn decode<'de, D: Deserializer<'de>>(kind: Kind, from: D) -> Result<Workload
     let Raw { metadata, mut spec, status } = Raw::deserialize(from)?;
     let replicas = if status.has_ended() { Some(0) } else { spec.replicas(kind) };
     let (rollout, first_ordinal) = (spec.rollout(kind), usize::try_from(spec.ordinals.start).unwrap_or_default());
+    let policy = &spec.persistent_volume_claim_retention_policy;
+    let [deletes_with_set, deletes_when_scaled] = ["whenDeleted", "whenScaled"].map(|key| policy[key] == "Delete");
     let own_templates = std::mem::take(&mut spec.volume_claim_templates);
     let template = match kind {
         Kind::Pod => {
@@ -33,6 +35,7 @@ pub fn decode<'de, D: Deserializer<'de>>(kind: Kind, from: D) -> Result<Workload
         uses: Vec::new(),
         replicas,
         first_ordinal,
+        retention: Retention { deletes_with_set, deletes_when_scaled },
         rollout,
         pod_labels: pod_meta.labels,
         pod_annotations: pod_meta.annotations,
@@ -174,6 +177,7 @@ struct Spec {
     job_template: Option<Box<Template>>,
     template: Option<Box<Template>>,
     volume_claim_templates: Vec<Claim>,
+    persistent_volume_claim_retention_policy: Value,
     ordinals: Ordinals,
     replicas: Value,
     parallelism: Value,

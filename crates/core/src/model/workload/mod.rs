@@ -4,4 +4,4 @@ mod decode;
 mod parts;
 
 pub(super) use decode::decode;
-pub use parts::{ClaimTemplate, ClaimUse, PodVolume, Rollout, UsedClaim, VolumeSource, Workload};
+pub use parts::{ClaimTemplate, ClaimUse, PodVolume, Retention, Rollout, UsedClaim, VolumeSource, Workload};

@@ -15,6 +15,7 @@ pub struct Workload {
     pub replicas: Option<usize>,
     /// Of a StatefulSet's first pod.
     pub first_ordinal: usize,
+    pub retention: Retention,
     pub rollout: Rollout,
     pub pod_labels: Labels,
     pub pod_annotations: Labels,
@@ -67,6 +68,13 @@ pub enum UsedClaim {
     Named(String),
     /// An index into [`Workload::templates`].
     Template(usize),
+}
+
+/// When a StatefulSet's `persistentVolumeClaimRetentionPolicy` has its claims deleted.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Retention {
+    pub deletes_with_set: bool,
+    pub deletes_when_scaled: bool,
 }
 
 /// How an update replaces the pods.

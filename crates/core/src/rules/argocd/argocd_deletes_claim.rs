@@ -64,8 +64,8 @@ fn deleting_application(claim: &Claim, cx: &Context<'_>) -> Option<String> {
     };
     match cx.applied_by {
         Some(Applier::ArgoCd(application)) => return deletes(application).then(|| named(application)),
-        Some(Applier::HelmRelease { .. }) => return None,
-        None => {}
+        Some(Applier::HelmRelease(_)) => return None,
+        _ => {}
     }
     let tracking = cx.cluster.filtered(Kind::Application, Filter::Tracking, &meta.namespace, &meta.name);
     if let Some(application) = tracking.iter::<Application>().next() {

@@ -1,4 +1,4 @@
-use super::protection::{self, HELM_POLICY, IgnoredOptions};
+use super::protection::{self, IgnoredOptions};
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -33,7 +33,7 @@ pub(super) const CHECKS: &[Check] = &[Check::AnyObject(check)];
 
 fn check(object: &Object, cx: &Context<'_>, out: &mut Findings<'_>) {
     let meta = object.meta();
-    let is_of_flux = matches!(cx.applied_by, Some(Applier::HelmRelease { .. }));
+    let is_of_flux = matches!(cx.applied_by, Some(Applier::HelmRelease(_)));
     if is_of_flux || !matches!(object.kind, Kind::PersistentVolumeClaim | Kind::PersistentVolume) {
         return;
     }

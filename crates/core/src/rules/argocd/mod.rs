@@ -3,7 +3,7 @@
 pub mod argocd_deletes_claim;
 pub mod argocd_ignores_protection;
 pub mod argocd_prunes_storage;
-mod protection;
+pub(super) mod protection;
 #[cfg(test)]
 mod tests;
 

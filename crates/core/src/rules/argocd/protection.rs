@@ -2,7 +2,6 @@
 
 use crate::rules::prelude::*;
 
-pub const HELM_POLICY: &str = "helm.sh/resource-policy";
 const COMPARE_OPTIONS: &str = "argocd.argoproj.io/compare-options";
 const OPTIONS: [&str; 4] = ["Prune=false", "Prune=confirm", "Delete=false", "Delete=confirm"];
 

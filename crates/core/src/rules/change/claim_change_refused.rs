@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     summary: "A change that Kubernetes refuses in a stored PVC",
     severities: Severities::Deny,
     effect: Effect::ApplyFails,
-    traits: &[Trait::RefusedAsInvalid],
+    traits: &[Trait::RefusedAsInvalid, Trait::PlannedAsRow],
     explanation: "A stored PVC keeps its spec. A bound one may grow and change its VolumeAttributesClass. `volumeName` may \
         be set once, and from Kubernetes 1.26 so may the class. From 1.32 a request may be lowered while it stays above the \
         volume's capacity.",

@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule {
     summary: "A stored PVC grows, and its class does not allow that",
     severities: Severities::Deny,
     effect: Effect::ApplyFails,
-    traits: &[],
+    traits: &[Trait::PlannedAsRow],
     explanation: "Kubernetes lets a PVC grow only if it has a class, that class exists, and it has \
         `allowVolumeExpansion: true`. The setting can be added to a stored class.",
     example: Example(&[

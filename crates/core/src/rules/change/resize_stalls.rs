@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     summary: "Kubernetes accepts a PVC's larger size, and nothing will grow the volume",
     severities: Severities::Warn,
     effect: Effect::ResizeStalls,
-    traits: &[],
+    traits: &[Trait::PlannedAsRow],
     explanation: "The class allows expansion, but the driver or the kind of volume has none, the driver refuses the new \
         size, or the class's Secret for expansion does not exist. The PVC then keeps its old capacity. The server may not \
         read Secrets, so only `check` and `doctor` report that cause.",

@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     summary: "A change to the claim templates of a stored StatefulSet",
     severities: Severities::Deny,
     effect: Effect::ApplyFails,
-    traits: &[Trait::RefusedAsInvalid],
+    traits: &[Trait::RefusedAsInvalid, Trait::PlannedAsRow],
     explanation: "Kubernetes refuses any change in `volumeClaimTemplates`, even to a label, and likewise in `selector`, \
         `serviceName` and `podManagementPolicy`. For a larger size, the fix has the `grow` command, which grows the \
         PVCs and the template while the pods keep running.",

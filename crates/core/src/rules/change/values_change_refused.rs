@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     summary: "The values change a claim template of the release, or the class or access mode of its PVC",
     severities: Severities::Warn,
     effect: Effect::ApplyFails,
-    traits: &[],
+    traits: &[Trait::PlannedAsRow],
     explanation: "Kubernetes refuses the change, so the upgrade fails. That includes turning persistence on or off for a \
         StatefulSet. The chart is not read: a value is paired with a PVC or template by its earlier value, by name, or as \
         the only one, and nothing is reported where that leaves a doubt.",

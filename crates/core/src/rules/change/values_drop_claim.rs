@@ -1,3 +1,4 @@
+use crate::rules::deletion::{self, Marks};
 use crate::rules::prelude::*;
 use crate::rules::shared::release_disks::{self, Disk};
 
@@ -6,10 +7,11 @@ pub static RULE: Rule = Rule {
     summary: "The values make Helm delete the release's own PVC",
     severities: Severities::Warn,
     effect: Effect::Unnoticed,
-    traits: &[],
+    traits: &[Trait::PlannedAsRow],
     explanation: "A chart stops rendering its PVC when persistence is turned off or `existingClaim` is set, and Helm deletes \
-        what it no longer renders, even if `existingClaim` names that very PVC. Not reported for a PVC with \
-        `helm.sh/resource-policy: keep`, nor where `existingClaim` names another one.",
+        what it no longer renders, even if `existingClaim` names that very PVC. A new `fullnameOverride` renames the PVC, \
+        so Helm deletes the old one. It also renames a StatefulSet, which then starts on empty PVCs. Not reported for a PVC \
+        with `helm.sh/resource-policy: keep`, unless it is renamed.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -23,24 +25,45 @@ pub static RULE: Rule = Rule {
 
 pub(super) const CHECKS: &[Check] = &[Check::Release(check)];
 
-const POLICY: &str = "helm.sh/resource-policy";
-
 fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
+    let helm = Applier::Helm(ObjectRef::of(Kind::HelmRelease, &release.metadata));
+    let is_deleted = |disk: Disk<'_>| matches!(disk, Disk::Claim(claim) if deletion::on_sync(Some(&helm), Marks::of(&claim.metadata)).is_none());
+    let keep = |disk: Disk<'_>| Command::annotate(&disk.reference(), HELM_POLICY, "keep");
     release_disks::each_dropped(release, cx, |path, disk| {
-        let Disk::Claim(Claim { metadata, .. }) = disk else { return };
-        if metadata.annotation(POLICY) == Some("keep") {
-            return;
+        if is_deleted(disk) {
+            let setting = match path.keys().next_back() {
+                Some("existingClaim") => "existingClaim set",
+                _ => "persistence turned off",
+            };
+            out.warn(
+                path.clone(),
+                format!(
+                    "With {setting}, the chart no longer renders {disk}, so Helm deletes it, and its data may go too."
+                ),
+                Fix::run("To keep the PVC, run this before the upgrade", [keep(disk)]),
+            )
+            .involving(disk.reference());
         }
-        let keep = Command::annotate(&disk.reference(), POLICY, "keep");
-        let setting = match path.keys().next_back() {
-            Some("existingClaim") => "existingClaim set",
-            _ => "persistence turned off",
+    });
+    release_disks::each_renamed(release, cx, |path, disk| {
+        let undo = "Undo the change to fullnameOverride";
+        let (effect, fix) = match disk {
+            Disk::Template(set, _) => (
+                format!("the StatefulSet {}, which then starts on new, empty PVCs", text::quoted(&set.metadata.name)),
+                format!("{undo}.").into(),
+            ),
+            _ if is_deleted(disk) => (
+                format!("{disk}, so Helm deletes it, and its data may go too"),
+                Fix::run(
+                    format!("{undo}. Or set existingClaim to the old PVC, and run this before the upgrade"),
+                    [keep(disk)],
+                ),
+            ),
+            _ => (
+                format!("{disk}, so the app starts on a new, empty one"),
+                format!("{undo}, or set existingClaim to the old PVC.").into(),
+            ),
         };
-        out.warn(
-            path.clone(),
-            format!("With {setting}, the chart no longer renders {disk}, so Helm deletes it, and its data may go too."),
-            Fix::run("To keep the PVC, run this before the upgrade", [keep]),
-        )
-        .involving(disk.reference());
+        out.warn(path.clone(), format!("The new fullnameOverride renames {effect}."), fix).involving(disk.reference());
     });
 }

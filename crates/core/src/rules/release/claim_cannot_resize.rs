@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule {
     summary: "The values resize a claim that cannot be resized",
     severities: Severities::Warn,
     effect: Effect::ApplyFails,
-    traits: &[],
+    traits: &[Trait::PlannedAsRow],
     explanation: "The upgrade fails if it shrinks a claim, resizes an unbound one, or grows one whose class lacks \
         `allowVolumeExpansion`. Where the class allows it and the driver cannot, the volume keeps its size. \
         A size is paired with a claim by its earlier value, by name, or as the only one.",

@@ -3,6 +3,7 @@
 
 use std::fmt;
 
+use super::chart_claims::ChartClaims;
 use super::helm_values::{each_section, text_at};
 use super::release_settings::{Field, MAX_SETTINGS, Setting, before, has_text, owner_words, section_in};
 use super::storage_values::{is_persistence, is_persistence_key, may_make_claim};
@@ -43,7 +44,7 @@ impl fmt::Display for Disk<'_> {
 }
 
 /// What an operator makes can carry the annotations of the resource that Helm made, so owned objects are left out.
-fn own(kind: Kind, release: &Release, cx: &Context<'_>) -> Answer {
+pub fn own(kind: Kind, release: &Release, cx: &Context<'_>) -> Answer {
     let all = cx.cluster.filtered(kind, Filter::OfHelmRelease, release.target_namespace(), &release.release_name());
     let is_own = |object: &&Object| object.meta().controller().is_none() && object.meta().deletion_timestamp.is_none();
     Answer::new(all.objects().iter().filter(is_own).cloned().collect(), all.complete)
@@ -164,7 +165,6 @@ fn switched(release: &Release, to: bool, cx: &Context<'_>) -> Vec<FieldPath> {
 }
 
 /// Visits each disk that the chart will no longer render, with the `enabled` or `existingClaim` that causes it.
-/// A claim that gives way to another one is meant to go, and is left out.
 pub fn each_dropped(release: &Release, cx: &Context<'_>, mut visit: impl FnMut(&FieldPath, Disk<'_>)) {
     let mut stops: Vec<_> = switched(release, false, cx).into_iter().map(|path| (path, None)).collect();
     each_section(&release.spec.values, &mut |place, section| {
@@ -197,8 +197,44 @@ pub fn each_dropped(release: &Release, cx: &Context<'_>, mut visit: impl FnMut(&
                 is_main && (cx.before.is_some() || (matches!(disk, Disk::Claim(_)) && owner_words(&path).is_empty()))
             },
         );
-        let is_meant = |disk: &Disk<'_>| existing.is_some() && matches!(disk, Disk::Claim(_)) && !is_existing(*disk);
-        found.filter(|disk| !is_meant(disk)).into_iter().for_each(|disk| visit(&path, disk));
+        found.into_iter().for_each(|disk| visit(&path, disk));
+    }
+}
+
+/// Visits each disk that has the release's full name, if `fullnameOverride` changes that. A subchart's has another.
+pub fn each_renamed(release: &Release, cx: &Context<'_>, mut visit: impl FnMut(&FieldPath, Disk<'_>)) {
+    let Some(before) = before(cx).filter(|_| !release.is_remote()) else { return };
+    let written = |of: &Release| {
+        let all = [path!["fullnameOverride"], path!["global", "fullnameOverride"]].into_iter();
+        all.filter_map(|path| Some((path.find_in(&of.spec.values)?.as_str()?.to_owned(), path)))
+            .find(|it| !it.0.is_empty())
+    };
+    let (old, new) = (written(before), written(release));
+    let Some((_, field)) = new.as_ref().or(old.as_ref()) else { return };
+    let [old, new] = [&old, &new].map(|it| it.as_ref().map(|(name, _)| name.as_str()));
+    if old == new || cx.any_unknown(old.into_iter().chain(new)) {
+        return;
+    }
+    // Without an override, a chart takes the release's name, most often with its own after it.
+    let own = release.release_name();
+    let defaults = [format!("{own}-{}", Chart::of(release).name.unwrap_or_default()), own];
+    let is_suffix = |suffix: &str| {
+        ["data", "pvc", "storage", "config"].contains(&suffix)
+            || release.spec.values["persistence"].get(suffix).is_some()
+    };
+    let has = |name: &str, full_name: Option<&str>| {
+        let mut full_names =
+            full_name.into_iter().chain(defaults.iter().map(String::as_str).filter(|_| full_name.is_none()));
+        full_names.any(|full| {
+            name.strip_prefix(full).is_some_and(|rest| rest.is_empty() || rest.strip_prefix('-').is_some_and(is_suffix))
+        })
+    };
+    let is_replaced = |name: &str| ChartClaims::of(&release.spec.values).existing.iter().any(|(_, own)| *own == name);
+    for disk in Disks::of(release, cx).iter() {
+        let name = disk.reference().name;
+        if has(&name, old) && !has(&name, new) && !is_replaced(&name) {
+            visit(&path!["spec", "values"].join(field.clone()), disk);
+        }
     }
 }
 

@@ -60,7 +60,8 @@ impl Waiter {
     fn of_applier(applier: &Applier) -> Option<Self> {
         match applier {
             Applier::ArgoCd(_) => Some(Self::ArgoCd),
-            Applier::HelmRelease { waits } => waits.then_some(Self::Flux),
+            Applier::HelmRelease(release) => release.waits().then_some(Self::Flux),
+            _ => None,
         }
     }
 
@@ -127,7 +128,8 @@ fn from_workload(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) 
 /// In admission a claim comes before its users.
 fn from_claim(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let (claim, meta) = (resolved.claim, &resolved.claim.metadata);
-    let Some(waiter) = cx.applied_by.map_or_else(|| Waiter::of_marks(meta, cx), Waiter::of_applier) else { return };
+    let applier = cx.applied_by.filter(|it| matches!(it, Applier::ArgoCd(_) | Applier::HelmRelease(_)));
+    let Some(waiter) = applier.map_or_else(|| Waiter::of_marks(meta, cx), Waiter::of_applier) else { return };
     let is_argo = waiter == Waiter::ArgoCd;
     if !waits_for_pod(resolved, cx) || (is_argo && meta.annotation(IGNORE_HEALTH) == Some("true")) {
         return;
@@ -172,9 +174,9 @@ fn waits_for_pod(resolved: &ResolvedClaim<'_>, cx: &Context<'_>) -> bool {
 
 fn is_in_later_wave(user: &Workload, claim: &Claim, cx: &Context<'_>) -> bool {
     let is_of_argo = match cx.applied_by {
-        Some(Applier::HelmRelease { .. }) => return false,
+        Some(Applier::HelmRelease(_)) => return false,
         Some(Applier::ArgoCd(_)) => true,
-        None => claim.metadata.argo_instance().is_some(),
+        _ => claim.metadata.argo_instance().is_some(),
     };
     let place = |meta: &Meta| {
         let weight = || meta.annotation("helm.sh/hook-weight").filter(|_| is_of_argo);

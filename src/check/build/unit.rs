@@ -1,0 +1,62 @@
+//! What applies a build's objects, and how much of it was built.
+
+use crate::model::Applier;
+use crate::prelude::*;
+
+pub const UNRENDERED: &str = "its chart was not rendered";
+
+/// A Kustomization, an Application, an ApplicationSet or a Helm release.
+#[derive(Clone)]
+pub struct Unit {
+    pub applier: Arc<Applier>,
+    pub parent: Parent,
+    pub gap: Option<Gap>,
+}
+
+/// What applies a unit.
+#[derive(Clone, PartialEq)]
+pub enum Parent {
+    Unit(ObjectRef),
+    /// Somebody applies this entry of a [`ClusterName`] by hand.
+    Entry(String),
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Gap {
+    /// It follows "as".
+    pub reason: String,
+    /// Whether nothing is known of the unit's objects. Otherwise there may be more of them.
+    pub is_total: bool,
+}
+
+/// Tells which builds of two revisions are for the same cluster.
+#[derive(Clone, Default)]
+pub struct ClusterName {
+    /// The files or folders that it starts from.
+    pub entries: BTreeSet<String>,
+    /// Argo CD's name for it.
+    pub destination: String,
+}
+
+impl Gap {
+    pub fn total(reason: impl Into<String>) -> Self {
+        Self { reason: reason.into(), is_total: true }
+    }
+
+    pub fn partial(reason: String) -> Self {
+        Self { reason, is_total: false }
+    }
+}
+
+impl ClusterName {
+    pub fn of(entries: impl IntoIterator<Item = String>) -> Self {
+        Self { entries: entries.into_iter().collect(), destination: String::new() }
+    }
+}
+
+impl std::fmt::Display for ClusterName {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let entry = self.entries.first().map_or("", String::as_str);
+        if self.destination.is_empty() { f.write_str(entry) } else { write!(f, "{} of {entry}", self.destination) }
+    }
+}

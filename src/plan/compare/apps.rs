@@ -1,0 +1,125 @@
+//! What becomes of the apps that use a PVC.
+
+use super::Change;
+use super::fate::Fate;
+use crate::plan::side::{Disk, Item, Maker, Side};
+use crate::prelude::*;
+
+/// The apps and PVCs that only the new side has.
+#[derive(Default)]
+pub struct Newcomers<'a> {
+    apps: HashMap<Likeness<'a>, Vec<&'a Item>>,
+    claims: HashSet<ObjectRef>,
+    claims_by_name: HashMap<&'a str, &'a Disk>,
+    claims_by_unit: HashMap<(&'a Option<ObjectRef>, &'a str), &'a Disk>,
+    /// The units and namespaces in which an app of the old side goes on.
+    lasting: HashSet<(&'a Option<ObjectRef>, &'a str)>,
+    /// The item for each Helm release of the old side, by its unit.
+    releases: HashMap<&'a ObjectRef, &'a Item>,
+}
+
+/// What a renamed or moved app has in common with its earlier self.
+#[derive(PartialEq, Eq, Hash)]
+enum Likeness<'a> {
+    Name(&'a str),
+    Program(&'a str),
+    Release(&'a str),
+}
+
+/// The apps of one PVC.
+pub struct Apps<'a> {
+    /// Whether one of them is there after the change, under any name.
+    pub stay: bool,
+    /// Whether any is known.
+    pub are_known: bool,
+    /// One that mounts the PVC after the change.
+    pub still_mounting: Option<&'a Item>,
+    /// One that no longer does, as it is after the change.
+    pub leaving: Option<&'a Item>,
+    /// The new PVC that takes its place.
+    pub replacement: Option<ObjectRef>,
+    /// Whether one that was not built may still mount it.
+    pub may_mount: bool,
+}
+
+fn likenesses<'a>(item: &'a Item, side: &'a Side) -> impl Iterator<Item = Likeness<'a>> {
+    let unit = item.unit.as_ref().filter(|_| side.applier(item).is_some_and(|it| it.is_helm()));
+    let release = unit.map(|id| id.name.as_str()).or(item.object.meta().helm_release());
+    let program = Some(item.program.as_str()).filter(|it| !it.is_empty());
+    [Some(Likeness::Name(&item.key.name)), release.map(Likeness::Release), program.map(Likeness::Program)]
+        .into_iter()
+        .flatten()
+}
+
+impl<'a> Newcomers<'a> {
+    pub fn of(before: &'a Side, after: &'a Side) -> Self {
+        let mut all = Self::default();
+        for item in after.items.iter().filter(|item| item.is_app()) {
+            match before.counterpart(item) {
+                Some(old) => drop(all.lasting.insert((&old.unit, &old.key.namespace))),
+                None => likenesses(item, after).for_each(|likeness| all.apps.entry(likeness).or_default().push(item)),
+            }
+        }
+        for (key, disk) in
+            after.disks.iter().filter(|(key, it)| it.maker != Maker::Unknown && !before.disks.contains_key(key))
+        {
+            all.claims.insert(key.0.clone());
+            all.claims_by_name.insert(&key.0.name, disk);
+            all.claims_by_unit.insert((&after.maker(disk).unit, &key.0.namespace), disk);
+        }
+        let releases = before.items.iter().filter(|item| item.object.kind == Kind::HelmRecord);
+        all.releases = releases.filter_map(|item| Some((item.unit.as_ref()?, item))).collect();
+        all
+    }
+}
+
+impl<'a> Change<'a> {
+    /// What the app is after the change.
+    fn heirs(&self, app: &'a Item) -> Vec<&'a Item> {
+        let renamed = || likenesses(app, self.before).find_map(|likeness| self.newcomers.apps.get(&likeness).cloned());
+        self.after.counterpart(app).map(|same| vec![same]).or_else(renamed).unwrap_or_default()
+    }
+
+    /// `maker` is the item of the old side that makes the PVC.
+    pub(super) fn apps(&self, claim: &ObjectRef, maker: Option<&'a Item>) -> Apps<'a> {
+        let users: Vec<_> = self.before.users(claim).filter(|user| user.is_app()).collect();
+        let heirs: Vec<_> = users.iter().flat_map(|user| self.heirs(user)).collect();
+        let mut leaving = heirs.iter().copied().filter(|heir| heir.mounted().all(|own| own != *claim));
+        let gained = |heir: &'a Item| {
+            let all: Vec<_> = heir.mounted().filter(|own| self.newcomers.claims.contains(own)).collect();
+            let similarity = |own: &ObjectRef| (strsim::jaro(&own.name, &claim.name) * 1000.0) as i64;
+            Some((heir, all.into_iter().max_by_key(similarity)?))
+        };
+        let replaced = leaving.clone().find_map(gained);
+        // Without users, a new PVC of the same name, or beside it, is taken to replace it.
+        let beside = || self.newcomers.claims_by_unit.get(&(&maker?.unit, claim.namespace.as_str())).copied();
+        let guessed = self.newcomers.claims_by_name.get(claim.name.as_str()).copied().filter(|_| users.is_empty());
+        let guessed = guessed.or_else(|| beside().filter(|_| users.is_empty())).map(Disk::id);
+
+        let of_helm =
+            users.iter().copied().chain(maker).filter(|it| self.before.applier(it).is_some_and(|it| it.is_helm()));
+        let mut releases = of_helm.filter_map(|item| self.newcomers.releases.get(item.unit.as_ref()?));
+        let is_unknown = |user: &&'a Item| {
+            self.heirs(user).iter().any(|heir| heir.may_mount_more) || matches!(self.fate(user), Fate::Unknown)
+        };
+        let (still_mounting, may_mount) =
+            (self.after.users(claim).find(|it| it.is_app()), users.iter().any(is_unknown));
+        Apps {
+            stay: !heirs.is_empty()
+                || still_mounting.is_some()
+                || may_mount
+                || guessed.is_some()
+                || releases.any(|release| !self.heirs(release).is_empty()),
+            are_known: !users.is_empty(),
+            still_mounting,
+            leaving: replaced.as_ref().map(|(heir, _)| *heir).or(leaving.next()),
+            replacement: replaced.map(|(_, new)| new).or(guessed),
+            may_mount,
+        }
+    }
+
+    /// For a PVC that nothing is known to mount: whether an app goes on beside it.
+    pub(super) fn has_neighbour(&self, maker: &'a Item) -> bool {
+        self.newcomers.lasting.contains(&(&maker.unit, maker.key.namespace.as_str()))
+    }
+}

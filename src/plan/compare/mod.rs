@@ -1,0 +1,117 @@
+//! From the two sides of a change to one row for each PVC that it affects. It does no I/O.
+
+mod apps;
+mod deletions;
+mod fate;
+mod survivors;
+mod updates;
+mod wording;
+
+use self::apps::Newcomers;
+use super::row::{Row, Spot};
+use super::side::{Disk, DiskKey, Item, Maker, Side};
+use crate::check::judge::Stored;
+use crate::check::objects::open_names::{NamePattern, is_open};
+use crate::cluster::keeping::Keeping;
+use crate::prelude::*;
+use crate::rules::Context;
+
+/// One cluster, before and after.
+pub struct Sides<'a> {
+    pub before: &'a Side,
+    pub after: &'a Side,
+    /// With `--cluster` or `--stored`.
+    pub cluster: Option<&'a Stored>,
+    pub keeping: Option<&'a Keeping>,
+    pub now: i64,
+    /// The classes and volumes before the change, and after it.
+    pub old_cx: &'a Context<'a>,
+    pub new_cx: &'a Context<'a>,
+    /// Whether the new side has the item's file, and has not read it.
+    pub is_unread: &'a dyn Fn(&Item) -> bool,
+    /// Whether the new side may have this entry, though it was not built for this cluster.
+    pub doubts_entry: &'a dyn Fn(&str) -> bool,
+}
+
+pub struct Change<'a> {
+    sides: Sides<'a>,
+    newcomers: Newcomers<'a>,
+    uninstalled: HashSet<ObjectRef>,
+}
+
+#[derive(Default)]
+pub struct Compared {
+    pub rows: Vec<Row>,
+    /// By what is to be said of them, the PVCs that get no row.
+    pub remarks: BTreeMap<&'static str, BTreeSet<String>>,
+}
+
+impl<'a> std::ops::Deref for Change<'a> {
+    type Target = Sides<'a>;
+
+    fn deref(&self) -> &Sides<'a> {
+        &self.sides
+    }
+}
+
+impl Compared {
+    fn remark(&mut self, words: &'static str, claim: &ObjectRef) {
+        self.remarks.entry(words).or_default().insert(text::qualified(&claim.namespace, &claim.name));
+    }
+}
+
+impl<'a> Change<'a> {
+    pub fn new(sides: Sides<'a>) -> Self {
+        let newcomers = Newcomers::of(sides.before, sides.after);
+        let change = Self { sides, newcomers, uninstalled: HashSet::new() };
+        Self { uninstalled: change.remediated(), ..change }
+    }
+
+    pub fn compare(&self) -> Compared {
+        let (mut all, doomed) = (Compared::default(), self.deleted_namespaces());
+        let new = self.after.disks.iter().filter(|(key, _)| !self.before.disks.contains_key(key));
+        let patterns: Vec<_> = new.filter_map(|(_, disk)| NamePattern::of(&disk.claim.metadata)).collect();
+        for (key, disk) in &self.before.disks {
+            let (id, is_gone) = (&key.0, !self.after.disks.contains_key(key));
+            let fits =
+                |it: &NamePattern<'_>| it.matches(&id.name) && (it.namespace == id.namespace || is_open(it.namespace));
+            if is_gone && (is_placeholder(&id.name) || is_placeholder(&id.namespace) || patterns.iter().any(fits)) {
+                all.remark("Not planned, as a variable may stand for the same name", id);
+                continue;
+            }
+            let with_namespace =
+                doomed.get(id.namespace.as_str()).map(|it| self.with_namespace(&disk.claim, Some(disk), it));
+            let row = with_namespace.or_else(|| self.deleted(key, disk)).or_else(|| self.survivor(key, disk, &mut all));
+            match row {
+                Some(_) if self.cluster.is_some_and(|cluster| cluster.lacks(id)) => {
+                    all.remark("Left out, as the cluster does not have them", id)
+                }
+                row => all.rows.extend(row),
+            }
+        }
+        self.add_stored(&doomed, &mut all.rows);
+        let is_new = |(key, _): &(&DiskKey, &Disk)| self.after.made(key).is_some() && self.before.made(key).is_none();
+        let listed: HashSet<_> = all.rows.iter().map(|row| row.claim.clone()).collect();
+        let new = self.after.disks.iter().filter(is_new).filter(|(key, _)| !listed.contains(&key.0));
+        all.rows.extend(new.filter_map(|(_, disk)| self.created(disk)));
+        all
+    }
+
+    fn stored(&self, id: &ObjectRef) -> Option<Object> {
+        self.cluster?.store.get(id)
+    }
+
+    /// The PVC as the cluster has it, where that is known.
+    fn as_it_is(&self, claim: &Claim) -> Claim {
+        let stored = self.stored(&ObjectRef::of(Kind::PersistentVolumeClaim, &claim.metadata));
+        stored.and_then(|it| it.as_a().cloned()).unwrap_or_else(|| claim.clone())
+    }
+
+    /// Where the new side has the PVC, or else where the old one had it.
+    fn spot(&self, key: &DiskKey, old: &Disk) -> Spot {
+        match self.after.made(key).filter(|_| old.maker != Maker::Unknown) {
+            Some(new) => Spot { is_before: false, manifest: self.after.maker(new).manifest, field: new.field.clone() },
+            None => Spot { is_before: true, manifest: self.before.maker(old).manifest, field: old.field.clone() },
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! `storage-gate plan`: what a change does to each PVC. It builds both sides as `check` does, and compares them.
+
+mod cluster_plan;
+mod compare;
+mod earlier;
+mod output;
+mod pairs;
+mod row;
+mod side;
+mod unplanned;
+
+use self::cluster_plan::Planner;
+use self::earlier::Earlier;
+pub use self::earlier::Since;
+pub use self::output::Format;
+use self::pairs::Pairs;
+use self::row::{Row, Verdict};
+use crate::check::build::external::Runs;
+use crate::check::run::Run;
+use crate::check::target::Target;
+use crate::check::{Mode, Options, report};
+use crate::cluster::ReadError;
+use crate::cluster::keeping::Keeping;
+use crate::output::Report;
+use crate::prelude::*;
+
+pub struct Plan {
+    /// The worst first.
+    rows: Vec<Row>,
+    /// The findings that the change adds, what could not be read, and the notes.
+    report: Report,
+    /// What the change is compared with.
+    earlier: String,
+    takes_trailers: bool,
+    is_strict: bool,
+}
+
+/// `accepted` has names of PVCs, as `NAMESPACE/NAME`.
+pub fn run(
+    since: &Since,
+    mut options: Options,
+    accepted: &[String],
+    is_strict: bool,
+    config: &Config,
+) -> anyhow::Result<Plan> {
+    let target = Target::of(&options)?;
+    let earlier = Earlier::of(since, &mut options, &target)?;
+    let mut notes = [target.notes.clone(), earlier.notes.clone()].concat();
+    let keeping =
+        match target.live.as_ref().map(|live| live.read(async |reader| Ok(Keeping::read(reader).await))).transpose()? {
+            Some(Err(ReadError::Forbidden(_))) => {
+                notes.push("Not read: whether keepDeleted is on, as you may not list webhook configurations.".into());
+                None
+            }
+            read => read.transpose()?.flatten(),
+        };
+    let shared = Runs::shared();
+    let [before, after] =
+        [&earlier.options, &options].map(|options| Run::new(options, config, &target, shared.clone()));
+    let plan = |is_focused| {
+        let Pairs { all, failures, notes, entries } = Pairs::build([&before, &after], &earlier, config, is_focused)?;
+        let (runs, version, keeping, entries) = ([&before, &after], target.version, keeping.as_ref(), entries.as_ref());
+        let (planner, has_several) = (Planner { runs, config, version, keeping, entries }, all.len() > 1);
+        let (mut rows, mut reports) = (Vec::new(), Vec::new());
+        for pair in all {
+            let cluster = has_several.then(|| pair[1].cluster.to_string());
+            let (own, report) = planner.plan(pair)?;
+            rows.extend(own.into_iter().map(|row| Row { clusters: Vec::from_iter(cluster.clone()), ..row }));
+            reports.push(report);
+        }
+        anyhow::Ok((
+            rows,
+            report::of_clusters(reports, Report { failures, notes, ..Report::default() }, &options.exclude),
+        ))
+    };
+    let is_focused = earlier.options.mode == Mode::Flux && !options.whole_cluster;
+    let (mut rows, mut report) = match plan(is_focused)? {
+        // What a finding misses may be in a Kustomization that was not built.
+        (_, report) if is_focused && !report.findings.is_empty() => plan(false)?,
+        planned => planned,
+    };
+    notes.extend(accept(&mut rows, accepted, &earlier.accepted));
+    report.notes.splice(..0, notes);
+    let takes_trailers = matches!(since, Since::Base(_));
+    Ok(Plan { rows: merged(rows), report, earlier: earlier.name, takes_trailers, is_strict })
+}
+
+/// Gives a note on each flag that accepts nothing. A trailer may be for another cluster, or for a row that has gone since.
+fn accept(rows: &mut [Row], by_flag: &[String], by_trailer: &[String]) -> Vec<String> {
+    let (all, mut used) = (HashSet::<_>::from_iter(by_flag.iter().chain(by_trailer)), HashSet::new());
+    for row in rows.iter_mut().filter(|row| row.verdict < Verdict::Accepted) {
+        let name = row.name();
+        let in_any =
+            |it: &&&String| row.claim.namespace.is_empty() && it.split_once('/').is_some_and(|(_, own)| own == name);
+        if let Some(accepted) = all.get(&name).or_else(|| all.iter().find(in_any)) {
+            row.verdict = Verdict::Accepted;
+            used.insert(*accepted);
+        }
+    }
+    by_flag
+        .iter()
+        .filter(|name| !used.contains(name))
+        .map(|name| format!("--accept {name} matches no row that needs it."))
+        .collect()
+}
+
+/// The worst first, and each row once for all clusters that have it.
+fn merged(mut rows: Vec<Row>) -> Vec<Row> {
+    let key = |row: &Row| (row.verdict, row.outcome, row.fix.clone(), row.claim.clone(), row.message.clone());
+    rows.sort_by_cached_key(key);
+    rows.dedup_by(|next, kept| {
+        let is_same = key(next) == key(kept) && next.location == kept.location;
+        kept.clusters.extend(next.clusters.drain(..if is_same { next.clusters.len() } else { 0 }));
+        is_same
+    });
+    rows
+}
+
+impl Plan {
+    fn fails(&self, row: &Row) -> bool {
+        row.verdict == Verdict::Fails || (self.is_strict && row.verdict == Verdict::Warns)
+    }
+
+    pub fn exit_code(&self) -> u8 {
+        let fails = self.rows.iter().any(|row| self.fails(row)) || (self.is_strict && !self.report.findings.is_empty());
+        self.report.exit_code().max(fails.into())
+    }
+}

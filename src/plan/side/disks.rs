@@ -1,0 +1,91 @@
+//! The PVCs of a side: those that it has, those that its StatefulSets and operators make, and those that it only mounts.
+
+use super::Side;
+use super::item::Item;
+use crate::prelude::*;
+
+/// More replicas than this are not listed.
+const MAX_REPLICAS: usize = 1000;
+
+/// A PVC, and the folder in its maker's key.
+pub type DiskKey = (ObjectRef, PathBuf);
+
+pub struct Disk {
+    pub claim: Claim,
+    /// The item that makes it, and the field that does.
+    pub item: usize,
+    pub field: FieldPath,
+    pub maker: Maker,
+}
+
+/// Of several for one PVC, the first counts.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Maker {
+    Manifest,
+    Template,
+    Operator {
+        goes_with_resource: bool,
+        is_resized: bool,
+    },
+    /// Something else. The item only mounts it.
+    Unknown,
+}
+
+impl Disk {
+    pub fn id(&self) -> ObjectRef {
+        ObjectRef::of(Kind::PersistentVolumeClaim, &self.claim.metadata)
+    }
+}
+
+impl Item {
+    fn disks(&self) -> Vec<(Claim, FieldPath, Maker)> {
+        let named = |claim: &Claim, name: &str| {
+            let mut claim = claim.clone();
+            (claim.metadata.namespace, claim.metadata.name) = (self.key.namespace.clone(), name.to_owned());
+            claim
+        };
+        let own = self.object.as_a().map(|claim: &Claim| (claim.clone(), path!["metadata", "name"], Maker::Manifest));
+        let mut all = Vec::from_iter(own);
+        if let Some(set) = self.object.as_a::<Workload>() {
+            for template in set.claim_templates() {
+                let names = set.ordinals().take(MAX_REPLICAS).filter_map(|ordinal| template.claim_name(ordinal));
+                all.extend(names.map(|name| (named(&template.claim, &name), template.path.clone(), Maker::Template)));
+            }
+        }
+        for (claim, instances) in self.asked.iter().filter_map(|it| it.object.as_a().zip(it.instances.as_ref())) {
+            let maker =
+                Maker::Operator { goes_with_resource: instances.go_with_resource, is_resized: instances.are_resized };
+            all.extend(instances.names.iter().map(|name| (named(claim, name), path!["metadata", "name"], maker)));
+        }
+        let mounted =
+            self.mounts.iter().map(|name| (named(&Claim::default(), name), path!["metadata", "name"], Maker::Unknown));
+        all.into_iter().chain(mounted).collect()
+    }
+
+    pub fn mounted(&self) -> impl Iterator<Item = ObjectRef> + use<> {
+        let used = self.disks().into_iter().filter(|(.., maker)| *maker != Maker::Manifest);
+        used.map(|(claim, ..)| ObjectRef::of(Kind::PersistentVolumeClaim, &claim.metadata))
+    }
+}
+
+impl Side {
+    pub(super) fn list_disks(&mut self) {
+        for (index, item) in self.items.iter().enumerate() {
+            for (claim, field, maker) in item.disks() {
+                let disk = Disk { claim, item: index, field, maker };
+                let key = (disk.id(), item.key.folder.clone());
+                if self.disks.get(&key).is_none_or(|known| maker < known.maker) {
+                    self.disks.insert(key, disk);
+                }
+            }
+        }
+        // A workload's folder need not be that of its PVC.
+        let made: HashSet<_> = self.disks.values().filter(|it| it.maker != Maker::Unknown).map(Disk::id).collect();
+        self.disks.retain(|(id, _), disk| disk.maker != Maker::Unknown || !made.contains(id));
+    }
+
+    /// The PVC, if an item makes it.
+    pub fn made(&self, key: &DiskKey) -> Option<&Disk> {
+        self.disks.get(key).filter(|disk| disk.maker != Maker::Unknown)
+    }
+}

@@ -1,0 +1,66 @@
+//! One object of a side.
+
+use crate::catalogue::PredictedObject;
+use crate::prelude::*;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Key {
+    /// By name, as an operator's resource has a kind of its own.
+    pub kind: String,
+    pub namespace: String,
+    pub name: String,
+    /// Only where plain files define the object in several folders, which are then for several clusters.
+    pub folder: PathBuf,
+}
+
+/// A PVC, a workload, a namespace, a class, a volume, an operator's resource, or a Helm release.
+pub struct Item {
+    pub key: Key,
+    pub object: Object,
+    /// As it is written, for the kinds whose updates Kubernetes may refuse. Null for one that only the cluster has.
+    pub json: Value,
+    pub unit: Option<ObjectRef>,
+    /// Its place among the objects of the build.
+    pub manifest: usize,
+    /// The PVCs that it names.
+    pub mounts: Vec<String>,
+    /// Whether it may name others, in values that we do not see.
+    pub may_mount_more: bool,
+    /// The PVCs that an operator makes for it.
+    pub asked: Vec<PredictedObject>,
+    /// Its image without a tag, or its chart. That tells an app that is renamed from one that is removed.
+    pub program: String,
+}
+
+impl Key {
+    pub fn of(object: &Object) -> Self {
+        let (kind, meta) = (object.kind_name().into(), object.meta());
+        Self { kind, namespace: meta.namespace.clone(), name: meta.name.clone(), folder: PathBuf::new() }
+    }
+}
+
+impl Item {
+    pub fn new(object: Object, unit: Option<ObjectRef>, manifest: usize) -> Self {
+        let named = object.as_a::<Workload>().into_iter().flat_map(Workload::named_claims);
+        let mounts = named.map(|(name, _)| name.to_owned()).collect();
+        let (json, asked, program) = Default::default();
+        Self { key: Key::of(&object), object, json, unit, manifest, mounts, may_mount_more: false, asked, program }
+    }
+
+    /// `Deployment "shop/web"`.
+    pub fn shown(&self) -> String {
+        text::object(&text::printable(&self.key.kind), &self.key.namespace, &self.key.name)
+    }
+
+    pub fn claim(&self, name: &str) -> ObjectRef {
+        ObjectRef::new(Kind::PersistentVolumeClaim, &self.key.namespace, name)
+    }
+
+    /// Whether it runs for good. A Job that is gone leaves no app behind.
+    pub fn is_app(&self) -> bool {
+        matches!(
+            self.object.kind,
+            Kind::Deployment | Kind::StatefulSet | Kind::DaemonSet | Kind::CronJob | Kind::HelmRecord
+        ) || !self.asked.is_empty()
+    }
+}

@@ -1,0 +1,75 @@
+//! One side of a change: the objects of one cluster that make, use or hold PVCs, and what applies each.
+
+mod disks;
+mod item;
+mod read;
+
+pub use self::disks::{Disk, DiskKey, Maker};
+pub use self::item::{Item, Key};
+pub use self::read::{Reading, align_namespaces, ambiguous_keys};
+use crate::check::build::unit::{Gap, Unit};
+use crate::model::Applier;
+use crate::prelude::*;
+
+#[derive(Default)]
+pub struct Side {
+    pub items: Vec<Item>,
+    /// Several units can apply one object.
+    by_key: HashMap<Key, Vec<usize>>,
+    pub units: HashMap<ObjectRef, Unit>,
+    /// The units that have any object.
+    pub filled: HashSet<ObjectRef>,
+    /// The name of each HelmRelease's chart, where that is certain.
+    pub charts: HashMap<ObjectRef, String>,
+    /// For the objects that no unit applies.
+    pub gap: Option<Gap>,
+    pub disks: BTreeMap<DiskKey, Disk>,
+    /// The items that mount each PVC.
+    users: HashMap<ObjectRef, Vec<usize>>,
+    /// What makes objects that we do not see, each with its namespace and all that decides them.
+    pub opaque: BTreeMap<String, (String, String)>,
+    /// Whether it is a whole repository, which is taken to have each PVC that it mounts.
+    is_whole: bool,
+    /// Names and settings that a chart may have made of a Secret's values.
+    pub private: BTreeSet<String>,
+}
+
+impl Side {
+    fn add(&mut self, item: Item) {
+        let index = self.items.len();
+        self.by_key.entry(item.key.clone()).or_default().push(index);
+        item.mounted().for_each(|claim| self.users.entry(claim).or_default().push(index));
+        self.items.push(item);
+    }
+
+    pub fn with_key(&self, key: &Key) -> impl Iterator<Item = &Item> + Clone + use<'_> {
+        self.by_key.get(key).into_iter().flatten().map(|index| &self.items[*index])
+    }
+
+    /// The same object as an item of the other side, from the same unit if that has it.
+    pub fn counterpart(&self, other: &Item) -> Option<&Item> {
+        let mut all = self.with_key(&other.key);
+        all.clone().find(|item| item.unit == other.unit).or_else(|| all.next())
+    }
+
+    pub fn users(&self, claim: &ObjectRef) -> impl Iterator<Item = &Item> + Clone + use<'_> {
+        self.users.get(claim).into_iter().flatten().map(|index| &self.items[*index])
+    }
+
+    pub fn unit(&self, item: &Item) -> Option<&Unit> {
+        self.units.get(item.unit.as_ref()?)
+    }
+
+    pub fn applier(&self, item: &Item) -> Option<&Applier> {
+        self.unit(item).map(|unit| &*unit.applier)
+    }
+
+    pub fn maker(&self, disk: &Disk) -> &Item {
+        &self.items[disk.item]
+    }
+
+    /// Whether a PVC in this namespace exists only if one of the items makes it.
+    pub fn has_all_claims_in(&self, namespace: &str) -> bool {
+        self.is_whole && self.opaque.values().all(|(own, _)| own != namespace)
+    }
+}

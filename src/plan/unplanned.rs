@@ -1,0 +1,67 @@
+//! Notes on what a plan could not look at, so that silence on the rest means that it is safe.
+
+use super::side::Side;
+use crate::check::build::Build;
+use crate::check::build::unit::{Gap, UNRENDERED, Unit};
+use crate::check::objects::Releases;
+use crate::model::Custom;
+use crate::prelude::*;
+
+const MAX_NAMED: usize = 10;
+
+pub fn notes([before, after]: [&Side; 2], build: &Build, releases: &Releases) -> Vec<String> {
+    let mut by_reason = BTreeMap::<_, BTreeSet<_>>::new();
+    for (own, other, when) in [(after, before, "after"), (before, after, "before")] {
+        for (id, Unit { applier, gap, .. }) in &own.units {
+            let Some(Gap { reason, is_total }) = gap.as_ref().filter(|gap| gap.reason != UNRENDERED) else { continue };
+            let when = match other.units.get(id).is_some_and(|it| it.gap == *gap) {
+                true if !is_total => continue,
+                true => String::new(),
+                false => format!("{when} the change "),
+            };
+            by_reason.entry(format!("{when}{reason}")).or_default().insert(applier.to_string());
+        }
+    }
+    let mut notes = Vec::from_iter(
+        by_reason.iter().map(|(reason, names)| format!("Not planned: the {}, as {reason}.", first_few(names))),
+    );
+    let gap = after.gap.as_ref().filter(|gap| gap.is_total || before.gap.as_ref() != Some(gap));
+    notes.extend(gap.map(|gap| format!("Not planned: what the input no longer has, as {}.", gap.reason)));
+
+    let differs = |name: &&String| before.opaque.get(*name) != after.opaque.get(*name);
+    // What only the new side has can take nothing away.
+    let is_new = |name: &&String| {
+        !before.opaque.contains_key(*name) && before.units.values().all(|it| it.applier.to_string() != **name)
+    };
+    let changed: BTreeSet<_> =
+        before.opaque.keys().chain(after.opaque.keys().filter(|name| !is_new(name))).filter(differs).cloned().collect();
+    if !changed.is_empty() {
+        let advice = if releases.unpulled.is_empty() { "" } else { " Add --pull to fetch their charts." };
+        notes.push(format!(
+            "Not planned: the PVCs that these changed objects make, as they were not rendered: {}.{advice}",
+            first_few(&changed)
+        ));
+    }
+    notes.extend(unfollowed(build));
+    notes
+}
+
+/// For plain files that a tool would build first.
+fn unfollowed(build: &Build) -> Option<String> {
+    let objects = &build.objects;
+    let written = (0..objects.manifests.len()).filter(|index| objects.file_of(*index).is_written());
+    let flag = |object: &Object| match object.as_a::<Custom>() {
+        Some(custom) => custom.is_application().then_some("--argocd"),
+        None => (object.kind == Kind::Kustomization).then_some("--flux"),
+    };
+    let flag = written.filter(|_| build.evidence.is_none()).find_map(|index| flag(&objects.manifests[index].object));
+    let flag = flag.or(build.has_kustomizations.then_some("-k"))?;
+    Some(format!(
+        "The files were compared as they are written, without patches, variables or pruning settings. {flag} builds them."
+    ))
+}
+
+pub fn first_few(names: &BTreeSet<String>) -> String {
+    let shown = Vec::from_iter(names.iter().take(MAX_NAMED).map(String::as_str)).join(", ");
+    if names.len() > MAX_NAMED { format!("{shown} and {} more", names.len() - MAX_NAMED) } else { shown }
+}
