@@ -6,7 +6,10 @@ inputs:
     description: Files and folders, one on each line. By default ".", or none if flags has -k, -f or --set
     default: ""
   flags:
-    description: More flags for `check`. Quotes group words, and nothing is expanded
+    description: More flags for `check` or `plan`. Quotes group words, and nothing is expanded
+    default: ""
+  base:
+    description: A git revision, such as origin/main. With it, `plan` runs in place of `check`, and writes the job summary
     default: ""
   version:
     description: The release to install. By default, the one that this action belongs to
@@ -20,12 +23,13 @@ inputs:
 runs:
   using: composite
   steps:
-    - name: storage-gate check
+    - name: storage-gate
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/release/action.sh"
       env:
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_FLAGS: ${{ inputs.flags }}
+        INPUT_BASE: ${{ inputs.base }}
         INPUT_VERSION: ${{ inputs.version }}
         INPUT_REPOSITORY_URL: ${{ inputs.repository-url }}
         INPUT_SHA256: ${{ inputs.sha256 }}

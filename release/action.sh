@@ -18,6 +18,7 @@ case $RUNNER_ARCH in X64) arch=amd64 ;; ARM64) arch=arm64 ;; *) fail "there are 
 archive=storage-gate_${version}_${os}_$arch.tar.gz
 
 arguments=(check --format github)
+[ -z "$INPUT_BASE" ] || arguments=(plan --format github "--base=$INPUT_BASE" "--summary=$GITHUB_STEP_SUMMARY")
 work=$(mktemp -d "$RUNNER_TEMP/storage-gate.XXXXXX")
 # xargs reads quotes as a shell does, and runs nothing that is in them.
 xargs printf '%s\n' <<<"$INPUT_FLAGS" >"$work/flags" || fail "flags has a quote that is not closed"

@@ -5,6 +5,7 @@
 
 #[path = "../measure.rs"]
 mod measure;
+mod plan;
 mod rendering;
 mod shapes;
 
@@ -27,6 +28,7 @@ fn main() {
         ("fix", fix),
         ("flux", flux),
         ("flux-limits", flux_limits),
+        ("plan", plan::run),
         ("rendering", rendering::run),
     ] {
         if is_wanted(name) {
@@ -104,6 +106,10 @@ fn fix() {
 }
 
 /// Each Kustomization has five claims and five Deployments.
+fn flux_repository(size: usize) -> PathBuf {
+    root
+}
+
 fn flux() {
     for size in [10, 100] {
         let root = fresh_folder(&format!("flux-{size}"));

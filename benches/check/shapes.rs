@@ -191,6 +191,6 @@ fn rook_release(at: usize, _: usize) -> String {
 pub fn kustomization(at: usize, waits_for: Option<usize>) -> String {
     let on = waits_for.map(|on| format!("{{name: app-{on}, namespace: team-{}}}", on % NAMESPACES)).unwrap_or_default();
     let source = "{kind: GitRepository, name: flux-system, namespace: flux-system}";
-    let spec = format!("spec:\n  path: ./apps/{at}\n  sourceRef: {source}\n  dependsOn: [{on}]");
+    let spec = format!("spec:\n  path: ./apps/{at}\n  prune: true\n  sourceRef: {source}\n  dependsOn: [{on}]");
     object("kustomize.toolkit.fluxcd.io/v1", "Kustomization", "app", at, &spec)
 }

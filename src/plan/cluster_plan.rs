@@ -66,6 +66,8 @@ impl Planner<'_> {
             (change.compare(), change.removed(), change.refused_others());
         let mut notes = unplanned::notes([&before, &after], &new, &releases);
         notes.extend(remarks.iter().map(|(words, names)| format!("{words}: {}.", unplanned::first_few(names))));
+        let (old_notes, new_notes) = (&old.objects.coverage.notes, &new.objects.coverage.notes);
+        notes.extend(new_notes.iter().filter(|note| !old_notes.contains(note)).cloned());
         self.locate(&mut rows, [&old, &new]);
         refused.into_iter().for_each(|(index, finding)| new.objects.manifests[index].findings.push(finding));
 
@@ -76,7 +78,7 @@ impl Planner<'_> {
             stored.remove(removed);
         }
         let mut report = added(self.runs[1].judge(new, &cluster).0, &known, &rows);
-        report.notes.splice(..0, notes);
+        report.notes = notes;
         hide_private(&mut rows, &mut report.notes, [&before, &after]);
         Ok((rows, report))
     }
@@ -120,7 +122,7 @@ impl Planner<'_> {
     }
 }
 
-/// The findings and notes that the old side does not have, and that no row tells of.
+/// The findings that the old side does not have, and that no row tells of.
 fn added(mut report: Report, known: &Report, rows: &[Row]) -> Report {
     // An object that moves to another namespace keeps its faults.
     let identity = |it: &Finding| {
@@ -140,7 +142,6 @@ fn added(mut report: Report, known: &Report, rows: &[Row]) -> Report {
     };
     report.findings.retain(|it| !old.contains(&identity(it)) && !is_told(it));
     report.exempted.clear();
-    report.notes.retain(|note| !known.notes.contains(note));
     report
 }
 

@@ -195,7 +195,16 @@ claim | | persistence: {storageClass: fixed} | warn values-change-refused class 
 claim | | redis: {enabled: true, persistence: {enabled: true, size: 1Gi}} |
 claim | persistence: {size: 10Gi}, db: {storage: {size: 10Gi}} | persistence: {size: 10Gi}, db: {storage: {size: 5Gi}} |
 claim | | persistence: {existingClaim: app} | warn values-drop-claim kubectl annotate pvc app helm.sh/resource-policy=keep
-claim | | persistence: {existingClaim: other} | warn values-claim-not-found no PVC \"other\"
+other | | persistence: {existingClaim: other} | warn values-drop-claim no longer renders the PVC \"app\"
+bare  | | persistence: {existingClaim: other} | warn values-claim-not-found no PVC \"other\"
+claim | | fullnameOverride: shop | warn values-drop-claim renames the PVC \"app\", so Helm deletes it
+claim | fullnameOverride: app | image: b |
+claim | | fullnameOverride: app |
+claim | fullnameOverride: app | fullnameOverride: shop | warn values-drop-claim Undo the change to fullnameOverride
+kept  | | fullnameOverride: shop | warn values-drop-claim starts on a new, empty one
+kept  | | fullnameOverride: shop, persistence: {existingClaim: app} |
+set   | | fullnameOverride: shop |
+set   | fullnameOverride: app-redis | fullnameOverride: shop | warn values-drop-claim starts on new, empty PVCs
 claim | | backup: {persistence: {existingClaim: app}} |
 claim | persistence: {a: {size: 10Gi}} | persistence: {a: {size: 10Gi}, b: {existingClaim: app}} |
 claim | persistence: {existingClaim: app} | persistence: {existingClaim: app}, image: b |
@@ -225,6 +234,7 @@ bare  | | exporter: {persistence: {enabled: true}} |
     assert_table(table, |row| {
         let mut stored = match row[0] {
             "claim" => vec![bound("app", OF_RELEASE)],
+            "other" => vec![bound("app", OF_RELEASE), bound("other", "")],
             "kept" => vec![with(bound("app", OF_RELEASE), "metadata: {annotations: {helm.sh/resource-policy: keep}}")],
             "local" => vec![with(bound("app", OF_RELEASE), "spec: {storageClassName: manual}")],
             "set" => vec![set(&[("data", "")])],
@@ -254,6 +264,30 @@ upgrade: {force: true}, values: {persistence: {volumeName: pv-1}} |
     assert_table(by_history, |row| {
         let stored = with(release(""), &format!("status: {{history: [{}]}}", row[0]));
         over(&[bound("app", OF_RELEASE), stored], &[], &release(row[1]))
+    });
+}
+
+#[test]
+fn a_release_that_flux_installs_anew() {
+    let table = "
+claim | releaseName: shop | warn release-reinstalled That deletes the PVC \"app\"
+claim | targetNamespace: shop | warn release-reinstalled release name changes from \"app\" to \"shop-app\"
+claim | targetNamespace: shop, releaseName: app |
+claim | targetNamespace: default, releaseName: app | warn release-reinstalled target namespace changes from \"shop\"
+claim | storageNamespace: default | warn release-reinstalled storage namespace
+kept  | storageNamespace: default |
+kept  | releaseName: shop | warn release-reinstalled may then start on empty PVCs
+set   | releaseName: shop | warn release-reinstalled not on the PVCs of the StatefulSet
+none  | releaseName: shop |
+";
+    assert_table(table, |row| {
+        let own = match row[0] {
+            "claim" => bound("app", OF_RELEASE),
+            "kept" => with(bound("app", OF_RELEASE), "metadata: {annotations: {helm.sh/resource-policy: keep}}"),
+            "set" => with(stateful_set("app", &[("data", "")]), OF_RELEASE),
+            _ => bound("other", ""),
+        };
+        over(&[own, release("")], &[], &release(row[1]))
     });
 }
 

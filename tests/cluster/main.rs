@@ -18,6 +18,7 @@ mod image;
 mod keeping;
 mod kubeconfig;
 mod placement;
+mod plan;
 mod releases;
 mod trial;
 mod waiting_crowd;

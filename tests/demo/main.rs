@@ -5,6 +5,7 @@
 mod bootstrap_race;
 mod dev;
 mod gitops_ordering;
+mod harmless_rename;
 mod one_indent;
 mod silent_orchestrator;
 mod stage;
@@ -24,6 +25,7 @@ const STORIES: &[Story] = &[
     silent_orchestrator::STORY,
     two_upgrades::STORY,
     wrong_uninstall::STORY,
+    harmless_rename::STORY,
 ];
 
 fn main() -> ExitCode {

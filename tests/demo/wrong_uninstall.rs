@@ -6,7 +6,7 @@ pub const STORY: Story =
 
 const INSTALL: &str = "helm install notes charts/notes | head -1";
 const UNINSTALL: &str = "helm uninstall notes";
-const CONTENT: &str = "three years of meeting notes";
+pub const CONTENT: &str = "three years of meeting notes";
 
 fn tell() {
     say("Someone uninstalls the wrong release. The controllers are real; the nodes and the disks are stand-ins.");
@@ -37,7 +37,7 @@ fn tell() {
 }
 
 /// Returns the name of the app's volume.
-fn install(cluster: &Cluster) -> String {
+pub fn install(cluster: &Cluster) -> String {
     run(cluster, INSTALL).succeeds();
     let volume = cluster.volume_of("default", "notes");
     cluster.disks.write(&volume, CONTENT);

@@ -190,15 +190,21 @@ impl Change<'_> {
             return Fate::Unknown;
         }
         let by = self.applier_in_marks(marks.live).map(Arc::new);
-        match deletion::on_sync(by.as_deref(), marks) {
-            Some(kept) => Fate::Left(by, kept),
-            None => {
-                let event = Event::Dropped {
-                    stops_pruning: false,
-                    is_suspended: by.as_ref().is_some_and(|it| it.is_suspended()),
-                };
-                Fate::Goes(Cause { by, event, taken_by: None })
-            }
+        let dropped = |by: Option<Arc<Applier>>| {
+            let is_suspended = by.as_ref().is_some_and(|it| it.is_suspended());
+            Cause { by, event: Event::Dropped { stops_pruning: false, is_suspended }, taken_by: None }
+        };
+        let is_uninstalled = self.after.items.is_empty()
+            || marks.written.helm_release().is_some_and(|name| !self.after.helm_releases.contains(name));
+        match by.as_deref().filter(|it| it.is_helm() && is_uninstalled) {
+            Some(helm) => match deletion::on_removal(helm, marks) {
+                Some(kept) => Fate::Left(by, kept),
+                None => Fate::Goes(Cause { by, event: Event::Removed(dropped(None).into()), taken_by: None }),
+            },
+            None => match deletion::on_sync(by.as_deref(), marks) {
+                Some(kept) => Fate::Left(by, kept),
+                None => Fate::Goes(dropped(by)),
+            },
         }
     }
 
@@ -206,7 +212,12 @@ impl Change<'_> {
         match meta.kustomization() {
             Some(id) => Some(Applier::Kustomization(Box::new(self.stored(&id)?.as_a().cloned()?))),
             None if meta.argo_instance().is_some() => None,
-            None => meta.helm_record().map(Applier::Helm),
+            None => {
+                // What `helm template` prints has only the labels.
+                let labelled = meta.label("app.kubernetes.io/instance").filter(|_| meta.is_of_chart());
+                let labelled = labelled.map(|name| ObjectRef::new(Kind::HelmRecord, &meta.namespace, name));
+                meta.helm_record().or(labelled).map(Applier::Helm)
+            }
         }
     }
 }

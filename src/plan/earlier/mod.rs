@@ -95,7 +95,11 @@ impl Earlier {
         let is_deleted = |path: &PathBuf| disk.entry(path).is_none() && !is_new(path);
         options.paths.retain(|path| !is_new(path));
         options.charts.retain(|path| !is_new(path));
-        options.helm.files.retain(|path| !is_new(path));
+        let added = Vec::from_iter(options.helm.files.extract_if(.., |path| is_new(path)));
+        let of_values = added.iter().map(|file| {
+            format!("The values file {} is new, so the base was rendered without it.", quoted(&file.to_string_lossy()))
+        });
+        let notes = note.into_iter().chain(of_values).collect();
         match (&mut options.mode, &mut after.mode) {
             (Mode::Overlays(old), _) => old.retain(|path| !is_new(path)),
             (Mode::Chart, _) if options.charts.is_empty() => options.mode = Mode::Plain,
@@ -103,7 +107,7 @@ impl Earlier {
             _ => {}
         }
         let name = format!("{} ({})", text::printable(revision), commit.get(..10).unwrap_or(&commit));
-        Ok(Self { options, name, release: None, changes_chart, accepted, notes: Vec::from_iter(note) })
+        Ok(Self { options, name, release: None, changes_chart, accepted, notes })
     }
 
     fn of_release(name: &str, after: &mut Options, target: &Target) -> anyhow::Result<Self> {

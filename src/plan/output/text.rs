@@ -29,7 +29,12 @@ pub fn write(plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
             writeln!(out, "{start}  {}", printable(&row.in_full()))?;
             continue;
         }
-        writeln!(out, "{}", format!("{start}  {}", printable(&row.place().unwrap_or_default())).trim_end())?;
+        let protection = row.protected_by.map(|it| format!("protection: {it}  ")).unwrap_or_default();
+        writeln!(
+            out,
+            "{}",
+            format!("{start}  {protection}{}", printable(&row.place().unwrap_or_default())).trim_end()
+        )?;
         writeln!(out, "{INDENT}{}", printable(&row.in_full()))?;
         shared += usize::from(row.fix.is_some() && row.verdict != Verdict::Accepted);
         if let Some(fix) = fix {

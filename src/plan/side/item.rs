@@ -52,10 +52,6 @@ impl Item {
         text::object(&text::printable(&self.key.kind), &self.key.namespace, &self.key.name)
     }
 
-    pub fn claim(&self, name: &str) -> ObjectRef {
-        ObjectRef::new(Kind::PersistentVolumeClaim, &self.key.namespace, name)
-    }
-
     /// Whether it runs for good. A Job that is gone leaves no app behind.
     pub fn is_app(&self) -> bool {
         matches!(

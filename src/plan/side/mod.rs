@@ -19,6 +19,8 @@ pub struct Side {
     pub units: HashMap<ObjectRef, Unit>,
     /// The units that have any object.
     pub filled: HashSet<ObjectRef>,
+    /// Those that its objects are of, by their marks or by their units.
+    pub helm_releases: HashSet<String>,
     /// The name of each HelmRelease's chart, where that is certain.
     pub charts: HashMap<ObjectRef, String>,
     /// For the objects that no unit applies.
@@ -39,6 +41,8 @@ impl Side {
         let index = self.items.len();
         self.by_key.entry(item.key.clone()).or_default().push(index);
         item.mounted().for_each(|claim| self.users.entry(claim).or_default().push(index));
+        let own = (item.object.kind == Kind::HelmRecord).then_some(item.key.name.as_str());
+        self.helm_releases.extend(own.or(item.object.meta().helm_release()).map(String::from));
         self.items.push(item);
     }
 

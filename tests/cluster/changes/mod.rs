@@ -15,6 +15,7 @@ fn refused_changes_are_predicted() {
     let _gate = cluster.gate().start();
     thread::scope(|scope| {
         scope.spawn(|| values::are_judged_before_the_upgrade(&cluster));
+        scope.spawn(|| values::a_rename_draws_a_warning(&cluster));
         scope.spawn(|| strategy::advice_works_with_each_tool(&cluster));
         scope.spawn(|| refusals::are_predicted(&cluster, "client", &["--openapi-patch=false"]));
         refusals::are_predicted(&cluster, "server", &["--server-side", "--force-conflicts"]);

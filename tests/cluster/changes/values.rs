@@ -35,3 +35,19 @@ pub fn are_judged_before_the_upgrade(cluster: &Cluster) {
     check.args(["check", "--cluster", "--chart", &scratch.path(namespace), "-"]);
     check.run_with_input(&release("2Gi").to_string()).fails_with(&["[statefulset-change-refused]", command]);
 }
+
+/// The gate needs the stored release, and the PVCs under its old name.
+pub fn a_rename_draws_a_warning(cluster: &Cluster) {
+    let namespace = "renames";
+    cluster.create_namespace(namespace);
+    let claim = objects::claim_of_class(namespace, "notes", "");
+    let volume =
+        json!({"metadata": {"annotations": {"meta.helm.sh/release-name": "notes"}}, "spec": {"volumeName": "absent"}});
+    cluster.api().create(&claim.with(volume)).succeeds();
+    let release = |spec| flux::release(namespace, "notes").with(json!({"spec": spec}));
+    cluster.api().apply(&release(json!({}))).succeeds();
+    let warns = |spec, words: &[&str]| drop(cluster.api().dry_run().apply(&release(spec)).warns_with(words));
+    warns(json!({"releaseName": "pad"}), &["[release-reinstalled]", "That deletes the PVC"]);
+    warns(json!({"targetNamespace": "default"}), &["[release-reinstalled]", "Keep the target namespace"]);
+    warns(json!({"values": {"fullnameOverride": "pad"}}), &["[values-drop-claim]", "kubectl annotate pvc notes"]);
+}

@@ -5,7 +5,10 @@ use std::net::TcpListener;
 use std::path::PathBuf;
 use std::{env, fs, thread};
 
-use rig::{Helm, Output, Run, Scratch, objects, repository, tools};
+use serde_json::json;
+
+use rig::objects::{self, With};
+use rig::{Helm, Output, Run, Scratch, assert_contains, repository, tools};
 
 /// Serves a folder on loopback until the tests end, and returns its address.
 fn serve(folder: PathBuf) -> String {
@@ -43,6 +46,7 @@ fn step(server: &str, workspace: &Scratch, with: &[(&str, &str)]) -> Output {
     bash.env("PATH", env::join_paths(programs.into_iter().chain(env::split_paths(tools::path()))).unwrap());
     bash.env("GITHUB_ACTION_PATH", repository("")).env("GITHUB_SERVER_URL", server);
     bash.env("GITHUB_PATH", workspace.write(".runner/path", "")).env("RUNNER_TEMP", workspace.path(".runner"));
+    bash.env("GITHUB_STEP_SUMMARY", workspace.write(".runner/summary", ""));
     bash.env("RUNNER_OS", "Linux").env("RUNNER_ARCH", if cfg!(target_arch = "aarch64") { "ARM64" } else { "X64" });
     bash.run()
 }
@@ -69,6 +73,8 @@ pub fn installs_and_checks(site: &Scratch, archive: &str) {
     workspace.write(".overlay/kustomization.yaml", "resources: [absent.yaml]\n");
     run(&[("flags", "-k .overlay")]).fails_with(&["::error file=.overlay/kustomization.yaml,line=1,", "1 error"]);
 
+    plans(&server);
+
     run(&[("flags", "--exclude 'old")]).fails_with(&["a quote that is not closed"]);
     run(&[("version", "1/../2")]).fails_with(&["version must be a release's number"]);
     run(&[("version", "v9.9.9")]).fails_with(&["cannot download", "of release v9.9.9"]);
@@ -76,4 +82,23 @@ pub fn installs_and_checks(site: &Scratch, archive: &str) {
     run(&[("sha256", &"0".repeat(64))]).fails_with(&["does not have the expected checksum"]);
     site.write(archive, "something else");
     run(&[]).fails_with(&["does not have the expected checksum"]);
+}
+
+fn plans(server: &str) {
+    let workspace = Scratch::default();
+    let claim =
+        |size| objects::claim("shop", "data").with(json!({"spec": {"resources": {"requests": {"storage": size}}}}));
+    workspace.write("apps/data.json", claim("10Gi").to_string());
+    let commit = "git init -q && git add apps && git -c user.name=test -c user.email=test@example.com commit -qm start";
+    workspace.command("sh").args(["-c", commit]).current_dir(workspace.root()).run().succeeds();
+    workspace.write("apps/data.json", claim("5Gi").to_string());
+    let with = [("base", "HEAD"), ("paths", "apps")];
+    let failed = step(server, &workspace, &with)
+        .fails_with(&["::error file=apps/data.json,line=1,", "title=refuse::PVC shop/data"]);
+    assert_eq!(failed.code, Some(1));
+    let summary = fs::read_to_string(workspace.path(".runner/summary")).unwrap();
+    assert_contains(
+        &summary,
+        &["## Storage plan: fails", "| **fails** | refuse | shop/data", "A volume cannot shrink"],
+    );
 }

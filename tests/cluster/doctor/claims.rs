@@ -158,3 +158,23 @@ fn the_error_about_a_missing_class_is_forgotten_when_it_arrives() {
     cluster.api().create(&late).succeeds();
     run(&cluster, &[]).succeeds_with(&["Pending and not stuck: 1 PVC."]);
 }
+
+#[test]
+fn a_statefulset_whose_claims_kept_their_old_class_is_named() {
+    let cluster = Cluster::builder(Kubernetes::V1_34).controllers().start();
+    let set = |class: &str| {
+        let template = json!({"metadata": {"name": "data"}, "spec": objects::claim_of_class("", "", class)["spec"]});
+        objects::stateful_set("default", "db").with(json!({"spec": {"volumeClaimTemplates": [template]}}))
+    };
+    for object in [objects::class("gp2"), objects::class("gp3"), set("gp2")] {
+        cluster.api().create(&object).succeeds();
+    }
+    cluster.wait_until_bound("default", "data-db-0");
+    doctor(&cluster, &[]).has_exactly(&[], &[]);
+    cluster.kubectl(&["delete", "statefulset/db"]).succeeds();
+    cluster.api().create(&set("gp3")).succeeds();
+    let report = doctor(&cluster, &[]);
+    let finding =
+        report.has_exactly(&[], &["template-class-differs db"]).finding("template-class-differs", "db").to_string();
+    rig::assert_contains(&finding, &["the data is still on \\\"gp2\\\"", "data-db-0", "pv-migrate"]);
+}

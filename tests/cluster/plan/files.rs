@@ -1,0 +1,250 @@
+//! Plain manifests: each outcome, and what protects the data.
+
+use std::fs;
+
+use super::{CLASS, Planned, Repo, app, claim, marked_claim, stateful_set};
+use rig::{Run, Scratch, binary, repository};
+
+/// `--from`, with the stored objects if there are any.
+fn compare(before: &str, after: &str, stored: &str) -> Planned {
+    let folder = Scratch::default();
+    let mut command = folder.command(binary());
+    command.args(["plan", "-o", "json", "--from", &folder.write("old.yaml", before), &folder.write("new.yaml", after)]);
+    command.args(["--stored", &folder.write("stored.yaml", stored)].into_iter().filter(|_| !stored.is_empty()));
+    Planned::read(command.run())
+}
+
+fn with_class(before: &str, after: &str) -> Planned {
+    compare(&format!("{CLASS}{before}"), &format!("{CLASS}{after}"), "")
+}
+
+#[test]
+fn reported_losses_are_planned() {
+    for (case, rows, protection, words) in [
+        ("claim-deleted-by-hand", &["delete records"][..], "nothing", "a prune or `kubectl delete` deletes it"),
+        ("uninstall-deletes-claim", &["delete wiki"], "Retain", "An uninstall ignores one that kubectl has added"),
+        (
+            "upgrade-renames-everything",
+            &["!delete mail-storage", "create mail-v2-storage"],
+            "nothing",
+            "so Helm deletes it",
+        ),
+    ] {
+        let read =
+            |name: &str| fs::read_to_string(repository(&format!("tests/cases/changes/{case}/{name}.yaml"))).unwrap();
+        compare(&read("before/app"), &read("after/app"), &read("cluster"))
+            .is(rows)
+            .has("protectedBy", protection)
+            .says(&[words]);
+    }
+}
+
+#[test]
+fn a_deletion_fails_only_if_the_app_stays() {
+    let old = claim("data") + &app("web", "data");
+    with_class(&old, &old).is(&[]);
+    with_class(&old, "").is(&["delete data"]).says(&["Its app is removed too", "The data is lost"]);
+    with_class(&old, &app("web", "data")).is(&["!delete data"]).says(&["still mounts it"]);
+    let renamed = claim("files") + &app("web", "files");
+    with_class(&old, &renamed)
+        .is(&["!delete data", "create files"])
+        .says(&["starts on the new PVC \"shop/files\"", "pv-migrate"]);
+    // The image shows that it is the same app.
+    with_class(&old, &renamed.replace("name: web", "name: site")).is(&["!delete data", "create files"]);
+    with_class(&old, &(claim("files") + &app("blog", "files"))).is(&["delete data", "create files"]);
+    with_class(&old, &old.replace("shop", "store")).is(&["!delete data", "create data"]).says(&["the new namespace"]);
+}
+
+#[test]
+fn a_claim_that_stays_and_is_no_longer_mounted_is_abandoned() {
+    let old = claim("data") + &app("web", "data");
+    let moved_on = claim("data") + &claim("files") + &app("web", "files");
+    with_class(&old, &moved_on).is(&["!abandon data", "create files"]).says(&["have the app mount the old PVC"]);
+    with_class(&old, &claim("data")).is(&["abandon data"]).says(&["Its app is removed too"]);
+    // It is shared, and the app starts on no new one.
+    let other = claim("files") + &app("blog", "data");
+    with_class(&(old.clone() + &other), &(claim("data") + &other + &app("web", "files"))).is(&[]);
+    // It was made by hand.
+    with_class(&app("web", "photos"), &app("web", "videos")).is(&["!abandon photos"]);
+    with_class(&app("web", "photso"), &app("web", "photos")).is(&[]);
+    let kept = marked_claim("data", ", annotations: {helm.sh/resource-policy: keep}") + &app("web", "data");
+    with_class(&kept, &(claim("files") + &app("web", "files")))
+        .is(&["!abandon data", "create files"])
+        .has("protectedBy", "keep mark");
+    with_class(&kept, &app("web", "data")).is(&[]).notes(&["stay in the cluster", "shop/data"]);
+}
+
+#[test]
+fn updates_grow_or_are_refused() {
+    let old = claim("data");
+    with_class(&old, &old.replace("10Gi", "20Gi")).is(&["grow data"]).says(&["from 10Gi to 20Gi."]);
+    compare(&old, &old.replace("10Gi", "20Gi"), "").is(&["grow data"]).says(&["if its class has allowVolumeExpansion"]);
+    with_class(&old, &old.replace("10Gi", "10240Mi")).is(&[]);
+    with_class(&old, &old.replace("10Gi", "5Gi"))
+        .is(&["!refuse data"])
+        .says(&["A volume cannot shrink"])
+        .has("line", 15);
+    with_class(&old, &(old.clone() + "  storageClassName: fast\n"))
+        .is(&["!refuse data"])
+        .says(&["from \"disks\" to \"fast\""]);
+    with_class(&old, &(old.clone() + "  storageClassName: disks\n")).is(&[]);
+    compare(&old, &(old.clone() + "  storageClassName: fast\n"), "").is(&[]).notes(&["unless it is the default"]);
+
+    let fixed = CLASS.replace("allowVolumeExpansion: true\n", "");
+    let grown = old.replace("10Gi", "20Gi");
+    compare(&(fixed.clone() + &old), &(fixed.clone() + &grown), "")
+        .is(&["!refuse data"])
+        .says(&["lacks allowVolumeExpansion"]);
+    compare(&(fixed + &old), &(CLASS.to_owned() + &grown), "").is(&["grow data"]);
+    let retained = compare(CLASS, &format!("{CLASS}reclaimPolicy: Retain\n"), "");
+    assert_eq!((retained.rules(), retained.output.code), (vec!["class-change-refused"], Some(1)));
+}
+
+#[test]
+fn a_statefulsets_claims_follow_its_retention_policy() {
+    let deleting = |when: &str| format!("persistentVolumeClaimRetentionPolicy: {{{when}: Delete}}");
+    let (old, with_set, when_scaled) = (stateful_set("db", 2, ""), deleting("whenDeleted"), deleting("whenScaled"));
+    with_class(&old, &stateful_set("db", 3, "")).is(&["create data-db-2"]);
+    with_class(&old, &stateful_set("db", 1, ""))
+        .is(&["abandon data-db-1"])
+        .says(&["mounts it again when it is scaled up"]);
+    with_class(&old, &stateful_set("db", 1, &when_scaled)).is(&["!delete data-db-1"]).says(&["whenScaled: Delete"]);
+    with_class(&stateful_set("db", 2, &when_scaled), &stateful_set("db", 1, "")).is(&["abandon data-db-1"]);
+    with_class(&old, &old.replace("10Gi", "20Gi"))
+        .is(&["!refuse data-db-0", "!refuse data-db-1"])
+        .says(&["grow statefulset/db 20Gi"]);
+    with_class(&old, &old.replace("replicas: 2", "replicas: ${REPLICAS}")).is(&[]);
+
+    let (old, renamed) = (stateful_set("db", 1, ""), stateful_set("store", 1, ""));
+    with_class(&old, &renamed).is(&["!abandon data-db-0", "create data-store-0"]);
+    with_class(&old, "").is(&["abandon data-db-0"]);
+    with_class(&stateful_set("db", 1, &with_set), &renamed)
+        .is(&["!delete data-db-0", "create data-store-0"])
+        .says(&["whenDeleted to Retain"]);
+}
+
+#[test]
+fn the_row_says_what_is_left_of_the_data() {
+    let protection = |before: &str, stored: &str| compare(before, "", stored).json["claims"][0]["protectedBy"].clone();
+    let volume = "---\napiVersion: v1\nkind: PersistentVolume\nmetadata: {name: share}\nspec:\n  accessModes: [ReadWriteOnce]\n  \
+        capacity: {storage: 10Gi}\n  nfs: {server: files.example.com, path: /shop}\n";
+    let (plain, pinned) = (claim("data"), claim("data") + "  volumeName: share\n");
+    assert_eq!(protection(&plain, ""), "unknown");
+    assert_eq!(protection(&format!("{CLASS}{plain}"), ""), "nothing");
+    assert_eq!(protection(&format!("{CLASS}reclaimPolicy: Retain\n{plain}"), ""), "Retain");
+    assert_eq!(protection(&format!("{volume}{pinned}"), ""), "static volume");
+    assert_eq!(
+        protection(&format!("{CLASS}{plain}  dataSourceRef: {{kind: Backup, name: nightly}}\n"), ""),
+        "restore source"
+    );
+    // The class says Retain, but the volume is older than that.
+    let stored = format!("{volume}  persistentVolumeReclaimPolicy: Delete\n{pinned}");
+    assert_eq!(protection(&format!("{CLASS}reclaimPolicy: Retain\n{plain}"), &stored), "nothing");
+    compare(&plain, "", &claim("other")).is(&[]).notes(&["the cluster does not have them: \"shop/data\""]);
+}
+
+#[test]
+fn a_namespace_and_an_owner_take_their_claims_with_them() {
+    let namespace = |name: &str| format!("---\n{{apiVersion: v1, kind: Namespace, metadata: {{name: {name}}}}}\n");
+    let kept = marked_claim("data", ", annotations: {helm.sh/resource-policy: keep}");
+    with_class(&(namespace("shop") + &kept), &kept)
+        .is(&["!delete data"])
+        .has("by", "Namespace \"shop\"")
+        .says(&["whatever marks"]);
+    let in_default = kept.replace("shop", "default");
+    with_class(&(namespace("default") + &in_default), &in_default).is(&[]);
+    compare(&namespace("shop"), "", &claim("by-hand")).is(&["!delete by-hand"]);
+
+    let database = "---\napiVersion: postgresql.cnpg.io/v1\nkind: Cluster\nmetadata: {name: db, namespace: shop}\n\
+        spec: {instances: 2, storage: {size: 5Gi}}\n";
+    with_class(database, "").is(&["delete db-1", "delete db-2"]).says(&["Its operator's PVCs go with it"]);
+    with_class(database, &database.replace("name: db", "name: pg")).is(&[
+        "!delete db-1",
+        "!delete db-2",
+        "create pg-1",
+        "create pg-2",
+    ]);
+    with_class(database, &database.replace("5Gi", "9Gi")).is(&["grow db-1", "grow db-2"]);
+    with_class(database, &database.replace("5Gi", "1Gi")).is(&["!refuse db-1", "!refuse db-2"]);
+    with_class(database, &database.replace("instances: 2", "instances: 1")).is(&[]);
+    let owned = marked_claim("db-7", ", ownerReferences: [{kind: Cluster, name: db}]");
+    compare(database, "", &owned).is(&["delete db-7"]).says(&["It owns the PVC"]);
+}
+
+#[test]
+fn operators_name_their_claims_as_the_catalogue_says() {
+    let template = "volumeClaimTemplate: {spec: {resources: {requests: {storage: 1Gi}}}}";
+    let nodes =
+        "nodeSets: [{name: hot, count: 1, volumeClaimTemplates: [{metadata: {name: elasticsearch-data}, spec: {}}]}]";
+    for (kind, spec, row) in [
+        (
+            "monitoring.coreos.com/v1, kind: Prometheus",
+            &*format!("storage: {{{template}}}"),
+            "abandon prometheus-x-db-prometheus-x-0",
+        ),
+        (
+            "monitoring.coreos.com/v1, kind: Alertmanager",
+            &format!("persistentVolumeClaimRetentionPolicy: {{whenDeleted: Delete}}, storage: {{{template}}}"),
+            "delete alertmanager-x-db-alertmanager-x-0",
+        ),
+        ("elasticsearch.k8s.elastic.co/v1, kind: Elasticsearch", nodes, "delete elasticsearch-data-x-es-hot-0"),
+        (
+            "elasticsearch.k8s.elastic.co/v1, kind: Elasticsearch",
+            &format!("volumeClaimDeletePolicy: DeleteOnScaledownOnly, {nodes}"),
+            "abandon elasticsearch-data-x-es-hot-0",
+        ),
+        ("acid.zalan.do/v1, kind: postgresql", "numberOfInstances: 1, volume: {size: 1Gi}", "delete pgdata-x-0"),
+        ("grafana.integreatly.org/v1beta1, kind: Grafana", "persistentVolumeClaim: {spec: {}}", "delete x-pvc"),
+    ] {
+        with_class(
+            &format!("---\n{{apiVersion: {kind}, metadata: {{name: x, namespace: shop}}, spec: {{{spec}}}}}\n"),
+            "",
+        )
+        .is(&[row]);
+    }
+}
+
+#[test]
+fn what_is_not_certain_is_never_called_deleted() {
+    let old = claim("data") + &app("web", "data");
+    with_class(&old.replace(", namespace: shop", ""), &old).is(&[]);
+    assert!(
+        !with_class(&old, &old.replace("name: data, namespace", "name: '${NAME}', namespace"))
+            .notes(&["a variable"])
+            .output
+            .stdout
+            .contains("\"delete\"")
+    );
+    let broken = with_class(&old, &old.replace("accessModes: [", "accessModes: [["));
+    assert_eq!((broken.rows().len(), broken.output.code), (0, Some(2)), "{broken:#?}");
+
+    let repo = Repo::with(&[
+        ("a/data.yaml", &claim("data")),
+        ("b/data.yaml", &claim("data")),
+        ("b/web.yaml", &app("web", "data")),
+    ]);
+    repo.change(&[("a/data.yaml", &claim("data").replace("10Gi", "{{ .size }}"))], ".").is(&[]);
+    // Each folder is for a cluster of its own.
+    repo.change(&[("b/data.yaml", &claim("data").replace("10Gi", "1Gi"))], ".")
+        .is(&["!refuse data"])
+        .has("file", "b/data.yaml");
+}
+
+#[test]
+fn only_the_findings_that_a_change_adds_are_listed() {
+    let faulty = |name: &str| {
+        CLASS.replace("name: disks, annotations", &format!("name: {name}, labels"))
+            + "parameters: {reclaimPolicy: Retain}\n"
+    };
+    assert_eq!(compare(&faulty("old"), &faulty("old"), "").is(&[]).rules(), [""; 0]);
+    let added = compare(&faulty("old"), &(faulty("old") + &faulty("new")), "");
+    let names =
+        Vec::from_iter(added.json["findings"].as_array().unwrap().iter().map(|it| it["name"].as_str().unwrap()));
+    assert!(
+        added.rules().contains(&"misplaced-field") && !names.contains(&"old") && added.output.code == Some(1),
+        "{added:#?}"
+    );
+
+    let (old, web) = (claim("data") + &app("web", "data"), app("web", "data"));
+    assert_eq!(compare(&old, &web, &format!("{CLASS}{old}")).is(&["!delete data"]).rules(), ["claim-not-found"]);
+}
