@@ -107,22 +107,23 @@ fn fix() {
 
 /// Each Kustomization has five claims and five Deployments.
 fn flux_repository(size: usize) -> PathBuf {
+    let root = fresh_folder(&format!("flux-{size}"));
+    let write = |name: String, text: String| {
+        fs::create_dir_all(root.join(&name).parent().unwrap()).unwrap();
+        fs::write(root.join(name), text).unwrap();
+    };
+    for app in 0..size {
+        write(format!("cluster/{app}.yaml"), shapes::kustomization(app, None));
+        let objects = (app * 10..app * 10 + 10).map(|at| shapes::claim_or_deployment(at, 0));
+        write(format!("apps/{app}/all.yaml"), objects.collect());
+        write(format!("apps/{app}/kustomization.yaml"), "resources: [all.yaml]\n".into());
+    }
     root
 }
 
 fn flux() {
     for size in [10, 100] {
-        let root = fresh_folder(&format!("flux-{size}"));
-        let write = |name: String, text: String| {
-            fs::create_dir_all(root.join(&name).parent().unwrap()).unwrap();
-            fs::write(root.join(name), text).unwrap();
-        };
-        for app in 0..size {
-            write(format!("cluster/{app}.yaml"), shapes::kustomization(app, None));
-            let objects = (app * 10..app * 10 + 10).map(|at| shapes::claim_or_deployment(at, 0));
-            write(format!("apps/{app}/all.yaml"), objects.collect());
-            write(format!("apps/{app}/kustomization.yaml"), "resources: [all.yaml]\n".into());
-        }
+        let root = flux_repository(size);
         let scripts =
             ["\"$0\" check --flux --root . cluster", "for app in apps/*; do kubectl kustomize \"$app\"; done"];
         shell(scripts[0], &root).run().succeeds_with(&[&format!("Checked {} objects", size * 11)]);

@@ -2,7 +2,7 @@
 
 use super::compare::{Change, Compared, Sides};
 use super::row::{Outcome, Row};
-use super::side::{Item, Reading, Side, align_namespaces, ambiguous_keys};
+use super::side::{Item, Reading, align_namespaces, ambiguous_keys, unchanged_texts};
 use super::unplanned;
 use crate::check::build::Build;
 use crate::check::judge::{self, Before};
@@ -25,10 +25,26 @@ pub struct Planner<'a> {
     pub keeping: Option<&'a Keeping>,
     /// The entries of all new builds, if those are all.
     pub entries: Option<&'a BTreeSet<String>>,
+    pub changes_chart: bool,
+}
+
+pub struct ClusterPlan {
+    pub rows: Vec<Row>,
+    pub report: Report,
+    /// Whether something that the change may affect was not built.
+    pub is_partial: bool,
+}
+
+/// What comparing the sides gives besides the plan.
+struct Aftermath {
+    removed: HashSet<ObjectRef>,
+    /// The refused updates of classes and volumes, each with its manifest on the new side.
+    refused: Vec<(usize, Finding)>,
+    private: BTreeSet<String>,
 }
 
 impl Planner<'_> {
-    pub fn plan(&self, [old, new]: [Build; 2]) -> anyhow::Result<(Vec<Row>, Report)> {
+    pub fn plan(&self, [old, new]: [Build; 2]) -> anyhow::Result<ClusterPlan> {
         let mut releases = Releases::default();
         let mut new = self.runs[1].render(new, &mut releases)?;
         let mut old = self.render_old(old)?;
@@ -36,25 +52,45 @@ impl Planner<'_> {
         align_namespaces(&mut new.objects, &old.objects);
         let mut cluster = self.runs[1].before(&mut new.objects, new.is_elsewhere)?;
 
-        let reading = |build, at: usize| Reading {
-            build,
-            paths: &self.runs[at].options.paths,
-            catalogue: &self.config.catalogue,
+        let (ClusterPlan { mut rows, report, is_partial }, Aftermath { removed, refused, private }) =
+            self.compare([&old, &new], &cluster, &releases);
+        self.locate(&mut rows, [&old, &new]);
+        refused.into_iter().for_each(|(index, finding)| new.objects.manifests[index].findings.push(finding));
+
+        let mut judge = |at: usize, build, removed| {
+            if let Before::Stored(stored) = &mut cluster {
+                stored.remove(removed);
+            }
+            self.runs[at].judge(build, &cluster).0
         };
-        let readings = [reading(&old, 0), reading(&new, 1)];
-        let ambiguous = ambiguous_keys([&readings[0], &readings[1]]);
-        let before = readings[0].side(&ambiguous, cluster.stored().map(|it| &it.store));
-        let after = readings[1].side(&ambiguous, None);
-        let stores = [self.store(&old, &Before::Unknown), self.store(&new, &cluster)];
-        let [old_cx, new_cx] =
-            stores.each_ref().map(|store| Context::new(store, &self.config.catalogue, self.version, Stage::File));
+        let mut found = judge(1, new, removed);
+        found.findings.retain(not_told_by(&rows));
+        if !found.findings.is_empty() {
+            found.findings.retain(not_in(&judge(0, old, HashSet::new())));
+        }
+        let mut report = Report { findings: found.findings, failures: found.failures, ..report };
+        hide(&private, &mut rows, &mut report.notes);
+        Ok(ClusterPlan { rows, report, is_partial })
+    }
+
+    fn compare(&self, [old, new]: [&Build; 2], cluster: &Before, releases: &Releases) -> (ClusterPlan, Aftermath) {
+        let (catalogue, stored) = (&self.config.catalogue, cluster.stored());
+        let readings =
+            [(old, 0), (new, 1)].map(|(build, at)| Reading { build, paths: &self.runs[at].options.paths, catalogue });
+        let ambiguous = ambiguous_keys(readings.each_ref());
+        // Over a cluster, an object that has not changed may still be an update.
+        let unchanged = if stored.is_some() { HashSet::new() } else { unchanged_texts(&old.objects, &new.objects) };
+        let before = readings[0].side(&ambiguous, &unchanged, stored.map(|it| &it.store));
+        let after = readings[1].side(&ambiguous, &unchanged, None);
+        let stores = [self.store(old, &Before::Unknown), self.store(new, cluster)];
+        let [old_cx, new_cx] = stores.each_ref().map(|store| Context::new(store, catalogue, self.version, Stage::File));
         let is_unread = |item: &Item| new.objects.coverage.is_unread(&old.objects.file_of(item.manifest).name);
         let doubts_entry =
             |entry: &str| self.entries.is_none_or(|all| all.contains(entry) && !new.cluster.entries.contains(entry));
         let change = Change::new(Sides {
             before: &before,
             after: &after,
-            cluster: cluster.stored(),
+            cluster: stored,
             keeping: self.keeping,
             now: crate::clock::now(),
             old_cx: &old_cx,
@@ -62,25 +98,20 @@ impl Planner<'_> {
             is_unread: &is_unread,
             doubts_entry: &doubts_entry,
         });
-        let (Compared { mut rows, remarks }, removed, refused) =
-            (change.compare(), change.removed(), change.refused_others());
-        let mut notes = unplanned::notes([&before, &after], &new, &releases);
-        notes.extend(remarks.iter().map(|(words, names)| format!("{words}: {}.", unplanned::first_few(names))));
-        let (old_notes, new_notes) = (&old.objects.coverage.notes, &new.objects.coverage.notes);
-        notes.extend(new_notes.iter().filter(|note| !old_notes.contains(note)).cloned());
-        self.locate(&mut rows, [&old, &new]);
-        refused.into_iter().for_each(|(index, finding)| new.objects.manifests[index].findings.push(finding));
+        let Compared { rows, remarks } = change.compare();
 
-        let unread = old.objects.coverage.failures.iter();
-        notes.extend(unread.map(|it| format!("Not read before the change: {}: {}.", it.file, it.cause)));
-        let (known, _) = self.runs[0].judge(old, &cluster);
-        if let Before::Stored(stored) = &mut cluster {
-            stored.remove(removed);
-        }
-        let mut report = added(self.runs[1].judge(new, &cluster).0, &known, &rows);
-        report.notes = notes;
-        hide_private(&mut rows, &mut report.notes, [&before, &after]);
-        Ok((rows, report))
+        let (was, is) = (&old.objects.coverage, &new.objects.coverage);
+        let mut notes = unplanned::notes([&before, &after], releases, self.changes_chart);
+        notes.extend(was.failures.iter().map(|it| format!("Not read before the change: {}: {}.", it.file, it.cause)));
+        let is_partial = !notes.is_empty();
+        notes.extend(remarks.iter().map(|(words, names)| format!("{words}: {}.", unplanned::first_few(names))));
+        notes.extend(
+            is.notes.iter().filter(|note| !was.notes.contains(note)).cloned().chain(unplanned::unfollowed(new)),
+        );
+        let removed = if stored.is_some() { change.removed() } else { HashSet::new() };
+        let aftermath =
+            Aftermath { removed, refused: change.refused_others(), private: &before.private | &after.private };
+        (ClusterPlan { rows, report: Report { notes, ..Report::default() }, is_partial }, aftermath)
     }
 
     /// A chart that the command line names may have no release yet.
@@ -122,31 +153,30 @@ impl Planner<'_> {
     }
 }
 
-/// The findings that the old side does not have, and that no row tells of.
-fn added(mut report: Report, known: &Report, rows: &[Row]) -> Report {
-    // An object that moves to another namespace keeps its faults.
+/// An object that moves to another namespace keeps its faults.
+fn not_in(known: &Report) -> impl Fn(&Finding) -> bool + use<> {
     let identity = |it: &Finding| {
-        let related = Vec::from_iter(it.related.iter().map(|id| (id.kind, &id.name)));
-        format!(
-            "{:?}",
-            (it.rule.id, it.severity, &it.subject.name, Vec::from_iter(it.path.keys()), related, &it.variant)
-        )
+        let (keys, related) =
+            (Vec::from_iter(it.path.keys()), Vec::from_iter(it.related.iter().map(|id| (id.kind, &id.name))));
+        format!("{:?}", (it.rule.id, it.severity, &it.subject.name, keys, related, &it.variant))
     };
     let old: HashSet<_> = known.findings.iter().map(identity).collect();
-    let told: HashSet<_> = rows.iter().filter(|row| row.outcome != Outcome::Create).map(|row| &row.claim).collect();
-    let lines: HashSet<_> = rows.iter().filter_map(|row| row.location.as_ref()).map(|at| (&at.file, at.line)).collect();
-    let is_told = |it: &Finding| {
-        let is_at_row = it.location.as_ref().is_some_and(|at| lines.contains(&(&at.file, at.line)));
-        it.rule.has(Trait::PlannedAsRow)
-            && (is_at_row || it.related.iter().chain([&it.subject]).any(|id| told.contains(id)))
-    };
-    report.findings.retain(|it| !old.contains(&identity(it)) && !is_told(it));
-    report.exempted.clear();
-    report
+    move |finding| !old.contains(&identity(finding))
 }
 
-fn hide_private(rows: &mut [Row], notes: &mut [String], sides: [&Side; 2]) {
-    let mut private: Vec<_> = sides.iter().flat_map(|side| &side.private).collect();
+fn not_told_by(rows: &[Row]) -> impl Fn(&Finding) -> bool {
+    let told: HashSet<_> = rows.iter().filter(|row| row.outcome != Outcome::Create).map(|row| &row.claim).collect();
+    let lines: HashSet<_> =
+        rows.iter().filter_map(|row| row.location.as_ref()).map(|at| (&*at.file, at.line)).collect();
+    move |it| {
+        let is_at_row = it.location.as_ref().is_some_and(|at| lines.contains(&(&*at.file, at.line)));
+        !(it.rule.has(Trait::PlannedAsRow)
+            && (is_at_row || it.related.iter().chain([&it.subject]).any(|id| told.contains(id))))
+    }
+}
+
+fn hide(private: &BTreeSet<String>, rows: &mut [Row], notes: &mut [String]) {
+    let mut private = Vec::from_iter(private);
     private.sort_by_key(|text| std::cmp::Reverse(text.len()));
     let texts = rows.iter_mut().flat_map(|Row { claim, size, by, message, fix, .. }| {
         [&mut claim.namespace, &mut claim.name, size, message].into_iter().chain(by).chain(fix)

@@ -9,12 +9,12 @@ mod row;
 mod side;
 mod unplanned;
 
-use self::cluster_plan::Planner;
+use self::cluster_plan::{ClusterPlan, Planner};
 use self::earlier::Earlier;
 pub use self::earlier::Since;
 pub use self::output::Format;
 use self::pairs::Pairs;
-use self::row::{Row, Verdict};
+use self::row::{Outcome, Row, Verdict};
 use crate::check::build::external::Runs;
 use crate::check::run::Run;
 use crate::check::target::Target;
@@ -29,6 +29,8 @@ pub struct Plan {
     rows: Vec<Row>,
     /// The findings that the change adds, what could not be read, and the notes.
     report: Report,
+    /// Whether something that the change may affect was not built.
+    is_partial: bool,
     /// What the change is compared with.
     earlier: String,
     takes_trailers: bool,
@@ -60,29 +62,37 @@ pub fn run(
     let plan = |is_focused| {
         let Pairs { all, failures, notes, entries } = Pairs::build([&before, &after], &earlier, config, is_focused)?;
         let (runs, version, keeping, entries) = ([&before, &after], target.version, keeping.as_ref(), entries.as_ref());
-        let (planner, has_several) = (Planner { runs, config, version, keeping, entries }, all.len() > 1);
-        let (mut rows, mut reports) = (Vec::new(), Vec::new());
+        let planner = Planner { runs, config, version, keeping, entries, changes_chart: earlier.changes_chart };
+        let (mut rows, mut reports, mut is_partial, has_several) =
+            (Vec::new(), Vec::new(), !notes.is_empty(), all.len() > 1);
         for pair in all {
             let cluster = has_several.then(|| pair[1].cluster.to_string());
-            let (own, report) = planner.plan(pair)?;
-            rows.extend(own.into_iter().map(|row| Row { clusters: Vec::from_iter(cluster.clone()), ..row }));
-            reports.push(report);
+            let own = planner.plan(pair)?;
+            rows.extend(own.rows.into_iter().map(|row| Row { clusters: Vec::from_iter(cluster.clone()), ..row }));
+            reports.push(own.report);
+            is_partial |= own.is_partial;
         }
-        anyhow::Ok((
-            rows,
-            report::of_clusters(reports, Report { failures, notes, ..Report::default() }, &options.exclude),
-        ))
+        let report = report::of_clusters(reports, Report { failures, notes, ..Report::default() }, &options.exclude);
+        anyhow::Ok(ClusterPlan { rows, is_partial: is_partial || !report.failures.is_empty(), report })
     };
     let is_focused = earlier.options.mode == Mode::Flux && !options.whole_cluster;
-    let (mut rows, mut report) = match plan(is_focused)? {
-        // What a finding misses may be in a Kustomization that was not built.
-        (_, report) if is_focused && !report.findings.is_empty() => plan(false)?,
+    let ClusterPlan { mut rows, mut report, is_partial } = match plan(is_focused)? {
+        planned if is_focused && needs_whole_build(&planned) => plan(false)?,
         planned => planned,
     };
     notes.extend(accept(&mut rows, accepted, &earlier.accepted));
     report.notes.splice(..0, notes);
     let takes_trailers = matches!(since, Since::Base(_));
-    Ok(Plan { rows: merged(rows), report, earlier: earlier.name, takes_trailers, is_strict })
+    Ok(Plan { rows: merged(rows), report, is_partial, earlier: earlier.name, takes_trailers, is_strict })
+}
+
+/// What a finding misses may be in a Kustomization that was not built, unless it is a PVC that the change deletes.
+fn needs_whole_build(ClusterPlan { rows, report, .. }: &ClusterPlan) -> bool {
+    let deleted: HashSet<_> = rows.iter().filter(|row| row.outcome == Outcome::Delete).map(|row| &row.claim).collect();
+    let is_certain = |it: &Finding| {
+        it.rule.has(Trait::AppliesToFragment) || it.related.first().is_some_and(|id| deleted.contains(id))
+    };
+    !report.findings.iter().all(is_certain)
 }
 
 /// Gives a note on each flag that accepts nothing. A trailer may be for another cluster, or for a row that has gone since.

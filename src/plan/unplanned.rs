@@ -1,19 +1,20 @@
 //! Notes on what a plan could not look at, so that silence on the rest means that it is safe.
 
-use super::side::Side;
+use super::side::{Install, Side};
 use crate::check::build::Build;
-use crate::check::build::unit::{Gap, UNRENDERED, Unit};
+use crate::check::build::unit::{Gap, Unit};
 use crate::check::objects::Releases;
 use crate::model::Custom;
 use crate::prelude::*;
 
 const MAX_NAMED: usize = 10;
 
-pub fn notes([before, after]: [&Side; 2], build: &Build, releases: &Releases) -> Vec<String> {
+/// `changes_chart` tells whether a file of a chart in the repository has changed.
+pub fn notes([before, after]: [&Side; 2], releases: &Releases, changes_chart: bool) -> Vec<String> {
     let mut by_reason = BTreeMap::<_, BTreeSet<_>>::new();
     for (own, other, when) in [(after, before, "after"), (before, after, "before")] {
         for (id, Unit { applier, gap, .. }) in &own.units {
-            let Some(Gap { reason, is_total }) = gap.as_ref().filter(|gap| gap.reason != UNRENDERED) else { continue };
+            let Some(Gap { reason, is_total, .. }) = gap.as_ref().filter(|gap| !gap.is_chart) else { continue };
             let when = match other.units.get(id).is_some_and(|it| it.gap == *gap) {
                 true if !is_total => continue,
                 true => String::new(),
@@ -28,26 +29,29 @@ pub fn notes([before, after]: [&Side; 2], build: &Build, releases: &Releases) ->
     let gap = after.gap.as_ref().filter(|gap| gap.is_total || before.gap.as_ref() != Some(gap));
     notes.extend(gap.map(|gap| format!("Not planned: what the input no longer has, as {}.", gap.reason)));
 
-    let differs = |name: &&String| before.opaque.get(*name) != after.opaque.get(*name);
+    let sets: BTreeSet<_> = before.resource_sets.union(&after.resource_sets).cloned().collect();
+    notes.extend(
+        (!sets.is_empty()).then(|| format!("Not planned: what comes from the templates of the {}.", first_few(&sets))),
+    );
+
     // What only the new side has can take nothing away.
-    let is_new = |name: &&String| {
-        !before.opaque.contains_key(*name) && before.units.values().all(|it| it.applier.to_string() != **name)
+    let is_unplanned = |(name, old): &(&String, &Install)| match after.installs.get(*name) {
+        Some(new) => !(old.is_rendered && new.is_rendered) && (*old != new || (new.is_local && changes_chart)),
+        None => !old.is_rendered,
     };
-    let changed: BTreeSet<_> =
-        before.opaque.keys().chain(after.opaque.keys().filter(|name| !is_new(name))).filter(differs).cloned().collect();
+    let changed: BTreeSet<_> = before.installs.iter().filter(is_unplanned).map(|(name, _)| name.clone()).collect();
     if !changed.is_empty() {
         let advice = if releases.unpulled.is_empty() { "" } else { " Add --pull to fetch their charts." };
         notes.push(format!(
-            "Not planned: the PVCs that these changed objects make, as they were not rendered: {}.{advice}",
+            "Not planned: the PVCs of these changed releases, as they were not rendered: {}.{advice}",
             first_few(&changed)
         ));
     }
-    notes.extend(unfollowed(build));
     notes
 }
 
 /// For plain files that a tool would build first.
-fn unfollowed(build: &Build) -> Option<String> {
+pub fn unfollowed(build: &Build) -> Option<String> {
     let objects = &build.objects;
     let written = (0..objects.manifests.len()).filter(|index| objects.file_of(*index).is_written());
     let flag = |object: &Object| match object.as_a::<Custom>() {

@@ -3,8 +3,6 @@
 use crate::model::Applier;
 use crate::prelude::*;
 
-pub const UNRENDERED: &str = "its chart was not rendered";
-
 /// A Kustomization, an Application, an ApplicationSet or a Helm release.
 #[derive(Clone)]
 pub struct Unit {
@@ -27,6 +25,8 @@ pub struct Gap {
     pub reason: String,
     /// Whether nothing is known of the unit's objects. Otherwise there may be more of them.
     pub is_total: bool,
+    /// Whether it is a chart that was not rendered.
+    pub is_chart: bool,
 }
 
 /// Tells which builds of two revisions are for the same cluster.
@@ -40,11 +40,16 @@ pub struct ClusterName {
 
 impl Gap {
     pub fn total(reason: impl Into<String>) -> Self {
-        Self { reason: reason.into(), is_total: true }
+        Self { reason: reason.into(), is_total: true, is_chart: false }
     }
 
     pub fn partial(reason: String) -> Self {
-        Self { reason, is_total: false }
+        Self { reason, is_total: false, is_chart: false }
+    }
+
+    /// It is total if the unit has nothing but the chart.
+    pub fn of_chart(is_total: bool) -> Self {
+        Self { reason: "its chart was not rendered".into(), is_total, is_chart: true }
     }
 }
 

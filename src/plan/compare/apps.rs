@@ -46,9 +46,8 @@ fn likenesses<'a>(item: &'a Item, side: &'a Side) -> impl Iterator<Item = Likene
     let unit = item.unit.as_ref().filter(|_| side.applier(item).is_some_and(|it| it.is_helm()));
     let release = unit.map(|id| id.name.as_str()).or(item.object.meta().helm_release());
     let program = Some(item.program.as_str()).filter(|it| !it.is_empty());
-    [Some(Likeness::Name(&item.key.name)), release.map(Likeness::Release), program.map(Likeness::Program)]
-        .into_iter()
-        .flatten()
+    let all = [Some(Likeness::Name(&item.key.name)), program.map(Likeness::Program), release.map(Likeness::Release)];
+    all.into_iter().flatten()
 }
 
 impl<'a> Newcomers<'a> {
@@ -76,7 +75,12 @@ impl<'a> Newcomers<'a> {
 impl<'a> Change<'a> {
     /// What the app is after the change.
     fn heirs(&self, app: &'a Item) -> Vec<&'a Item> {
-        let renamed = || likenesses(app, self.before).find_map(|likeness| self.newcomers.apps.get(&likeness).cloned());
+        // A rendered release has its workloads to stand for it.
+        let is_peer = |new: &&Item| !new.is_rendered_release() || app.object.kind == Kind::HelmRecord;
+        let alike = |likeness| {
+            Vec::from_iter(self.newcomers.apps.get(&likeness).into_iter().flatten().copied().filter(is_peer))
+        };
+        let renamed = || likenesses(app, self.before).map(alike).find(|all| !all.is_empty());
         self.after.counterpart(app).map(|same| vec![same]).or_else(renamed).unwrap_or_default()
     }
 
@@ -98,7 +102,10 @@ impl<'a> Change<'a> {
 
         let of_helm =
             users.iter().copied().chain(maker).filter(|it| self.before.applier(it).is_some_and(|it| it.is_helm()));
-        let mut releases = of_helm.filter_map(|item| self.newcomers.releases.get(item.unit.as_ref()?));
+        let goes_on = |id: &ObjectRef| {
+            self.after.units.contains_key(id)
+                || self.newcomers.releases.get(id).is_some_and(|it| !self.heirs(it).is_empty())
+        };
         let is_unknown = |user: &&'a Item| {
             self.heirs(user).iter().any(|heir| heir.may_mount_more) || matches!(self.fate(user), Fate::Unknown)
         };
@@ -109,7 +116,7 @@ impl<'a> Change<'a> {
                 || still_mounting.is_some()
                 || may_mount
                 || guessed.is_some()
-                || releases.any(|release| !self.heirs(release).is_empty()),
+                || of_helm.filter_map(|item| item.unit.as_ref()).any(goes_on),
             are_known: !users.is_empty(),
             still_mounting,
             leaving: replaced.as_ref().map(|(heir, _)| *heir).or(leaving.next()),

@@ -206,8 +206,10 @@ impl<'a> Change<'a> {
             is_move || is_declared || apps.stay || (!apps.are_known && maker.is_some_and(|it| self.has_neighbour(it)));
         let afterwards = if is_declared { " It is then created again, without its data.".into() } else { apps.story() };
         let afterwards = if is_move { "" } else { &afterwards };
-        let fix =
-            apps.advice(&id).filter(|_| !is_move).map_or(guard.clone(), |advice| format!("{guard} Then {advice}"));
+        let fix = apps
+            .advice(&id)
+            .filter(|_| !is_move)
+            .map_or(guard.clone(), |advice| format!("Undo the change, or make it in steps. {guard} Then {advice}"));
         let (outcome, verdict) = (
             if is_move { Outcome::Move } else { Outcome::Delete },
             if stays { Verdict::Fails } else { Verdict::Warns },

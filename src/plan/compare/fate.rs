@@ -178,15 +178,19 @@ impl Change<'_> {
 
     /// For an object that no unit of the input applies. Its marks may show the tool.
     fn in_files(&self, to: Place<'_>, marks: Marks<'_>) -> Fate {
-        let may_have_it = |unit: &&Unit| match &*unit.applier {
-            Applier::HelmRelease(release) => marks.live.helm_release() == Some(&release.release_name()),
-            Applier::ArgoCd(_) => marks.live.argo_instance() == Some(&unit.applier.id().name),
-            _ => true,
+        let may_have_it = |unit: &Unit| match (&unit.gap, &*unit.applier) {
+            (Some(Gap { is_chart: true, .. }), Applier::HelmRelease(it)) => {
+                marks.live.helm_release() == Some(&it.release_name())
+            }
+            (Some(Gap { is_chart: true, .. }), applier) => {
+                marks.live.helm_release().or(marks.live.argo_instance()) == Some(&applier.id().name)
+            }
+            (gap, _) => gap.as_ref().is_some_and(|gap| gap.is_total),
         };
-        let mut unbuilt = self.after.units.values().filter(|unit| unit.gap.as_ref().is_some_and(|gap| gap.is_total));
         if to != Place::Nowhere {
             return Fate::Stays;
-        } else if hides(self.before.gap.as_ref(), self.after.gap.as_ref()) || unbuilt.any(|unit| may_have_it(&unit)) {
+        } else if hides(self.before.gap.as_ref(), self.after.gap.as_ref()) || self.after.units.values().any(may_have_it)
+        {
             return Fate::Unknown;
         }
         let by = self.applier_in_marks(marks.live).map(Arc::new);
@@ -212,17 +216,12 @@ impl Change<'_> {
         match meta.kustomization() {
             Some(id) => Some(Applier::Kustomization(Box::new(self.stored(&id)?.as_a().cloned()?))),
             None if meta.argo_instance().is_some() => None,
-            None => {
-                // What `helm template` prints has only the labels.
-                let labelled = meta.label("app.kubernetes.io/instance").filter(|_| meta.is_of_chart());
-                let labelled = labelled.map(|name| ObjectRef::new(Kind::HelmRecord, &meta.namespace, name));
-                meta.helm_record().or(labelled).map(Applier::Helm)
-            }
+            None => meta.helm_record().map(Applier::Helm),
         }
     }
 }
 
 /// Whether an object that the new side lacks may be in what was not built. What was left out of both has not changed.
 fn hides(old: Option<&Gap>, new: Option<&Gap>) -> bool {
-    new.is_some_and(|gap| gap.is_total || old != new) || old.is_some_and(|gap| gap.is_total && new.is_some())
+    new.is_some_and(|gap| gap.is_total || old != new) || old.is_some_and(|gap| gap.is_total && !gap.is_chart)
 }

@@ -8,6 +8,7 @@ mod updates;
 mod wording;
 
 use self::apps::Newcomers;
+use self::fate::{Event, Fate};
 use super::row::{Row, Spot};
 use super::side::{Disk, DiskKey, Item, Maker, Side};
 use crate::check::judge::Stored;
@@ -72,7 +73,8 @@ impl<'a> Change<'a> {
         let new = self.after.disks.iter().filter(|(key, _)| !self.before.disks.contains_key(key));
         let patterns: Vec<_> = new.filter_map(|(_, disk)| NamePattern::of(&disk.claim.metadata)).collect();
         for (key, disk) in &self.before.disks {
-            let (id, is_gone) = (&key.0, !self.after.disks.contains_key(key));
+            let is_mounted_as_before = disk.maker == Maker::Unknown && self.after.disks.contains_key(key);
+            let (id, is_gone) = (&key.0, self.after.made(key).is_none() && !is_mounted_as_before);
             let fits =
                 |it: &NamePattern<'_>| it.matches(&id.name) && (it.namespace == id.namespace || is_open(it.namespace));
             if is_gone && (is_placeholder(&id.name) || is_placeholder(&id.namespace) || patterns.iter().any(fits)) {
@@ -90,6 +92,14 @@ impl<'a> Change<'a> {
             }
         }
         self.add_stored(&doomed, &mut all.rows);
+        for release in self.before.items.iter().filter(|item| item.is_unrendered && self.cluster.is_none()) {
+            if matches!(self.fate(release), Fate::Goes(cause) if cause.is_move() || matches!(cause.event, Event::Reinstalled(_)))
+            {
+                let words = "These releases may be uninstalled and installed anew, which deletes the PVCs of their charts. \
+                    --pull or --cluster shows whether they have any";
+                all.remark(words, &release.object.reference());
+            }
+        }
         let is_new = |(key, _): &(&DiskKey, &Disk)| self.after.made(key).is_some() && self.before.made(key).is_none();
         let listed: HashSet<_> = all.rows.iter().map(|row| row.claim.clone()).collect();
         let new = self.after.disks.iter().filter(is_new).filter(|(key, _)| !listed.contains(&key.0));

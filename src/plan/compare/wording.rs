@@ -94,17 +94,14 @@ impl Cause {
                 annotate(&format!("{ARGO_SYNC_OPTIONS}: Prune=false,Delete=false"), "Argo CD", String::new())
             }
             (Some(_), _) if let Some(id) = stored.filter(|_| !is_removed) => {
-                format!(
-                    "To keep {subject}, run this before the upgrade: `{}`.",
-                    Command::annotate(id, HELM_POLICY, "keep")
-                )
+                format!("First run `{}`, so that Helm keeps {subject}.", Command::annotate(id, HELM_POLICY, "keep"))
             }
             (Some(_), _) => format!(
                 "First have the chart give {subject} the annotation {HELM_POLICY}: keep, and deploy that. An uninstall ignores \
                 one that kubectl has added."
             ),
             (None, _) => {
-                format!("Keep {subject} in the files until you have copied its data, or know that you do not need it.")
+                format!("Keep {subject} in the files for as long as you need the data.")
             }
         }
     }
@@ -113,6 +110,7 @@ impl Cause {
 /// Follows "as".
 pub fn why_kept(by: Option<&Applier>, kept: Kept) -> String {
     match (kept, by) {
+        (Kept::Mark(mark), None) => format!("it has {mark}, if the tool that applies it reads that mark"),
         (Kept::Mark(mark), _) => format!("it has {mark}"),
         (Kept::Setting(setting), Some(by)) => format!("the {by} {setting}"),
         (Kept::Setting(setting), None) => format!("what applies it {setting}"),

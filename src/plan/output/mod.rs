@@ -67,7 +67,8 @@ impl Plan {
         ];
         let more =
             more.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| format!(", {}", counted(count, noun)));
-        format!("Compared with {}: {what}{}.", self.earlier, more.collect::<String>())
+        let rest = if self.is_partial { " A part was not planned: see the notes." } else { "" };
+        format!("Compared with {}: {what}{}.{rest}", self.earlier, more.collect::<String>())
     }
 
     /// The flag and the trailer that accept the first failing row.

@@ -26,6 +26,8 @@ pub struct Item {
     pub mounts: Vec<String>,
     /// Whether it may name others, in values that we do not see.
     pub may_mount_more: bool,
+    /// For a Helm release.
+    pub is_unrendered: bool,
     /// The PVCs that an operator makes for it.
     pub asked: Vec<PredictedObject>,
     /// Its image without a tag, or its chart. That tells an app that is renamed from one that is removed.
@@ -44,12 +46,27 @@ impl Item {
         let named = object.as_a::<Workload>().into_iter().flat_map(Workload::named_claims);
         let mounts = named.map(|(name, _)| name.to_owned()).collect();
         let (json, asked, program) = Default::default();
-        Self { key: Key::of(&object), object, json, unit, manifest, mounts, may_mount_more: false, asked, program }
+        Self {
+            key: Key::of(&object),
+            object,
+            json,
+            unit,
+            manifest,
+            mounts,
+            may_mount_more: false,
+            is_unrendered: false,
+            asked,
+            program,
+        }
     }
 
     /// `Deployment "shop/web"`.
     pub fn shown(&self) -> String {
         text::object(&text::printable(&self.key.kind), &self.key.namespace, &self.key.name)
+    }
+
+    pub fn is_rendered_release(&self) -> bool {
+        self.object.kind == Kind::HelmRecord && !self.is_unrendered
     }
 
     /// Whether it runs for good. A Job that is gone leaves no app behind.

@@ -6,7 +6,7 @@ mod read;
 
 pub use self::disks::{Disk, DiskKey, Maker};
 pub use self::item::{Item, Key};
-pub use self::read::{Reading, align_namespaces, ambiguous_keys};
+pub use self::read::{Reading, align_namespaces, ambiguous_keys, unchanged_texts};
 use crate::check::build::unit::{Gap, Unit};
 use crate::model::Applier;
 use crate::prelude::*;
@@ -28,12 +28,24 @@ pub struct Side {
     pub disks: BTreeMap<DiskKey, Disk>,
     /// The items that mount each PVC.
     users: HashMap<ObjectRef, Vec<usize>>,
-    /// What makes objects that we do not see, each with its namespace and all that decides them.
-    pub opaque: BTreeMap<String, (String, String)>,
+    /// The Helm releases, by the words that name each.
+    pub installs: BTreeMap<String, Install>,
+    /// The Flux Operator's, whose objects come from templates that we do not fill.
+    pub resource_sets: BTreeSet<String>,
     /// Whether it is a whole repository, which is taken to have each PVC that it mounts.
     is_whole: bool,
     /// Names and settings that a chart may have made of a Secret's values.
     pub private: BTreeSet<String>,
+}
+
+#[derive(PartialEq)]
+pub struct Install {
+    pub is_rendered: bool,
+    pub namespace: String,
+    /// Whether its chart may be in the repository.
+    pub is_local: bool,
+    /// A hash of its name, its chart and its values.
+    pub settings: u64,
 }
 
 impl Side {
@@ -74,6 +86,7 @@ impl Side {
 
     /// Whether a PVC in this namespace exists only if one of the items makes it.
     pub fn has_all_claims_in(&self, namespace: &str) -> bool {
-        self.is_whole && self.opaque.values().all(|(own, _)| own != namespace)
+        let is_rendered = |it: &Install| it.is_rendered || it.namespace != namespace;
+        self.is_whole && self.resource_sets.is_empty() && self.installs.values().all(is_rendered)
     }
 }

@@ -1,12 +1,14 @@
 //! From a build to a [`Side`].
 
-use super::Side;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use super::item::{Item, Key};
+use super::{Install, Side};
 use crate::catalogue::{Catalogue, UserValues};
 use crate::check::build::Build;
-use crate::check::build::unit::{Gap, Parent, UNRENDERED, Unit};
+use crate::check::build::unit::{Gap, Parent, Unit};
 use crate::check::objects::installs::{self, Declared};
-use crate::check::objects::{Completeness, Manifest, Objects};
+use crate::check::objects::{Completeness, InputFile, Manifest, Objects};
 use crate::model::{Applier, Custom};
 use crate::prelude::*;
 use crate::rules::shared::chart_claims::ChartClaims;
@@ -23,8 +25,8 @@ pub struct Reading<'a> {
 }
 
 impl Reading<'_> {
-    /// `stored` tells what a chart that was not rendered has made.
-    pub fn side(&self, ambiguous: &HashSet<Key>, stored: Option<&Store>) -> Side {
+    /// `stored` tells what a chart that was not rendered has made. A file with one of the `unchanged` texts is not parsed again.
+    pub fn side(&self, ambiguous: &HashSet<Key>, unchanged: &HashSet<&str>, stored: Option<&Store>) -> Side {
         let (Build { objects, units, gap, evidence, .. }, mut side) = (self.build, Side::default());
         side.units = units.iter().map(|unit| (unit.applier.id(), unit.clone())).collect();
         side.gap = (!objects.coverage.failures.is_empty()).then(|| Gap::total("a file was not read")).or(gap.clone());
@@ -37,9 +39,16 @@ impl Reading<'_> {
         side.filled = objects.files.iter().filter_map(|file| Some(file.applier.as_ref()?.id())).collect();
         side.filled.extend(appliers.values().cloned());
 
-        let mut trees = objects.trees(|index, it| self.is_applied(index) && is_relevant(&it.object));
-        for (index, Manifest { object, .. }) in objects.manifests.iter().enumerate() {
-            let Some(tree) = trees.remove(&index) else { continue };
+        let is_relevant = |index: usize, it: &Manifest| self.is_applied(index) && is_relevant(&it.object);
+        let is_known = |it: &Custom| self.catalogue.charts.resource(&it.group, &it.kind).is_some();
+        let is_changed = |file: &InputFile| !(file.is_written() && unchanged.contains(file.text.as_str()));
+        let is_changed = Vec::from_iter(objects.files.iter().map(is_changed));
+        let mut trees =
+            objects.trees(|index, it| is_relevant(index, it) && it.object.as_a().map_or(is_changed[it.file], is_known));
+        for (index, Manifest { object, .. }) in
+            objects.manifests.iter().enumerate().filter(|(at, it)| is_relevant(*at, it))
+        {
+            let tree = trees.remove(&index).unwrap_or_default();
             let mut item = Item::new(object.clone(), unit_of(index), index);
             if ambiguous.contains(&item.key) {
                 item.key.folder = self.folder_of(index).unwrap_or_default();
@@ -48,9 +57,7 @@ impl Reading<'_> {
             item.program = containers.and_then(|(_, all)| all[0]["image"].as_str()).map(untagged).unwrap_or_default();
             self.note_private(&tree, index, &mut side);
             match object.as_a::<Custom>() {
-                Some(custom) if custom.kind == "ResourceSet" => {
-                    side.opaque.insert(item.shown(), (item.key.namespace.clone(), tree.to_string()));
-                }
+                Some(custom) if custom.kind == "ResourceSet" => drop(side.resource_sets.insert(item.shown())),
                 Some(custom) => {
                     let asks =
                         self.catalogue.charts.resource(&custom.group, &custom.kind).into_iter().flat_map(|it| &it.asks);
@@ -109,21 +116,22 @@ impl Reading<'_> {
             let unit = applier.as_ref().map(Applier::id).or(applied_by.clone());
             if let Some((applier, id)) = applier.zip(unit.clone()) {
                 let parent = applied_by.filter(|it| *it != id).map_or(Parent::Entry(String::new()), Parent::Unit);
-                let gap = (!is_rendered).then(|| Gap::total(UNRENDERED));
+                let gap = (!is_rendered).then(|| Gap::of_chart(true));
                 side.units.entry(id.clone()).or_insert(Unit { applier: applier.into(), parent, gap });
                 let chart = install.chart.name.clone().filter(|_| install.chart.versions.is_some());
                 side.charts.extend(chart.map(|name| (id.clone(), name)));
                 units.insert(declared.owner, id);
             }
             let item = release_item(declared, unit, is_rendered);
-            if !is_rendered {
-                let decided_by = format!(
-                    "{:?}",
-                    (item.shown(), &install.chart.name, &install.chart.versions, &install.values.merged)
-                );
-                side.opaque.insert(declared.shown(), (install.namespace.clone(), decided_by));
-                made_by(&item, stored.filter(|_| !install.is_remote)).into_iter().for_each(|made| side.add(made));
+            let settings = (&install.name, &install.chart.name, &install.chart.versions, &*install.values.merged);
+            let (namespace, is_local) = (install.namespace.clone(), install.chart.versions.is_none());
+            let settings = BuildHasherDefault::<DefaultHasher>::default().hash_one(settings);
+            side.installs.insert(declared.shown(), Install { is_rendered, namespace, is_local, settings });
+            if !is_rendered && owner.kind_name() == "Chart" {
+                side.gap = Some(Gap::total("the chart was not rendered"));
             }
+            let stored = stored.filter(|_| !is_rendered && !install.is_remote);
+            made_by(&item, stored).into_iter().for_each(|made| side.add(made));
             side.add(item);
         }
         units
@@ -156,7 +164,7 @@ fn release_item(declared: &Declared, unit: Option<ObjectRef>, is_rendered: bool)
     let images = json::descendants(values).filter(|(key, _)| *key == "repository").filter_map(|(_, it)| it.as_str());
     let chart = install.chart.name.as_deref().filter(|name| *name != CONVENTIONS.generic_chart.name);
     let program = chart.map_or_else(|| Vec::from_iter(images).join(" "), |name| format!("chart {name}"));
-    let mut item = Item { program, ..Item::new(object, unit, declared.owner) };
+    let mut item = Item { program, is_unrendered: !is_rendered, ..Item::new(object, unit, declared.owner) };
     if !is_rendered {
         let is_own_name = |it: &str| it.replace(' ', "") == "{{.Release.Name}}";
         let own =
@@ -197,6 +205,16 @@ pub fn ambiguous_keys(sides: [&Reading<'_>; 2]) -> HashSet<Key> {
         }
     }
     ambiguous
+}
+
+/// The texts of the files that both sides have in one place.
+pub fn unchanged_texts<'a>(before: &Objects, after: &'a Objects) -> HashSet<&'a str> {
+    let old: HashMap<_, _> = before.files.iter().filter(|it| it.is_written()).map(|it| (&it.name, &it.text)).collect();
+    let (same, mut other): (Vec<_>, Vec<_>) = after.files.iter().partition(|it| old.get(&it.name) == Some(&&it.text));
+    let names: HashSet<_> = same.iter().map(|it| &it.name).collect();
+    other.extend(before.files.iter().filter(|it| !names.contains(&it.name)));
+    let other: HashSet<_> = other.into_iter().map(|it| it.text.as_str()).collect();
+    same.into_iter().map(|it| it.text.as_str()).filter(|text| !other.contains(text)).collect()
 }
 
 /// An object without a namespace is taken to be in the one that the other side gives it, if that gives only one.

@@ -165,6 +165,9 @@ fn a_release_that_is_not_rendered_is_named_and_its_values_stand_for_its_pods() {
         .is(&["!abandon data", "create files"])
         .notes(&["were not rendered: HelmRelease \"shop/web\""]);
 
+    let renamed = [("cluster/shop.yaml", &*kustomization("store", "shop", "prune: true"))];
+    repo.change(&renamed, FLAGS).notes(&["may be uninstalled and installed anew", "shop/web"]);
+
     // The cluster shows what it has made.
     let stored = marked_claim("web-cache", ", annotations: {meta.helm.sh/release-name: web}")
         + &claim("data")

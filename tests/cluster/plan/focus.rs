@@ -15,7 +15,7 @@ fn fleet() -> Repo {
         ("sizes", "{apiVersion: v1, kind: ConfigMap, metadata: {name: sizes, namespace: flux-system}, data: {SIZE: 10Gi}}".into()),
         ("values", "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: shop}, data: {values.yaml: 'size: 2Gi'}}".into()),
         ("notes", release("notes", "notes", "valuesFrom: [{kind: ConfigMap, name: settings}]")),
-        ("media", claim("media").replace("10Gi", "${SIZE}")),
+        ("media", claim("media").replace("10Gi", "'${SIZE}'")),
         ("player", app("player", "media")),
         ("editor", app("editor", "media")),
     ];

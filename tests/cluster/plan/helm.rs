@@ -100,7 +100,12 @@ fn the_advice_keeps_the_data(team: &Team<'_>) {
     let upgrade = format!("helm upgrade app $0 -n NS --set {safe}");
     let forced = format!("{upgrade} {}", team.helm.force().join(" "));
     for step in [&*upgrade, "helm rollback app 1 -n NS", &upgrade, &forced, "helm uninstall app -n NS"] {
-        team.shell(step).succeeds();
+        match team.shell(step) {
+            rollback if step.contains("rollback") && team.helm != Helm::V4 => {
+                rollback.fails_with(&["no PersistentVolumeClaim with the name \"app-files\" found"])
+            }
+            output => output.succeeds(),
+        };
         assert!(!team.is_deleted() && team.cluster.disks.read(&volume).is_some(), "after {step}");
     }
 }

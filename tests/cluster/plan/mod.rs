@@ -66,6 +66,7 @@ impl Repo {
         let repo = Self(Scratch::default());
         fs::create_dir(repo.0.path("ops")).unwrap();
         repo.git("init -q -b main");
+        repo.git("remote add origin https://git.example/ops");
         repo.write(files).commit("start");
         repo
     }

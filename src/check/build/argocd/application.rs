@@ -5,7 +5,7 @@ use crate::check::build::helm::Checked;
 use crate::check::build::helm::named::Named;
 use crate::check::build::kustomize::KustomizeBuild;
 use crate::check::build::trace::Trace;
-use crate::check::build::unit::{Gap, UNRENDERED};
+use crate::check::build::unit::Gap;
 use crate::check::location::template_at;
 use crate::check::objects::installs::argocd;
 use crate::check::objects::installs::references::text;
@@ -107,7 +107,7 @@ impl Part {
     }
 
     pub fn gap(&self) -> Option<Gap> {
-        let of_chart = |it: &Checked| it.output.is_none().then(|| Gap::partial(UNRENDERED.into()));
+        let of_chart = |it: &Checked| it.output.is_none().then(|| Gap::of_chart(false));
         match self {
             Self::Files(files) => {
                 let is_broken = |(_, text): &(PathBuf, String)| yaml::documents(text, |_| {}).is_err();

@@ -68,7 +68,7 @@ impl Sketch {
             };
             self.matters_to_all |= charts.into_iter().any(has_classes)
                 || matches!(kind, Kind::Kustomization | Kind::StorageClass | Kind::CSIDriver)
-                || document.kind == "ArtifactGenerator";
+                || ["ArtifactGenerator", "ResourceSet"].contains(&document.kind);
             self.has_chart_in_git |= chart_spec.is_some_and(|it| it.text_at(&["sourceRef", "kind"]) == "GitRepository");
             node.walk(&mut |path, node| node.written().into_iter().for_each(|value| self.add_value(path, value)));
         });
