@@ -40,7 +40,7 @@ impl<'a> Run<'a> {
             }
             Mode::Flux => {
                 let kustomize = self.kustomize().context(flux::NO_KUSTOMIZE)?;
-                flux::build_revisions(&options.repository, [&kustomize], &options.paths, &self.config.catalogue, None)
+                flux::build_revisions(&options.repository, [&kustomize], [&options.paths], &self.config.catalogue, None)
                     .map(|[clusters]| clusters)
             }
             Mode::ArgoCd(destination) => argocd::ArgoCd {

@@ -2,7 +2,7 @@
 
 use super::compare::{Change, Compared, Sides};
 use super::row::{Outcome, Row};
-use super::side::{Item, Reading, align_namespaces, ambiguous_keys, unchanged_texts};
+use super::side::{Item, Reading, Shared, align_namespaces};
 use super::unplanned;
 use crate::check::build::Build;
 use crate::check::judge::{self, Before};
@@ -68,20 +68,21 @@ impl Planner<'_> {
         if !found.findings.is_empty() {
             found.findings.retain(not_in(&judge(0, old, HashSet::new())));
         }
-        let mut report = Report { findings: found.findings, failures: found.failures, ..report };
+        let mut report =
+            Report { findings: found.findings, failures: [report.failures, found.failures].concat(), ..report };
         hide(&private, &mut rows, &mut report.notes);
         Ok(ClusterPlan { rows, report, is_partial })
     }
 
     fn compare(&self, [old, new]: [&Build; 2], cluster: &Before, releases: &Releases) -> (ClusterPlan, Aftermath) {
         let (catalogue, stored) = (&self.config.catalogue, cluster.stored());
-        let readings =
-            [(old, 0), (new, 1)].map(|(build, at)| Reading { build, paths: &self.runs[at].options.paths, catalogue });
-        let ambiguous = ambiguous_keys(readings.each_ref());
-        // Over a cluster, an object that has not changed may still be an update.
-        let unchanged = if stored.is_some() { HashSet::new() } else { unchanged_texts(&old.objects, &new.objects) };
-        let before = readings[0].side(&ambiguous, &unchanged, stored.map(|it| &it.store));
-        let after = readings[1].side(&ambiguous, &unchanged, None);
+        let reading = |build, at: usize| {
+            let (paths, stored) = (&self.runs[at].options.paths, stored.map(|it| &it.store));
+            Reading { build, paths, catalogue, stored, is_before: at == 0 }
+        };
+        let readings = [reading(old, 0), reading(new, 1)];
+        let shared = Shared::of(readings.each_ref(), stored.is_some());
+        let [before, after] = readings.map(|reading| reading.side(&shared));
         let stores = [self.store(old, &Before::Unknown), self.store(new, cluster)];
         let [old_cx, new_cx] = stores.each_ref().map(|store| Context::new(store, catalogue, self.version, Stage::File));
         let is_unread = |item: &Item| new.objects.coverage.is_unread(&old.objects.file_of(item.manifest).name);
@@ -98,20 +99,23 @@ impl Planner<'_> {
             is_unread: &is_unread,
             doubts_entry: &doubts_entry,
         });
-        let Compared { rows, remarks } = change.compare();
+        let Compared { rows, remarks, doubts } = change.compare();
 
         let (was, is) = (&old.objects.coverage, &new.objects.coverage);
         let mut notes = unplanned::notes([&before, &after], releases, self.changes_chart);
-        notes.extend(was.failures.iter().map(|it| format!("Not read before the change: {}: {}.", it.file, it.cause)));
+        let unread = was.failures.iter().map(|it| format!("Not read before the change: {}: {}", it.file, it.cause));
+        let listed = |(words, names)| format!("{words}: {}.", unplanned::first_few(&names));
+        notes.extend(unread.chain(doubts.into_iter().map(listed)));
         let is_partial = !notes.is_empty();
-        notes.extend(remarks.iter().map(|(words, names)| format!("{words}: {}.", unplanned::first_few(names))));
+        notes.extend(remarks.into_iter().map(listed));
         notes.extend(
             is.notes.iter().filter(|note| !was.notes.contains(note)).cloned().chain(unplanned::unfollowed(new)),
         );
+        let failures = Vec::from_iter(unplanned::unbuilt_entry([&before, &after], new));
         let removed = if stored.is_some() { change.removed() } else { HashSet::new() };
         let aftermath =
             Aftermath { removed, refused: change.refused_others(), private: &before.private | &after.private };
-        (ClusterPlan { rows, report: Report { notes, ..Report::default() }, is_partial }, aftermath)
+        (ClusterPlan { rows, report: Report { notes, failures, ..Report::default() }, is_partial }, aftermath)
     }
 
     /// A chart that the command line names may have no release yet.

@@ -26,79 +26,94 @@ impl Pairs {
     /// With `is_focused`, a Flux Kustomization that has nothing to do with the change is not built.
     pub fn build(runs: [&Run<'_>; 2], earlier: &Earlier, config: &Config, is_focused: bool) -> anyhow::Result<Self> {
         let [old, new] = runs.map(|run| run.options);
+        let mut notes = earlier.gaps.clone();
         let [mut before, mut after] = match earlier.deployed() {
             Some(build) => [Clusters { builds: vec![build], ..Clusters::default() }, runs[1].clusters()?],
             None if old.mode == Mode::Flux => {
                 let [one, other] = runs.map(|run| run.kustomize().context(flux::NO_KUSTOMIZE));
                 let focus = is_focused.then(|| Focus::new(&config.catalogue, earlier.changes_chart));
-                flux::build_revisions(&new.repository, [&one?, &other?], &new.paths, &config.catalogue, focus)?
+                flux::build_revisions(
+                    &new.repository,
+                    [&one?, &other?],
+                    [&old.paths, &new.paths],
+                    &config.catalogue,
+                    focus,
+                )?
             }
             None => {
-                let after = runs[1].clusters()?;
-                let unbuilt = |error: anyhow::Error| Clusters {
-                    failures: vec![Failure { file: "the input".into(), position: None, cause: format!("{error:#}") }],
-                    ..Clusters::default()
-                };
-                [runs[0].clusters().unwrap_or_else(unbuilt), after]
+                let (after, before) = (runs[1].clusters()?, runs[0].clusters());
+                notes.extend(before.as_ref().err().map(|error| format!("Not built before the change: {error:#}.")));
+                let lacks_entries = before.is_err();
+                [before.unwrap_or(Clusters { lacks_entries, ..Clusters::default() }), after]
             }
         };
         for build in before.builds.iter_mut().chain(&mut after.builds) {
             build.objects.coverage.allow_empty();
             earlier.release().into_iter().for_each(|id| give_to_release(build, id));
         }
+        for side in [&mut before, &mut after] {
+            if side.failures.len() == side.empty_entries && !side.lacks_entries && side.empty_entries > 0 {
+                side.failures.clear();
+            }
+        }
+        ensure!(
+            !(before.builds.is_empty() && after.builds.is_empty() && after.failures.is_empty()),
+            "the input has no Application or ApplicationSet on either side"
+        );
+        if earlier.is_named_input {
+            after.failures.extend(before.builds.iter_mut().flat_map(|it| it.objects.coverage.failures.clone()));
+        }
         let entries = after.builds.iter().flat_map(|build| build.cluster.entries.iter().cloned());
         let entries = (!after.lacks_entries && after.failures.is_empty()).then(|| entries.collect());
-        // An entry that the change adds has nothing to compare with.
-        before.failures.retain(|it| it.file == "the input" || old.source.entry(Path::new(&it.file)).is_some());
-        let unbuilt =
-            before.failures.iter().map(|it| format!("Not built before the change: {}: {}.", it.file, it.cause));
-        let notes = unbuilt.chain(after.notes.into_iter().filter(|note| !before.notes.contains(note))).collect();
+        notes.extend(
+            before.failures.iter().map(|it| format!("Not built before the change: {}: {}.", it.file, it.cause)),
+        );
+        notes.extend(after.notes.into_iter().filter(|note| !before.notes.contains(note)));
         let mut pairs = Self { all: Vec::new(), failures: after.failures, notes, entries };
-        pairs.pair(before.builds, after.builds, !before.failures.is_empty());
+        pairs.pair(before.builds, after.builds, before.lacks_entries || !before.failures.is_empty());
         Ok(pairs)
     }
 
     fn pair(&mut self, mut before: Vec<Build>, after: Vec<Build>, lacks_old: bool) {
         let shared = |one: &Build, other: &Build| one.cluster.entries.intersection(&other.cluster.entries).count();
-        let only = (before.len() == 1 && after.len() == 1).then_some(0);
-        let mut units = Vec::new();
+        // What applies a cluster's objects may still be there when the last Application for it is gone.
+        let emptied = |old: &Build, new: Option<&Build>| {
+            let (units, gap) = new.map(|it| (Arc::clone(&it.units), it.gap.clone())).unwrap_or_default();
+            Build { cluster: old.cluster.clone(), is_elsewhere: old.is_elsewhere, units, gap, ..Build::default() }
+        };
+        let has_no_cluster = after.is_empty() && self.entries.is_some();
+        let mut unpaired = Vec::new();
         for new in after {
             let is_same = |(_, old): &(usize, &Build)| {
                 old.cluster.destination == new.cluster.destination && shared(old, &new) > 0
             };
-            let best =
-                before.iter().enumerate().filter(is_same).max_by_key(|(_, old)| shared(old, &new)).map(|(at, _)| at);
-            let only = only.filter(|at| {
-                [&new, &before[*at]].iter().any(|it| it.cluster.destination.is_empty())
-                    || before[*at].cluster.destination == new.cluster.destination
-            });
-            let unknown = || Build { gap: lacks_old.then(|| Gap::total("it was not built")), ..Build::default() };
-            units.push(Build {
-                cluster: new.cluster.clone(),
-                units: Arc::clone(&new.units),
-                gap: new.gap.clone(),
-                ..Build::default()
-            });
-            self.all.push([best.or(only).map_or_else(unknown, |at| before.remove(at)), new]);
+            match before.iter().enumerate().filter(is_same).max_by_key(|(_, old)| shared(old, &new)) {
+                Some((at, _)) => self.all.push([before.remove(at), new]),
+                None => unpaired.push(new),
+            }
         }
+        // Entries that were renamed keep their order.
+        let fit = |(old, new): (&Build, &Build)| {
+            let [old, new] = [old, new].map(|it| it.cluster.destination.as_str());
+            old == new || old.is_empty()
+        };
+        if before.len() == unpaired.len() && before.iter().zip(&unpaired).all(fit) {
+            return self.all.extend(before.into_iter().zip(unpaired).map(Into::<[Build; 2]>::into));
+        }
+        let unknown = || Build { gap: lacks_old.then(|| Gap::total("it was not built")), ..Build::default() };
+        self.all.extend(unpaired.into_iter().map(|new| [unknown(), new]));
+        let known = self.all.len();
         for old in before {
-            // The last Application for a destination may be gone, while what applied it is still there.
-            match units.iter().filter(|new| shared(&old, new) > 0).max_by_key(|new| shared(&old, new)) {
-                Some(new) => {
-                    let (cluster, is_elsewhere) = (old.cluster.clone(), old.is_elsewhere);
-                    let new = Build {
-                        cluster,
-                        is_elsewhere,
-                        units: Arc::clone(&new.units),
-                        gap: new.gap.clone(),
-                        ..Build::default()
-                    };
-                    self.all.push([old, new]);
-                }
-                None => {
+            let related = self.all[..known].iter().map(|[_, new]| new).filter(|new| shared(&old, new) > 0);
+            match related.max_by_key(|new| shared(&old, new)) {
+                None if !has_no_cluster => {
                     let entries = text::listed(old.cluster.entries.iter().map(String::as_str));
                     self.notes
                         .push(format!("Not planned: the cluster of {entries}, which was not built after the change."));
+                }
+                new => {
+                    let new = emptied(&old, new);
+                    self.all.push([old, new]);
                 }
             }
         }

@@ -2,9 +2,10 @@
 
 use super::side::{Install, Side};
 use crate::check::build::Build;
-use crate::check::build::unit::{Gap, Unit};
+use crate::check::build::unit::{Gap, Parent, Unit};
 use crate::check::objects::Releases;
-use crate::model::Custom;
+use crate::model::{Applier, Custom};
+use crate::output::Failure;
 use crate::prelude::*;
 
 const MAX_NAMED: usize = 10;
@@ -36,18 +37,33 @@ pub fn notes([before, after]: [&Side; 2], releases: &Releases, changes_chart: bo
 
     // What only the new side has can take nothing away.
     let is_unplanned = |(name, old): &(&String, &Install)| match after.installs.get(*name) {
-        Some(new) => !(old.is_rendered && new.is_rendered) && (*old != new || (new.is_local && changes_chart)),
+        Some(new) => {
+            !(old.is_rendered && new.is_rendered)
+                && (*old != new || new.has_values_files || (new.is_local && changes_chart))
+        }
         None => !old.is_rendered,
     };
     let changed: BTreeSet<_> = before.installs.iter().filter(is_unplanned).map(|(name, _)| name.clone()).collect();
     if !changed.is_empty() {
         let advice = if releases.unpulled.is_empty() { "" } else { " Add --pull to fetch their charts." };
         notes.push(format!(
-            "Not planned: the PVCs of these changed releases, as they were not rendered: {}.{advice}",
+            "Not planned: the PVCs of these releases, which may have changed and were not rendered: {}.{advice}",
             first_few(&changed)
         ));
     }
     notes
+}
+
+/// What the build starts from, if that builds on neither side. No finding is new then, and nothing was planned.
+pub fn unbuilt_entry([before, after]: [&Side; 2], build: &Build) -> Option<Failure> {
+    let gap_of = |side: &'_ Side| {
+        let is_entry = |it: &&Unit| matches!((&it.parent, &*it.applier), (Parent::Entry(_), Applier::Kustomization(_)));
+        let gaps = side.units.values().filter(is_entry).filter_map(|it| it.gap.as_ref()).chain(&side.gap);
+        gaps.filter(|gap| gap.is_total).map(|gap| gap.reason.clone()).min()
+    };
+    let cause = gap_of(before).and(gap_of(after)).filter(|_| build.objects.coverage.failures.is_empty())?;
+    let file = build.cluster.entries.first().map_or("the input".into(), String::clone);
+    Some(Failure { file, position: None, cause: format!("nothing was planned, as {cause}") })
 }
 
 /// For plain files that a tool would build first.

@@ -43,6 +43,8 @@ pub struct Clusters {
     pub notes: Vec<String>,
     /// Whether something that may be an entry was not built.
     pub lacks_entries: bool,
+    /// How many of the failures are folders without any Application.
+    pub empty_entries: usize,
 }
 
 impl Clusters {

@@ -62,6 +62,10 @@ impl ClusterName {
 impl std::fmt::Display for ClusterName {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let entry = self.entries.first().map_or("", String::as_str);
-        if self.destination.is_empty() { f.write_str(entry) } else { write!(f, "{} of {entry}", self.destination) }
+        match self.destination.as_str() {
+            "" => f.write_str(entry),
+            name if self.entries.len() > 1 => f.write_str(name),
+            name => write!(f, "{name} of {entry}"),
+        }
     }
 }

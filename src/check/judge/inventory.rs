@@ -54,6 +54,17 @@ impl<'a> Inventory<'a> {
         predicted: &'a Predicted,
         uncertain_kinds: &std::collections::HashSet<Kind>,
     ) -> Self {
+        Self::of_kinds(|kind| kind != Kind::Custom, input, before, predicted, uncertain_kinds)
+    }
+
+    /// With only these kinds of the input.
+    pub fn of_kinds(
+        is_wanted: fn(Kind) -> bool,
+        input: &'a Objects,
+        before: &Before,
+        predicted: &'a Predicted,
+        uncertain_kinds: &std::collections::HashSet<Kind>,
+    ) -> Self {
         let mut inventory = Self {
             input,
             store: Store::default(),
@@ -66,7 +77,7 @@ impl<'a> Inventory<'a> {
         };
         let local = (0..input.manifests.len()).filter(|index| !input.is_remote(*index));
         let mut manifests: Vec<_> = local.map(|index| &input.manifests[index]).chain(&predicted.manifests).collect();
-        manifests.retain(|manifest| manifest.object.kind != Kind::Custom);
+        manifests.retain(|manifest| is_wanted(manifest.object.kind));
         // Sorted, so that no answer depends on the order of documents.
         let key = |manifest: &'a Manifest| {
             (manifest.object.kind, &manifest.object.meta().namespace, &manifest.object.meta().name)

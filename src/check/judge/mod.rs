@@ -162,10 +162,10 @@ impl Judge<'_> {
     }
 }
 
-/// What is known of the cluster once the objects are applied, with what their charts and operators will make.
+/// The stored objects, and over them the classes, volumes and namespaces that the objects and their charts make.
 pub fn store_of(objects: &Objects, before: &Before, catalogue: &Catalogue) -> Store {
     let predicted = Predicted::of(objects, before, catalogue);
-    Inventory::new(objects, before, &predicted, &HashSet::new()).into_store()
+    Inventory::of_kinds(|kind| !kind.is_namespaced(), objects, before, &predicted, &HashSet::new()).into_store()
 }
 
 /// What a kustomization replaces or leaves out never reaches a cluster.

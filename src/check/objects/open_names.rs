@@ -52,6 +52,12 @@ impl<'a> NamePattern<'a> {
         Some(Self { namespace: &meta.namespace, prefix, suffix })
     }
 
+    /// Whether both could become one name.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        (self.prefix.starts_with(other.prefix) || other.prefix.starts_with(self.prefix))
+            && (self.suffix.ends_with(other.suffix) || other.suffix.ends_with(self.suffix))
+    }
+
     pub fn matches(&self, name: &str) -> bool {
         name.strip_prefix(self.prefix).is_some_and(|rest| rest.ends_with(self.suffix))
     }

@@ -22,7 +22,8 @@ pub struct Newcomers<'a> {
 #[derive(PartialEq, Eq, Hash)]
 enum Likeness<'a> {
     Name(&'a str),
-    Program(&'a str),
+    /// With its namespace, as many apps have the same image.
+    Program(&'a str, &'a str),
     Release(&'a str),
 }
 
@@ -38,6 +39,8 @@ pub struct Apps<'a> {
     pub leaving: Option<&'a Item>,
     /// The new PVC that takes its place.
     pub replacement: Option<ObjectRef>,
+    /// Whether the PVC is a template's or an operator's, so that no app can be told to mount it.
+    pub is_fixed: bool,
     /// Whether one that was not built may still mount it.
     pub may_mount: bool,
 }
@@ -46,7 +49,11 @@ fn likenesses<'a>(item: &'a Item, side: &'a Side) -> impl Iterator<Item = Likene
     let unit = item.unit.as_ref().filter(|_| side.applier(item).is_some_and(|it| it.is_helm()));
     let release = unit.map(|id| id.name.as_str()).or(item.object.meta().helm_release());
     let program = Some(item.program.as_str()).filter(|it| !it.is_empty());
-    let all = [Some(Likeness::Name(&item.key.name)), program.map(Likeness::Program), release.map(Likeness::Release)];
+    let all = [
+        Some(Likeness::Name(&item.key.name)),
+        program.map(|it| Likeness::Program(it, &item.key.namespace)),
+        release.map(Likeness::Release),
+    ];
     all.into_iter().flatten()
 }
 
@@ -86,7 +93,8 @@ impl<'a> Change<'a> {
 
     /// `maker` is the item of the old side that makes the PVC.
     pub(super) fn apps(&self, claim: &ObjectRef, maker: Option<&'a Item>) -> Apps<'a> {
-        let users: Vec<_> = self.before.users(claim).filter(|user| user.is_app()).collect();
+        let key = (claim.clone(), maker.map(|it| it.key.folder.clone()).unwrap_or_default());
+        let users: Vec<_> = self.before.users(&key).filter(|user| user.is_app()).collect();
         let heirs: Vec<_> = users.iter().flat_map(|user| self.heirs(user)).collect();
         let mut leaving = heirs.iter().copied().filter(|heir| heir.mounted().all(|own| own != *claim));
         let gained = |heir: &'a Item| {
@@ -109,8 +117,10 @@ impl<'a> Change<'a> {
         let is_unknown = |user: &&'a Item| {
             self.heirs(user).iter().any(|heir| heir.may_mount_more) || matches!(self.fate(user), Fate::Unknown)
         };
-        let (still_mounting, may_mount) =
-            (self.after.users(claim).find(|it| it.is_app()), users.iter().any(is_unknown));
+        let (still_mounting, may_mount) = (
+            self.after.users(&key).filter(|it| it.is_app()).min_by_key(|it| it.is_job()),
+            users.iter().any(is_unknown),
+        );
         Apps {
             stay: !heirs.is_empty()
                 || still_mounting.is_some()
@@ -121,6 +131,7 @@ impl<'a> Change<'a> {
             still_mounting,
             leaving: replaced.as_ref().map(|(heir, _)| *heir).or(leaving.next()),
             replacement: replaced.map(|(_, new)| new).or(guessed),
+            is_fixed: maker.is_some_and(|it| it.object.kind != Kind::PersistentVolumeClaim),
             may_mount,
         }
     }

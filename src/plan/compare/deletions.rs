@@ -72,7 +72,10 @@ impl<'a> Change<'a> {
     }
 
     pub(super) fn with_namespace(&self, claim: &Claim, disk: Option<&'a Disk>, namespace: &Doomed<'a>) -> Row {
-        let deletion = namespace.taking("That deletes every PVC in it, whatever marks the PVC has.", None);
+        // Where the namespace goes for good, what prunes it would still prune the PVC.
+        let both = format!("both the {} and the PVC", namespace.item.shown());
+        let guard = (!namespace.cause.is_move()).then(|| namespace.cause.guard(&both, None));
+        let deletion = namespace.taking("That deletes every PVC in it, whatever marks the PVC has.", guard.as_deref());
         let spot = Spot { is_before: true, manifest: namespace.item.manifest, field: path!["metadata", "name"] };
         let is_declared = disk.is_some_and(|disk| self.after.made(&(disk.id(), PathBuf::new())).is_some());
         self.deletion_row(claim, disk.map(|disk| self.before.maker(disk)), is_declared, deletion, spot)
@@ -204,7 +207,8 @@ impl<'a> Change<'a> {
         let (apps, protection) = (self.apps(&id, maker), self.protection(&claim));
         let stays =
             is_move || is_declared || apps.stay || (!apps.are_known && maker.is_some_and(|it| self.has_neighbour(it)));
-        let afterwards = if is_declared { " It is then created again, without its data.".into() } else { apps.story() };
+        let afterwards =
+            if is_declared { " When it is created again, it does not have its data.".into() } else { apps.story() };
         let afterwards = if is_move { "" } else { &afterwards };
         let fix = apps
             .advice(&id)

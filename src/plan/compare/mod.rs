@@ -8,12 +8,14 @@ mod updates;
 mod wording;
 
 use self::apps::Newcomers;
-use self::fate::{Event, Fate};
+use self::deletions::Doomed;
+use self::fate::{Cause, Event, Fate};
 use super::row::{Row, Spot};
 use super::side::{Disk, DiskKey, Item, Maker, Side};
 use crate::check::judge::Stored;
 use crate::check::objects::open_names::{NamePattern, is_open};
 use crate::cluster::keeping::Keeping;
+use crate::model::Meta;
 use crate::prelude::*;
 use crate::rules::Context;
 
@@ -45,6 +47,8 @@ pub struct Compared {
     pub rows: Vec<Row>,
     /// By what is to be said of them, the PVCs that get no row.
     pub remarks: BTreeMap<&'static str, BTreeSet<String>>,
+    /// The same, where what happens is not known.
+    pub doubts: BTreeMap<&'static str, BTreeSet<String>>,
 }
 
 impl<'a> std::ops::Deref for Change<'a> {
@@ -59,6 +63,10 @@ impl Compared {
     fn remark(&mut self, words: &'static str, claim: &ObjectRef) {
         self.remarks.entry(words).or_default().insert(text::qualified(&claim.namespace, &claim.name));
     }
+
+    fn doubt(&mut self, words: &'static str, id: &ObjectRef) {
+        self.doubts.entry(words).or_default().insert(text::qualified(&id.namespace, &id.name));
+    }
 }
 
 impl<'a> Change<'a> {
@@ -70,15 +78,17 @@ impl<'a> Change<'a> {
 
     pub fn compare(&self) -> Compared {
         let (mut all, doomed) = (Compared::default(), self.deleted_namespaces());
-        let new = self.after.disks.iter().filter(|(key, _)| !self.before.disks.contains_key(key));
-        let patterns: Vec<_> = new.filter_map(|(_, disk)| NamePattern::of(&disk.claim.metadata)).collect();
+        let is_new = |(key, _): &(&DiskKey, &Disk)| self.after.made(key).is_some() && self.before.made(key).is_none();
+        let new = Vec::from_iter(self.after.disks.iter().filter(is_new).map(|(_, disk)| &disk.claim.metadata));
+        let open = Vec::from_iter(new.iter().copied().filter(|meta| has_variable(meta)));
         for (key, disk) in &self.before.disks {
-            let is_mounted_as_before = disk.maker == Maker::Unknown && self.after.disks.contains_key(key);
-            let (id, is_gone) = (&key.0, self.after.made(key).is_none() && !is_mounted_as_before);
-            let fits =
-                |it: &NamePattern<'_>| it.matches(&id.name) && (it.namespace == id.namespace || is_open(it.namespace));
-            if is_gone && (is_placeholder(&id.name) || is_placeholder(&id.namespace) || patterns.iter().any(fits)) {
-                all.remark("Not planned, as a variable may stand for the same name", id);
+            let (id, meta) = (&key.0, &disk.claim.metadata);
+            let candidates = if has_variable(meta) { &new } else { &open };
+            if disk.maker != Maker::Unknown
+                && self.after.made(key).is_none()
+                && candidates.iter().any(|new| may_be_one(meta, new))
+            {
+                all.doubt("Not planned, as a new PVC may have the same name once its variables are filled in", id);
                 continue;
             }
             let with_namespace =
@@ -92,19 +102,30 @@ impl<'a> Change<'a> {
             }
         }
         self.add_stored(&doomed, &mut all.rows);
-        for release in self.before.items.iter().filter(|item| item.is_unrendered && self.cluster.is_none()) {
-            if matches!(self.fate(release), Fate::Goes(cause) if cause.is_move() || matches!(cause.event, Event::Reinstalled(_)))
-            {
-                let words = "These releases may be uninstalled and installed anew, which deletes the PVCs of their charts. \
-                    --pull or --cluster shows whether they have any";
-                all.remark(words, &release.object.reference());
-            }
-        }
-        let is_new = |(key, _): &(&DiskKey, &Disk)| self.after.made(key).is_some() && self.before.made(key).is_none();
+        self.doubt_unrendered(&doomed, &mut all);
         let listed: HashSet<_> = all.rows.iter().map(|row| row.claim.clone()).collect();
         let new = self.after.disks.iter().filter(is_new).filter(|(key, _)| !listed.contains(&key.0));
         all.rows.extend(new.filter_map(|(_, disk)| self.created(disk)));
         all
+    }
+
+    /// Without the chart or the cluster, nothing shows which PVCs a release has.
+    fn doubt_unrendered(&self, namespaces: &HashMap<&str, Doomed<'_>>, all: &mut Compared) {
+        let is_reinstalled = |cause: &Cause| cause.is_move() || matches!(cause.event, Event::Reinstalled(_));
+        for release in self.before.items.iter().filter(|item| item.is_unrendered && self.cluster.is_none()) {
+            let words = match self.fate(release) {
+                _ if namespaces.contains_key(release.key.namespace.as_str()) => {
+                    "The namespace of these releases may be deleted, and with it the PVCs of their charts. --pull or \
+                    --cluster shows whether they have any"
+                }
+                Fate::Goes(cause) if is_reinstalled(&cause) => {
+                    "These releases may be uninstalled and installed anew, which deletes the PVCs of their charts. --pull \
+                    or --cluster shows whether they have any"
+                }
+                _ => continue,
+            };
+            all.doubt(words, &release.object.reference());
+        }
     }
 
     fn stored(&self, id: &ObjectRef) -> Option<Object> {
@@ -124,4 +145,18 @@ impl<'a> Change<'a> {
             None => Spot { is_before: true, manifest: self.before.maker(old).manifest, field: old.field.clone() },
         }
     }
+}
+
+fn has_variable(meta: &Meta) -> bool {
+    is_placeholder(&meta.name) || is_placeholder(&meta.namespace)
+}
+
+fn may_be_one(one: &Meta, other: &Meta) -> bool {
+    let fits = match (NamePattern::of(one), NamePattern::of(other)) {
+        (Some(one), Some(other)) => one.overlaps(&other),
+        (Some(pattern), None) => pattern.matches(&other.name),
+        (None, Some(pattern)) => pattern.matches(&one.name),
+        (None, None) => one.name == other.name,
+    };
+    fits && (one.namespace == other.namespace || is_open(&one.namespace) || is_open(&other.namespace))
 }

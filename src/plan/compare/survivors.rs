@@ -5,11 +5,12 @@ use super::Compared;
 use super::fate::Fate;
 use super::updates::Update;
 use super::wording::why_kept;
+use crate::model::Applier;
 use crate::plan::row::{Outcome, Row, Spot, Verdict};
 use crate::plan::side::{Disk, DiskKey, Item, Maker};
 use crate::prelude::*;
 use crate::rules::deletion::Kept;
-use crate::rules::shared::expansion::{NEW_CLAIM, refused_growth, size_field};
+use crate::rules::shared::expansion::{NEW_CLAIM, class_of, refused_growth, size_field};
 
 impl<'a> Change<'a> {
     /// For a PVC of the old side that is not deleted.
@@ -58,14 +59,17 @@ impl<'a> Change<'a> {
 
     fn abandoned(&self, key: &DiskKey, disk: &'a Disk, fate: &Fate, all: &mut Compared) -> Option<Row> {
         let (id, item, is_declared) = (&key.0, self.before.maker(disk), self.after.made(key).is_some());
-        let is_in_use = self.after.users(id).next().is_some();
-        let has_same_users = || self.before.users(id).all(|old| self.after.users(id).any(|new| new.key == old.key));
+        let users: HashSet<_> = self.after.users(key).map(|new| &new.key).collect();
+        let has_same_users = || self.before.users(key).all(|old| users.contains(&old.key));
         if has_same_users() && (is_declared || disk.maker == Maker::Unknown) {
             return None;
         }
         let apps = self.apps(id, Some(item).filter(|_| disk.maker != Maker::Unknown));
         let left = if let Fate::Left(by, kept) = fate { Some((by, *kept)).filter(|_| !is_declared) } else { None };
         let is_replaced = apps.leaving.is_some() && apps.replacement.is_some();
+        // A backup does not use the data.
+        let has_only_jobs = apps.leaving.is_some_and(|app| !app.is_job()) && self.after.users(key).all(Item::is_job);
+        let is_in_use = !(users.is_empty() || has_only_jobs);
         if (is_in_use && !is_replaced) || apps.may_mount || !(apps.are_known || left.is_some()) {
             left.inspect(|_| all.remark("These stay in the cluster, though nothing applies them any more", id));
             return None;
@@ -92,7 +96,12 @@ impl<'a> Change<'a> {
             return None;
         }
         let is_scaled_down = same.is_some_and(|new| has_sibling(new) || is_idle(new));
+        let moves_cluster = self.moves_to_other_cluster(item);
         let (stays, afterwards) = match left {
+            _ if moves_cluster => (
+                "The PVC stays.".into(),
+                " Its Application now deploys to another cluster, which does not have the data.".into(),
+            ),
             // Each operator has its own way with the PVC of a replica that it stops.
             _ if is_scaled_down && disk.maker != Maker::Template => return None,
             _ if is_scaled_down => (
@@ -108,14 +117,13 @@ impl<'a> Change<'a> {
             None => ("The PVC stays.".into(), apps.story()),
         };
         let fix = match apps.advice(id) {
-            Some(_) if disk.maker != Maker::Manifest && disk.maker != Maker::Unknown => {
-                "Keep the old names, or copy the data to the new PVC with pv-migrate.".into()
-            }
+            _ if moves_cluster => "Copy the data to the other cluster with pv-migrate.".into(),
+            Some(advice) if apps.is_fixed => format!("Keep the old names, or {advice}"),
             Some(advice) => format!("To go on with the data, {advice}"),
             None => "Mount the PVC again. If the data is no longer needed, accept this row, and delete the PVC later."
                 .into(),
         };
-        let fails = apps.stay && !is_scaled_down;
+        let fails = (apps.stay || moves_cluster) && !is_scaled_down;
         let by = apps.leaving.map(Item::shown).or_else(|| self.before.applier(item).map(ToString::to_string));
         Some(Row {
             by,
@@ -128,6 +136,11 @@ impl<'a> Change<'a> {
                 stays + &afterwards,
             )
         })
+    }
+
+    fn moves_to_other_cluster(&self, item: &Item) -> bool {
+        let new = item.unit.as_ref().and_then(|id| self.after.units.get(id)).map(|unit| &*unit.applier);
+        matches!(self.before.applier(item).zip(new), Some((Applier::ArgoCd(old), Applier::ArgoCd(new))) if !old.has_same_cluster(new))
     }
 
     fn resized(&self, old: &Disk, new: &Disk, update: Option<&Update>) -> Option<Row> {
@@ -163,7 +176,7 @@ impl<'a> Change<'a> {
                 Row { fix: Some(stall.fix.headline()), ..Row::new(&new.claim, Outcome::Grow, Verdict::Warns, message) }
             }
             (None, None) => {
-                let is_known = crate::rules::shared::expansion::class_of(&stored, self.new_cx).present().is_some();
+                let is_known = class_of(&stored, self.new_cx).present().is_some();
                 let doubt = if is_known { "" } else { ", if its class has allowVolumeExpansion" };
                 Row::new(&new.claim, Outcome::Grow, Verdict::Passes, format!("It grows {change}{doubt}."))
             }

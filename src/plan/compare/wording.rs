@@ -124,7 +124,9 @@ impl Apps<'_> {
         match (self.leaving, &self.replacement, self.still_mounting) {
             (Some(app), Some(new), _) => format!(" The {} starts on the new PVC {}.", app.shown(), name(new)),
             (None, Some(new), _) => format!(" The new PVC {} does not get its data.", name(new)),
-            (.., Some(app)) => format!(" The {} still mounts it.", app.shown()),
+            (leaving, _, Some(app)) if leaving.is_none() || !app.is_job() => {
+                format!(" The {} still mounts it.", app.shown())
+            }
             (Some(app), ..) => format!(" The {} stays, and no longer mounts it.", app.shown()),
             _ if self.are_known && !self.stay => " Its app is removed too.".into(),
             _ => String::new(),
@@ -137,6 +139,7 @@ impl Apps<'_> {
             Some(new) if new.namespace != claim.namespace => {
                 Some("copy the data to the new namespace with pv-migrate.")
             }
+            Some(_) if self.is_fixed => Some("copy the data to the new PVC with pv-migrate."),
             Some(_) => Some(
                 "have the app mount the old PVC (in a chart, often with existingClaim), or copy the data to the new one with \
                 pv-migrate.",

@@ -81,7 +81,7 @@ impl Git {
                 bail!("git has no revision {name}.{}", text::did_you_mean(Some(&remote)))
             }
             None if is_shallow => bail!("git has no revision {name}. {WHOLE_HISTORY}"),
-            None => bail!("git has no revision {name}. Check the name, or fetch it first"),
+            None => bail!("git has no revision {name} in {}. Check the name, or fetch it first", self.root.display()),
             Some(_) if is_shallow => bail!("git finds no commit that {name} and HEAD share. {WHOLE_HISTORY}"),
             Some(_) => bail!("{name} and HEAD share no commit"),
         }
@@ -113,6 +113,13 @@ impl Git {
     pub fn differences(&self, commit: &str) -> anyhow::Result<Vec<(PathBuf, bool)>> {
         let listed = self.paths(&["diff-index", "--name-status", "--no-renames", "-z", commit, "--"])?;
         Ok(listed.as_chunks().0.iter().map(|[status, path]| (path.clone(), status.as_os_str() != "D")).collect())
+    }
+
+    /// Each file that was renamed since the commit, with its old path first.
+    pub fn renames(&self, commit: &str) -> anyhow::Result<Vec<(PathBuf, PathBuf)>> {
+        let listed =
+            self.paths(&["diff-index", "--name-status", "--find-renames", "--diff-filter=R", "-z", commit, "--"])?;
+        Ok(listed.as_chunks().0.iter().map(|[_, old, new]| (self.root.join(old), self.root.join(new))).collect())
     }
 
     /// The files that are neither tracked nor ignored.

@@ -1,15 +1,14 @@
 //! The side before the change: a git revision, other files, or a deployed Helm release.
 
+mod base;
 mod git;
 mod release;
 mod revision;
 
-use self::git::Git;
 use self::release::Deployed;
-use self::revision::Revision;
 use crate::check::build::Build;
 use crate::check::objects::{FileOrigin, InputFile};
-use crate::check::source::{Entry, STDIN, Source};
+use crate::check::source::STDIN;
 use crate::check::target::Target;
 use crate::check::{Mode, Options};
 use crate::prelude::*;
@@ -29,17 +28,21 @@ pub struct Earlier {
     pub name: String,
     /// With `--release`, its id and its manifests.
     release: Option<(ObjectRef, String)>,
+    /// Whether the command line names its files, so that it is an error if one cannot be read.
+    pub is_named_input: bool,
     pub changes_chart: bool,
     /// By commit trailers.
     pub accepted: Vec<String>,
     pub notes: Vec<String>,
+    /// Notes on what it lacks.
+    pub gaps: Vec<String>,
 }
 
 impl Earlier {
     /// `after` loses the paths that the change deletes, and gets what an upgrade takes from the deployed release.
     pub fn of(since: &Since, after: &mut Options, target: &Target) -> anyhow::Result<Self> {
         match since {
-            Since::Base(revision) => Self::of_revision(revision, after),
+            Since::Base(revision) => base::of(revision, after),
             Since::From(path) => {
                 let is_piped = |path: &PathBuf| path.as_os_str() == STDIN;
                 ensure!(
@@ -51,63 +54,12 @@ impl Earlier {
                 Ok(Self {
                     options: Options { charts, ..options },
                     name: quoted(&path.to_string_lossy()),
+                    is_named_input: true,
                     ..Self::default()
                 })
             }
             Since::Release(name) => Self::of_release(name, after, target),
         }
-    }
-
-    fn of_revision(revision: &str, after: &mut Options) -> anyhow::Result<Self> {
-        let disk = after.source.clone();
-        let overlays = if let Mode::Overlays(folders) = &after.mode { &folders[..] } else { &[] };
-        let named = || after.paths.iter().chain(overlays).chain(&after.charts).chain(&after.helm.files);
-        ensure!(
-            !named().any(|path| path.as_os_str() == STDIN || disk.entry(path) == Some(Entry::Other)),
-            "--base builds the same paths at another revision, so it takes no standard input or pipe: use --from"
-        );
-        let nearest = |path: &PathBuf| {
-            path.ancestors().find_map(|it| disk.real(it).ok()).unwrap_or_else(|| disk.current_folder())
-        };
-        let root = after
-            .repository
-            .root
-            .iter()
-            .chain(named())
-            .find_map(|path| disk.git_root(&nearest(path)).map(Path::to_owned));
-        let git = Git::open(&root.context("--base needs a git checkout, and no folder above the input has .git")?)?;
-        let commit = git.merge_base(revision)?;
-        let (uncommitted, accepted) = rayon::join(|| git.uncommitted(), || git.accepted_since(&commit));
-        let (uncommitted, accepted) = (uncommitted?, accepted?);
-        let note = (!uncommitted.is_empty()).then(|| {
-            format!(
-                "The plan includes the changes that are not committed: {}.",
-                text::listed(uncommitted.iter().map(String::as_str))
-            )
-        });
-        let files = Revision::new(git, &commit, &disk)?;
-        let changes_chart = files.changes_chart();
-        let mut options = Options { source: Source(Arc::new(files)), ..after.clone() };
-
-        // What only one side has is added or removed. What neither has is a mistake, which the build reports.
-        let base = options.source.clone();
-        let is_new = |path: &PathBuf| base.entry(path).is_none();
-        let is_deleted = |path: &PathBuf| disk.entry(path).is_none() && !is_new(path);
-        options.paths.retain(|path| !is_new(path));
-        options.charts.retain(|path| !is_new(path));
-        let added = Vec::from_iter(options.helm.files.extract_if(.., |path| is_new(path)));
-        let of_values = added.iter().map(|file| {
-            format!("The values file {} is new, so the base was rendered without it.", quoted(&file.to_string_lossy()))
-        });
-        let notes = note.into_iter().chain(of_values).collect();
-        match (&mut options.mode, &mut after.mode) {
-            (Mode::Overlays(old), _) => old.retain(|path| !is_new(path)),
-            (Mode::Chart, _) if options.charts.is_empty() => options.mode = Mode::Plain,
-            (_, Mode::Plain) => after.paths.retain(|path| !is_deleted(path)),
-            _ => {}
-        }
-        let name = format!("{} ({})", text::printable(revision), commit.get(..10).unwrap_or(&commit));
-        Ok(Self { options, name, release: None, changes_chart, accepted, notes })
     }
 
     fn of_release(name: &str, after: &mut Options, target: &Target) -> anyhow::Result<Self> {

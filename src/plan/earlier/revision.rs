@@ -16,12 +16,16 @@ const MAX_PRELOADED_TOTAL: u64 = 64 << 20;
 const MAX_LINKS: usize = 40;
 
 pub struct Revision {
-    git: Git,
+    pub git: Git,
     disk: Source,
     current_folder: PathBuf,
     /// By real path, what is not as on the disk.
     changed: BTreeMap<PathBuf, Node>,
     blobs: HashMap<String, Arc<[u8]>>,
+    /// Those that were at another commit.
+    pub unknown_submodules: Vec<PathBuf>,
+    /// Whether a chart has a link, which may lead to any file.
+    has_linking_chart: bool,
 }
 
 #[derive(Clone)]
@@ -70,7 +74,20 @@ impl Revision {
             }
         }
         let blobs = blobs.into_iter().map(|(id, blob)| (id.to_owned(), blob)).collect();
-        let mut revision = Self { git, disk: disk.clone(), current_folder: disk.current_folder(), changed, blobs };
+        let unknown_submodules =
+            paths.iter().filter(|it| matches!(tree.get(*it), Some(Tracked::Submodule))).cloned().collect();
+        let mut links = tree.iter().filter(|(_, it)| matches!(it, Tracked::Link { .. }));
+        let has_linking_chart =
+            links.any(|(path, _)| path.ancestors().any(|it| tree.contains_key(&it.join("Chart.yaml"))));
+        let mut revision = Self {
+            git,
+            unknown_submodules,
+            has_linking_chart,
+            disk: disk.clone(),
+            current_folder: disk.current_folder(),
+            changed,
+            blobs,
+        };
         // Paths are shown from there, even if the change has made it.
         for folder in revision.current_folder.ancestors() {
             revision.changed.entry(folder.to_owned()).and_modify(|node| *node = Node::Folder);
@@ -93,7 +110,7 @@ impl Revision {
     }
 
     pub fn changes_chart(&self) -> bool {
-        self.changed.keys().any(|path| self.disk.is_file(&path.join("Chart.yaml")))
+        self.has_linking_chart || self.changed.keys().any(|path| self.disk.is_file(&path.join("Chart.yaml")))
     }
 
     /// `None` where the disk has what the revision has.

@@ -62,9 +62,17 @@ impl Item {
         all.into_iter().chain(mounted).collect()
     }
 
-    pub fn mounted(&self) -> impl Iterator<Item = ObjectRef> + use<> {
-        let used = self.disks().into_iter().filter(|(.., maker)| *maker != Maker::Manifest);
-        used.map(|(claim, ..)| ObjectRef::of(Kind::PersistentVolumeClaim, &claim.metadata))
+    /// Those of its templates and its operator too.
+    pub fn mounted(&self) -> impl Iterator<Item = ObjectRef> {
+        let of_set = self.object.as_a().into_iter().flat_map(|set: &Workload| {
+            let used = set.volumes.iter().filter(|it| it.is_used).filter_map(|it| set.template_of(it));
+            used.flat_map(|template| {
+                set.ordinals().take(MAX_REPLICAS).filter_map(|ordinal| template.claim_name(ordinal))
+            })
+        });
+        let of_operator = self.asked.iter().flat_map(|it| &it.instances).flat_map(|it| &it.names);
+        let all = of_set.chain(of_operator.chain(&self.mounts).cloned());
+        all.map(|name| ObjectRef { kind: Kind::PersistentVolumeClaim, namespace: self.key.namespace.clone(), name })
     }
 }
 

@@ -22,7 +22,7 @@ pub struct Item {
     pub unit: Option<ObjectRef>,
     /// Its place among the objects of the build.
     pub manifest: usize,
-    /// The PVCs that it names.
+    /// The PVCs that it mounts by name.
     pub mounts: Vec<String>,
     /// Whether it may name others, in values that we do not see.
     pub may_mount_more: bool,
@@ -43,7 +43,8 @@ impl Key {
 
 impl Item {
     pub fn new(object: Object, unit: Option<ObjectRef>, manifest: usize) -> Self {
-        let named = object.as_a::<Workload>().into_iter().flat_map(Workload::named_claims);
+        let named =
+            object.as_a::<Workload>().into_iter().flat_map(Workload::named_claims).filter(|(_, volume)| volume.is_used);
         let mounts = named.map(|(name, _)| name.to_owned()).collect();
         let (json, asked, program) = Default::default();
         Self {
@@ -65,6 +66,11 @@ impl Item {
         text::object(&text::printable(&self.key.kind), &self.key.namespace, &self.key.name)
     }
 
+    /// Whether it runs now and then, as a backup does.
+    pub fn is_job(&self) -> bool {
+        self.object.as_a().is_some_and(Workload::is_job)
+    }
+
     pub fn is_rendered_release(&self) -> bool {
         self.object.kind == Kind::HelmRecord && !self.is_unrendered
     }
@@ -73,7 +79,7 @@ impl Item {
     pub fn is_app(&self) -> bool {
         matches!(
             self.object.kind,
-            Kind::Deployment | Kind::StatefulSet | Kind::DaemonSet | Kind::CronJob | Kind::HelmRecord
-        ) || !self.asked.is_empty()
+            Kind::Deployment | Kind::StatefulSet | Kind::DaemonSet | Kind::CronJob | Kind::Pod | Kind::HelmRecord
+        ) || (self.object.kind == Kind::Custom && !(self.asked.is_empty() && self.mounts.is_empty()))
     }
 }

@@ -3,10 +3,14 @@
 mod disks;
 mod item;
 mod read;
+mod shared;
+mod twins;
 
 pub use self::disks::{Disk, DiskKey, Maker};
 pub use self::item::{Item, Key};
-pub use self::read::{Reading, align_namespaces, ambiguous_keys, unchanged_texts};
+pub use self::read::Reading;
+pub use self::shared::Shared;
+pub use self::twins::align_namespaces;
 use crate::check::build::unit::{Gap, Unit};
 use crate::model::Applier;
 use crate::prelude::*;
@@ -44,6 +48,8 @@ pub struct Install {
     pub namespace: String,
     /// Whether its chart may be in the repository.
     pub is_local: bool,
+    /// Whether files of that chart's source have some of its values.
+    pub has_values_files: bool,
     /// A hash of its name, its chart and its values.
     pub settings: u64,
 }
@@ -68,8 +74,10 @@ impl Side {
         all.clone().find(|item| item.unit == other.unit).or_else(|| all.next())
     }
 
-    pub fn users(&self, claim: &ObjectRef) -> impl Iterator<Item = &Item> + Clone + use<'_> {
-        self.users.get(claim).into_iter().flatten().map(|index| &self.items[*index])
+    /// Of those that plain files define in several folders, only the ones above, in or below the PVC's folder.
+    pub fn users<'s, 'k>(&'s self, (claim, folder): &'k DiskKey) -> impl Iterator<Item = &'s Item> + use<'s, 'k> {
+        let all = self.users.get(claim).into_iter().flatten().map(|index| &self.items[*index]);
+        all.filter(move |user| user.key.folder.starts_with(folder) || folder.starts_with(&user.key.folder))
     }
 
     pub fn unit(&self, item: &Item) -> Option<&Unit> {

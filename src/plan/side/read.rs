@@ -3,12 +3,13 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use super::item::{Item, Key};
+use super::shared::Shared;
 use super::{Install, Side};
 use crate::catalogue::{Catalogue, UserValues};
 use crate::check::build::Build;
 use crate::check::build::unit::{Gap, Parent, Unit};
 use crate::check::objects::installs::{self, Declared};
-use crate::check::objects::{Completeness, InputFile, Manifest, Objects};
+use crate::check::objects::{Completeness, InputFile, Manifest};
 use crate::model::{Applier, Custom};
 use crate::prelude::*;
 use crate::rules::shared::chart_claims::ChartClaims;
@@ -22,16 +23,18 @@ pub struct Reading<'a> {
     /// The paths on the command line.
     pub paths: &'a [PathBuf],
     pub catalogue: &'a Catalogue,
+    /// With `--cluster` or `--stored`.
+    pub stored: Option<&'a Store>,
+    pub is_before: bool,
 }
 
 impl Reading<'_> {
-    /// `stored` tells what a chart that was not rendered has made. A file with one of the `unchanged` texts is not parsed again.
-    pub fn side(&self, ambiguous: &HashSet<Key>, unchanged: &HashSet<&str>, stored: Option<&Store>) -> Side {
+    pub fn side(&self, shared: &Shared<'_>) -> Side {
         let (Build { objects, units, gap, evidence, .. }, mut side) = (self.build, Side::default());
         side.units = units.iter().map(|unit| (unit.applier.id(), unit.clone())).collect();
         side.gap = (!objects.coverage.failures.is_empty()).then(|| Gap::total("a file was not read")).or(gap.clone());
         side.is_whole = evidence.as_ref().is_some_and(|it| !it.is_partial);
-        let appliers = self.add_installs(&mut side, stored);
+        let appliers = self.add_installs(&mut side);
         let unit_of = |index: usize| {
             let of_install = objects.rendering_of(index).and_then(|it| appliers.get(&it.install.owner));
             of_install.cloned().or_else(|| Some(objects.file_of(index).applier.as_ref()?.id()))
@@ -40,19 +43,22 @@ impl Reading<'_> {
         side.filled.extend(appliers.values().cloned());
 
         let is_relevant = |index: usize, it: &Manifest| self.is_applied(index) && is_relevant(&it.object);
-        let is_known = |it: &Custom| self.catalogue.charts.resource(&it.group, &it.kind).is_some();
-        let is_changed = |file: &InputFile| !(file.is_written() && unchanged.contains(file.text.as_str()));
-        let is_changed = Vec::from_iter(objects.files.iter().map(is_changed));
-        let mut trees =
-            objects.trees(|index, it| is_relevant(index, it) && it.object.as_a().map_or(is_changed[it.file], is_known));
+        let is_changed = |file: &InputFile| !(file.is_written() && shared.unchanged.contains(file.text.as_str()));
+        let flags =
+            Vec::from_iter(objects.files.iter().map(|file| (is_changed(file), file.text.contains("claimName"))));
+        let needs_tree = |it: &Manifest| match (it.object.as_a::<Custom>(), flags[it.file]) {
+            (Some(custom), (_, may_mount)) => {
+                may_mount || self.catalogue.charts.resource(&custom.group, &custom.kind).is_some()
+            }
+            (None, (is_changed, _)) => is_changed,
+        };
+        let mut trees = objects.trees(|index, it| is_relevant(index, it) && needs_tree(it));
         for (index, Manifest { object, .. }) in
             objects.manifests.iter().enumerate().filter(|(at, it)| is_relevant(*at, it))
         {
             let tree = trees.remove(&index).unwrap_or_default();
-            let mut item = Item::new(object.clone(), unit_of(index), index);
-            if ambiguous.contains(&item.key) {
-                item.key.folder = self.folder_of(index).unwrap_or_default();
-            }
+            let mut item = Item::new(self.with_replicas(object, &tree, shared), unit_of(index), index);
+            item.key.folder = shared.folder(&item.key, || self.folder_of(index));
             let containers = json::descendants(&tree["spec"]).find(|(key, _)| *key == "containers");
             item.program = containers.and_then(|(_, all)| all[0]["image"].as_str()).map(untagged).unwrap_or_default();
             self.note_private(&tree, index, &mut side);
@@ -61,10 +67,14 @@ impl Reading<'_> {
                 Some(custom) => {
                     let asks =
                         self.catalogue.charts.resource(&custom.group, &custom.kind).into_iter().flat_map(|it| &it.asks);
+                    // An Argo Rollout, a virtual machine and the like. An Application's values are its release's.
+                    let volumes = json::descendants(&tree["spec"]).filter(|_| !custom.is_application());
+                    let volumes = volumes.filter(|(key, _)| *key == "persistentVolumeClaim");
+                    item.mounts = volumes.filter_map(|(_, it)| Some(it["claimName"].as_str()?.to_owned())).collect();
                     let resource = Custom { tree, ..custom.clone() };
                     let written = UserValues::resource(&resource);
                     item.asked = asks.flat_map(|it| it.fill(&written)).filter(|it| it.instances.is_some()).collect();
-                    item.program = if item.asked.is_empty() { String::new() } else { custom.kind.clone() };
+                    item.program = if item.asked.is_empty() { item.program } else { custom.kind.clone() };
                 }
                 None if COMPARED.contains(&object.kind) => item.json = tree,
                 None => {}
@@ -75,15 +85,28 @@ impl Reading<'_> {
         side
     }
 
+    /// A StatefulSet that has never had a number in its manifest keeps the cluster's.
+    fn with_replicas(&self, object: &Object, tree: &Value, shared: &Shared<'_>) -> Object {
+        let (mut object, stored) = (object.clone(), self.stored.filter(|_| object.kind == Kind::StatefulSet));
+        let id = object.reference();
+        if let Some(stored) = stored.and_then(|it| it.get(&id)).filter(|_| !shared.scaled_by_files.contains(&id))
+            && let (Body::Workload(own), Body::Workload(stored)) = (&mut object.body, &stored.body)
+            && tree["spec"]["replicas"].is_null()
+        {
+            Arc::make_mut(own).replicas = stored.replicas;
+        }
+        object
+    }
+
     /// A patch is no object, and a file that its kustomization leaves out is not applied.
-    fn is_applied(&self, index: usize) -> bool {
+    pub(super) fn is_applied(&self, index: usize) -> bool {
         let objects = &self.build.objects;
         let (manifest, file) = (&objects.manifests[index], objects.file_of(index));
         !(manifest.completeness == Completeness::Patch || file.is_unlisted || objects.is_remote(index))
     }
 
     /// From the path that it was found in. `None` unless it is in a plain file.
-    fn folder_of(&self, index: usize) -> Option<PathBuf> {
+    pub(super) fn folder_of(&self, index: usize) -> Option<PathBuf> {
         let file = Some(self.build.objects.file_of(index)).filter(|it| it.is_written() && it.applier.is_none())?;
         let path = Path::new(&file.name);
         let below = self.paths.iter().enumerate().find_map(|(position, root)| {
@@ -94,15 +117,17 @@ impl Reading<'_> {
     }
 
     /// Gives the unit of each install, by the manifest that asks for it.
-    fn add_installs(&self, side: &mut Side, stored: Option<&Store>) -> HashMap<usize, ObjectRef> {
+    fn add_installs(&self, side: &mut Side) -> HashMap<usize, ObjectRef> {
         let (objects, nothing) = (&self.build.objects, Store::default());
-        let rendered: HashSet<_> = objects.rendered.iter().map(|(it, _)| (it.owner, &it.field)).collect();
+        let rendered: HashMap<_, _> =
+            objects.rendered.iter().map(|(it, _)| ((it.owner, &it.field), &it.chart_name)).collect();
         let is_application = |it: &Manifest| it.object.as_a().is_some_and(Custom::is_application);
         let applications = objects.trees(|_, it| !objects.has_applications && is_application(it));
         let mut units = HashMap::new();
         for declared in installs::all(objects, &Lookup::new(&nothing)).iter().filter(|it| self.is_applied(it.owner)) {
             let (install, owner) = (&declared.install, &objects.manifests[declared.owner].object);
-            let is_rendered = rendered.contains(&(declared.owner, &declared.field)) && !install.is_remote;
+            let chart_name = rendered.get(&(declared.owner, &declared.field));
+            let is_rendered = chart_name.is_some() && !install.is_remote;
             let applied_by = objects.file_of(declared.owner).applier.as_ref().map(|it| it.id());
             let applier = match (&owner.body, applications.get(&declared.owner)) {
                 (Body::Release(release), _) => Some(Applier::of_release(release)),
@@ -118,7 +143,9 @@ impl Reading<'_> {
                 let parent = applied_by.filter(|it| *it != id).map_or(Parent::Entry(String::new()), Parent::Unit);
                 let gap = (!is_rendered).then(|| Gap::of_chart(true));
                 side.units.entry(id.clone()).or_insert(Unit { applier: applier.into(), parent, gap });
-                let chart = install.chart.name.clone().filter(|_| install.chart.versions.is_some());
+                // A chart in a chart repository has the name that it is asked for by.
+                let published = || install.chart.name.clone().filter(|_| install.chart.versions.is_some());
+                let chart = chart_name.and_then(|it| Option::clone(it)).or_else(published);
                 side.charts.extend(chart.map(|name| (id.clone(), name)));
                 units.insert(declared.owner, id);
             }
@@ -126,11 +153,13 @@ impl Reading<'_> {
             let settings = (&install.name, &install.chart.name, &install.chart.versions, &*install.values.merged);
             let (namespace, is_local) = (install.namespace.clone(), install.chart.versions.is_none());
             let settings = BuildHasherDefault::<DefaultHasher>::default().hash_one(settings);
-            side.installs.insert(declared.shown(), Install { is_rendered, namespace, is_local, settings });
+            let has_values_files = is_local && owner.as_a().is_some_and(Release::has_values_files);
+            side.installs
+                .insert(declared.shown(), Install { is_rendered, namespace, is_local, has_values_files, settings });
             if !is_rendered && owner.kind_name() == "Chart" {
                 side.gap = Some(Gap::total("the chart was not rendered"));
             }
-            let stored = stored.filter(|_| !is_rendered && !install.is_remote);
+            let stored = self.stored.filter(|_| self.is_before && !is_rendered && !install.is_remote);
             made_by(&item, stored).into_iter().for_each(|made| side.add(made));
             side.add(item);
         }
@@ -191,42 +220,4 @@ fn made_by(release: &Item, stored: Option<&Store>) -> Vec<Item> {
 fn untagged(image: &str) -> String {
     let image = image.split('@').next().unwrap_or(image);
     image.rsplit_once(':').filter(|(_, tag)| !tag.contains('/')).map_or(image, |(name, _)| name).to_owned()
-}
-
-/// The objects that plain files define in more than one folder, on either side.
-pub fn ambiguous_keys(sides: [&Reading<'_>; 2]) -> HashSet<Key> {
-    let mut ambiguous = HashSet::new();
-    for side in sides {
-        let mut folders = HashMap::new();
-        for (index, manifest) in side.build.objects.manifests.iter().enumerate().filter(|(at, _)| side.is_applied(*at))
-        {
-            let (Some(folder), key) = (side.folder_of(index), Key::of(&manifest.object)) else { continue };
-            ambiguous.extend((*folders.entry(key.clone()).or_insert(folder.clone()) != folder).then_some(key));
-        }
-    }
-    ambiguous
-}
-
-/// The texts of the files that both sides have in one place.
-pub fn unchanged_texts<'a>(before: &Objects, after: &'a Objects) -> HashSet<&'a str> {
-    let old: HashMap<_, _> = before.files.iter().filter(|it| it.is_written()).map(|it| (&it.name, &it.text)).collect();
-    let (same, mut other): (Vec<_>, Vec<_>) = after.files.iter().partition(|it| old.get(&it.name) == Some(&&it.text));
-    let names: HashSet<_> = same.iter().map(|it| &it.name).collect();
-    other.extend(before.files.iter().filter(|it| !names.contains(&it.name)));
-    let other: HashSet<_> = other.into_iter().map(|it| it.text.as_str()).collect();
-    same.into_iter().map(|it| it.text.as_str()).filter(|text| !other.contains(text)).collect()
-}
-
-/// An object without a namespace is taken to be in the one that the other side gives it, if that gives only one.
-pub fn align_namespaces(own: &mut Objects, other: &Objects) {
-    let mut namespaces = HashMap::<_, BTreeSet<_>>::new();
-    for Manifest { object, .. } in &other.manifests {
-        namespaces.entry((object.kind, &object.meta().name)).or_default().insert(&object.meta().namespace);
-    }
-    for Manifest { object, .. } in own.manifests.iter_mut().filter(|it| it.object.meta().namespace.is_empty()) {
-        let known = namespaces.get(&(object.kind, &object.meta().name)).filter(|all| all.len() == 1);
-        if let Some(namespace) = known.and_then(BTreeSet::first).map(|it| it.to_string()).filter(|it| !it.is_empty()) {
-            object.set_namespace(&namespace);
-        }
-    }
 }

@@ -107,7 +107,27 @@ fn an_application_that_does_not_build_or_goes_elsewhere_deletes_nothing() {
     let broken = repo.change(&[("apps/shop.yaml", &format!("a: [\n{shop}"))], FLAGS);
     assert_eq!((broken.rows().len(), broken.output.code), (0, Some(2)), "{broken:#?}");
     repo.change(&[("apps/shop.yaml", &shop.replace("in-cluster", "staging"))], FLAGS)
-        .is(&["abandon data", "create data"])
+        .is(&["!abandon data", "create data"])
         .says(&["now deploys to another cluster"]);
     repo.change(&[("shop/all.yaml", "# nothing")], FLAGS).is(&["abandon data"]).says(&["allowEmpty"]);
+}
+
+#[test]
+fn applications_that_are_applied_by_hand_are_taken_to_follow_their_files() {
+    let (shop, blog) = (application("shop", "shop", FINALIZER, PRUNES), application("blog", "blog", FINALIZER, PRUNES));
+    let repo = Repo::with(&[
+        ("argo/shop.yaml", &shop),
+        ("argo/blog.yaml", &blog),
+        ("shop/a.yaml", &claim("data")),
+        ("blog/a.yaml", &claim("posts")),
+    ]);
+    repo.write(&[("argo/README", "Applications")]).commit("readme");
+    repo.change(&[("argo/shop.yaml", "")], "--argocd argo")
+        .is(&["delete data"])
+        .says(&["The Application \"argocd/shop\" is removed"]);
+    repo.change(&[("argo/shop.yaml", ""), ("argo/blog.yaml", "")], "--argocd argo")
+        .is(&["delete data", "delete posts"]);
+    repo.change(&[("argo/shop.yaml", &shop.replace("spec: {", "spec: {{["))], "--argocd argo")
+        .is(&[])
+        .notes(&["does not parse"]);
 }

@@ -210,7 +210,7 @@ fn what_is_not_certain_is_never_called_deleted() {
     with_class(&old.replace(", namespace: shop", ""), &old).is(&[]);
     assert!(
         !with_class(&old, &old.replace("name: data, namespace", "name: '${NAME}', namespace"))
-            .notes(&["a variable"])
+            .notes(&["once its variables are filled in"])
             .output
             .stdout
             .contains("\"delete\"")
@@ -247,4 +247,61 @@ fn only_the_findings_that_a_change_adds_are_listed() {
 
     let (old, web) = (claim("data") + &app("web", "data"), app("web", "data"));
     assert_eq!(compare(&old, &web, &format!("{CLASS}{old}")).is(&["!delete data"]).rules(), ["claim-not-found"]);
+}
+
+#[test]
+fn any_kind_that_mounts_a_claim_is_an_app() {
+    let rollout =
+        |claim: &str| app("web", claim).replace("apps/v1\nkind: Deployment", "argoproj.io/v1alpha1\nkind: Rollout");
+    let old = claim("data") + &rollout("data");
+    with_class(&old, &rollout("data")).is(&["!delete data"]).says(&["The Rollout \"shop/web\" still mounts it"]);
+    with_class(&old, &(claim("data") + &claim("files") + &rollout("files"))).is(&["!abandon data", "create files"]);
+    with_class(&(claim("data") + &app("web", "data")), &old).is(&[]);
+
+    let backup = "---\napiVersion: batch/v1\nkind: CronJob\nmetadata: {name: backup, namespace: shop}\nspec:\n  schedule: '@daily'\n  \
+        jobTemplate: {spec: {template: {spec: {restartPolicy: Never, volumes: [{name: d, persistentVolumeClaim: {claimName: data}}], \
+        containers: [{name: c, image: c, volumeMounts: [{name: d, mountPath: /d}]}]}}}}\n";
+    let old = claim("data") + backup + &app("web", "data");
+    let unmounted = old.replace(", volumeMounts: [{name: data, mountPath: /data}]", "");
+    with_class(&old, &unmounted)
+        .is(&["!abandon data"])
+        .says(&["The Deployment \"shop/web\" stays, and no longer mounts it"]);
+    // Many apps have the same image.
+    let other = (claim("files") + &app("web", "files")).replace("shop", "crm").replace("name: web", "name: crm");
+    with_class(&(claim("data") + &app("web", "data")), &other).is(&["delete data", "create files"]);
+}
+
+#[test]
+fn a_name_with_a_variable_is_compared_as_far_as_it_is_known() {
+    let named = |name: &str| claim(&format!("'{name}-${{ENV}}'")) + &app("web", &format!("'{name}-${{ENV}}'"));
+    with_class(&named("data"), &named("files")).is(&["!delete data-${ENV}", "create files-${ENV}"]);
+    with_class(&named("data"), &(claim("data-prod") + &app("web", "data-prod")))
+        .is(&["create data-prod"])
+        .notes(&["Not planned"]);
+}
+
+#[test]
+fn folders_for_several_clusters_are_kept_apart() {
+    let shop = claim("data") + &app("web", "data");
+    let repo = Repo::with(&[("env/prod/a.yaml", &shop), ("env/stage/a.yaml", &shop)]);
+    repo.change(&[("env/prod/a.yaml", ""), ("env/live/a.yaml", &shop)], "env").is(&[]);
+    repo.change(&[("env/prod/a.yaml", &app("web", "data")), ("env/prod/disks/a.yaml", &claim("data"))], "env").is(&[]);
+    repo.change(&[("env/stage/a.yaml", "")], "env").is(&["delete data"]).has("file", "env/stage/a.yaml");
+    repo.change(&[("env/prod/a.yaml", &(claim("files") + &app("web", "files")))], "env")
+        .is(&["!delete data", "create files"]);
+    assert_eq!(repo.run("--from env/prdo env/stage").fails_with(&["env/prdo"]).code, Some(2));
+}
+
+#[test]
+fn a_statefulset_without_a_number_has_the_clusters_replicas() {
+    let unnumbered = |name: &str| stateful_set(name, 1, "").replace("  replicas: 1\n", "");
+    let stored = stateful_set("db", 2, "") + &claim("data-db-0") + &claim("data-db-1");
+    compare(&unnumbered("db"), &unnumbered("db"), &stored).is(&[]);
+    compare(&unnumbered("db"), &unnumbered("pg"), &stored).is(&[
+        "!abandon data-db-0",
+        "!abandon data-db-1",
+        "create data-pg-0",
+    ]);
+    // Leaving the number out sets it to one.
+    compare(&stateful_set("db", 2, ""), &unnumbered("db"), &stored).is(&["abandon data-db-1"]);
 }

@@ -152,6 +152,9 @@ fn a_helmrelease_is_upgraded_or_installed_anew() {
         .is(&["!refuse notes"])
         .has("file", "charts/notes/values.yaml");
 
+    let renamed = [("charts/notes/Chart.yaml", "{apiVersion: v2, name: pad, version: 1.0.0}")];
+    repo.change(&renamed, FLAGS).is(&["!delete notes"]).says(&["chart name of the HelmRelease"]);
+
     repo.write(&[("shop/all.yaml", &notes("suspend: true"))]).commit("suspend");
     change(&claim("other")).is(&["abandon notes", "create other"]).says(&["is suspended"]);
 }
@@ -167,6 +170,11 @@ fn a_release_that_is_not_rendered_is_named_and_its_values_stand_for_its_pods() {
 
     let renamed = [("cluster/shop.yaml", &*kustomization("store", "shop", "prune: true"))];
     repo.change(&renamed, FLAGS).notes(&["may be uninstalled and installed anew", "shop/web"]);
+
+    let without_namespace = repo.change(&[("cluster/base.yaml", CLASS)], FLAGS);
+    without_namespace
+        .notes(&["The namespace of these releases may be deleted"])
+        .says(&["both the Namespace \"shop\" and the PVC"]);
 
     // The cluster shows what it has made.
     let stored = marked_claim("web-cache", ", annotations: {meta.helm.sh/release-name: web}")
@@ -189,6 +197,10 @@ fn a_side_that_does_not_build_is_named_and_loses_nothing() {
     assert_eq!((lost.notes(&["its path is not in its source"]).rows().len(), lost.rules()), (0, vec!["missing-path"]));
     let remote = [("shop/kustomization.yaml", "resources: ['https://git.example/shop']")];
     repo.change(&remote, FLAGS).is(&[]).notes(&["without the remote base"]);
+
+    repo.write(&[("cluster/kustomization.yaml", "resources: [absent.yaml]")]).commit("break the entry");
+    repo.change(&[("shop/all.yaml", &claim("files"))], FLAGS).output.fails_with(&["cluster: nothing was planned"]);
+    repo.git("reset -q --hard HEAD~1");
 
     repo.write(&broken).commit("break");
     repo.change(&[("shop/kustomization.yaml", "")], FLAGS).is(&[]).notes(&["as before the change it does not build"]);

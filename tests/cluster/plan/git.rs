@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use super::flux::kustomization;
 use super::{Repo, app, claim};
 use rig::{Run, binary};
 
@@ -112,4 +113,29 @@ fn a_flag_or_a_trailer_accepts_a_row() {
     // A trailer that is merged already accepts nothing.
     repo.write(&[("apps/data.yaml", &claim("data"))]).commit("again");
     repo.change(&[("apps/data.yaml", "")], "apps").is(&["!delete data"]);
+}
+
+#[test]
+fn a_path_that_was_renamed_is_followed_and_a_new_one_is_named() {
+    let repo = Repo::with(&[
+        ("prod/shop.yaml", &kustomization("shop", "shop", "prune: true")),
+        ("shop/data.yaml", &claim("data")),
+        ("shop/web.yaml", &app("web", "data")),
+        ("old.yaml", "fullnameOverride: pad"),
+    ]);
+    repo.add_chart("notes").shell("git mv prod live; git mv old.yaml new.yaml; git rm -q shop/data.yaml");
+    repo.write(&[("more/logs.yaml", &claim("logs"))]);
+    assert_eq!(repo.plan("--base HEAD --flux live").rows(), ["!delete data"]);
+    repo.plan("--base HEAD --chart charts/notes -f new.yaml").is(&[]);
+    repo.plan("--base HEAD more").is(&["create logs"]).notes(&["without these paths, which are new: \"more\""]);
+}
+
+#[test]
+fn a_submodule_at_another_commit_is_named() {
+    let (repo, inner) = (Repo::with(&[]), shop());
+    repo.git(&format!("-c protocol.file.allow=always submodule -q add {} shop", inner.0.path("ops")));
+    repo.commit("add").plan("--base HEAD .").is(&[]);
+    repo.git("-C shop rm -q apps/data.yaml");
+    repo.git("-C shop commit -qm drop");
+    repo.plan("--base HEAD .").is(&[]).notes(&["these submodules, which were at another commit: \"shop\""]);
 }

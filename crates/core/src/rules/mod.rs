@@ -138,8 +138,9 @@ mod tests {
             assert!(ids.insert(rule.id), "{} is registered twice", rule.id);
             assert!(crate::model::is_dns_label(rule.id), "{}", rule.id);
             assert!(!rule.summary.is_empty() && rule.explanation.ends_with('.'), "{}", rule.id);
+            let mut without_example = stuck::FAMILY.rules().chain(repository::FAMILY.rules());
             let needs_more_than_a_file =
-                stuck::FAMILY.rules().chain(repository::FAMILY.rules()).any(|other| other == rule);
+                without_example.any(|other| other == rule) || *rule == workload::template_class_differs::RULE;
             assert_eq!(rule.example.bad() == rule.example.good(), needs_more_than_a_file, "{}", rule.id);
         }
     }

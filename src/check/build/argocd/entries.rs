@@ -9,7 +9,7 @@ use crate::check::build::kustomize::artifact::join;
 use crate::check::build::plain::layout::{self, Layout};
 use crate::check::build::repository::Clusters;
 use crate::check::objects::{FileUse, may_have_application};
-use crate::check::source::Exclude;
+use crate::check::source::{Exclude, Source};
 use crate::prelude::*;
 
 /// Where Argo CD is installed, unless someone has changed that.
@@ -63,6 +63,16 @@ pub fn starts(
     all.notes.extend(problems.concat());
     all.lacks_entries |= starts.iter().any(Vec::is_empty);
     Ok(starts.into_iter().flatten().collect())
+}
+
+/// A file that fails to parse before its first Application leads to no tree.
+pub fn note_unparsed(source: &Source, starts: &[Start], all: &mut Clusters) {
+    let is_unparsed = |it: &&Start| matches!(it.part, Part::Files(_)) && it.part.gap().is_some();
+    for start in starts.iter().filter(is_unparsed) {
+        all.lacks_entries = true;
+        let note = || format!("Not built: {}, as it does not parse.", quoted(&source.shown(&start.path)));
+        all.notes.extend(start.part.applications(None).is_empty().then(note));
+    }
 }
 
 pub fn is_broken(part: &Part) -> bool {

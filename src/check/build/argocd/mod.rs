@@ -43,8 +43,11 @@ impl ArgoCd<'_> {
             let (builder, mut trees) = (Builder::new(self.helm, self.kustomize, &checkouts), Vec::new());
             for (entry, path) in entries {
                 let starts = entries::starts(&builder, &path, self.arguments, self.exclude, &mut all);
+                let has_no_start = starts.as_ref().is_ok_and(Vec::is_empty);
+                let starts = starts.inspect(|starts| entries::note_unparsed(source, starts, &mut all));
                 match starts.and_then(|starts| traversal::follow(&builder, self.destinations, starts)) {
                     Ok(found) if found.is_empty() => {
+                        all.empty_entries += usize::from(has_no_start);
                         all.fail(entry, &anyhow::anyhow!("it has no Application or ApplicationSet"))
                     }
                     Ok(found) => trees.extend(found),

@@ -65,7 +65,10 @@ impl<'a> Focus<'a> {
             |unit: &&Unit| unit.build().is_some_and(|it| it.outline.is_some()) && !self.wanted.contains(&unit.id);
         let is_needed = |unit: &&Unit| {
             let sketch = Sketch::of_unit(unit, &new.source, self.catalogue);
-            sketch.matters_to_all || (self.changes_chart && sketch.has_chart_in_git) || needs.include(&sketch)
+            sketch.matters_to_all
+                || sketch.has_values_in_git
+                || (self.changes_chart && sketch.has_chart_in_git)
+                || needs.include(&sketch)
         };
         let needed: Vec<_> =
             new.units.par_iter().filter(is_outlined).filter(is_needed).map(|it| it.id.clone()).collect();
@@ -128,7 +131,7 @@ impl Needs {
         let involves = |changed: &Sketch| {
             let is_near = changed.shares_namespace(unit);
             let is_named = |(kind, name): &(Kind, String)| match kind {
-                Kind::Namespace => unit.namespaces.is_empty() || unit.namespaces.contains(name),
+                Kind::Namespace => unit.may_be_in(name),
                 // Its chart names PVCs after it.
                 Kind::HelmRelease if is_near && unit.claims.iter().any(|claim| text::extends(claim, name)) => true,
                 _ => (is_near || !kind.is_namespaced()) && unit.references.contains(name),

@@ -44,14 +44,14 @@ pub fn build(
     catalogue: &Catalogue,
 ) -> anyhow::Result<Clusters> {
     let kustomize = Kustomize::find(source, search_path).context(NO_KUSTOMIZE)?;
-    build_revisions(repository, [&kustomize], entries, catalogue, None).map(|[clusters]| clusters)
+    build_revisions(repository, [&kustomize], [entries], catalogue, None).map(|[clusters]| clusters)
 }
 
-/// The same for each of several revisions of the repository, each with a kustomize of its own, and the newest last.
+/// The same for each of several revisions of the repository, each with its own kustomize and entries, and the newest last.
 pub fn build_revisions<const N: usize>(
     repository: &Repository,
     revisions: [&Kustomize; N],
-    entries: &[PathBuf],
+    entries: [&[PathBuf]; N],
     catalogue: &Catalogue,
     mut focus: Option<Focus<'_>>,
 ) -> anyhow::Result<[Clusters; N]> {
@@ -62,15 +62,17 @@ pub fn build_revisions<const N: usize>(
     });
     let checkouts = checkouts.collect::<anyhow::Result<Vec<_>>>()?;
     let (mut all, mut used) = (revisions.map(|_| Clusters::default()), HashSet::new());
-    let (Some(newest), Some(of_newest)) = (revisions.last(), all.last_mut()) else { return Ok(all) };
-    for (root, entries) in repository.locate(&newest.source, entries, of_newest) {
+    let mut located: [_; N] =
+        std::array::from_fn(|at| repository.locate(&revisions[at].source, entries[at], &mut all[at]));
+    for root in BTreeSet::from_iter(located.iter().flat_map(BTreeMap::keys).cloned()) {
+        let entries = located.each_mut().map(|by_root| by_root.remove(&root).unwrap_or_default());
         let sources = revisions.map(|it| Sources::new(&it.source, &root, checkouts.iter().copied()));
         let mut traversals: [_; N] = std::array::from_fn(|at| Traversal::new(&sources[at], revisions[at]));
         let followed = loop {
             let mut followed = Vec::new();
-            for (traversal, revision) in traversals.iter_mut().zip(revisions) {
+            for ((traversal, revision), entries) in traversals.iter_mut().zip(revisions).zip(&entries) {
                 traversal.focus = focus.as_ref().map(|focus| focus.wanted.clone());
-                followed.push(follow(traversal, &revision.source, &entries)?);
+                followed.push(follow(traversal, &revision.source, entries)?);
             }
             let trees = Vec::from_iter(followed.iter().map(|(trees, _)| &trees[..]));
             if !focus.as_mut().is_some_and(|focus| focus.widen(&trees)) {

@@ -3,6 +3,7 @@
 use super::envsubst;
 use super::tree::Unit;
 use crate::catalogue::Catalogue;
+use crate::check::location::has_word;
 use crate::check::source::Source;
 use crate::prelude::*;
 
@@ -26,6 +27,9 @@ pub struct Sketch {
     /// Whether it has Kustomizations, or what tells of classes and drivers.
     pub matters_to_all: bool,
     pub has_chart_in_git: bool,
+    /// Whether that chart takes `valuesFiles`, which may be anywhere in its source.
+    pub has_values_in_git: bool,
+    text: String,
 }
 
 impl Sketch {
@@ -48,6 +52,7 @@ impl Sketch {
 
     /// Tells whether the text is YAML.
     pub fn add(&mut self, text: &str, catalogue: &Catalogue) -> bool {
+        self.text.push_str(text);
         let parsed = yaml::documents(text, |document| {
             let (node, group) = (document.node, document.api_version.rsplit_once('/').unwrap_or_default().0);
             let (kind, name) =
@@ -69,7 +74,9 @@ impl Sketch {
             self.matters_to_all |= charts.into_iter().any(has_classes)
                 || matches!(kind, Kind::Kustomization | Kind::StorageClass | Kind::CSIDriver)
                 || ["ArtifactGenerator", "ResourceSet"].contains(&document.kind);
-            self.has_chart_in_git |= chart_spec.is_some_and(|it| it.text_at(&["sourceRef", "kind"]) == "GitRepository");
+            let is_in_git = chart_spec.is_some_and(|it| it.text_at(&["sourceRef", "kind"]) == "GitRepository");
+            self.has_chart_in_git |= is_in_git;
+            self.has_values_in_git |= is_in_git && chart_spec.is_some_and(|it| it.get(&["valuesFiles"]).is_some());
             node.walk(&mut |path, node| node.written().into_iter().for_each(|value| self.add_value(path, value)));
         });
         parsed.is_ok()
@@ -95,6 +102,11 @@ impl Sketch {
             self.references.insert(value.into());
             self.namespaces.extend(key.ends_with("namespace").then(|| value.to_owned()));
         }
+    }
+
+    /// A patch or a chart's value can name it under any key.
+    pub fn may_be_in(&self, namespace: &str) -> bool {
+        self.namespaces.is_empty() || self.namespaces.contains(namespace) || has_word(&self.text, namespace)
     }
 
     pub fn shares_namespace(&self, other: &Self) -> bool {

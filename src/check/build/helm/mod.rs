@@ -139,6 +139,7 @@ impl Helm<'_> {
             job.declared.unread.push(reason);
             None
         });
+        job.declared.chart_name = Some(staged.chart.name.clone());
         let (original, given) = (Arc::clone(&staged), job.declared.install.values.merged.clone());
         let folder = match &replaced {
             Some(defaults) => {

@@ -21,6 +21,8 @@ pub struct Declared {
     pub install: Install<'static>,
     /// Where the chart can be fetched.
     pub remote: Option<Remote>,
+    /// The name in the chart's own metadata, once that is read.
+    pub chart_name: Option<String>,
     /// Why these may not be all the values.
     pub unread: Vec<String>,
     /// The paths in the values that have a YAML anchor, there or below.
@@ -63,6 +65,7 @@ impl Declared {
             field,
             install,
             remote,
+            chart_name: None,
             unread,
             anchored,
             skips_schema: false,
