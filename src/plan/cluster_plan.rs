@@ -107,7 +107,7 @@ impl Planner<'_> {
         let listed = |(words, names)| format!("{words}: {}.", unplanned::first_few(&names));
         notes.extend(unread.chain(doubts.into_iter().map(listed)));
         let is_partial = !notes.is_empty();
-        notes.extend(remarks.into_iter().map(listed));
+        notes.extend(remarks.into_iter().map(listed).chain(unplanned::of_other_repositories([&before, &after])));
         notes.extend(
             is.notes.iter().filter(|note| !was.notes.contains(note)).cloned().chain(unplanned::unfollowed(new)),
         );

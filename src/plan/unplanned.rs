@@ -2,7 +2,7 @@
 
 use super::side::{Install, Side};
 use crate::check::build::Build;
-use crate::check::build::unit::{Gap, Parent, Unit};
+use crate::check::build::unit::{Gap, OTHER_REPOSITORY, Parent, Unit};
 use crate::check::objects::Releases;
 use crate::model::{Applier, Custom};
 use crate::output::Failure;
@@ -17,7 +17,7 @@ pub fn notes([before, after]: [&Side; 2], releases: &Releases, changes_chart: bo
         for (id, Unit { applier, gap, .. }) in &own.units {
             let Some(Gap { reason, is_total, .. }) = gap.as_ref().filter(|gap| !gap.is_chart) else { continue };
             let when = match other.units.get(id).is_some_and(|it| it.gap == *gap) {
-                true if !is_total => continue,
+                true if !is_total || reason == OTHER_REPOSITORY => continue,
                 true => String::new(),
                 false => format!("{when} the change "),
             };
@@ -52,6 +52,14 @@ pub fn notes([before, after]: [&Side; 2], releases: &Releases, changes_chart: bo
         ));
     }
     notes
+}
+
+/// A change in this repository seldom reaches them, so they do not make the plan partial.
+pub fn of_other_repositories([before, after]: [&Side; 2]) -> Option<String> {
+    let is_other = |unit: &Unit| unit.gap.as_ref().is_some_and(|gap| gap.reason == OTHER_REPOSITORY);
+    let both = after.units.iter().filter(|(id, new)| is_other(new) && before.units.get(id).is_some_and(is_other));
+    let names: BTreeSet<_> = both.map(|(_, unit)| unit.applier.to_string()).collect();
+    (!names.is_empty()).then(|| format!("Not planned: the {}, as {OTHER_REPOSITORY}.", first_few(&names)))
 }
 
 /// What the build starts from, if that builds on neither side. No finding is new then, and nothing was planned.

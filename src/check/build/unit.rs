@@ -29,6 +29,8 @@ pub struct Gap {
     pub is_chart: bool,
 }
 
+pub const OTHER_REPOSITORY: &str = "its source is not this repository; give a checkout with --source";
+
 /// Tells which builds of two revisions are for the same cluster.
 #[derive(Clone, Default)]
 pub struct ClusterName {

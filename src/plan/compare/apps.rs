@@ -5,10 +5,15 @@ use super::fate::Fate;
 use crate::plan::side::{Disk, Item, Maker, Side};
 use crate::prelude::*;
 
+/// Of the new apps in one namespace, no more are searched for a similar name.
+const MAX_SEARCHED: usize = 200;
+
 /// The apps and PVCs that only the new side has.
 #[derive(Default)]
 pub struct Newcomers<'a> {
     apps: HashMap<Likeness<'a>, Vec<&'a Item>>,
+    /// By namespace, those that have PVCs, or may have.
+    with_data: HashMap<&'a str, Vec<&'a Item>>,
     claims: HashSet<ObjectRef>,
     claims_by_name: HashMap<&'a str, &'a Disk>,
     claims_by_unit: HashMap<(&'a Option<ObjectRef>, &'a str), &'a Disk>,
@@ -57,13 +62,25 @@ fn likenesses<'a>(item: &'a Item, side: &'a Side) -> impl Iterator<Item = Likene
     all.into_iter().flatten()
 }
 
+/// As when a project is renamed, and its image with it. `cache-1` and `cache-12` are two apps.
+fn is_similar_name(one: &str, other: &str) -> bool {
+    let (short, long) = if one.len() < other.len() { (one, other) } else { (other, one) };
+    let rest = long.strip_prefix(short).or_else(|| long.strip_suffix(short));
+    short.len() > 3 && rest.is_some_and(|rest| !rest.chars().all(|c| c.is_ascii_digit()))
+}
+
 impl<'a> Newcomers<'a> {
     pub fn of(before: &'a Side, after: &'a Side) -> Self {
         let mut all = Self::default();
         for item in after.items.iter().filter(|item| item.is_app()) {
             match before.counterpart(item) {
                 Some(old) => drop(all.lasting.insert((&old.unit, &old.key.namespace))),
-                None => likenesses(item, after).for_each(|likeness| all.apps.entry(likeness).or_default().push(item)),
+                None => {
+                    likenesses(item, after).for_each(|likeness| all.apps.entry(likeness).or_default().push(item));
+                    if item.is_unrendered || item.mounted().next().is_some() {
+                        all.with_data.entry(&item.key.namespace).or_default().push(item);
+                    }
+                }
             }
         }
         for (key, disk) in
@@ -88,7 +105,11 @@ impl<'a> Change<'a> {
             Vec::from_iter(self.newcomers.apps.get(&likeness).into_iter().flatten().copied().filter(is_peer))
         };
         let renamed = || likenesses(app, self.before).map(alike).find(|all| !all.is_empty());
-        self.after.counterpart(app).map(|same| vec![same]).or_else(renamed).unwrap_or_default()
+        let similar = || {
+            let beside = self.newcomers.with_data.get(app.key.namespace.as_str()).into_iter().flatten().copied();
+            beside.take(MAX_SEARCHED).filter(|new| is_similar_name(&app.key.name, &new.key.name)).collect()
+        };
+        self.after.counterpart(app).map(|same| vec![same]).or_else(renamed).unwrap_or_else(similar)
     }
 
     /// `maker` is the item of the old side that makes the PVC.

@@ -2,7 +2,7 @@
 
 use super::Change;
 use super::fate::{Cause, Fate};
-use super::wording::{COPY_TO_NEW, PVC};
+use super::wording::{COPY_TO_NEW, PVC, if_needed};
 use crate::cluster::keeping;
 use crate::model::Owner;
 use crate::plan::row::{Outcome, Row, Spot, Verdict};
@@ -207,13 +207,19 @@ impl<'a> Change<'a> {
         let (apps, protection) = (self.apps(&id, maker), self.protection(&claim));
         let stays =
             is_move || is_declared || apps.stay || (!apps.are_known && maker.is_some_and(|it| self.has_neighbour(it)));
-        let afterwards =
-            if is_declared { " When it is created again, it does not have its data.".into() } else { apps.story() };
-        let afterwards = if is_move { "" } else { &afterwards };
-        let fix = apps
-            .advice(&id)
-            .filter(|_| !is_move)
-            .map_or(guard.clone(), |advice| format!("Undo the change, or make it in steps. {guard} Then {advice}"));
+        let is_spare = stays && !(is_move || is_declared || apps.stay);
+        let afterwards = match () {
+            _ if is_move => String::new(),
+            _ if is_declared => " When it is created again, it does not have its data.".into(),
+            _ if is_spare => " Nothing in the files mounts it.".into(),
+            _ => apps.story(),
+        };
+        let fix = match apps.advice(&id).filter(|_| !is_move) {
+            Some(advice) => format!("Undo the change, or make it in steps. {guard} Then {advice}"),
+            None if is_spare => format!("If the data is no longer needed, accept this row. {}", if_needed(&guard)),
+            None if !stays => if_needed(&guard),
+            None => guard,
+        };
         let (outcome, verdict) = (
             if is_move { Outcome::Move } else { Outcome::Delete },
             if stays { Verdict::Fails } else { Verdict::Warns },

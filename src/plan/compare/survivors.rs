@@ -30,17 +30,30 @@ impl<'a> Change<'a> {
             .abandoned(key, disk, &fate, all)
             .or_else(|| self.resized(disk, new?, update.as_ref().map(|(_, update)| update)))
             .or_else(|| self.moved(disk, new?, &fate));
-        let names_class = |claim: &Claim| claim.class_name().is_some();
-        if let Some(((_, update), new)) = update.as_ref().zip(new)
-            && names_class(&new.claim)
-            && update.stored.as_a().is_some_and(|stored| !names_class(stored) && !stored.is_stored())
-        {
-            all.remark(
-                "Kubernetes refuses the class that these now name, unless it is the default that they got",
-                &key.0,
-            );
+        let update = update.as_ref().map(|(_, update)| update);
+        if let Some(words) = new.and_then(|new| self.without_effect(disk, new, update)) {
+            all.remark(words, &key.0);
         }
         row.map(|row| Row { spot: row.spot.or_else(|| Some(self.spot(key, disk))), ..row })
+    }
+
+    /// What to say of an edit that may not reach the PVC.
+    fn without_effect(&self, old: &Disk, new: &Disk, update: Option<&Update>) -> Option<&'static str> {
+        let (was, is) = (old.claim.class_name(), new.claim.class_name());
+        let has_default = |stored: &Claim| stored.class_name().is_none() && !stored.is_stored();
+        let (old_item, new_item) = (self.before.maker(old), self.after.maker(new));
+        match (new.maker, update) {
+            (_, Some(update)) => (is.is_some() && update.stored.as_a().is_some_and(has_default))
+                .then_some("Kubernetes refuses the class that these now name, unless it is the default that they got"),
+            (Maker::Operator { .. }, _) => (was != is && is.is_some())
+                .then_some("These keep their class, though their operator is now given another"),
+            (Maker::Manifest, _) => {
+                let is_edited = was != is || old.claim.size().bytes() != new.claim.size().bytes();
+                (is_edited && self.is_skipped(old_item.object.meta(), new_item))
+                    .then_some("These keep their size and class, as they are marked so that Flux does not update them")
+            }
+            _ => None,
+        }
     }
 
     fn refused(&self, claim: &Claim, new: &Item, refusal: &Finding) -> Row {
@@ -51,7 +64,7 @@ impl<'a> Change<'a> {
         };
         Row {
             by: self.after.applier(new).map(ToString::to_string),
-            fix: Some(refusal.fix.to_string().replace('\n', " ")),
+            fix: Some(refusal.fix.as_prose()),
             spot: Some(Spot { is_before: false, manifest: new.manifest, field: refusal.path.clone() }),
             ..Row::new(&self.as_it_is(claim), Outcome::Refuse, Verdict::Fails, of_set + &refusal.message)
         }
@@ -79,7 +92,10 @@ impl<'a> Change<'a> {
             let others = apps.leaving.iter().flat_map(|app| &app.mounts).map(String::as_str);
             let is_typo =
                 text::near_miss(&id.name, others).is_some_and(|near| !near.ends_with(|c: char| c.is_ascii_digit()));
-            if is_typo || !apps.stay || self.before.has_all_claims_in(&id.namespace) {
+            if is_typo || !apps.stay {
+                return None;
+            } else if self.before.has_all_claims_in(&id.namespace) {
+                all.remark("No file makes these, and their apps leave them. --cluster shows whether they exist", id);
                 return None;
             }
         }

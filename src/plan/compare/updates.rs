@@ -3,7 +3,7 @@
 use super::Change;
 use crate::check::judge::StoredObject;
 use crate::check::judge::update::{self, is_skipped_by_flux};
-use crate::model::Applier;
+use crate::model::{Applier, Meta};
 use crate::plan::side::Item;
 use crate::prelude::*;
 use crate::rules::{ResolvedClaim, deletion};
@@ -31,7 +31,7 @@ impl Change<'_> {
         let from_files = whole.is_none().then(|| self.as_stored(old)).flatten();
         let stored = whole.or(from_files.as_ref())?;
         let (live, meta) = (stored.object.meta(), new.object.meta());
-        if matches!(applier, None | Some(Applier::Kustomization(_))) && is_skipped_by_flux(live, meta) {
+        if self.is_skipped(live, new) {
             return None;
         }
         let applied = update::applied(stored, &new.object, &new.json, Some(&old.json).filter(|it| !it.is_null()));
@@ -46,6 +46,11 @@ impl Change<'_> {
             stall: findings.into_iter().find(|it| it.effect == Effect::ResizeStalls),
             stored: stored.object.clone(),
         })
+    }
+
+    pub(super) fn is_skipped(&self, live: &Meta, new: &Item) -> bool {
+        matches!(self.after.applier(new), None | Some(Applier::Kustomization(_)))
+            && is_skipped_by_flux(live, new.object.meta())
     }
 
     /// A manifest, with the default class that Kubernetes has given it.

@@ -14,6 +14,11 @@ fn capitalised(words: &str) -> String {
     words.strip_prefix("the ").map_or_else(|| words.to_owned(), |rest| format!("The {rest}"))
 }
 
+pub fn if_needed(guard: &str) -> String {
+    let (first, rest) = guard.split_at_checked(1).unwrap_or_default();
+    format!("If you still need the data, {}{rest}", first.to_lowercase())
+}
+
 impl Cause {
     /// `subject` is the object that goes, as in "the PVC".
     pub fn story(&self, subject: &str) -> String {
@@ -100,9 +105,7 @@ impl Cause {
                 "First have the chart give {subject} the annotation {HELM_POLICY}: keep, and deploy that. An uninstall ignores \
                 one that kubectl has added."
             ),
-            (None, _) => {
-                format!("Keep {subject} in the files for as long as you need the data.")
-            }
+            (None, _) => format!("Keep {subject} in the files."),
         }
     }
 }

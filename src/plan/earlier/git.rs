@@ -24,9 +24,18 @@ pub struct Git {
 /// What a commit has at a path.
 #[derive(Clone)]
 pub enum Tracked {
-    File { id: String, size: u64 },
+    File { id: String },
     Link { id: String },
     Submodule,
+}
+
+impl Tracked {
+    pub fn id(&self) -> Option<&str> {
+        match self {
+            Self::File { id } | Self::Link { id } => Some(id),
+            Self::Submodule => None,
+        }
+    }
 }
 
 impl Git {
@@ -88,25 +97,29 @@ impl Git {
     }
 
     pub fn tree(&self, commit: &str) -> anyhow::Result<BTreeMap<PathBuf, Tracked>> {
-        let partial = || {
-            format!(
-                "this clone lacks files of the commit {commit}. If it is a partial clone, `git diff --stat {commit}` fetches them"
-            )
-        };
         let entry = |record: &[u8]| {
             let (fields, path) = record.split_at(record.iter().position(|byte| *byte == b'\t')?);
-            let [mode, _, id, size] = Vec::from_iter(std::str::from_utf8(fields).ok()?.split_whitespace())[..] else {
+            let [mode, _, id] = Vec::from_iter(std::str::from_utf8(fields).ok()?.split_whitespace())[..] else {
                 return None;
             };
             let tracked = match mode {
                 "160000" => Tracked::Submodule,
                 "120000" => Tracked::Link { id: id.into() },
-                _ => Tracked::File { id: id.into(), size: size.parse().ok()? },
+                _ => Tracked::File { id: id.into() },
             };
             Some((OsStr::from_bytes(&path[1..]).into(), tracked))
         };
-        let listed = self.run(&["ls-tree", "-r", "-l", "-z", "--full-tree", commit], "").with_context(partial)?;
-        records(&listed).map(entry).collect::<Option<_>>().with_context(partial)
+        let listed = self.run(&["ls-tree", "-r", "-z", "--full-tree", commit], "").with_context(|| lacking(commit))?;
+        records(&listed).map(entry).collect::<Option<_>>().context("git lists the base in an unknown form")
+    }
+
+    /// Of these files of the commit. A partial clone may lack the others.
+    pub fn sizes<'i>(&self, commit: &str, ids: &[&'i str]) -> anyhow::Result<HashMap<&'i str, u64>> {
+        let input = String::from_iter(ids.iter().flat_map(|id| [id, "\n"]));
+        let output = self.run(&["cat-file", "--batch-check=%(objectsize)"], &input).with_context(|| lacking(commit))?;
+        let output = String::from_utf8_lossy(&output);
+        let mut sizes = output.lines().map(|size| size.parse().ok());
+        ids.iter().map(|id| Some((*id, sizes.next()??))).collect::<Option<_>>().with_context(|| lacking(commit))
     }
 
     /// The tracked paths at which the working tree may differ from the commit, each with whether it still tracks them.
@@ -158,6 +171,12 @@ impl Git {
         let values = lines.filter(|(key, _)| key.eq_ignore_ascii_case(TRAILER)).map(|(_, names)| names);
         Ok(values.flat_map(|names| names.split([',', ' '])).filter(|name| !name.is_empty()).map(String::from).collect())
     }
+}
+
+fn lacking(commit: &str) -> String {
+    format!(
+        "this clone lacks files of the commit {commit}. If it is a partial clone, `git diff --stat {commit}` fetches them"
+    )
 }
 
 fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {

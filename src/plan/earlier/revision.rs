@@ -47,11 +47,13 @@ impl Revision {
         }
         let paths: BTreeSet<_> = differences.into_iter().map(|(path, _)| path).chain(untracked?).collect();
 
+        let old = Vec::from_iter(paths.iter().filter_map(|path| tree.get(path)));
+        let sizes = git.sizes(commit, &Vec::from_iter(old.iter().filter_map(|it| it.id())))?;
         let mut total = 0;
-        let preloaded = paths.iter().filter_map(|path| match tree.get(path)? {
+        let preloaded = old.iter().filter_map(|tracked| match tracked {
             Tracked::Link { id } => Some(id.as_str()),
-            Tracked::File { id, size } if *size <= MAX_PRELOADED_BYTES => {
-                total += size;
+            Tracked::File { id } if sizes[id.as_str()] <= MAX_PRELOADED_BYTES => {
+                total += sizes[id.as_str()];
                 (total <= MAX_PRELOADED_TOTAL).then_some(id.as_str())
             }
             _ => None,
@@ -62,7 +64,7 @@ impl Revision {
             |folder: &Path| tree.range(folder.to_owned()..).next().is_some_and(|(it, _)| it.starts_with(folder));
         for path in &paths {
             let node = match tree.get(path) {
-                Some(Tracked::File { id, size }) => Node::File { id: id.clone(), size: *size },
+                Some(Tracked::File { id }) => Node::File { id: id.clone(), size: sizes[id.as_str()] },
                 Some(Tracked::Link { id }) => Node::Link(OsStr::from_bytes(&blobs[id.as_str()]).into()),
                 None if has_below(path) => Node::Folder,
                 // What a submodule had at its earlier commit is not known.

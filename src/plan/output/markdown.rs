@@ -33,7 +33,7 @@ pub fn write(plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
     let findings = plan.report.findings.iter().map(|it| {
         let level = if it.severity == Severity::Deny { "error" } else { "warning" };
         let place = it.location.as_ref().map(|at| format!(" at {}:{}", at.file, at.line)).unwrap_or_default();
-        let words = format!("{}{place}: {} {}", it.subject_name(), it.message, it.fix.to_string().replace('\n', " "));
+        let words = format!("{}{place}: {} {}", it.subject_name(), it.message, it.fix.as_prose());
         format!("**{level}** `{}`: {}", it.rule.id, escaped(&words))
     });
     let failures = plan

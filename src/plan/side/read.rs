@@ -17,6 +17,8 @@ use crate::view::Lookup;
 
 const COMPARED: [Kind; 4] =
     [Kind::PersistentVolumeClaim, Kind::StatefulSet, Kind::StorageClass, Kind::PersistentVolume];
+/// Where a resource of any kind names a PVC.
+const MOUNT_FIELDS: [&str; 2] = ["claimName", "existingClaim"];
 
 pub struct Reading<'a> {
     pub build: &'a Build,
@@ -44,8 +46,8 @@ impl Reading<'_> {
 
         let is_relevant = |index: usize, it: &Manifest| self.is_applied(index) && is_relevant(&it.object);
         let is_changed = |file: &InputFile| !(file.is_written() && shared.unchanged.contains(file.text.as_str()));
-        let flags =
-            Vec::from_iter(objects.files.iter().map(|file| (is_changed(file), file.text.contains("claimName"))));
+        let may_mount = |file: &InputFile| MOUNT_FIELDS.iter().any(|field| file.text.contains(field));
+        let flags = Vec::from_iter(objects.files.iter().map(|file| (is_changed(file), may_mount(file))));
         let needs_tree = |it: &Manifest| match (it.object.as_a::<Custom>(), flags[it.file]) {
             (Some(custom), (_, may_mount)) => {
                 may_mount || self.catalogue.charts.resource(&custom.group, &custom.kind).is_some()
@@ -69,8 +71,8 @@ impl Reading<'_> {
                         self.catalogue.charts.resource(&custom.group, &custom.kind).into_iter().flat_map(|it| &it.asks);
                     // An Argo Rollout, a virtual machine and the like. An Application's values are its release's.
                     let volumes = json::descendants(&tree["spec"]).filter(|_| !custom.is_application());
-                    let volumes = volumes.filter(|(key, _)| *key == "persistentVolumeClaim");
-                    item.mounts = volumes.filter_map(|(_, it)| Some(it["claimName"].as_str()?.to_owned())).collect();
+                    let names = volumes.filter(|(key, _)| MOUNT_FIELDS.contains(key)).filter_map(|(_, it)| it.as_str());
+                    item.mounts = names.filter(|name| !name.is_empty()).map(String::from).collect();
                     let resource = Custom { tree, ..custom.clone() };
                     let written = UserValues::resource(&resource);
                     item.asked = asks.flat_map(|it| it.fill(&written)).filter(|it| it.instances.is_some()).collect();

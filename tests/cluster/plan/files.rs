@@ -52,6 +52,19 @@ fn a_deletion_fails_only_if_the_app_stays() {
     // The image shows that it is the same app.
     with_class(&old, &renamed.replace("name: web", "name: site")).is(&["!delete data", "create files"]);
     with_class(&old, &(claim("files") + &app("blog", "files"))).is(&["delete data", "create files"]);
+    // So does a similar name, though the image changes too.
+    let pair = |name: &str, data: &str| claim(data) + &app(name, data);
+    with_class(&pair("wikinotes", "data"), &pair("notes", "files")).is(&["!delete data", "create files"]);
+    with_class(&pair("notes-1", "data"), &pair("notes-12", "files")).is(&["delete data", "create files"]);
+    with_class(&old, "").says(&["If you still need the data, keep the PVC in the files."]);
+    with_class(&(claim("spare") + &old), &old)
+        .is(&["!delete spare"])
+        .says(&["Nothing in the files mounts it", "accept"]);
+    let resource = "---\n{apiVersion: example.com/v1, kind: Wiki, metadata: {name: w, namespace: shop}, spec: {existingClaim: data}}\n";
+    with_class(&(claim("data") + resource), resource)
+        .is(&["!delete data"])
+        .says(&["The Wiki \"shop/w\" still mounts it"]);
+    with_class(&old, &(claim("data") + resource)).is(&[]);
     with_class(&old, &old.replace("shop", "store")).is(&["!delete data", "create data"]).says(&["the new namespace"]);
 }
 
@@ -202,6 +215,13 @@ fn operators_name_their_claims_as_the_catalogue_says() {
         )
         .is(&[row]);
     }
+    let cluster = |class: &str| {
+        format!(
+            "{{apiVersion: postgresql.cnpg.io/v1, kind: Cluster, metadata: {{name: db, namespace: shop}}, \
+            spec: {{instances: 1, storage: {{size: 1Gi, storageClass: {class}}}}}}}\n"
+        )
+    };
+    compare(&cluster("slow"), &cluster("fast"), "").is(&[]).notes(&["keep their class", "shop/db-1"]);
 }
 
 #[test]

@@ -117,7 +117,9 @@ fn force_turns_a_refusal_into_a_deletion() {
     };
     shrunk("prune: true", &claim("data")).is(&["!refuse data"]);
     shrunk("force: true", &marked_claim("data", NO_PRUNE)).is(&["!delete data"]).says(&["With force", "created again"]);
-    shrunk("force: true", &marked_claim("data", ", labels: {kustomize.toolkit.fluxcd.io/ssa: IfNotPresent}")).is(&[]);
+    shrunk("force: true", &marked_claim("data", ", labels: {kustomize.toolkit.fluxcd.io/ssa: IfNotPresent}"))
+        .is(&[])
+        .notes(&["keep their size and class"]);
     shrunk("force: true", &stateful_set("db", 1, "")).is(&[]);
     let deleting = stateful_set("db", 1, "persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete}");
     shrunk("force: true", &deleting).is(&["!delete data-db-0"]).says(&["With force, the StatefulSet"]);

@@ -52,6 +52,14 @@ fn a_base_that_cannot_be_had_is_explained() {
     repo.write(&[("more/data.yaml", &claim("files"))]).commit("rename");
     repo.git("config uploadpack.allowFilter true");
     cannot(clone("partial", "--filter=blob:none", ":", "HEAD~1"), &["partial clone"]);
+    // It lacks only a file that the change does not touch.
+    let thin = clone(
+        "thin",
+        "--filter=blob:none --sparse",
+        "git sparse-checkout set more && git diff --stat HEAD~1",
+        "HEAD~1",
+    );
+    rig::assert_contains(&thin.stdout, &["2 PVCs"]);
     fs::remove_dir_all(repo.0.path("ops/.git")).unwrap();
     cannot(repo.run("--base main"), &["needs a git checkout"]);
 }

@@ -86,6 +86,17 @@ impl Fix {
             format!("{}: {}", self.summary, commands.join(" and then "))
         }
     }
+
+    /// With its alternatives, on one line. Backticks show where a command ends.
+    pub fn as_prose(&self) -> String {
+        let commands = Vec::from_iter(self.commands.iter().map(|command| format!("`{command}`")));
+        let first = match commands.is_empty() {
+            true => self.summary.clone(),
+            false => format!("{}: {}.", self.summary, commands.join(" and then ")),
+        };
+        let rest = self.yaml.iter().chain(&self.alternatives).map(|line| line.replace('\n', " "));
+        Vec::from_iter([first].into_iter().chain(rest)).join(" ")
+    }
 }
 
 impl<T: Into<String>> From<T> for Fix {

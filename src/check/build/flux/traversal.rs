@@ -8,6 +8,7 @@ use super::tree::{State, Tree, Unit};
 use crate::check::build::kustomize::artifact::join;
 use crate::check::build::kustomize::overlay;
 use crate::check::build::kustomize::{Kustomize, KustomizeBuild};
+use crate::check::build::unit::OTHER_REPOSITORY;
 use crate::prelude::*;
 
 /// Each pass knows the sources and variables that the one before found.
@@ -129,7 +130,7 @@ impl<'a> Traversal<'a> {
             _ if text::is_placeholder(path) => {
                 Err(State::OutOfReach("its path has a variable that is not in the repository"))
             }
-            None => Err(State::OutOfReach("its source is not this repository; give a checkout with --source")),
+            None => Err(State::OutOfReach(OTHER_REPOSITORY)),
             Some(found) => match join("", path) {
                 Some(folder) if found.artifact.is_unknown(&folder) => Err(State::OutOfReach(
                     "its files come from a submodule, an included repository or a generator, and are not in this checkout",
