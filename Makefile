@@ -50,7 +50,7 @@ test-hook: ## Have pre-commit build the committed tree from a git URL, and run i
 test-upgrade: ## Build the commit FROM, and upgrade its release to this tree under traffic
 	tests/upgrade.sh '$(FROM)' '$(CHART)'
 
-bench: ## Measure the server, check, doctor, volumes, grow and keepDeleted; BENCH=server runs one
+bench: ## Measure the server, check, plan, doctor, volumes, grow and keepDeleted; BENCH=server runs one
 	$(foreach bench,$(or $(BENCH),server check doctor grow keeping),cargo bench --locked --bench $(bench) &&) true
 
 fmt: ## Format the source

@@ -121,7 +121,7 @@ impl<'a> Change<'a> {
         let gained = |heir: &'a Item| {
             let all: Vec<_> = heir.mounted().filter(|own| self.newcomers.claims.contains(own)).collect();
             let similarity = |own: &ObjectRef| (strsim::jaro(&own.name, &claim.name) * 1000.0) as i64;
-            Some((heir, all.into_iter().max_by_key(similarity)?))
+            Some((heir, all.into_iter().rev().max_by_key(similarity)?))
         };
         let replaced = leaving.clone().find_map(gained);
         // Without users, a new PVC of the same name, or beside it, is taken to replace it.

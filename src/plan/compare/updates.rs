@@ -36,9 +36,11 @@ impl Change<'_> {
         }
         let applied = update::applied(stored, &new.object, &new.json, Some(&old.json).filter(|it| !it.is_null()));
         let findings = update::evaluate(stored, &new.object, &applied, self.new_cx);
-        let refusals = findings.iter().filter(|it| it.severity == Severity::Deny);
+        let mut refusals = Vec::from_iter(findings.iter().filter(|it| it.severity == Severity::Deny));
         // An invalid update is refused before a class is asked.
-        let refusal = refusals.min_by_key(|it| !it.rule.has(Trait::RefusedAsInvalid)).cloned();
+        refusals.sort_by_key(|it| !it.rule.has(Trait::RefusedAsInvalid));
+        let message = Vec::from_iter(refusals.iter().map(|it| it.message.as_str())).join(" ");
+        let refusal = refusals.first().map(|first| Finding { message, ..Finding::clone(first) });
         let is_invalid = refusal.as_ref().is_some_and(|it| it.rule.has(Trait::RefusedAsInvalid));
         Some(Update {
             is_forced: is_invalid && deletion::forces(applier, meta, live),
