@@ -100,7 +100,7 @@ fn updates_grow_or_are_refused() {
     with_class(&old, &(old.clone() + "  storageClassName: fast\n"))
         .is(&["!refuse data"])
         .says(&["from \"disks\" to \"fast\""]);
-    with_class(&old, &(old.replace("10Gi", "5Gi") + "  storageClassName: fast\n")).says(&["\"fast\"", "cannot shrink"]);
+    with_class(&old, &(old.replace("10Gi", "5Gi") + "  storageClassName: fast\n")).says(&["\"fast\"", "\"5Gi\""]);
     with_class(&old, &(old.clone() + "  storageClassName: disks\n")).is(&[]);
     compare(&old, &(old.clone() + "  storageClassName: fast\n"), "").is(&[]).notes(&["unless it is the default"]);
 
