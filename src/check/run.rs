@@ -38,11 +38,13 @@ impl<'a> Run<'a> {
                     self.kustomize().context("-k builds with kustomize or kubectl, and neither is on PATH")?;
                 Ok(self.overlays(&kustomize, folders))
             }
-            Mode::Flux => {
-                let kustomize = self.kustomize().context(flux::NO_KUSTOMIZE)?;
-                flux::build_revisions(&options.repository, [&kustomize], [&options.paths], &self.config.catalogue, None)
-                    .map(|[clusters]| clusters)
-            }
+            Mode::Flux => flux::build(
+                &options.repository,
+                &options.source,
+                &options.paths,
+                &search_path(),
+                &self.config.catalogue,
+            ),
             Mode::ArgoCd(destination) => argocd::ArgoCd {
                 repository: &options.repository,
                 helm: &self.helm(),
@@ -56,7 +58,7 @@ impl<'a> Run<'a> {
     }
 
     pub fn kustomize(&self) -> Option<Kustomize> {
-        let found = Kustomize::find(&self.options.source, &std::env::var_os("PATH").unwrap_or_default());
+        let found = Kustomize::find(&self.options.source, &search_path());
         found.map(|kustomize| kustomize.sharing(&self.runs))
     }
 
@@ -170,4 +172,8 @@ impl<'a> Run<'a> {
         after.coverage.append_unread(unread);
         Ok(Before::Stored(stored.into()))
     }
+}
+
+fn search_path() -> std::ffi::OsString {
+    std::env::var_os("PATH").unwrap_or_default()
 }

@@ -120,7 +120,9 @@ fn merged(mut rows: Vec<Row>) -> Vec<Row> {
     rows.sort_by_cached_key(key);
     rows.dedup_by(|next, kept| {
         let is_same = key(next) == key(kept) && next.location == kept.location;
-        kept.clusters.extend(next.clusters.drain(..if is_same { next.clusters.len() } else { 0 }));
+        if is_same {
+            kept.clusters.append(&mut next.clusters);
+        }
         is_same
     });
     rows

@@ -4,7 +4,7 @@ use super::Change;
 use super::fate::{Cause, Fate};
 use super::wording::{COPY_TO_NEW, PVC, if_needed};
 use crate::cluster::keeping;
-use crate::model::Owner;
+use crate::model::{HELM_HOOK, Owner};
 use crate::plan::row::{Outcome, Row, Spot, Verdict};
 use crate::plan::side::{Disk, DiskKey, Item, Key, Maker};
 use crate::prelude::*;
@@ -115,7 +115,7 @@ impl<'a> Change<'a> {
             let story = format!("The PVC has {mark}, so each sync or upgrade deletes it.");
             return Some(Deletion::certain(by, story, "Remove that from the PVC."));
         }
-        let is_hook = |it: &Item| it.object.meta().annotation("helm.sh/hook").is_some();
+        let is_hook = |it: &Item| it.object.meta().annotation(HELM_HOOK).is_some();
         if applier.is_some_and(|it| it.is_helm())
             && is_hook(new)
             && !is_hook(item)

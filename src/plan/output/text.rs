@@ -7,7 +7,7 @@ use anstream::adapter::strip_str;
 use crate::model::text::printable;
 use crate::output::{self, github};
 use crate::plan::Plan;
-use crate::plan::row::{Row, Verdict};
+use crate::plan::row::Verdict;
 
 const INDENT: &str = "          ";
 
@@ -61,7 +61,7 @@ pub fn write(plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
 pub fn write_for_github(plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
     for row in plan.rows.iter().filter(|row| row.verdict < Verdict::Accepted) {
         let at = row.location.as_ref().filter(|it| !(row.is_located_before() || it.file.starts_with('<')));
-        let message = format!("PVC {}: {}\n{}", row.name(), Row::in_full(row), row.fix.as_deref().unwrap_or_default());
+        let message = format!("PVC {}: {}\n{}", row.name(), row.in_full(), row.fix.as_deref().unwrap_or_default());
         github::annotate(plan.fails(row), at, row.outcome.name(), message.trim_end(), out)?;
     }
     plan.report.write_findings(output::Format::Github, out)?;

@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::meta::LAST_APPLIED;
 use super::{Kind, Meta, ObjectRef};
 
+pub const HELM_HOOK: &str = "helm.sh/hook";
 pub const HELM_POLICY: &str = "helm.sh/resource-policy";
 pub const ARGO_SYNC_OPTIONS: &str = "argocd.argoproj.io/sync-options";
 pub const ARGO_TRACKING_ID: &str = "argocd.argoproj.io/tracking-id";

@@ -63,7 +63,7 @@ pub use keep_policy::KeepPolicy;
 pub use kind::{Kind, crd_name};
 pub use labels::Labels;
 pub use limits::{ClaimLimit, LimitRange, Quota};
-pub use managers::{ARGO_SYNC_OPTIONS, ARGO_TRACKING_ID, ARGO_TRACKING_LABELS, HELM_POLICY, last_applied};
+pub use managers::{ARGO_SYNC_OPTIONS, ARGO_TRACKING_ID, ARGO_TRACKING_LABELS, HELM_HOOK, HELM_POLICY, last_applied};
 pub use meta::{Meta, Owner, is_dns_label, is_dns_subdomain, same_namespace, unix_seconds};
 pub use mode::Mode;
 pub use node::{CsiDriver, CsiNode, Node, NodeDriver, StorageCapacity, Taint};

@@ -92,7 +92,9 @@ pub fn build_revisions<const N: usize>(
     }
     let unused = repository.sources.iter().filter(|it| !used.contains(&it.name) && focus.is_none());
     let notes = unused.map(|it| format!("No Kustomization uses the --source {}.", text::printable(&it.name)));
-    all.last_mut().into_iter().zip([notes]).for_each(|(all, notes)| all.notes.extend(notes));
+    if let Some(newest) = all.last_mut() {
+        newest.notes.extend(notes);
+    }
     Ok(all)
 }
 

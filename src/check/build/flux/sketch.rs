@@ -41,9 +41,8 @@ impl Sketch {
         let edits = json!({"patches": unit.spec["patches"], "namePrefix": unit.spec["namePrefix"], "nameSuffix": unit.spec["nameSuffix"]});
         for text in texts.chain([edits.to_string()]) {
             let filled = envsubst::substitute(&text, &|name| unit.variables.lookup(name)).map(|it| it.text);
-            let read = |text: &str, sketch: &mut Self| sketch.add(text, catalogue);
-            if !filled.is_ok_and(|filled| read(&filled, &mut sketch)) {
-                read(&text, &mut sketch);
+            if !filled.is_ok_and(|filled| sketch.add(&filled, catalogue)) {
+                sketch.add(&text, catalogue);
             }
         }
         sketch.namespaces.extend(unit.spec["targetNamespace"].as_str().map(String::from));

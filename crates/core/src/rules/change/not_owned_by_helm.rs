@@ -28,7 +28,7 @@ const RELEASE_KEYS: [&str; 2] = ["meta.helm.sh/release-name", "meta.helm.sh/rele
 fn check(update: &Update<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let (stored, new) = (update.stored.meta(), update.new.meta());
     let is_adopted = new.label("helm.toolkit.fluxcd.io/name").is_some();
-    if is_adopted || new.annotation("helm.sh/hook").is_some() {
+    if is_adopted || new.annotation(HELM_HOOK).is_some() {
         return;
     }
     let differs = |key: &&str| {

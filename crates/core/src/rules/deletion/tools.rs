@@ -5,8 +5,6 @@
 use crate::rules::argocd::protection::{survives_deletion, survives_pruning};
 use crate::rules::prelude::*;
 
-const HOOK: &str = "helm.sh/hook";
-
 /// An object's metadata before a change. A mark that the change itself adds comes too late.
 #[derive(Clone, Copy)]
 pub struct Marks<'a> {
@@ -31,7 +29,7 @@ impl<'a> Marks<'a> {
     }
 
     fn of_helm(self, keeps: bool) -> Option<Kept> {
-        let hook = self.written.annotation(HOOK).map(|_| Kept::Mark("a Helm hook annotation"));
+        let hook = self.written.annotation(HELM_HOOK).map(|_| Kept::Mark("a Helm hook annotation"));
         hook.or(keeps.then_some(Kept::Mark("helm.sh/resource-policy: keep")))
     }
 
@@ -107,7 +105,7 @@ pub fn replaces_always(applier: Option<&Applier>, new: &Meta) -> Option<&'static
         Applier::ArgoCd(it) => (has_option(it, new, "Replace") && new.has_sync_option("Force=true"))
             .then_some("the sync options Replace=true and Force=true"),
         applier => (applier.is_helm()
-            && has(HOOK, &["pre-upgrade", "post-upgrade"])?
+            && has(HELM_HOOK, &["pre-upgrade", "post-upgrade"])?
             && has("helm.sh/hook-delete-policy", &["before-hook-creation", "hook-succeeded"]).unwrap_or(true))
         .then_some("the annotation of an upgrade hook"),
     }

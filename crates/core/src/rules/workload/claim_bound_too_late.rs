@@ -40,7 +40,6 @@ pub(super) const CHECKS: &[Check] =
 const SYNC_WAVE: &str = "argocd.argoproj.io/sync-wave";
 const ARGO_HOOK: &str = "argocd.argoproj.io/hook";
 const IGNORE_HEALTH: &str = "argocd.argoproj.io/ignore-healthcheck";
-const HELM_HOOK: &str = "helm.sh/hook";
 /// The CRDs of workloads whose volumes we do not read.
 const OTHER_WORKLOADS: [&str; 3] =
     ["rollouts.argoproj.io", "deploymentconfigs.apps.openshift.io", "virtualmachines.kubevirt.io"];

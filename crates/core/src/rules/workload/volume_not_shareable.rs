@@ -132,7 +132,7 @@ fn mounts_any(pods: &Pods<'_>, claims: &[ObjectRef]) -> bool {
 fn run_at_once(a: &Workload, b: &Workload) -> bool {
     // Such a hook runs while the rest of its release is not there.
     let runs_alone = |workload: &Workload| {
-        let hooks = workload.metadata.annotation("helm.sh/hook");
+        let hooks = workload.metadata.annotation(HELM_HOOK);
         hooks.is_some_and(|hooks| hooks.split(',').all(|hook| ["pre-install", "post-delete"].contains(&hook.trim())))
     };
     let take_turns = a.is_job() && b.is_job();
