@@ -45,6 +45,8 @@ pub struct CsiDriver {
 pub struct CsiDriverSpec {
     /// The API server makes it true where a file leaves it out.
     pub attach_required: Option<bool>,
+    /// Left out, it is `ReadWriteOnceWithFSType`.
+    pub fs_group_policy: Option<String>,
     pub storage_capacity: bool,
     pub prevent_pod_scheduling_if_missing: bool,
     pub volume_lifecycle_modes: Vec<String>,
