@@ -19,9 +19,6 @@ data:
     - /etc/mysql/my.cnf
     - /etc/mysql/conf.d
     - /etc/mysql/mysql.conf.d
-    # These move nothing, but they make 5.7 accept lost+found, so they must silence the warning.
-    - --ignore-db-dir
-    - --ignore_db_dir
 imageVolumes: [/var/lib/mysql]
 versions:
   # initialize_create_data_directory in sql/sql_initialize.cc. 5.6 has no such check, and all but
@@ -29,3 +26,8 @@ versions:
   - since: "5.7"
     before: "8"
     refusesLostAndFound: true
+    data:
+      path: /var/lib/mysql
+      # --ignore-db-dir moves nothing, but it makes 5.7 accept lost+found, so it must silence the warning.
+      # As one of `flags`, --datadir would win over it.
+      movedBy: [--ignore-db-dir, --ignore_db_dir, --datadir, -h, --defaults-file, --defaults-extra-file, MYSQL_HOME, /etc/my.cnf, /etc/my.cnf.d, /etc/mysql]
