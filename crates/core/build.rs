@@ -7,7 +7,7 @@ use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let (catalogue, out) = (Path::new("src/catalogue"), PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default()));
-    for part in ["drivers", "makers"] {
+    for part in ["drivers", "images", "makers"] {
         let mut files = BTreeMap::new();
         println!("cargo::rerun-if-changed={}", catalogue.join(part).display());
         for entry in fs::read_dir(catalogue.join(part))? {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::model::{Body, FieldPath, Kind, Labels, Object, ObjectRef, Volume, VolumeSource, Workload, keys};
+use crate::model::{Body, FieldPath, Kind, Labels, Object, ObjectRef, Volume, Workload, keys};
 use crate::view::{Filter, Query, Store};
 
 /// In bytes of text. A StatefulSet with three claim templates has about 5,000.
@@ -165,7 +165,8 @@ fn trim_workload(workload: &mut Workload) {
     workload.metadata.labels.keep(|key, _| key.starts_with("helm.toolkit.fluxcd.io/"));
     workload.metadata.annotations.keep(|key, _| key.starts_with("helm.sh/") || key.starts_with("argocd.argoproj.io/"));
     workload.pod_annotations = Labels::default();
-    workload.volumes.retain(|volume| !matches!(volume.source, VolumeSource::Required(..)));
+    workload.containers = Vec::new();
+    workload.volumes.retain(|volume| volume.source.is_storage());
     workload.volumes.shrink_to_fit();
     workload.templates.shrink_to_fit();
     workload.uses.iter_mut().for_each(|used| used.path = FieldPath::default());

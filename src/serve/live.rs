@@ -129,5 +129,9 @@ fn needed_part(mut object: Object, listing: &Listing) -> Option<Object> {
         _ => false,
     };
     object.trim();
+    // Rules read the containers only of the workload that they judge.
+    if let Body::Workload(workload) = &mut object.body {
+        Arc::make_mut(workload).containers = Vec::new();
+    }
     (!is_unneeded).then_some(object)
 }

@@ -118,7 +118,7 @@ impl Pods {
 }
 
 fn has_storage(pod: &Workload) -> bool {
-    pod.volumes.iter().any(|volume| !matches!(volume.source, VolumeSource::Required(..)))
+    pod.volumes.iter().any(|volume| volume.source.is_storage())
 }
 
 fn pod(workload: &Workload, status: Status) -> Pod {

@@ -1,9 +1,11 @@
-//! What we know about storage drivers, charts and operators. The knowledge is data, in the YAML files beside this one.
+//! What we know about storage drivers, charts, operators and images. The knowledge is data, in the YAML files beside this one.
 
 mod chart_versions;
 mod conventions;
 mod driver;
+mod image;
 mod known_chart;
+mod known_images;
 mod parameter;
 mod placement;
 mod predicate;
@@ -21,7 +23,9 @@ use anyhow::anyhow;
 
 pub use conventions::CONVENTIONS;
 pub use driver::{Capability, Claims, Driver, Mount, Requirement, UnknownKeys};
+pub use image::{Holds, Image, TaggedImage};
 pub use known_chart::{BringsCrds, KnownChart, KnownCharts};
+pub use known_images::KnownImages;
 pub use parameter::{Fault, Parameter, Referent};
 pub use placement::{Placement, Reach, UnfitNodes};
 pub use predicate::Inputs;
@@ -34,9 +38,11 @@ use crate::model::Version;
 
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/drivers.rs"));
 const BUILT_IN_CHARTS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/makers.rs"));
+const BUILT_IN_IMAGES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/images.rs"));
 
 pub struct Catalogue {
     pub charts: KnownCharts,
+    pub images: KnownImages,
     drivers: BTreeMap<String, Driver>,
     /// For each lower-cased key, a driver that takes it.
     owners: OnceLock<HashMap<String, String>>,
@@ -62,7 +68,12 @@ impl Catalogue {
         };
         let mut charts = KnownCharts::default();
         charts.add(BUILT_IN_CHARTS.iter().map(read).collect::<Result<_, _>>()?);
-        Ok(Self { charts, drivers, owners: OnceLock::new(), migrations_locked_since })
+        let read = |(file, text): &(&str, &str)| {
+            serde_json::from_str(text).map_err(|error| anyhow!("built-in image {file}: {error}"))
+        };
+        let mut images = KnownImages::default();
+        images.add(BUILT_IN_IMAGES.iter().map(read).collect::<Result<_, _>>()?);
+        Ok(Self { charts, images, drivers, owners: OnceLock::new(), migrations_locked_since })
     }
 
     pub fn drivers(&self) -> impl Iterator<Item = &Driver> + Clone {
@@ -129,6 +140,18 @@ mod tests {
             assert_eq!((format!("{}.yaml", chart.name), chart.validate()), (file.to_string(), Ok(())));
             assert!(!chart.version.is_empty() && !chart.source.is_empty(), "{file} does not name its source");
             assert!(chart.charts().iter().chain(chart.resources.keys()).all(|key| keys.insert(key)), "{file}");
+        }
+    }
+
+    #[test]
+    fn every_image_is_valid_and_shares_no_repository_with_another() {
+        let images = Catalogue::with(Vec::new()).unwrap().images;
+        assert_eq!(images.all().len(), BUILT_IN_IMAGES.len());
+        let mut repositories = std::collections::HashSet::new();
+        for (image, (file, _)) in images.all().iter().zip(BUILT_IN_IMAGES) {
+            assert_eq!((format!("{}.yaml", image.name), image.validate()), (file.to_string(), Ok(())));
+            assert!(!image.source.is_empty(), "{file} does not name its source");
+            assert!(image.repositories.iter().all(|name| repositories.insert(name)), "{file}");
         }
     }
 

@@ -8,7 +8,7 @@ use serde_saphyr::Spanned;
 
 use super::exemptions::Allowed;
 use super::policy::{Action, Policy, RuleId};
-use crate::catalogue::{Catalogue, Driver, KnownChart};
+use crate::catalogue::{Catalogue, Driver, Image, KnownChart};
 use crate::model::Mode;
 
 const RECONCILERS: [&str; 6] = [
@@ -37,6 +37,7 @@ struct File {
     reconcilers: Option<Vec<String>>,
     drivers: Option<Vec<Spanned<Driver>>>,
     makers: Option<Vec<Spanned<KnownChart>>>,
+    images: Option<Vec<Spanned<Image>>>,
 }
 
 impl Config {
@@ -58,6 +59,11 @@ impl Config {
         };
         let mut catalogue = Catalogue::with(drivers)?;
         catalogue.charts.add(file.makers.into_iter().flatten().map(checked).collect::<Result<_, _>>()?);
+        let checked = |image: Spanned<Image>| match image.value.validate() {
+            Ok(()) => Ok(image.value),
+            Err(problem) => Err(anyhow!("line {}: image {:?}: {problem}", image.referenced.line(), image.value.name)),
+        };
+        catalogue.images.add(file.images.into_iter().flatten().map(checked).collect::<Result<_, _>>()?);
         Ok(Self {
             policy: Policy {
                 mode: file.mode,

@@ -80,7 +80,10 @@ pub use values::{Layer, Values, ValuesOrigin};
 pub use version::Version;
 pub use version_range::{VersionRange, chart_version};
 pub use volume::{Csi, Volume};
-pub use workload::{ClaimTemplate, ClaimUse, PodVolume, Retention, Rollout, UsedClaim, VolumeSource, Workload};
+pub use workload::{
+    ClaimTemplate, ClaimUse, Container, PodVolume, Retention, Rollout, UsedClaim, Variable, VariableValue, VolumeMount,
+    VolumeSource, Workload, folder,
+};
 
 /// A decoded object. Cloning is cheap.
 #[derive(Clone, Debug, PartialEq)]
@@ -225,7 +228,15 @@ impl Object {
         let is_read = |key: &str, value: &str| value.len() <= LONGEST_READ || key.starts_with(keys::DOMAIN);
         self.meta_mut().annotations.keep(is_read);
         match &mut self.body {
-            Body::Volume(volume) => Arc::make_mut(volume).trim(),
+            Body::Volume(volume) => {
+                let volume = Arc::make_mut(volume);
+                // It decides whether the kubelet applies a pod's fsGroup.
+                let fs_type = volume.spec.csi.as_mut().and_then(|csi| csi.fs_type.take());
+                volume.trim();
+                if let Some(csi) = &mut volume.spec.csi {
+                    csi.fs_type = fs_type;
+                }
+            }
             Body::Release(release) => Arc::make_mut(release).spec.values = serde_json::Value::Null,
             Body::Workload(workload) => Arc::make_mut(workload).pod_annotations.keep(is_read),
             Body::Node(node) => Arc::make_mut(node).metadata.annotations = Labels::default(),

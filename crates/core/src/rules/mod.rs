@@ -52,6 +52,7 @@ mod repair;
 pub mod repository;
 mod resolved_claim;
 mod rule;
+pub mod running;
 pub mod shared;
 mod snapshot;
 pub mod stuck;

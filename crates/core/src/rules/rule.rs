@@ -37,6 +37,8 @@ pub enum Effect {
     PodUnschedulable,
     /// A pod has a node, and its volume does not attach or mount there.
     PodCannotStart,
+    /// The pod starts, and its app cannot use the volume.
+    AppFails,
     /// The claim does not reach the size that it requests.
     ResizeStalls,
     /// The snapshot never becomes ready.

@@ -6,9 +6,10 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
+use super::decode_container::{RawContainer, SecurityContext};
 use super::parts::{ClaimTemplate, ClaimUse, PodVolume, Retention, Rollout, UsedClaim, VolumeSource, Workload};
 use crate::model::scheduling::{Affinity, Spread, Toleration};
-use crate::model::{Claim, FieldPath, Kind, Labels, Meta, Scheduling};
+use crate::model::{Claim, FieldPath, Kind, Labels, Meta, Scheduling, Size};
 use crate::path;
 
 pub fn decode<'de, D: Deserializer<'de>>(kind: Kind, from: D) -> Result<Workload, D::Error> {
@@ -33,6 +34,9 @@ pub fn decode<'de, D: Deserializer<'de>>(kind: Kind, from: D) -> Result<Workload
         templates: Vec::new(),
         volumes: Vec::new(),
         uses: Vec::new(),
+        containers: Vec::with_capacity(pod.init_containers.len() + pod.containers.len()),
+        fs_group: pod.security_context.fs_group.as_i64(),
+        has_unknown_ids: pod.security_context.has_unknown_id(),
         replicas,
         first_ordinal,
         retention: Retention { deletes_with_set, deletes_when_scaled },
@@ -49,6 +53,12 @@ pub fn decode<'de, D: Deserializer<'de>>(kind: Kind, from: D) -> Result<Workload
     };
     workload.add_volumes(pod.volumes, own_templates);
     workload.add_uses([("initContainers", &pod.init_containers), ("containers", &pod.containers)]);
+    for (is_init, list) in [(true, pod.init_containers), (false, pod.containers)] {
+        for (index, container) in list.into_iter().enumerate() {
+            workload.has_unknown_ids |= container.security_context.has_unknown_id();
+            workload.containers.push(container.reduced(index, is_init, &pod.security_context));
+        }
+    }
     Ok(workload)
 }
 
@@ -57,34 +67,23 @@ impl Workload {
         let at = self.pod_path();
         // A StatefulSet's template wins over a volume of the same name.
         let replaced: HashSet<_> = own_templates.iter().map(|template| template.metadata.name.as_str()).collect();
-        for (index, volume) in listed.into_iter().enumerate().filter(|(_, volume)| !replaced.contains(&*volume.name)) {
-            let required = |kind, from: Referent| {
-                let keys = from.items.into_iter().map(|item| item.key).collect();
-                (!from.optional && !from.name.is_empty()).then_some(VolumeSource::Required(kind, from.name, keys))
+        for (index, mut volume) in listed.into_iter().enumerate().filter(|(_, it)| !replaced.contains(&*it.name)) {
+            let (name, is_read_only) = (std::mem::take(&mut volume.name), volume.is_read_only());
+            let source = match volume.ephemeral.take() {
+                Some(source) => {
+                    let path = at.join(path!["volumes", index, "ephemeral", "volumeClaimTemplate"]);
+                    let claim_name = format!("{}-{name}", self.metadata.name);
+                    self.add_template(source.volume_claim_template, claim_name, true, path)
+                }
+                None => volume.source(),
             };
-            let source = if let Some(source) = volume.persistent_volume_claim {
-                Some(VolumeSource::Claim(UsedClaim::Named(source.claim_name)))
-            } else if let Some(source) = volume.ephemeral {
-                let path = at.join(path!["volumes", index, "ephemeral", "volumeClaimTemplate"]);
-                let name = format!("{}-{}", self.metadata.name, volume.name);
-                Some(self.add_template(source.volume_claim_template, name, true, path))
-            } else {
-                let is_storage =
-                    |field: &String| !["emptyDir", "projected", "downwardAPI", "image"].contains(&&**field);
-                (volume.csi.map(|csi| VolumeSource::Csi(csi.driver)))
-                    .or(volume.nfs.map(|nfs| VolumeSource::Nfs(nfs.server)))
-                    .or_else(|| required(Kind::Secret, volume.secret?))
-                    .or_else(|| required(Kind::ConfigMap, volume.config_map?))
-                    .or_else(|| volume.others.into_keys().find(is_storage).map(VolumeSource::Plugin))
-            };
-            let name = volume.name;
-            self.volumes.extend(source.map(|source| PodVolume { name, source, is_used: false, index: Some(index) }));
+            self.volumes.push(PodVolume { name, source, is_used: false, is_read_only, index: Some(index) });
         }
         for (index, template) in own_templates.into_iter().enumerate() {
             let name = template.metadata.name.clone();
             let claim_name = format!("{name}-{}-{}", self.metadata.name, self.first_ordinal);
             let source = self.add_template(template, claim_name, false, path!["spec", "volumeClaimTemplates", index]);
-            self.volumes.push(PodVolume { name, source, is_used: false, index: None });
+            self.volumes.push(PodVolume { name, source, is_used: false, is_read_only: false, index: None });
         }
         self.volumes.shrink_to_fit();
     }
@@ -96,7 +95,7 @@ impl Workload {
         VolumeSource::Claim(UsedClaim::Template(self.templates.len() - 1))
     }
 
-    fn add_uses(&mut self, lists: [(&'static str, &[Container]); 2]) {
+    fn add_uses(&mut self, lists: [(&'static str, &[RawContainer]); 2]) {
         let at = self.pod_path();
         let mut volumes: HashMap<_, _> = self.volumes.iter_mut().map(|volume| (volume.name.clone(), volume)).collect();
         for (list, containers) in lists {
@@ -185,8 +184,9 @@ struct Spec {
     suspend: Value,
     strategy: Strategy,
     volumes: Vec<RawVolume>,
-    init_containers: Vec<Container>,
-    containers: Vec<Container>,
+    init_containers: Vec<RawContainer>,
+    containers: Vec<RawContainer>,
+    security_context: SecurityContext,
     node_name: String,
     node_selector: Labels,
     affinity: Option<Box<Affinity>>,
@@ -256,16 +256,46 @@ struct RawVolume {
     ephemeral: Option<Box<EphemeralSource>>,
     csi: Option<Inline>,
     nfs: Option<Inline>,
+    host_path: Option<Inline>,
+    empty_dir: Option<EmptyDir>,
     secret: Option<Referent>,
     config_map: Option<Referent>,
     #[serde(flatten)]
     others: BTreeMap<String, IgnoredAny>,
 }
 
+impl RawVolume {
+    fn is_read_only(&self) -> bool {
+        let inline = self.nfs.iter().chain(&self.csi).map(|source| &source.read_only);
+        self.persistent_volume_claim.iter().map(|claim| &claim.read_only).chain(inline).any(|flag| *flag == true)
+    }
+
+    fn source(self) -> VolumeSource {
+        const FILES: [&str; 3] = ["projected", "downwardAPI", "image"];
+        let object = |kind, field, from: Referent| match from.optional || from.name.is_empty() {
+            true => VolumeSource::Files(field),
+            false => VolumeSource::Required(kind, from.name, from.items.into_iter().map(|item| item.key).collect()),
+        };
+        let files = FILES.into_iter().find(|field| self.others.contains_key(*field));
+        let EmptyDir { medium, size_limit } = self.empty_dir.unwrap_or_default();
+        (self.persistent_volume_claim.map(|source| VolumeSource::Claim(UsedClaim::Named(source.claim_name))))
+            .or(self.csi.map(|csi| VolumeSource::Csi(csi.driver)))
+            .or(self.nfs.map(|nfs| VolumeSource::Nfs { server: nfs.server, path: nfs.path }))
+            .or(self.secret.map(|secret| object(Kind::Secret, "secret", secret)))
+            .or(self.config_map.map(|map| object(Kind::ConfigMap, "configMap", map)))
+            .or(self.host_path.map(|host| VolumeSource::HostPath { path: host.path, r#type: host.r#type }))
+            .or(self.others.into_keys().find(|field| !FILES.contains(&&**field)).map(VolumeSource::Plugin))
+            .or(files.map(VolumeSource::Files))
+            // The API server makes an emptyDir of a volume with no source.
+            .unwrap_or(VolumeSource::EmptyDir { size_limit, is_in_memory: medium == "Memory" })
+    }
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct ClaimSource {
     claim_name: String,
+    read_only: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -275,10 +305,20 @@ struct EphemeralSource {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 struct Inline {
     driver: String,
     server: String,
+    path: String,
+    r#type: String,
+    read_only: Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct EmptyDir {
+    medium: String,
+    size_limit: Option<Size>,
 }
 
 #[derive(Default, Deserialize)]
@@ -294,18 +334,4 @@ struct Referent {
 #[serde(default)]
 struct KeyToPath {
     key: String,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Container {
-    name: String,
-    volume_mounts: Vec<VolumeName>,
-    volume_devices: Vec<VolumeName>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct VolumeName {
-    name: String,
 }

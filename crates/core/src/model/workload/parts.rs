@@ -1,6 +1,7 @@
 //! A workload as rules see it.
 
-use crate::model::{Claim, FieldPath, Kind, Labels, Meta, ObjectRef, PodTerm, Scheduling};
+use super::container::{Container, VolumeMount};
+use crate::model::{Claim, FieldPath, Kind, Labels, Meta, ObjectRef, PodTerm, Scheduling, Size};
 use crate::path;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -8,9 +9,14 @@ pub struct Workload {
     pub kind: Kind,
     pub metadata: Meta,
     pub templates: Vec<ClaimTemplate>,
-    /// The pod's volumes that can keep it from starting, and one for each of a StatefulSet's templates.
+    /// The pod's volumes, and one for each of a StatefulSet's templates.
     pub volumes: Vec<PodVolume>,
     pub uses: Vec<ClaimUse>,
+    /// The init containers come first. The server's cache keeps none.
+    pub containers: Vec<Container>,
+    pub fs_group: Option<i64>,
+    /// Whether a `runAsUser` or the `fsGroup` is a placeholder.
+    pub has_unknown_ids: bool,
     /// How many pods run at once: 0 if it is suspended or has ended. `None` for a DaemonSet, or a placeholder.
     pub replicas: Option<usize>,
     /// Of a StatefulSet's first pod.
@@ -37,6 +43,8 @@ pub struct PodVolume {
     pub source: VolumeSource,
     /// The scheduler counts a volume that no container uses, and the kubelet does not.
     pub is_used: bool,
+    /// The `readOnly` of a claim, or of an inline NFS or CSI volume.
+    pub is_read_only: bool,
     /// Its place in `volumes`. `None` for a StatefulSet's template.
     pub(super) index: Option<usize>,
 }
@@ -48,10 +56,45 @@ pub enum VolumeSource {
     Csi(String),
     /// A Secret or ConfigMap that is not optional, and the keys in its `items`.
     Required(Kind, String, Vec<String>),
-    /// An inline NFS volume on this server.
-    Nfs(String),
-    /// Another inline volume: its field, such as `hostPath`.
+    /// Other read-only files that the kubelet supplies: an optional `secret` or `configMap`, or a `projected`,
+    /// `downwardAPI` or `image` volume. This is that field.
+    Files(&'static str),
+    EmptyDir {
+        size_limit: Option<Size>,
+        is_in_memory: bool,
+    },
+    HostPath {
+        path: String,
+        r#type: String,
+    },
+    Nfs {
+        server: String,
+        path: String,
+    },
+    /// Another inline volume: its field, such as `iscsi`.
     Plugin(String),
+}
+
+impl VolumeSource {
+    /// Whether it is storage from outside the pod, as opposed to files that the kubelet supplies or an emptyDir.
+    pub fn is_storage(&self) -> bool {
+        !matches!(self, Self::Required(..) | Self::Files(_) | Self::EmptyDir { .. })
+    }
+
+    /// Whether the pod depends on something outside it for this volume.
+    pub fn can_keep_pod_waiting(&self) -> bool {
+        !matches!(self, Self::Files(_) | Self::EmptyDir { .. })
+    }
+
+    /// The field of a volume whose files the kubelet supplies, such as `configMap`. It is always mounted read-only.
+    pub fn supplied_as(&self) -> Option<&'static str> {
+        match self {
+            Self::Required(Kind::Secret, ..) => Some("secret"),
+            Self::Required(..) => Some("configMap"),
+            Self::Files(field) => Some(field),
+            _ => None,
+        }
+    }
 }
 
 /// One entry of a container's `volumeMounts` or `volumeDevices` that leads to a claim.
@@ -110,10 +153,29 @@ impl Workload {
             VolumeSource::Csi(_) => path!["csi", "driver"],
             VolumeSource::Required(Kind::Secret, ..) => path!["secret", "secretName"],
             VolumeSource::Required(..) => path!["configMap", "name"],
-            VolumeSource::Nfs(_) => path!["nfs", "server"],
+            VolumeSource::Files(field) => path![*field],
+            VolumeSource::EmptyDir { .. } => path!["emptyDir"],
+            VolumeSource::HostPath { .. } => path!["hostPath"],
+            VolumeSource::Nfs { .. } => path!["nfs", "server"],
             VolumeSource::Plugin(field) => path![field],
         };
         self.pod_path().join(path!["volumes", volume.index.unwrap_or_default()]).join(rest)
+    }
+
+    pub fn path_of_container(&self, container: &Container) -> FieldPath {
+        self.pod_path().join(path![if container.is_init { "initContainers" } else { "containers" }, container.index])
+    }
+
+    pub fn path_of_mount(&self, container: &Container, mount: &VolumeMount) -> FieldPath {
+        self.path_of_container(container).join(path!["volumeMounts", mount.index])
+    }
+
+    pub fn volume(&self, name: &str) -> Option<&PodVolume> {
+        self.volumes.iter().find(|volume| volume.name == name)
+    }
+
+    pub fn container(&self, name: &str) -> Option<&Container> {
+        self.containers.iter().find(|container| container.name == name)
     }
 
     pub fn template_of(&self, volume: &PodVolume) -> Option<&ClaimTemplate> {
@@ -153,7 +215,7 @@ impl Workload {
     /// Whether the two differ in nothing about storage, replicas or placement. `is_read` tells the pod annotations that count.
     pub fn has_same_storage(&self, other: &Self, is_read: impl Fn(&str) -> bool) -> bool {
         fn storage(workload: &Workload) -> impl Iterator<Item = (&VolumeSource, bool)> {
-            let volumes = workload.volumes.iter().filter(|volume| !matches!(volume.source, VolumeSource::Required(..)));
+            let volumes = workload.volumes.iter().filter(|volume| volume.source.is_storage());
             volumes.map(|volume| (&volume.source, volume.is_used))
         }
         fn uses(workload: &Workload) -> impl Iterator<Item = (&UsedClaim, bool)> {

@@ -150,6 +150,19 @@ impl<'a> Disk<'a> {
         disk
     }
 
+    /// The PVC behind a volume, with the first ordinal for a StatefulSet's template. `None` if it is not known.
+    pub fn of_first_pod(workload: &Workload, volume: &'a PodVolume, cx: &Context<'a>) -> Option<Self> {
+        let template = workload.template_of(volume).map(|template| &template.claim);
+        let name = match &volume.source {
+            VolumeSource::Claim(UsedClaim::Named(name)) => name,
+            _ => &template?.metadata.name,
+        };
+        Some(match cx.cluster.claim(&workload.metadata.namespace, name).present() {
+            Some(stored) => Self::of_claim(volume, stored, false, cx),
+            None => Self::of_claim(volume, Arc::new(template?.clone()), true, cx),
+        })
+    }
+
     fn nodes_with(driver: &str, cx: &Context<'_>) -> Answer {
         let nodes = (!driver.is_empty()).then(|| cx.cluster.filtered(Kind::CSINode, Filter::WithDriver, "", driver));
         nodes.filter(|nodes| nodes.complete).unwrap_or_default()
@@ -279,7 +292,7 @@ impl<'a> Disk<'a> {
                 format!("the PVC of the template {}", text::quoted(&self.volume.name))
             }
             (Some(claim), _) => format!("the PVC {}", text::quoted(&claim.metadata.name)),
-            (None, VolumeSource::Plugin(field)) => format!("the {field} volume {}", text::quoted(&self.volume.name)),
+            (None, VolumeSource::HostPath { .. }) => format!("the hostPath volume {}", text::quoted(&self.volume.name)),
             (None, _) => format!("the volume {}", text::quoted(&self.volume.name)),
         }
     }

@@ -261,7 +261,7 @@ fn disk<'a>(workload: &Workload, volume: &'a PodVolume, cx: &Context<'a>) -> Opt
             }
         }
         VolumeSource::Csi(driver) if volume.is_used => Disk::inline(volume, driver, cx),
-        VolumeSource::Plugin(field) if field == "hostPath" => Disk::inline(volume, "kubernetes.io/host-path", cx),
+        VolumeSource::HostPath { .. } => Disk::inline(volume, "kubernetes.io/host-path", cx),
         _ => return None,
     }))
 }

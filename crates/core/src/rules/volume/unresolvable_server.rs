@@ -41,7 +41,7 @@ fn check_class(resolved: &ResolvedClass<'_>, cx: &Context<'_>, out: &mut Finding
 
 fn check_workload(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
     for volume in workload.volumes.iter().filter(|volume| volume.is_used && !workload.has_controller()) {
-        if let VolumeSource::Nfs(server) = &volume.source {
+        if let VolumeSource::Nfs { server, .. } = &volume.source {
             check(server, || workload.path_of(volume), cx, out);
         }
     }

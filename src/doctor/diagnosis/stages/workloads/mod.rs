@@ -121,7 +121,8 @@ fn missing_pods(workload: &Workload, pods: &[&Pod], out: &mut Builder<'_>) {
     // The Event lasts an hour after the cause is gone.
     let is_over =
         pods.iter().any(|pod| pod.created > error.time) && !claims.iter().any(|id| error.message.contains(&id.name));
-    if !is_short || is_over || workload.kind == Kind::Pod || workload.volumes.is_empty() {
+    let needs_volumes = workload.volumes.iter().any(|volume| volume.source.can_keep_pod_waiting());
+    if !is_short || is_over || workload.kind == Kind::Pod || !needs_volumes {
         return;
     }
     if let Some(claim) = claims.iter().find(|claim| deletions::report(claim, out)) {
