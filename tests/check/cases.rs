@@ -112,6 +112,11 @@ fn what_people_reported() {
 }
 
 #[test]
+fn what_went_wrong_after_the_mount() {
+    assert_all_right("tests/cases/running", oversight);
+}
+
+#[test]
 fn what_the_csi_sidecars_did() {
     assert_all_right("tests/cases/provisioning", oversight);
 }

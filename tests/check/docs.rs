@@ -1,4 +1,4 @@
-//! Generates docs/rules.md, docs/drivers.md and docs/makers.md, and fails when they are stale. `make docs` rewrites them.
+//! Generates docs/rules.md, docs/drivers.md, docs/makers.md and the table in docs/images.md, and fails when they are stale. `make docs` rewrites them.
 
 use std::collections::BTreeSet;
 use std::{env, fs};
@@ -87,6 +87,23 @@ to add or override an entry.\n
         format!("| {} | {} | {charts} | {made} | {crds} | {resources} |", chart.name, chart.version)
     }));
     is_current("docs/makers.md", &page);
+}
+
+#[test]
+fn images_page_is_current() {
+    const MARK: &str = "<!-- The rest is generated from crates/core/src/catalogue by `make docs`. -->";
+    let catalogue = Catalogue::with(Vec::new()).unwrap();
+    let stored = fs::read_to_string(repository("docs/images.md")).unwrap();
+    let (written, _) = stored.split_once(MARK).unwrap();
+    let mut page = vec![format!("{written}{MARK}\n\n| Entry | Holds | Repositories |\n|---|---|---|")];
+    page.extend(catalogue.images.all().iter().map(|image| {
+        let holds = format!("{:?}", image.holds).to_lowercase();
+        format!("| {} | {holds} | `{}` |", image.name, image.repositories.join("`, `"))
+    }));
+    let formatting = catalogue.drivers().filter(|driver| driver.default_filesystem.is_some());
+    page.push("\n## Drivers whose new disks are known\n".into());
+    page.extend(formatting.map(|driver| format!("- `{}`", driver.name)));
+    is_current("docs/images.md", &page);
 }
 
 fn section(driver: &Driver) -> String {

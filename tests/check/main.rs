@@ -14,6 +14,7 @@ mod fix;
 mod flux;
 mod formats;
 mod gaps;
+mod images;
 mod kustomizations;
 mod leaks;
 mod limits;

@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use storage_gate::engine::Config;
-use storage_gate::model::{Kind, Object, Version};
+use storage_gate::model::{Kind, Object, Version, Workload};
+use storage_gate::rules::running::Obstacle;
 use storage_gate::rules::{self, Context, Stage};
 use storage_gate::serve::admission::{Cached, Read, Sources, Webhook};
 use storage_gate::view::{Answer, Query, Store};
@@ -23,6 +24,7 @@ struct Row {
     annotations: Value,
     spec: Value,
     pod: Value,
+    container: Value,
     class: Value,
     claim: Value,
     /// The spec of a static PV that the claim names.
@@ -31,7 +33,10 @@ struct Row {
     nodes: Option<Vec<String>>,
     /// A second workload.
     other: Option<Box<Row>>,
+    /// The stored workload that it updates.
+    before: Option<Box<Row>>,
     objects: Vec<Value>,
+    claim_status: Value,
     stage: Option<String>,
     /// The rule and words of the one warning, or nothing.
     expect: String,
@@ -52,7 +57,7 @@ impl Row {
     fn workload(&self, name: &str) -> (Kind, Value) {
         let kind = kind(self.kind.as_deref().unwrap_or("Deployment"));
         let pod = json!({
-            "containers": [{"name": "app", "volumeMounts": [{"name": "data"}]}],
+            "containers": [with(json!({"name": "app", "volumeMounts": [{"name": "data"}]}), &self.container)],
             "volumes": [{"name": "data", "persistentVolumeClaim": {"claimName": "data"}}],
         });
         let template = json!({"metadata": {"labels": {"app": name}}, "spec": with(pod, &self.pod)});
@@ -77,7 +82,7 @@ impl Row {
             let spec = with(json!({"accessModes": ["ReadWriteOnce"]}), &self.volume);
             all.push((Kind::PersistentVolume, json!({"metadata": metadata, "spec": spec})));
         }
-        all.push((Kind::PersistentVolumeClaim, with(claim(""), &json!({"spec": spec}))));
+        all.push((Kind::PersistentVolumeClaim, with(claim(""), &json!({"spec": spec, "status": self.claim_status}))));
         for name in self.nodes.clone().unwrap_or(["a1", "a2", "b1"].map(String::from).into()) {
             let labels = json!({"kubernetes.io/hostname": name, "topology.kubernetes.io/zone": name[..1]});
             all.push((Kind::Node, json!({"metadata": {"name": name, "labels": labels}})));
@@ -92,16 +97,48 @@ impl Row {
 
 #[test]
 fn each_row_gets_its_verdict() {
+    assert_rows(include_str!("../fixtures/workloads.yaml"));
+}
+
+#[test]
+fn each_row_about_a_running_app_gets_its_verdict() {
+    assert_rows(include_str!("../fixtures/running.yaml"));
+}
+
+fn assert_rows(table: &str) {
     let config = Config::parse("").unwrap();
-    let rows: Vec<Row> = serde_json::from_value(yaml(include_str!("../fixtures/workloads.yaml"))).unwrap();
+    let rows: Vec<Row> = serde_json::from_value(yaml(table)).unwrap();
     for row in rows {
         let (kind, value) = row.workload("app");
         let (subject, mut store): (Object, _) = (object(kind, &value), row.cluster());
         store.insert(subject.clone());
-        let stage = if row.stage.is_some() { Stage::Admission } else { Stage::File };
-        let found = rules::evaluate(&subject, &Context::new(&store, &config.catalogue, Version::CURRENT, stage));
+        let stage = match row.stage.as_deref() {
+            None => Stage::File,
+            Some("stored") => Stage::Stored,
+            Some(_) => Stage::Admission,
+        };
+        let before = row.before.as_ref().map(|before| object(kind, &before.workload("app").1));
+        let mut cx = Context::new(&store, &config.catalogue, Version::CURRENT, stage);
+        cx.before = before.as_ref();
+        let found = rules::evaluate(&subject, &cx);
         let expected = if row.expect.is_empty() { String::new() } else { format!("warn {}", row.expect) };
         assert_verdict(&row.why, &found, &expected);
+    }
+}
+
+#[test]
+fn the_obstacle_to_writing_is_the_one_that_the_kubelet_has() {
+    let config = Config::parse("").unwrap();
+    let rows: Vec<Row> = serde_json::from_value(yaml(include_str!("../fixtures/obstacles.yaml"))).unwrap();
+    for row in rows {
+        let (kind, value) = row.workload("app");
+        let (subject, store) = (object(kind, &value), row.cluster());
+        let cx = Context::new(&store, &config.catalogue, Version::CURRENT, Stage::Stored);
+        let workload: &Workload = subject.as_a().unwrap();
+        let container = &workload.containers[0];
+        let found = Obstacle::of(workload, container, &container.mounts[0], &cx);
+        let said = found.map(|it| format!("{} {}", it.cause(), it.fix(workload, container, &cx))).unwrap_or_default();
+        assert!(said.contains(&row.expect) && said.is_empty() == row.expect.is_empty(), "{}: {said}", row.why);
     }
 }
 
@@ -150,6 +187,8 @@ spec:
       volumes: [{name: settings, configMap: {name: settings-2}}, {name: data, persistentVolumeClaim: {claimName: data}}]
 ";
     assert_eq!(update(routine), (false, "null".into()));
+    let (_, warnings) = update(&routine.replace("{name: data}]", "{name: data, subPathExpr: $(POD)}]"));
+    assert!(warnings.contains("[subpath-variable-unset]"), "{warnings}");
     for (patch, rule) in
         [("spec: {replicas: 2}", "[volume-not-shareable]"), ("spec: {strategy: null}", "[rollout-deadlock]")]
     {

@@ -172,6 +172,9 @@ pub fn store_of(objects: &Objects, before: &Before, catalogue: &Catalogue) -> St
 fn allow_for_kustomize(objects: &Objects, index: usize, findings: &mut Vec<Finding>) {
     let (manifest, file) = (&objects.manifests[index], objects.file_of(index));
     if file.is_written() && manifest.completeness != Completeness::Patch {
+        findings.retain(|it| {
+            !(it.rule.has(Trait::ReadsWholePod) && objects.survey.overrides.changes_pod_of(&manifest.object))
+        });
         findings.retain(|finding| {
             finding.rule.has(Trait::AppliesToFragment)
                 || !objects.survey.overrides.covers(&manifest.object, &finding.path)
@@ -210,7 +213,8 @@ fn evaluate(
                 && ![path!["metadata", "name"], path!["apiVersion"]].contains(&finding.path)
         }
         false => {
-            let patches = patched.get(&(object.kind, &object.meta().name, &finding.path));
+            let pod = object.as_a().filter(|_| finding.rule.has(Trait::ReadsWholePod)).map(Workload::pod_path);
+            let patches = patched.get(&(object.kind, &object.meta().name, pod.as_ref().unwrap_or(&finding.path)));
             finding.rule.has(Trait::AppliesToFragment)
                 || !patches.is_some_and(|namespaces| namespaces.may_include(&object.meta().namespace))
         }

@@ -6,11 +6,30 @@ use crate::prelude::*;
 /// A target's kind and name, each empty for any, and a JSON pointer.
 type Override = (String, String, String);
 
+/// The fields of a workload that decide where its app's data goes, and who may write there.
+const POD_FIELDS: [&str; 13] = [
+    "affinity",
+    "annotations",
+    "args",
+    "command",
+    "env",
+    "envFrom",
+    "initContainers",
+    "nodeName",
+    "nodeSelector",
+    "securityContext",
+    "volumeClaimTemplates",
+    "volumeMounts",
+    "volumes",
+];
+
 #[derive(Default)]
 pub struct Overrides {
     set: HashSet<Override>,
     /// The names of the HelmReleases whose values are patched.
     releases: HashSet<String>,
+    /// The targets in which one of `POD_FIELDS` is patched.
+    pods: HashSet<(String, String)>,
 }
 
 impl Overrides {
@@ -33,6 +52,9 @@ impl Overrides {
                 if pointer.starts_with("/spec/values") && ["", Kind::HelmRelease.name()].contains(&kind) {
                     self.releases.insert(name.into());
                 }
+                if pointer.starts_with("/spec/") && pointer.split('/').any(|key| POD_FIELDS.contains(&key)) {
+                    self.pods.insert((kind.into(), name.into()));
+                }
                 self.set.insert((kind.into(), name.into(), pointer));
             }
             // A parent gives its children their patches.
@@ -43,6 +65,7 @@ impl Overrides {
     pub fn append(&mut self, other: Self) {
         self.set.extend(other.set);
         self.releases.extend(other.releases);
+        self.pods.extend(other.pods);
     }
 
     /// Whether a patch may set the field, or one around it.
@@ -53,6 +76,12 @@ impl Overrides {
                 let targets = [(kind, name), (kind, ""), ("", name), ("", "")];
                 targets.iter().any(|&(kind, name)| self.set.contains(&(kind.into(), name.into(), pointer.clone())))
             })
+    }
+
+    pub fn changes_pod_of(&self, object: &Object) -> bool {
+        let (kind, name) = (object.kind.name(), object.meta().name.as_str());
+        let targets = [(kind, name), (kind, ""), ("", name), ("", "")];
+        targets.iter().any(|&(kind, name)| self.pods.contains(&(kind.into(), name.into())))
     }
 
     pub fn changes_values_of(&self, release: &str) -> bool {

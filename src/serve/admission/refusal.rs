@@ -18,10 +18,17 @@ pub(super) fn new_findings(wanted: impl Fn(&Rule) -> bool, change: &Change, cx: 
         .as_a::<Workload>()
         .zip(change.new.as_a())
         .is_some_and(|(old, new)| old.has_same_storage(new, |key| cx.catalogue.reads_pod_annotation(key)));
-    let [old, new] = &[old, &change.new].map(|object| if is_routine { object.bare() } else { object.clone() });
-    let mut findings = rules::evaluate_where(&wanted, new, cx);
+    let evaluate = |object: &Object| {
+        if !is_routine {
+            return rules::evaluate_where(&wanted, object, cx);
+        }
+        let mut findings = rules::evaluate_where(&wanted, &object.bare(), cx);
+        findings.extend(rules::evaluate_where(|rule| wanted(rule) && rule.has(Trait::NeedsNoLookup), object, cx));
+        findings
+    };
+    let mut findings = evaluate(&change.new);
     if !findings.is_empty() {
-        let before = rules::evaluate_where(&wanted, old, cx);
+        let before = evaluate(old);
         let known: HashSet<_> = before.iter().map(Finding::identity).collect();
         findings.retain(|finding| !known.contains(&finding.identity()));
     }

@@ -41,6 +41,14 @@ pub struct Conventions {
     pub serverless_nodes: NodeLabel,
     /// Parts of the addresses of Flux's own controllers and CRDs, in lower case and without separators.
     pub flux_addresses: Vec<String>,
+    /// In the keys of labels and annotations on a platform that gives each pod an `fsGroup`.
+    pub fs_group_platform_domains: Vec<String>,
+    /// Words in the name or namespace of a database whose data is not meant to last.
+    pub throwaway_words: Vec<String>,
+    /// What is in these belongs to the node or is temporary, so a pod that mounts it expects another on each node.
+    pub node_folders: Vec<String>,
+    /// Node agents mount these under the same path, and nothing else has a name close to them.
+    pub often_mounted_node_paths: Vec<String>,
 }
 
 /// A custom kind that many charts can turn on.

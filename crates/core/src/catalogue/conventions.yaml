@@ -36,3 +36,14 @@ onDemandNodeLabels: [karpenter.sh/nodepool]
 clusterDnsNodeLabels: [cloud.google.com/gke-nodepool]
 serverlessNodes: {label: eks.amazonaws.com/compute-type, value: fargate}
 fluxAddresses: [fluxcdfluxmanifests, fluxcdflux2manifests, fluxcdflux2releases]
+fsGroupPlatformDomains: [openshift.io/]
+throwawayWords: [test, tests, testing, e2e, ci, demo, example, sample, dev, preview, mock, tmp, temp, ephemeral, cache]
+nodeFolders: [
+  /boot, /dev, /etc, /lib, /proc, /run, /sys, /tmp, /usr, /var/cache, /var/lib/containerd, /var/lib/docker,
+  /var/lib/kubelet, /var/log, /var/run, /var/tmp,
+]
+oftenMountedNodePaths: [
+  /etc/cni/net.d, /etc/localtime, /etc/machine-id, /lib/modules, /opt/cni/bin, /run/containerd/containerd.sock,
+  /run/xtables.lock, /sys/fs/cgroup, /sys/kernel/debug, /usr/lib/modules, /var/lib/docker/containers, /var/lib/kubelet,
+  /var/lib/kubelet/device-plugins, /var/lib/kubelet/plugins_registry, /var/run/docker.sock,
+]

@@ -63,6 +63,8 @@ pub struct Driver {
     /// What its node plugin may give the kernel to mount.
     #[serde(default)]
     mounts: Vec<Mount>,
+    /// What it formats a new disk with. Only for a driver that then leaves the disk as `mkfs` made it.
+    pub default_filesystem: Option<String>,
     #[serde(default)]
     pub placement: Placement,
     pub in_tree: Option<InTree>,

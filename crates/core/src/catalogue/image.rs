@@ -2,6 +2,9 @@
 
 use serde::Deserialize;
 
+/// In a path, it stands for the first number of the tag.
+const MAJOR: &str = "{major}";
+
 /// A container image that keeps data, or several that behave alike.
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -23,8 +26,6 @@ pub struct Image {
     pub password_env: Vec<String>,
     pub retention: Option<RetentionFlags>,
     user: Option<i64>,
-    group: Option<i64>,
-    fixes_owner_as_root: Option<bool>,
     data: Option<DataSettings>,
     image_volumes: Option<Vec<String>>,
     refuses_lost_and_found: Option<bool>,
@@ -57,10 +58,12 @@ struct DataSettings {
 
 /// The arguments that limit how much the app keeps.
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct RetentionFlags {
     pub time: String,
     pub size: String,
+    /// How long it keeps data without either.
+    pub default_days: u64,
 }
 
 /// What differs in a range of tags.
@@ -70,8 +73,6 @@ struct Versions {
     since: Option<String>,
     before: Option<String>,
     user: Option<i64>,
-    group: Option<i64>,
-    fixes_owner_as_root: Option<bool>,
     data: Option<DataSettings>,
     image_volumes: Option<Vec<String>>,
     refuses_lost_and_found: Option<bool>,
@@ -84,11 +85,10 @@ struct Versions {
 pub struct TaggedImage<'a> {
     pub image: &'a Image,
     pub user: Option<i64>,
-    pub group: Option<i64>,
-    /// Started as root, the entrypoint takes over the data folder and then drops its privileges.
-    pub fixes_owner_as_root: bool,
     /// The data folder, unless a setting moves it.
     pub data_path: Option<String>,
+    /// False if the tag leaves open which folder under `data_path` it is.
+    pub is_data_path_exact: bool,
     /// The variables that replace the data folder. The first that is set wins.
     pub data_env: &'a [String],
     /// The arguments that replace it. They win over the variables.
@@ -129,16 +129,16 @@ impl Image {
         }
         let texts = |list: Option<&'a Vec<String>>| list.into_iter().flatten().map(String::as_str).collect();
         let data = field!(data);
-        let filled = |path: &String| match path.contains("{major}") {
-            true => major.map(|major| path.replace("{major}", &major.to_string())),
-            false => Some(path.clone()),
+        let path = data.and_then(|data| data.path.as_deref());
+        let filled = |path: &str| match major {
+            Some(major) => path.replace(MAJOR, &major.to_string()),
+            None => common_parent(path, &path.replace(MAJOR, "")),
         };
         TaggedImage {
             image: self,
             user: field!(user).copied(),
-            group: field!(group).copied(),
-            fixes_owner_as_root: field!(fixes_owner_as_root) == Some(&true),
-            data_path: data.and_then(|data| filled(data.path.as_ref()?)),
+            data_path: path.map(filled),
+            is_data_path_exact: major.is_some() || !path.is_some_and(|path| path.contains(MAJOR)),
             data_env: data.map_or(&[], |data| &data.env),
             data_flags: data.map_or(&[], |data| &data.flags),
             data_moved_by: texts(data.map(|data| &data.moved_by)),
@@ -193,11 +193,10 @@ impl Versions {
 impl TaggedImage<'_> {
     fn agreeing_with(mut self, other: &Self) -> Self {
         self.user = self.user.filter(|_| self.user == other.user);
-        self.group = self.group.filter(|_| self.group == other.group);
         self.chowns_unless_user = self.chowns_unless_user.filter(|user| other.chowns_unless_user == Some(*user));
-        self.fixes_owner_as_root |= other.fixes_owner_as_root;
         self.refuses_lost_and_found &= other.refuses_lost_and_found;
-        self.data_path.take_if(|path| other.data_path.as_ref() != Some(path));
+        self.is_data_path_exact &= other.is_data_path_exact && self.data_path == other.data_path;
+        self.data_path = self.data_path.zip(other.data_path.as_ref()).map(|(own, other)| common_parent(&own, other));
         if (self.data_env, self.data_flags) != (other.data_env, other.data_flags) {
             let settings = [self.data_env, self.data_flags, other.data_env, other.data_flags];
             self.data_moved_by.extend(settings.into_iter().flatten().map(String::as_str));
@@ -208,6 +207,11 @@ impl TaggedImage<'_> {
         self.chowns.retain(|folder| other.chowns.contains(folder));
         self
     }
+}
+
+fn common_parent(one: &str, other: &str) -> String {
+    let shared = one.split('/').zip(other.split('/')).take_while(|(own, other)| own == other);
+    Vec::from_iter(shared.map(|(part, _)| part)).join("/")
 }
 
 /// The version that a tag starts with: `[16, 4]` for `16.4-alpine`, and nothing for `latest` or a commit's hash.

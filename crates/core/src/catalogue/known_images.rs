@@ -100,7 +100,8 @@ mod tests {
             ("9f3c2ab", None, None),
         ] {
             let found = images.find(&format!("db:{tag}")).unwrap();
-            assert_eq!((found.user, found.data_path.as_deref(), found.data_env.len()), (user, path, 1), "{tag}");
+            let exact = found.data_path.as_deref().filter(|_| found.is_data_path_exact);
+            assert_eq!((found.user, exact, found.data_env.len()), (user, path, 1), "{tag}");
         }
     }
 }

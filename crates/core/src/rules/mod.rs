@@ -81,6 +81,7 @@ pub static FAMILIES: &[&Family] = &[
     &volume::FAMILY,
     &snapshot::FAMILY,
     &workload::FAMILY,
+    &running::FAMILY,
     &release::FAMILY,
     &argocd::FAMILY,
     &change::FAMILY,

@@ -67,6 +67,10 @@ pub enum Trait {
     SeenOnlyInMutate,
     /// Its pods may all be running, by luck or until the next update.
     Latent,
+    /// It rests on several fields of the pod, so it does not apply to a base in which a patch changes any of those.
+    ReadsWholePod,
+    /// It reads only the workload, so the server can run it on every update at no cost.
+    NeedsNoLookup,
     /// The API server answers the update with a 422, on which `force` deletes the object and creates it again.
     RefusedAsInvalid,
     /// The API server refuses the object as it is written, so no cluster has it in this form.

@@ -14,6 +14,7 @@ ignoredKeys:
     fix: Use availability.
 claims:
   unsupported: [attributesClass]
+defaultFilesystem: ext4
 placement:
   attaches: true
   within: zone

@@ -25,6 +25,7 @@ claims:
       verdict: warn
       problem: the largest volume is 10Ti
       fix: Request 10Ti or less.
+defaultFilesystem: ext4
 placement:
   attaches: true
   within: zone

@@ -19,6 +19,7 @@ parameters:
   iothread: {}
 mounts: [disk]
 # Whether a disk is tied to one Proxmox node depends on the storage, which the class only names.
+defaultFilesystem: ext4
 placement:
   attaches: true
 claims:

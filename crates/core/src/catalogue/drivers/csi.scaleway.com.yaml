@@ -31,6 +31,7 @@ claims:
 volumes:
   filesystem: [ReadWriteOnce]
   block: [ReadWriteOnce]
+defaultFilesystem: ext4
 placement:
   attaches: true
   within: zone

@@ -124,6 +124,7 @@ claims:
       verdict: warn
       problem: a disk is at most 64Ti
       fix: Request 64Ti or less.
+defaultFilesystem: ext4
 placement:
   attaches: true
   within: zone

@@ -15,5 +15,6 @@ claims:
       verdict: warn
       problem: the driver rounds the size down to whole GiB, so the disk is smaller than the claim says
       fix: Request a whole number of Gi.
+defaultFilesystem: ext4
 placement:
   attaches: true

@@ -241,6 +241,7 @@ claims:
       verdict: warn
       problem: the node reads the passphrase from the node-stage Secret, and the class names none
       fix: Use a class that also has csi.storage.k8s.io/node-stage-secret-name and -namespace.
+defaultFilesystem: ext4
 placement:
   attaches: true
   nodes:

@@ -153,6 +153,7 @@ claims:
       verdict: warn
       problem: EC2 makes gp3 and io2 volumes of at most 64Ti
       fix: Request 64Ti or less.
+defaultFilesystem: ext4
 placement:
   attaches: true
   within: zone

@@ -36,5 +36,6 @@ volumes:
       unless: ['volume.handle matches ^\d+-']
       problem: the handle is the volume's ID and its label, joined by a dash
       fix: Write it as ID-LABEL, such as 12345-data.
+defaultFilesystem: ext4
 placement:
   attaches: true

@@ -133,6 +133,7 @@ claims:
       verdict: warn
       problem: a Persistent Disk is at most 64Ti
       fix: Request 64Ti or less.
+defaultFilesystem: ext4
 placement:
   attaches: true
   within: zone

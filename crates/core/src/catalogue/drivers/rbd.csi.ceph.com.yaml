@@ -131,6 +131,7 @@ placement:
       problem: Fargate runs no DaemonSet, so it lacks the driver's node plugin
       fix: Run the pod on EC2 nodes, or use EFS.
 mounts: [disk]
+defaultFilesystem: ext4 # Releases from before 2022 opened each new volume to all users.
 volumes:
   filesystem: [ReadWriteOnce, ReadOnlyMany]
   checks:

@@ -4,7 +4,6 @@ source: [prometheus/alertmanager@68fb2d5]
 repositories: [prom/alertmanager, prometheus/alertmanager]
 holds: cache # silences, which peers copy to each other
 user: 65534
-group: 65534
 data:
   path: /alertmanager
   flags: [--storage.path]

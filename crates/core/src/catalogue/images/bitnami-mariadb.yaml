@@ -3,6 +3,7 @@ app: MariaDB
 source: [bitnami/bitnami-docker-mariadb@dd63007, bitnami/charts@5165628]
 repositories: [bitnami/mariadb, bitnamilegacy/mariadb, bitnamisecure/mariadb]
 holds: database
+passwordEnv: [MARIADB_ROOT_PASSWORD, MARIADB_PASSWORD]
 user: 1001
 data:
   path: /bitnami/mariadb/data

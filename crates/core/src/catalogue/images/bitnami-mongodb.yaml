@@ -3,6 +3,7 @@ app: MongoDB
 source: [bitnami/bitnami-docker-mongodb@9932037, bitnami/charts@5165628]
 repositories: [bitnami/mongodb, bitnamilegacy/mongodb, bitnamisecure/mongodb]
 holds: database
+passwordEnv: [MONGODB_ROOT_PASSWORD, MONGODB_PASSWORD]
 user: 1001
 data:
   path: /bitnami/mongodb/data/db

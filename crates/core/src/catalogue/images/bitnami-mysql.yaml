@@ -3,6 +3,7 @@ app: MySQL
 source: [bitnami/containers@f03ec0b, bitnami/bitnami-docker-mysql@bfb61fa, bitnami/charts@5165628]
 repositories: [bitnami/mysql, bitnamilegacy/mysql, bitnamisecure/mysql]
 holds: database
+passwordEnv: [MYSQL_ROOT_PASSWORD, MYSQL_PASSWORD]
 user: 1001
 data:
   path: /bitnami/mysql/data

@@ -3,8 +3,8 @@ app: Cassandra
 source: [docker-library/cassandra@7b9da8f]
 repositories: [library/cassandra]
 holds: database
+commands: [cassandra]
 user: 0
-fixesOwnerAsRoot: true
 data:
   path: /var/lib/cassandra/data # The tables. The commit log beside them may have a volume of its own.
   movedBy:

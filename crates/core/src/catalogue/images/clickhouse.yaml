@@ -4,7 +4,6 @@ source: [ClickHouse/ClickHouse@0077b8c]
 repositories: [clickhouse/clickhouse-server]
 holds: database
 user: 0
-fixesOwnerAsRoot: true
 data:
   path: /var/lib/clickhouse
   movedBy: [-C, --config, --config-file, --path, CLICKHOUSE_CONFIG, /etc/clickhouse-server]

@@ -3,7 +3,7 @@ app: Elasticsearch
 source: [elastic/dockerfiles@3b01a0b]
 repositories: [elasticsearch/elasticsearch, library/elasticsearch]
 holds: database
-user: 1000 # Before 8 the image starts as root, but its entrypoint becomes 1000 without a chown.
+user: 1000
 data:
   path: /usr/share/elasticsearch/data
   env: [path.data] # a variable with a dotted name is read as a setting
@@ -12,9 +12,9 @@ data:
     - -E
     - ES_SETTING_PATH_DATA
     - ES_PATH_CONF
+    - node.roles # With these two, it may be a node that holds no data.
+    - node.data
     - /usr/share/elasticsearch/config/elasticsearch.yml
-    # Moves nothing, but before 8 it makes the entrypoint chown the folder, so it must silence the warning.
-    - TAKE_FILE_OWNERSHIP
 versions:
-  - before: "6" # The official images of that age were another build. Taking them for root can only miss a warning.
+  - before: "8" # These start as root, and chown the folder if TAKE_FILE_OWNERSHIP is set.
     user: 0

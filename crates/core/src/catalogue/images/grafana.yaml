@@ -7,7 +7,7 @@ repositories:
   - grafana/grafana-enterprise
   - streamnative/apache-pulsar-grafana-dashboard-k8s # adds dashboards, and keeps the user and GF_PATHS_DATA
 holds: state
-user: 472 # since 5.1. No group: it was 472 at first and is now 0.
+user: 472 # since 5.1.
 data:
   path: /var/lib/grafana
   env: [GF_PATHS_DATA]

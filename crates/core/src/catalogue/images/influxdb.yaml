@@ -3,6 +3,7 @@ app: InfluxDB
 source: [influxdata/influxdata-docker@d457cb9]
 repositories: [library/influxdb]
 holds: database
+commands: [influxd]
 versions:
   # No user: since 1.11 the plain tags run as 1500, and the -data and -meta tags as root.
   - before: "2"
@@ -14,7 +15,6 @@ versions:
   - since: "2"
     before: "3"
     user: 0
-    fixesOwnerAsRoot: true
     data:
       path: /var/lib/influxdb2/engine
       env: [INFLUXD_ENGINE_PATH]
@@ -24,4 +24,3 @@ versions:
   # No folder: 3 may keep everything in an object store.
   - since: "3"
     user: 1500
-    group: 1500

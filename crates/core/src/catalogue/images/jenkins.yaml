@@ -4,7 +4,6 @@ source: [jenkinsci/docker@ab3f5e0]
 repositories: [jenkins/jenkins]
 holds: state
 user: 1000
-group: 1000
 data:
   path: /var/jenkins_home
   env: [JENKINS_HOME]

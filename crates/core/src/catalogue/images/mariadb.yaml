@@ -3,8 +3,9 @@ app: MariaDB
 source: [MariaDB/mariadb-docker@1b6429b]
 repositories: [library/mariadb]
 holds: database
+commands: [mariadbd, mysqld]
+passwordEnv: [MARIADB_ROOT_PASSWORD, MARIADB_PASSWORD, MYSQL_ROOT_PASSWORD, MYSQL_PASSWORD]
 user: 0 # The -ubi tags run as 999. Taking them for root can only miss a warning.
-fixesOwnerAsRoot: true
 data:
   path: /var/lib/mysql
   flags: [--datadir]

@@ -3,8 +3,9 @@ app: MongoDB
 source: [docker-library/mongo@2c69a57]
 repositories: [library/mongo]
 holds: database
+commands: [mongod]
+passwordEnv: [MONGO_INITDB_ROOT_PASSWORD]
 user: 0
-fixesOwnerAsRoot: true
 data:
   path: /data/db
   flags: [--dbpath]

@@ -3,8 +3,9 @@ app: MySQL
 source: [docker-library/mysql@7f30fdb, mysql/mysql-server@4491eaf, hwCloudRDS/mysql-5.7@ce7cc2b]
 repositories: [library/mysql]
 holds: database
+commands: [mysqld]
+passwordEnv: [MYSQL_ROOT_PASSWORD, MYSQL_PASSWORD]
 user: 0
-fixesOwnerAsRoot: true
 data:
   path: /var/lib/mysql
   flags: [--datadir]

@@ -3,8 +3,8 @@ app: Neo4j
 source: [neo4j/docker-neo4j@9df98ef]
 repositories: [library/neo4j]
 holds: database
+commands: [neo4j]
 user: 0
-fixesOwnerAsRoot: true
 data:
   path: /data
   env: [NEO4J_server_directories_data, NEO4J_dbms_directories_data]

@@ -9,5 +9,4 @@ data:
   flags: [--db-path]
 versions:
   - since: "0.5.1"
-    fixesOwnerAsRoot: true
     chownsUnlessUser: 1001 # docker/entrypoint.sh: any other user goes through chown and su, which need root

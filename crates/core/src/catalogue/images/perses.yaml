@@ -4,7 +4,6 @@ source: [perses/perses@a0ef423, GoogleContainerTools/distroless@3f5c109]
 repositories: [persesdev/perses]
 holds: state
 user: 65532
-group: 65532
 data:
   path: /perses
   movedBy: [-config, --config, PERSES_DATABASE_FILE_FOLDER, PERSES_DATABASE_SQL_ADDR, /etc/perses/config.yaml, /etc/perses/config]
@@ -12,4 +11,3 @@ imageVolumes: [/perses]
 versions:
   - before: "0.53"
     user: 65534
-    group: 65534

@@ -3,8 +3,9 @@ app: Prometheus
 source: [prometheus/prometheus@931f270]
 repositories: [prom/prometheus, prometheus/prometheus]
 holds: state
+commands: [prometheus]
+retention: {time: --storage.tsdb.retention.time, size: --storage.tsdb.retention.size, defaultDays: 15}
 user: 65534 # nobody. The -distroless tags run as 65532, and cannot write to a root-owned disk either.
-group: 65534
 data:
   path: /prometheus
   flags: [--storage.tsdb.path]

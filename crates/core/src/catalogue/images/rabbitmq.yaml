@@ -3,8 +3,8 @@ app: RabbitMQ
 source: [docker-library/rabbitmq@9193c1d]
 repositories: [library/rabbitmq]
 holds: state # queues, users and messages in transit
+commands: [rabbitmq-server]
 user: 0
-fixesOwnerAsRoot: true
 data:
   path: /var/lib/rabbitmq/mnesia
   env: [RABBITMQ_MNESIA_DIR, RABBITMQ_MNESIA_BASE]

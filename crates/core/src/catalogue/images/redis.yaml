@@ -3,8 +3,8 @@ app: Redis
 source: [redis/docker-library-redis@e5650da]
 repositories: [library/redis]
 holds: cache
+commands: [redis-server]
 user: 0
-fixesOwnerAsRoot: true
 data:
   path: /data # the WORKDIR
   flags: [--dir]

@@ -3,8 +3,8 @@ app: Valkey
 source: [valkey-io/valkey-container@ae6141e]
 repositories: [valkey/valkey]
 holds: cache
+commands: [valkey-server]
 user: 0
-fixesOwnerAsRoot: true
 data:
   path: /data # the WORKDIR
   flags: [--dir]

@@ -69,6 +69,7 @@ impl Workload {
         let replaced: HashSet<_> = own_templates.iter().map(|template| template.metadata.name.as_str()).collect();
         for (index, mut volume) in listed.into_iter().enumerate().filter(|(_, it)| !replaced.contains(&*it.name)) {
             let (name, is_read_only) = (std::mem::take(&mut volume.name), volume.is_read_only());
+            let may_have_executables = volume.secret.iter().chain(&volume.config_map).all(Referent::may_set_executable);
             let source = match volume.ephemeral.take() {
                 Some(source) => {
                     let path = at.join(path!["volumes", index, "ephemeral", "volumeClaimTemplate"]);
@@ -77,13 +78,27 @@ impl Workload {
                 }
                 None => volume.source(),
             };
-            self.volumes.push(PodVolume { name, source, is_used: false, is_read_only, index: Some(index) });
+            self.volumes.push(PodVolume {
+                name,
+                source,
+                is_used: false,
+                is_read_only,
+                may_have_executables,
+                index: Some(index),
+            });
         }
         for (index, template) in own_templates.into_iter().enumerate() {
             let name = template.metadata.name.clone();
             let claim_name = format!("{name}-{}-{}", self.metadata.name, self.first_ordinal);
             let source = self.add_template(template, claim_name, false, path!["spec", "volumeClaimTemplates", index]);
-            self.volumes.push(PodVolume { name, source, is_used: false, is_read_only: false, index: None });
+            self.volumes.push(PodVolume {
+                name,
+                source,
+                is_used: false,
+                is_read_only: false,
+                may_have_executables: true,
+                index: None,
+            });
         }
         self.volumes.shrink_to_fit();
     }
@@ -328,10 +343,20 @@ struct Referent {
     name: String,
     optional: bool,
     items: Vec<KeyToPath>,
+    #[serde(rename = "defaultMode")]
+    default_mode: Value,
+}
+
+impl Referent {
+    fn may_set_executable(&self) -> bool {
+        let mut modes = self.items.iter().map(|item| &item.mode).chain([&self.default_mode]);
+        modes.any(|mode| !mode.is_null() && mode.as_u64().is_none_or(|bits| bits & 0o111 != 0))
+    }
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct KeyToPath {
     key: String,
+    mode: Value,
 }

@@ -45,6 +45,8 @@ pub struct PodVolume {
     pub is_used: bool,
     /// The `readOnly` of a claim, or of an inline NFS or CSI volume.
     pub is_read_only: bool,
+    /// False for a ConfigMap or Secret in which no mode lets a file be run.
+    pub may_have_executables: bool,
     /// Its place in `volumes`. `None` for a StatefulSet's template.
     pub(super) index: Option<usize>,
 }

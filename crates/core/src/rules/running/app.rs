@@ -3,9 +3,9 @@
 use crate::catalogue::TaggedImage;
 use crate::rules::prelude::*;
 
-/// No real pod has more containers, and no container more mounts. Past these, cost would grow faster than the input.
+/// No real pod has more containers, volumes or mounts. Past these, cost would grow faster than the input.
 const MAX_CONTAINERS: usize = 50;
-const MAX_MOUNTS: usize = 300;
+const MAX_MOUNTS: usize = 500;
 
 pub struct App<'a> {
     pub container: &'a Container,
@@ -16,7 +16,7 @@ pub struct App<'a> {
 pub(super) fn containers(workload: &Workload) -> &[Container] {
     let is_plausible = workload.containers.len() <= MAX_CONTAINERS
         && workload.volumes.len() <= MAX_MOUNTS
-        && workload.containers.iter().all(|container| container.mounts.len() <= MAX_MOUNTS);
+        && workload.containers.iter().map(|container| container.mounts.len()).sum::<usize>() <= MAX_MOUNTS;
     if workload.runs_pods() && is_plausible { &workload.containers } else { &[] }
 }
 
@@ -32,11 +32,11 @@ impl<'a> App<'a> {
     }
 
     /// Such as `PostgreSQL`.
-    pub fn name(&self) -> &'a str {
+    pub fn title(&self) -> &'a str {
         &self.known.image.app
     }
 
-    fn runs_server(&self) -> bool {
+    pub(super) fn runs_server(&self) -> bool {
         self.container.words().next().is_none_or(|first| {
             let program = first.rsplit('/').next().unwrap_or(first);
             (self.runs_entrypoint() && first.starts_with('-'))
@@ -50,6 +50,12 @@ impl<'a> App<'a> {
 
     /// `None` if it is not known.
     pub fn data_folder(&self, cx: &Context<'_>) -> Option<&str> {
+        self.data_area(cx)
+            .filter(|area| self.known.is_data_path_exact || Some(*area) != self.known.data_path.as_deref())
+    }
+
+    /// The data folder, or a folder that holds it whichever version the tag stands for.
+    pub(super) fn data_area(&self, cx: &Context<'_>) -> Option<&str> {
         // The kubelet expands `$(NAME)` in arguments and variables.
         let is_plain = |path: &&str| path.starts_with('/') && !path.contains('$') && !path.contains("..");
         let mount_paths = self.container.mounts.iter().map(|mount| mount.path.as_str());
@@ -60,7 +66,8 @@ impl<'a> App<'a> {
         if let Some(path) = self.known.data_flags.iter().find_map(|flag| self.argument(flag)) {
             return Some(path);
         }
-        if self.known.data_moved_by.iter().any(|setting| self.has_setting(setting)) {
+        let may_be_imported = |setting: &&str| self.container.has_env_from && is_variable(setting);
+        if self.is_reconfigured() || self.known.data_moved_by.iter().any(may_be_imported) {
             return None;
         }
         for name in self.known.data_env {
@@ -84,15 +91,28 @@ impl<'a> App<'a> {
         values.last()
     }
 
+    fn is_reconfigured(&self) -> bool {
+        self.known.data_moved_by.iter().any(|setting| self.has_setting(setting))
+    }
+
+    /// Whether the image is known to keep data in some folder, and nothing in sight gives the container another role.
+    pub(super) fn has_usual_settings(&self) -> bool {
+        (self.known.data_path.is_some() || !self.known.data_env.is_empty()) && !self.is_reconfigured()
+    }
+
     fn has_setting(&self, setting: &str) -> bool {
         let container = self.container;
         if setting.starts_with('/') {
             let overlaps = |path: &str| folder::holds(path, setting) || folder::holds(setting, path);
             container.mounts.iter().any(|mount| overlaps(&mount.path))
-        } else if setting.starts_with(|first: char| first.is_ascii_uppercase()) {
-            container.has_env_from || container.variable(setting).is_some()
-        } else {
+        } else if setting.starts_with('-') {
             self.argument(setting).is_some()
+        } else if let Some((name, usual)) = setting.split_once('=') {
+            let is_usual =
+                |value: &VariableValue| matches!(value, VariableValue::Path(path) if folder::is_same(path, usual));
+            !container.variable(name).is_none_or(is_usual)
+        } else {
+            container.variable(setting).is_some() || container.words().any(|word| word.contains(setting))
         }
     }
 
@@ -106,4 +126,8 @@ impl<'a> App<'a> {
         let mut holding = self.known.volumes.iter().copied().filter(|volume| folder::holds(volume, data_folder));
         holding.find(|volume| folder::depth(volume) > folder::depth(&mount.path))
     }
+}
+
+fn is_variable(setting: &str) -> bool {
+    setting.starts_with(|first: char| first.is_ascii_uppercase())
 }

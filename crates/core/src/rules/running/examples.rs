@@ -1,0 +1,16 @@
+//! The parts that this family's examples share.
+
+/// A pod template whose one container the example goes on to fill in.
+pub const CONTAINER: &str = "  template:
+    metadata: {labels: {app: db}}
+    spec:
+      containers:
+      - name: db
+";
+
+pub const POSTGRES: &str = "        image: postgres:17\n";
+
+/// Opens a list of mounts.
+pub const MOUNTS: &str = "        volumeMounts:\n";
+
+pub const MOUNTS_POSTGRES_DATA: &str = "        - {name: data, mountPath: /var/lib/postgresql/data, subPath: data}\n";
