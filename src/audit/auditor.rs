@@ -45,8 +45,9 @@ impl Auditor {
     fn count_unused(&self, facts: &Facts) {
         let mut needed = Kind::WORKLOADS.into_iter().chain([Kind::PersistentVolumeClaim, Kind::PersistentVolume]);
         if needed.all(|kind| facts.not_checked.iter().all(|not| not.kind != kind.name())) {
-            let (store, pods) = (&facts.cluster.store, &facts.pods);
-            let inventory = Inventory { store, pods, knows_users: true, keeping: None, now: crate::clock::now() };
+            let (store, pods, usage) = (&facts.cluster.store, &facts.pods, &facts.usage);
+            let inventory =
+                Inventory { store, pods, usage, knows_users: true, keeping: None, now: crate::clock::now() };
             inventory.with_rows("", |rows| self.status.set_unused(&rows));
         }
     }
@@ -55,7 +56,7 @@ impl Auditor {
     async fn pass(&mut self) -> anyhow::Result<Vec<String>> {
         // A new reader has no dead connection, and knows of the CRDs that have come since.
         let reader = self.connection.connect().await?;
-        let facts = doctor::gather(&reader, None, Rights::Audit).await?;
+        let facts = doctor::gather(&reader, None, None, Rights::Audit).await?;
         let problems = doctor::diagnose(&facts, &self.config, crate::clock::now()).problems;
 
         let (objects, unread) = (Objects::of(&facts), facts.not_checked.iter().map(|not| not.kind).collect());

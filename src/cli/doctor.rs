@@ -6,16 +6,20 @@ use super::values::{Format, Named, namespace};
 use crate::action::{Consent, Executor};
 use crate::cluster::{Connection, block_on};
 use crate::doctor::{self, Rights, output};
+use crate::model::Version;
 use crate::output::to_stdout;
 use crate::prelude::*;
 
 const EXAMPLES: &str = "\
-Exit code: 0 if nothing is stuck, 1 if something is, 2 if nothing in the cluster could be read.
+Exit code: 0 if nothing is stuck, 1 if something is or the upgrade would break it, 2 if nothing in the cluster could be read.
 With --fix: 0 if every error got its repair, 1 if not, 2 also if there is no terminal and no --yes.
 
 Examples:
   storage-gate doctor
   storage-gate doctor -n shop --context production
+  storage-gate doctor pod/db-0 -n shop
+  storage-gate doctor node/worker-3
+  storage-gate doctor --brief --kube-version 1.36
   storage-gate doctor --fix -n shop
   storage-gate doctor storageclass/gp2 --fix --dry-run
   storage-gate doctor --format json | jq -r '.findings[].commands[]'";
@@ -23,9 +27,17 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// With --fix, repair only this object
-    #[arg(value_name = "KIND/NAME", value_parser = repairable, requires = "fix")]
+    /// Report on this pod, PVC, workload, release or node only. With --fix, repair only this object
+    #[arg(value_name = "KIND/NAME", value_parser = examinable)]
     object: Option<Named>,
+
+    /// Print one line for each cause
+    #[arg(long, conflicts_with_all = ["format", "fix"])]
+    brief: bool,
+
+    /// Also report what an upgrade to this version of Kubernetes would break
+    #[arg(long, value_name = "VERSION", conflicts_with = "fix")]
+    kube_version: Option<Version>,
 
     /// Run the repairs that it proposes. It prints the steps of each, and asks
     #[arg(long, conflicts_with = "format")]
@@ -54,9 +66,11 @@ pub struct Args {
     connection: Connection,
 }
 
-fn repairable(text: &str) -> Result<Named, String> {
-    use Kind::{Namespace, PersistentVolume, PersistentVolumeClaim, Pod, StorageClass, VolumeSnapshotClass};
-    Named::parse(text, &[StorageClass, PersistentVolumeClaim, PersistentVolume, VolumeSnapshotClass, Namespace, Pod])
+fn examinable(text: &str) -> Result<Named, String> {
+    use Kind::*;
+    let storage = [PersistentVolumeClaim, PersistentVolume, StorageClass, VolumeSnapshot, VolumeSnapshotClass];
+    let others = [HelmRecord, HelmRelease, Kustomization, Application, Node, Namespace];
+    Named::parse(text, &[&Kind::WORKLOADS[..], &storage, &others].concat())
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -74,6 +88,12 @@ async fn examine(args: Args, config: &Config) -> anyhow::Result<ExitCode> {
     let named =
         args.object.map(|named| named.within(args.namespace.as_deref().unwrap_or(reader.client.default_namespace())));
     let namespace = args.namespace.or(named.as_ref().map(|id| id.namespace.clone()).filter(|own| !own.is_empty()));
+    // With --fix the object need not exist, as a repair can create it.
+    let (focus, namespace) = match named.clone().filter(|_| !args.fix) {
+        Some(id) if id.kind == Kind::Namespace => (None, Some(id.name)),
+        focus => (focus, namespace),
+    };
+    let named = named.filter(|_| args.fix);
     let executor = args.fix.then(|| Executor::new(reader.clone(), args.consent)).transpose()?;
     // A class has no namespace, and is repaired for the PVCs of any.
     let is_wanted = |id: &ObjectRef| match (&named, &namespace) {
@@ -87,16 +107,21 @@ async fn examine(args: Args, config: &Config) -> anyhow::Result<ExitCode> {
     if resumed != 0 {
         return Ok(resumed.into());
     }
-    let facts = doctor::gather(&reader, namespace, Rights::User).await?;
+    let facts = doctor::gather(&reader, namespace, focus, Rights::User).await?;
     let mut diagnosis = doctor::diagnose(&facts, config, crate::clock::now());
+    if let Some(version) = args.kube_version {
+        ensure!(version >= facts.version, "the cluster has Kubernetes {}, so {version} is no upgrade", facts.version);
+        diagnosis.upgrade = Some(doctor::diagnose_upgrade(&facts, config, crate::clock::now(), version));
+    }
     named.iter().for_each(|named| diagnosis.narrow_to(named));
     to_stdout(|out| match args.format {
         Format::Text if named.is_some() => output::write_problems(&diagnosis, out),
+        Format::Text if args.brief => output::write_brief(&diagnosis, out),
         Format::Text => output::write_text(&diagnosis, out),
         Format::Json => output::write_json(&diagnosis, out),
     })?;
     Ok(ExitCode::from(match &executor {
         Some(executor) => doctor::fix(&diagnosis, &facts, named.as_ref(), executor).await.exit_code(),
-        None => u8::from(diagnosis.is_stuck()),
+        None => u8::from(diagnosis.has_errors()),
     }))
 }

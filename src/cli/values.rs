@@ -39,15 +39,10 @@ pub struct Named {
 impl Named {
     pub fn parse(text: &str, kinds: &[Kind]) -> Result<Self, String> {
         let (word, own) = text.split_once('/').unwrap_or_default();
-        let short = |kind| match kind {
-            Kind::StatefulSet => "sts".into(),
-            Kind::StorageClass => "sc".into(),
-            Kind::Namespace => "ns".into(),
-            kind => kind.word(),
-        };
         let is_meant = |kind: &Kind| {
             let word = word.strip_suffix(&format!(".{}", kind.group())).unwrap_or(word);
-            [kind.name(), kind.plural(), &short(*kind)].iter().any(|known| known.eq_ignore_ascii_case(word))
+            let own = [kind.name(), kind.plural()].into_iter().filter(|_| *kind != Kind::HelmRecord);
+            own.chain(short_names(*kind).iter().copied()).any(|known| known.eq_ignore_ascii_case(word))
         };
         let forms: Vec<_> = kinds.iter().map(|kind| format!("{}/NAME", kind.word())).collect();
         let kind = kinds.iter().copied().find(is_meant).ok_or_else(|| format!("write {}", forms.join(" or ")))?;
@@ -56,5 +51,26 @@ impl Named {
 
     pub fn within(&self, namespace: &str) -> ObjectRef {
         ObjectRef::new(self.kind, if self.kind.is_namespaced() { namespace } else { "" }, &self.name)
+    }
+}
+
+/// Those of kubectl, flux and argocd.
+fn short_names(kind: Kind) -> &'static [&'static str] {
+    match kind {
+        Kind::PersistentVolumeClaim => &["pvc", "claim"],
+        Kind::PersistentVolume => &["pv"],
+        Kind::StorageClass => &["sc"],
+        Kind::Namespace => &["ns"],
+        Kind::Node => &["no"],
+        Kind::Pod => &["po"],
+        Kind::Deployment => &["deploy"],
+        Kind::StatefulSet => &["sts"],
+        Kind::DaemonSet => &["ds"],
+        Kind::CronJob => &["cj"],
+        Kind::HelmRecord => &["release", "releases"],
+        Kind::HelmRelease => &["hr"],
+        Kind::Kustomization => &["ks"],
+        Kind::Application => &["app"],
+        _ => &[],
     }
 }

@@ -10,6 +10,7 @@ pub mod keeping;
 mod list_stream;
 mod reader;
 pub mod snapshot;
+pub mod usage;
 mod watch;
 pub mod webhooks;
 

@@ -49,7 +49,7 @@ pub enum ReadError {
 }
 
 impl ReadError {
-    pub(super) fn failed(error: impl Into<anyhow::Error>) -> Self {
+    pub fn failed(error: impl Into<anyhow::Error>) -> Self {
         Self::Failed(error.into())
     }
 }

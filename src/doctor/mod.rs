@@ -11,6 +11,8 @@ mod fix;
 mod gather;
 #[cfg(test)]
 mod gitops_tests;
+#[cfg(test)]
+mod node_tests;
 pub mod output;
 mod problem;
 mod quote;
@@ -20,7 +22,7 @@ mod repair;
 #[cfg(test)]
 mod variations;
 
-pub use diagnosis::diagnose;
+pub use diagnosis::{diagnose, diagnose_upgrade};
 pub use facts::{Applications, Facts, NotChecked, Pod, Pods};
 pub use fix::fix;
 pub use gather::{Rights, gather, read_pods};

@@ -6,7 +6,7 @@ use std::ops::Deref;
 use serde::Serialize;
 
 use super::facts::{GateState, NotChecked};
-use crate::model::{FieldPath, ObjectRef, Severity};
+use crate::model::{FieldPath, ObjectRef, Severity, Version};
 use crate::rules::{Command, Finding, Fix, Rule};
 
 /// A root cause: a finding, with a fix that is worded for the stored object, and what it blocks.
@@ -99,10 +99,33 @@ pub struct Diagnosis {
     pub waiting_claims: usize,
     /// Pods that may be waiting for storage, and are not known to be stuck.
     pub waiting_pods: usize,
+    /// The one object that the user has asked about.
+    pub focus: Option<ObjectRef>,
+    /// If that is a node.
+    pub pinned_pods: Option<Vec<PinnedPod>>,
+    pub upgrade: Option<Upgrade>,
+}
+
+/// A pod that could not move if its node were drained.
+#[derive(Serialize)]
+pub struct PinnedPod {
+    pub namespace: String,
+    pub name: String,
+    pub reason: String,
+}
+
+/// What a later Kubernetes would break.
+pub struct Upgrade {
+    pub version: Version,
+    pub problems: Vec<Problem>,
 }
 
 impl Diagnosis {
-    pub fn is_stuck(&self) -> bool {
-        self.problems.iter().any(|problem| problem.severity == Severity::Deny)
+    pub fn after_upgrade(&self) -> &[Problem] {
+        self.upgrade.as_ref().map_or(&[], |upgrade| &upgrade.problems)
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.problems.iter().chain(self.after_upgrade()).any(|problem| problem.severity == Severity::Deny)
     }
 }

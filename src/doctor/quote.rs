@@ -25,6 +25,8 @@ static MOUNT_ARGUMENTS: LazyLock<Option<Regex>> =
     LazyLock::new(|| Regex::new(r"(?s)(Mounting arguments: ).*?(\sOutput:|$)").ok());
 static MOUNT_OPTIONS: LazyLock<Option<Regex>> =
     LazyLock::new(|| Regex::new(r"(?i)(\s-o |(?:password|secret|token|key)=)\S+()").ok());
+static OWN_FOLDERS: LazyLock<Option<Regex>> =
+    LazyLock::new(|| Regex::new(r#"[\w/.-]*/(kubelet/(pods|plugins)|run/containerd)/[^\s:",]+"#).ok());
 /// Some drivers put braces around an error of the API server's.
 static WRAPPED_ERROR: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let object = r#"[\w.]+ "[\w.-]+" (is invalid:|is forbidden:|not found|already exists)"#;
@@ -95,6 +97,13 @@ pub fn without_values(message: &str) -> String {
 /// For drivers and the kubelet, which may repeat a mount's options and the credentials among them.
 pub fn without_mount_options(message: &str) -> String {
     without_match(&MOUNT_OPTIONS, &without_match(&MOUNT_ARGUMENTS, message))
+}
+
+/// Only what `mount` printed, if the error has that, and without the kubelet's own folders.
+pub fn gist_of_mount_error(error: &str) -> String {
+    let output = error.split_once("Output:").map(|(_, output)| output).filter(|output| !output.trim().is_empty());
+    let gist = output.map_or(error, |output| output.split("dmesg(1)").next().unwrap_or(output));
+    OWN_FOLDERS.as_ref().map_or_else(|| gist.into(), |folders| folders.replace_all(gist, "...").into())
 }
 
 /// For Helm, which may quote any value: also cuts all quoted text that is not a name.

@@ -9,7 +9,7 @@ use super::facts::Facts;
 use super::output;
 use super::problem::Diagnosis;
 use crate::engine::Config;
-use crate::model::{Kind, Severity, Version, unix_seconds};
+use crate::model::{Kind, ObjectRef, Severity, Version, unix_seconds};
 
 /// The objects of a recording, such as `csi/secret-missing`.
 pub fn objects(name: &str) -> Vec<Value> {
@@ -19,7 +19,12 @@ pub fn objects(name: &str) -> Vec<Value> {
 }
 
 pub fn facts(objects: &[Value]) -> Facts {
+    facts_about(None, objects)
+}
+
+pub fn facts_about(focus: Option<ObjectRef>, objects: &[Value]) -> Facts {
     let mut facts = Facts::new(Version::CURRENT, None);
+    facts.pods.focus = focus;
     Kind::listed()
         .chain([Kind::Secret, Kind::ConfigMap, Kind::HelmChartConfig])
         .for_each(|kind| facts.cluster.store.set_complete(kind, true));
@@ -40,16 +45,23 @@ pub fn facts(objects: &[Value]) -> Facts {
 }
 
 /// `age` seconds after the last object was made.
-pub fn diagnosis(objects: &[Value], age: i64) -> Diagnosis {
+pub fn time(objects: &[Value], age: i64) -> i64 {
     let created = objects.iter().filter_map(|object| unix_seconds(object["metadata"]["creationTimestamp"].as_str()?));
-    let now = created.max().unwrap_or_default() + age;
-    diagnose(&facts(objects), &Config::parse("").unwrap(), now)
+    created.max().unwrap_or_default() + age
+}
+
+pub fn diagnosis(objects: &[Value], age: i64) -> Diagnosis {
+    diagnose(&facts(objects), &Config::parse("").unwrap(), time(objects, age))
+}
+
+pub fn text_of(diagnosis: &Diagnosis) -> String {
+    let mut text = anstream::StripStream::new(Vec::new());
+    output::write_text(diagnosis, &mut text).unwrap();
+    String::from_utf8(text.into_inner()).unwrap()
 }
 
 pub fn report(objects: &[Value], age: i64) -> String {
-    let mut text = anstream::StripStream::new(Vec::new());
-    output::write_text(&diagnosis(objects, age), &mut text).unwrap();
-    String::from_utf8(text.into_inner()).unwrap()
+    text_of(&diagnosis(objects, age))
 }
 
 #[test]
@@ -92,7 +104,7 @@ fn each_csi_recording_has_its_true_root_and_no_other() {
         assert_eq!(roots, [(rule, kind, name)], "{recording}");
     }
     for age in [180, 86_400] {
-        assert!(report(&objects("csi/grow-awaits-node"), age).ends_with("\nNothing is stuck.\n"));
+        assert!(report(&objects("csi/grow-awaits-node"), age).starts_with("Nothing is stuck.\n"));
     }
 }
 

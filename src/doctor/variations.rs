@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::problem::Diagnosis;
 use super::recordings::{diagnosis, facts, objects, report};
 use crate::model::Severity;
 
@@ -14,6 +15,15 @@ const NONE: [&str; 0] = [];
 
 #[derive(Clone)]
 pub struct Cluster(pub Vec<Value>);
+
+/// `RULE KIND` for each error, and the same in brackets for each warning.
+pub fn labels(diagnosis: &Diagnosis) -> Vec<String> {
+    let shown = diagnosis.problems.iter().map(|problem| match problem.severity {
+        Severity::Deny => format!("{} {}", problem.rule.id, problem.subject.kind),
+        Severity::Warn => format!("({} {})", problem.rule.id, problem.subject.kind),
+    });
+    shown.collect()
+}
 
 impl Cluster {
     pub fn of(recording: &str) -> Self {
@@ -75,7 +85,7 @@ impl Cluster {
         self
     }
 
-    fn warned(mut self, kind: &str, name: &str, reason: &str, message: &str) -> Self {
+    pub fn warned(mut self, kind: &str, name: &str, reason: &str, message: &str) -> Self {
         let object = self.find(kind, name);
         let mut about = json!({"apiVersion": object["apiVersion"], "kind": kind});
         json_patch::merge(&mut about, &object["metadata"]);
@@ -91,14 +101,8 @@ impl Cluster {
         self.set("Pod", NEW, json!({"spec": {"nodeName": null}, "status": {"conditions": [condition]}}))
     }
 
-    /// `RULE KIND` for each error, and the same in brackets for each warning.
     pub fn after(&self, age: i64) -> Vec<String> {
-        let problems = diagnosis(&self.0, age).problems;
-        let shown = problems.iter().map(|problem| match problem.severity {
-            Severity::Deny => format!("{} {}", problem.rule.id, problem.subject.kind),
-            Severity::Warn => format!("({} {})", problem.rule.id, problem.subject.kind),
-        });
-        shown.collect()
+        labels(&diagnosis(&self.0, age))
     }
 
     /// After three minutes. Returns the text.

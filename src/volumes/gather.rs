@@ -7,6 +7,7 @@ use futures::future::try_join_all;
 
 use super::inventory::Inventory;
 use crate::cluster::keeping::Keeping;
+use crate::cluster::usage::Usage;
 use crate::cluster::{Listing, ReadError, Reader};
 use crate::doctor::{self, NotChecked, Pods};
 use crate::model::{Kind, Object, Volume, Workload, text};
@@ -16,6 +17,7 @@ pub struct Gathered {
     store: Store,
     pods: Pods,
     keeping: Option<Keeping>,
+    usage: Usage,
     pub not_checked: Vec<NotChecked>,
 }
 
@@ -56,6 +58,8 @@ pub async fn gather(reader: &Reader, namespace: &str) -> anyhow::Result<Gathered
     };
     tokio::try_join!(try_join_all(lists), read_pods, read_keeping)?;
     let (store, mut not_checked) = (store.into_inner(), not_checked.into_inner());
+    let usage = Usage::read(reader, pods.nodes_with_claims(|_| true)).await;
+    not_checked.extend(usage.unread.clone().map(|reason| NotChecked { kind: NotChecked::USAGE, reason }));
     not_checked.sort();
     // The volumes of a deleted namespace are still worth listing.
     let has_volumes = || {
@@ -66,12 +70,19 @@ pub async fn gather(reader: &Reader, namespace: &str) -> anyhow::Result<Gathered
         let hint = Lookup::new(&store).likely_match(Kind::Namespace, "", namespace);
         anyhow::bail!("there is no namespace {}.{hint}", text::quoted(namespace));
     }
-    Ok(Gathered { store, pods, keeping, not_checked })
+    Ok(Gathered { store, pods, keeping, usage, not_checked })
 }
 
 impl Gathered {
     pub fn inventory(&self, now: i64) -> Inventory<'_> {
         let knows_users = Kind::WORKLOADS.into_iter().all(|kind| self.store.all(kind).complete);
-        Inventory { store: &self.store, pods: &self.pods, knows_users, keeping: self.keeping.as_ref(), now }
+        Inventory {
+            store: &self.store,
+            pods: &self.pods,
+            usage: &self.usage,
+            knows_users,
+            keeping: self.keeping.as_ref(),
+            now,
+        }
     }
 }

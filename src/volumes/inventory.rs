@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use serde::Serialize;
 
 use crate::cluster::keeping::{self, Keeping};
+use crate::cluster::usage::Usage;
 use crate::doctor::Pods;
 use crate::model::{Claim, KeepMark, Kind, ObjectRef, Volume, Workload, text};
 use crate::view::{Filter, Query, Store, View};
@@ -13,6 +14,7 @@ pub struct Inventory<'a> {
     /// PVCs, volumes and workloads. With `keeping`, also namespaces and classes.
     pub store: &'a Store,
     pub pods: &'a Pods,
+    pub usage: &'a Usage,
     /// Whether all pods and workloads were read.
     pub knows_users: bool,
     pub keeping: Option<&'a Keeping>,
@@ -27,6 +29,8 @@ pub struct Row<'a> {
     pub volume: &'a str,
     pub size: &'a str,
     pub bytes: i128,
+    /// `None` unless a pod has it mounted and its driver reports that.
+    pub used: Option<Used>,
     pub class: &'a str,
     /// `None` where there is no PVC to delete, or its volume is not known.
     pub on_delete: Option<OnDelete>,
@@ -35,6 +39,14 @@ pub struct Row<'a> {
     pub used_by: BTreeSet<String>,
     pub state: State,
     pub kept_until: Option<String>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub struct Used {
+    pub bytes: u64,
+    pub percent: u64,
+    /// Whether the figures are those of a larger filesystem, in which the volume is only a folder.
+    pub shared: bool,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -165,12 +177,19 @@ impl Inventory<'_> {
             None if volume.is_retained() => OnDelete::Retain,
             None => OnDelete::Delete,
         });
+        let bytes = size.bytes().unwrap_or_default();
+        let filesystem = self.usage.of(&ObjectRef::of(Kind::PersistentVolumeClaim, &claim.metadata));
         Row {
             namespace: &claim.metadata.namespace,
             claim: &claim.metadata.name,
             volume: &claim.spec.volume_name,
             size: size.text(),
-            bytes: size.bytes().unwrap_or_default(),
+            bytes,
+            used: filesystem.map(|it| Used {
+                bytes: it.used_bytes,
+                percent: it.percent_used(),
+                shared: it.is_shared(bytes),
+            }),
             class: claim.class_name().unwrap_or_default(),
             on_delete,
             keep_seconds,
@@ -180,7 +199,6 @@ impl Inventory<'_> {
         }
     }
 
-    /// For how long the gate would keep the volume, if its PVC were deleted now.
     fn of_volume<'r>(&self, volume: &'r Volume) -> Row<'r> {
         let mark = KeepMark::in_force_on(volume).filter(|mark| !mark.is_reserved());
         let state = match &volume.spec.claim_ref {
@@ -200,6 +218,7 @@ impl Inventory<'_> {
             volume: &volume.metadata.name,
             size: volume.capacity().text(),
             bytes: volume.bytes(),
+            used: None,
             class: volume.class_name(),
             on_delete: None,
             keep_seconds: None,

@@ -10,7 +10,7 @@ use super::inventory::{OnDelete, Row, State};
 use crate::doctor::NotChecked;
 use crate::model::text;
 
-const HEADINGS: [&str; 8] = ["NAMESPACE", "CLAIM", "VOLUME", "SIZE", "CLASS", "ON DELETE", "USED BY", "STATE"];
+const HEADINGS: [&str; 9] = ["NAMESPACE", "CLAIM", "VOLUME", "SIZE", "USED", "CLASS", "ON DELETE", "USED BY", "STATE"];
 const MAX_USERS: usize = 2;
 
 #[derive(Clone, Copy, Default, Serialize)]
@@ -47,7 +47,7 @@ pub fn write_table(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let lines: Vec<_> = [HEADINGS.map(Cow::from)].into_iter().chain(rows.iter().map(cells)).collect();
-    let widths: [usize; 8] =
+    let widths: [usize; 9] =
         std::array::from_fn(|at| lines.iter().map(|line| line[at].len()).max().unwrap_or_default());
     for [cells @ .., last] in lines.iter().filter(|_| !rows.is_empty()) {
         for (cell, width) in cells.iter().zip(widths).skip(usize::from(!has_namespaces)) {
@@ -56,18 +56,19 @@ pub fn write_table(
         writeln!(out, "{last}")?;
     }
     let totals = totals(rows);
-    let part =
-        |(state, total): (&State, &Total)| format!("{} {} ({})", total.count, in_words(*state), size(total.bytes));
+    let part = |(state, total): (&State, &Total)| {
+        format!("{} {} ({})", total.count, in_words(*state), text::bytes(total.bytes))
+    };
     let unused = totals.iter().filter(|(state, _)| state.is_unused()).map(|(_, total)| total.bytes).sum();
     match totals.iter().map(part).collect::<Vec<_>>().join(", ") {
         _ if rows.is_empty() => writeln!(out, "No volumes found.")?,
         parts if unused == 0 => writeln!(out, "\nTotal: {parts}.")?,
-        parts => writeln!(out, "\nTotal: {parts}. No pod uses {}.", size(unused))?,
+        parts => writeln!(out, "\nTotal: {parts}. No pod uses {}.", text::bytes(unused))?,
     }
     not_checked.iter().try_for_each(|not| writeln!(out, "Not checked: {}, as {}.", not.kind, not.reason))
 }
 
-fn cells<'a>(row: &'a Row<'_>) -> [Cow<'a, str>; 8] {
+fn cells<'a>(row: &'a Row<'_>) -> [Cow<'a, str>; 9] {
     let on_delete = match (row.on_delete, row.keep_seconds) {
         (_, Some(seconds)) => format!("kept {}", text::period(seconds)).into(),
         (Some(OnDelete::Retain), _) => "retained".into(),
@@ -78,20 +79,17 @@ fn cells<'a>(row: &'a Row<'_>) -> [Cow<'a, str>; 8] {
     if row.used_by.len() > MAX_USERS {
         users += &format!(",+{}", row.used_by.len() - MAX_USERS);
     }
+    let used = row.used.map_or_else(String::new, |used| match used.shared {
+        true => format!("shared ({}%)", used.percent),
+        false => format!("{} ({}%)", text::bytes(used.bytes.into()), used.percent),
+    });
     let state = row.kept_until.as_ref().map_or_else(|| in_words(row.state), |time| format!("kept until {time}"));
     let [namespace, claim, volume, size, class] =
         [row.namespace, row.claim, row.volume, row.size, row.class].map(text::printable);
-    [namespace, claim, volume, size, class, on_delete, users.into(), state.into()]
+    [namespace, claim, volume, size, used.into(), class, on_delete, users.into(), state.into()]
         .map(|cell| if cell.is_empty() { "-".into() } else { cell })
 }
 
 fn in_words(state: State) -> String {
     <&str>::from(state).replace('-', " ")
-}
-
-/// `576Gi`, `1.5Ti`.
-fn size(bytes: i128) -> String {
-    let units = [(50, "Pi"), (40, "Ti"), (30, "Gi"), (20, "Mi"), (10, "Ki")];
-    let (shift, unit) = units.into_iter().find(|(shift, _)| bytes >> shift > 0).unwrap_or_default();
-    format!("{}{unit}", (bytes as f64 / (1_u64 << shift) as f64 * 10.0).round() / 10.0)
 }

@@ -11,13 +11,17 @@ mod results;
 mod stages;
 #[cfg(test)]
 mod tests;
+mod upgrade;
 
 use std::collections::HashSet;
+
+pub use self::upgrade::diagnose_upgrade;
 
 use self::analysis::Analysis;
 use self::results::StageResult;
 use self::stages::{
-    argo, claims, deletions, flux, gate, helm, k3s, other_clusters, refusals, resizes, retention, snapshots, workloads,
+    argo, claims, deletions, drain, flux, fullness, gate, helm, k3s, other_clusters, refusals, resizes, retention,
+    snapshots, workloads,
 };
 use super::facts::Facts;
 use super::problem::{Diagnosis, Problem};
@@ -32,13 +36,14 @@ pub fn diagnose(facts: &Facts, config: &Config, now: i64) -> Diagnosis {
     let analysis = &Analysis::new(facts, &engine);
 
     let claims = unbound_claims(analysis);
-    let (workloads, waiting_pods) = workloads::examine(analysis, &claims);
+    let (full, nearly_full) = fullness::examine(analysis);
+    let (workloads, waiting_pods) = workloads::examine(analysis, &[&claims, &full]);
     let deletions = deletions::examine(analysis, &[&claims, &workloads]);
     let resizes = resizes::examine(analysis, &[&claims, &workloads]);
-    let stuck = with_releases(analysis, StageResult::merge([claims, workloads, deletions, resizes]));
+    let stuck = with_releases(analysis, StageResult::merge([claims, full, workloads, deletions, resizes]));
 
     let waiting_claims = claims::count_waiting(analysis, &stuck);
-    let (problems, exempted) = problems(analysis, stuck);
+    let (problems, exempted) = problems(analysis, stuck, nearly_full);
     Diagnosis {
         problems,
         exempted,
@@ -47,6 +52,9 @@ pub fn diagnose(facts: &Facts, config: &Config, now: i64) -> Diagnosis {
         scanned: scanned(facts),
         waiting_claims,
         waiting_pods,
+        focus: facts.focus().cloned(),
+        pinned_pods: drain::pinned_pods(analysis),
+        upgrade: None,
     }
 }
 
@@ -73,7 +81,7 @@ fn with_releases(analysis: &Analysis<'_>, storage: StageResult) -> StageResult {
 }
 
 /// Those that are reported, and those that are exempted.
-fn problems(analysis: &Analysis<'_>, stuck: StageResult) -> (Vec<Problem>, Vec<Problem>) {
+fn problems(analysis: &Analysis<'_>, stuck: StageResult, others: Vec<Problem>) -> (Vec<Problem>, Vec<Problem>) {
     let is_in_scope = |id: &ObjectRef| analysis.owners.is_in_scope(id);
     let of_rule = |(id, finding)| advice::problem(id, finding, analysis);
     let mut exempted = stuck.exempted;
@@ -82,7 +90,10 @@ fn problems(analysis: &Analysis<'_>, stuck: StageResult) -> (Vec<Problem>, Vec<P
         problem.is_reported().then_some(problem)
     };
     let rest = analysis.findings.rest(&stuck.explained, analysis.cx).map(of_rule);
-    let own = refusals::unreported(analysis, &stuck.explained_refusals).into_iter().chain(stuck.graph.into_problems());
+    let own = refusals::unreported(analysis, &stuck.explained_refusals)
+        .into_iter()
+        .chain(stuck.graph.into_problems())
+        .chain(others);
     let mut problems: Vec<_> = rest.chain(own.filter_map(&mut if_reported)).collect();
     problems.retain_mut(|problem| narrow(problem, is_in_scope));
     problems.extend(retention::not_retained(analysis).into_iter().filter_map(&mut if_reported));
@@ -96,6 +107,14 @@ fn problems(analysis: &Analysis<'_>, stuck: StageResult) -> (Vec<Problem>, Vec<P
     let key = |problem: &Problem| (problem.subject.clone(), problem.rule.id, problem.path.to_string());
     exempted.sort_by_cached_key(key);
     exempted.dedup_by_key(|problem| key(problem));
+    if let Some(focus) = &analysis.focus {
+        for list in [&mut problems, &mut exempted] {
+            list.retain_mut(|problem| {
+                let root = problem.subject.kind;
+                focus.is_subject_of(problem) || narrow(problem, |id| focus.shows(root, id))
+            });
+        }
+    }
     (problems, exempted)
 }
 

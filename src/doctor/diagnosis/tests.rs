@@ -164,10 +164,10 @@ fn an_exemption_of_doctors_own_rule_is_listed_until_it_ends() {
         Vec::from_iter(listed),
         ["claim-pending by the object until 1970-01-02T00:00:00Z: \"the NAS is on order\""]
     );
-    assert!(!before.is_stuck());
+    assert!(!before.has_errors());
 
     let after = at(DAY);
-    assert!(after.is_stuck() && after.exempted.is_empty());
+    assert!(after.has_errors() && after.exempted.is_empty());
     assert!(
         after.problems[0].message.ends_with(". Its exemption ended at 1970-01-02T00:00:00Z."),
         "{:?}",

@@ -13,6 +13,7 @@ use crate::model::{Kind, Meta, ObjectRef, unix_seconds};
 use crate::rules::{self, Rule};
 
 const VOLUME_CONTROLLER: &str = "persistentvolume-controller";
+const LONGEST_PASSING_SECONDS: i64 = 120;
 
 #[derive(Default)]
 pub struct WarningEvents {
@@ -22,8 +23,8 @@ pub struct WarningEvents {
     pub refusals: BTreeMap<ObjectRef, Refusal>,
     /// The newest for each stored object: why Kubernetes would refuse a change to it.
     pub explanations: BTreeMap<ObjectRef, Refusal>,
-    /// The newest of each sort.
-    error_events: HashMap<(ObjectRef, Reason), ErrorEvent>,
+    /// The newest of each sort. A pod has one for each volume that cannot be mounted.
+    error_events: HashMap<(ObjectRef, Reason), Vec<ErrorEvent>>,
 }
 
 /// What failed.
@@ -40,6 +41,7 @@ pub enum Reason {
     Resize,
     Modify,
     Delete,
+    Evict,
 }
 
 pub struct ErrorEvent {
@@ -49,6 +51,21 @@ pub struct ErrorEvent {
     pub time: i64,
     /// It may repeat parameters and mount options.
     pub message: String,
+}
+
+impl ErrorEvent {
+    /// A busy kubelet is late with its first read of a Secret or ConfigMap, and gets it on the next attempt.
+    fn is_passing(&self) -> bool {
+        let is_late =
+            ["secret", "configmap"].iter().any(|kind| self.message.contains(&format!("failed to sync {kind} cache")));
+        is_late && self.time - self.first < LONGEST_PASSING_SECONDS
+    }
+}
+
+/// The PersistentVolume, or the pod's own volume, that an error of attaching or mounting is about.
+pub fn volume_named_in(error: &str) -> Option<&str> {
+    let (_, rest) = error.split_once("for volume \"").or_else(|| error.split_once("for volumeMount \""))?;
+    rest.split('"').next()
 }
 
 pub struct ClaimError {
@@ -127,6 +144,7 @@ impl Event {
             "FailedCreatePodSandBox" | "NetworkNotReady" => Reason::Sandbox,
             "VolumeResizeFailed" if !is_write_conflict(&self.message) => Reason::Resize,
             "VolumeModifyFailed" => Reason::Modify,
+            "Evicted" => Reason::Evict,
             "VolumeFailedDelete" => Reason::Delete,
             _ => return None,
         })
@@ -188,14 +206,32 @@ impl WarningEvents {
             _ => return,
         };
         let (key, first) = ((id, reason), event.first_timestamp.as_deref().and_then(unix_seconds).unwrap_or(time));
-        if self.error_events.get(&key).is_none_or(|known| known.time <= time) {
-            self.error_events.insert(key, ErrorEvent { uid, first, time, message: event.message });
+        let new = ErrorEvent { uid, first, time, message: event.message };
+        if new.is_passing() {
+            return;
+        }
+        let all = self.error_events.entry(key).or_insert_with(|| Vec::with_capacity(1));
+        let volume =
+            |event: &ErrorEvent| volume_named_in(&event.message).filter(|_| reason == Reason::Mount).map(str::to_owned);
+        match all.iter_mut().find(|known| volume(known) == volume(&new)) {
+            Some(known) if known.time <= time => *known = new,
+            Some(_) => {}
+            None => all.push(new),
         }
     }
 
+    /// Also those of an earlier object of the same name.
+    pub fn of_name(&self, id: &ObjectRef, reason: Reason) -> &[ErrorEvent] {
+        self.error_events.get(&(id.clone(), reason)).map_or(&[], Vec::as_slice)
+    }
+
     /// None of an earlier object of the same name.
+    pub fn all<'a>(&'a self, id: &ObjectRef, uid: &str, reason: Reason) -> Vec<&'a ErrorEvent> {
+        self.of_name(id, reason).iter().filter(|event| event.uid.is_empty() || event.uid == uid).collect()
+    }
+
     pub fn newest(&self, id: &ObjectRef, uid: &str, reason: Reason) -> Option<&ErrorEvent> {
-        self.error_events.get(&(id.clone(), reason)).filter(|event| event.uid.is_empty() || event.uid == uid)
+        self.all(id, uid, reason).into_iter().max_by_key(|event| event.time)
     }
 
     pub fn last_error(&self, claim: &Meta) -> Option<&ClaimError> {

@@ -1,5 +1,6 @@
 //! Everything that `doctor` has read, as plain data.
 
+mod app_error;
 mod argo;
 mod attachment;
 mod event;
@@ -8,25 +9,29 @@ mod gate;
 mod helm;
 mod k3s;
 mod pod;
+mod pod_status;
 mod status;
 
 use std::collections::BTreeSet;
 
 use serde::Serialize;
 
+pub use app_error::{AppError, Failure, LOST_AND_FOUND};
 pub use argo::{Application, Applications, Resource};
 pub use attachment::Attachment;
-pub use event::{ClaimError, Reason, Refusal, WarningEvents};
+pub use event::{ClaimError, Reason, Refusal, WarningEvents, volume_named_in};
 pub use flux::{FluxObject, FluxObjects, missed_kind};
 pub use gate::{GateState, Installation, Outage};
 pub use helm::{HelmRecords, Revision};
 pub use k3s::K3sCharts;
-pub use pod::{Phase, Pod, Pods, REVISION_LABEL};
+pub use pod::{Pod, Pods, REVISION_LABEL};
+pub use pod_status::{Crash, Log, Phase, error_in};
 pub use status::{Progress, Unsettled};
 
 use crate::cluster::ServedKinds;
 use crate::cluster::snapshot::Snapshot;
-use crate::model::{Kind, Object, Release, Version};
+use crate::cluster::usage::Usage;
+use crate::model::{Kind, Object, ObjectRef, Release, Version};
 use crate::view::{Answer, Filter, Query, View};
 
 pub struct Facts {
@@ -39,6 +44,7 @@ pub struct Facts {
     pub unsettled: Unsettled,
     pub pods: Pods,
     pub attachments: Vec<Attachment>,
+    pub usage: Usage,
     pub flux: FluxObjects,
     pub applications: Applications,
     pub k3s: K3sCharts,
@@ -57,6 +63,9 @@ pub struct NotChecked {
 }
 
 impl NotChecked {
+    pub const USAGE: &str = "volume usage";
+    pub const LOGS: &str = "logs of crashed containers";
+
     pub fn name_of(kind: Kind) -> &'static str {
         // Flux has a HelmChart too.
         if kind == Kind::K3sHelmChart { "k3s HelmChart" } else { kind.name() }
@@ -85,6 +94,7 @@ impl Facts {
             unsettled: Unsettled::default(),
             pods: Pods::default(),
             attachments: Vec::new(),
+            usage: Usage::default(),
             flux: FluxObjects::default(),
             applications: Applications::default(),
             k3s: K3sCharts::default(),
@@ -98,6 +108,16 @@ impl Facts {
 
     pub fn is_in_scope(&self, namespace: &str) -> bool {
         self.namespace.as_deref().is_none_or(|only| only == namespace)
+    }
+
+    /// The one object that the user asks about.
+    pub fn focus(&self) -> Option<&ObjectRef> {
+        self.pods.focus.as_ref()
+    }
+
+    /// Whether the node is there, and is not ready.
+    pub fn is_unready(&self, node: &str) -> bool {
+        self.unsettled.get(&ObjectRef::new(Kind::Node, "", node)).is_some()
     }
 
     /// Once all is read: lets the rules see the running bare pods that matter to them.

@@ -1,18 +1,24 @@
-//! The pods that have storage, each reduced to its claims and how far it has come.
+//! The pods that have storage or trouble with a volume, each reduced to its claims and how far it has come.
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
-use super::status::{TimedCondition, condition};
-use crate::model::{Meta, UsedClaim, VolumeSource};
+use super::pod_status::{Crash, Phase, Status};
+use crate::model::{Meta, UsedClaim, VolumeSource, unix_seconds};
 use crate::prelude::*;
 
 pub const REVISION_LABEL: &str = "controller-revision-hash";
+const TEMPLATE_LABEL: &str = "pod-template-hash";
 
 #[derive(Default)]
 pub struct Pods {
     all: Vec<Pod>,
     /// The pods with a node, by each PVC that they name.
     placed: HashMap<ObjectRef, Vec<usize>>,
+    /// Each workload with each template that it has a live pod of, whether or not that pod is kept.
+    live_revisions: HashSet<(ObjectRef, String)>,
+    /// The pod, or the node whose pods, to keep with their [`Detail`] even if nothing is wrong with them.
+    pub focus: Option<ObjectRef>,
 }
 
 pub struct Pod {
@@ -21,30 +27,28 @@ pub struct Pod {
     /// The workload that makes it, which may be unknown. A bare pod is its own.
     pub owner: ObjectRef,
     claims: Box<[String]>,
+    /// Whether it has a volume other than Secrets, ConfigMaps and scratch space.
+    pub has_storage: bool,
     /// Empty until it has one.
     pub node: String,
     pub created: i64,
-    /// When the scheduler last changed its mind, or else when the pod was made.
+    /// When the scheduler last changed its mind or the pod lost its sandbox, or else when it was made.
     pub since: i64,
-    /// Of the template that a StatefulSet made it from.
+    /// Of the template that it was made from.
     pub revision: Option<String>,
     pub is_deleted: bool,
     pub phase: Phase,
+    /// Only a pod in trouble has it, as it takes ten times the memory.
+    pub detail: Option<Box<Detail>>,
 }
 
-#[derive(PartialEq)]
-pub enum Phase {
-    /// With the scheduler's reasons, if it has spoken.
-    Unplaced(String),
-    /// It has a node, and nothing shows that its volumes are mounted.
-    Placed {
-        kubelet_has_begun: bool,
-    },
-    /// With the kubelet's error.
-    BadSubPath(String),
-    /// Whatever else it may wait for is not storage.
-    Mounted,
-    Ended,
+pub struct Detail {
+    pub spec: Workload,
+    pub crashes: Vec<Crash>,
+    /// The kubelet's words, if it has evicted the pod because of disk.
+    pub eviction: Option<String>,
+    /// When it should have been gone, if it has stopped and only its kubelet keeps it.
+    pub lingers_since: Option<i64>,
 }
 
 impl Pod {
@@ -66,6 +70,15 @@ impl Pod {
         self.is_live() && self.phase != Phase::Mounted
     }
 
+    /// Whether it waits for its volumes, or has crashed again and again.
+    pub fn is_troubled(&self) -> bool {
+        self.is_waiting() || self.detail.as_ref().is_some_and(|detail| !detail.crashes.is_empty())
+    }
+
+    pub fn spec(&self) -> Option<&Workload> {
+        self.detail.as_ref().map(|detail| &detail.spec)
+    }
+
     fn as_workload(&self) -> Option<Object> {
         let volume = |name: &String| json!({"name": name, "persistentVolumeClaim": {"claimName": name}});
         let spec = json!({"nodeName": self.node, "volumes": self.claims.iter().map(volume).collect::<Vec<_>>()});
@@ -78,11 +91,16 @@ impl Pods {
     /// Gives back a bare pod that has not started, for the rules to judge.
     pub fn add(&mut self, json: &str) -> serde_json::Result<Option<Object>> {
         let mut object = Object::from_json(Kind::Pod, json)?;
-        let Some(workload) = object.as_a::<Workload>().filter(|workload| has_storage(workload)) else {
+        let Some(workload) = object.as_a::<Workload>() else { return Ok(None) };
+        let node = &workload.scheduling.node_name;
+        let is_named = self.focus.as_ref().is_some_and(|focus| *focus == workload.reference());
+        let is_on_named_node = self.focus.as_ref().is_some_and(|focus| focus.kind == Kind::Node && focus.name == *node);
+        let pod = pod(workload, serde_json::from_str(json)?, is_named || is_on_named_node);
+        self.live_revisions.extend(pod.revision.clone().filter(|_| pod.is_live()).map(|own| (pod.owner.clone(), own)));
+        if !pod.has_storage && pod.detail.is_none() {
             return Ok(None);
-        };
-        let pod = pod(workload, serde_json::from_str::<WithStatus>(json)?.status);
-        let is_judged = pod.is_waiting() && !workload.has_controller();
+        }
+        let is_judged = pod.is_troubled() && !workload.has_controller();
         for claim in pod.claims().filter(|_| !pod.node.is_empty()) {
             self.placed.entry(claim).or_insert_with(|| Vec::with_capacity(1)).push(self.all.len());
         }
@@ -103,12 +121,27 @@ impl Pods {
             !store.get(&id).is_some_and(|claim| claim.as_a().is_some_and(is_shared))
                 && (wanted.contains(&id) || Kind::WORKLOADS.iter().any(names_it))
         };
-        let running = self.iter().filter(|pod| pod.owner == pod.id && pod.is_live() && !pod.is_waiting());
+        let running = self.iter().filter(|pod| pod.owner == pod.id && pod.is_live() && !pod.is_troubled());
         running.filter(|pod| pod.claims().any(is_contested)).filter_map(Pod::as_workload).collect()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Pod> {
         self.all.iter()
+    }
+
+    /// Whether the pod's workload has moved on to another template, or has no pods any more.
+    pub fn is_superseded(&self, pod: &Pod) -> bool {
+        pod.revision.clone().is_some_and(|own| !self.live_revisions.contains(&(pod.owner.clone(), own)))
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Pod> {
+        self.all.iter_mut()
+    }
+
+    /// The nodes on which one of the wanted pods has a PVC mounted.
+    pub fn nodes_with_claims(&self, is_wanted: impl Fn(&Pod) -> bool) -> BTreeSet<String> {
+        let mounting = self.iter().filter(|pod| pod.phase == Phase::Mounted && !pod.claims.is_empty());
+        mounting.filter(|pod| is_wanted(pod)).map(|pod| pod.node.clone()).collect()
     }
 
     /// Those that have a node and name the PVC, even if they have ended.
@@ -121,7 +154,7 @@ fn has_storage(pod: &Workload) -> bool {
     pod.volumes.iter().any(|volume| volume.source.is_storage())
 }
 
-fn pod(workload: &Workload, status: Status) -> Pod {
+fn pod(workload: &Workload, Rest { metadata, status }: Rest, is_in_focus: bool) -> Pod {
     let (meta, node) = (&workload.metadata, workload.scheduling.node_name.clone());
     let claims = workload.volumes.iter().filter_map(|volume| match &volume.source {
         VolumeSource::Claim(UsedClaim::Named(name)) => Some(name.clone()),
@@ -130,18 +163,28 @@ fn pod(workload: &Workload, status: Status) -> Pod {
         }
         _ => None,
     });
-    let created = meta.created().unwrap_or_default();
+    let (created, phase) = (meta.created().unwrap_or_default(), status.phase(!node.is_empty()));
+    let (has_storage, is_deleted) = (has_storage(workload), meta.deletion_timestamp.is_some());
+    let crashes = if phase == Phase::Mounted && !is_deleted { status.crashes(workload) } else { Vec::new() };
+    let lingers_since = meta.deletion_timestamp.as_deref().and_then(unix_seconds);
+    let lingers_since = lingers_since.filter(|_| has_storage && metadata.finalizers.is_empty() && status.has_stopped());
+    let eviction = status.disk_eviction();
+    let is_starting = matches!(phase, Phase::Placed { .. } | Phase::BadMount(_)) && !is_deleted;
+    let is_troubled = is_starting || !crashes.is_empty() || eviction.is_some() || lingers_since.is_some();
+    let detail = || Box::new(Detail { spec: workload.clone(), crashes, eviction, lingers_since });
     Pod {
         id: workload.reference(),
         uid: meta.uid.clone(),
         owner: owner(meta).unwrap_or_else(|| workload.reference()),
         claims: claims.collect(),
+        has_storage,
         created,
-        since: condition(&status.conditions, "PodScheduled").and_then(TimedCondition::since).unwrap_or(created),
-        revision: meta.label(REVISION_LABEL).map(str::to_owned),
-        is_deleted: meta.deletion_timestamp.is_some(),
-        phase: status.phase(!node.is_empty()),
+        since: status.since().unwrap_or(created),
+        revision: meta.label(REVISION_LABEL).or(meta.label(TEMPLATE_LABEL)).map(str::to_owned),
+        is_deleted,
+        phase,
         node,
+        detail: (is_troubled || is_in_focus).then(detail),
     }
 }
 
@@ -149,65 +192,23 @@ fn owner(pod: &Meta) -> Option<ObjectRef> {
     let owner = pod.controller()?;
     if owner.kind == "ReplicaSet" {
         // A Deployment names its ReplicaSets after itself and this hash.
-        let name = pod.label("pod-template-hash").and_then(|hash| owner.name.strip_suffix(hash)?.strip_suffix('-'));
+        let name = pod.label(TEMPLATE_LABEL).and_then(|hash| owner.name.strip_suffix(hash)?.strip_suffix('-'));
         return Some(ObjectRef::new(Kind::Deployment, &pod.namespace, name.unwrap_or(&owner.name)));
     }
     let kind = [Kind::StatefulSet, Kind::DaemonSet, Kind::Job].into_iter().find(|kind| kind.name() == owner.kind)?;
     Some(ObjectRef::new(kind, &pod.namespace, &owner.name))
 }
 
+/// What the model of a workload leaves out.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct WithStatus {
+struct Rest {
+    metadata: Finalizers,
     status: Status,
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Status {
-    phase: String,
-    conditions: Vec<TimedCondition>,
-    init_container_statuses: Vec<Container>,
-    container_statuses: Vec<Container>,
-}
-
-#[derive(Default, Deserialize)]
 #[serde(default)]
-struct Container {
-    state: State,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct State {
-    waiting: Option<Waiting>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Waiting {
-    reason: String,
-    message: String,
-}
-
-impl Status {
-    fn phase(&self, has_node: bool) -> Phase {
-        let containers = self.init_container_statuses.iter().chain(&self.container_statuses);
-        let mut waits = containers.map(|container| container.state.waiting.as_ref());
-        let is_unstarted = |wait: &Waiting| matches!(&*wait.reason, "ContainerCreating" | "PodInitializing");
-        // The kubelet makes the sandbox once the volumes are mounted, and again after a reboot.
-        let has_sandbox = condition(&self.conditions, "PodReadyToStartContainers").map(TimedCondition::is_true);
-        if matches!(&*self.phase, "Succeeded" | "Failed") {
-            Phase::Ended
-        } else if !has_node {
-            let verdict = condition(&self.conditions, "PodScheduled");
-            Phase::Unplaced(verdict.map(|verdict| verdict.message.clone()).unwrap_or_default())
-        } else if let Some(wait) = waits.clone().flatten().find(|wait| wait.message.contains("subPath")) {
-            Phase::BadSubPath(wait.message.clone())
-        } else if has_sandbox.unwrap_or(self.phase == "Running" || !waits.all(|wait| wait.is_some_and(is_unstarted))) {
-            Phase::Mounted
-        } else {
-            Phase::Placed { kubelet_has_begun: !self.container_statuses.is_empty() }
-        }
-    }
+struct Finalizers {
+    finalizers: Vec<IgnoredAny>,
 }

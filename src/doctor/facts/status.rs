@@ -38,6 +38,7 @@ pub struct Status {
     conditions: Vec<TimedCondition>,
     /// Of a PVC.
     pub modify_volume_status: Option<Modification>,
+    pub allocated_resource_statuses: BTreeMap<String, String>,
     /// Of a snapshot.
     pub creation_time: Option<String>,
     /// Of a StatefulSet.
@@ -77,6 +78,16 @@ impl Progress {
     /// The condition, if it is true.
     pub fn met(&self, r#type: &str) -> Option<&TimedCondition> {
         condition(&self.status.as_ref()?.conditions, r#type).filter(|condition| condition.is_true())
+    }
+
+    /// Since when a node has not been ready.
+    pub fn unready_since(&self) -> Option<i64> {
+        condition(&self.status.as_ref()?.conditions, "Ready")?.since()
+    }
+
+    /// How far a PVC's resize has come, such as `NodeResizeInfeasible`.
+    pub fn resize_state(&self) -> Option<&str> {
+        self.status.as_ref()?.allocated_resource_statuses.get("storage").map(String::as_str)
     }
 
     pub fn finalizers(&self) -> impl Iterator<Item = &str> + Clone {

@@ -1,5 +1,6 @@
-//! All of `doctor`'s I/O: paged lists and one dry run, with the user's own credentials.
+//! All of `doctor`'s I/O: paged lists, the kubelets' statistics and logs, and one dry run, with the user's own credentials.
 
+mod logs;
 mod probe;
 mod progress;
 
@@ -8,9 +9,10 @@ use std::cell::RefCell;
 use kube::api::ListParams;
 
 use self::progress::Progress;
-use super::facts::{Attachment, Facts, GateState, HelmRecords, NotChecked, Pods, missed_kind};
+use super::facts::{Attachment, Facts, GateState, HelmRecords, NotChecked, Pod, Pods, missed_kind};
 use super::quote;
 use crate::cluster::snapshot::{self, Coverage, Unread};
+use crate::cluster::usage::Usage;
 use crate::cluster::{Listing, ReadError, Reader};
 use crate::prelude::*;
 
@@ -22,14 +24,21 @@ const ATTACHMENT: &str = "VolumeAttachment";
 pub enum Rights {
     /// Whatever a person has. What is refused is listed as not checked.
     User,
-    /// Those of `audit`: nothing is asked about Secrets or ConfigMaps, and there is no dry run, which counts as a write.
+    /// Those of `audit`: nothing is asked about Secrets, ConfigMaps or kubelets, and there is no dry run, which counts as a write.
     Audit,
 }
 
-pub async fn gather(reader: &Reader, namespace: Option<String>, rights: Rights) -> anyhow::Result<Facts> {
+/// `focus` is the one object that the user asks about.
+pub async fn gather(
+    reader: &Reader,
+    namespace: Option<String>,
+    focus: Option<ObjectRef>,
+    rights: Rights,
+) -> anyhow::Result<Facts> {
     let version = reader.version().await.context("cannot reach the cluster")?;
     let (mut facts, progress) = (Facts::new(version, namespace), Progress::new(rights == Rights::User));
     facts.is_for_tenants = rights == Rights::Audit;
+    facts.pods.focus = focus;
     read_lists(reader, &mut facts, rights, &progress).await?;
     read_installers(reader, &mut facts, &progress).await;
     facts.add_competing_bare_pods();
@@ -39,6 +48,7 @@ pub async fn gather(reader: &Reader, namespace: Option<String>, rights: Rights) 
         let hint = text::did_you_mean(text::near_miss(name, facts.cluster.store.all(Kind::Namespace).names()));
         anyhow::bail!("there is no namespace {}.{hint}", text::quoted(name));
     }
+    ensure_focus_exists(&facts)?;
     if facts.flux.iter().any(|(_, object)| object.status.failure().and_then(missed_kind).is_some()) {
         facts.served = reader.discover().await.context("cannot read the kinds that the cluster serves")?;
     }
@@ -47,6 +57,8 @@ pub async fn gather(reader: &Reader, namespace: Option<String>, rights: Rights) 
             progress.show("Reading the Secrets and ConfigMaps that classes, releases and waiting pods name");
             read_references(reader, &mut facts).await?;
             read_helm_errors(reader, &mut facts.helm).await;
+            progress.show("Asking the kubelets for volume usage and the logs of crashed containers");
+            read_kubelets(reader, &mut facts).await;
             progress.show("Asking the gate with a dry run");
             probe::gate(reader, &facts).await
         }
@@ -62,6 +74,29 @@ pub async fn gather(reader: &Reader, namespace: Option<String>, rights: Rights) 
     }
     facts.not_checked.sort();
     Ok(facts)
+}
+
+fn ensure_focus_exists(facts: &Facts) -> anyhow::Result<()> {
+    let Some(id) = facts.focus() else { return Ok(()) };
+    let known: Vec<_> = match id.kind {
+        Kind::Pod => facts.pods.iter().map(|pod| pod.id.clone()).collect(),
+        Kind::HelmRecord => facts.helm.0.keys().cloned().collect(),
+        kind => facts.cluster.store.all(kind).objects().iter().map(Object::reference).collect(),
+    };
+    if known.contains(id) {
+        return Ok(());
+    }
+    let is_unread =
+        facts.cluster.unread.contains_key(&id.kind) || facts.not_checked.iter().any(|not| not.kind == id.kind.name());
+    ensure!(!is_unread, "cannot list {}, so the {id} was not checked", id.kind.plural());
+    let hint = match known.iter().find(|other| other.name == id.name) {
+        Some(other) => format!(" There is one in the namespace {}; add -n.", quoted(&other.namespace)),
+        None => text::did_you_mean(text::near_miss(
+            &id.name,
+            known.iter().filter(|it| it.namespace == id.namespace).map(|it| &*it.name),
+        )),
+    };
+    bail!("there is no {id}.{hint}")
 }
 
 async fn read_lists(reader: &Reader, facts: &mut Facts, rights: Rights, progress: &Progress) -> anyhow::Result<()> {
@@ -188,6 +223,25 @@ async fn read_helm_errors(reader: &Reader, records: &mut HelmRecords) {
         let record = Listing::all(revision.record.kind).within(&revision.record.namespace).named(&revision.record.name);
         let _ = reader.list_json(&record, |json| revision.read_description(json)).await;
     }
+}
+
+async fn read_kubelets(reader: &Reader, facts: &mut Facts) {
+    let (only, focus) = (facts.namespace.clone(), facts.focus().cloned());
+    let unready: HashSet<_> = facts.unsettled.of_kind(Kind::Node).map(|(id, _)| &id.name).collect();
+    let is_wanted = |pod: &Pod| {
+        let is_in_focus = focus.as_ref().is_none_or(|id| match id.kind {
+            Kind::Pod => *id == pod.id,
+            Kind::Node => id.name == pod.node,
+            _ => true,
+        });
+        is_in_focus && !unready.contains(&pod.node) && only.as_ref().is_none_or(|only| *only == pod.id.namespace)
+    };
+    let usage = Usage::read(reader, facts.pods.nodes_with_claims(is_wanted));
+    let pods = facts.pods.iter_mut().filter(|pod| is_wanted(pod));
+    let (usage, unread_logs) = tokio::join!(usage, logs::read(reader, pods, crate::clock::now()));
+    facts.not_checked.extend(unread_logs);
+    facts.not_checked.extend(usage.unread.clone().map(|reason| NotChecked { kind: NotChecked::USAGE, reason }));
+    facts.usage = usage;
 }
 
 async fn read_references(reader: &Reader, facts: &mut Facts) -> anyhow::Result<()> {

@@ -1,34 +1,46 @@
-//! One paragraph for each cause: what it is, a tree of what it blocks, and the commands.
+//! The report: the summary, one paragraph or one line for each cause, and what was not checked.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::{self, Write};
 
+use super::cause::{self, Cause};
+use super::style::*;
+use super::summary;
 use crate::doctor::facts::GateState;
-use crate::doctor::problem::{Blocked, Diagnosis, Problem, commands_in_order};
-use crate::model::Severity;
-use crate::model::text::{counted, printable};
-use crate::output::WOULD_DENY;
+use crate::doctor::problem::{Diagnosis, PinnedPod, Problem};
+use crate::model::text::counted;
+use crate::prelude::*;
 
-const BOLD: &str = "\x1b[1m";
-const RED: &str = "\x1b[1;31m";
-const YELLOW: &str = "\x1b[1;33m";
-const CYAN: &str = "\x1b[36m";
-const PLAIN: &str = "\x1b[0m";
-const MAX_SUBJECTS: usize = 20;
-const MAX_BLOCKED: usize = 50;
 const MAX_EXEMPTED: usize = 50;
-const SEE_JSON: &str = "--format json lists them all";
+/// Beside an error, more warnings than this get one line for each rule.
+const MAX_WARNINGS_BESIDE_ERRORS: usize = 3;
 
 /// Without a word on the rest of the cluster.
 pub fn write_problems(diagnosis: &Diagnosis, out: &mut dyn Write) -> io::Result<()> {
-    by_cause(&diagnosis.problems).iter().try_for_each(|group| write_group(group, out))?;
+    cause::group(&diagnosis.problems).iter().try_for_each(|cause| cause.write(out))?;
     write_not_checked(diagnosis, out)
 }
 
+pub fn write_brief(diagnosis: &Diagnosis, out: &mut dyn Write) -> io::Result<()> {
+    let causes = cause::group(&diagnosis.problems);
+    let unread: Vec<_> = diagnosis.not_checked.iter().map(|not| not.kind).collect();
+    let unread = if unread.is_empty() { String::new() } else { format!(" Not checked: {}.", unread.join(", ")) };
+    let pinned = diagnosis.pinned_pods.as_deref().map(|pods| format!(" {}.", after_a_drain(pods))).unwrap_or_default();
+    writeln!(out, "{BOLD}{}{PLAIN}{pinned}{unread}", summary::outcome(diagnosis, &causes))?;
+    causes.iter().chain(&cause::group(diagnosis.after_upgrade())).try_for_each(|cause| cause.write_line(out))
+}
+
 pub fn write_text(diagnosis: &Diagnosis, out: &mut dyn Write) -> io::Result<()> {
-    let groups = by_cause(&diagnosis.problems);
-    groups.iter().try_for_each(|group| write_group(group, out))?;
+    let causes = cause::group(&diagnosis.problems);
+    writeln!(out, "{BOLD}{}{PLAIN}\n", summary::outcome(diagnosis, &causes))?;
+    let (errors, warnings): (Vec<_>, Vec<_>) = causes.into_iter().partition(Cause::is_error);
+    errors.iter().chain(&cause::group(diagnosis.after_upgrade())).try_for_each(|cause| cause.write(out))?;
+    match errors.is_empty() || warnings.len() <= MAX_WARNINGS_BESIDE_ERRORS || diagnosis.focus.is_some() {
+        true => warnings.iter().try_for_each(|cause| cause.write(out))?,
+        false => write_folded(&warnings, out)?,
+    }
+    diagnosis.pinned_pods.iter().try_for_each(|pods| write_pinned(pods, out))?;
     write_exempted(&diagnosis.exempted, out)?;
+    write!(out, "{} ", summary::scope(diagnosis))?;
     match &diagnosis.gate {
         GateState::Reached => writeln!(out, "The API server reaches storage-gate.")?,
         GateState::NotInstalled => writeln!(out, "storage-gate is not installed in this cluster.")?,
@@ -38,8 +50,7 @@ pub fn write_text(diagnosis: &Diagnosis, out: &mut dyn Write) -> io::Result<()> 
         }
         GateState::Unreachable(..) => writeln!(out, "The API server does not reach storage-gate.")?,
     }
-    write_not_checked(diagnosis, out)?;
-    write_summary(diagnosis, &groups, out)
+    write_not_checked(diagnosis, out)
 }
 
 fn write_not_checked(diagnosis: &Diagnosis, out: &mut dyn Write) -> io::Result<()> {
@@ -51,49 +62,29 @@ fn write_not_checked(diagnosis: &Diagnosis, out: &mut dyn Write) -> io::Result<(
     Ok(())
 }
 
-/// Objects with the very same fault read as one problem.
-fn by_cause(problems: &[Problem]) -> Vec<Vec<&Problem>> {
-    let (mut groups, mut places) = (Vec::<Vec<_>>::new(), HashMap::new());
-    for problem in problems {
-        let place = *places
-            .entry((problem.rule.id, problem.severity, problem.would_deny, &problem.message, &problem.fix.summary))
-            .or_insert(groups.len());
-        match groups.get_mut(place) {
-            Some(group) => group.push(problem),
-            None => groups.push(vec![problem]),
-        }
+fn write_folded(warnings: &[Cause<'_>], out: &mut dyn Write) -> io::Result<()> {
+    let mut by_rule = BTreeMap::<_, (&Cause<'_>, usize)>::new();
+    warnings
+        .iter()
+        .for_each(|cause| by_rule.entry(cause.first.rule.id).or_insert((cause, 0)).1 += cause.problems.len());
+    for (cause, count) in by_rule.into_values() {
+        let others = if count > 1 { format!(" and {} more", count - 1) } else { String::new() };
+        writeln!(out, "{}: {}{others}", cause.label(), cause.first.subject)?;
     }
-    groups
+    writeln!(out, "For a warning's details, add KIND/NAME to this command. --brief lists each.\n")
 }
 
-fn write_group(group: &[&Problem], out: &mut dyn Write) -> io::Result<()> {
-    let (shown, rest) = group.split_at(group.len().min(MAX_SUBJECTS));
-    let Some(first) = shown.first() else { return Ok(()) };
-    let (colour, label) = if first.severity == Severity::Deny { (RED, "error") } else { (YELLOW, "warning") };
-    writeln!(out, "{colour}{label}[{}]{PLAIN}{BOLD}: {}{PLAIN}", first.rule.id, printable(&first.message))?;
-    for problem in shown {
-        let field = if problem.path.0.is_empty() { String::new() } else { format!(", {}", problem.path) };
-        writeln!(out, "  {}{field}", problem.subject)?;
-        let margin = if problem.blocked.is_empty() { ' ' } else { '│' };
-        for line in problem.evidence.iter().flat_map(|evidence| evidence.lines()) {
-            writeln!(out, "  {margin} {}", printable(line))?;
-        }
-        write_tree(&problem.blocked, out)?;
+fn after_a_drain(pinned: &[PinnedPod]) -> String {
+    match pinned.len() {
+        0 => "If the node were drained, no volume would keep a pod from moving".into(),
+        count => format!("If the node were drained, {} could not move", counted(count, "pod")),
     }
-    if !rest.is_empty() {
-        writeln!(out, "  ... and {} more; {SEE_JSON}, with their commands", rest.len())?;
-    }
-    for (index, line) in first.fix.summary.lines().enumerate() {
-        writeln!(out, "  {} {}", if index == 0 { "Fix:" } else { "    " }, printable(line))?;
-    }
-    for command in commands_in_order(shown) {
-        writeln!(out, "    {CYAN}{command}{PLAIN}")?;
-    }
-    for alternative in &first.fix.alternatives {
-        writeln!(out, "       {}", printable(alternative))?;
-    }
-    if first.would_deny {
-        writeln!(out, "  {WOULD_DENY}")?;
+}
+
+fn write_pinned(pods: &[PinnedPod], out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "{BOLD}{}{}{PLAIN}", after_a_drain(pods), if pods.is_empty() { '.' } else { ':' })?;
+    for pod in pods {
+        writeln!(out, "  {}: {}", text::object(Kind::Pod.name(), &pod.namespace, &pod.name), pod.reason)?;
     }
     writeln!(out)
 }
@@ -108,45 +99,4 @@ fn write_exempted(exempted: &[Problem], out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "... and {} more that are exempt; {SEE_JSON}", rest.len())?;
     }
     if shown.is_empty() { Ok(()) } else { writeln!(out) }
-}
-
-fn write_tree(blocked: &[Blocked], out: &mut dyn Write) -> io::Result<()> {
-    let (shown, rest) = blocked.split_at(blocked.len().min(MAX_BLOCKED));
-    let mut margins = Vec::new();
-    for (index, entry) in shown.iter().enumerate() {
-        let is_last = shown.iter().skip(index + 1).all(|later| later.by != entry.by);
-        margins.truncate(entry.depth);
-        let branch = if is_last { "└─" } else { "├─" };
-        writeln!(out, "  {}{branch} {}: {}", margins.concat(), entry.subject, printable(&entry.state))?;
-        margins.push(if is_last { "   " } else { "│  " });
-    }
-    if rest.is_empty() { Ok(()) } else { writeln!(out, "  ... and {} more behind it; {SEE_JSON}", rest.len()) }
-}
-
-fn write_summary(diagnosis: &Diagnosis, groups: &[Vec<&Problem>], out: &mut dyn Write) -> io::Result<()> {
-    let scanned = diagnosis.scanned.iter().enumerate().filter(|(index, (_, count))| *index == 0 || *count > 0);
-    let scanned: Vec<_> = scanned.map(|(_, (noun, count))| counted(*count, noun)).collect();
-    write!(out, "Looked at {}.", scanned.join(", "))?;
-    if diagnosis.waiting_claims > 0 {
-        write!(out, " Pending and not stuck: {}.", counted(diagnosis.waiting_claims, "PVC"))?;
-    }
-    let of = |severity| groups.iter().filter(|group| group.iter().all(|problem| problem.severity == severity)).count();
-    let errors = diagnosis.problems.iter().filter(|problem| problem.severity == Severity::Deny);
-    let stuck =
-        errors.flat_map(|problem| problem.blocked.iter().map(|blocked| &blocked.subject).chain([&problem.subject]));
-    let outcome = match of(Severity::Deny) {
-        0 if diagnosis.waiting_pods > 0 => {
-            format!("No fault is known yet, but {} may be waiting for storage", counted(diagnosis.waiting_pods, "pod"))
-        }
-        0 if diagnosis.not_checked.is_empty() => "Nothing is stuck".into(),
-        0 => "Nothing that could be checked is stuck".into(),
-        count => format!(
-            "{}, affecting {}",
-            counted(count, "problem"),
-            counted(stuck.collect::<HashSet<_>>().len(), "object")
-        ),
-    };
-    let warnings =
-        Some(of(Severity::Warn)).filter(|count| *count > 0).map(|count| format!("; {}", counted(count, "warning")));
-    writeln!(out, "\n{BOLD}{outcome}{}.{PLAIN}", warnings.unwrap_or_default())
 }

@@ -5,6 +5,7 @@ mod claims;
 mod flux;
 mod gate;
 mod helm;
+mod nodes;
 mod pods;
 mod safety;
 mod values;

@@ -7,7 +7,7 @@ use super::{blocked, commands, doctor, harmlessly, run, run_fix, text};
 use rig::objects::{self, With};
 use rig::{Cluster, PROVISIONER, assert_contains, eventually, eventually_some};
 
-fn pod(name: &str, claim: &str, node: Option<&str>) -> Value {
+pub fn pod(name: &str, claim: &str, node: Option<&str>) -> Value {
     let mut pod = objects::deployment_mounting("default", name, claim)["spec"]["template"].take();
     pod["spec"]["containers"][0]["env"] = json!([{"name": "PASSWORD", "value": "CANARY"}]);
     let metadata = json!({"namespace": "default", "name": name});

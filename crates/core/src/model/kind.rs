@@ -93,6 +93,8 @@ kinds! {
     HelmChartConfig: "helm.cattle.io", DISCOVERED, "helmchartconfigs", NAMESPACED | UNMODELLED;
     // A release as Helm records it, in one Secret for each revision.
     HelmRecord as "Helm release": "", V1, "secrets", NAMESPACED;
+    // The nodes with one zone label, as the root of an outage.
+    Zone: "", V1, "zones", UNMODELLED;
     // Stands for every kind of an operator's that is not listed here.
     Custom as "custom resource": "", DISCOVERED, "custom resources", NAMESPACED;
 }
@@ -140,6 +142,7 @@ impl Kind {
         match self {
             Self::PersistentVolumeClaim => "pvc".into(),
             Self::PersistentVolume => "pv".into(),
+            Self::HelmRecord => "release".into(),
             // Other projects have kinds of these names.
             Self::HelmChart | Self::K3sHelmChart | Self::Bucket | Self::Application => {
                 format!("{}.{}", self.plural(), self.group())

@@ -137,6 +137,13 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// Rounded for a reader: `576Gi`, `1.5Ti`.
+pub fn bytes(count: i128) -> String {
+    let units = [(50, "Pi"), (40, "Ti"), (30, "Gi"), (20, "Mi"), (10, "Ki")];
+    let (shift, unit) = units.into_iter().find(|(shift, _)| count >> shift > 0).unwrap_or_default();
+    format!("{}{unit}", (count as f64 / (1_u64 << shift) as f64 * 10.0).round() / 10.0)
+}
+
 /// `7 days`, `36 hours`, `90 seconds`. It rounds down, so that it promises no more than is true.
 pub fn period(seconds: i64) -> String {
     let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];

@@ -9,6 +9,8 @@ use super::claim::Storage;
 use super::{BETA_CLASS_ANNOTATION, Claim, FieldPath, Kind, Meta, NodeSelector, ObjectRef, Size, keys, same_namespace};
 use crate::path;
 
+const PROVISIONED_BY: &str = "pv.kubernetes.io/provisioned-by";
+
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct Volume {
@@ -48,6 +50,8 @@ struct Plugin {
     fs_type: Option<String>,
     /// The field with the address that the node connects to, and that address.
     server: Option<(&'static str, String)>,
+    /// On the node or on the server.
+    path: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -102,7 +106,7 @@ fn plugin<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Box<Plugin>>, D::
         let source = fields.get(field).filter(|source| !source.is_null())?;
         let text = |key| source.get(key)?.as_str().map(String::from);
         let server = ["server", "targetPortal"].into_iter().find_map(|key| Some((key, text(key)?)));
-        Some(Box::new(Plugin { field, fs_type: text("fsType"), server }))
+        Some(Box::new(Plugin { field, fs_type: text("fsType"), server, path: text("path") }))
     }))
 }
 
@@ -161,9 +165,19 @@ impl Volume {
         plugin.server.as_ref().map(|(key, address)| (path!["spec", plugin.field, *key], address.as_str()))
     }
 
+    /// Of a `local`, `hostPath` or `nfs` volume.
+    pub fn path(&self) -> Option<&str> {
+        self.spec.plugin.as_ref()?.path.as_deref()
+    }
+
     /// Whether no provisioner answers for it.
     pub fn is_static(&self) -> bool {
-        self.metadata.annotation("pv.kubernetes.io/provisioned-by").is_none()
+        self.metadata.annotation(PROVISIONED_BY).is_none()
+    }
+
+    /// Makes it read as a static PV.
+    pub fn forget_provisioner(&mut self) {
+        self.metadata.annotations.keep(|key, _| key != PROVISIONED_BY);
     }
 
     /// Drivers' guides put the provisioner's annotation on hand-written volumes too. A provisioner also binds what it
@@ -178,8 +192,8 @@ impl Volume {
         if !self.is_hand_written() {
             self.spec.mount_options = Vec::new();
             if let Some(csi) = &mut self.spec.csi {
-                let (driver, volume_handle) = (std::mem::take(&mut csi.driver), std::mem::take(&mut csi.volume_handle));
-                **csi = Csi { driver, volume_handle, ..Csi::default() };
+                let Csi { driver, volume_handle, fs_type, read_only, .. } = std::mem::take(&mut **csi);
+                **csi = Csi { driver, volume_handle, fs_type, read_only, ..Csi::default() };
             }
         }
     }

@@ -45,7 +45,7 @@ pub mod files;
 mod finding;
 mod fix;
 mod metadata;
-mod placement;
+pub mod placement;
 mod prelude;
 pub mod release;
 mod repair;

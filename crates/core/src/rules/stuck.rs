@@ -33,8 +33,41 @@ family_table! {
         "Kubernetes does not take a disk from a node that may still write to it. If the node is down, the \
         out-of-service taint forces that, which is safe only once the machine is off.";
     volume_not_mounted = "volume-not-mounted", Deny, PodCannotStart:
-        "A pod has waited two minutes for a volume to be mounted",
-        "`doctor` quotes the kubelet's newest Event about the pod's volumes, without the arguments of the mount.";
+        "A volume cannot be mounted into a pod",
+        "`doctor` reports the PersistentVolume, workload or node that is at fault, and quotes the kubelet without the \
+        options of the mount. It waits two minutes for an error that can pass by itself, such as a driver that is \
+        still starting.";
+    volume_not_unmounted = "volume-not-unmounted", Deny, PodCannotStart:
+        "A node does not unmount the volumes of a deleted pod",
+        "The pod's containers have stopped, and it has been Terminating for two minutes. Usually the driver's node \
+        plugin is down, or an NFS server does not answer. The kubelet says so only in its own log.";
+    node_down = "node-down", Deny, PodCannotStart:
+        "A node or a zone is down, and pods with PVCs cannot leave it",
+        "The node has not been ready for two minutes. Kubernetes does not replace a StatefulSet's pod there, and a \
+        local or zonal volume cannot follow its pod. If all nodes of a zone are down or gone, the zone is the root.";
+    volume_full = "volume-full", Deny, AppFails:
+        "A volume is full",
+        "The kubelet's statistics show no free space or no free inodes, or a container crashes with an error that \
+        says so.";
+    volume_nearly_full = "volume-nearly-full", Warn, Unnoticed:
+        "A volume is at least 90% full",
+        "It goes by the kubelet's statistics for bytes and for inodes, which the audit may not read. For a cache that \
+        is meant to be full, put the ignore annotation on the PVC.";
+    volume_read_only = "volume-read-only", Deny, AppFails:
+        "A container crashes because it writes to a read-only volume",
+        "The pod mounts the volume read-only, or it is a ConfigMap or a Secret, or the storage has turned read-only.";
+    volume_io_error = "volume-io-error", Deny, AppFails:
+        "A container crashes because its mounted volume no longer works",
+        "Its log has an I/O error, a stale NFS handle or a lost FUSE mount, with a path on that volume.";
+    crash_on_new_volume = "crash-on-new-volume", Deny, AppFails:
+        "A container keeps crashing on a new volume, and its log cannot be read",
+        "`doctor` names the likely cause from the pod and its volume: a user who may not write, a PVC that is mounted \
+        read-only, or `lost+found`. The volume must be as new as the pod, and the container must crash within a minute.";
+    evicted_for_disk = "evicted-for-disk", DenyOrWarn, AppFails:
+        "The kubelet has evicted a pod because of its use of the node's disk",
+        "An `emptyDir` or the pod is over its limit, or the node's disk is nearly full. It is an error for an hour, or \
+        while the node is short of space. After that, a limit that has not changed is a warning until the evicted pod \
+        is deleted.";
     resize_not_finished = "resize-not-finished", Deny, ResizeStalls:
         "A Bound PVC does not reach the size that it asks for",
         "The resize has failed, or nothing has answered for two minutes, or it has not moved for ten. A \

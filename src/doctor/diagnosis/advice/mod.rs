@@ -5,11 +5,17 @@ pub mod class_fixes;
 mod ownership;
 
 use super::analysis::Analysis;
+use crate::doctor::facts::Pod;
 use crate::doctor::problem::Problem;
+use crate::model::text::quoted;
 use crate::model::{FieldPath, Kind, ObjectRef, Severity, Volume};
+use crate::path;
 use crate::rules::Trait;
 use crate::rules::shared::template_advice::TEMPLATES_ARE_FIXED;
 use crate::rules::{Command, Finding, Fix, Target};
+
+pub const REPLACE_VOLUME: &str = "Kubernetes refuses that change in a stored volume. Set its \
+    persistentVolumeReclaimPolicy to Retain, create a corrected PV and a PVC under new names, and point the workload at them.";
 
 /// A finding that is known to have stopped something.
 pub fn root_cause(id: &ObjectRef, finding: &Finding, analysis: &Analysis<'_>) -> Problem {
@@ -54,6 +60,24 @@ fn fix_for(id: &ObjectRef, finding: &Finding, analysis: &Analysis<'_>) -> Fix {
     }
 }
 
+/// For a change to the pod template of a workload whose pod has a node and is not ready.
+pub fn for_pod_template(workload: &ObjectRef, pod: &Pod, advice: &str, analysis: &Analysis<'_>) -> Fix {
+    if let Some(instead) = instead_of_an_edit(workload.kind, &path!["spec", "template"]) {
+        let reminder = analysis.object(workload).map(|object| analysis.where_to_change(&object)).unwrap_or_default();
+        return Fix::new(format!("{advice} {instead}{reminder}"));
+    }
+    let then = match workload.kind {
+        Kind::StatefulSet => {
+            format!(
+                " A StatefulSet does not replace a pod that is not ready, so then delete the pod {}. Its PVCs stay.",
+                quoted(&pod.id.name)
+            )
+        }
+        _ => String::new(),
+    };
+    analysis.edit(workload, &format!("{advice}{then}"))
+}
+
 /// What to do about a field that Kubernetes does not let anyone edit.
 fn instead_of_an_edit(kind: Kind, path: &FieldPath) -> Option<&'static str> {
     let is_source = |field: &str| field == "csi" || Volume::PLUGINS.contains(&field);
@@ -63,8 +87,7 @@ fn instead_of_an_edit(kind: Kind, path: &FieldPath) -> Option<&'static str> {
         (Kind::StatefulSet, "volumeClaimTemplates") => TEMPLATES_ARE_FIXED,
         (Kind::VolumeSnapshot, "source") => "A snapshot's source cannot be edited, so create a new snapshot.",
         (Kind::PersistentVolume, field) if is_source(field) || matches!(field, "volumeMode" | "nodeAffinity") => {
-            "Kubernetes refuses that change in a stored volume. Set its persistentVolumeReclaimPolicy to Retain, create a \
-            corrected PV and a PVC under new names, and point the workload at them."
+            REPLACE_VOLUME
         }
         _ => return None,
     })

@@ -2,6 +2,7 @@
 
 mod attachments;
 pub mod findings;
+mod focus;
 mod owners;
 
 use std::cmp::Reverse;
@@ -9,12 +10,13 @@ use std::sync::Arc;
 
 use self::attachments::Attachments;
 use self::findings::RuleFindings;
+use self::focus::Focus;
 use self::owners::Owners;
 use crate::doctor::facts::Facts;
 use crate::doctor::problem::Problem;
 use crate::doctor::quote;
 use crate::engine::Engine;
-use crate::model::{Claim, FieldPath, Meta, Object, ObjectRef, Severity};
+use crate::model::{Claim, FieldPath, Kind, Meta, Object, ObjectRef, Severity, Volume};
 use crate::rules::{Context, ResolvedClaim, Rule, Severities};
 
 /// How long binding, attaching or deleting may take before it counts as a fault. The kubelet's mount retries back off
@@ -32,16 +34,19 @@ pub struct Analysis<'a> {
     pub findings: RuleFindings,
     pub owners: Owners<'a>,
     pub attachments: Attachments<'a>,
+    pub focus: Option<Focus>,
 }
 
 impl<'a> Analysis<'a> {
     pub fn new(facts: &'a Facts, engine: &'a Engine<'a>) -> Self {
+        let owners = Owners::of(facts);
         Self {
             facts,
             engine,
             cx: &engine.cx,
             findings: RuleFindings::of(facts, engine),
-            owners: Owners::of(facts),
+            focus: facts.focus().map(|id| Focus::on(id, facts, &owners)),
+            owners,
             attachments: Attachments::of(facts),
         }
     }
@@ -52,6 +57,20 @@ impl<'a> Analysis<'a> {
 
     pub fn claim(&self, id: &ObjectRef) -> Option<Arc<Claim>> {
         self.cx.cluster.get(id.kind, &id.namespace, &id.name).present()
+    }
+
+    pub fn volume_of(&self, claim: &ObjectRef) -> Option<Arc<Volume>> {
+        self.cx.cluster.volume(&self.claim(claim)?.spec.volume_name).present()
+    }
+
+    /// Whether the node is gone or not ready.
+    pub fn is_down(&self, node: &str) -> bool {
+        self.cx.cluster.is_absent(Kind::Node, "", node) || self.facts.is_unready(node)
+    }
+
+    /// Whether the user has asked about this object, about one that needs it, or about everything.
+    pub fn is_in_focus(&self, id: &ObjectRef) -> bool {
+        self.focus.as_ref().is_none_or(|focus| focus.has(id))
     }
 
     /// An error about these PVCs, without the values of their classes' parameters.

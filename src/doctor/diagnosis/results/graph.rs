@@ -32,6 +32,10 @@ impl WaitGraph {
         self.waits.extend(later.waits);
     }
 
+    pub fn root(&self, id: &ObjectRef) -> Option<&Problem> {
+        self.roots.get(id).map(Box::as_ref)
+    }
+
     pub fn has(&self, id: &ObjectRef) -> bool {
         self.roots.contains_key(id) || self.waits.contains_key(id)
     }

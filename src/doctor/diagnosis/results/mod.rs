@@ -59,6 +59,11 @@ impl<'a> Builder<'a> {
         self.known().any(|result| result.graph.has(id))
     }
 
+    /// The message of the problem that the object is the root of.
+    pub fn root_message(&self, id: &ObjectRef) -> Option<&str> {
+        self.known().find_map(|result| result.graph.root(id)).map(|problem| problem.message.as_str())
+    }
+
     /// Even a problem that the policy hides, which then hides what waits for it.
     pub fn add_root(&mut self, problem: Problem) {
         self.result.graph.add_root(problem);

@@ -53,8 +53,12 @@ fn used_claim(id: &ObjectRef, claim: &Claim, analysis: &Analysis<'_>) -> Option<
     let mut users = analysis.facts.pods.placed_with(id);
     let names = Some(text::listed(users.clone().map(|pod| pod.id.name.as_str()))).filter(|names| !names.is_empty())?;
     let message = "The PVC was deleted, and stays while a pod on a node names it. No new pod can use it.";
-    let ended = if users.any(|pod| pod.is_live()) { "" } else { " A pod that has ended counts too." };
-    let advice = "A deletion cannot be undone, and it finishes once those pods are deleted.";
+    let are_going = users.clone().all(|pod| pod.is_deleted);
+    let ended = if are_going || users.any(|pod| pod.is_live()) { "" } else { " A pod that has ended counts too." };
+    let advice = match are_going {
+        true => "A deletion cannot be undone. Those pods are Terminating, and it finishes once they are gone.",
+        false => "A deletion cannot be undone, and it finishes once those pods are deleted.",
+    };
     let problem =
         analysis.error(&deletion_blocked::RULE, id, message).with_evidence([format!("Its pods: {names}.{ended}")]);
     let volume = ObjectRef::new(Kind::PersistentVolume, "", &claim.spec.volume_name);

@@ -3,7 +3,10 @@
 use super::class_faults;
 use super::prelude::*;
 use crate::doctor::facts::{Phase, Progress, Reason};
+use crate::rules::shared::expansion::size_field;
 use crate::rules::stuck::{modification_stalled, resize_not_finished};
+
+const NODE_GAVE_UP: &str = "NodeResizeInfeasible";
 
 /// A class that is in `stuck` keeps the cause that it has there.
 pub fn examine(analysis: &Analysis<'_>, stuck: &[&StageResult]) -> StageResult {
@@ -32,7 +35,17 @@ fn resize(id: &ObjectRef, claim: &Claim, progress: &Progress, out: &mut Builder<
     let failed = progress.met("ControllerResizeError").or(progress.met("NodeResizeError"));
     let error = failed.map(|failed| &failed.message).or(event.map(|event| &event.message));
     let class = claim.class_name().and_then(|name| analysis.cx.cluster.class(name).present());
-    let (cause, advice) = if error.is_some() {
+    let failed_on_node = progress.met("NodeResizeError").is_some();
+    let is_final = progress.resize_state() == Some(NODE_GAVE_UP);
+    let (cause, advice) = if failed_on_node {
+        let next = match is_final {
+            true => "The kubelet takes the error as final. Once it is fixed, run this, and then restart the pod:",
+            false => "The kubelet tries again by itself. Some filesystems grow only when the pod is restarted.",
+        };
+        let advice = "Read the log of the driver's node plugin on the pod's node, and fix what the error names. A smaller \
+            request does not help, as the disk has its new size already.";
+        ("the disk has grown, and the node cannot grow its filesystem", format!("{advice} {next}"))
+    } else if error.is_some() {
         let lower =
             format!(" Or, from Kubernetes 1.32, lower the request to a size above {has} that the driver takes.");
         ("the resize has failed", format!("Correct what the error names; resizing is retried by itself.{lower}"))
@@ -63,12 +76,26 @@ fn resize(id: &ObjectRef, claim: &Claim, progress: &Progress, out: &mut Builder<
     let problem = match out.take_cause(id, is_cause) {
         Some(problem) => problem,
         None if analysis.findings.has(id, is_cause) => return None,
-        None => analysis
-            .error(&resize_not_finished::RULE, id, format!("The PVC asks for {wants} and has {has}: {cause}."))
-            .at(path!["spec", "resources", "requests", "storage"])
-            .with_details(&advice, id),
+        None => {
+            let message = format!("The PVC asks for {wants} and has {has}: {cause}.");
+            let problem = analysis.error(&resize_not_finished::RULE, id, message).at(size_field());
+            match failed_on_node && is_final {
+                true => problem.fix(advice, [retry_on_node(id)]),
+                false => problem.with_details(&advice, id),
+            }
+        }
     };
     Some(problem.with_evidence(evidence.map(|error| format!("Its last error is: {error}"))))
+}
+
+/// The `test` makes it do nothing once the resize has moved on.
+fn retry_on_node(claim: &ObjectRef) -> Command {
+    let path = "/status/allocatedResourceStatuses/storage";
+    let steps = json!([
+        {"op": "test", "path": path, "value": NODE_GAVE_UP},
+        {"op": "replace", "path": path, "value": "NodeResizePending"},
+    ]);
+    Command::on("patch", claim).with(["--subresource", "status", "--type", "json", "-p", &steps.to_string()])
 }
 
 fn modification(id: &ObjectRef, claim: &Claim, progress: &Progress, out: &mut Builder<'_>) -> Option<Problem> {

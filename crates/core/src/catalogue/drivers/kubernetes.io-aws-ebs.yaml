@@ -29,6 +29,7 @@ claims:
   filesystem: [ReadWriteOnce]
   block: [ReadWriteOnce]
 inTree:
+  volumeField: awsElasticBlockStore
   migration:
     to: ebs.csi.aws.com
     since: '1.23'

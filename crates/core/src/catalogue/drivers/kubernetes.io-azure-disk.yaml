@@ -41,6 +41,7 @@ claims:
       problem: ReadWriteMany and ReadOnlyMany need maxShares of 2 or more
       fix: Use ReadWriteOnce.
 inTree:
+  volumeField: azureDisk
   migration:
     to: disk.csi.azure.com
     since: '1.23'

@@ -14,6 +14,7 @@ parameters:
 claims:
   block: []
 inTree:
+  volumeField: azureFile
   migration:
     to: file.csi.azure.com
     since: '1.24'

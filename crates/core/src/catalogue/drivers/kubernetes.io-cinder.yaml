@@ -11,6 +11,7 @@ claims:
   filesystem: [ReadWriteOnce]
   block: [ReadWriteOnce]
 inTree:
+  volumeField: cinder
   migration:
     to: cinder.csi.openstack.org
     since: '1.21'

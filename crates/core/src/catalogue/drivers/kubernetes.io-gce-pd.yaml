@@ -26,6 +26,7 @@ claims:
   filesystem: [ReadWriteOnce, ReadOnlyMany]
   block: [ReadWriteOnce, ReadOnlyMany]
 inTree:
+  volumeField: gcePersistentDisk
   migration:
     to: pd.csi.storage.gke.io
     since: '1.23'

@@ -5,6 +5,7 @@ claims:
   filesystem: [ReadWriteOnce, ReadWriteMany]
   block: []
 inTree:
+  volumeField: portworxVolume
   migration:
     to: pxd.portworx.com
     since: '1.31'

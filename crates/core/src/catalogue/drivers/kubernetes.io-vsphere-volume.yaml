@@ -22,6 +22,7 @@ claims:
   filesystem: [ReadWriteOnce]
   block: [ReadWriteOnce]
 inTree:
+  volumeField: vsphereVolume
   migration:
     to: csi.vsphere.vmware.com
     since: '1.25'

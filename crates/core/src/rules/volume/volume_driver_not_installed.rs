@@ -19,7 +19,24 @@ pub static RULE: Rule = Rule {
     ]),
 };
 
-pub(super) const CHECKS: &[Check] = &[Check::Volume(check)];
+pub(super) const CHECKS: &[Check] =
+    &[Check::Volume(check), Check::OnlyAt(&[Stage::Stored], &Check::Volume(check_migrated))];
+
+fn check_migrated(volume: &Volume, cx: &Context<'_>, out: &mut Findings<'_>) {
+    let Some(field) = volume.plugin() else { return };
+    let mut plugins = cx.catalogue.drivers().filter_map(|driver| driver.in_tree.as_ref());
+    let migration =
+        plugins.find(|plugin| plugin.volume_field.as_deref() == Some(field)).and_then(|it| it.migration.as_ref());
+    if let Some(to) = migration.filter(|it| cx.version >= it.since && installed(&it.to, cx).is_absent()) {
+        let message = format!(
+            "From Kubernetes {}, the CSI driver {} serves {field} volumes. It is not installed, so no node can mount this one.",
+            to.since,
+            text::quoted(&to.to)
+        );
+        let driver = ObjectRef::new(Kind::CSIDriver, "", &to.to);
+        out.warn(path!["spec", field], message, Fix::in_cluster("Install the driver.")).involving(driver);
+    }
+}
 
 fn check(volume: &Volume, cx: &Context<'_>, out: &mut Findings<'_>) {
     let Some(name) = volume.csi_driver().filter(|name| !name.is_empty()) else { return };

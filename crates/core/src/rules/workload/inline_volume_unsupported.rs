@@ -34,7 +34,7 @@ fn check(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
         };
         if let Some((problem, fix)) = fault {
             let message = format!("The volume {} cannot be mounted: {problem}", text::quoted(&volume.name));
-            out.warn(workload.path_of(volume), message, fix).variant(&volume.name);
+            out.warn(workload.path_of(volume), &message, fix).variant(message);
         }
     }
 }

@@ -1,34 +1,54 @@
-//! Workloads whose pods are missing or stuck. A finding on one is a prediction, which its pods bear out or refute.
+//! Workloads whose pods are missing, stuck or crashing. A finding on one is a prediction, which its pods bear out or refute.
 
+mod crash_causes;
+mod crashes;
+mod evictions;
+mod held;
+mod mount_causes;
+mod mount_errors;
+mod outages;
 mod pod_errors;
 mod pods;
+mod reporting;
 mod symptoms;
+mod unmounts;
 mod volume_faults;
 
+use self::reporting::{ByWorkload, report_blocker, stops_pods};
 use super::deletions;
 use super::prelude::*;
 use crate::doctor::facts::{Pod, Reason};
 use crate::rules::stuck::pod_not_created;
 
 /// Also returns how many pods in scope may be waiting for storage, and are not known to be stuck.
-pub fn examine(analysis: &Analysis<'_>, claims: &StageResult) -> (StageResult, usize) {
-    let mut builder = Builder::new(analysis, &[claims]);
+pub fn examine(analysis: &Analysis<'_>, given: &[&StageResult]) -> (StageResult, usize) {
+    let mut builder = Builder::new(analysis, given);
     let out = &mut builder;
     let (by_workload, mut waiting) = (pods_by_workload(analysis), 0);
     for (id, pods) in &by_workload {
         if all_run(id, pods, analysis) {
             // A bare pod has no later moment.
             let is_latent = |finding: &Finding| finding.rule.has(Trait::Latent) && id.kind != Kind::Pod;
-            out.explain(id, |finding| stops_pods(finding) && !is_latent(finding));
+            let is_crashing = pods.iter().any(|pod| crashes::of(pod, analysis).next().is_some());
+            let may_be_so = |finding: &Finding| is_crashing && finding.effect == Effect::AppFails;
+            out.explain(id, |finding| stops_pods(finding) && !is_latent(finding) && !may_be_so(finding));
         }
     }
     volume_faults::drop_refuted(out);
+    let examined = without_siblings(&by_workload, analysis);
+    outages::examine(&examined, &by_workload, out);
+    unmounts::examine(&examined, out);
     mode_mismatches(out);
     refused_claims(out);
-    for (id, pods) in &by_workload {
+    for (id, pods) in &examined {
         if !out.is_stuck(id) {
             let count = pods::examine(id, pods, out);
-            waiting += if analysis.facts.is_in_scope(&id.namespace) { count } else { 0 };
+            waiting += if analysis.facts.is_in_scope(&id.namespace) && analysis.is_in_focus(id) { count } else { 0 };
+        }
+        for examine in [crashes::examine, evictions::examine] {
+            if !out.is_stuck(id) {
+                examine(id, pods, out);
+            }
         }
     }
     for kind in Kind::WORKLOADS {
@@ -42,8 +62,17 @@ pub fn examine(analysis: &Analysis<'_>, claims: &StageResult) -> (StageResult, u
     (builder.result, waiting)
 }
 
+/// A workload gets one cause. If the user asks about one of its pods, it must be that pod's.
+fn without_siblings<'a>(all: &ByWorkload<'a>, analysis: &Analysis<'_>) -> ByWorkload<'a> {
+    let chosen = |pods: &Vec<&'a Pod>| {
+        let named = pods.iter().find(|pod| analysis.facts.focus() == Some(&pod.id));
+        named.map_or_else(|| pods.clone(), |pod| vec![*pod])
+    };
+    all.iter().map(|(id, pods)| (id.clone(), chosen(pods))).collect()
+}
+
 /// A CronJob speaks for its Jobs, and the first pod for those of a workload that we have not read.
-fn pods_by_workload<'a>(analysis: &Analysis<'a>) -> BTreeMap<ObjectRef, Vec<&'a Pod>> {
+fn pods_by_workload<'a>(analysis: &Analysis<'a>) -> ByWorkload<'a> {
     let mut by_owner = BTreeMap::<_, Vec<_>>::new();
     analysis.facts.pods.iter().for_each(|pod| by_owner.entry(&pod.owner).or_default().push(pod));
     let mut by_workload = BTreeMap::<_, Vec<_>>::new();
@@ -53,27 +82,20 @@ fn pods_by_workload<'a>(analysis: &Analysis<'a>) -> BTreeMap<ObjectRef, Vec<&'a 
                 let parent = stored.meta().controller().filter(|parent| parent.kind == Kind::CronJob.name());
                 parent.map_or(owner.clone(), |parent| ObjectRef::new(Kind::CronJob, &owner.namespace, &parent.name))
             }
-            None => pods.iter().min_by_key(|pod| !pod.is_waiting()).map_or(owner, |pod| &pod.id).clone(),
+            None => pods
+                .iter()
+                .min_by_key(|pod| (analysis.facts.focus() != Some(&pod.id), !pod.is_waiting()))
+                .map_or(owner, |pod| &pod.id)
+                .clone(),
         };
         by_workload.entry(id).or_default().extend(pods);
     }
     by_workload
 }
 
-fn stops_pods(finding: &Finding) -> bool {
-    matches!(finding.effect, Effect::PodUnschedulable | Effect::PodCannotStart | Effect::ClaimNotCreated)
-}
-
 fn all_run(id: &ObjectRef, pods: &[&Pod], analysis: &Analysis<'_>) -> bool {
     let wanted = analysis.object(id).and_then(|stored| stored.as_a::<Workload>()?.replicas).unwrap_or_default();
     pods.iter().filter(|pod| pod.is_live()).count() >= wanted.max(1) && !pods.iter().any(|pod| pod.is_waiting())
-}
-
-fn report_blocker(problem: Problem, out: &mut Builder<'_>) {
-    let id = problem.subject.clone();
-    if out.report(problem) {
-        out.block_dependents(&id);
-    }
 }
 
 /// No node and no later object could fix these, so they need no symptom.

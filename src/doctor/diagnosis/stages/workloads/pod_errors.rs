@@ -1,7 +1,6 @@
 //! A pod's symptom that no rule explains: Kubernetes' own words, and the best next step.
 
-use super::symptoms;
-use super::symptoms::{DRIVER_NOT_INSTALLED, NO_DRIVER, NO_VOLUME_TO_BIND, Symptom};
+use super::symptoms::{DRIVER_NOT_INSTALLED, NO_VOLUME_TO_BIND, Symptom};
 use crate::doctor::diagnosis::stages::prelude::*;
 use crate::doctor::facts::{Attachment, Pod, Reason};
 use crate::rules::stuck::{pod_unschedulable, volume_not_attached, volume_not_detached, volume_not_mounted};
@@ -29,17 +28,6 @@ const ATTACHING: [(&str, &str); 2] = [
     (
         "already exclusively attached",
         "The disk is still attached to another node. Make sure that this node and the driver's attacher are running.",
-    ),
-];
-const MOUNTING: [(&str, &str); 6] = [
-    (NO_DRIVER, "Run the driver's node plugin on that node; check its tolerations and node selector."),
-    ("subPath", "Correct the subPath, or restore the folder that it names."),
-    ("NodeAffinity check failed", "Remove nodeName, or name a node that the volume can reach."),
-    ("OnRootMismatch", "Set fsGroupChangePolicy: OnRootMismatch, so that not every file is changed at each start."),
-    ("applyFSGroup", "The storage refuses to change its files' group. Remove fsGroup, or allow it on the server."),
-    (
-        "unmounted volumes=",
-        "The kubelet names no cause. Read its log on that node, and that of the driver's node plugin.",
     ),
 ];
 
@@ -99,11 +87,6 @@ pub fn problem(workload: &ObjectRef, pod: &Pod, symptom: &Symptom<'_>, analysis:
             format!("waits for a volume to be attached to {node}."),
             advice(&ATTACHING, error).unwrap_or("Correct what the error names."),
         ),
-        Symptom::MountFailed(error) => (
-            &volume_not_mounted::RULE,
-            format!("waits for a volume to be mounted on {node}."),
-            advice(&MOUNTING, error).unwrap_or("Correct what the error names; mounting is retried by itself."),
-        ),
         _ => return None,
     };
     let problem = Problem::new(rule, Severity::Deny, workload, format!("A pod {cause}"));
@@ -122,7 +105,7 @@ pub fn quoted_error(pod: &Pod, symptom: &Symptom<'_>, analysis: &Analysis<'_>) -
             ("Its VolumeAttachment", &attachment.status.attach_error.as_ref()?.message)
         }
         Symptom::AttachFailed(error) => ("Kubernetes", error),
-        Symptom::MountFailed(error) => ("The kubelet", error),
+        Symptom::MountFailed(error) => ("The kubelet", &quote::gist_of_mount_error(error)),
         _ => return None,
     };
     Some(format!("{who} says: {}", analysis.quote(error, pod.claims())))
@@ -149,21 +132,8 @@ fn not_detached(attachment: &Attachment, pod: &Pod, analysis: &Analysis<'_>) -> 
     let error = attachment.status.detach_error.as_ref().map(|error| {
         format!("The VolumeAttachment {} says: {}", text::quoted(name), analysis.quote(&error.message, pod.claims()))
     });
-    let problem = |message: &str| {
-        Problem::new(&volume_not_detached::RULE, Severity::Deny, &id, message).with_evidence(error.clone())
-    };
-    if analysis.object(&id).is_some() && symptoms::is_down(&id.name, analysis) && error.is_none() {
-        let taint = Command::on("taint", &id).with(["node.kubernetes.io/out-of-service=nodeshutdown:NoExecute"]);
-        // Not among the commands, which must be harmless.
-        let advice = format!(
-            "Bring the node back. Or, from Kubernetes 1.26, have its volumes detached by force with `{taint}`, and remove \
-            the taint once it is mended.\nDo that only if the machine is powered off: one that still writes to a \
-            disk corrupts it. For its state:"
-        );
-        return problem("The node is not ready, and still has a volume that a pod needs on another node.")
-            .fix(advice, [Command::on("describe", &id)]);
-    }
     let advice = "See that the old pod has stopped and that the driver's attacher runs, and fix any error of the \
         VolumeAttachment. Deleting it or its finalizer does not detach the disk. For its details:";
-    problem("A volume is still attached to this node, and a pod needs it on another.").fix(advice, [details])
+    let message = "A volume is still attached to this node, and a pod needs it on another.";
+    Problem::new(&volume_not_detached::RULE, Severity::Deny, &id, message).with_evidence(error).fix(advice, [details])
 }

@@ -1,5 +1,7 @@
 //! From the symptoms of a workload's pods to one cause.
 
+use super::mount_errors::FailedMount;
+use super::reporting::{of_pod, report_for};
 use super::symptoms::{NO_VOLUME_TO_BIND, Symptom};
 use super::{pod_errors, symptoms, volume_faults};
 use crate::doctor::diagnosis::stages::prelude::*;
@@ -51,7 +53,7 @@ pub fn examine(id: &ObjectRef, pods: &[&Pod], out: &mut Builder<'_>) -> usize {
     }
     let is_sign = |pod: &&Waiting<'_>| match pod.symptom {
         Symptom::NoNode { is_about_volumes, .. } => is_about_volumes,
-        Symptom::Starting { kubelet_has_begun } => kubelet_has_begun,
+        Symptom::Starting { kubelet_has_begun } => kubelet_has_begun && pod.pod.has_storage,
         _ => true,
     };
     waiting.iter().filter(is_sign).count()
@@ -91,9 +93,7 @@ impl<'a> Waiting<'a> {
     fn wait_for(&self, cause: &ObjectRef, out: &mut Builder<'_>) {
         let Self { id, pod, .. } = *self;
         let state = if pod.node.is_empty() { "has no node" } else { "cannot start" };
-        let state =
-            if *id == pod.id { state.into() } else { format!("its pod {} {state}", text::quoted(&pod.id.name)) };
-        out.add_wait(id, cause, state);
+        out.add_wait(id, cause, of_pod(id, pod, state));
         // A release that is itself the cause does not wait.
         if !matches!(cause.kind, Kind::HelmRecord | Kind::HelmRelease | Kind::K3sHelmChart) {
             out.block_dependents(id);
@@ -156,7 +156,18 @@ impl<'a> Waiting<'a> {
             text::quoted(&pod.id.name)
         ));
         }
-        out.add_root(problem.with_evidence([pod_errors::state(pod, symptom)]).with_evidence(said));
+        let problem = problem.with_evidence([pod_errors::state(pod, symptom)]).with_evidence(said);
+        let is_other = |mount: &&FailedMount<'_>| {
+            mount.culprit().is_some()
+                && finding.effect == Effect::PodCannotStart
+                && finding.related.iter().all(|it| it.kind != Kind::PersistentVolumeClaim)
+        };
+        out.add_root(
+            FailedMount::all(pod, analysis)
+                .iter()
+                .filter(is_other)
+                .fold(problem, |problem, other| other.add_to(problem)),
+        );
         out.block_dependents(id);
     }
 
@@ -172,22 +183,21 @@ impl<'a> Waiting<'a> {
     /// Tells whether the pod has waited long enough for Kubernetes' own error to be the problem.
     fn report_symptom(&self, out: &mut Builder<'_>) -> bool {
         let Self { analysis, id, pod, ref symptom } = *self;
-        if analysis.engine.now - pod.since < GRACE_SECONDS {
-            return false;
-        }
-        let Some(problem) = pod_errors::problem(id, pod, symptom, analysis) else { return false };
-        let workload = analysis.object(id);
-        let problem = analysis.apply_policy(problem, &Vec::from_iter(workload.as_ref().map(Object::meta)));
-        let (root, is_error) = (problem.subject.clone(), problem.severity == Severity::Deny);
-        if !out.report(with_outdated_pod(problem, pod, analysis)) {
-            return false;
-        }
-        if root != *id {
-            self.wait_for(&root, out);
-        } else if is_error {
-            out.block_dependents(id);
-        }
-        true
+        let is_due = analysis.engine.now - pod.since >= GRACE_SECONDS;
+        let problem = match symptom {
+            Symptom::MountFailed(error) => {
+                let mount = FailedMount::new(pod, error, analysis);
+                let others = FailedMount::all(pod, analysis)
+                    .into_iter()
+                    .filter(|other| !other.is(error) && other.cause != mount.cause);
+                let problem = || mount.problem(&mount.culprit().unwrap_or(id.clone()));
+                (is_due || mount.cause.is_final())
+                    .then(|| others.fold(problem(), |problem, other| other.add_to(problem)))
+            }
+            _ => pod_errors::problem(id, pod, symptom, analysis).filter(|_| is_due),
+        };
+        let state = format!("cannot start on {}", quoted(&pod.node));
+        problem.is_some_and(|problem| report_for(id, pod, &state, with_outdated_pod(problem, pod, analysis), out))
     }
 }
 

@@ -81,7 +81,7 @@ pub fn of<'a>(pod: &'a Pod, out: &Builder<'a>) -> Option<Symptom<'a>> {
         _ if pod.is_deleted => None,
         Phase::Unplaced(said) => unplaced(pod, said, out),
         Phase::Placed { kubelet_has_begun } => placed(pod, *kubelet_has_begun, out),
-        Phase::BadSubPath(error) => Some(Symptom::MountFailed(error)),
+        Phase::BadMount(error) => Some(Symptom::MountFailed(error)),
         Phase::Mounted | Phase::Ended => None,
     }
 }
@@ -94,11 +94,6 @@ pub fn unbound_claims(pod: &Pod, analysis: &Analysis<'_>) -> Vec<ObjectRef> {
 pub fn other_user<'a>(pod: &Pod, analysis: &Analysis<'a>) -> Option<&'a Pod> {
     let facts = analysis.facts;
     pod.claims().find_map(|claim| facts.pods.placed_with(&claim).find(|other| other.is_live() && other.id != pod.id))
-}
-
-pub fn is_down(node: &str, analysis: &Analysis<'_>) -> bool {
-    analysis.cx.cluster.is_absent(Kind::Node, "", node)
-        || analysis.facts.unsettled.get(&ObjectRef::new(Kind::Node, "", node)).is_some()
 }
 
 pub fn is_unserved(id: &ObjectRef, out: &Builder<'_>) -> bool {
@@ -148,7 +143,7 @@ fn placed<'a>(pod: &'a Pod, kubelet_has_begun: bool, out: &Builder<'a>) -> Optio
     }
     let unbound = || unbound_claims(pod, analysis).into_iter().next().map(Symptom::UnboundClaim);
     let is_attached = |id: ObjectRef| {
-        let volume = volume_of(&id, analysis);
+        let volume = analysis.volume_of(&id);
         volume.is_some_and(|volume| {
             analysis.attachments.of_volume(&volume).iter().any(|to| to.spec.node_name == pod.node)
         })
@@ -164,12 +159,8 @@ fn placed<'a>(pod: &'a Pod, kubelet_has_begun: bool, out: &Builder<'a>) -> Optio
         .or(Some(Symptom::Starting { kubelet_has_begun }))
 }
 
-pub fn volume_of(claim: &ObjectRef, analysis: &Analysis<'_>) -> Option<Arc<Volume>> {
-    analysis.cx.cluster.volume(&analysis.claim(claim)?.spec.volume_name).present()
-}
-
 fn of_attachments<'a>(pod: &Pod, claim: ObjectRef, analysis: &Analysis<'a>) -> Option<Symptom<'a>> {
-    let (volume, facts) = (volume_of(&claim, analysis)?, analysis.facts);
+    let (volume, facts) = (analysis.volume_of(&claim)?, analysis.facts);
     let attachments = analysis.attachments.of_volume(&volume);
     if let Some(own) = attachments.iter().find(|attachment| attachment.spec.node_name == pod.node) {
         return (!own.status.attached).then_some(Symptom::NotAttached(claim, own));
@@ -180,7 +171,7 @@ fn of_attachments<'a>(pod: &Pod, claim: ObjectRef, analysis: &Analysis<'a>) -> O
     let attached = analysis.cx.cluster.volume(&other.spec.source.persistent_volume_name).present()?;
     let is_there = |user: &&Pod| user.is_live() && user.node == other.spec.node_name;
     let user = attached.claim().and_then(|claim| facts.pods.placed_with(&claim).find(is_there));
-    Some(match user.filter(|user| !is_down(&user.node, analysis)) {
+    Some(match user.filter(|user| !analysis.is_down(&user.node)) {
         Some(user) => Symptom::InUse(claim, user),
         None => Symptom::NotDetached(other),
     })

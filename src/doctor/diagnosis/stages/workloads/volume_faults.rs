@@ -1,9 +1,8 @@
 //! A finding on a PersistentVolume is a prediction, which the pods of its PVC bear out or refute.
 
-use super::symptoms;
 use super::symptoms::Symptom;
 use crate::doctor::diagnosis::stages::prelude::*;
-use crate::doctor::facts::Pod;
+use crate::doctor::facts::{Pod, volume_named_in};
 
 /// Drops the findings that say a volume stops pods, where it has pods and all of them run.
 pub fn drop_refuted(out: &mut Builder<'_>) {
@@ -25,7 +24,7 @@ pub fn suspects(pod: &Pod, symptom: &Symptom<'_>, analysis: &Analysis<'_>) -> Ve
     let may_be_meant = |(claim, volume): &(ObjectRef, ObjectRef)| match symptom {
         Symptom::NotAttached(unattached, _) => unattached == claim,
         Symptom::AttachFailed(error) | Symptom::MountFailed(error) => {
-            error.split_once("for volume ").is_none_or(|(_, named)| named.starts_with(&text::quoted(&volume.name)))
+            volume_named_in(error).is_none_or(|named| named == volume.name)
         }
         _ => true,
     };
@@ -34,7 +33,7 @@ pub fn suspects(pod: &Pod, symptom: &Symptom<'_>, analysis: &Analysis<'_>) -> Ve
 
 fn of(pod: &Pod, analysis: &Analysis<'_>) -> impl Iterator<Item = (ObjectRef, ObjectRef)> {
     pod.claims().filter_map(|claim| {
-        let volume = symptoms::volume_of(&claim, analysis)?;
+        let volume = analysis.volume_of(&claim)?;
         Some((claim, ObjectRef::of(Kind::PersistentVolume, &volume.metadata)))
     })
 }
