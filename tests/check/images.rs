@@ -116,3 +116,11 @@ fn a_folder_that_the_entrypoint_changes_must_be_writable() {
     mounted("/config").finds("read-only-mount-written", "the image must change files");
     mounted("/etc/a").is_clean();
 }
+
+#[test]
+fn files_for_openshift_need_no_fs_group() {
+    let case = include_str!("../cases/running/jenkins-no-fsgroup.yaml");
+    check(&[], case).finds("volume-not-writable", "no fsGroup");
+    check(&[], &format!("{case}---\n{{apiVersion: route.openshift.io/v1, kind: Route, metadata: {{name: a}}}}"))
+        .is_clean();
+}

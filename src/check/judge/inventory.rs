@@ -95,7 +95,7 @@ impl<'a> Inventory<'a> {
             inventory.store.set_complete(kind, complete && !input.coverage.hides(kind));
         }
         match before {
-            Before::Unknown => {}
+            Before::Unknown => inventory.add_platform(),
             Before::Nothing => inventory.add_implied(),
             Before::Stored(stored) => {
                 let Stored { store, removed, is_from_files, .. } = &**stored;
@@ -194,6 +194,14 @@ impl<'a> Inventory<'a> {
         let key = Query::key_of(object);
         if self.versions(&key).is_none() && self.store.ask(&key).objects().is_empty() {
             self.store.insert(object.clone());
+        }
+    }
+
+    /// The CRDs that tell which platform the input is written for.
+    fn add_platform(&mut self) {
+        let used = self.input.survey.kinds.iter().map(|(group, kind)| crd_name(group, kind));
+        for name in used.filter(|name| CONVENTIONS.fs_group_platform_crds.contains(name)) {
+            self.add_unless_defined(&Object::named(Kind::CustomResourceDefinition, &name));
         }
     }
 

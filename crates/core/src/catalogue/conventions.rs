@@ -43,6 +43,8 @@ pub struct Conventions {
     pub flux_addresses: Vec<String>,
     /// In the keys of labels and annotations on a platform that gives each pod an `fsGroup`.
     pub fs_group_platform_domains: Vec<String>,
+    /// The CRDs of resources that are used on such a platform.
+    pub fs_group_platform_crds: Vec<String>,
     /// Words in the name or namespace of a database whose data is not meant to last.
     pub throwaway_words: Vec<String>,
     /// What is in these belongs to the node or is temporary, so a pod that mounts it expects another on each node.

@@ -37,6 +37,10 @@ clusterDnsNodeLabels: [cloud.google.com/gke-nodepool]
 serverlessNodes: {label: eks.amazonaws.com/compute-type, value: fargate}
 fluxAddresses: [fluxcdfluxmanifests, fluxcdflux2manifests, fluxcdflux2releases]
 fsGroupPlatformDomains: [openshift.io/]
+fsGroupPlatformCrds: [
+  routes.route.openshift.io, imagestreams.image.openshift.io, deploymentconfigs.apps.openshift.io,
+  machineconfigs.machineconfiguration.openshift.io,
+]
 throwawayWords: [test, tests, testing, e2e, ci, demo, example, sample, dev, preview, mock, tmp, temp, ephemeral, cache]
 nodeFolders: [
   /boot, /dev, /etc, /lib, /proc, /run, /sys, /tmp, /usr, /var/cache, /var/lib/containerd, /var/lib/docker,

@@ -66,7 +66,11 @@ fn platform_sets_fs_group(workload: &Workload, cx: &Context<'_>) -> bool {
         let mut keys = meta.labels.keys().chain(meta.annotations.keys());
         keys.any(|key| CONVENTIONS.fs_group_platform_domains.iter().any(|domain| key.contains(domain)))
     };
-    is_marked(&workload.metadata)
+    let has_crd =
+        |name: &String| !cx.cluster.ask(&Query::key(Kind::CustomResourceDefinition, "", name)).objects().is_empty();
+    // Files list no nodes, and the resources that they use tell the platform.
+    (cx.lacks_generated() && CONVENTIONS.fs_group_platform_crds.iter().any(has_crd))
+        || is_marked(&workload.metadata)
         || cx.cluster.namespace(&workload.metadata.namespace).present().is_some_and(|it| is_marked(&it.metadata))
         || cx.cluster.all(Kind::Node).objects().first().is_some_and(|node| is_marked(node.meta()))
 }
