@@ -38,6 +38,7 @@ fn the_real_logs_of_postgresql_show_only_their_error_and_path() {
     ] {
         let cluster = recorded("nonroot-no-fsgroup").replacing("\"/data\"", "\"/var/lib/postgresql/data\"");
         let text = Run::of(&cluster).with_log(&from_kubelet(file)).gives(&[rule], &[error]);
+        assert!(!text.contains("subPath"), "it would belong to root: {text}");
         assert!(!text.contains("private-marker") && !text.contains("initdb"), "{text}");
     }
 }

@@ -228,15 +228,7 @@ impl Object {
         let is_read = |key: &str, value: &str| value.len() <= LONGEST_READ || key.starts_with(keys::DOMAIN);
         self.meta_mut().annotations.keep(is_read);
         match &mut self.body {
-            Body::Volume(volume) => {
-                let volume = Arc::make_mut(volume);
-                // It decides whether the kubelet applies a pod's fsGroup.
-                let fs_type = volume.spec.csi.as_mut().and_then(|csi| csi.fs_type.take());
-                volume.trim();
-                if let Some(csi) = &mut volume.spec.csi {
-                    csi.fs_type = fs_type;
-                }
-            }
+            Body::Volume(volume) => Arc::make_mut(volume).trim(),
             Body::Release(release) => Arc::make_mut(release).spec.values = serde_json::Value::Null,
             Body::Workload(workload) => Arc::make_mut(workload).pod_annotations.keep(is_read),
             Body::Node(node) => Arc::make_mut(node).metadata.annotations = Labels::default(),

@@ -30,6 +30,8 @@ pub struct VolumeMount {
     pub sub_path_expr: String,
     /// As the mount says. The volume can be read-only too: see [`super::PodVolume::is_read_only`].
     pub read_only: bool,
+    /// Whether it is an emptyDir that no other container can have filled.
+    pub starts_empty: bool,
     pub(super) index: usize,
 }
 

@@ -59,10 +59,24 @@ pub fn decode<'de, D: Deserializer<'de>>(kind: Kind, from: D) -> Result<Workload
             workload.containers.push(container.reduced(index, is_init, &pod.security_context));
         }
     }
+    workload.mark_empty_mounts();
     Ok(workload)
 }
 
 impl Workload {
+    fn mark_empty_mounts(&mut self) {
+        let scratch = self.volumes.iter().filter(|volume| matches!(volume.source, VolumeSource::EmptyDir { .. }));
+        let mut users: HashMap<_, _> = scratch.map(|volume| (volume.name.as_str(), HashSet::new())).collect();
+        for (index, container) in self.containers.iter().enumerate() {
+            for mount in &container.mounts {
+                users.get_mut(mount.volume.as_str()).map(|users| users.insert(index));
+            }
+        }
+        for mount in self.containers.iter_mut().flat_map(|container| &mut container.mounts) {
+            mount.starts_empty = users.get(mount.volume.as_str()).is_some_and(|users| users.len() == 1);
+        }
+    }
+
     fn add_volumes(&mut self, listed: Vec<RawVolume>, own_templates: Vec<Claim>) {
         let at = self.pod_path();
         // A StatefulSet's template wins over a volume of the same name.

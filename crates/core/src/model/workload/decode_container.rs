@@ -76,6 +76,7 @@ impl RawContainer {
             sub_path: mount.sub_path,
             sub_path_expr: mount.sub_path_expr,
             read_only: mount.read_only == true,
+            starts_empty: false,
             index,
         });
         Container {

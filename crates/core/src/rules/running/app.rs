@@ -104,7 +104,7 @@ impl<'a> App<'a> {
         let container = self.container;
         if setting.starts_with('/') {
             let overlaps = |path: &str| folder::holds(path, setting) || folder::holds(setting, path);
-            container.mounts.iter().any(|mount| overlaps(&mount.path))
+            container.mounts.iter().any(|mount| !mount.starts_empty && overlaps(&mount.path))
         } else if setting.starts_with('-') {
             self.argument(setting).is_some()
         } else if let Some((name, usual)) = setting.split_once('=') {

@@ -10,10 +10,12 @@ pub fn lost_and_found_fix(container: &Container, mount: &VolumeMount, cx: &Conte
     let app = App::of(container, cx);
     let has_no_flag = |app: &&App<'_>| app.known.data_flags.iter().all(|flag| app.argument(flag).is_none());
     let variable = app.as_ref().filter(has_no_flag).and_then(|app| app.known.data_env.first());
+    let subfolder = text::quoted(&format!("{}/{SUBFOLDER}", mount.path.trim_end_matches('/')));
     let change = match variable {
-        Some(variable) => {
-            let path = format!("{}/{SUBFOLDER}", mount.path.trim_end_matches('/'));
-            format!("set the variable {variable} to {}", text::quoted(&path))
+        Some(variable) => format!("set the variable {variable} to {subfolder}"),
+        // The kubelet makes a subPath's folder for root, and a database must own its folder.
+        None if app.is_none() && container.user.is_some_and(|user| user != 0) => {
+            format!("set the app's data folder, such as PGDATA, to {subfolder}")
         }
         None => format!("add subPath: {SUBFOLDER} to the mount at {}", text::quoted(&mount.path)),
     };
