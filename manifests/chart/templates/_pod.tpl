@@ -9,11 +9,15 @@
 {{- toYaml $annotations }}
 {{- end }}
 
+{{- define "storage-gate.nodeSelector" -}}
+{{- merge (deepCopy (.Values.nodeSelector | default dict)) (dict "kubernetes.io/os" "linux") | toYaml }}
+{{- end }}
+
 {{- define "storage-gate.podSettings" -}}
 securityContext:
   {{- toYaml .Values.podSecurityContext | nindent 2 }}
 nodeSelector:
-  {{- merge (deepCopy (.Values.nodeSelector | default dict)) (dict "kubernetes.io/os" "linux") | toYaml | nindent 2 }}
+  {{- include "storage-gate.nodeSelector" . | nindent 2 }}
 {{- range $key := list "imagePullSecrets" "priorityClassName" "tolerations" }}
 {{- with get $.Values $key }}
 {{ dict $key . | toYaml }}

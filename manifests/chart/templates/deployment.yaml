@@ -6,7 +6,7 @@ kind: Deployment
 metadata:
   {{- include "storage-gate.metadata" . | nindent 2 }}
 spec:
-  replicas: {{ .Values.replicas }}
+  replicas: {{ include "storage-gate.replicas" . }}
   strategy:
     type: RollingUpdate
     {{- if .Values.hostNetwork }}
