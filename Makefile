@@ -17,7 +17,7 @@ SLOW_TESTS := flux::leaks::no_generated_breakage fix::properties:: limits::a_lar
 # More than the cores, as most tests spend much of their time waiting.
 export RUST_TEST_THREADS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 3)
 
-.PHONY: help build dist test test-fast test-image test-install test-hook test-upgrade bench fmt lint demo dev docs manifests image deploy
+.PHONY: help build dist test test-fast test-image test-node test-install test-hook test-upgrade bench fmt lint demo dev docs manifests image deploy
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{ printf "  %-13s %s\n", $$1, $$2 }'
@@ -41,6 +41,9 @@ test-fast: ## Run the tests that need no control plane, but for the slowest
 test-image: ## Build the image with buildah and run its binary against an API server (as root)
 	tests/image.sh
 
+test-node: ## Run the image and the chart under a real kubelet in QEMU (as root); SCENARIOS='a b' runs some
+	tests/node/run.sh $(SCENARIOS)
+
 test-install: ## Install the committed tree with cargo, from a crate and from a git URL, and run it
 	tests/install.sh
 
@@ -61,7 +64,7 @@ lint: ## Check formatting, clippy and shell scripts
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked --test demo -- -D warnings
 	command -v shellcheck >/dev/null || PATH=$$(cargo test --locked --quiet --test demo -- path); \
-	  shellcheck .ci/run $(wildcard certs/*.sh release/*.sh tests/*.sh)
+	  shellcheck .ci/run $(wildcard certs/*.sh release/*.sh tests/*.sh tests/node/*.sh tests/node/*/*.sh)
 
 demo: ## Play the stories without the gate and with it; STORY=name plays one
 	@cargo test --locked --quiet --test demo -- $(STORY)

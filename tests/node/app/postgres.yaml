@@ -1,0 +1,2 @@
+image: localhost/postgres:1
+mountPath: /var/lib/postgresql/data

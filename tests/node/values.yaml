@@ -1,0 +1,3 @@
+keepDeleted: 1h
+audit:
+  interval: 10s
