@@ -40,7 +40,7 @@ from_conda() {
 }
 
 find_programs() {
-    require buildah curl flock:util-linux ip:iproute2 jq make mke2fs:e2fsprogs mmdebstrap openssl \
+    require buildah curl ip:iproute2 jq make mke2fs:e2fsprogs mmdebstrap openssl \
         qemu-system-x86_64:qemu-system-x86 unshare:util-linux
     from_conda etcd 3.4.16
     # It has the kubelet and kube-proxy too.

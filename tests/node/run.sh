@@ -10,8 +10,8 @@ cd "$(dirname "$0")/../.."
 
 all=(install hold audit upgrade postgres restore full drain host-network)
 [ $# -gt 0 ] || set -- "${all[@]}"
-for scenario; do
-    [ -f "tests/node/scenarios/$scenario.sh" ] || fail "there is no scenario $scenario. Try one of: ${all[*]}"
+for name; do
+    [ -f "tests/node/scenarios/$name.sh" ] || fail "there is no scenario $name. Try one of: ${all[*]}"
 done
 
 [ "$(id -u)" = 0 ] || fail "run as root, to make the guest's disk and network"
