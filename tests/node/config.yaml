@@ -2,13 +2,13 @@
 drivers:
   - name: disk.example.com
     mounts: [disk]
+    defaultFilesystem: ext4
 images:
   - name: debian-postgres
     app: PostgreSQL
     repositories: [postgres]
     holds: database
     user: 999
-    group: 999
     data:
       path: /var/lib/postgresql/data
       env: [PGDATA]

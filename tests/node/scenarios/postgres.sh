@@ -23,13 +23,13 @@ crashes() {
     echo "$output" >"$logs/postgres-$1.log"
 }
 
-# diagnosed REVISION RULE TEXT: `doctor` names the rule, and quotes only the log's line with the text.
+# diagnosed REVISION RULE TEXT: `doctor` names the rule and the text, and prints none of the log's other lines.
 diagnosed() {
     local others
     mapfile -t others < <(grep -vF "$3" "$logs/postgres-$1.log" | grep .)
     exits 1 storage-gate doctor "${config[@]}" --namespace "$namespace"
-    has "error[$2]" "$3"
-    lacks "${others[@]}"
+    has "error[$2]" "keeps crashing" "$3"
+    lacks private-marker "${others[@]}"
 }
 
 deploy
@@ -56,7 +56,7 @@ is 'warn lost-and-found'
 install_app "${postgres[@]}" "${fs_group[@]}"
 crashes 2 'It contains a lost+found directory'
 pass "without a subfolder, initdb refuses lost+found"
-diagnosed 2 lost-and-found 'It contains a lost+found directory'
+diagnosed 2 lost-and-found lost+found
 pass "doctor gives lost-and-found, and no other line of the log"
 
 check "${fs_group[@]}" "${subfolder[@]}"
