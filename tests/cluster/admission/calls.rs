@@ -34,6 +34,7 @@ fn an_ordinary_claim_makes_one_and_a_workload_without_claims_none() {
     });
     assert_eq!(calls(objects::volume("made").with(provisioned)), [0, 0]);
     a_hand_written_volume(&cluster, &gate);
+    an_update_that_removes_the_last_claim(&cluster);
 
     // Only /mutate sees this source, so the matchConditions must let it through.
     let restore = json!({"spec": {"dataSource": {"kind": "VolumeSnapshot", "name": "nightly"}}});
@@ -58,4 +59,16 @@ spec:
     assert_eq!(patch("spec: {claimRef: {namespace: default, name: share}}"), "");
     assert_eq!(gate.metrics().reviews("validate"), before);
     assert_contains(&patch("spec: {mountOptions: [dir_mode=0777]}"), &["dir_mode in nfs", "[invalid-mount-option]"]);
+}
+
+fn an_update_that_removes_the_last_claim(cluster: &Cluster) {
+    let with_pod = |pod: Value| {
+        objects::deployment("default", "orders").with(json!({"spec": {"template": {"spec": pod}}})).to_string()
+    };
+    let mount = json!({"name": "data", "mountPath": "/var/lib/mysql"});
+    let volume = json!({"name": "data", "persistentVolumeClaim": {"claimName": "defaulted"}});
+    let containers = |mounts: Value| json!([{"name": "db", "image": "mysql:8.4", "volumeMounts": mounts}]);
+    cluster.apply(with_pod(json!({"containers": containers(json!([mount])), "volumes": [volume]}))).succeeds();
+    let warnings = cluster.apply(with_pod(json!({"containers": containers(Value::Null)}))).succeeds().stderr;
+    assert_contains(&warnings, &["no longer mounts the PVC", "[update-drops-mount]"]);
 }
