@@ -13,6 +13,8 @@ use crate::model::{Kind, Meta, ObjectRef, unix_seconds};
 use crate::rules::{self, Rule};
 
 const VOLUME_CONTROLLER: &str = "persistentvolume-controller";
+/// An error that has not come again for so much longer than another is over.
+pub const OUTDATED_SECONDS: i64 = 600;
 const LONGEST_PASSING_SECONDS: i64 = 120;
 
 #[derive(Default)]
@@ -54,6 +56,12 @@ pub struct ErrorEvent {
 }
 
 impl ErrorEvent {
+    /// The newest counts. But a driver that is still busy with a failing attempt only says that, and hides the cause.
+    fn rank(&self) -> i64 {
+        let is_echo = self.message.contains("code = Aborted") && self.message.contains("already exists");
+        self.time - if is_echo { OUTDATED_SECONDS } else { 0 }
+    }
+
     /// A busy kubelet is late with its first read of a Secret or ConfigMap, and gets it on the next attempt.
     fn is_passing(&self) -> bool {
         let is_late =
@@ -214,7 +222,7 @@ impl WarningEvents {
         let volume =
             |event: &ErrorEvent| volume_named_in(&event.message).filter(|_| reason == Reason::Mount).map(str::to_owned);
         match all.iter_mut().find(|known| volume(known) == volume(&new)) {
-            Some(known) if known.time <= time => *known = new,
+            Some(known) if known.rank() <= new.rank() => *known = new,
             Some(_) => {}
             None => all.push(new),
         }

@@ -19,7 +19,7 @@ use serde::Serialize;
 pub use app_error::{AppError, Failure, LOST_AND_FOUND};
 pub use argo::{Application, Applications, Resource};
 pub use attachment::Attachment;
-pub use event::{ClaimError, Reason, Refusal, WarningEvents, volume_named_in};
+pub use event::{ClaimError, OUTDATED_SECONDS, Reason, Refusal, WarningEvents, volume_named_in};
 pub use flux::{FluxObject, FluxObjects, missed_kind};
 pub use gate::{GateState, Installation, Outage};
 pub use helm::{HelmRecords, Revision};

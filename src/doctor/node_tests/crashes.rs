@@ -86,6 +86,12 @@ fn without_a_log_only_a_quick_crash_on_a_new_volume_is_suspect() {
     let old = json!({"metadata": {"creationTimestamp": "2026-12-01T00:00:00Z"}});
     Run::of(&cluster.clone().set(CLAIM, "data", old)).gives(&NONE, &[]);
     Run::of(&cluster.replacing("\"reason\":\"Error\"", "\"reason\":\"OOMKilled\"")).gives(&NONE, &[]);
+    let host = "\"hostPath\":{\"path\":\"/srv/app\"}";
+    let inline = recorded("nonroot-no-fsgroup").replacing("\"persistentVolumeClaim\":{\"claimName\":\"data\"}", host);
+    assert!(text_of(&Run::of(&inline).diagnosis()).contains("does not apply fsGroup to a hostPath volume"));
+    let read_only =
+        recorded("lost-and-found").replacing("\"mountPath\":\"/data\"", "\"mountPath\":\"/data\",\"readOnly\":true");
+    Run::of(&read_only).gives(&["crash-on-new-volume Deployment"], &["Remove readOnly from the mount"]);
     // The audit asks for no log.
     Run::of(&recorded("lost-and-found")).with_logs(|_, _| Log::NotAsked).gives(&NONE, &[]);
 }

@@ -117,3 +117,13 @@ fn an_eviction_is_reported_until_its_limit_changes() {
     Run::of(&of_node).at("2027-01-03T00:00:00Z").gives(&NONE, &[]);
     Run::of(&cluster.replacing(words, "The node was low on resource: memory. ")).gives(&NONE, &[]);
 }
+
+#[test]
+fn a_busy_driver_does_not_hide_its_earlier_error() {
+    let mut cluster = recorded("csi-stage-error");
+    let mut echo = cluster.0.iter().find(|object| object["reason"] == "FailedMount").unwrap().clone();
+    let busy = "rpc error: code = Aborted desc = an operation with the given Volume ID nodev-1 already exists";
+    echo["message"] = json!(format!("MountVolume.MountDevice failed for volume \"csi-stage-error\" : {busy}"));
+    cluster.0.push(echo);
+    Run::of(&cluster).gives(&["volume-not-mounted PersistentVolume"], &["does not find the volume's disk"]);
+}

@@ -37,7 +37,7 @@ deploy
 check
 is 'warn lost-and-found, warn volume-not-writable'
 fix_of volume-not-writable
-has fsGroup
+has 'fsGroup: 999' 'fsGroupChangePolicy: OnRootMismatch'
 fix_of lost-and-found
 has PGDATA /var/lib/postgresql/data/
 pass "check predicts both faults, and gives their fixes"
@@ -67,3 +67,9 @@ quietly storage-gate doctor "${config[@]}" --namespace "$namespace"
 has 'Nothing is stuck'
 lacks volume-not-writable lost-and-found
 pass "with both fixes PostgreSQL runs, and check and doctor find nothing"
+
+# The entrypoint runs no chmod, so a second start fails if the kubelet opens the files to the group again.
+install_app "${postgres[@]}" "${fs_group[@]}" "${subfolder[@]}"
+wait_for_app
+wait_for_postgres
+pass "it also runs after the next upgrade"

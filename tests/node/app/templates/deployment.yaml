@@ -15,6 +15,7 @@ spec:
       {{- with .Values.fsGroup }}
       securityContext:
         fsGroup: {{ . }}
+        fsGroupChangePolicy: OnRootMismatch
       {{- end }}
       containers:
         - name: app

@@ -93,9 +93,12 @@ impl Obstacle {
         let Self::FsGroupIgnored(why) = self else {
             // The kubelet adds the fsGroup to the container's groups, so any number will do.
             let group = user.unwrap_or(1000);
-            let path = workload.pod_path().join(path!["securityContext", "fsGroup"]);
-            return Fix::new(format!("Set fsGroup: {group} in the pod's securityContext."))
-                .suggesting([Edit::set(path, group)]);
+            let field = |name| workload.pod_path().join(path!["securityContext", name]);
+            // Otherwise each later start opens all files to the group, which PostgreSQL and RabbitMQ refuse.
+            let edits = [Edit::set(field("fsGroup"), group), Edit::set(field("fsGroupChangePolicy"), "OnRootMismatch")];
+            let advice =
+                format!("Set fsGroup: {group} and fsGroupChangePolicy: OnRootMismatch in the pod's securityContext.");
+            return Fix::new(advice).suggesting(edits);
         };
         match why {
             WhyIgnored::Nfs => Fix::in_cluster(format!("On the NFS server, give the exported folder to {whom}."))

@@ -9,7 +9,7 @@ use crate::rules::running::{App, Obstacle, lost_and_found, lost_and_found_fix, u
 use crate::rules::shared::mounts;
 use crate::rules::stuck::{crash_on_new_volume, volume_full, volume_io_error, volume_read_only};
 
-/// A PVC that was made this close to its pod has not served an earlier one for long.
+/// A volume that was made this close to its pod has not served an earlier one for long.
 const NEW_SECONDS: i64 = 600;
 
 pub struct CrashedMount<'a> {
@@ -55,9 +55,13 @@ impl<'a> CrashedMount<'a> {
             .is_some_and(|app| app.data_folder(cx).and_then(|path| app.data_mount(path)) == Some(self.mount))
     }
 
+    /// An inline volume is as new as the workload that mounts it.
     pub fn is_new(&self) -> bool {
-        let created = self.claim().filter(|claim| claim.source().is_none()).and_then(|claim| claim.metadata.created());
-        created.is_some_and(|created| self.pod.created - created < NEW_SECONDS)
+        let created = match self.claim() {
+            Some(claim) => claim.metadata.created().filter(|_| claim.source().is_none()),
+            None => self.analysis.object(&self.pod.owner).and_then(|owner| owner.meta().created()),
+        };
+        self.volume.source.is_storage() && created.is_some_and(|created| self.pod.created - created < NEW_SECONDS)
     }
 
     /// `the PVC "data" at "/data"`.
@@ -181,15 +185,9 @@ impl<'a> CrashedMount<'a> {
     /// A fault that the pod and its new volume show, with no log to confirm it.
     pub fn suspicion(&self, workload: &ObjectRef) -> Option<Problem> {
         let (name, cx, rule) = (self.name(), self.analysis.cx, &crash_on_new_volume::RULE);
+        // A mount that says readOnly is usually meant so.
         if self.volume.is_read_only && !self.mount.read_only {
-            let (cause, fix) = self.why_read_only();
-            return Some(self.on(
-                workload,
-                None,
-                rule,
-                format!("The app probably writes to {name}, which is read-only. {cause}"),
-                fix,
-            ));
+            return Some(self.probably_read_only(workload));
         }
         let user = user_of(self.container, cx).filter(|user| *user != 0)?;
         let may_be_fixed = self
@@ -202,16 +200,24 @@ impl<'a> CrashedMount<'a> {
         Some(self.on(workload, obstacle.culprit(), rule, message, obstacle.fix(self.spec, self.container, cx)))
     }
 
-    /// The one thing about a new disk that commonly stops an app, where nothing else is suspect.
+    /// What commonly stops an app on a blank disk, where nothing else is suspect.
     pub fn guess(&self, workload: &ObjectRef) -> Option<Problem> {
-        (self.is_writable_storage() && self.has_lost_and_found()).then(|| {
-            let message = format!(
-                "The app crashes on a new disk, {}. It may need an empty folder, and a new ext4 disk holds {LOST_AND_FOUND}.",
-                self.name()
-            );
-            let fix = lost_and_found_fix(self.container, self.mount, self.analysis.cx);
-            self.on(workload, None, &crash_on_new_volume::RULE, message, fix)
-        })
+        self.has_lost_and_found().then_some(())?;
+        if !self.is_writable_storage() {
+            return Some(self.probably_read_only(workload));
+        }
+        let message = format!(
+            "The app crashes on a new disk, {}. It may need an empty folder, and a new ext4 disk holds {LOST_AND_FOUND}.",
+            self.name()
+        );
+        let fix = lost_and_found_fix(self.container, self.mount, self.analysis.cx);
+        Some(self.on(workload, None, &crash_on_new_volume::RULE, message, fix))
+    }
+
+    fn probably_read_only(&self, workload: &ObjectRef) -> Problem {
+        let (cause, fix) = self.why_read_only();
+        let message = format!("The app probably writes to {}, which is read-only. {cause}", self.name());
+        self.on(workload, None, &crash_on_new_volume::RULE, message, fix)
     }
 
     /// The problem is the culprit's, or else the workload's. The caller applies the policy.

@@ -6,12 +6,9 @@ use regex_lite::Regex;
 
 use super::mount_causes::{Blame, Cause, Subject};
 use crate::doctor::diagnosis::stages::prelude::*;
-use crate::doctor::facts::{Pod, Reason, volume_named_in};
+use crate::doctor::facts::{OUTDATED_SECONDS, Pod, Reason, volume_named_in};
 use crate::model::{Container, PodVolume, VolumeMount, VolumeSource};
 use crate::rules::stuck::volume_not_mounted;
-
-/// An error that has not come again for so much longer than the pod's newest one is over.
-const OUTDATED_SECONDS: i64 = 600;
 
 /// The source among a mount's arguments, as `server:/path` or `//server/share`. One with a login does not match.
 static SOURCE: LazyLock<Option<Regex>> = LazyLock::new(|| {

@@ -95,11 +95,13 @@ impl<'a> Outages<'a> {
             let matters = if pod.is_deleted { !self.is_replaced(id, pod, siblings) } else { pod.is_live() };
             return matters.then_some((root, Hold::Pod));
         }
+        if pod.node.is_empty() {
+            return Some((self.confining_root(pod).filter(|_| pod.is_live())?, Hold::Volume));
+        }
         match symptoms::of(pod, out)? {
             Symptom::NotDetached(from) if self.analysis.engine.now - pod.since >= GRACE_SECONDS => {
                 Some((self.root_of(&from.spec.node_name)?, Hold::Attachment))
             }
-            _ if pod.node.is_empty() => Some((self.confining_root(pod)?, Hold::Volume)),
             _ => None,
         }
     }
