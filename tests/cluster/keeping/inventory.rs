@@ -34,6 +34,8 @@ fn lists_every_state(cluster: &Cluster) {
     team.let_time_pass(&kept, "released", 0);
 
     let table = team.run("storage-gate volumes").succeeds().stdout;
+    // No kubelet runs here, and the scheduler chooses how many nodes are asked.
+    let (table, _) = table.split_once("Not checked: volume usage, as the kubelet of ").unwrap();
     let until = storage_gate::model::text::time(team.mark(&kept)["since"].as_i64().unwrap() + 3600);
     let without_volume = |line: &str| {
         let cells = line.split("   ").map(str::trim).filter(|cell| !cell.is_empty() && !cell.starts_with("pvc-"));
@@ -42,18 +44,18 @@ fn lists_every_state(cluster: &Cluster) {
     assert_eq!(
         Vec::from_iter(table.lines().map(without_volume)),
         [
-            "CLAIM | VOLUME | SIZE | CLASS | ON DELETE | USED BY | STATE",
-            "app | 1Gi | disks | kept 1 hour | deployment/app | in use",
-            "data-db-0 | 1Gi | disks | kept 1 hour | statefulset/db | in use",
-            "data-db-1 | 1Gi | lasting | retained | statefulset/db | unused",
-            &format!("kept | 1Gi | disks | - | - | kept until {until}"),
+            "CLAIM | VOLUME | SIZE | USED | CLASS | ON DELETE | USED BY | STATE",
+            "app | 1Gi | - | disks | kept 1 hour | deployment/app | in use",
+            "data-db-0 | 1Gi | - | disks | kept 1 hour | statefulset/db | in use",
+            "data-db-1 | 1Gi | - | lasting | retained | statefulset/db | unused",
+            &format!("kept | 1Gi | - | disks | - | - | kept until {until}"),
             // It is over the namespace's limit.
-            "large | 30Gi | disks | data lost | - | unused",
-            "nightly | 1Gi | disks | kept 1 hour | cronjob/nightly | in use",
-            "released | 1Gi | disks | - | - | released",
-            "reserved | 1Gi | disks | - | - | reserved",
-            "stopped | 1Gi | disks | kept 1 hour | deployment/stopped | unused",
-            "waiting | - | 1Gi | - | - | - | pending",
+            "large | 30Gi | - | disks | data lost | - | unused",
+            "nightly | 1Gi | - | disks | kept 1 hour | cronjob/nightly | in use",
+            "released | 1Gi | - | disks | - | - | released",
+            "reserved | 1Gi | - | disks | - | - | reserved",
+            "stopped | 1Gi | - | disks | kept 1 hour | deployment/stopped | unused",
+            "waiting | - | 1Gi | - | - | - | - | pending",
             "",
             "Total: 3 in use (3Gi), 3 unused (32Gi), 1 released (1Gi), 1 reserved (1Gi), 1 kept (1Gi), 1 pending (1Gi). \
             No pod uses 35Gi.",
