@@ -6,7 +6,7 @@ name: storage-gate
 hold: ""
 # The class that class-less claims get while there is no default.
 expectedClass: ""
-# The configuration file of the server and the audit: mode, rules, allowIgnoreAnnotation, reconcilers, drivers, images.
+# The configuration file of the server and the audit: mode, rules, allowIgnoreAnnotation, reconcilers, drivers, makers, images.
 # `allowIgnoreAnnotation: namespaces` honours exemptions on namespaces, and none on other objects.
 config: {}
 

@@ -1,5 +1,6 @@
 //! Each option renders what it should, and the API server accepts the result.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -116,6 +117,17 @@ fn server_settings(cluster: &Cluster) {
     assert_contains(&args(&render(&json!({"hold": "1m30s"}))), &["--hold=1m30s"]);
     let changed = render(&json!({"config": {"mode": "enforce"}}));
     assert_ne!(pod(&changed)["metadata"], pod(&objects)["metadata"], "a new configuration must roll the pods");
+}
+
+#[test]
+fn the_chart_takes_every_key_of_the_configuration() {
+    let manual = fs::read_to_string(repository("docs/configuration.md")).unwrap();
+    let example = manual.split("```").nth(1).and_then(|block| block.strip_prefix("yaml")).unwrap();
+    let config = objects::from_yaml(example).remove(0);
+    let objects = render(&json!({"config": config}));
+    let file = objects::from_yaml(find(&objects, "ConfigMap")["data"]["config.yaml"].as_str().unwrap()).remove(0);
+    let keys = |config: &Value| Vec::from_iter(config.as_object().unwrap().keys().cloned().collect::<BTreeSet<_>>());
+    assert_eq!(keys(&file), keys(&config));
 }
 
 fn webhook_settings(cluster: &Cluster) {
