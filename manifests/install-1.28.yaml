@@ -691,7 +691,8 @@ webhooks:
         expression: >-
           has(object.spec.volumeClaimTemplates) ||
           [has(object.spec.jobTemplate) ? object.spec.jobTemplate.spec.template.spec : object.spec.template.spec].exists(pod,
-          has(pod.volumes) && pod.volumes.exists(v, has(v.persistentVolumeClaim) || has(v.ephemeral) || has(v.csi) || has(v.nfs))) ||
+          has(pod.volumes) && pod.volumes.exists(v, has(v.persistentVolumeClaim) || has(v.ephemeral) || has(v.csi) || has(v.nfs) ||
+          has(v.hostPath) && request.kind.kind in ['Deployment', 'StatefulSet'] && !(has(pod.hostNetwork) && pod.hostNetwork))) ||
           oldObject != null && has(oldObject.spec.template) && has(oldObject.spec.template.spec.volumes) &&
           oldObject.spec.template.spec.volumes.exists(v, has(v.persistentVolumeClaim))
   # Only warns, and always fails open: a backup must not depend on the gate.

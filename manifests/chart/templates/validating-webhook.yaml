@@ -51,7 +51,9 @@ webhooks:
         expression: >-
           has(object.spec.volumeClaimTemplates) ||
           [has(object.spec.jobTemplate) ? object.spec.jobTemplate.spec.template.spec : object.spec.template.spec].exists(pod,
-          has(pod.volumes) && pod.volumes.exists(v, has(v.persistentVolumeClaim) || has(v.ephemeral) || has(v.csi) || has(v.nfs))) ||
+          has(pod.volumes) && pod.volumes.exists(v, has(v.persistentVolumeClaim) || has(v.ephemeral) || has(v.csi) || has(v.nfs) ||
+          {{- /* Not what runs the network that the gate needs: that is a DaemonSet, or has hostNetwork. */}}
+          has(v.hostPath) && request.kind.kind in ['Deployment', 'StatefulSet'] && !(has(pod.hostNetwork) && pod.hostNetwork))) ||
           oldObject != null && has(oldObject.spec.template) && has(oldObject.spec.template.spec.volumes) &&
           oldObject.spec.template.spec.volumes.exists(v, has(v.persistentVolumeClaim))
     {{- end }}

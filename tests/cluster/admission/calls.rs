@@ -36,6 +36,20 @@ fn an_ordinary_claim_makes_one_and_a_workload_without_claims_none() {
     a_hand_written_volume(&cluster, &gate);
     an_update_that_removes_the_last_claim(&cluster);
 
+    let on_host = |name: &str, has_host_network: bool| {
+        let mounts = json!([{"name": "data", "mountPath": "/var/lib/mysql"}]);
+        let pod = json!({
+            "hostNetwork": has_host_network,
+            "containers": [{"name": "db", "image": "mysql:8.4", "volumeMounts": mounts}],
+            "volumes": [{"name": "data", "hostPath": {"path": "/srv/db"}}],
+        });
+        objects::deployment("default", name).with(json!({"spec": {"template": {"spec": pod}}}))
+    };
+    let warnings = cluster.apply(on_host("on-host", false).to_string()).succeeds().stderr;
+    assert_contains(&warnings, &["nothing keeps it on one node", "[host-volume-unpinned]"]);
+    assert_eq!(calls(on_host("network", true)), [0, 0]);
+    assert_eq!(calls(on_host("agent", false).with(json!({"kind": "DaemonSet", "spec": {"replicas": null}}))), [0, 0]);
+
     // Only /mutate sees this source, so the matchConditions must let it through.
     let restore = json!({"spec": {"dataSource": {"kind": "VolumeSnapshot", "name": "nightly"}}});
     cluster.api().create(&objects::claim("default", "restored").with(restore)).fails_with(403, &["apiGroup", "Fix:"]);
