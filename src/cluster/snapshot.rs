@@ -195,6 +195,10 @@ pub fn references(object: &Object) -> Vec<(Kind, &str, &str)> {
                 .source()
                 .and_then(|(_, source)| Some((Kind::find(source.group(), &source.kind)?, own, &*source.name))),
         ),
+        Body::Volume(volume) => {
+            let secrets = volume.spec.csi.iter().flat_map(|csi| csi.secrets());
+            secrets.map(|(_, secret)| (Kind::Secret, &*secret.namespace, &*secret.name)).collect()
+        }
         Body::SnapshotClass(class) => {
             Vec::from_iter(class.secret().map(|(namespace, name)| (Kind::Secret, namespace, name)))
         }

@@ -31,7 +31,7 @@ pub use status::{Progress, Unsettled};
 use crate::cluster::ServedKinds;
 use crate::cluster::snapshot::Snapshot;
 use crate::cluster::usage::Usage;
-use crate::model::{Kind, Object, ObjectRef, Release, Version};
+use crate::model::{Claim, Kind, Object, ObjectRef, Release, Version};
 use crate::view::{Answer, Filter, Query, View};
 
 pub struct Facts {
@@ -142,10 +142,15 @@ impl Facts {
         };
         // Before it has a node, a pod mounts nothing.
         let waiting = self.pods.iter().filter(|pod| pod.is_waiting() && !pod.node.is_empty());
-        let workloads: BTreeSet<_> =
-            waiting.map(|pod| &pod.owner).filter(|id| self.is_in_scope(&id.namespace)).collect();
+        let volume_of = |claim: ObjectRef| {
+            Some(ObjectRef::new(Kind::PersistentVolume, "", &store.get(&claim)?.as_a::<Claim>()?.spec.volume_name))
+        };
+        let of_pods: BTreeSet<_> = waiting
+            .filter(|pod| self.is_in_scope(&pod.id.namespace))
+            .flat_map(|pod| pod.claims().filter_map(volume_of).chain([pod.owner.clone()]))
+            .collect();
         let listed = lists.iter().flat_map(|list| list.objects()).filter(may_matter).cloned();
-        listed.chain(workloads.into_iter().filter_map(|id| store.get(id))).collect()
+        listed.chain(of_pods.iter().filter_map(|id| store.get(id))).collect()
     }
 
     #[cfg(test)]

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::pods::pod;
 use super::{commands, doctor, harmlessly, run};
 use rig::objects::{self, With};
-use rig::{Cluster, Kubernetes, Run, binary, eventually};
+use rig::{Cluster, Kubernetes, Run, assert_contains, binary, eventually};
 
 fn node(name: &str) -> Value {
     json!({"apiVersion": "v1", "kind": "Node", "metadata": {"name": name, "labels": {"kubernetes.io/hostname": name}}})
@@ -48,6 +48,7 @@ fn doctor_answers_about_one_object_a_drain_and_an_upgrade() {
     run(&cluster, &["node/two"]).succeeds_with(&["no volume would keep a pod from moving"]);
 
     a_crash_concerns_only_its_own_pod(&cluster);
+    the_secret_of_a_waiting_pods_volume_is_looked_up(&cluster);
     an_upgrade_breaks_what_runs_today(&cluster);
     a_refused_resize_is_retried_once(&cluster);
 }
@@ -89,6 +90,17 @@ fn a_crash_concerns_only_its_own_pod(cluster: &Cluster) {
     ] {
         assert_eq!(run(cluster, &[name]).fails_with(&[words]).code, Some(2));
     }
+    cluster.api().set_status(&pod, &json!({"phase": "Succeeded"})).succeeds();
+}
+
+fn the_secret_of_a_waiting_pods_volume_is_looked_up(cluster: &Cluster) {
+    let csi = json!({"nodeStageSecretRef": {"namespace": "default", "name": "login"}});
+    let pod = start(cluster, "share", json!({"csi": csi}));
+    cluster.api().set_status(&pod, &json!({"phase": "Pending"})).succeeds();
+    let text = || run(cluster, &["pod/share"]).stdout;
+    assert_contains(&text(), &["[missing-secret]", "\"default/login\"", "PersistentVolume \"share\""]);
+    cluster.kubectl(&["create", "secret", "generic", "login"]).succeeds();
+    assert!(!text().contains("missing-secret"));
     cluster.api().set_status(&pod, &json!({"phase": "Succeeded"})).succeeds();
 }
 
