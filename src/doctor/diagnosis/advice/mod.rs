@@ -11,6 +11,7 @@ use crate::model::text::quoted;
 use crate::model::{FieldPath, Kind, ObjectRef, Severity, Volume};
 use crate::path;
 use crate::rules::Trait;
+use crate::rules::shared::cautions::KEEP_CLAIM;
 use crate::rules::shared::template_advice::TEMPLATES_ARE_FIXED;
 use crate::rules::{Command, Finding, Fix, Target};
 
@@ -26,9 +27,17 @@ pub fn root_cause(id: &ObjectRef, finding: &Finding, analysis: &Analysis<'_>) ->
 
 /// For a finding that is reported or exempted.
 pub fn problem(id: &ObjectRef, finding: &Finding, analysis: &Analysis<'_>) -> Problem {
-    let problem =
+    let mut problem =
         Problem { finding: Finding { subject: id.clone(), is_off: false, ..finding.clone() }, blocked: Vec::new() };
+    if is_mode_of_workload(id, finding) {
+        // The advice says this already, of a PVC that is known to exist.
+        problem.finding.fix.alternatives.retain(|caution| caution != KEEP_CLAIM);
+    }
     problem.with_fix(fix_for(id, finding, analysis))
+}
+
+fn is_mode_of_workload(id: &ObjectRef, finding: &Finding) -> bool {
+    finding.rule.has(Trait::ModeConflict) && Kind::WORKLOADS.contains(&id.kind)
 }
 
 fn fix_for(id: &ObjectRef, finding: &Finding, analysis: &Analysis<'_>) -> Fix {
@@ -39,7 +48,11 @@ fn fix_for(id: &ObjectRef, finding: &Finding, analysis: &Analysis<'_>) -> Fix {
     if !fix.commands.is_empty() || fix.marks_a_default {
         return class_fixes::of_commands(fix, analysis);
     }
-    let advice = fix.yaml.iter().fold(fix.summary.clone(), |advice, yaml| advice + "\n" + yaml);
+    let mut advice = fix.yaml.iter().fold(fix.summary.clone(), |advice, yaml| advice + "\n" + yaml);
+    if is_mode_of_workload(id, finding) {
+        advice += " A stored PVC keeps its mode, and a forced apply of another mode deletes it with its data. So change \
+            the workload or point it at a new PVC.";
+    }
     match (fix.target, id.kind, &object) {
         (Target::Cluster, ..) => match finding.related.iter().find(|related| related.kind == Kind::CSIDriver) {
             Some(driver) => Fix::run(advice + " This succeeds once it is there:", [Command::on("get", driver)]),
@@ -50,11 +63,6 @@ fn fix_for(id: &ObjectRef, finding: &Finding, analysis: &Analysis<'_>) -> Fix {
         _ if let Some(instead) = instead_of_an_edit(id.kind, &finding.path) => {
             let reminder = object.as_ref().map(|object| analysis.where_to_change(object)).unwrap_or_default();
             Fix::new(format!("{advice} {instead}{reminder}"))
-        }
-        _ if finding.rule.has(Trait::ModeConflict) => {
-            let keep =
-                "A stored PVC keeps its mode and may hold data, so change the workload or point it at a new PVC.";
-            analysis.edit(id, &format!("{advice} {keep}"))
         }
         _ => analysis.edit(id, &advice),
     }
