@@ -36,8 +36,9 @@ pub fn diagnose(facts: &Facts, config: &Config, now: i64) -> Diagnosis {
     let analysis = &Analysis::new(facts, &engine);
 
     let claims = unbound_claims(analysis);
-    let (full, nearly_full) = fullness::examine(analysis);
+    let (full, mut nearly_full) = fullness::examine(analysis);
     let (workloads, waiting_pods) = workloads::examine(analysis, &[&claims, &full]);
+    nearly_full.extend(workloads::once_full(analysis, &workloads));
     let deletions = deletions::examine(analysis, &[&claims, &workloads]);
     let resizes = resizes::examine(analysis, &[&claims, &workloads]);
     let stuck = with_releases(analysis, StageResult::merge([claims, full, workloads, deletions, resizes]));

@@ -53,6 +53,11 @@ impl Crash {
     pub fn goes_on(&self, now: i64) -> bool {
         self.running_since.is_none_or(|since| now - since < (2 * self.lasted).clamp(120, BACKOFF_RESET_SECONDS))
     }
+
+    /// Whether the kubelet still counts it.
+    pub fn is_recent(&self, now: i64) -> bool {
+        self.running_since.is_none_or(|since| now - since < BACKOFF_RESET_SECONDS)
+    }
 }
 
 #[derive(PartialEq)]

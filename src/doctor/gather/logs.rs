@@ -25,7 +25,7 @@ pub async fn read(reader: &Reader, pods: impl Iterator<Item = &mut Pod>, now: i6
         let spec = &detail.spec;
         let has_mounts = |name: &str| spec.containers.iter().any(|own| own.name == name && !own.mounts.is_empty());
         let is_open =
-            |crash: &&mut Crash| crash.log == Log::NotAsked && crash.goes_on(now) && has_mounts(&crash.container);
+            |crash: &&mut Crash| crash.log == Log::NotAsked && crash.is_recent(now) && has_mounts(&crash.container);
         for crash in detail.crashes.iter_mut().filter(is_open) {
             let count = asked.entry((&pod.owner, crash.container.clone())).or_default();
             *count += 1;

@@ -98,7 +98,25 @@ fn without_a_log_only_a_quick_crash_on_a_new_volume_is_suspect() {
 
 #[test]
 fn a_container_that_has_outlasted_its_crashes_is_well() {
-    Run::of(&recorded("volume-full")).at("2027-01-02T12:40:30Z").gives(&NONE, &["Nothing is stuck."]);
+    let denied = recorded("volume-full").replacing("No space left on device", "Permission denied");
+    Run::of(&denied).at("2027-01-02T12:38:30Z").gives(&NOT_WRITABLE, &[]);
+    Run::of(&denied).at("2027-01-02T12:40:30Z").gives(&NONE, &["Nothing is stuck."]);
+}
+
+#[test]
+fn a_restart_does_not_empty_a_full_volume() {
+    let at = |time| Run::of(&recorded("volume-full")).at(time);
+    at("2027-01-02T12:48:00Z").gives(&["volume-full PersistentVolumeClaim"], &["Delete files"]);
+    let words = ["was full, and may still be", "restarted at 2027-01-02", "Delete files"];
+    at("2027-01-02T12:49:00Z").gives(&["(volume-nearly-full PersistentVolumeClaim)"], &words);
+    at("2027-01-03T12:49:00Z").gives(&NONE, &["Nothing is stuck."]);
+    // The kubelet's figures decide.
+    for time in ["2027-01-02T12:48:00Z", "2027-01-02T12:49:00Z"] {
+        let (mut run, claim) = (at(time), json!({"namespace": "volume-full", "name": "data"}));
+        let volume = json!({"pvcRef": claim, "usedBytes": 1 << 20, "availableBytes": 20 << 20});
+        run.facts.usage.add(serde_json::from_value(json!({"pods": [{"volume": [volume]}]})).unwrap());
+        run.gives(&NONE, &["Nothing is stuck."]);
+    }
 }
 
 #[test]

@@ -43,6 +43,14 @@ pub fn full(claim: &Claim, analysis: &Analysis<'_>) -> Problem {
     problem.with_evidence(figures).with_fix(more_room(claim, analysis))
 }
 
+/// For a PVC that was full, and of which the kubelet gives no figures.
+pub fn unmeasured(claim: &Claim, evidence: String, analysis: &Analysis<'_>) -> Problem {
+    let id = ObjectRef::of(Kind::PersistentVolumeClaim, &claim.metadata);
+    let message = "The volume was full, and may still be. It could not be measured, so run df in the pod first.";
+    let problem = Problem::new(&volume_nearly_full::RULE, Severity::Warn, &id, message).with_evidence([evidence]);
+    analysis.apply_policy(problem.with_fix(more_room(claim, analysis)), &[])
+}
+
 /// How full it is, and that as a sentence. Nothing if the kubelet has no figures.
 pub fn measure(claim: &Claim, analysis: &Analysis<'_>) -> Option<(Level, String)> {
     let filesystem = filesystem(claim, analysis)?;

@@ -8,10 +8,40 @@ use crate::doctor::facts::{AppError, Crash, Failure, Log, Pod};
 
 /// An app that cannot use its volume at all fails at once.
 const QUICK_SECONDS: i64 = 60;
+/// A pod's status keeps its last crash for as long as the pod lives.
+const REMEMBERED_SECONDS: i64 = 86_400;
 
-pub fn of<'p>(pod: &'p Pod, analysis: &Analysis<'_>) -> impl Iterator<Item = &'p Crash> + use<'p> {
+pub fn of<'p>(pod: &'p Pod, analysis: &'p Analysis<'p>) -> impl Iterator<Item = &'p Crash> {
     let now = analysis.engine.now;
-    pod.detail.iter().flat_map(|detail| &detail.crashes).filter(move |crash| crash.goes_on(now))
+    pod.detail.iter().flat_map(|detail| &detail.crashes).filter(move |crash| {
+        crash.goes_on(now) || (crash.is_recent(now) && claim_that_may_be_full(pod, crash, analysis).is_some())
+    })
+}
+
+/// The PVC that the container found full, unless the kubelet says how full it is now. A restart frees no space.
+fn claim_that_may_be_full<'a>(pod: &'a Pod, crash: &Crash, analysis: &'a Analysis<'a>) -> Option<Arc<Claim>> {
+    let Log::Read(Some(error @ AppError { failure: Failure::Full, .. })) = &crash.log else { return None };
+    mount_of(pod, crash, error, analysis)?.claim().filter(|claim| fullness::measure(claim, analysis).is_none())
+}
+
+/// Warnings for the PVCs that stopped a container which has run since.
+pub fn once_full(analysis: &Analysis<'_>, stuck: &StageResult) -> Vec<Problem> {
+    let (known, mut warnings) = (Builder::new(analysis, &[stuck]), BTreeMap::new());
+    for pod in analysis.facts.pods.iter().filter(|pod| pod.is_live()) {
+        for crash in pod.detail.iter().flat_map(|detail| &detail.crashes) {
+            let since = crash.running_since.filter(|since| analysis.engine.now - since < REMEMBERED_SECONDS);
+            let Some((since, claim)) = since.zip(claim_that_may_be_full(pod, crash, analysis)) else { continue };
+            let evidence = format!(
+                "The container {} of the pod {} ran out of space on it, and was restarted at {}.",
+                quoted(&crash.container),
+                quoted(&pod.id.name),
+                text::time(since)
+            );
+            let problem = fullness::unmeasured(&claim, evidence, analysis);
+            warnings.insert(problem.subject.clone(), problem);
+        }
+    }
+    warnings.into_values().filter(|problem| !known.is_stuck(&problem.subject)).collect()
 }
 
 /// Puts the workload into the graph if a volume is the cause. What a log shows comes before what is only likely.

@@ -14,6 +14,8 @@ mod symptoms;
 mod unmounts;
 mod volume_faults;
 
+pub use self::crashes::once_full;
+
 use self::reporting::{ByWorkload, report_blocker, stops_pods};
 use super::deletions;
 use super::prelude::*;
