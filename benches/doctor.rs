@@ -79,12 +79,18 @@ fn large_cluster() {
 
     let mut kubectl = cluster.command(tools::kubectl());
     kubectl.args(["get", "pvc,pods,nodes", "-A", "-o", "json"]);
-    let costs = in_turns(&[kubectl, doctor(&cluster)], RUNS);
+    let mut of_pod = doctor(&cluster);
+    of_pod.args(["pod/app-500-5d8f7c9b6-500", "-n", &namespace(500)]).run().succeeds_with(&["Looked at the Pod"]);
+    let mut of_node = doctor(&cluster);
+    of_node.arg("node/node-500").run().succeeds_with(&["drained"]);
+    let costs = in_turns(&[kubectl, doctor(&cluster), of_pod, of_node], RUNS);
     let report = |name: &str, seconds: f64, peak_mib: f64| {
         println!("{name}: {seconds:.2} s, {:.2} x, peak {peak_mib:.0} MiB", seconds / costs[0].seconds);
     };
     report("kubectl get pvc,pods,nodes -A -o json", costs[0].seconds, costs[0].peak_mib);
-    report("doctor", costs[1].seconds, costs[1].peak_mib);
+    for (name, cost) in ["doctor", "doctor pod/NAME", "doctor node/NAME"].iter().zip(&costs[1..]) {
+        report(name, cost.seconds, cost.peak_mib);
+    }
 
     // The first pass also writes an Event for each problem, at a set pace.
     cluster.gate().install();
