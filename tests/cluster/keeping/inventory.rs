@@ -68,7 +68,7 @@ fn lists_every_state(cluster: &Cluster) {
     assert_eq!(names, ["data-db-1", "kept", "large", "released", "reserved", "stopped"]);
     let expected = json!({
         "namespace": "stock", "claim": "kept", "volume": kept, "size": "1Gi", "bytes": 1 << 30, "class": "disks",
-        "onDelete": null, "keepSeconds": null, "usedBy": [], "state": "kept", "keptUntil": until,
+        "onDelete": null, "keepSeconds": null, "used": null, "usedBy": [], "state": "kept", "keptUntil": until,
     });
     assert_eq!(unused["volumes"][1], expected);
     assert_eq!(unused["totals"]["unused"], json!({"count": 3, "bytes": 32_u64 << 30}));
