@@ -35,6 +35,9 @@ pub const SHAPES: &[Shape] = &[
         node(at) + &claim_or_deployment(2 * at, 0) + &claim_or_deployment(2 * at + 1, 0)
     }),
     Shape { setup: WITH_QUOTA, ..shape("statefulsets-under-one-quota", 500, |at, _| stateful_set(at)) },
+    shape("databases-with-data-off-the-volume", 1000, |at, _| {
+        stateful_set(at).replace("example.com/shop:1.2.3", "mirror.example.com/library/postgres:17")
+    }),
     shape("snapshots-and-restores", 1000, snapshot_and_restore),
     shape("classes-in-chart-values", 200, rook_release),
     shape("operators-resources", 1000, |at, _| {
