@@ -102,10 +102,7 @@ impl<'a> Objects<'a> {
     fn suspects(&self, pod: &Pod) -> impl Iterator<Item = ObjectRef> {
         let store = &self.facts.cluster.store;
         let is_bound = |id: &ObjectRef| store.get(id).is_some_and(|claim| claim.as_a().is_some_and(Claim::is_bound));
-        let cron_job = store.get(&pod.owner).and_then(|owner| {
-            let parent = owner.meta().controller().filter(|parent| parent.kind == Kind::CronJob.name())?;
-            Some(ObjectRef::new(Kind::CronJob, &pod.id.namespace, &parent.name))
-        });
+        let cron_job = store.get(&pod.owner).and_then(|owner| owner.meta().cron_job());
         pod.claims().filter(move |id| !is_bound(id)).chain([pod.owner.clone()]).chain(cron_job)
     }
 

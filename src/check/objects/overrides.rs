@@ -32,6 +32,12 @@ pub struct Overrides {
     pods: HashSet<(String, String)>,
 }
 
+/// The kind and name of each target that selects the object.
+fn selecting(object: &Object) -> impl Iterator<Item = (String, String)> {
+    let (kind, name) = (object.kind.name(), object.meta().name.as_str());
+    [(kind, name), (kind, ""), ("", name), ("", "")].into_iter().map(|(kind, name)| (kind.into(), name.into()))
+}
+
 impl Overrides {
     /// `read` gives the text of a patch that is a file.
     pub fn add(&mut self, kustomization: &Node<'_>, read: &dyn Fn(&str) -> Option<String>) {
@@ -70,18 +76,14 @@ impl Overrides {
 
     /// Whether a patch may set the field, or one around it.
     pub fn covers(&self, object: &Object, field: &FieldPath) -> bool {
-        let (kind, name) = (object.kind.name(), object.meta().name.as_str());
         !self.set.is_empty()
-            && (1..=field.0.len()).map(|length| FieldPath(field.0[..length].into()).pointer()).any(|pointer| {
-                let targets = [(kind, name), (kind, ""), ("", name), ("", "")];
-                targets.iter().any(|&(kind, name)| self.set.contains(&(kind.into(), name.into(), pointer.clone())))
-            })
+            && (1..=field.0.len())
+                .map(|length| FieldPath(field.0[..length].into()).pointer())
+                .any(|pointer| selecting(object).any(|(kind, name)| self.set.contains(&(kind, name, pointer.clone()))))
     }
 
     pub fn changes_pod_of(&self, object: &Object) -> bool {
-        let (kind, name) = (object.kind.name(), object.meta().name.as_str());
-        let targets = [(kind, name), (kind, ""), ("", name), ("", "")];
-        targets.iter().any(|&(kind, name)| self.pods.contains(&(kind.into(), name.into())))
+        selecting(object).any(|target| self.pods.contains(&target))
     }
 
     pub fn changes_values_of(&self, release: &str) -> bool {

@@ -20,9 +20,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::OnceLock;
 
 use anyhow::anyhow;
+use serde::de::DeserializeOwned;
 
 pub use conventions::CONVENTIONS;
-pub use driver::{Capability, Claims, Driver, Mount, Requirement, UnknownKeys};
+pub use driver::{Capability, Claims, Driver, InTree, Mount, Requirement, UnknownKeys};
 pub use image::{Holds, Image, TaggedImage};
 pub use known_chart::{BringsCrds, KnownChart, KnownCharts};
 pub use known_images::KnownImages;
@@ -50,30 +51,32 @@ pub struct Catalogue {
     migrations_locked_since: Option<Version>,
 }
 
+fn built_in<T: DeserializeOwned>(noun: &str, files: &[(&str, &str)]) -> anyhow::Result<Vec<T>> {
+    let read = |(file, text): &(&str, &str)| {
+        serde_json::from_str(text).map_err(|error| anyhow!("built-in {noun} {file}: {error}"))
+    };
+    files.iter().map(read).collect()
+}
+
 impl Catalogue {
     /// The built-in drivers and the user's, which replace any of the same name.
     pub fn with(custom: Vec<Driver>) -> anyhow::Result<Self> {
-        let built_in = BUILT_IN.iter().map(|(file, text)| {
-            serde_json::from_str::<Driver>(text).map_err(|error| anyhow!("built-in driver {file}: {error}"))
-        });
         let mut drivers = BTreeMap::new();
-        for driver in built_in.chain(custom.into_iter().map(Ok)) {
-            let driver = driver?;
+        for driver in built_in("driver", BUILT_IN)?.into_iter().chain(custom) {
             drivers.insert(driver.name.clone(), driver);
         }
         let migrations = drivers.values().filter_map(|driver| driver.in_tree.as_ref()?.migration.as_ref());
         let migrations_locked_since = migrations.map(|migration| migration.locked_since).max();
-        let read = |(file, text): &(&str, &str)| {
-            serde_json::from_str(text).map_err(|error| anyhow!("built-in maker {file}: {error}"))
-        };
-        let mut charts = KnownCharts::default();
-        charts.add(BUILT_IN_CHARTS.iter().map(read).collect::<Result<_, _>>()?);
-        let read = |(file, text): &(&str, &str)| {
-            serde_json::from_str(text).map_err(|error| anyhow!("built-in image {file}: {error}"))
-        };
-        let mut images = KnownImages::default();
-        images.add(BUILT_IN_IMAGES.iter().map(read).collect::<Result<_, _>>()?);
+        let (mut charts, mut images) = (KnownCharts::default(), KnownImages::default());
+        charts.add(built_in("maker", BUILT_IN_CHARTS)?);
+        images.add(built_in("image", BUILT_IN_IMAGES)?);
         Ok(Self { charts, images, drivers, owners: OnceLock::new(), migrations_locked_since })
+    }
+
+    /// The history of the in-tree plugin that serves this field of a volume, such as `rbd`.
+    pub fn plugin_of_field(&self, field: &str) -> Option<&InTree> {
+        let mut plugins = self.drivers().filter_map(|driver| driver.in_tree.as_ref());
+        plugins.find(|plugin| plugin.volume_field.as_deref() == Some(field))
     }
 
     pub fn drivers(&self) -> impl Iterator<Item = &Driver> + Clone {

@@ -40,30 +40,29 @@ struct File {
     images: Option<Vec<Spanned<Image>>>,
 }
 
+/// The user's entries for one part of the catalogue. The first that is wrong is reported with its line.
+fn checked<T>(
+    noun: &str,
+    entries: Option<Vec<Spanned<T>>>,
+    name: fn(&T) -> &String,
+    validate: fn(&T) -> Result<(), String>,
+) -> anyhow::Result<Vec<T>> {
+    let check = |entry: Spanned<T>| match validate(&entry.value) {
+        Ok(()) => Ok(entry.value),
+        Err(problem) => Err(anyhow!("line {}: {noun} {:?}: {problem}", entry.referenced.line(), name(&entry.value))),
+    };
+    entries.into_iter().flatten().map(check).collect()
+}
+
 impl Config {
     /// An empty text gives the defaults.
     pub fn parse(text: &str) -> anyhow::Result<Self> {
         let mut documents: Vec<File> = serde_saphyr::from_str_multiple(text).map_err(|error| anyhow!("{error}"))?;
         anyhow::ensure!(documents.len() <= 1, "it holds {} YAML documents; merge them into one", documents.len());
         let file = documents.pop().unwrap_or_default();
-        let checked = |driver: Spanned<Driver>| match driver.value.validate() {
-            Ok(()) => Ok(driver.value),
-            Err(problem) => {
-                Err(anyhow!("line {}: driver {:?}: {problem}", driver.referenced.line(), driver.value.name))
-            }
-        };
-        let drivers = file.drivers.into_iter().flatten().map(checked).collect::<Result<_, _>>()?;
-        let checked = |chart: Spanned<KnownChart>| match chart.value.validate() {
-            Ok(()) => Ok(chart.value),
-            Err(problem) => Err(anyhow!("line {}: maker {:?}: {problem}", chart.referenced.line(), chart.value.name)),
-        };
-        let mut catalogue = Catalogue::with(drivers)?;
-        catalogue.charts.add(file.makers.into_iter().flatten().map(checked).collect::<Result<_, _>>()?);
-        let checked = |image: Spanned<Image>| match image.value.validate() {
-            Ok(()) => Ok(image.value),
-            Err(problem) => Err(anyhow!("line {}: image {:?}: {problem}", image.referenced.line(), image.value.name)),
-        };
-        catalogue.images.add(file.images.into_iter().flatten().map(checked).collect::<Result<_, _>>()?);
+        let mut catalogue = Catalogue::with(checked("driver", file.drivers, |it| &it.name, Driver::validate)?)?;
+        catalogue.charts.add(checked("maker", file.makers, |it| &it.name, KnownChart::validate)?);
+        catalogue.images.add(checked("image", file.images, |it| &it.name, Image::validate)?);
         Ok(Self {
             policy: Policy {
                 mode: file.mode,

@@ -72,6 +72,12 @@ impl Meta {
         Some(ObjectRef::new(Kind::HelmRecord, namespace, self.helm_release()?))
     }
 
+    /// The CronJob that made this Job.
+    pub fn cron_job(&self) -> Option<ObjectRef> {
+        let parent = self.controller().filter(|parent| parent.kind == Kind::CronJob.name())?;
+        Some(ObjectRef::new(Kind::CronJob, &self.namespace, &parent.name))
+    }
+
     /// What applies the object, as far as its own marks show. They do not give an Application's namespace.
     pub fn manager(&self) -> Option<ObjectRef> {
         self.manager_in_cluster(None, None)

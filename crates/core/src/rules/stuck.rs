@@ -52,7 +52,8 @@ family_table! {
     volume_nearly_full = "volume-nearly-full", Warn, Unnoticed:
         "A volume is at least 90% full",
         "It goes by the kubelet's statistics for bytes and for inodes, which the audit may not read. Without them, it \
-        warns for a day after a container has run out of space on the PVC. For a cache that is meant to be full, put the ignore annotation on the PVC.";
+        warns for a day after a container has run out of space on the PVC. For a cache that is meant to be full, \
+        put the ignore annotation on the PVC.";
     volume_read_only = "volume-read-only", Deny, AppFails:
         "A container crashes because it writes to a read-only volume",
         "The pod mounts the volume read-only, or it is a ConfigMap or a Secret, or the storage has turned read-only.";

@@ -61,8 +61,7 @@ fn fix_for(id: &ObjectRef, finding: &Finding, analysis: &Analysis<'_>) -> Fix {
         (_, Kind::StorageClass, Some(class)) => class_fixes::fix_for(class, finding, &advice, analysis),
         (_, Kind::PersistentVolumeClaim, Some(claim)) => claim_fixes::fix_for(claim, finding, &advice, analysis),
         _ if let Some(instead) = instead_of_an_edit(id.kind, &finding.path) => {
-            let reminder = object.as_ref().map(|object| analysis.where_to_change(object)).unwrap_or_default();
-            Fix::new(format!("{advice} {instead}{reminder}"))
+            Fix::new(format!("{advice} {instead}{}", analysis.where_to_change(id)))
         }
         _ => analysis.edit(id, &advice),
     }
@@ -71,8 +70,7 @@ fn fix_for(id: &ObjectRef, finding: &Finding, analysis: &Analysis<'_>) -> Fix {
 /// For a change to the pod template of a workload whose pod has a node and is not ready.
 pub fn for_pod_template(workload: &ObjectRef, pod: &Pod, advice: &str, analysis: &Analysis<'_>) -> Fix {
     if let Some(instead) = instead_of_an_edit(workload.kind, &path!["spec", "template"]) {
-        let reminder = analysis.object(workload).map(|object| analysis.where_to_change(&object)).unwrap_or_default();
-        return Fix::new(format!("{advice} {instead}{reminder}"));
+        return Fix::new(format!("{advice} {instead}{}", analysis.where_to_change(workload)));
     }
     let then = match workload.kind {
         Kind::StatefulSet => {

@@ -15,8 +15,9 @@ impl Analysis<'_> {
     }
 
     /// A sentence to append, or nothing.
-    pub fn where_to_change(&self, object: &Object) -> String {
-        self.place_to_change(object).map(|place| format!(" Make the change in {place}.")).unwrap_or_default()
+    pub fn where_to_change(&self, id: &ObjectRef) -> String {
+        let place = self.object(id).and_then(|object| self.place_to_change(&object));
+        place.map(|place| format!(" Make the change in {place}.")).unwrap_or_default()
     }
 
     /// An edit that only the user can make.

@@ -17,11 +17,7 @@ pub struct Focus {
 impl Focus {
     pub fn on(id: &ObjectRef, facts: &Facts, owners: &Owners<'_>) -> Self {
         let (store, mut objects) = (&facts.cluster.store, HashSet::from([id.clone()]));
-        let parent_of = |id: &ObjectRef| {
-            let parent =
-                store.get(id)?.meta().controller().filter(|parent| parent.kind == Kind::CronJob.name())?.name.clone();
-            Some(ObjectRef::new(Kind::CronJob, &id.namespace, &parent))
-        };
+        let parent_of = |id: &ObjectRef| store.get(id)?.meta().cron_job();
         let workloads_of = |pod: &Pod| [pod.id.clone(), pod.owner.clone()].into_iter().chain(parent_of(&pod.owner));
         let claims = store.all(Kind::PersistentVolumeClaim);
         match id.kind {
@@ -48,7 +44,7 @@ impl Focus {
                 for stored in all {
                     let is_managed = |object: &&Object| {
                         let parents =
-                            [owners.manager_of(object), object.meta().helm_record(), parent_of(&object.reference())];
+                            [owners.manager_of(object), object.meta().helm_record(), object.meta().cron_job()];
                         parents.iter().flatten().any(|parent| objects.contains(parent))
                     };
                     let managed: Vec<_> = stored.objects().iter().filter(is_managed).map(Object::reference).collect();

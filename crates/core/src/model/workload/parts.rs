@@ -185,6 +185,14 @@ impl Workload {
         self.templates.get(index)
     }
 
+    /// The PVC behind a volume. For a StatefulSet's template, that is the first pod's.
+    pub fn claim_of<'w>(&'w self, volume: &'w PodVolume) -> Option<&'w str> {
+        match &volume.source {
+            VolumeSource::Claim(UsedClaim::Named(name)) => Some(name),
+            _ => Some(&self.template_of(volume)?.claim.metadata.name),
+        }
+    }
+
     /// The uses of claims that exist apart from the workload.
     pub fn named_uses(&self) -> impl Iterator<Item = (&str, &ClaimUse)> {
         self.uses.iter().filter_map(|used| match &used.claim {

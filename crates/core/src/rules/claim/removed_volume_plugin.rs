@@ -54,7 +54,6 @@ fn check_volume(volume: &Volume, cx: &Context<'_>, out: &mut Findings<'_>) {
 
 fn removed_plugin(volume: &Volume, cx: &Context<'_>) -> Option<(&'static str, Version)> {
     let field = volume.plugin()?;
-    let mut plugins = cx.catalogue.drivers().filter_map(|driver| driver.in_tree.as_ref());
-    let gone = plugins.find(|plugin| plugin.volume_field.as_deref() == Some(field))?.removed_in?;
+    let gone = cx.catalogue.plugin_of_field(field)?.removed_in?;
     (cx.version >= gone).then_some((field, gone))
 }

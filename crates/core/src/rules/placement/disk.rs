@@ -153,10 +153,7 @@ impl<'a> Disk<'a> {
     /// The PVC behind a volume, with the first ordinal for a StatefulSet's template. `None` if it is not known.
     pub fn of_first_pod(workload: &Workload, volume: &'a PodVolume, cx: &Context<'a>) -> Option<Self> {
         let template = workload.template_of(volume).map(|template| &template.claim);
-        let name = match &volume.source {
-            VolumeSource::Claim(UsedClaim::Named(name)) => name,
-            _ => &template?.metadata.name,
-        };
+        let name = workload.claim_of(volume)?;
         Some(match cx.cluster.claim(&workload.metadata.namespace, name).present() {
             Some(stored) => Self::of_claim(volume, stored, false, cx),
             None => Self::of_claim(volume, Arc::new(template?.clone()), true, cx),

@@ -13,9 +13,7 @@ impl<'a> Unsaved<'a> {
     /// `None` if the data is on storage, or may be.
     pub fn of(app: &App<'a>, workload: &'a Workload, cx: &Context<'_>) -> Option<Self> {
         let volume_of = |mount: &VolumeMount| workload.volume(&mount.volume);
-        // A volume that is not listed may come from a patch.
-        let may_last = |mount: &&VolumeMount| volume_of(mount).is_none_or(|volume| volume.source.is_storage());
-        let mut lasting = app.container.mounts.iter().filter(may_last);
+        let mut lasting = app.container.mounts.iter().filter(|mount| may_last(workload, mount));
         let Some(area) = app.data_area(cx) else {
             let is_writable = |mount: &VolumeMount| volume_of(mount).is_none_or(|it| it.source.supplied_as().is_none());
             let has_nowhere = !app.container.mounts.iter().any(is_writable) && app.has_usual_settings();
@@ -42,10 +40,12 @@ pub fn is_prepared(workload: &Workload, volume: &PodVolume) -> bool {
 
 /// The PVC behind a volume, if it outlasts the pod. For a StatefulSet's template, that is the first pod's.
 pub fn lasting_claim<'w>(workload: &'w Workload, volume: &'w PodVolume) -> Option<&'w str> {
-    match &volume.source {
-        VolumeSource::Claim(UsedClaim::Named(name)) => Some(name),
-        _ => workload.template_of(volume).filter(|it| !it.ephemeral).map(|it| it.claim.metadata.name.as_str()),
-    }
+    workload.claim_of(volume).filter(|_| workload.template_of(volume).is_none_or(|it| !it.ephemeral))
+}
+
+/// Whether what is written to the mount may outlast the pod. A volume that is not listed may come from a patch.
+pub fn may_last(workload: &Workload, mount: &VolumeMount) -> bool {
+    workload.volume(&mount.volume).is_none_or(|volume| volume.source.is_storage())
 }
 
 /// A PVC that may have been meant for the data: one that the container can write to, or one that nothing mounts.

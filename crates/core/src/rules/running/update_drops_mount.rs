@@ -1,6 +1,6 @@
 use super::App;
 use super::app::containers;
-use super::data_place::lasting_claim;
+use super::data_place::{lasting_claim, may_last};
 use super::examples::*;
 use crate::catalogue::Holds;
 use crate::rules::prelude::*;
@@ -70,7 +70,6 @@ fn dropped<'a>(workload: &Workload, container: &Container, cx: &Context<'a>) -> 
     if cx.any_unknown(container.mounts.iter().map(|mount| mount.path.as_str())) {
         return None;
     }
-    let may_last = |mount: &VolumeMount| workload.volume(&mount.volume).is_none_or(|it| it.source.is_storage());
     let app = App::of(container, cx).filter(|app| app.known.image.holds != Holds::Cache);
     let data_folder = app.as_ref().and_then(|app| app.data_folder(cx));
     let paths = container.env.iter().filter_map(|variable| match &variable.value {
@@ -78,11 +77,11 @@ fn dropped<'a>(workload: &Workload, container: &Container, cx: &Context<'a>) -> 
         _ => None,
     });
     let unmounted = paths.take(MAX_PATHS).filter(|path| container.mount_at(path).is_none());
-    let unsaved = data_folder.filter(|path| !container.mount_at(path).is_some_and(may_last));
+    let unsaved = data_folder.filter(|path| !container.mount_at(path).is_some_and(|it| may_last(workload, it)));
     unsaved.into_iter().chain(unmounted).find_map(|path| {
         let mount = earlier.mount_at(path).filter(|mount| !mount.read_only)?;
         let claim = lasting_claim(stored, stored.volume(&mount.volume)?)?;
-        let has_moved = container.mounts.iter().any(|own| own.volume == mount.volume && may_last(own));
+        let has_moved = container.mounts.iter().any(|own| own.volume == mount.volume && may_last(workload, own));
         (!has_moved || Some(path) == unsaved).then_some((claim, mount))
     })
 }

@@ -24,9 +24,7 @@ pub(super) const CHECKS: &[Check] =
 
 fn check_migrated(volume: &Volume, cx: &Context<'_>, out: &mut Findings<'_>) {
     let Some(field) = volume.plugin() else { return };
-    let mut plugins = cx.catalogue.drivers().filter_map(|driver| driver.in_tree.as_ref());
-    let migration =
-        plugins.find(|plugin| plugin.volume_field.as_deref() == Some(field)).and_then(|it| it.migration.as_ref());
+    let migration = cx.catalogue.plugin_of_field(field).and_then(|plugin| plugin.migration.as_ref());
     if let Some(to) = migration.filter(|it| cx.version >= it.since && installed(&it.to, cx).is_absent()) {
         let message = format!(
             "From Kubernetes {}, the CSI driver {} serves {field} volumes. It is not installed, so no node can mount this one.",

@@ -69,8 +69,7 @@ fn of_git_repo(cx: &Context<'_>) -> Option<(String, Fix)> {
 }
 
 fn of_plugin(field: &str, cx: &Context<'_>) -> Option<(String, Fix)> {
-    let mut plugins = cx.catalogue.drivers().filter_map(|driver| driver.in_tree.as_ref());
-    let gone = plugins.find(|plugin| plugin.volume_field.as_deref() == Some(field))?.removed_in?;
+    let gone = cx.catalogue.plugin_of_field(field)?.removed_in?;
     (cx.version >= gone).then(|| {
         (format!("Kubernetes {gone} removed the {field} plugin."), "Use a PVC of that storage's CSI driver.".into())
     })

@@ -3,7 +3,7 @@
 use crate::catalogue::Mount;
 use crate::doctor::diagnosis::stages::prelude::*;
 use crate::doctor::facts::{AppError, Failure, LOST_AND_FOUND, Pod};
-use crate::model::{Container, PodVolume, UsedClaim, VolumeMount, VolumeSource, folder};
+use crate::model::{Container, PodVolume, VolumeMount, VolumeSource, folder};
 use crate::rules::Target;
 use crate::rules::running::{App, Obstacle, lost_and_found, lost_and_found_fix, user_of, volume_not_writable};
 use crate::rules::shared::mounts;
@@ -33,10 +33,7 @@ impl<'a> CrashedMount<'a> {
     }
 
     pub fn claim(&self) -> Option<Arc<Claim>> {
-        let name = match &self.volume.source {
-            VolumeSource::Claim(UsedClaim::Named(name)) => name,
-            _ => &self.spec.template_of(self.volume)?.claim.metadata.name,
-        };
+        let name = self.spec.claim_of(self.volume)?;
         self.analysis.cx.cluster.claim(&self.pod.id.namespace, name).present()
     }
 

@@ -80,10 +80,7 @@ fn pods_by_workload<'a>(analysis: &Analysis<'a>) -> ByWorkload<'a> {
     let mut by_workload = BTreeMap::<_, Vec<_>>::new();
     for (owner, pods) in by_owner {
         let id = match analysis.object(owner) {
-            Some(stored) => {
-                let parent = stored.meta().controller().filter(|parent| parent.kind == Kind::CronJob.name());
-                parent.map_or(owner.clone(), |parent| ObjectRef::new(Kind::CronJob, &owner.namespace, &parent.name))
-            }
+            Some(stored) => stored.meta().cron_job().unwrap_or_else(|| owner.clone()),
             None => pods
                 .iter()
                 .min_by_key(|pod| (analysis.facts.focus() != Some(&pod.id), !pod.is_waiting()))

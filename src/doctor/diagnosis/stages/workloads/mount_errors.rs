@@ -156,7 +156,7 @@ impl<'a> FailedMount<'a> {
                 }
             }
             _ => {
-                let place = analysis.object(root).map(|stored| analysis.where_to_change(&stored)).unwrap_or_default();
+                let place = analysis.where_to_change(root);
                 problem
                     .at(self.field_in(root).unwrap_or_default())
                     .with_details(&format!("{advice}{place}"), &self.pod.id)
