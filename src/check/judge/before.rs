@@ -4,7 +4,7 @@ use crate::check::objects::Objects;
 use crate::check::objects::open_names::is_open;
 use crate::prelude::*;
 
-/// The kinds whose updates are judged.
+/// The kinds whose updates are checked.
 const COMPARED: [Kind; 5] =
     [Kind::StorageClass, Kind::PersistentVolumeClaim, Kind::PersistentVolume, Kind::StatefulSet, Kind::HelmRelease];
 
@@ -18,12 +18,12 @@ pub enum Before {
 
 pub struct Stored {
     pub store: Store,
-    /// Those that the input updates.
+    /// The stored objects that the input updates.
     pub(super) updated: HashMap<ObjectRef, StoredObject>,
-    /// Those that go when the input is applied.
+    /// The stored objects that are deleted when the input is applied.
     pub(super) removed: HashSet<ObjectRef>,
     pub names: StoredNames,
-    /// Files seldom hold the namespaces and CRDs that their objects need.
+    /// Files seldom contain the namespaces and CRDs that their objects need.
     pub(super) is_from_files: bool,
 }
 
@@ -48,7 +48,7 @@ impl Before {
 }
 
 impl Stored {
-    /// Takes these objects to go when the input is applied.
+    /// Records that these objects are deleted when the input is applied.
     pub fn remove(&mut self, removed: HashSet<ObjectRef>) {
         self.removed = removed;
     }
@@ -58,7 +58,8 @@ impl Stored {
         self.updated.get(id)
     }
 
-    /// Whether a PVC that it lacks does not exist. Files without any PVC are taken to leave them out.
+    /// Whether the PVC is known not to exist. If the stored files have no PVC at all, we assume that they leave PVCs
+    /// out.
     pub fn lacks(&self, claim: &ObjectRef) -> bool {
         let all = self.store.all(Kind::PersistentVolumeClaim);
         all.complete && !(self.is_from_files && all.objects().is_empty()) && self.store.get(claim).is_none()
@@ -77,7 +78,7 @@ impl StoredNames {
         }
     }
 
-    /// An open namespace stands for any.
+    /// A namespace that is empty or has a variable matches any namespace.
     pub fn has(&self, kind: Kind, namespace: &str, name: &str) -> bool {
         let matches = |own: &String| own == namespace || is_open(own) || is_open(namespace);
         self.0.get(&(kind, name.to_owned())).is_some_and(|namespaces| namespaces.iter().any(matches))

@@ -1,5 +1,5 @@
-//! The input as a view of a cluster. A repository is less definite than a cluster: it may define a name twice,
-//! leave namespaces open and have variables. Whatever that leaves in doubt is unknown.
+//! The input as a view of a cluster. A repository is less definite than a cluster: it may define a name twice, leave
+//! out namespaces and have variables. If that makes an answer uncertain, the answer is unknown.
 
 use std::hash::Hash;
 
@@ -15,7 +15,7 @@ use crate::model::{BETA_DEFAULT_MARKER, DEFAULT_MARKER, crd_name};
 use crate::prelude::*;
 use crate::view::Answer;
 
-/// More than these of one kind are not searched, so that cost stays in step with the input.
+/// If a kind has more name patterns than this, they are not searched. This keeps the cost linear in the input.
 const MAX_PATTERNS: usize = 500;
 
 pub struct Inventory<'a> {
@@ -23,15 +23,16 @@ pub struct Inventory<'a> {
     store: Store,
     /// Names that the input defines in more than one way, or only in part. They are not in `store`.
     disputed: HashMap<Query<'a>, Versions<'a>>,
-    /// For each name, whether an object that has it lacks a definite namespace.
+    /// For each name, whether some object of that name has no definite namespace.
     names: HashMap<(Kind, &'a str), bool>,
     /// The names that have a variable in them.
     unnamed: HashMap<Kind, HashSet<NamePattern<'a>>>,
-    /// Kinds whose lists in `store` may lack something.
+    /// Kinds whose lists in `store` may be incomplete.
     open_lists: HashSet<Kind>,
     /// For the kinds that have disputed names, an object for every name, so that advice can list them.
     all_names: HashMap<Kind, Answer>,
-    /// The API groups whose CRDs the input's charts bring. Over a stored cluster they are still to come, and do not count.
+    /// The API groups whose CRDs the input's charts install. With a stored cluster they do not count, because they are
+    /// not installed yet.
     brought_groups: &'a [&'static str],
 }
 
@@ -126,13 +127,13 @@ impl<'a> Inventory<'a> {
         inventory
     }
 
-    /// The objects that are defined in one way. A kind that has others is incomplete.
+    /// The objects that have only one definition. A kind that also has other objects is marked incomplete.
     pub fn into_store(mut self) -> Store {
         self.open_lists.iter().chain(self.unnamed.keys()).for_each(|kind| self.store.set_complete(*kind, false));
         self.store
     }
 
-    /// Of a mounted Secret or ConfigMap that the input may make or fill once it is applied, nothing is known.
+    /// Marks a mounted Secret or ConfigMap as unknown if the input may create or fill it once it is applied.
     fn doubt_mounted(&mut self, manifests: &[&'a Manifest]) {
         for workload in manifests.iter().filter_map(|manifest| manifest.object.as_a::<Workload>()) {
             let namespace = &workload.metadata.namespace;
@@ -181,7 +182,7 @@ impl<'a> Inventory<'a> {
         }
         self.open_lists.insert(first.kind);
         let versions = self.disputed.entry(Query::key_of(first)).or_default();
-        // A patch changes its target wherever that lies.
+        // A patch changes its target in any file or folder.
         if definitions.iter().all(|manifest| manifest.completeness != Completeness::Patch) {
             for manifest in definitions {
                 vote(&mut versions.by_file, manifest.file, whole(manifest));
@@ -197,7 +198,7 @@ impl<'a> Inventory<'a> {
         }
     }
 
-    /// The CRDs that tell which platform the input is written for.
+    /// Adds the CRDs that show which platform the input is written for.
     fn add_platform(&mut self) {
         let used = self.input.survey.kinds.iter().map(|(group, kind)| crd_name(group, kind));
         for name in used.filter(|name| CONVENTIONS.fs_group_platform_crds.contains(name)) {
@@ -237,7 +238,7 @@ impl<'a> Inventory<'a> {
         disputed.get(key)
     }
 
-    /// The view of an object in this file, which prefers the definitions near it.
+    /// The cluster as an object in this file sees it. Definitions in the same file or folder win.
     pub fn seen_from(&self, file: Option<usize>) -> impl View {
         FileView { inventory: self, file }
     }

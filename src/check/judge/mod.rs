@@ -1,5 +1,5 @@
-//! The fourth stage: runs the rules and the policy over the objects, as far as each is complete, against what the
-//! cluster had before.
+//! The fourth stage: runs the rules and the policy on the objects, against what the cluster had before. Only some rules
+//! run on an incomplete object.
 
 mod before;
 mod inventory;
@@ -37,7 +37,7 @@ pub struct Judge<'a> {
 
 /// The findings include those that are exempted.
 pub struct Verdict {
-    /// As they were judged. What a chart rendered has stand-ins for its private text.
+    /// The objects as they were checked. In objects that a chart rendered, stand-ins replace the private text.
     pub objects: Objects,
     /// By manifest.
     pub findings: BTreeMap<usize, Vec<Finding>>,
@@ -118,7 +118,7 @@ impl Judge<'_> {
         Engine::new(self.config, view, self.version, Stage::File, self.now)
     }
 
-    /// Each finding with the manifest that it is on, which for a chart's values may be another.
+    /// Each finding with the manifest that it points at. For a chart's values, that may be another manifest.
     fn of_manifest(
         &self,
         index: usize,
@@ -145,7 +145,7 @@ impl Judge<'_> {
         });
         let mut own = evaluate(manifest, object, of_update, &engine.cx, patched);
         allow_for_kustomize(objects, index, &mut own);
-        // What is wrong in its text would still fail in a new cluster.
+        // Even if the object is not applied here, a mistake in its text would fail in a new cluster.
         let is_applied = !overlay.unapplied.contains(&index);
         let is_in_text = |it: &Finding| {
             manifest.findings.iter().any(|own| (own.rule, &own.path, own.severity) == (it.rule, &it.path, it.severity))
@@ -162,7 +162,7 @@ impl Judge<'_> {
     }
 }
 
-/// The stored objects, and over them the classes, volumes and namespaces that the objects and their charts make.
+/// The stored objects, plus the StorageClasses, PVs and namespaces that the objects and their charts create.
 pub fn store_of(objects: &Objects, before: &Before, catalogue: &Catalogue) -> Store {
     let predicted = Predicted::of(objects, before, catalogue);
     Inventory::of_kinds(|kind| !kind.is_namespaced(), objects, before, &predicted, &HashSet::new()).into_store()

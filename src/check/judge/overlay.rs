@@ -1,4 +1,4 @@
-//! The input, laid over stored objects.
+//! Merges the input with the stored objects.
 
 use super::before::Stored;
 use super::update::is_skipped_by_flux;
@@ -6,8 +6,9 @@ use crate::check::objects::{FileOrigin, Objects};
 use crate::model::{Class, keys};
 use crate::prelude::*;
 
-/// Controllers and Helm write these annotations, so they outlast any apply. Another key that the file lacks is removed
-/// if the same tool applied it before, and stays if it was set by hand. What we read of an object does not say which.
+/// Controllers and Helm write these annotations, so they survive any apply. Any other key that the file does not have
+/// is removed if the same tool applied it before, and stays if it was set by hand. The fields that we read do not say
+/// which of the two happened.
 const WRITTEN_BY_TOOLS: [&str; 4] =
     ["pv.kubernetes.io/", "volume.kubernetes.io/", "volume.beta.kubernetes.io/", "meta.helm.sh/"];
 
@@ -15,9 +16,9 @@ const WRITTEN_BY_TOOLS: [&str; 4] =
 pub struct Overlay {
     /// The manifests that update a stored object, as they are written.
     pub updates: HashMap<usize, Value>,
-    /// Those that Flux does not apply over their stored object, which has taken their place.
+    /// The manifests that Flux does not apply over their stored object. The stored object is checked in their place.
     pub unapplied: HashSet<usize>,
-    /// Kinds of which an applied object may keep stored metadata that changes what lists of them say.
+    /// Kinds whose lists are uncertain, because an applied object may or may not keep some stored metadata.
     pub uncertain_kinds: HashSet<Kind>,
 }
 
@@ -40,7 +41,7 @@ pub fn lay_over(stored: &Stored, mut objects: Objects) -> (Objects, Overlay) {
     (objects, Overlay { updates, unapplied, uncertain_kinds })
 }
 
-/// Gives objects that already exist what applying them is sure to leave in place, and returns the uncertain kinds.
+/// Copies into each existing object the stored fields that an apply is sure to keep. Returns the uncertain kinds.
 fn inherit_all(objects: &mut Objects, cluster: &Store) -> HashSet<Kind> {
     let mut uncertain = HashSet::new();
     for manifest in &mut objects.manifests {
@@ -62,9 +63,10 @@ fn inherit_all(objects: &mut Objects, cluster: &Store) -> HashSet<Kind> {
             }
             let what = if is_rendered { object.kind.to_string() } else { object.reference().to_string() };
             objects.coverage.notes.push(format!(
-                    "Checked without {}, which the stored {what} has and the input lacks. An apply removes it, unless it was set by hand.",
-                    text::printable(key)
-                ));
+                "Checked without {}, which the stored {what} has but the input does not. \
+                     An apply removes it, unless it was set by hand.",
+                text::printable(key)
+            ));
         }
     }
     uncertain

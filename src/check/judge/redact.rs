@@ -1,5 +1,6 @@
-//! Keeps values out of the findings on what a chart renders. The real objects decide what is found. The rules then
-//! run again on copies that have stand-ins for all private text, and only words from that run are printed.
+//! Keeps secret values out of the findings on what a chart renders. The real objects decide which findings there are.
+//! The rules then run again on copies in which stand-ins replace all private text. Only text from that second run is
+//! printed.
 
 use super::before::Before;
 use super::overlay::{Overlay, inherit};
@@ -9,7 +10,7 @@ use crate::model::program;
 use crate::prelude::*;
 use crate::rules::disclosure::{HIDDEN, PublicText};
 
-/// The same, with each rendered object replaced by its copy.
+/// Returns the objects and the overlay, with each rendered object replaced by its copy.
 pub fn copies(mut objects: Objects, mut overlay: Overlay, before: &Before) -> (Objects, Overlay) {
     let rendered: Vec<_> =
         (0..objects.manifests.len()).filter(|index| objects.rendering_of(*index).is_some()).collect();
@@ -58,7 +59,7 @@ pub fn reword(
                 continue;
             }
             (finding.message, finding.fix) = match same_field {
-                // Its own fields are the same in both runs, so only what it says of rendered objects differs.
+                // This object is the same in both runs, so only what the finding says about rendered objects differs.
                 [safe] if objects.rendering_of(*index).is_none() => (safe.message.clone(), safe.fix.clone()),
                 _ => without_details(finding),
             };

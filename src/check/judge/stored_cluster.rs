@@ -24,7 +24,7 @@ pub async fn read(reader: &Reader, namespace: &str, input: &Objects) -> anyhow::
         true
     };
     let mut snapshot = snapshot::load(reader, &namespaces, keep).await?;
-    // A resize needs the Secrets that the claim's class names.
+    // A resize needs the Secrets that the PVC's class names.
     let class_if_grown = |object: &Object| {
         let (new, stored) = (object.as_a::<Claim>()?, updated.get(&object.reference())?.object.as_a::<Claim>()?);
         snapshot.store.get(&ObjectRef::class(stored.class_name().filter(|_| stored.size().is_below(new.size()))?))

@@ -23,10 +23,10 @@ pub fn read(mut files: Objects, namespace: &str, objects: &Objects) -> (Stored, 
     let unclear = compared(&files).intersection(&wanted).filter(|id| !updated.contains_key(id)).count();
     if unclear > 0 {
         let count = counted(unclear, "object");
-        files
-            .coverage
-            .notes
-            .insert(0, format!("Not compared: {count} that --stored has only in part, or in several ways."));
+        files.coverage.notes.insert(
+            0,
+            format!("Not compared: {count} that --stored defines only in part, or in several different ways."),
+        );
     }
     let mut names = StoredNames::wanted_by(objects);
     files.manifests.iter().for_each(|manifest| names.note(&manifest.object));

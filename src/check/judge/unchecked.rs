@@ -1,4 +1,4 @@
-//! Notes that name the objects on which some rules did not run, so that silence on the others means checked.
+//! Notes that name the objects on which some rules did not run. An object that no note names was fully checked.
 
 use super::before::Before;
 use super::overlay::Overlay;
@@ -30,14 +30,14 @@ pub fn notes(objects: &Objects, overlay: &Overlay, predicted: &Predicted, before
     };
     let in_part = "Checked only in part";
     [
-        note(in_part, "taken for Kustomize patches", &|_, own| is(own, Completeness::Patch)),
+        note(in_part, "treated as Kustomize patches", &|_, own| is(own, Completeness::Patch)),
         note(in_part, "with a placeholder or a wrong type in a field that rules read", &|_, own| {
             is(own, Completeness::Unclear)
         }),
         note(in_part, "whose number of pods is unknown", &|_, own| {
             is(own, Completeness::Complete) && own.object.as_a().is_some_and(has_unknown_count)
         }),
-        note(in_part, "for another cluster, whose classes and PVCs are unknown", &is_remote),
+        note(in_part, "for another cluster, whose StorageClasses and PVCs are unknown", &is_remote),
         note(in_part, "of Argo CD, whose sources are not read", &|index, own| is_argo(own) && !is_remote(index, own)),
         note("Not compared", "that Flux does not apply over the stored one", &|index, _| {
             overlay.unapplied.contains(&index)

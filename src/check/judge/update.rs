@@ -7,7 +7,7 @@ use crate::model::{BETA_CLASS_ANNOTATION, Meta, last_applied};
 use crate::prelude::*;
 use crate::rules::{self, Context, Update, deletion};
 
-/// Kubernetes writes these into a claim, so without a record they are not taken to come from an earlier apply.
+/// Kubernetes writes these fields into a PVC. Without a record of an earlier apply, we assume that Kubernetes set them.
 const FILLED_IN: [&str; 4] = ["storageClassName", "volumeName", "dataSourceRef", BETA_CLASS_ANNOTATION];
 
 pub fn evaluate(stored: &StoredObject, new: &Object, new_json: &Value, cx: &Context<'_>) -> Vec<Finding> {
@@ -34,16 +34,21 @@ pub(super) fn findings(stored: &StoredObject, new: &Object, written: &Value, cx:
         for finding in &mut if_replaced {
             soften(
                 finding,
-                "The input has the stored uid, so it is taken for a replacement. An apply keeps the field.",
+                "The input has the stored uid, so we assume that it replaces the stored object. \
+                 An apply would keep the field.",
             );
         }
         findings.extend(if_replaced);
     }
     if deletion::forces(None, new.meta(), stored.object.meta()) {
-        // A class is created again at no cost.
+        // Deleting a class and creating it again loses no data.
         findings.retain(|finding| new.kind != Kind::StorageClass || !finding.rule.has(Trait::RefusedAsInvalid));
         for finding in findings.iter_mut().filter(|finding| finding.rule.has(Trait::RefusedAsInvalid)) {
-            soften(finding, "It is marked for force, so it will be deleted and created again, which can lose data.");
+            soften(
+                finding,
+                "The object is marked for a forced update, so it will be deleted and created again, which can \
+                 lose data.",
+            );
         }
     }
     findings
@@ -71,7 +76,8 @@ impl<'a> Record<'a> {
         Self { last_applied: last_applied(stored), managers }
     }
 
-    /// Adds to `new` each stored field that it leaves out and that no earlier apply wrote. A null stays, and removes it.
+    /// Adds to `new` each stored field that it leaves out and that no earlier apply wrote. A null in `new` stays, and
+    /// removes the field.
     fn keep_rest(&self, stored: &'a Value, new: &mut Value, at: &mut Vec<&'a str>) {
         let (Value::Object(stored), Value::Object(new)) = (stored, new) else { return };
         for (key, value) in stored {

@@ -1,4 +1,4 @@
-//! What was read, and what was not. A file that was not read hides only the kinds that it could hold.
+//! What was read, and what was not. An unread file makes only the kinds that it could contain uncertain.
 
 use std::fmt::Display;
 
@@ -15,19 +15,19 @@ pub struct Coverage {
     pub releases: Releases,
     /// Whether a skipped template has an Argo CD Application.
     pub has_application_template: bool,
-    /// Whether the one failure is that the paths have no object.
+    /// Whether the only failure is that the paths have no object.
     is_only_empty: bool,
     skipped: BTreeMap<Skip, usize>,
-    /// The files that were not read, by the kinds that they could hold. `None` stands for any.
+    /// The files that were not read, by the kinds that they could contain. `None` means any kind.
     unread: BTreeMap<Option<BTreeSet<Kind>>, BTreeSet<String>>,
 }
 
-/// The names of the releases that one note speaks of, however many clusters have them.
+/// The names of the releases for each note. A note is printed once, however many clusters have the releases.
 #[derive(Default)]
 pub struct Releases {
     /// Only `--pull` could render them.
     pub unpulled: BTreeSet<String>,
-    /// Not even that could.
+    /// Not even `--pull` could render them.
     pub unlocated: BTreeSet<String>,
     pub with_idle_values: BTreeSet<String>,
 }
@@ -49,14 +49,14 @@ impl Releases {
                 &self.unpulled,
                 "Not rendered",
                 "with a chart or a dependency in a chart repository",
-                " Add --pull to fetch those.",
+                " Add --pull to fetch the charts.",
             ),
             (&self.unlocated, "Not rendered", "whose chart source is not in the input", ""),
             (
                 &self.with_idle_values,
                 "Not reported",
                 "with values that the chart does not read, and that are not about storage",
-                " --chart lists those.",
+                " Use --chart to list these values.",
             ),
         ];
         all.into_iter().filter_map(note).collect()
@@ -72,7 +72,7 @@ pub enum Skip {
 }
 
 impl Coverage {
-    /// A template or a file that does not parse, or without `text`, one that could not be opened.
+    /// Records a template or a file that does not parse. Without `text`, records a file that could not be opened.
     pub fn add_unread(&mut self, file: &str, text: Option<&str>) {
         self.unread.entry(text.and_then(kinds_in)).or_default().insert(file.into());
     }
@@ -92,7 +92,7 @@ impl Coverage {
         self.failures.push(Failure { file: file.into(), position: None, cause: cause.to_string() });
     }
 
-    /// Takes on what could not be read of the stored objects.
+    /// Adds the failures, notes and unread files of the stored objects.
     pub fn append_unread(&mut self, stored: Self) {
         self.failures.extend(stored.failures);
         self.notes.extend(stored.notes);
@@ -141,17 +141,17 @@ impl Coverage {
                 Some(kinds) if kinds.is_empty() => return None,
                 Some(kinds) => format!("No {}", kinds.iter().map(|kind| kind.name()).collect::<Vec<_>>().join(" or ")),
             };
-            Some(format!("{subject} is reported as missing, as it may be in what was not read: {files}."))
+            Some(format!("{subject} is reported as missing, because it may be in a file that was not read: {files}."))
         })
     }
 }
 
-/// For any text, a template's too.
+/// Works on any text, including a template.
 pub fn may_have_application(text: &str) -> bool {
     text.contains("argoproj.io/") && text.lines().flat_map(kind_fields).any(|(_, kind)| kind.starts_with("Application"))
 }
 
-/// `None` if the text does not tell.
+/// `None` if the text does not show which kinds it has.
 fn kinds_in(text: &str) -> Option<BTreeSet<Kind>> {
     let mut names = Vec::new();
     for document in text.split("\n---") {
@@ -161,7 +161,7 @@ fn kinds_in(text: &str) -> Option<BTreeSet<Kind>> {
         {
             return None;
         }
-        // One that lies deeper is a reference to another object, unless this is a list of objects.
+        // A more deeply indented `kind` refers to another object, unless the document is a list of objects.
         let top = all.iter().map(|(indent, _)| *indent).min();
         let is_list = all.iter().any(|(_, name)| name.ends_with("List"));
         names.extend(all.iter().filter(|(indent, _)| is_list || Some(*indent) == top).map(|(_, name)| *name));

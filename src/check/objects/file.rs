@@ -16,7 +16,7 @@ pub struct InputFile {
     pub file_use: FileUse,
     /// It was found beside a kustomization that leaves it out, so it is probably never applied.
     pub is_unlisted: bool,
-    /// It was built without the plugin that it needs, so it proves no error.
+    /// It was built without a plugin that it needs, so its findings are only warnings.
     pub may_differ: bool,
     pub origin: FileOrigin,
     /// What applies its objects, where the build knows that.
@@ -40,7 +40,7 @@ pub enum FileOrigin {
 pub struct BuiltBy {
     /// What applies the object.
     pub unit: ObjectRef,
-    /// Which of that one's objects it is.
+    /// The object's index among the objects of `unit`.
     pub position: usize,
 }
 
@@ -50,7 +50,7 @@ pub struct Rendering {
     pub public: Arc<PublicText>,
     /// The folder of a chart whose templates the user can edit.
     pub chart: Option<PathBuf>,
-    /// The kustomizations and patches that change the chart's output, those with the last word first.
+    /// The kustomizations and patches that change the chart's output, highest priority first.
     pub editors: Vec<PathBuf>,
 }
 

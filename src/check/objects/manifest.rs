@@ -16,7 +16,7 @@ pub struct Manifest {
     pub completeness: Completeness,
     /// What was found in its text, or in its chart.
     pub findings: Vec<Finding>,
-    /// What its chart shows of values that are written in another manifest, with that one's index.
+    /// Findings from its chart on values that are written in another manifest, each with that manifest's index.
     pub placed_findings: Vec<(usize, Finding)>,
     /// The fields that it sets, if it may be a patch.
     pub fields: Vec<FieldPath>,
@@ -25,7 +25,7 @@ pub struct Manifest {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Completeness {
     Complete,
-    /// It lacks a required field, and nothing suggests that it is a patch.
+    /// A required field is missing, and nothing suggests that it is a patch.
     Incomplete,
     Patch,
     /// A field that rules read has a placeholder or the wrong type.
@@ -37,7 +37,7 @@ pub enum Completeness {
 pub enum FileUse {
     /// A kustomization names it as a patch.
     Patch,
-    /// It lies among patches, so an incomplete object in it is one.
+    /// The file is among patches, so an incomplete object in it counts as a patch.
     LikelyPatch,
     /// A kustomization names it as a resource.
     Resource,
@@ -82,7 +82,7 @@ impl Manifest {
         Self { object, file, document, completeness: Completeness::Complete, findings, placed_findings, fields }
     }
 
-    /// An operator's resource, or a kustomization, which need not say that it is one.
+    /// An operator's resource, or a kustomization. A kustomization need not have `apiVersion` or `kind`.
     fn custom(document: &Document<'_, '_>, file_use: FileUse, position: usize) -> Option<Self> {
         let node = document.node;
         let generates =
@@ -119,7 +119,7 @@ fn has_directive(node: &Node<'_>) -> bool {
 
 enum MissingFields {
     None,
-    /// As much as a person might forget.
+    /// One missing field, which a person may simply have forgotten.
     One,
     Many,
 }
@@ -158,7 +158,7 @@ fn missing_fields(object: &Object, node: &Node<'_>) -> MissingFields {
     }
 }
 
-/// Whether a placeholder stands where it would change the findings on other fields or other objects.
+/// Whether a placeholder is in a field that affects the findings on other fields or other objects.
 fn is_unclear(kind: Kind, node: &Node<'_>) -> bool {
     let fields: &[&[&str]] = match kind {
         Kind::StorageClass => &[&["provisioner"]],
@@ -186,7 +186,7 @@ fn report_mismatch(root: &Node<'_>, mismatch: Mismatch, findings: &mut Vec<Findi
     });
     let is_explained = |path: &FieldPath| findings.iter().any(|known| path.0.starts_with(&known.path.0));
     if let Some((path, actual)) = found.filter(|(path, _)| !is_explained(path)) {
-        let message = format!("{path} is {actual}, and the API server takes only {} there.", mismatch.expected);
+        let message = format!("{path} is {actual}, but the API server accepts only {} there.", mismatch.expected);
         Findings::new(&invalid_field::RULE, findings).deny(path, message, format!("Make it {}.", mismatch.expected));
     }
 }

@@ -1,5 +1,5 @@
-//! What a build gives: the objects, each with its origin. Trees are dropped as they are read, and the few that are
-//! needed again are parsed again.
+//! The result of a build: the objects, each with its origin. YAML trees are dropped as soon as they are read. The few
+//! that are needed later are parsed again.
 
 mod coverage;
 mod file;
@@ -68,7 +68,7 @@ impl Objects {
                     matches!(file.origin, FileOrigin::Found) && objects == 0 && !looks_like_manifest(&file.text);
                 if is_other || file.is_unlisted {
                     self.manifests.truncate(first);
-                    let reason = if is_other { "is no manifest" } else { "that no kustomization lists" };
+                    let reason = if is_other { "is not a manifest" } else { "that no kustomization lists" };
                     let place = format!("{}:{}", file.name, position.line);
                     self.coverage
                         .notes
@@ -90,14 +90,15 @@ impl Objects {
         }
         self.coverage.objects += objects;
         self.coverage.files += usize::from(objects > 0 && !is_rendered);
-        // Nothing points into a file without manifests. What a program has built is kept whole.
+        // No finding points into a file without manifests, so drop its text. Keep the text that a program has built.
         if self.manifests.len() == first && file.is_written() {
             file.text = String::new();
         }
         self.files.push(file);
     }
 
-    /// Adds a file that is no object, such as a values file, so that findings can point into it. Gives its manifest.
+    /// Adds a file that is not an object, such as a values file, so that findings can point into it. Returns its
+    /// manifest.
     pub fn add_other(&mut self, OtherFile { name, text }: OtherFile, subject: Custom) -> usize {
         self.manifests.push(Manifest::of(subject.into(), self.files.len(), 1));
         self.files.push(InputFile::new(&name, text, FileOrigin::Named));
@@ -128,12 +129,13 @@ impl Objects {
             unnamed.entry(object.kind).or_default().insert(quoted(&object.meta().name));
         }
         let of_names = unnamed.into_iter().map(|(kind, names)| {
-            format!("No {kind} is reported as missing under a name that fits {}.", Vec::from_iter(names).join(", "))
+            format!("No {kind} is reported as missing if its name could match {}.", Vec::from_iter(names).join(", "))
         });
         self.coverage.unread_notes().chain(of_names).collect()
     }
 
-    /// An incomplete object is a patch if the input also has it whole, unless a kustomization says otherwise.
+    /// An incomplete object is a patch if the input also has the complete object, unless a kustomization says
+    /// otherwise.
     pub fn recognise_patches(&mut self) {
         let key = |manifest: &Manifest| (manifest.object.kind, manifest.object.meta().name.clone());
         if self.manifests.iter().all(|manifest| manifest.completeness != Completeness::Incomplete) {
@@ -166,7 +168,7 @@ impl Objects {
     pub fn revisit(&self, manifests: &[usize], mut visit: impl FnMut(usize, &Node<'_>)) {
         for group in manifests.chunk_by(|a, b| self.manifests[*a].file == self.manifests[*b].file) {
             let (mut wanted, mut documents) = (group.iter().peekable(), 0);
-            // An error was reported by the first reading, and comes after every manifest.
+            // The first parse has already reported any error, and the error comes after every manifest.
             let _ = yaml::documents(&self.file_of(group[0]).text, |document| {
                 documents += 1;
                 if let Some(index) = wanted.next_if(|index| self.manifests[**index].document == documents) {
@@ -206,7 +208,7 @@ impl Objects {
     }
 }
 
-/// Two of the three keys will do, as the typo that broke the file may be in the third.
+/// Two of the three keys are enough, because the typo that broke the file may be in the third.
 fn looks_like_manifest(text: &str) -> bool {
     // UTF-16 without a byte order mark has a NUL beside each letter.
     let text = text.replace(['\0', '"', '\'', ' '], "").to_lowercase();

@@ -3,9 +3,9 @@
 use crate::model::is_dns_subdomain;
 use crate::prelude::*;
 
-/// A policy only speaks of classes, and Argo CD's and Flux's resources have a chart's values.
+/// A policy only mentions classes. The resources of Argo CD and Flux contain a chart's values.
 const OTHER_GROUPS: [&str; 5] = ["kyverno.io", "gatekeeper.sh", "policy.", "fluxcd.io", "argoproj.io"];
-/// A class beside one of these is asked for a volume. Elsewhere the operator may be about to make it.
+/// A class beside one of these keys is used for a PVC. Anywhere else, the operator may be about to create the class.
 const CLAIM_WORDS: [&str; 4] = ["size", "resources", "accessmode", "capacity"];
 
 /// Each with its field.

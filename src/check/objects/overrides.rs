@@ -1,4 +1,5 @@
-//! The fields that the `patches` of Kustomize's and Flux's Kustomizations set, whose values in a base do not count.
+//! The fields that are set by the `patches` of Kustomize's and Flux's Kustomizations. The values of these fields in a
+//! base do not count.
 
 use crate::model::is_dns_subdomain;
 use crate::prelude::*;
@@ -74,7 +75,7 @@ impl Overrides {
         self.pods.extend(other.pods);
     }
 
-    /// Whether a patch may set the field, or one around it.
+    /// Whether a patch may set the field, or one of its parents.
     pub fn covers(&self, object: &Object, field: &FieldPath) -> bool {
         !self.set.is_empty()
             && (1..=field.0.len())

@@ -1,4 +1,4 @@
-//! What one text holds. Texts are scanned side by side, and then added to the input in their order.
+//! What one text contains. Texts are scanned in parallel, and then added to the input in their order.
 
 use foldhash::HashSet;
 use rayon::prelude::*;
@@ -16,11 +16,11 @@ pub struct Scan {
     documents: usize,
     pub objects: usize,
     pub survey: Survey,
-    /// What came before it was scanned.
+    /// The documents before the error were scanned.
     pub error: Option<yaml::Error>,
 }
 
-/// What all documents show, those that no rule reads included.
+/// What all documents show, including the ones that no rule reads.
 #[derive(Default)]
 pub struct Survey {
     pub namespaces: HashSet<String>,

@@ -1,5 +1,5 @@
-//! Signs that something in the input makes a Secret or ConfigMap once it is applied. They stand in for the charts
-//! and operators that the catalogue does not know.
+//! Signs that something in the input creates a Secret or ConfigMap once it is applied. We use them for the charts and
+//! operators that the catalogue does not know.
 
 use foldhash::HashSet;
 
@@ -8,11 +8,12 @@ use crate::yaml::Document;
 
 #[derive(Default)]
 pub struct SecretSources {
-    /// The words of documents that may ask for one by name.
+    /// The words of documents that may ask for a Secret or ConfigMap by name.
     words: HashSet<String>,
-    /// The names of custom resources, after which operators name what they make.
+    /// The names of custom resources. Operators name what they create after these.
     stems: HashSet<String>,
-    /// The namespaces in which a chart is installed or a role may create them. The empty one stands for all.
+    /// The namespaces in which a chart is installed, or a role may create Secrets or ConfigMaps. Empty means all
+    /// namespaces.
     namespaces: HashSet<String>,
 }
 

@@ -2,7 +2,7 @@
 
 use crate::yaml::{Cursor, Error};
 
-/// Whether it is template syntax that keeps the text from parsing, and not a typo of its author's.
+/// Whether the text fails to parse because of template syntax, and not because of a typo.
 pub fn explains(error: &Error, text: &str) -> bool {
     let mut cursor = Cursor::new(text);
     cursor.advance_to(error.offset);

@@ -1,4 +1,5 @@
-//! An object's `apiVersion` and `kind`. One with a typo in either is still recognised, so that the typo is reported.
+//! An object's `apiVersion` and `kind`. An object with a typo in either is still recognised, so that we can report the
+//! typo.
 
 use crate::model::text::{near_miss, sure_miss};
 use crate::prelude::*;
@@ -71,8 +72,11 @@ impl<'d> TypeMeta<'d> {
         let fix = |summary: String, edit: Edit| Fix::new(summary).safely(is_sure.then_some(edit));
         for field in [&self.api_version, &self.written_kind].into_iter().filter(|field| field.key != field.name) {
             findings.retain(|finding| finding.path != field.path());
-            let message =
-                format!("The object has no {}: Kubernetes does not take {} for it.", field.name, quoted(field.key));
+            let message = format!(
+                "The object has no {}: Kubernetes does not accept {} in its place.",
+                field.name,
+                quoted(field.key)
+            );
             let edit = Edit::Move { from: field.path(), to: path![field.name] };
             Findings::new(&invalid_field::RULE, findings).deny(
                 field.path(),
@@ -111,7 +115,7 @@ fn is_storage(kind: Kind) -> bool {
     matches!(kind, Kind::StorageClass | Kind::PersistentVolumeClaim | Kind::PersistentVolume)
 }
 
-/// Other groups have kinds of the same names, which are not ours to judge.
+/// Other API groups have kinds with the same names. We do not check those.
 fn may_mean(api_version: &str, kind: Kind) -> bool {
     let group = api_version.split_once('/').map_or("", |(group, _)| group);
     if is_storage(kind) {

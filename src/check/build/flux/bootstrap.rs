@@ -1,4 +1,4 @@
-//! What a repository shows of the things that its owner makes before Flux, by a script or by hand.
+//! Signs in a repository of what its owner creates before Flux runs, by a script or by hand.
 
 use super::tree::{State, Tree};
 use crate::check::build::kustomize::artifact::Artifact;
@@ -7,7 +7,7 @@ use crate::prelude::*;
 
 /// Parts of the paths of files that install things.
 const INSTALLERS: [&str; 2] = ["helmfile", "bootstrap/"];
-/// Parts of the paths of files that may say so on one of their lines.
+/// Parts of the paths of files in which a single line may install something.
 const SCRIPTS: [&str; 7] = ["readme", "makefile", "taskfile", "justfile", "talos", "ansible", "scripts/"];
 const SCRIPT_ENDINGS: [&str; 3] = [".sh", ".just", ".md"];
 /// Too many charts have these words in their names.
@@ -18,7 +18,7 @@ const MAX_FILE_BYTES: u64 = 1 << 20;
 pub struct Bootstrap {
     /// The text of the files that install things.
     installers: String,
-    /// The words of the lines that speak of CRDs, in any of the files.
+    /// The words of the lines that mention CRDs, in any of the files.
     crd_words: HashSet<String>,
     objects: HashSet<ObjectRef>,
     /// Each Namespace in a folder without a kustomization, with its folder at the top of the repository.
@@ -73,7 +73,7 @@ impl Bootstrap {
             || words.any(|word| self.crd_words.contains(word))
     }
 
-    /// A Namespace counts if it lies apart from all that the cluster builds, as a file that is applied by hand does.
+    /// A Namespace counts if its top folder is not one that the cluster builds from. Such a file is applied by hand.
     pub fn objects(&self, tree: &Tree) -> impl Iterator<Item = ObjectRef> {
         let folders = tree.units.iter().filter_map(|unit| match &unit.state {
             State::Built { folder, build, .. } => {
@@ -87,7 +87,7 @@ impl Bootstrap {
     }
 }
 
-/// The objects of known kinds. A file that does not parse has those before the error.
+/// The objects of known kinds. For a file that does not parse, the objects before the error.
 pub fn objects_in(text: &str) -> Vec<ObjectRef> {
     let mut objects = Vec::new();
     let _ = yaml::documents(text, |document| {

@@ -17,10 +17,11 @@ pub fn find(tree: &Tree, unit: &Unit) -> Option<BuildFinding> {
     [misspelt_source, lost_path, failed_build, lacks_namespace].into_iter().find_map(|find| find(tree, unit))
 }
 
-/// A source that is not in the repository may be made at bootstrap, but hardly under nearly the name of another.
+/// A source that is not in the repository may be created at bootstrap. But if its name is nearly that of another
+/// source, it is probably a typo.
 fn misspelt_source(tree: &Tree, unit: &Unit) -> Option<BuildFinding> {
     let source = unit.source.as_ref().filter(|source| tree.find(source).is_none())?;
-    // One that was built is made by a generator, perhaps from a pattern.
+    // If the Kustomization was built, a generator creates its ExternalArtifact, perhaps from a pattern.
     (source.kind != Kind::ExternalArtifact || matches!(unit.state, State::OutOfReach(_))).then_some(())?;
     let bootstrap = ObjectRef::new(source.kind, BOOTSTRAP_NAME, BOOTSTRAP_NAME);
     let written = tree.documents().filter(|it| it.kind == source.kind.name()).filter_map(Document::id);
@@ -35,7 +36,7 @@ fn misspelt_source(tree: &Tree, unit: &Unit) -> Option<BuildFinding> {
     Subject::kustomization(tree, unit).at_field(finding)
 }
 
-/// The namespaces that objects are in, and whose files no kustomization lists.
+/// Reports each namespace that objects use, but whose file no kustomization lists.
 pub fn unlisted_namespaces(tree: &Tree, unlisted: &UnlistedObjects, evidence: &Evidence) -> Vec<BuildFinding> {
     let mut seen = HashSet::new();
     let find = |(unit, document): (&Unit, &Document)| {
@@ -46,7 +47,7 @@ pub fn unlisted_namespaces(tree: &Tree, unlisted: &UnlistedObjects, evidence: &E
         if is_target || tree.find(&id).is_some() || evidence.created_elsewhere.contains(&id) {
             return None;
         }
-        let message = format!("The {id} does not exist, so Flux applies nothing of the {}.", unit.id);
+        let message = format!("The {id} does not exist, so Flux applies nothing from the {}.", unit.id);
         let field = path!["metadata", "namespace"];
         let finding = Finding::new(&missing_namespace::RULE, Severity::Warn, field, message, omitted.fix(tree));
         Subject::object(tree, unit, document).at(Some(omitted.place(tree)), finding)
@@ -59,19 +60,20 @@ fn lost_path(tree: &Tree, unit: &Unit) -> Option<BuildFinding> {
     let (path, source) = (text::quoted(unit.spec["path"].as_str()?), unit.source.as_ref()?);
     let hint = text::did_you_mean(near.as_ref().map(|near| format!("./{near}")).as_deref());
     let message =
-        format!("There is no folder {path} in the {source}, so Flux applies nothing of this Kustomization.{hint}");
-    let fix = "Correct the path, or bring the folder back. One that .sourceignore excludes is not in the source.";
+        format!("There is no folder {path} in the {source}, so Flux applies nothing from this Kustomization.{hint}");
+    let fix = "Correct the path, or restore the folder. A folder that .sourceignore excludes is not in the source.";
     let finding = Finding::new(&missing_path::RULE, Severity::Deny, path!["spec", "path"], message, fix);
     Subject::kustomization(tree, unit).at_field(finding)
 }
 
 fn failed_build(tree: &Tree, unit: &Unit) -> Option<BuildFinding> {
     let fault = unit.build()?.outcome.as_ref().err().filter(|fault| !fault.is_doubtful)?;
-    let message = format!("The build fails, so Flux applies nothing of this Kustomization: {}.", fault.cause);
+    let message = format!("The build fails, so Flux applies nothing from this Kustomization: {}.", fault.cause);
     let is_generated = unit.build()?.inputs.kustomizations.is_empty() && fault.field.0.is_empty();
     let fix = match is_generated {
         true => {
-            "The folder has no kustomization.yaml, so Flux takes every YAML file in it for a manifest. Fix this one, or exclude it in .sourceignore."
+            "The folder has no kustomization.yaml, so Flux reads every YAML file in it as a manifest. \
+             Fix this file, or exclude it in .sourceignore."
         }
         false => "Fix or remove what is named here.",
     };
@@ -85,11 +87,14 @@ fn failed_build(tree: &Tree, unit: &Unit) -> Option<BuildFinding> {
     }
 }
 
-/// Whether another kind has namespaces is known only to a cluster.
+/// Checks only the kinds that we know. Only a cluster can say whether another kind is namespaced.
 fn lacks_namespace(tree: &Tree, unit: &Unit) -> Option<BuildFinding> {
     let mut documents = unit.documents.iter().filter(|it| it.namespace.is_empty() && !unit.spec.is_null());
     let document = documents.find(|it| it.id().is_some_and(|id| id.kind.is_namespaced()))?;
-    let message = format!("It has no namespace, and the {} sets none, so Flux applies nothing of that.", unit.id);
+    let message = format!(
+        "The object has no namespace, and the {} sets none, so Flux applies nothing from that Kustomization.",
+        unit.id
+    );
     let fix = "Set metadata.namespace, or targetNamespace in the Kustomization.";
     let finding =
         Finding::new(&namespace_not_given::RULE, Severity::Deny, path!["metadata", "namespace"], message, fix);

@@ -1,4 +1,4 @@
-//! One cluster's tree as a build: its objects, what building has shown, and the way back to the files.
+//! Turns one cluster's tree into a build: its objects, the findings of the build, and a tracer back to the files.
 
 use super::sources::Sources;
 use super::survey::UnlistedObjects;
@@ -111,8 +111,9 @@ fn notes(tree: &Tree) -> Vec<String> {
     let unknown = tree.units.iter().filter(|unit| unit.variables.is_partial).flat_map(|unit| unit.documents.iter());
     let unknown = text::listed(unknown.flat_map(variable_faults::public_undefined));
     notes.extend(
-        (!unknown.is_empty())
-            .then(|| format!("Not checked: the fields with these variables from outside the repository: {unknown}.")),
+        (!unknown.is_empty()).then(|| {
+            format!("Not checked: the fields that use these variables from outside the repository: {unknown}.")
+        }),
     );
     notes
 }

@@ -1,4 +1,4 @@
-//! Each entry is a cluster of its own, unless the trees show that it belongs with another.
+//! Each entry folder is a separate cluster, unless the trees show that it belongs with another entry.
 
 use super::sources::BOOTSTRAP_NAME;
 use super::traversal::Traversal;
@@ -13,7 +13,7 @@ struct Cluster {
     lacks: HashSet<ObjectRef>,
 }
 
-/// One tree for each cluster. `notes` is told of each entry that is not a cluster of its own.
+/// One tree for each cluster. Adds a note for each entry that is merged with another.
 pub fn of(trees: Vec<Tree>, traversal: &mut Traversal<'_>, notes: &mut Vec<String>) -> anyhow::Result<Vec<Tree>> {
     if trees.len() < 2 {
         return Ok(trees);
@@ -51,14 +51,15 @@ impl Cluster {
         Self { tree, has, lacks }
     }
 
-    /// Two clusters of one repository nearly always share a Kustomization or a release, which one cluster has only once.
+    /// A cluster has each Kustomization and release only once, and two clusters of one repository nearly always share
+    /// one. So two trees that share one are two clusters.
     fn belongs_with(&self, other: &Self) -> bool {
         let is_applied = |id: &ObjectRef| [Kind::Kustomization, Kind::HelmRelease].contains(&id.kind);
         self.is_inside(other)
             || (!self.lacks.is_disjoint(&other.has) && !self.has.intersection(&other.has).any(is_applied))
     }
 
-    /// Whether the other builds all the files of this one's entries.
+    /// Whether `other` builds all the files of this cluster's entries.
     fn is_inside(&self, other: &Self) -> bool {
         let own = || self.tree.entry_units().iter().flat_map(files);
         own().next().is_some() && own().all(|file| other.tree.units.iter().flat_map(files).any(|it| it == file))

@@ -18,7 +18,7 @@ pub struct Document {
     pub kind: String,
     pub namespace: String,
     pub name: String,
-    /// Only for the kinds that steer other builds.
+    /// Only for the kinds that affect other builds.
     pub content: Value,
     pub undefined: Vec<String>,
     /// Why Flux cannot substitute it, and the text at fault.
@@ -30,7 +30,7 @@ pub struct Document {
 pub struct Variables {
     /// Later ones win.
     pub defined: Vec<Variable>,
-    /// Whether some come from an object that is not in the repository.
+    /// Whether some variables come from an object that is not in the repository.
     pub is_partial: bool,
     /// With no variable at all, Flux leaves the text alone.
     pub is_on: bool,
@@ -39,7 +39,7 @@ pub struct Variables {
 #[derive(Clone, PartialEq)]
 pub struct Variable {
     pub name: String,
-    /// `None` for a Secret's, which is never read.
+    /// `None` for a value from a Secret, which is never read.
     pub value: Option<String>,
     pub defined_in: ObjectRef,
     pub field: FieldPath,
@@ -92,7 +92,7 @@ impl Variables {
     }
 }
 
-/// The bytes that variables may still add to a cluster's objects. It is limited as aliases are in a file.
+/// How many bytes variables may still add to a cluster's objects. The limit works like the one for YAML aliases.
 pub struct Allowance(usize);
 
 impl Default for Allowance {

@@ -7,12 +7,12 @@ use crate::check::build::kustomize::exclusions::PATH_RULES;
 const MAX_NESTING: usize = 20;
 /// Trimming tries the pattern at every length.
 const MAX_TRIMMED_BYTES: usize = 1024;
-/// Kubernetes takes no larger object.
+/// Kubernetes accepts no larger object.
 const MAX_GROWTH: usize = 4 << 20;
 
 pub enum Lookup<'v> {
     Value(&'v str),
-    /// It has one, which is not in the repository.
+    /// The variable has a value, but the value is not in the repository.
     Secret,
     Undefined,
 }
@@ -21,13 +21,13 @@ pub enum Lookup<'v> {
 pub struct Substituted {
     /// A variable without a known value stays in it, as `${NAME}`.
     pub text: String,
-    /// Those that have no default either.
+    /// The variables that have neither a value nor a default.
     pub undefined: Vec<String>,
 }
 
 #[derive(Debug, PartialEq)]
 pub enum Error<'t> {
-    /// The text from a `${` on that Flux cannot read.
+    /// The text that Flux cannot read, starting at its `${`.
     Unreadable(&'t str),
     TooLarge,
 }
@@ -80,7 +80,7 @@ impl Parser<'_, '_, '_> {
             None => None,
         };
         self.eat("}").then_some(())?;
-        // Unlike a shell, Flux takes no replacement without its second slash.
+        // Unlike a shell, Flux requires the second slash of a replacement.
         (separator != Some('/') || second.is_some()).then_some(())?;
         let has_default = OPERATORS[..5].contains(&operator);
         Some(match (self.lookup)(name) {

@@ -1,5 +1,5 @@
-//! Which Kustomizations must be built to tell what a change does: those that it changes, and those that these name or
-//! that name them. Of the others, only the files are read.
+//! Chooses the Kustomizations that must be built to see what a change does: the changed ones, the ones that they refer
+//! to, and the ones that refer to them. For the others, we only read the files.
 
 use rayon::prelude::*;
 
@@ -9,7 +9,7 @@ use super::tree::{Tree, Unit};
 use crate::catalogue::Catalogue;
 use crate::prelude::*;
 
-/// With more changed objects, all is built, as each is compared with each Kustomization.
+/// With more changed objects we build everything, because each changed object is compared with each Kustomization.
 const MAX_CHANGED: usize = 500;
 
 pub struct Focus<'a> {
@@ -19,12 +19,12 @@ pub struct Focus<'a> {
     changes_chart: bool,
 }
 
-/// What the changed objects, and the Flux objects that are built, need of the Kustomizations that are not.
+/// What the changed objects and the built Flux objects need from the Kustomizations that are not built yet.
 struct Needs {
     changed: Vec<Sketch>,
-    /// The PVCs that only one side names.
+    /// The PVCs that only one of the two revisions names.
     claims: HashSet<String>,
-    /// Flux objects, each with the names that it refers to and that nothing built supplies.
+    /// Flux objects, each with the names that it refers to and that no built Kustomization supplies.
     lacking: Vec<Sketch>,
 }
 
@@ -33,7 +33,7 @@ impl<'a> Focus<'a> {
         Self { wanted: HashSet::new(), catalogue, changes_chart }
     }
 
-    /// Takes the clusters of both revisions, as they are built so far. Tells whether more must be built.
+    /// Takes the clusters of both revisions, as built so far. Returns whether more must be built.
     pub(super) fn widen(&mut self, revisions: &[&[Tree]]) -> bool {
         let (&[before, after], known) = (revisions, self.wanted.len()) else { return false };
         for tree in before.iter().chain(after) {
@@ -83,7 +83,7 @@ impl Needs {
             sketch.add(&document.text, catalogue);
             sketch
         };
-        // A changed Kustomization shows in its own objects.
+        // A change to a Kustomization shows in the objects that it applies.
         let is_object = |it: &Document| it.id().is_none_or(|id| id.kind != Kind::Kustomization);
         let only_in = |own: &Tree, other: &Tree| {
             let others: HashSet<_> = other.applied().map(|(unit, it)| (&unit.id, &it.text)).collect();
@@ -132,7 +132,7 @@ impl Needs {
             let is_near = changed.shares_namespace(unit);
             let is_named = |(kind, name): &(Kind, String)| match kind {
                 Kind::Namespace => unit.may_be_in(name),
-                // Its chart names PVCs after it.
+                // A release's chart names its PVCs after the release.
                 Kind::HelmRelease if is_near && unit.claims.iter().any(|claim| text::extends(claim, name)) => true,
                 _ => (is_near || !kind.is_namespaced()) && unit.references.contains(name),
             };

@@ -1,4 +1,4 @@
-//! The ExternalArtifacts that source-watcher makes from an ArtifactGenerator.
+//! The ExternalArtifacts that source-watcher creates from an ArtifactGenerator.
 
 use glob::Pattern;
 use regex_lite::Regex;
@@ -16,7 +16,7 @@ pub fn all(tree: &Tree) -> impl Iterator<Item = &Document> {
     tree.documents().filter(|document| document.kind == "ArtifactGenerator")
 }
 
-/// The generator's entries, each with the ExternalArtifact that it makes.
+/// The generator's entries, each with the ExternalArtifact that it creates.
 pub fn artifacts<'g>(
     generator: &'g Document,
     captures: &'g [(String, String)],
@@ -28,7 +28,7 @@ pub fn artifacts<'g>(
     })
 }
 
-/// The ExternalArtifacts whose names are written out.
+/// The ExternalArtifacts whose names have no `{capture}`.
 pub fn named_artifacts(tree: &Tree) -> impl Iterator<Item = ObjectRef> {
     all(tree).flat_map(|generator| artifacts(generator, &[])).map(|(id, _)| id).filter(|id| !id.name.contains('{'))
 }

@@ -47,7 +47,7 @@ pub fn build(
     build_revisions(repository, [&kustomize], [entries], catalogue, None).map(|[clusters]| clusters)
 }
 
-/// The same for each of several revisions of the repository, each with its own kustomize and entries, and the newest last.
+/// Like [`build`], for several revisions of the repository, the newest last. Each has its own kustomize and entries.
 pub fn build_revisions<const N: usize>(
     repository: &Repository,
     revisions: [&Kustomize; N],

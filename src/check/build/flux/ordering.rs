@@ -1,4 +1,4 @@
-//! Custom resources that keep Flux from ever applying the release with their CRD.
+//! Custom resources that stop Flux from ever applying the release that installs their CRD.
 
 use super::bootstrap::Bootstrap;
 use super::document::Document;
@@ -38,13 +38,14 @@ pub fn find(tree: &Tree, bootstrap: &Bootstrap, charts: &KnownCharts) -> Vec<Bui
         }
         let place = match provider.id == unit.id {
             true => format!("is in the same {}", unit.id),
-            false => format!("is in the {}, which waits for this one", provider.id),
+            false => format!("is in the {}, which waits for this resource's Kustomization", provider.id),
         };
         let message = format!(
-            "Its CRD comes with the HelmRelease {}, which {place}. On a cluster without the CRD, Flux applies neither.",
+            "Its CRD comes with the HelmRelease {}, which {place}. \
+             On a cluster without the CRD, Flux applies neither the resource nor the release.",
             text::quoted(&release.name)
         );
-        let fix = "Move the resource to a Kustomization of its own, with dependsOn the release's.";
+        let fix = "Move the resource to its own Kustomization, and list the release's Kustomization in its dependsOn.";
         let finding = Finding::new(&crd_never_applied::RULE, Severity::Warn, path!["kind"], message, fix);
         found.extend(Subject::object(tree, unit, resource).at_field(finding).map(|fault| (unit, fault)));
     }

@@ -1,4 +1,4 @@
-//! What some manifests define and refer to, read from their text. It errs on the side of too much.
+//! What some manifests define and refer to, read from their text. When in doubt, it includes too much.
 
 use super::envsubst;
 use super::tree::Unit;
@@ -9,22 +9,22 @@ use crate::prelude::*;
 
 /// Parts of the keys whose value may be the name of an object.
 const NAMING_KEYS: [&str; 4] = ["class", "namespace", "volumename", "secret"];
-/// The endings of the keys under which `name` is one.
+/// The endings of the keys under which `name` refers to an object.
 const REFERRING_KEYS: [&str; 7] = ["ref", "from", "dependson", "configmap", "source", "sources", "healthchecks"];
-/// With these, the names in the files are not those of the objects.
+/// With these keys, the objects get other names than the files give them.
 const RENAMING_KEYS: [&str; 4] = ["namePrefix", "nameSuffix", "replacements", "transformers"];
 
 #[derive(Default)]
 pub struct Sketch {
     /// The kind and name of each object.
     pub defines: HashSet<(Kind, String)>,
-    /// The names that it refers to, and of those the ones of PVCs.
+    /// The names that it refers to. `claims` has the ones that are PVCs.
     pub references: HashSet<String>,
     pub claims: HashSet<String>,
-    /// Its objects', and those that they name. If it is empty, any.
+    /// The namespaces of its objects, and the namespaces that they name. Empty means any namespace.
     pub namespaces: HashSet<String>,
     pub has_other_names: bool,
-    /// Whether it has Kustomizations, or what tells of classes and drivers.
+    /// Whether it has Kustomizations, StorageClasses, CSIDrivers, or something that may create them.
     pub matters_to_all: bool,
     pub has_chart_in_git: bool,
     /// Whether that chart takes `valuesFiles`, which may be anywhere in its source.
@@ -49,7 +49,7 @@ impl Sketch {
         sketch
     }
 
-    /// Tells whether the text is YAML.
+    /// Returns whether the text is YAML.
     pub fn add(&mut self, text: &str, catalogue: &Catalogue) -> bool {
         self.text.push_str(text);
         let parsed = yaml::documents(text, |document| {
@@ -103,7 +103,7 @@ impl Sketch {
         }
     }
 
-    /// A patch or a chart's value can name it under any key.
+    /// A patch or a chart's value can name the namespace under any key.
     pub fn may_be_in(&self, namespace: &str) -> bool {
         self.namespaces.is_empty() || self.namespaces.contains(namespace) || has_word(&self.text, namespace)
     }

@@ -1,4 +1,4 @@
-//! Which files a Kustomization's `sourceRef` stands for.
+//! Finds the files that a Kustomization's `sourceRef` refers to.
 
 use std::cell::{OnceCell, RefCell};
 
@@ -22,7 +22,7 @@ pub struct Sources {
     own: Artifact,
     /// By namespace and name.
     others: HashMap<(String, String), Artifact>,
-    /// By a key that says what each is made of, so that a build is made once.
+    /// The key says what each artifact is made of, so that the same build runs only once.
     packed: RefCell<HashMap<String, Arc<Artifact>>>,
     matched: RefCell<Matches>,
     bootstrap: OnceCell<Bootstrap>,
@@ -117,7 +117,7 @@ impl Sources {
         is_own(id, found(&root) > 0, tree).then(|| self.repository(root, ignore))
     }
 
-    /// A GitRepository's files, with those that it ignores.
+    /// A GitRepository's files, including the ones that it ignores.
     pub fn all_files(&self, id: &ObjectRef, tree: &Tree) -> Option<&Artifact> {
         self.given(id).or_else(|| self.checkout(id, tree).map(|_| &self.own))
     }
@@ -173,7 +173,7 @@ pub fn included_by(document: &Document) -> impl Iterator<Item = ObjectRef> {
     includes.chain(items(&spec["sources"]).iter().filter_map(|source| source_of(source, namespace)))
 }
 
-/// Nothing in a checkout says for certain which source it is.
+/// Guesses whether the source is this checkout. Nothing in a checkout says so for certain.
 fn is_own(id: &ObjectRef, has_its_paths: bool, tree: &Tree) -> bool {
     let address = |id: &ObjectRef| {
         let spec = &tree.content(id)?["spec"];
@@ -188,7 +188,7 @@ fn is_own(id: &ObjectRef, has_its_paths: bool, tree: &Tree) -> bool {
     }
 }
 
-/// What a reference with `kind`, `name` and maybe `namespace` names.
+/// The source that a reference names with `kind`, `name` and an optional `namespace`.
 pub fn source_of(reference: &Value, namespace: &str) -> Option<ObjectRef> {
     let namespace = reference["namespace"].as_str().filter(|own| !own.is_empty()).unwrap_or(namespace);
     Some(ObjectRef::new(Kind::flux_source(reference["kind"].as_str()?)?, namespace, reference["name"].as_str()?))

@@ -7,7 +7,8 @@ use crate::check::build::BuildFinding;
 use crate::check::location::Place;
 use crate::prelude::*;
 
-/// More Kustomizations than this with one fault have one cause, such as a tool that we do not see. One finding will do.
+/// If more Kustomizations than this have the same fault, there is one cause, such as a tool that we do not see. One
+/// finding is then enough.
 const MAX_APART: usize = 2;
 
 #[derive(Clone, Copy)]
@@ -26,7 +27,7 @@ impl<'t> Subject<'t> {
         Self { tree, unit, document: Some(document) }
     }
 
-    /// The finding, at its own field of the subject.
+    /// Locates the finding at its field in the subject.
     pub fn at_field(self, finding: Finding) -> Option<BuildFinding> {
         let written = self.document.map(|document| (self.unit, document)).or_else(|| self.tree.find(&self.unit.id));
         let place = written.and_then(|(unit, document)| trace::field(self.tree, unit, document, &finding.path));
@@ -52,7 +53,8 @@ impl<'t> Subject<'t> {
     }
 }
 
-/// Takes the same fault in several Kustomizations. Of many, the first names the others.
+/// Takes the same fault in several Kustomizations. If there are many, only the first finding stays, and it names the
+/// other Kustomizations.
 pub fn one_for_many(mut faults: Vec<(&Unit, BuildFinding)>) -> Vec<BuildFinding> {
     if faults.len() > MAX_APART {
         let others = text::listed(faults.drain(1..).map(|(unit, _)| unit.id.name.as_str()));

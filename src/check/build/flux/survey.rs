@@ -1,4 +1,4 @@
-//! What a tree shows about the things that are not in it.
+//! What a tree shows about the objects that it does not contain.
 
 use super::bootstrap::{Bootstrap, objects_in};
 use super::generators::named_artifacts;
@@ -22,7 +22,7 @@ pub type UnlistedObjects = HashMap<(Kind, String), Unlisted>;
 impl Unlisted {
     pub fn fix(&self, tree: &Tree) -> String {
         let file = text::quoted(&tree.source.shown(&self.file));
-        format!("It is in {file}, which this kustomization does not list. Add it to resources.")
+        format!("The missing object is in {file}, which this kustomization does not list. Add the file to resources.")
     }
 
     pub fn place(&self, tree: &Tree) -> Place {
@@ -58,7 +58,7 @@ pub fn unlisted(tree: &Tree) -> UnlistedObjects {
 pub fn evidence(tree: &Tree, unlisted: &UnlistedObjects, by_hand: &Bootstrap) -> Evidence {
     let namespace = |name: &str| ObjectRef::new(Kind::Namespace, "", name);
     let built = tree.units.iter().filter(|unit| !matches!(unit.state, State::OutOfReach(_)));
-    // A source that the entry's own Kustomizations use was there before them.
+    // If the entry's own Kustomizations use a source, the source existed before them.
     let is_bootstrap = |unit: &&Unit| {
         tree.find(&unit.id).is_some_and(|(parent, _)| tree.entry_units().iter().any(|entry| entry.id == parent.id))
     };

@@ -47,7 +47,7 @@ fn written<'t>(tree: &'t Tree, unit: &'t Unit, document: &'t Document) -> Writte
     Written { source: &tree.source, built: &document.built, origin, editors: editors(tree, unit) }
 }
 
-/// The files that can change the unit's objects, those with the last word first.
+/// The files that can change the unit's objects, highest priority first.
 fn editors<'t>(tree: &'t Tree, unit: &'t Unit) -> Vec<&'t Path> {
     let of_unit = |unit: &'t Unit| {
         let definition = tree.find(&unit.id).and_then(|(_, document)| document.origin.as_ref());

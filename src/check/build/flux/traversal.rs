@@ -11,14 +11,14 @@ use crate::check::build::kustomize::{Kustomize, KustomizeBuild};
 use crate::check::build::unit::OTHER_REPOSITORY;
 use crate::prelude::*;
 
-/// Each pass knows the sources and variables that the one before found.
+/// Each pass knows the sources and variables that the previous pass found.
 const MAX_PASSES: usize = 12;
 const MAX_KUSTOMIZATIONS: usize = 5000;
 
 pub struct Traversal<'a> {
     sources: &'a Sources,
     kustomize: &'a Kustomize,
-    /// Clusters share them.
+    /// Clusters share these builds.
     builds: HashMap<String, Arc<KustomizeBuild>>,
     /// The Kustomizations to build besides the entries. The others are only outlined. `None` for all.
     pub focus: Option<HashSet<ObjectRef>>,
@@ -33,7 +33,7 @@ struct Job {
 }
 
 impl Job {
-    /// The same for two jobs that kustomize builds alike.
+    /// Two jobs have the same key if kustomize builds them the same way.
     fn key(&self) -> Option<String> {
         let (source, folder) = self.place.as_ref().ok()?;
         Some(format!(
@@ -96,7 +96,7 @@ impl<'a> Traversal<'a> {
         Ok(tree)
     }
 
-    /// Once a Kustomization turns out to name the entry, the entry is built as that one says.
+    /// Once we find a Kustomization whose path is the entry, the entry is built with that Kustomization's settings.
     fn entry_job(&self, entry: &str, before: &Tree) -> Job {
         let first_file =
             |source: &Packed, folder: &str| source.artifact.below(folder).next().map(|(_, file)| file.to_owned());
@@ -133,7 +133,8 @@ impl<'a> Traversal<'a> {
             None => Err(State::OutOfReach(OTHER_REPOSITORY)),
             Some(found) => match join("", path) {
                 Some(folder) if found.artifact.is_unknown(&folder) => Err(State::OutOfReach(
-                    "its files come from a submodule, an included repository or a generator, and are not in this checkout",
+                    "its files come from a submodule, an included repository or a generator, and are not in \
+                     this checkout",
                 )),
                 Some(folder) if found.artifact.is_folder(&folder) => Ok((found, folder)),
                 Some(folder) if checkout().is_some_and(|it| it.artifact.is_folder(&folder)) => {

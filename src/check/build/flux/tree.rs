@@ -16,11 +16,11 @@ pub struct Tree {
     pub units: Vec<Unit>,
     /// Where each object of a known kind first appears: a unit, and one of its documents.
     places: HashMap<ObjectRef, (usize, usize)>,
-    /// The folders that are asked of each source.
+    /// The folders that Kustomizations use in each source.
     paths: HashMap<ObjectRef, BTreeSet<String>>,
 }
 
-/// A Flux Kustomization, or an entry folder that none names.
+/// A Flux Kustomization, or an entry folder that no Kustomization names.
 pub struct Unit {
     /// For such an entry, its name is the folder's path.
     pub id: ObjectRef,
@@ -102,7 +102,7 @@ impl Tree {
         self.paths.get(source).into_iter().flatten().map(String::as_str)
     }
 
-    /// Whether Kustomizations ask folders of this source, and of no other.
+    /// Whether Kustomizations use folders of this source, and of no other source.
     pub fn is_only_source(&self, source: &ObjectRef) -> bool {
         self.paths.len() == 1 && self.paths_in(source).next().is_some()
     }
@@ -113,7 +113,7 @@ impl Unit {
         if let State::Built { build, .. } = &self.state { Some(build) } else { None }
     }
 
-    /// Whether objects of its own may be missing from `documents`.
+    /// Whether some of the unit's objects may be missing from `documents`.
     pub fn is_incomplete(&self) -> bool {
         self.is_unbuilt() || self.build().is_some_and(|build| !build.inputs.omissions.is_empty())
     }

@@ -1,4 +1,4 @@
-//! What the parts of a tree that were not built could hold.
+//! What the unbuilt parts of a tree could contain.
 
 use super::document::Document;
 use super::tree::{Tree, Unit};
@@ -29,13 +29,13 @@ fn of_unit(unit: &Unit, tree: &Tree) -> UnbuiltPart {
         Some(namespace) => namespaces.extend([namespace.to_owned()]),
         None => kinds.extend(Kind::ALL.iter().filter(|kind| kind.is_flux())),
     }
-    // What was left out may rename or move them.
+    // What was left out of the build may rename these objects, or change their namespace.
     let changed = unit.documents.iter().filter(|_| unit.may_differ());
     kinds.extend(changed.filter_map(Document::id).map(|id| id.kind));
     UnbuiltPart { namespaces, kinds, words }
 }
 
-/// The Flux Operator makes its objects from templates, which are YAML or text.
+/// The Flux Operator creates a ResourceSet's objects from templates, which are YAML or text.
 fn of_resource_set(set: &Document) -> Option<UnbuiltPart> {
     let (mut namespaces, mut kinds, mut is_anywhere) =
         (BTreeSet::from([set.namespace.clone()]), BTreeSet::new(), false);

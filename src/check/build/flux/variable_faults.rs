@@ -16,7 +16,7 @@ const STRICT_SINCE: (u64, u64) = (2, 9);
 struct Usage<'t> {
     /// The files in which each variable is used without being defined.
     unresolved: HashMap<&'t str, HashSet<&'t Option<PathBuf>>>,
-    /// For each file, the variables that some Kustomization which builds it defines itself.
+    /// For each file, the variables that are defined inline by any Kustomization that builds the file.
     inline: HashMap<&'t Option<PathBuf>, HashSet<&'t str>>,
     severity: Severity,
 }
@@ -60,7 +60,7 @@ impl<'t> Usage<'t> {
         Self { unresolved, inline, severity }
     }
 
-    /// A variable that this one may be a typo for.
+    /// The variable that was probably meant, if `name` is a typo.
     fn likely_meant<'n>(&'n self, name: &str, unit: &'n Unit) -> Option<&'n str> {
         let is_used = |name: &&str| unit.documents.iter().any(|it| it.built.contains(&format!("${{{name}}}")));
         let own = unit.variables.defined.iter().map(|it| it.name.as_str());
@@ -77,28 +77,29 @@ impl<'t> Usage<'t> {
 fn unreadable(tree: &Tree, unit: &Unit, document: &Document) -> Option<BuildFinding> {
     let (cause, words) = document.failure.as_ref()?;
     let field = field_with(document, words);
-    // A password can have `${` in it, and then mostly no `}`.
+    // A password can contain `${`, usually without a `}` after it.
     let is_public = words.ends_with('}') && !may_be_secret(document, words);
     let at = if is_public { text::quoted(words) } else { format!("a \"${{\" in {field}") };
-    let message = format!("Substitution fails at {at}, so Flux applies nothing of the {}: {cause}.", unit.id);
+    let message = format!("Substitution fails at {at}, so Flux applies nothing from the {}: {cause}.", unit.id);
     let fix =
         "Write $${ to keep the text, or annotate the object with kustomize.toolkit.fluxcd.io/substitute: disabled.";
     let finding = Finding::new(&build_failed::RULE, Severity::Deny, field, message, fix);
     Subject::object(tree, unit, document).at(place_of(tree, unit, document, words, is_public), finding)
 }
 
-/// A key that Kubernetes takes, and Flux does not.
+/// A key that Kubernetes accepts, but Flux does not.
 fn has_refused_name(Variable { name, .. }: &Variable) -> bool {
     name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c))
         && (name.contains(['-', '.']) || name.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 fn refused_name(tree: &Tree, unit: &Unit, variable: &Variable) -> Option<BuildFinding> {
-    // A line of a Secret's .env file that lacks its name becomes a key.
+    // In a Secret's .env file, a line without a name becomes a key, so the key may be secret.
     let is_private = variable.defined_in.kind == Kind::Secret;
     let key = if is_private { "A key".into() } else { format!("The key {}", text::quoted(&variable.name)) };
     let message = format!(
-        "{key} of the {} is no valid variable name, so Flux applies nothing of this Kustomization, even if nothing uses it.",
+        "{key} of the {} is not a valid variable name, so Flux applies nothing from this Kustomization, even if \
+         the key is unused.",
         variable.defined_in
     );
     let fix = "Use only letters, digits and underscores in the name, and do not start it with a digit.";
@@ -109,7 +110,7 @@ fn refused_name(tree: &Tree, unit: &Unit, variable: &Variable) -> Option<BuildFi
     Subject::kustomization(tree, unit).at(Some(if is_private { place.without_text() } else { place }), finding)
 }
 
-/// Those of its undefined variables whose names may be printed.
+/// The document's undefined variables whose names are safe to print.
 pub fn public_undefined(document: &Document) -> impl Iterator<Item = &str> {
     document.undefined.iter().map(String::as_str).filter(|name| !may_be_secret(document, &format!("${{{name}")))
 }
@@ -126,7 +127,7 @@ fn place_of(tree: &Tree, unit: &Unit, document: &Document, words: &str, is_publi
     trace::words(tree, unit, document, words).map(|place| if is_public { place } else { place.without_text() })
 }
 
-/// One finding for an object, as a script or a dashboard can have dozens.
+/// One finding for each object, because a script or a dashboard can have dozens of undefined variables.
 fn undefined(tree: &Tree, unit: &Unit, document: &Document, usage: &Usage<'_>) -> Option<BuildFinding> {
     // The descriptions in Flux's own CRDs show the syntax, and an upgrade of Flux replaces them.
     if document.kind == Kind::CustomResourceDefinition.name() && document.name.ends_with(".fluxcd.io") {
@@ -152,12 +153,13 @@ fn undefined(tree: &Tree, unit: &Unit, document: &Document, usage: &Usage<'_>) -
         _ => format!("for the \"${{...}}\" in {field}"),
     };
     let message = format!(
-        "The {} defines no variable {names}. From Flux 2.9 its build fails, and before that the value is empty.{hint}",
+        "The {} defines no variable {names}. With Flux 2.9 or later the build fails. \
+         With older versions the value is empty.{hint}",
         unit.id
     );
     let fix = "Define it in postBuild, give it a default as in ${NAME:=value}, or write $${NAME} to keep the text.";
     let finding = Finding::new(&undefined_variable::RULE, severity, field, message, fix);
-    // Where the file works for others, or the typo is in a key that nothing uses, the definition is what to edit.
+    // If the file works for other Kustomizations, or the typo is in an unused key, point at the variable's definition.
     let is_unused = |meant: &&str| unit.documents.iter().all(|it| !it.built.contains(&format!("${{{meant}")));
     let misspelt = usage.likely_meant(first, unit).filter(is_unused).and_then(|meant| unit.variables.get(meant));
     let definition = match misspelt.filter(|it| it.defined_in == unit.id) {
@@ -184,8 +186,10 @@ fn never_filled(tree: &Tree, unit: &Unit) -> Option<BuildFinding> {
         });
         field.map(|field| (document, field))
     })?;
-    let message =
-        format!("The {} defines no variable at all, so Flux leaves this one as it is, default and all.", unit.id);
+    let message = format!(
+        "The {} defines no variable at all, so Flux does not substitute this one, even if it has a default.",
+        unit.id
+    );
     let finding =
         Finding::new(&undefined_variable::RULE, Severity::Warn, field, message, "Define a variable in its postBuild.");
     Subject::object(tree, unit, document).at_field(finding)
@@ -200,13 +204,14 @@ fn changed_types(tree: &Tree, unit: &Unit, document: &Document) -> Vec<BuildFind
         let had_variable = || built.at(field).and_then(yaml::Node::written).is_some_and(|text| text.contains("${"));
         if ["a number", "a boolean"].contains(&node.type_name()) && takes_only_text(document, field) && had_variable() {
             let message = format!(
-                "With its variable filled in, this is {}, and the API server takes only a string. The build drops quotes first.",
+                "With its variable filled in, this is {}, but the API server accepts only a string. \
+                 The build removes quotes before it fills in variables.",
                 node.type_name()
             );
             let fix = "Put the quotes into the variable's value, as in IOPS: '\"3000\"', or write the value here.";
             let finding = Finding::new(&variable_changes_type::RULE, Severity::Deny, field.clone(), message, fix);
             let mut place = trace::field(tree, unit, document, field);
-            // The line may be the variable's own, and the number a PIN.
+            // The line may be the variable's definition, and the number may be a PIN.
             place.iter_mut().for_each(|place| place.span.value_end = None);
             found.extend(Subject::object(tree, unit, document).at(place, finding));
         }

@@ -1,4 +1,4 @@
-//! Points a plain `check` of an Argo CD repository at `--argocd`.
+//! Suggests `--argocd` when a plain `check` runs on an Argo CD repository.
 
 use crate::check::objects::{FileOrigin, Objects};
 use crate::check::source::Source;

@@ -1,4 +1,4 @@
-//! The folders from which Flux starts, for pointing a plain `check` at `--flux`.
+//! Finds the folders from which Flux starts, so that a plain `check` can suggest `--flux`.
 
 use std::cmp::Reverse;
 
@@ -8,8 +8,9 @@ use crate::check::source::Source;
 use crate::model::program;
 use crate::prelude::*;
 
-/// An entry that lacks more objects than this is taken for a part of a cluster, and is not suggested: `--flux` would
-/// report all that it lacks. One or two may be the very mistakes that it should report. No finding depends on this.
+/// If an entry is missing more objects than this, we assume that it is only a part of a cluster. We do not suggest it,
+/// because `--flux` would report every missing object. One or two missing objects may be real mistakes that `--flux`
+/// should report. No finding depends on this number.
 const MAX_LACKING: usize = 2;
 
 /// A folder that may be an entry.
@@ -17,7 +18,7 @@ struct Candidate<'w> {
     folder: &'w Path,
     /// What Flux builds from the folder itself.
     built: BTreeSet<&'w Path>,
-    /// What the Kustomizations in that apply, at any depth.
+    /// What the Kustomizations in `built` apply, at any depth.
     applied: BTreeSet<&'w Path>,
 }
 
@@ -52,7 +53,7 @@ fn clusters<'w>(wiring: &'w Wiring<'_>) -> Vec<BTreeSet<&'w Path>> {
         let has = entry.has(wiring);
         let needs = entry.reach().flat_map(|path| &wiring.nodes[path].needs);
         let lacks: HashSet<_> = needs.filter(|name| everything.contains(name) && !has.contains(name)).collect();
-        // A folder that has one of the entry's Kustomizations or releases too is another cluster's.
+        // A folder that shares a Kustomization or a release with the entry belongs to another cluster.
         let supplies = |other: &'_ Candidate<'w>| {
             let own = other.has(wiring);
             let is_shared = |name: &&Name<'_>| [Kind::Kustomization, Kind::HelmRelease].contains(&name.0);
@@ -73,14 +74,14 @@ fn clusters<'w>(wiring: &'w Wiring<'_>) -> Vec<BTreeSet<&'w Path>> {
     clusters.iter().filter(is_whole).cloned().collect()
 }
 
-/// The folders that no other leads to, those that reach most first.
+/// The folders that no other folder leads to. The ones that reach the most files come first.
 fn tops<'w>(wiring: &'w Wiring<'_>) -> Vec<Candidate<'w>> {
     let folder_of = |path: &'w Path| if wiring.nodes[path].is_folder { path } else { path.parent().unwrap_or(path) };
     let folders: BTreeSet<_> = wiring.nodes.keys().map(|path| folder_of(path)).collect();
     let mut all: Vec<_> = folders.into_iter().map(|folder| Candidate::of(folder, wiring)).collect();
     let mut led_from = HashMap::<&Path, HashSet<&Path>>::new();
     for candidate in &all {
-        // Without a kustomization.yaml, a folder has whatever lies below it, which shows nothing.
+        // Without a kustomization.yaml, a folder includes everything below it, so this is no sign of an entry.
         let listed = candidate.built.iter().filter(|_| wiring.nodes.contains_key(candidate.folder));
         for path in listed.chain(&candidate.applied) {
             led_from.entry(folder_of(path)).or_default().insert(candidate.folder);
@@ -92,7 +93,8 @@ fn tops<'w>(wiring: &'w Wiring<'_>) -> Vec<Candidate<'w>> {
     all
 }
 
-/// The folder that reaches most, and those like it. The others are leftovers, such as an application that is turned off.
+/// The folder that reaches the most files, and similar folders. The others are leftovers, such as an application that
+/// is turned off.
 fn likely_entries<'c, 'w>(tops: &'c [Candidate<'w>], wiring: &Wiring<'_>) -> Vec<&'c Candidate<'w>> {
     let mut entries = Vec::<&Candidate<'_>>::new();
     for own in tops.iter().filter(|own| own.has_kustomization(wiring)) {
@@ -124,14 +126,14 @@ impl<'w> Candidate<'w> {
         self.reach().flat_map(|path| &wiring.nodes[path].has).collect()
     }
 
-    /// Whether a Flux Kustomization lies right in the folder, or its `kustomization.yaml` brings one.
+    /// Whether a Flux Kustomization is directly in the folder, or the folder's `kustomization.yaml` includes one.
     fn has_kustomization(&self, wiring: &Wiring<'_>) -> bool {
         let is_own = |path: &&&Path| wiring.nodes.contains_key(self.folder) || path.parent() == Some(self.folder);
         let mut objects = self.built.iter().filter(is_own).flat_map(|path| &wiring.nodes[*path].has);
         objects.any(|(kind, _)| *kind == Kind::Kustomization)
     }
 
-    /// Whether the other folder is at or below this one, or one that its Kustomizations name.
+    /// Whether `other` is at or below this folder, or at or below a folder that its Kustomizations name.
     fn covers(&self, other: &Path, wiring: &Wiring<'_>) -> bool {
         let files = self.reach().map(|path| &wiring.nodes[path]).filter(|node| !node.is_folder);
         other.starts_with(self.folder) || files.flat_map(|node| &node.leads_to).any(|path| other.starts_with(path))

@@ -40,7 +40,7 @@ impl Layout {
         Some(())
     }
 
-    /// Whether it lies beside a kustomization, and none names it as a resource or a patch.
+    /// Whether the file is beside a kustomization, and no kustomization names it as a resource or a patch.
     pub fn is_unlisted(&self, file: &Path) -> bool {
         self.is_beside_kustomization(file)
             && !(is_kustomization(file) || self.resources.contains(file) || self.patches.contains(file))

@@ -31,7 +31,8 @@ pub fn absent_files(source: &Source, InputFile { name, text, folder, .. }: &Inpu
                 Findings::new(&build_failed::RULE, &mut findings).warn(
                     path,
                     format!(
-                        "There is no {}, so Kustomize cannot build this folder unless something makes it first.",
+                        "There is no {}, so Kustomize cannot build this folder unless something creates that \
+                         file first.",
                         quoted(file_name(listed))
                     ),
                     "Correct or remove the entry, or add the file.",

@@ -1,4 +1,5 @@
-//! The plain build: the files as they are written. Kustomizations are read only for what they say about those.
+//! The plain build: the files as they are written. Kustomizations are not built, only read for what they say about the
+//! files.
 
 mod argocd_entry;
 mod flux_entries;
@@ -16,7 +17,7 @@ use crate::check::source::{Exclude, STDIN, Source, Unreadable, Walked, is_hidden
 use crate::model::text::counted;
 use crate::prelude::*;
 
-/// Bounds the texts in memory that turn out to hold nothing for the rules.
+/// Limits the memory used by files that turn out to contain nothing for the rules.
 const FILES_AT_ONCE: usize = 256;
 
 struct InputPath {
@@ -51,7 +52,7 @@ pub fn build(source: &Source, paths: &[PathBuf], exclude: &[Exclude]) -> Build {
     }
 }
 
-/// The same, for files that only stand for a cluster.
+/// Like [`build`], for files that only describe what a cluster has.
 pub fn objects(source: &Source, paths: &[PathBuf]) -> Objects {
     read(source, paths, &[]).0.objects
 }
@@ -118,7 +119,7 @@ fn find(source: &Source, paths: &[&PathBuf], exclude: &[Exclude], coverage: &mut
                 Err(Unreadable::Io(cause)) if !is_link || is_manifest(&path) => {
                     coverage.fail(&path.to_string_lossy(), &cause)
                 }
-                // A link that loops or leads nowhere hides no manifest, unless it is named like one.
+                // Ignore a link that loops or is broken, unless it is named like a manifest.
                 Ok(false) | Err(_) => {}
             }
         }

@@ -32,7 +32,7 @@ pub fn add(source: &Source, objects: &mut Objects) {
     }
 }
 
-/// Like kustomize, it reads no file outside the kustomization's folder. One that SOPS has encrypted is of no use.
+/// Like kustomize, it reads no file outside the kustomization's folder. It skips a file that SOPS has encrypted.
 fn read(source: &Source, kustomization: &InputFile, name: &str) -> Option<OtherFile> {
     let folder = Some(&kustomization.folder).filter(|folder| folder.is_absolute())?;
     let real = source.real(&folder.join(name)).ok()?;

@@ -1,4 +1,4 @@
-//! Which files of a Flux repository lead to which, as far as that shows without a build.
+//! Which files of a Flux repository lead to which other files, as far as we can see without a build.
 
 use std::ops::Bound;
 
@@ -57,7 +57,7 @@ impl<'i> Wiring<'i> {
         Some(wiring)
     }
 
-    /// The nodes that a build of these paths takes in, and with `follows_flux`, the builds of their Kustomizations too.
+    /// The nodes that a build of these paths includes. With `follows_flux`, also the builds of their Kustomizations.
     pub fn reached<'w>(&'w self, paths: impl IntoIterator<Item = &'w Path>, follows_flux: bool) -> BTreeSet<&'w Path> {
         let (mut open, mut seen) = (Vec::from_iter(paths), BTreeSet::new());
         while let Some(path) = open.pop() {

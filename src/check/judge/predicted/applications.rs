@@ -1,4 +1,4 @@
-//! Argo CD's Applications as objects of the view, which has no custom resources.
+//! Adds Argo CD's Applications to the view, which otherwise has no custom resources.
 
 use crate::check::objects::{Manifest, Objects};
 use crate::model::{Application, Custom};

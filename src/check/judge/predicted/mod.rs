@@ -1,4 +1,4 @@
-//! What the charts, operators and generators of the input will make, as far as the catalogue tells.
+//! What the input's charts, operators and generators will create, according to the catalogue.
 
 mod applications;
 mod provisioners;
@@ -19,16 +19,16 @@ use crate::view::Lookup;
 pub struct Predicted {
     /// Each is placed at the document that asks for it.
     pub manifests: Vec<Manifest>,
-    /// Of the API groups that rules ask for, those whose CRDs a chart brings.
+    /// The API groups that rules ask about and whose CRDs a chart installs.
     pub crd_groups: Vec<&'static str>,
     /// The operators' resources, with the fields that the rules read.
     pub resources: HashMap<usize, Object>,
     pub notes: Vec<String>,
-    /// In order, the namespaces that have installs and no unrendered one.
+    /// Sorted: the namespaces that have installs, all of which were rendered.
     pub rendered_in: Vec<String>,
-    /// By the manifest that asks for them, the installs whose values the rules do not see in that manifest's object.
+    /// For each manifest, its installs whose values the rules cannot see in the manifest's own object.
     apart: HashMap<usize, Vec<Arc<Declared>>>,
-    /// By the manifest that asks for them, what its charts render. Only where all of them did.
+    /// For each manifest, what its charts render. Only set if all of its charts were rendered.
     outputs: HashMap<usize, Vec<Arc<str>>>,
     provisioners: Provisioners,
     unrendered: Unrendered,
@@ -122,7 +122,7 @@ impl Predicted {
                 all.apart.entry(it.owner).or_default().push(it);
             }
         }
-        // Elsewhere, or with a Deployment of its own, the same provisioner may run under a second name.
+        // The same provisioner may also run under a second name, outside the input or from its own Deployment.
         let is_provisioner = |it: &Object| Kind::WORKLOADS.contains(&it.kind) && it.meta().name.contains("provisioner");
         if !matches!(before, Before::Nothing)
             || objects.manifests.iter().any(|manifest| is_provisioner(&manifest.object))
@@ -132,7 +132,8 @@ impl Predicted {
         all
     }
 
-    /// Of several objects of one name, the first counts, or one that some version of the chart makes the default.
+    /// If several objects have the same name, the first counts, unless some version of the chart makes another the
+    /// default class.
     fn add(&mut self, owner: &Manifest, mut predicted: Vec<PredictedObject>, before: &Before) {
         let mut seen = HashSet::new();
         let may_be_default = |predicted: &PredictedObject| {
@@ -141,11 +142,13 @@ impl Predicted {
         predicted.sort_by_key(|predicted| !may_be_default(predicted));
         for predicted in predicted {
             let (is_exact, mut object) = (predicted.is_exact && !may_be_default(&predicted), predicted.object);
-            // The charts of a part may be for several clusters, each with a default class of its own.
+            // If the input is not a whole cluster, its charts may be for several clusters, each with its own default
+            // class.
             if matches!(before, Before::Unknown) {
                 object.meta_mut().annotations.clear();
             }
-            // The stored object is what this very chart version made. Only its keys follow the input at once.
+            // A stored object wins, because this same chart version created it. Only the keys of a Secret or ConfigMap
+            // follow the input at once.
             let is_stored = !matches!(object.kind, Kind::Secret | Kind::ConfigMap) && before.has(&object);
             if !is_stored && seen.insert(object.reference()) {
                 let completeness = if is_exact { owner.completeness } else { Completeness::Unclear };
@@ -188,7 +191,7 @@ impl Predicted {
         all.filter(|(_, finding)| !self.is_overruled(owner, finding)).collect()
     }
 
-    /// Whether a rule on the values misses a class, and the chart renders its PVCs with another.
+    /// Whether a rule on the values reports a missing class, but the chart renders its PVCs with another class.
     fn is_overruled(&self, owner: usize, finding: &Finding) -> bool {
         let class = finding
             .related
@@ -201,8 +204,8 @@ impl Predicted {
     }
 }
 
-/// Whether an object that a rendered chart is expected to bring, and does not render, may be made by what it starts.
-/// Longhorn's manager, for one, registers its driver, and takes its class from a text in a ConfigMap.
+/// Whether an object that we expect from a chart, but that the chart does not render, may be created later by the
+/// chart's pods. For example, Longhorn's manager registers its driver, and creates its class from text in a ConfigMap.
 fn comes_later(object: &Object, output: &str) -> bool {
     match object.kind {
         Kind::CSIDriver | Kind::Secret | Kind::ConfigMap => true,

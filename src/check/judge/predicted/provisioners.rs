@@ -1,4 +1,4 @@
-//! The provisioners that charts run and that no CSIDriver object stands for.
+//! The provisioners that charts run without a CSIDriver object.
 
 use crate::catalogue::Catalogue;
 use crate::model::Class;
@@ -10,7 +10,7 @@ use crate::rules::class::provisioner_not_installed;
 pub struct Provisioners(pub BTreeSet<(String, String)>);
 
 impl Provisioners {
-    /// For a class that names such a driver otherwise than every chart does.
+    /// Warns if the class names such a driver, but no chart runs the driver under that name.
     pub fn check(&self, class: &Class, catalogue: &Catalogue, findings: &mut Vec<Finding>) {
         let written = &class.provisioner;
         let is_its_driver = |driver: &str| catalogue.find(written).is_some_and(|found| found.name == driver);
@@ -18,7 +18,8 @@ impl Provisioners {
             && self.0.iter().all(|(_, name)| name != written && !text::is_placeholder(name))
         {
             let message = format!(
-                "PVCs of this class would stay Pending: its chart runs this provisioner under the name {}, not {}.",
+                "PVCs of this StorageClass would stay Pending: the provisioner's chart runs it under the name \
+                 {}, not {}.",
                 text::quoted(real),
                 text::quoted(written)
             );

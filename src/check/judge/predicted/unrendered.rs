@@ -1,25 +1,25 @@
-//! What a release may make beyond what the catalogue says of its chart.
+//! What a release may create beyond what the catalogue says about its chart.
 
 use crate::catalogue::{Catalogue, KnownChart};
 use crate::check::judge::before::Before;
 use crate::model::Install;
 use crate::prelude::*;
 
-/// The kinds that other objects rely on, and that no namespace confines.
+/// The cluster-scoped kinds that other objects depend on.
 const KINDS: [Kind; 3] = [Kind::StorageClass, Kind::CSIDriver, Kind::VolumeSnapshotClass];
 /// A placeholder, which stands for any name.
 const ANY_NAME: &str = "${any}";
 
 #[derive(Default)]
 pub struct Unrendered {
-    /// The names of the releases that are not rendered, and that could make a default class for all that we know.
+    /// The names of the releases that were not rendered, and that may create a default class.
     releases: BTreeSet<String>,
-    /// Whether one of them shows a sign of classes whose names we do not know.
+    /// Whether one of these releases seems to create classes whose names we do not know.
     pub has_unnamed: bool,
 }
 
 impl Unrendered {
-    /// Gives the objects of which the release shows a sign, and a note if not even their names are known.
+    /// Returns the objects that the release seems to create, and a note if their names are unknown.
     pub fn add(
         &mut self,
         install: &Install<'_>,
@@ -33,7 +33,7 @@ impl Unrendered {
         if !has_classes {
             hinted.extend(in_settings(install));
         }
-        // The cluster already has what a stored release makes by default.
+        // If the release is stored, the cluster already has what it creates by default.
         if !before.has(owner) {
             let name = install.chart.name.iter().filter(|_| chart.is_none());
             hinted.extend(name.flat_map(|name| by_chart_name(name, values, catalogue)));
@@ -47,22 +47,28 @@ impl Unrendered {
         let note = hinted.iter().any(is_unnamed).then(|| {
             let name = text::quoted(&install.owner.name);
             let advice = if owner.kind == Kind::HelmRelease { " Render it with --chart or --pull." } else { "" };
-            format!("The release {name} may make classes or drivers that we cannot see, so none is reported as missing.{advice}")
+            format!(
+                "The release {name} may create StorageClasses or drivers that we cannot see, so none is \
+             reported as missing.{advice}"
+            )
         });
         (hinted, note)
     }
 
-    /// Only a rendered chart proves that it makes no default class.
+    /// Only rendering a chart proves that it creates no default class.
     pub fn soften(&self, finding: &mut Finding) {
         let is_denied = finding.rule.has(Trait::EndsWithDefault) && finding.severity == Severity::Deny;
         if let Some(release) = self.releases.first().filter(|_| is_denied) {
             finding.severity = Severity::Warn;
-            finding.message += &format!(" The release {} was not rendered, and may bring one.", text::quoted(release));
+            finding.message += &format!(
+                " The release {} was not rendered, and may create a default StorageClass.",
+                text::quoted(release)
+            );
         }
     }
 }
 
-/// The manifests in the values, as under `extraObjects`. Of each, only the name is known, or not even that.
+/// The manifests in the values, as under `extraObjects`. At most their names are known.
 fn in_manifests(values: &Value) -> Vec<Object> {
     let mut found = Vec::new();
     for (_, value) in json::descendants(values) {
@@ -77,12 +83,12 @@ fn in_manifests(values: &Value) -> Vec<Object> {
     found
 }
 
-/// The classes that the values or the post-renderers speak of, for a chart whose classes we do not know.
+/// The classes that the values or the post-renderers mention, for a chart whose classes we do not know.
 fn in_settings(install: &Install<'_>) -> Vec<Object> {
     let mut found =
         Vec::from_iter(install.post_renderers.names_class.then(|| Object::named(Kind::StorageClass, ANY_NAME)));
     for (key, value) in json::descendants(&install.values.merged) {
-        // A text under such a key names a class that is used.
+        // A string under such a key names a class that is used, not one that is created.
         let is_section = value.as_object().is_some_and(|section| !section.is_empty());
         let is_on = *value == true || (is_section && value["create"] != false && value["enabled"] != false);
         if is_on && text::folded(key).trim_end_matches("es").ends_with("storageclass") {
@@ -92,7 +98,7 @@ fn in_settings(install: &Install<'_>) -> Vec<Object> {
     found
 }
 
-/// What a chart that has no entry may make by default, if it or a subchart has the name of a storage system.
+/// What a chart outside the catalogue may create by default, if it or a subchart is named after a storage system.
 fn by_chart_name(chart: &str, values: &Value, catalogue: &Catalogue) -> Vec<Object> {
     let mut sections = values.as_object().into_iter().flatten().filter(|(_, it)| it["enabled"] != false);
     let product = chart.trim_end_matches("-operator").trim_end_matches("-cluster");

@@ -18,7 +18,7 @@ pub fn sources(spec: &Value) -> Vec<(FieldPath, &Value)> {
 pub fn remote(source: &Value) -> Option<Remote> {
     let (url, version) = (text(&source["repoURL"]), &source["targetRevision"]);
     match source["chart"].as_str().filter(|name| !name.is_empty()) {
-        // Argo CD takes a repository without a scheme for a registry.
+        // Argo CD treats a repository without a scheme as an OCI registry.
         Some(name) if !url.contains("://") => Some(Remote::new(&format!("oci://{url}"), name, version)),
         Some(name) if !(url.starts_with("oci://") && url.ends_with(&format!("/{name}"))) => {
             Some(Remote::new(url, name, version))
@@ -27,7 +27,7 @@ pub fn remote(source: &Value) -> Option<Remote> {
     }
 }
 
-/// Fills in those of Argo CD's build variables that a repository shows. The others stay placeholders.
+/// Fills in the Argo CD build variables whose values are in the repository. The others stay placeholders.
 pub fn with_environment(written: &str, application: &Value, source: &Value) -> String {
     let known = [
         ("NAMESPACE", &application["spec"]["destination"]["namespace"]),

@@ -8,7 +8,7 @@ use crate::model::{Custom, Install, ValuesOrigin, Version};
 use crate::prelude::*;
 use crate::rules::chart_objects;
 
-/// A list is filled up to an index, so a higher one would cost far more than its text.
+/// Setting an index pads the list up to that index, so a short text with a high index could use a lot of memory.
 const MAX_INDEX: usize = 99;
 const MAX_DOCUMENTS: usize = 20;
 
@@ -16,7 +16,7 @@ const MAX_DOCUMENTS: usize = 20;
 pub struct Declared {
     /// The manifest that asks for it.
     pub owner: usize,
-    /// Where the owner does so. A finding that no value is to blame for goes there.
+    /// The field in which the owner asks for it. A finding that is not about one value points there.
     pub field: FieldPath,
     pub install: Install<'static>,
     /// Where the chart can be fetched.
@@ -43,7 +43,7 @@ pub struct OtherFile {
     pub text: String,
 }
 
-/// What became of the name of a values file.
+/// The result of looking up a values file by name.
 pub enum Located {
     File(OtherFile),
     /// It is among the objects already.
@@ -80,13 +80,13 @@ impl Declared {
         ValuesOrigin { document: self.owner, field, ..ValuesOrigin::default() }
     }
 
-    /// Notes that there are more values than we see. The reason follows "as".
+    /// Records that there are more values than we can see. In a note, the reason follows the word "as".
     pub fn add_unseen(&mut self, reason: String) {
         self.install.values.add_unseen();
         self.unread.push(reason);
     }
 
-    /// Lays a map, or a text that has one, over the values so far.
+    /// Merges a map, or a string that contains a map, over the values so far.
     pub(super) fn add(&mut self, written: &Value, origin: ValuesOrigin) {
         match written.as_str().map_or_else(|| Some(written.clone()), |text| self.parse(text)) {
             Some(values @ Value::Object(_)) => self.install.values.add(values, origin),
@@ -116,7 +116,7 @@ impl Declared {
         }
     }
 
-    /// Takes the chart's own `values.yaml` for the user's too, as it is where the chart lies in the repository.
+    /// Treats the chart's own `values.yaml` as the user's values too. That is true for a chart in the repository.
     pub fn add_defaults(&mut self, file: OtherFile) {
         if let Some(values) = self.parse(&file.text).filter(Value::is_object) {
             let origin = self.keep(file);
@@ -144,7 +144,7 @@ impl Declared {
         let value = value.as_str().filter(|_| !is_text).map_or_else(|| value.clone(), |text| typed(text.into()));
         match FieldPath::from_helm_set(target).filter(is_modest) {
             Some(target) => self.install.values.set(target, value, origin),
-            None => self.add_unseen("a parameter has a name that cannot be followed".into()),
+            None => self.add_unseen("a parameter has a name that cannot be read as a path".into()),
         }
     }
 
@@ -158,7 +158,7 @@ impl Declared {
         self.owner = owner;
     }
 
-    /// The files that it has read itself, those with the last word first.
+    /// The values files that it has read itself, highest priority first.
     pub fn values_files(&self) -> Vec<PathBuf> {
         let files = self.install.values.layers.iter().rev().filter_map(|layer| self.files.get(layer.origin.file?));
         files.map(|file| PathBuf::from(&file.name)).collect()
@@ -194,7 +194,8 @@ impl Declared {
         Some((document, self.with_subject(finding, document, objects)))
     }
 
-    /// The same for any finding. One on a value that nothing sets goes to the map that lacks it.
+    /// Like `place`, for any finding. A finding on a value that nothing sets points at the map that should have the
+    /// value.
     pub fn place_nearest(&self, finding: Finding, objects: &Objects) -> (usize, Finding) {
         let path = in_values(&finding.path).unwrap_or_default();
         let is_set = |length: &usize| self.install.values.layer_of(&FieldPath(path.0[..*length].to_vec())).is_some();
@@ -210,7 +211,7 @@ impl Declared {
         })
     }
 
-    /// A values file and a kustomization are no objects, so their findings are shown under the release.
+    /// A values file and a kustomization are not objects, so their findings are shown under the release.
     fn with_subject(&self, finding: Finding, document: usize, objects: &Objects) -> Finding {
         let object = &objects.manifests[document].object;
         if !object.meta().name.is_empty() {
@@ -221,7 +222,7 @@ impl Declared {
         finding
     }
 
-    /// Whether the key `name` at `path` is there for YAML anchors: it has one, or the usual name of such a key.
+    /// Whether the key `name` at `path` exists for YAML anchors: it has an anchor, or is named like such keys.
     pub fn is_for_anchors(&self, name: &str, path: &FieldPath) -> bool {
         name.starts_with(['.', '_']) || name.starts_with("x-") || self.anchored.contains(path)
     }
@@ -240,7 +241,7 @@ fn documents(text: &str) -> Vec<(usize, &str)> {
     starts.windows(2).map(document).collect()
 }
 
-/// Rules write the path of a value as a HelmRelease has it.
+/// Rules give the path of a value as it would be in a HelmRelease.
 fn in_values(path: &FieldPath) -> Option<FieldPath> {
     Some(FieldPath(path.0.strip_prefix(&*path!["spec", "values"].0)?.to_vec()))
 }

@@ -1,4 +1,4 @@
-//! Helm's `--set`. Flux hands it a `targetPath` and its value too, as `PATH=VALUE`.
+//! Helm's `--set`. Flux also uses it for a `targetPath` and its value, as `PATH=VALUE`.
 
 use crate::prelude::*;
 
@@ -8,7 +8,7 @@ pub enum SyntaxError {
     List,
 }
 
-/// All that gets set: after a comma, the text goes on with another `PATH=VALUE`.
+/// All the assignments. After a comma, the text continues with another `PATH=VALUE`.
 pub fn assignments(target: FieldPath, text: &str) -> Result<Vec<(FieldPath, Value)>, SyntaxError> {
     let is_quoted = ['"', '\''].iter().any(|quote| text.starts_with(*quote) && text.ends_with(*quote));
     parse(target, if is_quoted { text.trim_matches(['"', '\'']) } else { text }, is_quoted)

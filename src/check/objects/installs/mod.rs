@@ -1,4 +1,4 @@
-//! The Helm releases that the objects ask for, with their values from wherever Flux, Argo CD, k3s and kustomize take them.
+//! The Helm releases that the objects ask for, with their values as Flux, Argo CD, k3s and kustomize collect them.
 
 pub mod argocd;
 mod declared;
@@ -21,20 +21,20 @@ use crate::view::Lookup;
 const APPLICATION: (&str, &str) = ("argoproj.io", "Application");
 const K3S_CONFIG: (&str, &str) = ("helm.cattle.io", "HelmChartConfig");
 
-/// `stored` has the sources of charts that the input lacks.
+/// `stored` has the chart sources that are not in the input.
 pub fn all(objects: &Objects, stored: &Lookup<'_>) -> Vec<Arc<Declared>> {
     let references = References::new(objects);
     let written = of_flux(&references, stored).into_iter().chain(other_than_flux(&references));
     written.map(Arc::new).chain(objects.installs.iter().cloned()).collect()
 }
 
-/// Those of the manifests that the build has not followed.
+/// The installs in the manifests that the build has not followed.
 pub fn other_than_flux(references: &References<'_>) -> Vec<Declared> {
     let (objects, mut all) = (references.objects, Vec::new());
     let configs = objects.manifests.iter().filter(|manifest| type_of(manifest) == Some(K3S_CONFIG));
     let configured: HashSet<_> = configs.map(|manifest| manifest.object.meta().name.as_str()).collect();
     let is_application = |it: &Manifest| type_of(it) == Some(APPLICATION) && !objects.has_applications;
-    // What a chart renders may have private names, and stands for itself.
+    // Skip what a chart renders: it may have private names, and it is checked as it is.
     let trees = objects.trees(|index, it| {
         objects.rendering_of(index).is_none() && (it.object.kind == Kind::K3sHelmChart || is_application(it))
     });
@@ -97,7 +97,7 @@ fn of_flux(references: &References<'_>, stored: &Lookup<'_>) -> Vec<Declared> {
     all
 }
 
-/// As far as the Application itself shows.
+/// The installs that the Application itself shows, without reading its sources.
 fn of_argo(owner: usize, application: &Value) -> Vec<Declared> {
     let destination = &application["spec"]["destination"];
     let is_local = Application::is_own_cluster(text(&destination["name"]), text(&destination["server"]));

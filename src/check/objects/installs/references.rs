@@ -74,7 +74,7 @@ impl<'o> References<'o> {
         self.trees.get(&manifest)
     }
 
-    /// The manifest that defines the object. Of several that differ, the one in the release's own file or folder.
+    /// The manifest that defines the object. If several differ, the one in the release's own file or folder.
     pub fn find(&self, release: usize, id: &ObjectRef) -> Option<usize> {
         let Objects { manifests, files, .. } = self.objects;
         let all = self.by_name.get(&(id.kind, id.name.clone()))?.iter();
@@ -86,7 +86,7 @@ impl<'o> References<'o> {
         let mut nearest = all.filter(|index| distance(*index) == least);
         let is_source = CHART_SOURCES.contains(&id.kind);
         let content = |index| self.tree(index).map(|tree| if is_source { &tree["spec"]["url"] } else { tree });
-        // Two kustomizations that read alike name different files.
+        // Two kustomizations with the same text still name different files.
         let is_same = |a: usize, b: usize| {
             manifests[a].object == manifests[b].object && content(a) == content(b) && !is_kustomization(&manifests[a])
         };
@@ -98,7 +98,7 @@ impl<'o> References<'o> {
         Chart::of(release).followed(|id| self.objects.manifests[self.find(index, id)?].object.as_a())
     }
 
-    /// The text that an entry of `valuesFrom` stands for. The error completes a sentence about the object.
+    /// The text that an entry of `valuesFrom` refers to. The error completes a sentence about the object.
     pub fn content(&self, index: usize, release: &Release, source: &ValuesSource) -> anyhow::Result<Content> {
         let id = source.object_kind().map(|kind| ObjectRef::new(kind, &release.metadata.namespace, &source.name));
         let Some(found) = id.and_then(|id| self.find(index, &id)) else { return Ok(Content::NoObject) };

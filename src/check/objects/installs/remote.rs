@@ -7,7 +7,7 @@ use crate::prelude::*;
 
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Remote {
-    /// A URL, or `@NAME` for one of the user's repositories. It may hold credentials, so it is never shown.
+    /// A URL, or `@NAME` for one of the user's repositories. It may contain credentials, so it is never shown.
     pub repository: String,
     pub name: String,
     /// A version, a range or a digest. Empty for the newest.

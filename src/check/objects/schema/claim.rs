@@ -1,4 +1,4 @@
-//! What the API server refuses in a claim or a claim template.
+//! What the API server refuses in a PVC or a claim template.
 
 use super::{fields, refuse, require, shapes};
 use crate::model::{Size, is_dns_subdomain};
@@ -32,12 +32,12 @@ fn check_source_ref(claim: &Node<'_>, at: &FieldPath, findings: &mut Vec<Finding
         return;
     };
     let (path, mut out) = (at.join(path!["spec", "dataSourceRef"]), Findings::new(&invalid_field::RULE, findings));
-    // Kubernetes tells an empty `apiGroup` from none.
+    // Kubernetes treats an empty `apiGroup` and a missing one as different.
     let differs = |other: &Node<'_>| {
         let differs_in = |key| other.get(&[key]).and_then(Node::written) != source.get(&[key]).and_then(Node::written);
         !other.any_text(&is_placeholder) && ["apiGroup", "kind", "name"].into_iter().any(differs_in)
     };
-    // One with a namespace is dropped before it is validated.
+    // Kubernetes drops a `dataSourceRef` with a namespace before it validates.
     if !source.is_map() || !source.text_at(&["namespace"]).is_empty() {
         return;
     }
@@ -45,7 +45,7 @@ fn check_source_ref(claim: &Node<'_>, at: &FieldPath, findings: &mut Vec<Finding
     if group.is_empty() && source.text_at(&["kind"]) != Kind::PersistentVolumeClaim.name() {
         out.deny(
             path,
-            "Without an apiGroup, Kubernetes takes only the kind PersistentVolumeClaim in dataSourceRef.",
+            "Without an apiGroup, Kubernetes accepts only the kind PersistentVolumeClaim in dataSourceRef.",
             "Write that kind, or add the kind's apiGroup: a VolumeSnapshot's is snapshot.storage.k8s.io",
         );
     } else if claim.get(&["spec", "dataSource"]).is_some_and(differs) {
@@ -61,7 +61,7 @@ fn check_source_ref(claim: &Node<'_>, at: &FieldPath, findings: &mut Vec<Finding
     }
 }
 
-/// `requests` takes any key, so a field that has slipped there fails on its value.
+/// `requests` accepts any key, so a field that is indented there by mistake fails because of its value.
 fn check_requests(claim: &Node<'_>, at: &FieldPath, findings: &mut Vec<Finding>) {
     let requests = claim.get(&["spec", "resources", "requests"]).map_or(&[][..], Node::entries);
     let is_quantity = |node: &Node<'_>| node.is_null() || node.written().and_then(|it| Size::new(it).nanos()).is_some();
@@ -72,7 +72,7 @@ fn check_requests(claim: &Node<'_>, at: &FieldPath, findings: &mut Vec<Finding>)
         };
         Findings::new(&invalid_field::RULE, findings).deny(
             at.join(path!["spec", "resources", "requests", entry.key.to_string()]),
-            format!("{} is under requests, where Kubernetes takes only quantities.", quoted(&entry.key)),
+            format!("{} is under requests, where Kubernetes accepts only quantities.", quoted(&entry.key)),
             fix,
         );
     }

@@ -30,7 +30,12 @@ pub fn items_differ(list: &Node<'_>, at: &FieldPath, findings: &mut Vec<Finding>
 
 pub fn keys_differ(list: &Node<'_>, at: &FieldPath, findings: &mut Vec<Finding>) {
     if let Some(index) = first_repeat(list, |item| item.text_at(&["key"]).to_owned()) {
-        refuse(at.join(path![index, "key"]), "The term has this key twice", "List all its values in one.", findings);
+        refuse(
+            at.join(path![index, "key"]),
+            "The term has this key twice",
+            "List all its values in one entry.",
+            findings,
+        );
     }
 }
 

@@ -1,4 +1,4 @@
-//! The one right answer to a field that does not fit its shape, where there is one.
+//! The edit for a field that does not fit its shape, if there is only one right edit.
 
 use serde_json::Value as Json;
 
@@ -10,14 +10,14 @@ use crate::yaml::{Entry, Scalar, Value};
 const OTHER_NAMES: [(&str, &str); 2] =
     [("storageClass", "storageClassName"), ("reclaimPolicy", "persistentVolumeReclaimPolicy")];
 
-/// Gives the misspelt key at `at` its name in `parent`.
+/// Renames the misspelt key at `at` to the name that it has in `parent`.
 pub fn rename(entry: &Entry<'_>, at: &FieldPath, parent: &Shape) -> Option<Edit> {
     let other = OTHER_NAMES.iter().find(|(other, _)| *other == entry.key).map(|(_, name)| *name);
     let name = other.or_else(|| text::sure_miss(&entry.key, parent.fields().iter().map(|(name, _)| *name)))?;
     relocate(entry, at, at.0.split_last()?.1, parent, &[name])
 }
 
-/// Moves the field at `at` to its `home` in `root`, which lies `depth` steps into the document.
+/// Moves the field at `at` to its `home` in `root`, which is `depth` steps into the document.
 pub fn reindent(entry: &Entry<'_>, at: &FieldPath, depth: usize, root: &Shape, home: &[&'static str]) -> Option<Edit> {
     let (outside, within) = at.0.split_at_checked(depth)?;
     let is_too_deep =

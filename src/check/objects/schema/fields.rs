@@ -17,7 +17,7 @@ pub fn check(object: &Node<'_>, shape: &'static Shape, at: FieldPath, findings: 
 
 struct Walk<'f> {
     root: &'static Shape,
-    /// The sources that a volume does not have, and to which no stray field belongs.
+    /// The sources that the PV does not have. We never suggest moving a misplaced field into them.
     unused: Vec<&'static str>,
     /// The length of the root's path.
     depth: usize,
@@ -76,7 +76,11 @@ impl Walk<'_> {
             if entry.is_repeated && (known.is_some() || !matches!(parent, Shape::Open(..))) {
                 Findings::new(&duplicate_key::RULE, walk.findings).warn(
                     walk.path.clone(),
-                    format!("{} is given more than once. kubectl and Helm keep only this one, and Kustomize refuses the file.", quoted(&entry.key)),
+                    format!(
+                        "{} is given more than once. kubectl and Helm keep only this one, and Kustomize \
+                     refuses the file.",
+                        quoted(&entry.key)
+                    ),
                     "Keep one of them. If a new object starts here, put a --- line before it.",
                 );
             }
@@ -182,7 +186,7 @@ impl Walk<'_> {
             (_, Value::Scalar(_, word)) if expected == "a string" => format!("Quote it: {lead}{}", text::yaml(word)),
             _ => format!("Make it {expected}; check the indentation and any leading dash."),
         };
-        let message = format!("{} is {actual}, and the API server takes only {expected} there.", self.path);
+        let message = format!("{} is {actual}, but the API server accepts only {expected} there.", self.path);
         let fix = self.setting(fix, edits::retyped(node, shape).filter(|_| !is_misplaced));
         Findings::new(&invalid_field::RULE, self.findings).deny(self.path.clone(), message, fix);
     }
@@ -224,7 +228,10 @@ impl Walk<'_> {
     fn number(&mut self, node: &Node<'_>, shape: &Shape) {
         let (number, word) = (node.to_json().as_f64().unwrap_or_default(), node.written().unwrap_or_default());
         if number < 0.0 || number.fract() != 0.0 {
-            self.invalid(format!("{word} is not a whole number from zero up"), "Write such a number.");
+            self.invalid(
+                format!("{word} is not a whole number from zero up"),
+                "Write a whole number that is 0 or more.",
+            );
         } else if matches!(shape, Shape::FileMode) && number > f64::from(0o777) {
             let fix = match u32::from_str_radix(word, 8) {
                 Ok(mode @ ..=0o777) => {

@@ -1,4 +1,5 @@
-//! What the API server would refuse in a class, a volume, a claim, a workload's storage, a HelmRelease or a Kustomization.
+//! What the API server would refuse in a StorageClass, a PV, a PVC, a workload's storage, a HelmRelease or a
+//! Kustomization.
 
 mod claim;
 mod constraints;
@@ -16,11 +17,11 @@ use crate::prelude::*;
 use crate::rules::files::{invalid_field, missing_field};
 use crate::yaml::Value;
 
-/// How much of the object that will be applied a document is.
+/// How much of the applied object a document contains.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Extent {
     Fragment,
-    /// It is complete, and lies where a kustomization may patch it.
+    /// The object is complete, but a kustomization may still patch it.
     Base,
     Whole,
 }

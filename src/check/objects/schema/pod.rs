@@ -36,7 +36,7 @@ pub fn check(workload: &Workload, root: &Node<'_>, may_gain_volumes: bool, findi
     }
     let templates: BTreeSet<_> = templates.map(|(_, template)| template.text_at(&["metadata", "name"])).collect();
     let mut check = PodCheck { volumes: templates.clone(), claims: templates.clone(), unused: Vec::new(), findings };
-    // A template replaces the volume of its name before that is validated.
+    // A claim template replaces the volume of the same name before Kubernetes validates the volume.
     for (index, volume) in items(pod, "volumes").filter(|(_, volume)| !templates.contains(name_of(volume))) {
         check.volume(volume, &at.join(path!["volumes", index]));
     }
@@ -85,12 +85,7 @@ impl<'n> PodCheck<'n, '_> {
         let mut sources = sources.map(|entry| &*entry.key);
         if let (Some(first), Some(second)) = (sources.next(), sources.next()) {
             let problem = format!("The volume has two sources, {} and {}", quoted(first), quoted(second));
-            self.refuse(
-                at,
-                "name",
-                problem,
-                "Keep one. If the other is a volume of its own, give it a dash and a name.",
-            );
+            self.refuse(at, "name", problem, "Keep one. If the other is a separate volume, give it a dash and a name.");
         }
         for keys in REQUIRED.iter().filter(|[source, _]| volume.get(&[source]).is_some()) {
             require(volume, at, keys, "Fill it in, or remove the volume and its mounts.", self.findings);
@@ -108,7 +103,8 @@ impl<'n> PodCheck<'n, '_> {
         for field in [path!["apiVersion"], path!["kind"], path!["metadata", "name"], path!["metadata", "namespace"]] {
             if template.at(&field).is_some_and(|node| !node.is_null() && node.written() != Some("")) {
                 let problem = format!("The template of an ephemeral volume has {field}");
-                let fix = "Remove it. The template takes only spec, labels and annotations, and its PVC is named after the pod.";
+                let fix = "Remove it. The template takes only spec, labels and annotations, and its PVC is \
+                 named after the pod.";
                 refuse(at.join(field), problem, fix, self.findings);
             }
         }
@@ -121,7 +117,10 @@ impl<'n> PodCheck<'n, '_> {
         {
             Findings::new(&unknown_field::RULE, self.findings).warn(
                 at.join(path!["securityContext", key]),
-                format!("A container's securityContext has no {key}, so it does not change who owns the volumes. kubectl refuses the object, and other clients drop the field."),
+                format!(
+                    "A container's securityContext has no {key}, so it does not change who owns the volumes. \
+                 kubectl refuses the object, and other clients drop the field."
+                ),
                 "Move it to the pod's securityContext, which most charts call podSecurityContext.",
             );
         }
@@ -151,7 +150,7 @@ impl<'n> PodCheck<'n, '_> {
                         "Keep one.",
                     );
                 } else if !self.claims.contains(name) {
-                    let problem = format!("{} is no PVC, and only a PVC can be a device", quoted(name));
+                    let problem = format!("{} is not a PVC, and only a PVC can be a device", quoted(name));
                     self.refuse(&at, "name", problem, "Mount it under volumeMounts, or use a Block PVC.");
                 }
                 self.sub_path(entry, &at);

@@ -26,7 +26,7 @@ pub fn check(root: &Node<'_>, is_whole: bool, findings: &mut Vec<Finding>) {
             let fix = "Write apiVersion: helm.toolkit.fluxcd.io/v2, which needs Flux 2.3 or later.";
             out.deny(
                 path!["spec", "chartRef"],
-                "Flux's v2beta1 requires chart, and does not take chartRef for it.",
+                "Flux's v2beta1 requires chart, and does not accept chartRef in its place.",
                 fix,
             );
         }

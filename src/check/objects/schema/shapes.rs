@@ -1,4 +1,4 @@
-//! The fields of classes, claims, volumes, pods, HelmReleases and Kustomizations, as the API server knows them.
+//! The fields of StorageClasses, PVCs, PVs, pods, HelmReleases and Kustomizations, as the API server knows them.
 
 use super::constraints::{self, Constraint};
 use super::syntax::{self, Syntax};
@@ -25,7 +25,7 @@ pub enum Shape {
     /// The same, with keys of this form.
     Keyed(&'static Syntax, &'static Shape),
     Fields(&'static [(&'static str, Shape)]),
-    /// Some of a map's fields. Any other is a mistake only if it nearly matches one, or is among the strays.
+    /// Some of a map's fields. Another key is a mistake only if it nearly matches one of them, or is in `Strays`.
     Open(&'static [(&'static str, Shape)], &'static Strays),
     /// A map that must have these fields.
     Needs(&'static [&'static str], &'static Shape),
@@ -342,7 +342,7 @@ pub const KUSTOMIZATION_SPEC: Shape = kustomization_part(&[
 ]);
 
 impl Shape {
-    /// Without what it requires of the whole.
+    /// The shape without its `Needs` and `Meets` wrappers.
     pub fn plain(&self) -> &Self {
         if let Needs(_, shape) | Meets(_, shape) = self { shape.plain() } else { self }
     }

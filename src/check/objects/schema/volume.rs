@@ -13,7 +13,7 @@ pub fn check(volume: &Node<'_>, extent: Extent, findings: &mut Vec<Finding>) {
     let has = |source: &str| volume.get(&["spec", source]).is_some();
     let needs: [(_, &[_], _); 7] = [
         ("csi", &["spec", "csi", "driver"], "Name the CSI driver."),
-        ("csi", &["spec", "csi", "volumeHandle"], "Give the driver's ID for the storage, unique among volumes."),
+        ("csi", &["spec", "csi", "volumeHandle"], "Give the driver's ID for the storage, unique among PVs."),
         ("nfs", &["spec", "nfs", "server"], "Give the server's address."),
         ("nfs", &["spec", "nfs", "path"], "Give the exported path."),
         ("hostPath", &["spec", "hostPath", "path"], "Give the path on the node."),
@@ -31,11 +31,11 @@ pub fn check(volume: &Node<'_>, extent: Extent, findings: &mut Vec<Finding>) {
         && volume.get(&["spec"]).is_some_and(|spec| spec.entries().iter().all(|entry| !is_placeholder(&entry.key)));
     match (sources.next(), sources.next()) {
         (Some(first), Some(second)) => {
-            let problem = format!("The volume has two sources, {first} and {second}");
+            let problem = format!("The PV has two sources, {first} and {second}");
             refuse(path!["spec", second], problem, "Keep one of them.", findings);
         }
         (None, _) if is_settled => {
-            let message = "The volume has no source, and Kubernetes requires one.";
+            let message = "The PV has no source, and Kubernetes requires one.";
             let fix = "Say where its data is, with csi, nfs, local or hostPath under spec.";
             Findings::new(&missing_field::RULE, findings).deny(path!["spec"], message, fix);
         }
