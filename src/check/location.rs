@@ -12,7 +12,7 @@ pub fn of(file: &str, cursor: &mut Cursor<'_>, span: FieldSpan, shows_value: boo
     Some(Box::new(Location { file: file.into(), line: position.line, column: position.column, excerpt, marked }))
 }
 
-/// A field in a file that no object was read from as it is.
+/// A field in a source file of a built or rendered object.
 pub struct Place {
     pub file: PathBuf,
     pub text: String,
@@ -20,7 +20,7 @@ pub struct Place {
 }
 
 impl Place {
-    /// A field of a file that has one document, or else its start.
+    /// A field of a file that has one document. For any other file, the start of the file.
     pub fn of_field(source: &Source, file: &Path, field: &FieldPath) -> Self {
         let text = source.text(file).unwrap_or_default();
         let span = yaml::single(&text).ok().flatten().map(|root| root.span_of(field)).unwrap_or_default();
@@ -49,14 +49,14 @@ impl Place {
         files.iter().find_map(|file| Self::of_line(source, file, sets_it))
     }
 
-    /// In a chart's template, the line that has the last of these keys that it has at all, or else the first line.
+    /// The line of a chart's template with the deepest key of `path` that the template has, or else the first line.
     pub fn in_template(source: &Source, file: &Path, path: &FieldPath) -> Option<Self> {
         let of_key =
             |key: &str| Self::of_line(source, file, |_, line| line.split_once(':').is_some_and(|(own, _)| own == key));
         path.keys().rev().chain(["kind"]).find_map(of_key).or_else(|| Self::of_line(source, file, |_, _| true))
     }
 
-    /// Gives a finding that has its subject this location.
+    /// Sets this place as the finding's location. The finding must already have its subject.
     pub fn locate(self, source: &Source, finding: &mut Finding) {
         let (path, kind) = (&finding.path, finding.subject.kind);
         let shows_value = *path == path!["kind"] || disclosure::shows_value(finding.rule, path, kind);
@@ -86,15 +86,16 @@ pub fn is_like(one: &str, other: &str) -> bool {
     !one.is_empty() && !other.is_empty() && (one.contains(&other) || other.contains(&one))
 }
 
-/// The template from which Helm says that it has rendered what stands at this offset of its output.
+/// The template that rendered the text at this offset of Helm's output, according to its `# Source:` comment.
 pub fn template_at(chart: &Path, output: &str, offset: usize) -> Option<PathBuf> {
     let (_, comment) = output.get(..offset)?.rsplit_once("# Source: ")?;
     let (_, name) = comment.lines().next()?.trim().split_once('/')?;
-    // A template can write such a comment too. The chart's hidden folders were not looked at, so they may lead anywhere.
+    // A template can write such a comment too. We have not checked the chart's hidden folders, so they may link
+    // anywhere.
     name.split('/').all(|step| !step.is_empty() && !step.starts_with('.')).then(|| chart.join(name))
 }
 
-/// Itself, the first of a list, or the name in a reference.
+/// The node's own text, the first item of a list, or the name in a reference.
 pub fn first_scalar<'n>(node: &'n Node<'_>) -> Option<&'n str> {
     node.items().first().or(node.get(&["name"])).unwrap_or(node).written()
 }

@@ -1,4 +1,5 @@
-//! `storage-gate check`, as a pipeline: source, build, objects, judge, report. Each stage takes the value of the last.
+//! `storage-gate check`, as a pipeline: source, build, objects, judge, report. Each stage takes the result of the
+//! previous stage.
 
 pub(crate) mod build;
 mod fix;
@@ -40,7 +41,7 @@ pub fn run(options: &Options, config: &Config) -> anyhow::Result<(Report, usize)
     Ok((report::of_clusters(reports, own, &options.exclude), 0))
 }
 
-/// Makes the safe edits in the files, and reports on them as they are then. `fixed` has the edits even after an error.
+/// Makes the safe edits in the files, and reports on the edited files. `fixed` has the edits even after an error.
 pub fn run_with_fixes(options: &Options, config: &Config, fixed: &mut Fixed) -> anyhow::Result<Report> {
     let flag = match options.mode {
         Mode::Plain => "",
@@ -51,14 +52,14 @@ pub fn run_with_fixes(options: &Options, config: &Config, fixed: &mut Fixed) -> 
     };
     ensure!(
         flag.is_empty(),
-        "--fix does not go with {flag}, where a field may come from a patch or a variable: \
+        "--fix cannot be used with {flag}, because a field may come from a patch or a variable: \
         run it on the repository's folders without {flag}"
     );
     let source = &options.source;
     let is_stream = |path: &PathBuf| path.as_os_str() == STDIN || source.entry(path) == Some(Entry::Other);
     anyhow::ensure!(
         !options.paths.iter().chain(&options.stored).any(is_stream),
-        "--fix edits files and reads them again, so it takes no standard input or pipe: name a file or a folder"
+        "--fix edits files and reads them again, so it cannot read standard input or a pipe: name a file or a folder"
     );
     let target = Target::of(options)?;
     let run = Run::new(options, config, &target, Runs::default());

@@ -12,11 +12,11 @@ pub struct Options {
     pub source: Source,
     pub paths: Vec<PathBuf>,
     pub exclude: Vec<Exclude>,
-    /// For the objects that name none.
+    /// For the objects that have no namespace.
     pub namespace: Option<String>,
-    /// The live cluster to lay the input over.
+    /// The live cluster to check the input against.
     pub cluster: Option<Connection>,
-    /// The files to lay the input over, in place of a live cluster.
+    /// The files to check the input against, in place of a live cluster.
     pub stored: Vec<PathBuf>,
     pub whole_cluster: bool,
     pub mode: Mode,
@@ -34,12 +34,12 @@ pub struct Options {
 pub enum Mode {
     #[default]
     Plain,
-    /// A chart is rendered, and joins the paths.
+    /// A chart is rendered, and is checked together with the paths.
     Chart,
-    /// Each of these folders is built by kustomize, and is checked with the paths as a cluster of its own.
+    /// kustomize builds each of these folders. Each is checked as a separate cluster, together with the paths.
     Overlays(Vec<PathBuf>),
     /// Each path is the entry folder of a Flux cluster.
     Flux,
-    /// Each path has Applications. With the cluster that `--destination` names.
+    /// Each path has Applications. The value is the cluster that `--destination` names.
     ArgoCd(Option<String>),
 }

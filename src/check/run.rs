@@ -158,7 +158,7 @@ impl<'a> Run<'a> {
             }
             (None, Some(namespace)) if !options.stored.is_empty() => {
                 let files = plain::objects(&options.source, &options.stored);
-                // What stands for the cluster is never edited.
+                // Never edit a file that `--stored` names.
                 let paths: HashSet<_> = files.files.iter().map(|file| &file.editable).collect();
                 after
                     .files

@@ -1,4 +1,4 @@
-//! What has to be known of the cluster before anything is built for it.
+//! What we must know about the cluster before we build anything for it.
 
 use super::build::argocd::CLUSTER_SECRETS;
 use super::build::plain;
@@ -11,7 +11,7 @@ const FAILED: &str = "cannot read the cluster";
 
 pub struct Target {
     pub version: Version,
-    /// For the objects that name none. Without it they may end up in any.
+    /// For the objects that have no namespace. If this is `None`, they may end up in any namespace.
     pub namespace: Option<String>,
     /// Only with a live cluster, and where charts are asked for.
     pub served: Option<ServedKinds>,

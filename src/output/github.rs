@@ -36,7 +36,7 @@ pub fn annotate(
     writeln!(out, "::{level} {}title={title}::{}", place.unwrap_or_default(), data(message))
 }
 
-/// Text for the log, in which no line is a command to the runner. That would start with `::`, or have `##[`.
+/// Writes text to the log so that the runner reads no line as a command. A command starts with `::`, or contains `##[`.
 pub fn write_inert(text: &str, out: &mut dyn Write) -> io::Result<()> {
     text.lines().try_for_each(|line| writeln!(out, "| {}", line.replace("##[", "## [")))
 }

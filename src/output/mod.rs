@@ -69,7 +69,7 @@ pub fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Re
     unless_closed(write(&mut out).and_then(|()| out.flush()))
 }
 
-/// A reader that has seen enough, such as `head`, is no error.
+/// It is not an error if the reader stops early, as `head` does.
 fn unless_closed(result: io::Result<()>) -> io::Result<()> {
     result.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }

@@ -1,10 +1,10 @@
-//! What a run has to say, in no format yet.
+//! The result of a run, before it is formatted.
 
 use crate::model::Severity;
 use crate::rules::Finding;
 use crate::yaml::Position;
 
-/// Marks a finding that a trial has softened, in the formats for people.
+/// Marks a finding that is a warning only because the mode is `warn`, in the formats for people.
 pub const WOULD_DENY: &str = "would-deny: this is a warning only while the mode is warn.";
 
 /// Everything in one text, for formats that have a single message.
@@ -21,11 +21,11 @@ pub struct Failure {
     pub cause: String,
 }
 
-/// All that one run of `check` has to say.
+/// The result of one run of `check`.
 #[derive(Debug, Default)]
 pub struct Report {
     pub findings: Vec<Finding>,
-    /// The findings that an annotation exempts. They are listed, and count for nothing.
+    /// The findings that an annotation exempts. They are listed, but do not affect the counts or the exit code.
     pub exempted: Vec<Finding>,
     pub failures: Vec<Failure>,
     /// What was skipped or left unchecked, and why.

@@ -8,7 +8,7 @@ use super::report::{Report, in_full};
 use crate::model::Severity;
 use crate::rules::{self, Finding, Rule};
 
-/// Results are written one by one, as a tree of them all would be several times the size of the input.
+/// Results are written one by one, because one JSON tree of them all would be several times the size of the input.
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let rules: Vec<_> = rules::all().map(descriptor).collect();
     let tool = json!({"driver": {"name": "storage-gate", "version": env!("CARGO_PKG_VERSION"), "rules": rules}});
@@ -46,7 +46,7 @@ fn result(finding: &Finding) -> Value {
         "locations": finding.location.iter().map(|at| location(&at.file, Some((at.line, at.column)))).collect::<Vec<_>>(),
     });
     if let Some(exemption) = &finding.exemption {
-        // So that it fails nothing where suppressions are not read.
+        // Use the level `note`, so that the result fails nothing in a tool that ignores suppressions.
         result["level"] = "note".into();
         result["suppressions"] = json!([{"kind": "inSource", "justification": format!("Exempted {exemption}")}]);
     }

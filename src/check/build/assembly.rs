@@ -1,4 +1,4 @@
-//! Puts what kustomize and charts have made together as one cluster's build.
+//! Combines the output of kustomize and of charts into one cluster's build.
 
 use super::kustomize::{Built, KustomizeBuild};
 use super::trace::Trace;
@@ -74,7 +74,7 @@ impl Assembly {
     }
 }
 
-/// Those with the last word first.
+/// The files that can change the build's objects, highest priority first.
 pub fn editors(build: &KustomizeBuild) -> Arc<[PathBuf]> {
     build.inputs.editors.iter().rev().cloned().collect()
 }

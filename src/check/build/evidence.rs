@@ -1,5 +1,5 @@
-//! Much of a cluster is made outside its repository, so that something is not in the repository does not show that it
-//! is missing. This is what does.
+//! Much of a cluster is created outside its repository. So an object that is not in the repository is not always
+//! missing. This module has the evidence that an object really is missing.
 
 use std::sync::LazyLock;
 
@@ -12,10 +12,10 @@ use crate::view::Answer;
 
 #[derive(Default)]
 pub struct Evidence {
-    /// Whether the build is only a part of a cluster, so that only a typo or a wrong namespace shows.
+    /// Whether the build is only a part of a cluster. Then only a typo or a wrong namespace counts as evidence.
     pub is_partial: bool,
     pub unbuilt: Vec<UnbuiltPart>,
-    /// What the repository relies on without holding it, such as its own source.
+    /// What the repository depends on but does not contain, such as its own source.
     pub created_elsewhere: HashSet<ObjectRef>,
     /// The kinds and names of objects in files that their folder's kustomization does not list.
     pub unlisted: HashSet<(Kind, String)>,
@@ -49,7 +49,7 @@ impl Evidence {
         all.into_iter().for_each(|(name, _)| *uses.entry(name.to_owned()).or_default() += 1);
     }
 
-    /// The view of an input that is said to be the whole cluster, but for what was not built.
+    /// The view of an input that the user says is the whole cluster. Answers about unbuilt parts stay incomplete.
     pub fn doubting<'a>(&'a self, files: &'a dyn View) -> impl View + 'a {
         Doubting { evidence: self, files }
     }
@@ -59,12 +59,12 @@ impl Evidence {
         self.unbuilt.iter().any(|part| part.kinds.contains(&kind) || part.namespaces.iter().any(is_in))
     }
 
-    /// `may_lack_classes` if a chart that was not rendered may make some.
+    /// Set `may_lack_classes` if a chart that was not rendered may create classes.
     pub fn over<'a>(&'a self, files: &'a dyn View, may_lack_classes: bool) -> impl View + 'a {
         Evidenced { evidence: self, files, may_lack_classes }
     }
 
-    /// Whether only the repository supplies the kind, and all of it in this namespace was built.
+    /// Whether only the repository supplies the kind, and every part that could have it in this namespace was built.
     fn is_closed(&self, kind: Kind, namespace: &str) -> bool {
         (kind.is_flux() || kind == Kind::PersistentVolumeClaim || Kind::WORKLOADS.contains(&kind))
             && kind != Kind::ExternalArtifact
@@ -92,7 +92,7 @@ impl Evidence {
             .then(|| files.ask_for_advice(&Query::all(Kind::PersistentVolume)).summary(class_names));
         let of_volumes = of_volumes.as_deref().into_iter().flatten().map(String::as_str);
         let others = made.names().chain(commoner).chain(generated.map(|id| id.name.as_str())).chain(of_volumes);
-        // Names that differ only in a number are siblings.
+        // Names that differ only in a number are siblings, not typos.
         let letters = |name: &str| name.replace(|c: char| c.is_ascii_digit() || c == '-', "");
         let is_typo = text::near_miss(
             name,
@@ -125,8 +125,8 @@ impl Evidence {
     }
 }
 
-/// A repository that installs a storage system makes its classes too. One that only adds a class to a driver from
-/// elsewhere does not, and such a driver's own class often has its name.
+/// A repository that installs a storage system also creates its classes. That is not true if the repository only adds a
+/// class for a driver that is installed elsewhere. Such a driver's own class is often named after the driver.
 fn installs_all_storage(missing: &str, classes: &Answer, files: &dyn View) -> bool {
     let provisioners = || classes.iter::<Class>().map(|class| class.provisioner.as_str());
     let drivers = files.ask_for_advice(&Query::all(Kind::CSIDriver));
@@ -157,7 +157,7 @@ impl View for Evidenced<'_> {
         };
         answer.complete |= match query.filter {
             Filter::Key => is_missing(query.kind, &query.namespace),
-            // A static PV could go by the name of a class that does not exist, but hardly by a misspelt one.
+            // A static PV could use the name of a class that does not exist, but hardly a misspelt name.
             Filter::FreeOfClass => !query.name.is_empty() && is_missing(Kind::StorageClass, ""),
             Filter::ReservedFor => true,
             _ => query.kind.is_namespaced() && evidence.is_closed(query.kind, &query.namespace),

@@ -14,7 +14,7 @@ impl<K, V> Default for Memo<K, V> {
 }
 
 impl<K: Hash + Eq, V: Clone> Memo<K, V> {
-    /// `make` must not use rayon, whose threads could then come to wait for themselves.
+    /// `make` must not use rayon, or rayon's threads could deadlock waiting for themselves.
     pub fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
         let slot = Arc::clone(self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default());
         slot.get_or_init(make).clone()

@@ -1,5 +1,6 @@
-//! The second stage: from files to the objects that would be applied. `plain` takes the files as they are, `overlay`
-//! builds one kustomization, and `flux` and `argocd` build a repository as those do. `helm` adds what charts render.
+//! The second stage: from files to the objects that would be applied. `plain` takes the files as they are. `overlay`
+//! builds one kustomization. `flux` and `argocd` build a repository as Flux and Argo CD do. `helm` adds what charts
+//! render.
 
 pub mod argocd;
 mod assembly;
@@ -23,7 +24,7 @@ use crate::prelude::*;
 
 const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
-/// What one cluster is given.
+/// What is applied to one cluster.
 #[derive(Default)]
 pub struct Build {
     pub objects: Objects,
@@ -33,15 +34,15 @@ pub struct Build {
     pub notes: Vec<String>,
     /// The folder in which the input's own charts are looked for.
     pub root: Option<PathBuf>,
-    /// Only where a whole repository was built: what shows that something is missing from it.
+    /// The evidence that something is missing from the repository. Only set if a whole repository was built.
     pub evidence: Option<Evidence>,
-    /// Whether it is for another cluster than the one that `--cluster` or `--stored` stands for.
+    /// Whether it is for a different cluster from the one that `--cluster` or `--stored` describes.
     pub is_elsewhere: bool,
     pub tracer: Option<Box<dyn Tracer>>,
     /// Whether it has kustomizations that were read, and not built.
     pub has_kustomizations: bool,
     pub cluster: ClusterName,
-    /// Those that the build has followed. The others are among the objects.
+    /// The units that the build has followed. The other units are among the objects.
     pub units: Arc<[Unit]>,
     /// For the objects that no unit applies.
     pub gap: Option<Gap>,
@@ -54,7 +55,7 @@ pub struct BuildFinding {
     pub exempting: Vec<Meta>,
 }
 
-/// Leads from an object that a program has built back to the user's files.
+/// Traces an object that a program has built back to the user's files.
 pub trait Tracer {
     /// The finding with the line to edit. `None` if what the build left out may change the object.
     fn trace(&self, object: &BuiltBy, finding: Finding) -> Option<Finding>;

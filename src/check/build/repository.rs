@@ -55,7 +55,8 @@ impl Clusters {
 }
 
 impl Repository {
-    /// The entries by their repository's root, each with its path from there. The others are `all`'s failures.
+    /// Groups the entries by their repository's root, each with its path from the root. Any other entry becomes a
+    /// failure in `all`.
     pub fn locate<'e>(
         &self,
         source: &Source,
@@ -76,7 +77,7 @@ impl Repository {
         let real = source.real(entry)?;
         let nearest = || source.git_root(&real).map(Path::to_owned);
         let root = self.root.as_deref().map(|root| source.real_folder(root)).transpose()?.or_else(nearest);
-        let root = root.context("no folder above it has .git; name the repository's with --root")?;
+        let root = root.context("no folder above it has .git; name the repository's root with --root")?;
         let path = real.strip_prefix(&root).ok().and_then(Path::to_str).map(String::from);
         let path = path.with_context(|| format!("it is not inside the root {}", root.display()))?;
         Ok((root, path))

@@ -1,4 +1,4 @@
-//! The way back from an object that kustomize, a chart or an ApplicationSet has made to the line to edit.
+//! Traces an object from kustomize, a chart or an ApplicationSet back to the line to edit.
 
 use super::kustomize::trace::Written;
 use crate::check::location::{Place, has_word};
@@ -6,13 +6,13 @@ use crate::check::source::Source;
 use crate::prelude::*;
 
 pub enum Trace {
-    /// It is written in this file, and the editors may change it, those with the last word first.
+    /// The object is written in `origin`. The `editors` may change it, highest priority first.
     Written { built: String, origin: Option<PathBuf>, editors: Arc<[PathBuf]> },
     /// A chart in the repository renders it.
     Rendered { template: PathBuf, values: Vec<PathBuf> },
     /// An ApplicationSet generates it, perhaps from these files.
     Generated { set: Arc<Trace>, files: Vec<PathBuf> },
-    /// Nothing of it is in the repository but this field of another object.
+    /// The object is not in the repository. The nearest place is this field of another object.
     Within(Arc<Trace>, FieldPath),
 }
 

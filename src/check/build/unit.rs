@@ -21,9 +21,9 @@ pub enum Parent {
 
 #[derive(Clone, PartialEq)]
 pub struct Gap {
-    /// It follows "as".
+    /// In a note, the reason follows the word "as".
     pub reason: String,
-    /// Whether nothing is known of the unit's objects. Otherwise there may be more of them.
+    /// Whether nothing is known about the unit's objects. If false, the unit may have more objects than we know.
     pub is_total: bool,
     /// Whether it is a chart that was not rendered.
     pub is_chart: bool,
@@ -31,7 +31,7 @@ pub struct Gap {
 
 pub const OTHER_REPOSITORY: &str = "its source is not this repository; give a checkout with --source";
 
-/// Tells which builds of two revisions are for the same cluster.
+/// Identifies a cluster, so that the builds of two revisions can be paired.
 #[derive(Clone, Default)]
 pub struct ClusterName {
     /// The files or folders that it starts from.

@@ -13,29 +13,30 @@ pub enum Refusal {
     Variable,
     #[error("a key is given more than once")]
     Repeated,
-    #[error("the right field has another value, or several are meant for it")]
+    #[error("the correct field already has another value, or several fields would move to it")]
     Conflict,
-    #[error("the value could be quoted as it is written, or as YAML reads it")]
+    #[error("it is unclear whether to quote the value as it is written or as YAML reads it")]
     Spelling,
     #[error("an edit would break the file's SOPS checksum")]
     Encrypted,
     #[error("a patch and its base may have to change together")]
     Patched,
-    #[error("the object is stored and may hold data, and the edit may force it to be replaced")]
+    #[error("the object already exists and may contain data, and the edit may force it to be replaced")]
     Stored,
     #[error(
-        "the object may be in a cluster already, where the edit could replace its data; --cluster or --stored can tell"
+        "the object may be in a cluster already, where the edit could replace its data; use --cluster or \
+         --stored to find out"
     )]
     MaybeStored,
     #[error("the field decides where data is or what deletes it, so edit it yourself")]
     Decisive,
-    #[error("another class has such a marker too")]
+    #[error("another StorageClass has a default marker too")]
     SecondDefault,
     #[error("the field is written in a way that cannot be edited safely")]
     Layout,
 }
 
-/// What becomes of one field.
+/// The change to one field.
 #[derive(Clone, Debug)]
 pub struct Change {
     /// `None` for a field that is added.
@@ -44,7 +45,7 @@ pub struct Change {
     pub to: Option<FieldPath>,
     /// `None` keeps the value as it is written.
     pub value: Option<Json>,
-    /// The map that goes too, as this was its only field.
+    /// The map that is removed too, because this was its only field.
     pub emptied: Option<FieldPath>,
 }
 
@@ -94,7 +95,7 @@ impl Change {
         self.to.as_ref().filter(|_| self.from != self.to)
     }
 
-    /// Whether only a key or a value is written anew, where it stands.
+    /// Whether only a key or a value is rewritten, without moving the field.
     pub fn is_in_place(&self) -> bool {
         self.from.as_ref().map(parent) == self.to.as_ref().map(parent)
     }
@@ -123,7 +124,7 @@ impl Change {
         Ok(())
     }
 
-    /// Makes the change in a tree, with no regard to text.
+    /// Makes the change in a JSON tree, ignoring the text.
     pub fn apply(&self, root: &mut Json) -> Option<()> {
         let old = match &self.from {
             Some(_) if self.from == self.to => None,
@@ -140,7 +141,7 @@ impl Change {
     }
 }
 
-/// Whether the field is written here and only here, as far as it exists.
+/// Fails unless each existing part of the path is written here and only here.
 fn check_way(root: &Node<'_>, path: &FieldPath) -> Result<(), Refusal> {
     let (mut node, mut steps) = (Some(root), path.0.iter());
     while let Some(here) = node {
@@ -161,7 +162,7 @@ fn check_way(root: &Node<'_>, path: &FieldPath) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// An alias has to stay behind its anchor.
+/// An alias must stay after its anchor.
 fn has_sharing(node: &Node<'_>) -> bool {
     node.is_anchored
         || node.is_indirect

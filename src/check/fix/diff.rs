@@ -65,15 +65,15 @@ impl Fixed {
 
     pub(super) fn summary(&self) -> String {
         match self.0.values().map(Vec::len).sum() {
-            0 => "Mended nothing.".into(),
-            findings => format!("Mended {} in {}.", counted(findings, "finding"), counted(self.0.len(), "file")),
+            0 => "Fixed nothing.".into(),
+            findings => format!("Fixed {} in {}.", counted(findings, "finding"), counted(self.0.len(), "file")),
         }
     }
 
     pub fn write_diff(&self, out: &mut dyn Write) -> io::Result<()> {
         for (file, hunks) in &self.0 {
             for Hunk { line, title, old, new } in hunks {
-                writeln!(out, "{BOLD}mended {}:{line}: {}{BOLD:#}", printable(file), printable(title))?;
+                writeln!(out, "{BOLD}fixed {}:{line}: {}{BOLD:#}", printable(file), printable(title))?;
                 old.iter().try_for_each(|field| writeln!(out, "{OLD}- {}{OLD:#}", printable(field)))?;
                 new.iter().try_for_each(|field| writeln!(out, "{NEW}+ {}{NEW:#}", printable(field)))?;
                 writeln!(out)?;

@@ -1,4 +1,4 @@
-//! The edits that are right for the file, and could cost data once it is applied.
+//! The edits that are right for the file, but could lose data once the file is applied.
 
 use super::change::{Change, Refusal};
 use crate::check::objects::Manifest;
@@ -18,7 +18,7 @@ pub struct Hazards<'a, 'n> {
     kind: Kind,
     root: &'a Node<'n>,
     presence: Presence,
-    /// The required fields that the object lacks, and those that lead to them.
+    /// The required fields that the object does not have, and their parents.
     missing: HashSet<FieldPath>,
 }
 
@@ -44,7 +44,7 @@ impl<'a, 'n> Hazards<'a, 'n> {
         }
     }
 
-    /// Whether the field says where the data is, or what deletes it. Only a person may set those.
+    /// Whether the field says where the data is, or what deletes it. Only a person may set these fields.
     fn decides_on_data(&self, change: &Change) -> bool {
         let keys: Vec<_> = change.to.iter().flat_map(FieldPath::keys).collect();
         match (self.kind, &keys[..]) {
@@ -70,11 +70,11 @@ impl<'a, 'n> Hazards<'a, 'n> {
             (_, ["metadata", "labels"]) | (Kind::PersistentVolume, ["spec", RECLAIM_POLICY | "mountOptions"]) => false,
             (Kind::PersistentVolumeClaim | Kind::PersistentVolume | Kind::Custom, _)
             | (Kind::StatefulSet, ["spec", "volumeClaimTemplates" | "replicas", ..]) => true,
-            // Edits within the values are to classes and pods. The upgrade may fail, as a class cannot change.
+            // Edits within the values affect classes and pods. The upgrade may fail, because a class cannot be changed.
             (Kind::HelmRelease, ["spec", "values", _, ..]) => {
                 self.root.text_at(&["spec", "upgrade", "remediation", "strategy"]) == "uninstall"
             }
-            // Any other field, once it is no longer dropped, may change which claims the chart or the build has.
+            // Any other field, once it takes effect, may change which PVCs the chart or the build has.
             (Kind::HelmRelease | Kind::Kustomization, [.., key]) => {
                 !["interval", "retryInterval", "dependsOn", "healthChecks", "wait", "createNamespace"].contains(key)
             }

@@ -40,7 +40,7 @@ impl<'t> Source<'t> {
         ["\r\n", "\r"].into_iter().find(|end| rest.starts_with(end)).unwrap_or("\n")
     }
 
-    /// Where the comments start that stand right above a line, and level with it.
+    /// The start of the comments that are directly above a line and have the same indent.
     pub fn above_comments(self, mut start: usize, indent: &str) -> usize {
         while start > 0 {
             let before = &self.0[..self.previous_end(start)];
@@ -53,7 +53,7 @@ impl<'t> Source<'t> {
         start
     }
 
-    /// Where the comments end that stand right below a line, and are indented further than `indent`.
+    /// The end of the comments that are directly below a line and are indented further than `indent`.
     pub fn below_comments(self, mut end: usize, indent: usize) -> usize {
         while end < self.0.len() {
             let start = end + self.newline(end).len();

@@ -16,7 +16,7 @@ pub use plan::Plan;
 use crate::output::Report;
 use crate::prelude::*;
 
-/// One edit may uncover another, and a map gains or loses one field in a round. Real files need a few.
+/// One edit may uncover another, and a map gains or loses only one field in a round. Real files need a few rounds.
 const MAX_ROUNDS: usize = 20;
 
 /// Checks and edits in turn until there is nothing to edit, so that a second run changes nothing.
@@ -42,7 +42,7 @@ pub fn settle(
                 ..=MAX_ROUNDS => {
                     rewrite.verified().and_then(|text| save::overwrite(&rewrite.path, &rewrite.text, &text))
                 }
-                _ => Err(anyhow::anyhow!("it has more to mend after {MAX_ROUNDS} rounds of edits")),
+                _ => Err(anyhow::anyhow!("it has more to fix after {MAX_ROUNDS} rounds of edits")),
             };
             has_changed |= saved.is_ok();
             match saved {
@@ -52,14 +52,14 @@ pub fn settle(
         }
         if !has_changed {
             report.notes.extend(plan.refusals);
-            report.notes.extend(unsaved.iter().map(|(file, cause)| format!("Not mended: {file}: {cause:#}.")));
+            report.notes.extend(unsaved.iter().map(|(file, cause)| format!("Not fixed: {file}: {cause:#}.")));
             report.notes.push(fixed.summary());
             return Ok(report);
         }
     }
 }
 
-/// The folder that a path on the command line is or lies in, without symbolic links.
+/// For a path on the command line, the folder itself or the file's folder, without symbolic links.
 fn folder_of(path: &Path) -> Option<PathBuf> {
     let path = std::path::absolute(path).ok()?;
     let folder = if path.is_dir() { &*path } else { path.parent()? };

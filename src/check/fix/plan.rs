@@ -25,7 +25,7 @@ pub struct Plan {
     pub(super) rewrites: Vec<Rewrite>,
     /// A note on each finding whose safe edits cannot be made.
     pub(super) refusals: Vec<String>,
-    /// With those that have to wait for the next round.
+    /// Includes the findings that have to wait for the next round.
     findings: usize,
 }
 
@@ -55,7 +55,7 @@ impl Plan {
         plan
     }
 
-    /// How many findings it leads to fixing.
+    /// How many findings `--fix` would fix.
     pub fn findings(&self) -> usize {
         self.findings
     }
@@ -74,7 +74,7 @@ impl Plan {
                 return;
             };
             let mut touched = TouchedFields::default();
-            // The last first: each field that leaves a map goes right after it, so this keeps their order.
+            // Last field first. Each field that leaves a map is put right after that map, so this keeps their order.
             let attempts = planner.attempts(index, findings, &document, marks, &mut cursor);
             for (finding, line, outcome) in attempts.into_iter().rev() {
                 fixable += usize::from(outcome.is_ok());
@@ -90,11 +90,11 @@ impl Plan {
             }
         });
         if parsed.is_err() {
-            return self.refusals.push(format!("Not mended: {}: a part of it does not parse.", file.name));
+            return self.refusals.push(format!("Not fixed: {}: a part of it does not parse.", file.name));
         }
         refusals.sort_by_key(|(line, ..)| *line);
         let notes =
-            refusals.iter().map(|(line, rule, cause)| format!("Not mended: {}:{line}: {rule}: {cause}.", file.name));
+            refusals.iter().map(|(line, rule, cause)| format!("Not fixed: {}:{line}: {rule}: {cause}.", file.name));
         self.refusals.extend(notes);
         self.findings += fixable;
         if !hunks.is_empty() {
@@ -227,7 +227,7 @@ impl Planner<'_> {
 #[derive(Default)]
 struct TouchedFields {
     fields: HashSet<FieldPath>,
-    /// All that lies around those.
+    /// The parents of these fields, at any depth.
     around: HashSet<FieldPath>,
     /// The maps that gain or lose a field.
     maps: HashSet<FieldPath>,

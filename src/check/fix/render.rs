@@ -1,4 +1,4 @@
-//! New keys and values, in the quoting of the text that they replace or stand beside.
+//! New keys and values, quoted like the text that they replace or that is beside them.
 
 use serde_json::Value as Json;
 

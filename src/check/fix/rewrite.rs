@@ -24,7 +24,7 @@ impl Rewrite {
     /// The new text, if each of its documents is the old one with just the changes made.
     pub fn verified(&self) -> anyhow::Result<String> {
         let hasher = RandomState::new();
-        // Hashes, so that memory follows the largest object.
+        // Compare hashes, so that memory use depends only on the largest object.
         let trees = |text: &str, changes: &HashMap<usize, Vec<Change>>| {
             let mut trees = Vec::new();
             let parsed = yaml::documents(text, |document| {
@@ -36,7 +36,9 @@ impl Rewrite {
         };
         let expected = trees(&self.text, &self.changes);
         let is_right = |text: &String| expected.is_some() && trees(text, &HashMap::new()) == expected;
-        self.spliced().filter(is_right).context("the edited text would not read as it should, so it is left alone")
+        self.spliced()
+            .filter(is_right)
+            .context("the edited text would not parse to the intended objects, so the file was not changed")
     }
 
     fn spliced(&self) -> Option<String> {

@@ -5,7 +5,7 @@ use std::io::{self, Seek, Write};
 
 use crate::prelude::*;
 
-/// `old` is the text that was checked. A private copy of it lies beside the file until the new text is on disk.
+/// `old` is the text that was checked. A private copy of it stays beside the file until the new text is on disk.
 pub fn overwrite(path: &Path, old: &str, new: &str) -> anyhow::Result<()> {
     let (bytes, metadata) = (fs::read(path)?, fs::metadata(path)?);
     ensure!(!metadata.permissions().readonly(), "it is read-only");
@@ -17,9 +17,11 @@ pub fn overwrite(path: &Path, old: &str, new: &str) -> anyhow::Result<()> {
     }
     let mut file = File::options().write(true).open(path).context("cannot write it")?;
     let folder = path.parent().unwrap_or(Path::new("."));
-    let mut copy =
-        tempfile::Builder::new().prefix(".storage-gate").tempfile_in(folder).context("cannot write beside it")?;
-    fill(copy.as_file_mut(), &bytes).context("cannot write beside it")?;
+    let mut copy = tempfile::Builder::new()
+        .prefix(".storage-gate")
+        .tempfile_in(folder)
+        .context("cannot write a backup in its folder")?;
+    fill(copy.as_file_mut(), &bytes).context("cannot write a backup in its folder")?;
     let written = fill(&mut file, &encoded(new, &bytes));
     if written.is_err() && fill(&mut file, &bytes).is_err() {
         let (_, kept) = copy.keep()?;

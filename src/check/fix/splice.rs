@@ -1,4 +1,4 @@
-//! From a change to the pieces of text that make it. `None` is a layout that cannot be edited.
+//! Turns a change into text edits. `None` means that the layout cannot be edited.
 
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ use crate::yaml::{Entry, Node};
 pub struct Splice {
     pub range: Range<usize>,
     pub text: String,
-    /// Of two insertions at one place, that into the inner map comes first.
+    /// Of two insertions at one place, the one into the inner map comes first.
     pub depth: usize,
 }
 
@@ -100,7 +100,7 @@ impl<'e, 'a> Editor<'e, 'a> {
         let tail = comma.filter(|comma| *comma == source.after_blanks(end)).map_or(end, |comma| comma + 1);
         let is_alone = comma.is_none_or(|comma| comma < tail);
         let lines = source.line_start(start).zip(source.line_end(tail)).filter(|_| is_alone).map(|(line, end)| {
-            // What stands above an object's first key is about the object, or the file.
+            // A comment above an object's first key is about the object, or the file.
             let is_heading = start == self.root.span.start;
             let first = if is_heading { line } else { source.above_comments(line, &source.0[line..start]) };
             Lines { first, start: line, tail, end }
@@ -128,7 +128,7 @@ impl<'e, 'a> Editor<'e, 'a> {
         if let Some((neighbour, keys)) = &place {
             let (lines, tail) = self.written(change, old.as_ref(), neighbour, keys, takes_comments)?;
             if is_successor && neighbour.map.is_flow {
-                // In the place of the map that it leaves empty, which keeps the commas right.
+                // The field replaces the map that it leaves empty, which keeps the commas right.
                 let text = self.source.slice(neighbour.start, neighbour.end)?;
                 let [line] = &lines[..] else { return None };
                 let old_comments = text.matches('#').count();
@@ -139,7 +139,7 @@ impl<'e, 'a> Editor<'e, 'a> {
             self.insert(neighbour, lines, tail, change.to.as_ref()?.0.len() - keys.len())?;
         }
         let Some(old) = old else { return Some(()) };
-        // The comments inside a value last only if its text does.
+        // The comments inside a value survive only if its text is kept.
         let keeps_text = neighbour.is_some_and(|neighbour| keeps_text(change, &old, neighbour));
         if !keeps_text && old.entry.node.written().is_none() && self.source.slice(old.start, old.end)?.contains('#') {
             return None;
@@ -247,7 +247,7 @@ impl<'e, 'a> Editor<'e, 'a> {
         Some(())
     }
 
-    /// Comments that are not taken along stay behind.
+    /// Comments that do not move with the field stay in place.
     fn cut(&mut self, field: &Field<'_, '_>, takes_comments: bool) -> Option<()> {
         let source = self.source;
         let mut start = field.start;
@@ -281,7 +281,7 @@ impl<'e, 'a> Editor<'e, 'a> {
     }
 }
 
-/// Block style cannot stand inside flow style.
+/// Block style is not allowed inside flow style.
 fn keeps_text(change: &Change, old: &Field<'_, '_>, neighbour: &Field<'_, '_>) -> bool {
     change.value.is_none() && (old.map.is_flow || !neighbour.map.is_flow)
 }

@@ -1,4 +1,4 @@
-//! One report for all clusters of a repository. A base is built many times, and has one line to edit.
+//! One report for all clusters of a repository. A base is built many times, but has only one line to edit.
 
 use std::cmp::Reverse;
 
@@ -6,7 +6,7 @@ use crate::check::source::Exclude;
 use crate::output::Report;
 use crate::prelude::*;
 
-/// `of_repository` has the failures, the notes and the count of files that are no one cluster's.
+/// `of_repository` has the failures, the notes and the count of files that belong to no single cluster.
 pub fn of_clusters(clusters: Vec<Report>, of_repository: Report, exclude: &[Exclude]) -> Report {
     let mut whole = Report { files: of_repository.files, ..Report::default() };
     for report in clusters.into_iter().chain([of_repository]) {
@@ -34,7 +34,7 @@ pub fn of_clusters(clusters: Vec<Report>, of_repository: Report, exclude: &[Excl
     whole
 }
 
-/// Of the findings of a rule at one place, the first stays, and names the other objects.
+/// If a rule has several findings at one place, only the first stays, and it names the other objects.
 fn merge_same_place(findings: &mut Vec<Finding>) {
     let place = |it: &Finding| it.location.as_ref().map(|at| (at.file.clone(), at.line, at.column, it.rule.id));
     let mut names = HashMap::<_, Vec<_>>::new();

@@ -1,4 +1,4 @@
-//! Gives findings their place in the files, and drops those whose field is unknown as it has a placeholder.
+//! Locates findings in the files. Drops a finding if its field is unknown because it has a placeholder.
 
 use super::rendered::{self, is_certain};
 use crate::check::build::Tracer;
@@ -25,7 +25,7 @@ pub fn locate(
             |path: &FieldPath| manifest.completeness == Completeness::Patch && root.at(path).is_some_and(Node::is_null);
         let mut own = findings.remove(&index).unwrap_or_default();
         own.retain(|finding| is_certain(finding, root) && !removes(&finding.path));
-        // A rule on the values may have foreseen what the rendered object shows.
+        // A rule on the values may already have reported what the rendered object shows.
         let foresees = |known: &Finding, new: &Finding| {
             (&known.path, known.effect) == (&new.path, new.effect) && known.severity >= new.severity
         };

@@ -1,4 +1,4 @@
-//! The last stage: every finding at the line to edit, and all that was not checked.
+//! The last stage: reports every finding at the line to edit, and everything that was not checked.
 
 mod clusters;
 mod locate;
@@ -26,7 +26,7 @@ pub fn of(
     let located = locate::locate(&objects, findings, tracer, source);
     let plan = Plan::new(&objects, before, &located);
 
-    // What the rules make of a field that the build has found at fault is a consequence.
+    // If the build has a finding on a field, the rules' findings on that field are only consequences.
     let field = |it: &Finding| (it.subject_kind().to_owned(), it.subject.name.clone(), it.path.clone());
     let explained: HashSet<_> = of_build.iter().filter(|it| it.exemption.is_none()).map(field).collect();
     let located = located.into_iter().filter(|(_, it)| explained.is_empty() || !explained.contains(&field(it)));

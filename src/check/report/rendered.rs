@@ -8,7 +8,7 @@ use crate::model::Values;
 use crate::prelude::*;
 use crate::rules::disclosure::HIDDEN;
 
-/// Takes them out, and gives them by the manifests that they are on now.
+/// Removes these findings from `findings`, and returns them by the manifest that they move to.
 pub fn take(
     objects: &Objects,
     findings: &mut BTreeMap<usize, Vec<Finding>>,
@@ -87,7 +87,7 @@ fn origin_of(wanted: &str, key: &str, context: &str, values: &Values<'_>) -> Opt
     })
 }
 
-/// As a finding on the install.
+/// Rewrites a finding on a rendered object as a finding on the install.
 fn restate(
     finding: Finding,
     kind: Kind,

@@ -1,4 +1,4 @@
-//! The first stage: the one way in which `check` reads the user's files.
+//! The first stage. `check` reads the user's files only through this module.
 
 mod disk;
 mod exclude;
@@ -26,7 +26,7 @@ pub trait Files: Send + Sync {
     /// The absolute path, without symbolic links.
     fn real(&self, path: &Path) -> io::Result<PathBuf>;
 
-    /// All that is below the folder and that `is_wanted`, by name, with each folder before its content.
+    /// Everything below the folder that `is_wanted` accepts, sorted by name, with each folder before its content.
     fn walk(&self, folder: &Path, follows_links: bool, is_wanted: &mut dyn FnMut(&Path) -> bool) -> Vec<Walked>;
 }
 
@@ -74,7 +74,7 @@ impl Source {
         yaml::read_text(self.open(file)?)
     }
 
-    /// For a file that nobody named to us, which may be a pipe that never ends.
+    /// Reads only a regular file. Use it for a path that the user did not name, which could be a pipe that never ends.
     pub fn regular_text(&self, file: &Path) -> Option<String> {
         self.is_file(file).then(|| self.text(file).ok())?
     }
@@ -101,7 +101,7 @@ impl Source {
         self.real(Path::new(".")).unwrap_or_default()
     }
 
-    /// A real path from the current folder, where it is below that.
+    /// The real path, relative to the current folder if it is below that folder.
     pub fn shown(&self, path: &Path) -> String {
         path.strip_prefix(self.current_folder()).unwrap_or(path).to_string_lossy().into_owned()
     }
@@ -122,7 +122,7 @@ pub fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
-/// Whether a real path is one of the checkout's own files. Git's folder is not: it may have credentials.
+/// Whether a real path is one of the checkout's own files. `.git` does not count, because it may have credentials.
 pub fn is_inside(real: &Path, root: &Path) -> bool {
     real.strip_prefix(root).is_ok_and(|below| below.iter().all(|name| name != ".git"))
 }

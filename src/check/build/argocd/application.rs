@@ -15,9 +15,10 @@ use crate::prelude::*;
 pub struct Application {
     pub tree: Value,
     pub trace: Arc<Trace>,
-    /// Whether Argo CD may generate another one or none, so that a source that does not build proves nothing.
+    /// Whether Argo CD may generate a different Application or none. If so, a source that fails to build proves
+    /// nothing.
     pub is_guessed: bool,
-    /// The Application or ApplicationSet that makes it.
+    /// The Application or ApplicationSet that creates it.
     pub parent: Option<ObjectRef>,
 }
 
@@ -28,7 +29,7 @@ pub enum Part {
     Chart(Box<Checked>),
     /// A chart that is an entry.
     Entry(Box<Named>),
-    /// Why it cannot be built here. That follows "as".
+    /// Why it cannot be built here. In a note, the reason follows the word "as".
     Unbuilt(String),
     /// Why Argo CD cannot build it either.
     Fault(Box<Finding>),
@@ -57,7 +58,7 @@ impl Application {
         argocd::sources(&self.tree["spec"]).iter().all(|(_, source)| is_known(source))
     }
 
-    /// Those in a text. `trace` is given each one's text and offset.
+    /// The Applications and ApplicationSets in a text. `trace` gets the text and offset of each.
     fn all_in(text: &str, trace: &dyn Fn(&str, usize) -> Option<Arc<Trace>>) -> Vec<Self> {
         let mut all = Vec::new();
         // An error is reported when the text joins the objects.
@@ -75,7 +76,7 @@ impl Application {
 }
 
 impl Part {
-    /// The Applications and ApplicationSets among its objects. `parent` has the source.
+    /// The Applications and ApplicationSets among its objects. `parent` is the Application whose source this is.
     pub fn applications(&self, parent: Option<&Application>) -> Vec<Application> {
         let all = self.applications_in(parent).into_iter();
         all.map(|it| Application { parent: parent.map(Application::id), ..it }).collect()
@@ -121,7 +122,7 @@ impl Part {
         }
     }
 
-    /// The files that it is made of. A chart stands for itself by its folder.
+    /// The files that it is built from. For a chart, the list has the chart's folder.
     pub fn files(&self) -> Vec<PathBuf> {
         let of_chart =
             |checked: &Checked| Vec::from_iter(checked.folder.iter().cloned().chain(checked.declared.values_files()));

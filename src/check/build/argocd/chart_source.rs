@@ -47,7 +47,7 @@ impl Builder<'_> {
         Ok(Part::Chart(self.helm.check(declared, Some(address)).into()))
     }
 
-    /// All that one entry of `valueFiles` stands for.
+    /// All the files that one entry of `valueFiles` refers to.
     fn values_files(
         &self,
         site: &Site<'_>,

@@ -1,4 +1,4 @@
-//! Which folder on this machine a `repoURL` stands for.
+//! Finds the local folder for a `repoURL`.
 
 use std::sync::OnceLock;
 
@@ -22,7 +22,8 @@ impl<'a> Checkouts<'a> {
         Self { source, own: Artifact::scan_with_links(source, root), remotes: remotes(source, root), others }
     }
 
-    /// One of the same name on another host is taken to be this one if this has the `path`. Without a remote, any is.
+    /// A repository of the same name on another host counts as this repository, if this one has `path`. If this one has
+    /// no remote, any repository counts on the same condition.
     pub fn find(&self, url: &str, path: &str) -> Option<&Artifact> {
         let url = normalized(url);
         if let Some((_, folder, artifact)) = self.others.iter().find(|(own, ..)| *own == url) {
@@ -51,7 +52,7 @@ pub fn normalized(url: &str) -> String {
     format!("{host}/{}", path.trim_matches('/').trim_end_matches(".git"))
 }
 
-/// Read from Git's own file, as running `git` in a checkout could run what its settings name.
+/// Reads Git's config file directly, because running `git` in a checkout could run commands from its settings.
 fn remotes(source: &Source, root: &Path) -> HashSet<String> {
     let own = source.git_root(root).unwrap_or(root).join(".git");
     // In a worktree or a submodule, `.git` is a file that leads to the folder.
@@ -62,7 +63,7 @@ fn remotes(source: &Source, root: &Path) -> HashSet<String> {
     let sections = config.split("\n[").filter(|section| section.trim_start_matches('[').starts_with("remote "));
     let settings = sections.flat_map(str::lines).filter_map(|line| line.split_once('='));
     let urls = settings.filter(|(key, _)| key.trim() == "url").map(|(_, url)| url.trim().trim_matches('"'));
-    // The origin of a local clone says nothing.
+    // Skip the origin of a local clone, which does not identify the repository.
     urls.filter(|url| url.contains(':') && !url.starts_with("file:")).map(normalized).collect()
 }
 

@@ -23,7 +23,7 @@ struct Cluster<'a> {
     unbuilt: Vec<UnbuiltPart>,
     /// The Applications that were built from a checkout that may not be at their revision.
     pinned: Vec<String>,
-    /// By plugin, those whose kustomization was built in its place.
+    /// For each plugin, the Applications that were built with kustomize in place of the plugin.
     without_plugin: BTreeMap<String, Vec<String>>,
 }
 
@@ -58,7 +58,7 @@ pub fn all(source: &Source, trees: &[Tree], destinations: &Destinations) -> Vec<
     clusters.into_iter().map(finish).collect()
 }
 
-/// A chart is a start once for each of its values files.
+/// A chart is one start for each of its values files, so the values file names the entry.
 fn entry_of(source: &Source, tree: &Tree) -> String {
     let values =
         if let Part::Entry(named) = &tree.start.part { named.checked.declared.values_files() } else { Vec::new() };
@@ -67,7 +67,7 @@ fn entry_of(source: &Source, tree: &Tree) -> String {
 
 fn units<'t>(source: &Source, tree: &'t Tree) -> impl Iterator<Item = unit::Unit> + use<'t> {
     let of_application = |Unit { application, parts }: &'t Unit| {
-        // A change to the checkout reaches it only once that revision has the change.
+        // A change in the checkout reaches the Application only once that revision has the change.
         let pinned =
             other_revision(application).map(|it| Gap::partial(format!("it follows the revision {}", quoted(it))));
         let gap = pinned.into_iter().chain(parts.iter().filter_map(Part::gap)).max_by_key(|gap| gap.is_total);
@@ -120,7 +120,7 @@ impl<'a> Cluster<'a> {
         }
         if !is_whole {
             let words = text::folded(&format!("{} {}", application.name(), application.tree["spec"]["source"]["path"]));
-            // Of a chart that was not rendered, its name and values tell more.
+            // For a chart that was not rendered, the chart's name and values are better evidence.
             let is_storage = plugin.is_none()
                 && parts.iter().any(|part| !matches!(part, Part::Chart(_)))
                 && CONVENTIONS.storage_chart_words.iter().any(|word| words.contains(word));
@@ -132,7 +132,7 @@ impl<'a> Cluster<'a> {
             .extend((other_revision(application).is_some() && is_from_checkout).then(|| application.name().into()));
     }
 
-    /// Whether all its objects are there now. Without an Application it is what somebody applies by hand.
+    /// Returns whether all the part's objects were added. A part without an Application is applied by hand.
     fn add_part(&mut self, part: &Part, application: Option<&Application>, unit: &ObjectRef) -> bool {
         let shown = application.map_or_else(|| quoted(&unit.name), |it| format!("the {}", it.shown()));
         let objects = &mut self.assembly.build.objects;
@@ -153,7 +153,8 @@ impl<'a> Cluster<'a> {
             Part::Chart(checked) => {
                 let Some(application) = application else { return false };
                 let owner = objects.manifests.len();
-                // A copy stands in the cluster that it deploys to, as the owner of the chart's findings.
+                // Put a copy of the Application in the cluster that it deploys to, as the owner of the chart's
+                // findings.
                 self.assembly.add(
                     yaml::from_json(&application.tree),
                     application.name(),
@@ -230,14 +231,16 @@ impl<'a> Cluster<'a> {
         let mut build = self.assembly.finish();
         if !self.pinned.is_empty() {
             let names = text::listed(self.pinned.iter().map(String::as_str));
-            build.notes.push(format!("Built from the checkout, though they name another revision: {names}."));
+            build
+                .notes
+                .push(format!("Built from the checkout, though these Applications name another revision: {names}."));
         }
         for (plugin, names) in &self.without_plugin {
             let names = Vec::from_iter(names.iter().map(|name| quoted(name))).join(", ");
             build.notes.push(format!("Built with kustomize in place of {plugin}, which is never run: {names}."));
         }
         let mut unbuilt = self.unbuilt;
-        // Nothing tells which namespaces those deploy to.
+        // We do not know which namespaces the missing Applications deploy to.
         let kinds = Kind::WORKLOADS.into_iter().chain([Kind::PersistentVolumeClaim]).collect();
         unbuilt.extend(lacks_applications.then(|| UnbuiltPart {
             namespaces: BTreeSet::new(),
@@ -248,7 +251,7 @@ impl<'a> Cluster<'a> {
     }
 }
 
-/// Whether Argo CD builds just what we did.
+/// Whether Argo CD builds exactly what we built.
 fn is_certain(application: &Application) -> bool {
     !application.is_guessed && other_revision(application).is_none()
 }

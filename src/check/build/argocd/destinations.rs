@@ -11,7 +11,7 @@ const LOCAL_SERVER: &str = "https://kubernetes.default.svc";
 
 #[derive(Default)]
 pub struct Destinations {
-    /// What the `clusters` generator gives for each Secret. `None` if those were not read.
+    /// What the `clusters` generator gives for each Secret. `None` if the Secrets were not read.
     known: Option<Vec<Value>>,
     /// The name or server of `--destination`.
     chosen: Option<String>,
@@ -32,7 +32,7 @@ impl Destinations {
         self.chosen.as_deref()
     }
 
-    /// The clusters that a generator chooses from. One without `metadata` has labels that we do not know.
+    /// The clusters that a generator chooses from. If a cluster has no `metadata`, we do not know its labels.
     pub fn for_generator(&self, has_selector: bool) -> Option<Vec<Value>> {
         let mut all = self.known.clone().unwrap_or_default();
         if !has_selector && all.iter().all(|cluster| cluster["server"] != LOCAL_SERVER) {
@@ -58,7 +58,7 @@ impl Destinations {
         }
     }
 
-    /// The cluster that `--cluster` and `--stored` stand for.
+    /// The cluster that `--cluster` and `--stored` describe.
     pub fn name_of_stored(&self) -> String {
         self.name_of(&json!({"name": self.chosen}))
     }
@@ -69,7 +69,7 @@ fn of_secret(secret: &Value) -> Value {
     let field =
         |key: &str| secret["stringData"][key].as_str().map(String::from).or_else(|| decoded(key)).unwrap_or_default();
     let [labels, mut annotations] = ["labels", "annotations"].map(|key| secret["metadata"][key].clone());
-    // It has the whole Secret.
+    // This annotation contains the whole Secret.
     annotations.as_object_mut().and_then(|all| all.remove("kubectl.kubernetes.io/last-applied-configuration"));
     let metadata = json!({"labels": labels, "annotations": annotations});
     json!({"name": field("name"), "server": field("server"), "project": field("project"), "metadata": metadata})

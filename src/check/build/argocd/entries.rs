@@ -1,4 +1,4 @@
-//! Where the Applications start in a path that the command line names: in a file, a kustomization or a chart.
+//! Finds the first Applications in a path from the command line: in a file, a kustomization or a chart.
 
 use rayon::prelude::*;
 
@@ -65,7 +65,7 @@ pub fn starts(
     Ok(starts.into_iter().flatten().collect())
 }
 
-/// A file that fails to parse before its first Application leads to no tree.
+/// Adds a note for a file that fails to parse before its first Application, because such a file gives no tree.
 pub fn note_unparsed(source: &Source, starts: &[Start], all: &mut Clusters) {
     let is_unparsed = |it: &&Start| matches!(it.part, Part::Files(_)) && it.part.gap().is_some();
     for start in starts.iter().filter(is_unparsed) {
@@ -102,7 +102,8 @@ fn build(builder: &Builder<'_>, candidate: &Candidate, is_named: bool) -> (Vec<S
     (vec![Start { part, path, is_applied }], Vec::new())
 }
 
-/// Nothing says which values a chart of Applications gets. Each `values-*.yaml` in it is taken for one cluster's.
+/// Nothing says which values a chart of Applications gets. We assume that each `values-*.yaml` in it is for one
+/// cluster.
 fn variants(builder: &Builder<'_>, folder: &str) -> (Vec<Start>, Vec<String>) {
     let (own, source) = (&builder.checkouts.own, builder.helm.source);
     let is_variant = |name: &str| {
@@ -132,7 +133,8 @@ fn variants(builder: &Builder<'_>, folder: &str) -> (Vec<Start>, Vec<String>) {
     let (mut starts, names) =
         (Vec::new(), text::listed(files.iter().flatten().filter_map(|file| file.rsplit('/').next())));
     let note = format!(
-        "Took each of these for one cluster's values of the chart {}: {names}. -f names others.",
+        "Assumed that each of these files has one cluster's values for the chart {}: {names}. \
+         Use -f to name other files.",
         quoted(folder)
     );
     let mut notes = Vec::from_iter((!names.is_empty()).then_some(note));
@@ -204,7 +206,7 @@ fn search(builder: &Builder<'_>, entry: &str, exclude: &[Exclude], notes: &mut V
     tops.retain(|folder| !is_component(folder));
     if !unlisted.is_empty() {
         notes.push(format!(
-            "Not followed, as the kustomizations beside them do not list them: {}.",
+            "Not followed, because the kustomization in their folder does not list these files: {}.",
             text::listed(unlisted)
         ));
     }

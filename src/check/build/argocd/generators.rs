@@ -33,7 +33,7 @@ impl Generators<'_> {
             match self.of_generator(generator, &template) {
                 Ok(generated) => all.extend(generated),
                 Err(why) => {
-                    // What the template says by itself can still be checked.
+                    // The parts of the template that need no parameters can still be checked.
                     let open = template["patch"].is_null().then(|| templates::with_placeholders(&template));
                     let open = open.map(|filled| {
                         self.application(filled, Parameters { is_guessed: true, ..Parameters::default() })

@@ -7,7 +7,7 @@ pub struct Parameters {
     pub values: Value,
     /// The files that it comes from.
     pub files: Vec<PathBuf>,
-    /// Whether it is for a cluster that a selector may not choose.
+    /// Whether it is for a cluster that the selector may or may not choose.
     pub is_guessed: bool,
 }
 

@@ -14,14 +14,14 @@ use crate::rules::repository::build_failed;
 use crate::rules::stuck::missing_path;
 
 const SKIP_MARK: &str = "+argocd:skip-file-rendering";
-/// The revisions that a checkout is taken to stand for.
+/// We assume that a checkout is at these revisions.
 const MAIN_REVISIONS: [&str; 4] = ["", "HEAD", "main", "master"];
 
 pub struct Builder<'a> {
     pub helm: &'a Helm<'a>,
     kustomize: Option<&'a Kustomize>,
     pub checkouts: &'a Checkouts<'a>,
-    /// By all that decides them. Clusters share many.
+    /// Keyed by everything that affects the result. Clusters share many parts.
     parts: Memo<String, Arc<Vec<Part>>>,
     kustomized: Memo<(PathBuf, String), Result<Arc<KustomizeBuild>, String>>,
 }
@@ -54,7 +54,7 @@ impl<'a> Builder<'a> {
         let key = format!("{:?}{}", application.id(), application.tree["spec"]);
         self.parts.get(key, || {
             let sources = argocd::sources(&application.tree["spec"]).into_iter();
-            // Such a source only lends its files to the others.
+            // A source with only `ref` just provides files for the other sources.
             let sources =
                 sources.filter(|(_, it)| it["ref"].is_null() || !(it["path"].is_null() && it["chart"].is_null()));
             let build = |(at, source): (_, &Value)| self.part(Site { application, at, source: source.clone() });
@@ -93,7 +93,7 @@ impl<'a> Builder<'a> {
                     "There is no folder {} in the repository, so Argo CD cannot sync this Application.{hint}",
                     quoted(&written)
                 );
-                let fix = "Correct the path, or bring the folder back.";
+                let fix = "Correct the path, or restore the folder.";
                 return Err(fault(Finding::new(
                     &missing_path::RULE,
                     Severity::Deny,

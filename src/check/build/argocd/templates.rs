@@ -12,7 +12,7 @@ use crate::model::Version;
 use crate::prelude::*;
 
 const MAX_FILLED_BYTES: usize = 64 << 20;
-/// What stands for a parameter that we cannot know.
+/// The placeholder for a parameter that we cannot know.
 const UNKNOWN: &str = "${parameter}";
 const NORMALIZE: &str =
     r#"{{ define "normalize" }}{{ regexReplaceAll "[^-a-z0-9.]" (lower .) "-" | trunc 253 | trimAll "-." }}{{ end }}"#;
@@ -21,7 +21,7 @@ static ACTION: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?s)\{\{(.*?)\}\}
 static CONTROL: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\{\{-?\s*(if|range|with|\$\w+ *:=)").expect("valid"));
 static CALLS_NORMALIZE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(^|[\s(|])normalize\b").expect("valid"));
 
-/// The template once for each set of parameters. The error follows "as".
+/// Fills the template once for each set of parameters. In a note, the error follows the word "as".
 pub fn fill(template: &Value, all: &[Value], is_go: bool) -> anyhow::Result<Vec<Value>> {
     let mut texts = BTreeSet::new();
     map_texts(template, &mut |text| {

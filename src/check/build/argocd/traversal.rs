@@ -1,4 +1,4 @@
-//! Follows Applications from where they start, and tells the installations of Argo CD in one repository apart.
+//! Follows Applications from their starts, and separates the installations of Argo CD in one repository.
 
 use rayon::prelude::*;
 
@@ -9,17 +9,17 @@ use super::generators::{Generators, MAX_APPLICATIONS};
 use super::sources::Builder;
 use crate::prelude::*;
 
-/// A chart can render an Application of itself under ever new names.
+/// A chart can render an Application that installs the same chart under a new name, forever.
 const MAX_DEPTH: usize = 20;
 
-/// All that one start leads to.
+/// Everything that one start leads to.
 pub struct Tree {
     pub start: Start,
     /// Each parent before its children.
     pub units: Vec<Unit>,
     /// Each ApplicationSet, and whether all its Applications are there.
     pub sets: Vec<(Application, bool)>,
-    /// On the ApplicationSets whose Applications are not all there.
+    /// Notes on the ApplicationSets for which we do not have all Applications.
     pub notes: Vec<String>,
 }
 
@@ -42,7 +42,8 @@ impl Tree {
     }
 }
 
-/// One tree for each start that has an Application. All go down one level at a time, so that builds run side by side.
+/// One tree for each start that has an Application. All trees go down one level at a time, so that builds run in
+/// parallel.
 pub fn follow(builder: &Builder<'_>, destinations: &Destinations, starts: Vec<Start>) -> anyhow::Result<Vec<Tree>> {
     let mut trees: Vec<_> = starts
         .into_iter()
@@ -97,12 +98,13 @@ pub fn follow(builder: &Builder<'_>, destinations: &Destinations, starts: Vec<St
     Ok(trees)
 }
 
-/// Leaves out each tree that another one leads to. One Argo CD has each name once, so trees that share the name of an
-/// Application are for different installations. The others are taken to be for the same.
+/// Groups the trees by installation, and drops each tree that another tree leads to. Application names are unique in
+/// one Argo CD, so trees that share a name are for different installations. We assume that the other trees are for the
+/// same installation.
 pub fn installations(trees: Vec<Tree>) -> Vec<Vec<Tree>> {
     let reached: Vec<HashSet<_>> = trees.iter().map(|tree| tree.files_of_units().collect()).collect();
     let leads = |from: usize, to: usize| from != to && reached[from].contains(&trees[to].start.path);
-    // Of several that lead to each other, the first stays.
+    // If several trees lead to each other, the first stays.
     let is_inside = |own: usize| (0..trees.len()).any(|other| leads(other, own) && (!leads(own, other) || other < own));
     let is_inside: Vec<_> = (0..trees.len()).map(is_inside).collect();
     let mut all = Vec::<(HashSet<String>, Vec<Tree>)>::new();

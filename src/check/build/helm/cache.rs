@@ -1,4 +1,4 @@
-//! The charts that `--pull` has fetched. It holds their archives as they came, and no values or addresses.
+//! The charts that `--pull` has fetched. The cache has their unchanged archives, and no values or addresses.
 
 use std::fs::{self, DirBuilder, File};
 use std::os::unix::fs::DirBuilderExt;
@@ -11,7 +11,7 @@ use crate::check::objects::installs::Remote;
 use crate::check::source::Source;
 use crate::prelude::*;
 
-/// The most that stays between runs, and that one run adds.
+/// The most bytes that stay between runs, and the most that one run adds.
 const MAX_BYTES: u64 = 512 << 20;
 
 pub struct Cache {
@@ -41,7 +41,7 @@ impl Cache {
         Ok(())
     }
 
-    /// Only a chart is kept: a broken download would stay broken.
+    /// Keeps the download only if it is a chart. Otherwise a broken download would stay in the cache.
     pub fn keep(&self, remote: &Remote, download: &Path) -> anyhow::Result<PathBuf> {
         let folder = self.folder.as_ref().context("neither XDG_CACHE_HOME nor HOME names a folder for the cache")?;
         let size = download.metadata()?.len();
@@ -61,7 +61,7 @@ impl Cache {
     }
 }
 
-/// Removes what was used longest ago.
+/// Removes the least recently used archives.
 impl Drop for Cache {
     fn drop(&mut self) {
         let Some(folder) = self.folder.as_ref().filter(|_| *self.added.get_mut() > 0) else { return };

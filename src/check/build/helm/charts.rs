@@ -1,5 +1,5 @@
-//! Opens each chart once. Helm never sees the repository or a download: it gets a private copy of the regular files,
-//! with the dependencies in place and without a schema that would make it read anything else.
+//! Opens each chart once. Helm never sees the repository or a download. It gets a private copy of the regular files,
+//! with the dependencies in place. A schema that would make Helm read anything else is left out.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -13,16 +13,17 @@ use crate::check::source::{Source, is_inside};
 use crate::prelude::*;
 use crate::rules::disclosure::PublicText;
 
-/// What the copies of one run may take together.
+/// The limit on the total size of one run's copies.
 const MAX_STAGED_BYTES: u64 = 2 << 30;
-/// What a file takes at least.
+/// The least disk space that a file uses.
 const BLOCK_BYTES: u64 = 4096;
 /// Helm has these built in, and fetches any other `$schema`.
 const DRAFTS: [&str; 6] = ["", "draft-04/", "draft-06/", "draft-07/", "draft/2019-09/", "draft/2020-12/"];
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Address {
-    /// A folder or an archive. Nothing outside `root` is read; without one, nothing outside it and its dependencies.
+    /// A folder or an archive. Nothing outside `root` is read. Without a root, only the chart and its dependencies are
+    /// read.
     Local {
         path: PathBuf,
         root: Option<PathBuf>,
@@ -43,7 +44,7 @@ pub enum Unavailable {
 pub struct Staged {
     pub chart: Chart,
     pub scratch: Scratch,
-    /// The chart's own words.
+    /// The chart's own text, which is safe to print.
     pub public: Arc<PublicText>,
     /// Whether a schema was left out.
     pub lacks_schema: bool,
@@ -68,7 +69,7 @@ impl Charts {
         self.puller.is_some()
     }
 
-    /// Fetches these charts and their dependencies side by side, so that opening them does not wait for each in turn.
+    /// Fetches these charts and their dependencies in parallel, so that opening them does not wait for each in turn.
     pub fn prefetch<'a>(&self, addresses: impl IntoIterator<Item = &'a Address>) {
         let Some(puller) = &self.puller else { return };
         let remotes = |address: &Address| match address {
@@ -123,7 +124,7 @@ impl Charts {
         let (vendored, mut added) = (subchart_names(&files), HashSet::new());
         for (index, dependency) in items(&metadata["dependencies"]).iter().enumerate() {
             let name = dependency["name"].as_str().unwrap_or_default();
-            // Under aliases, it may be listed at several versions.
+            // With aliases, a dependency may be listed at several versions.
             if !vendored.contains(name) && added.insert((name, dependency["version"].to_string())) {
                 let absent =
                     || format!("its dependency {} is not in charts/; run `helm dependency build` on it", quoted(name));
@@ -185,6 +186,6 @@ fn refers_elsewhere(schema: &[u8]) -> bool {
             _ => false,
         })
     };
-    // Helm's parser may take what ours does not.
+    // Helm's parser may accept what ours does not.
     serde_json::from_slice(schema).map_or(!schema.trim_ascii().is_empty(), refers_out)
 }

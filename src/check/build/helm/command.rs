@@ -9,7 +9,7 @@ use crate::check::build::external::{Ended, Program, Runs};
 use crate::model::Version;
 use crate::prelude::*;
 
-/// How to reach a repository, and where the user's logins are. Only a pull gets them.
+/// The variables that say how to reach a repository, and where the user's logins are. Only a pull gets them.
 #[rustfmt::skip]
 const PULL_VARIABLES: [&str; 9] = [
     "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR",
@@ -36,7 +36,7 @@ pub enum RenderResult {
     Failed(String),
 }
 
-/// Fails unless `helm` runs and can load the chart, so that a later failure is the values' doing.
+/// Fails unless `helm` runs and can load the chart. If this passes, a render failure is caused by the values.
 pub fn probe(chart: &Path) -> anyhow::Result<()> {
     run(&Runs::default(), &["show".into(), "chart".into(), chart.into()], "", chart)?
         .map(drop)
@@ -50,14 +50,14 @@ impl HelmTemplate<'_> {
         args.extend(["--skip-tests", "--values=-"].map(OsString::from));
         args.extend(self.includes_crds.then(|| "--include-crds".into()));
         args.push(format!("--namespace={}", self.namespace).into());
-        // Any patch release will do, so the version passes a chart's lower bound on it.
+        // Any patch release is fine, so use a high one that passes the chart's lower bound.
         args.push(format!("--kube-version={}.99", self.version).into());
         args.extend(self.api_versions.iter().map(|version| format!("--api-versions={version}").into()));
         args.extend((!self.validates_schema).then(|| "--skip-schema-validation".into()));
         let values = if self.values.is_null() { String::new() } else { yaml::from_json(self.values) };
         Ok(match run(self.runs, &args, &values, self.chart)? {
             Ok(manifests) => RenderResult::Rendered(manifests),
-            // A template's own error can say anything, but never comes first.
+            // A template's own error can say anything, but it is never at the start of the message.
             Err(error) if error.starts_with("unknown flag") => bail!("helm says: {error}"),
             Err(error) if error.starts_with("values don't meet the specifications") => {
                 RenderResult::SchemaRefused(error)
@@ -67,7 +67,8 @@ impl HelmTemplate<'_> {
     }
 }
 
-/// Standard output, or all that Helm said. Helm keeps its own downloads in `scratch`, and finds no plugins.
+/// Returns standard output, or on failure everything that Helm printed. Helm keeps its downloads in `scratch`, and
+/// finds no plugins.
 pub fn run_with_logins(args: &[OsString], scratch: &Path) -> anyhow::Result<Result<String, String>> {
     let mut helm = program()?;
     helm.variables = &PULL_VARIABLES;

@@ -1,4 +1,4 @@
-//! Compares values with what the chart knows. Neither check reports anything where the chart leaves room for doubt.
+//! Compares values with the keys and types that the chart knows. If the chart leaves any doubt, nothing is reported.
 
 use serde_json::Map;
 
@@ -8,7 +8,7 @@ use crate::prelude::*;
 use crate::rules::files::{chart_unknown_value, chart_value_type};
 use crate::rules::shared::cautions;
 
-/// Looking for a key's new place reads the whole chart, so only the first findings get that.
+/// Looking for a key's new place reads the whole chart, so we do it only for the first findings.
 const MAX_SEARCHES: usize = 100;
 #[rustfmt::skip]
 const STORAGE_WORDS: [&str; 13] = [
@@ -16,8 +16,9 @@ const STORAGE_WORDS: [&str; 13] = [
     "snapshot", "size",
 ];
 
-/// Apart from the findings, gives those on unread values that are neither typos nor about storage: most releases have
-/// some, left from an earlier chart. The paths are relative to the values. `shown` gives a path as a message may print it.
+/// Returns two lists. The second has the findings on unread values that are neither typos nor about storage. Most
+/// releases have some, left from an earlier chart. The first has all other findings. The paths are relative to the
+/// values. `shown` gives a path as a message may print it.
 pub fn findings(
     declared: &Declared,
     given: &Value,
@@ -116,11 +117,12 @@ impl Comparison<'_, '_> {
             ),
         };
         let message = format!(
-            "The chart has no value {}, so it has no effect.{}",
+            "The chart has no value {}, so setting it has no effect.{}",
             (self.shown)(&self.path),
             text::did_you_mean(nearest)
         );
-        // Without a place in the chart, a whole section is more likely another chart's, in a file that both get.
+        // If the chart has no such key anywhere, the whole section is more likely for another chart that gets the same
+        // file.
         let inside =
             siblings.get(name).filter(|_| moved.is_some()).into_iter().flat_map(json::descendants).map(|(key, _)| key);
         let is_storage =
@@ -165,7 +167,7 @@ impl Comparison<'_, '_> {
         };
         if conflicts {
             let effect = match (default, value) {
-                (Value::Bool(_), Value::String(_)) => " A template takes any such string as true.",
+                (Value::Bool(_), Value::String(_)) => " A template treats any non-empty string as true.",
                 _ => "",
             };
             let (actual, expected) = (type_name(value), type_name(default));
@@ -189,7 +191,7 @@ fn is_one_typo(name: &str, known: &str) -> bool {
         && strsim::osa_distance(&name.to_lowercase(), &known.to_lowercase()) <= 1
 }
 
-/// Whether the typo cannot be a sibling in a free-form map, as a plural or another letter case could.
+/// Whether the name must be a typo. A plural or a different letter case could be a valid sibling in a free-form map.
 fn is_beyond_doubt(name: &str, known: &str) -> bool {
     let is_swap = strsim::levenshtein(name, known) == 2 && strsim::osa_distance(name, known) == 1;
     let is_inside_long_name =

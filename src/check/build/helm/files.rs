@@ -1,4 +1,5 @@
-//! A chart's files in memory, with the archives of its subcharts unpacked. A chart may be hostile, so all is bounded.
+//! A chart's files in memory, with the archives of its subcharts unpacked. A chart may be hostile, so everything has a
+//! limit.
 
 use std::fs;
 use std::io::Read;
@@ -32,7 +33,7 @@ impl<'s> Reader<'s> {
     pub fn folder(&mut self, folder: &Path, root: &Path) -> anyhow::Result<Files> {
         let (source, mut leaves, mut files) = (self.source, false, Files::new());
         ensure!(source.is_file(&folder.join("Chart.yaml")), "it has no Chart.yaml");
-        // A link that leads out is not followed, as it may lead to all of this machine.
+        // Do not follow a link out of `root`, because it may lead to any file on the machine.
         let mut is_wanted = |path: &Path| {
             let is_skipped = is_hidden(path) && (source.is_folder(path) || path.ends_with(".git"));
             leaves |= !is_skipped && source.real(path).is_ok_and(|real| !is_inside(&real, root));
@@ -70,7 +71,7 @@ impl<'s> Reader<'s> {
             ensure!(!steps.is_empty() && !steps.contains(&".."), "its archive has a path that leaves the chart");
             // Each folder takes room on the disk too.
             self.count(1 + steps.len() / 8)?;
-            // It was applied when the archive was made.
+            // `.helmignore` was already applied when the archive was created.
             if steps != [".helmignore"] {
                 let mut content = Vec::new();
                 entry.read_to_end(&mut content)?;

@@ -79,7 +79,7 @@ fn chart_spec(
     };
     let with_scheme = |remote, source: &Value| Remote { is_plain_http: source["insecure"] == true, ..remote };
     if let Some(url) = spec["url"].as_str() {
-        // A digest wins over a range, and that over a tag. Beside a digest, a tag only says which version that is.
+        // A digest wins over a range, and a range over a tag. Beside a digest, a tag only names the digest's version.
         let set = |keys: [&str; 3]| keys.into_iter().map(|key| &spec["ref"][key]).find(|it| !it.is_null()).cloned();
         let order =
             if spec["ref"]["digest"].is_null() { ["semver", "tag", "digest"] } else { ["tag", "digest", "semver"] };
@@ -96,7 +96,8 @@ fn chart_spec(
     (spec, remote)
 }
 
-/// Nothing in a checkout says for certain which GitRepository it is, so a chart at the same path is taken to be it.
+/// Nothing in a checkout says for certain which GitRepository it is, so we assume that a chart at the same path is the
+/// right chart.
 fn in_repository(source: &Source, root: &Path, spec: &Value) -> Option<Address> {
     let path = spec["chart"]
         .as_str()

@@ -1,5 +1,5 @@
-//! Retells Helm's error for a chart that does not render. The error may have any value in it, escaped or encoded, so
-//! only text that is also in the chart's templates, or in Helm's own phrases, is kept.
+//! Summarises Helm's error for a chart that does not render. The error may contain any value, escaped or encoded. So we
+//! keep only text that is also in the chart's templates, or in Helm's own phrases.
 
 use super::package::Chart;
 use crate::prelude::*;
@@ -56,7 +56,7 @@ impl HelmError {
     }
 }
 
-/// The template with its line, and how late the error names it. The innermost template comes last.
+/// The template with its line, and its position in the error. The error names the innermost template last.
 fn place(error: &str, name: &str, template: &str) -> Option<(usize, String)> {
     let mention = format!("/{name}");
     let line_after = |at: usize| {
@@ -68,7 +68,7 @@ fn place(error: &str, name: &str, template: &str) -> Option<(usize, String)> {
     with_line.or_else(|| error.contains(&mention).then(|| (0, name.to_owned())))
 }
 
-/// Keeps each two neighbouring words that one of the `sources` also has side by side. All else becomes `***`.
+/// Keeps each pair of neighbouring words that one of the `sources` also has. Everything else becomes `***`.
 fn known_words<'a>(message: &str, sources: impl Iterator<Item = &'a str>) -> String {
     let message = on_one_line(&message[..message.floor_char_boundary(MAX_CAUSE_BYTES)]);
     let mut unknown: HashSet<_> = word_pairs(&message).map(|pair| &message[pair]).collect();

@@ -1,4 +1,4 @@
-//! An install that is to be checked against its chart, and what came of that.
+//! An install to check against its chart, and the result of that check.
 
 use super::charts::Address;
 use crate::check::objects::installs::Declared;
@@ -16,7 +16,7 @@ pub struct Job {
     /// The `targetPath` of each entry of `valuesFrom`.
     pub target_paths: Vec<String>,
     pub is_post_rendered: bool,
-    /// Whether a value that the chart does not read is a finding even if it is no typo and has nothing to do with storage.
+    /// Whether to report a value that the chart does not read, even if it is not a typo and not about storage.
     pub reports_any_value: bool,
     /// What keeps its installer from merging the values.
     pub errors: Vec<Finding>,
@@ -24,9 +24,9 @@ pub struct Job {
 
 #[derive(Clone)]
 pub struct Checked {
-    /// With the defaults of a chart that lies in the repository.
+    /// Includes the chart's defaults, if the chart is in the repository.
     pub declared: Declared,
-    /// Their paths are a HelmRelease's.
+    /// Their paths are written as in a HelmRelease.
     pub findings: Vec<Finding>,
     /// The manifests, if they are what its installer would apply.
     pub output: Option<Arc<str>>,
@@ -36,7 +36,7 @@ pub struct Checked {
     pub notes: Vec<String>,
     /// Whether only `--pull` is missing.
     pub is_unpulled: bool,
-    /// Whether it has values without effect that are no findings.
+    /// Whether it has values that have no effect and are not reported.
     pub has_idle_values: bool,
 }
 

@@ -11,7 +11,7 @@ pub struct Key<'c> {
     /// A template reads it, or something inside it, by name.
     pub is_read: bool,
     pub used: Use,
-    /// The schema has a say on its type, and Helm enforces that.
+    /// The schema constrains its type, and Helm enforces that.
     pub is_typed: bool,
     /// It is the top of a chart's values.
     pub is_root: bool,
@@ -65,8 +65,8 @@ impl<'c> Key<'c> {
 }
 
 impl<'c> Keys<'c> {
-    /// The user's `values` count too, as a `tpl` call may run their strings. In a chart that `is_own`, the defaults for
-    /// its subcharts are the user's values, and show nothing about those charts.
+    /// The user's `values` count too, because a `tpl` call may run their strings. If the chart `is_own`, its defaults
+    /// for its subcharts count as the user's values, and do not show which keys the subcharts know.
     pub fn of(chart: &'c Chart, values: &'c Value, other_defaults: Option<&'c Value>, is_own: bool) -> Self {
         let mut keys = Self::default();
         keys.add_chart(chart, &[], values, is_own);
@@ -107,7 +107,7 @@ impl<'c> Keys<'c> {
             root.descend(&[name]).add_defaults(value);
         }
         chart.schema.iter().for_each(|schema| root.add_schema(schema));
-        // Any chart of an umbrella, or of a whole platform, may be meant.
+        // A `global` value may be meant for any chart of an umbrella, or of a whole platform.
         root.descend(&["global"]).used.whole = true;
         chart.templates().for_each(|(_, text)| self.add_template(text, at));
         self.add_strings(&chart.defaults, at);

@@ -50,8 +50,8 @@ pub struct Helm<'a> {
 }
 
 impl Helm<'_> {
-    /// Renders the installs in the manifests. HelmReleases get the `given` chart that they name, or else their own, which
-    /// may be in the repository at `root` or in one of the `checkouts`.
+    /// Renders the installs in the manifests. A HelmRelease uses the `given` chart that it names. Otherwise it uses its
+    /// own chart, which may be in the repository at `root` or in one of the `checkouts`.
     pub fn render(
         &self,
         mut objects: Objects,
@@ -74,7 +74,7 @@ impl Helm<'_> {
                     .collect::<anyhow::Result<Vec<_>>>()
             };
             match check().with_context(|| format!("chart {}", path.display())) {
-                // The release may be in the file that did not parse, so the report must come out.
+                // The release may be in the file that did not parse, so the report must still be printed.
                 Err(error) if !objects.coverage.failures.is_empty() => failures.push(error),
                 done => checked.extend(done?),
             }
@@ -94,7 +94,7 @@ impl Helm<'_> {
         Ok(objects)
     }
 
-    /// A chart that cannot be had is a note.
+    /// If the chart is not available, the result has a note and no error.
     pub fn check(&self, declared: Declared, address: Option<&Address>) -> Checked {
         self.job(Job::new(declared, address.cloned()))
     }
@@ -117,7 +117,7 @@ impl Helm<'_> {
                 None => format!("of {}", declared.shown()),
             };
             self.add_defaults(&mut declared, address.as_ref());
-            // The chart's own defaults may make or name anything.
+            // The chart's own defaults may create or name anything.
             if !matches!(address, Some(Address::Remote(_))) {
                 declared.install.values.add_unseen();
             }
@@ -156,11 +156,7 @@ impl Helm<'_> {
             ReleaseCheck { helm: self, chart, path, job: &job, given: &given, replaced, is_own, public: &public };
         let (result, name, mut notes) = (check.run()?, job.declared.shown(), Vec::new());
         notes.extend(version_range::mismatch(&job.chart_spec, chart).map(|(wanted, given)| {
-            format!(
-                "{name} asks for the chart's version {}, and was checked against {}.",
-                quoted(&wanted),
-                quoted(&given)
-            )
+            format!("{name} asks for chart version {}, but was checked against {}.", quoted(&wanted), quoted(&given))
         }));
         notes.extend(staged.lacks_schema.then(|| {
             let chart = quoted(&chart.name);
@@ -182,7 +178,7 @@ impl Helm<'_> {
         })
     }
 
-    /// The defaults of a chart in a folder are the user's to edit. Gives that folder.
+    /// The user can edit the defaults of a chart in a folder, so this adds them to the values. Returns that folder.
     fn add_defaults(&self, declared: &mut Declared, address: Option<&Address>) -> Option<PathBuf> {
         let Address::Local { path, root } = address? else { return None };
         let file = self.source.real(&path.join("values.yaml")).ok();

@@ -20,7 +20,7 @@ pub struct Arguments {
     pub deployed: Option<String>,
 }
 
-/// A chart that no manifest installs, with the file that stands for its owner.
+/// A chart that no manifest installs, with the file that acts as its owner.
 #[derive(Clone)]
 pub struct Named {
     pub checked: Checked,
@@ -38,7 +38,7 @@ impl Arguments {
 }
 
 impl Named {
-    /// It is an error if the chart or a values file cannot be had.
+    /// Fails if the chart or a values file is not available.
     pub fn render(helm: &Helm<'_>, path: &Path, arguments: &Arguments, namespace: &str) -> anyhow::Result<Self> {
         Self::at(helm, helm.named(path)?, arguments, namespace, true)
     }
@@ -98,7 +98,7 @@ fn read(helm: &Helm<'_>, file: &Path) -> anyhow::Result<String> {
     Ok(text)
 }
 
-/// The flag stands in for a file. A value may be a password, so an error never quotes it.
+/// Treats the flag as a values file. A value may be a password, so an error never quotes it.
 fn set(declared: &mut Declared, written: &str, flag: &str) -> anyhow::Result<()> {
     let parse = |(key, rest)| helm_set::parse(FieldPath::from_helm_set(key)?, rest, flag != "--set").ok();
     let assignments = written.split_once('=').and_then(parse).filter(|all| all.iter().all(|(key, _)| is_modest(key)));

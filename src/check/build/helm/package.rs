@@ -18,7 +18,7 @@ pub struct Chart {
     /// The text files that are not a subchart's.
     pub files: BTreeMap<String, String>,
     subcharts: Vec<Chart>,
-    /// How many charts this one stands for, itself and all aliases included.
+    /// How many charts this one contains, including itself and all aliases.
     instances: usize,
 }
 

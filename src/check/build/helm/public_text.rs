@@ -4,7 +4,7 @@ use crate::model::{Install, Values};
 use crate::prelude::*;
 use crate::rules::disclosure::{self, PublicText};
 
-/// The values that give objects their names, and pods their number.
+/// The values that set the names of objects and the number of pods.
 const NAMES: [&str; 5] = ["nameOverride", "fullnameOverride", "namespaceOverride", "replicas", "replicaCount"];
 
 /// The chart's own text, the release's names, and the keys and storage settings that come from no Secret.

@@ -14,20 +14,20 @@ use crate::check::build::memo::Memo;
 use crate::check::objects::installs::Remote;
 use crate::prelude::*;
 
-/// Each waits for the network, so there may be more than cores.
+/// Each pull waits for the network, so there may be more pulls than cores.
 const PULLS_AT_ONCE: usize = 8;
 const OWN_ALIAS: &str = "source";
 const LOOPBACK: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
 const NO_TLS: &str = "server gave HTTP response to HTTPS client";
 
-/// Helm's error may quote a URL with its credentials, or whatever a server sends, so it is only ever retold. The phrases
-/// are those of Helm 3.9, 3.19 and 4.2, in lower case.
+/// Helm's error may quote a URL with its credentials, or anything that a server sends, so we only ever print our own
+/// summary. The phrases are from Helm 3.9, 3.19 and 4.2, in lower case.
 const CAUSES: [(&[&str], &str); 6] = [
     (&[NO_TLS], "its server has no TLS"),
     (&["x509:"], "its server's certificate is not trusted"),
     (
         &["unauthorized", "403 forbidden", "denied", "authorization failed", "credential not found"],
-        "its server wants a login; run `helm repo add` or `helm registry login` for it",
+        "its server requires a login; run `helm repo add` or `helm registry login` for it",
     ),
     (&["dial tcp", "proxyconnect", "timeout", "deadline exceeded"], "its server cannot be reached"),
     (&["file too large"], "it is too large"),
@@ -87,11 +87,14 @@ impl Puller {
         let Remote { repository, name, version, .. } = remote;
         ensure!(![repository, name, version].iter().any(|it| is_placeholder(it)), "its address has a variable");
         let is_name = |c: char| c.is_ascii_alphanumeric() || "._-".contains(c);
-        ensure!(name.starts_with(char::is_alphanumeric) && name.chars().all(is_name), "that is no name of a chart");
+        ensure!(
+            name.starts_with(char::is_alphanumeric) && name.chars().all(is_name),
+            "its name is not a valid chart name"
+        );
         let is_known = ["oci://", "https://", "http://", "@"].iter().any(|start| repository.starts_with(start));
-        ensure!(is_known, "only HTTP and OCI repositories are used, and no plugin of Helm's");
+        ensure!(is_known, "only HTTP and OCI repositories are supported, and Helm plugins are not used");
         self.cache.ensure_room()?;
-        // Progress is no reason to stop.
+        // A failure to print progress is no reason to stop.
         let _ = writeln!(std::io::stderr(), "Pulling the chart {remote}");
 
         let (folder, mut args) = (Scratch::new()?, vec![OsString::from("pull")]);
@@ -163,5 +166,5 @@ impl Puller {
 fn retell(error: &str) -> anyhow::Error {
     let error = error.to_lowercase();
     let known = CAUSES.iter().find(|(phrases, _)| phrases.iter().any(|phrase| error.contains(&phrase.to_lowercase())));
-    anyhow!(known.map_or("Helm fails; `helm pull` says why", |(_, cause)| cause))
+    anyhow!(known.map_or("Helm fails; run `helm pull` to see why", |(_, cause)| cause))
 }

@@ -36,7 +36,7 @@ pub struct ChartResult {
     pub findings: Vec<Finding>,
     /// The manifests, if they are what its installer would apply.
     pub rendered: Option<String>,
-    /// Why they are not.
+    /// Why `rendered` is not set.
     pub unchecked: Option<String>,
     pub has_idle_values: bool,
 }
@@ -50,7 +50,7 @@ impl ReleaseCheck<'_> {
         let (mut template, mut refused, mut output) = (self.template(), HashSet::new(), None);
         match self.render(&mut template)? {
             RenderResult::SchemaRefused(error) if schema::is_unusable(&error) => {
-                bail!("Helm cannot use a values.schema.json; `helm lint` says why")
+                bail!("Helm cannot use a values.schema.json; `helm lint` shows why")
             }
             RenderResult::SchemaRefused(error) => refused = self.report_schema(&error, &mut result),
             _ if result.unchecked.is_some() => {}
@@ -79,7 +79,9 @@ impl ReleaseCheck<'_> {
         findings.retain(|finding| !refused.contains(&finding.path) && values.layer_of(&finding.path).is_some());
         result.findings.extend(findings.into_iter().map(|it| Finding { path: in_release(it.path.clone()), ..it }));
         match output {
-            Some(_) if self.job.is_post_rendered => result.unchecked = Some("its postRenderers change that".into()),
+            Some(_) if self.job.is_post_rendered => {
+                result.unchecked = Some("its postRenderers change the output".into())
+            }
             output => result.rendered = output,
         }
         Ok(result)
@@ -101,7 +103,7 @@ impl ReleaseCheck<'_> {
         HelmTemplate {
             runs: self.helm.runs,
             chart: self.path,
-            // A name that Helm refuses has a rule of its own.
+            // Another rule reports a name that Helm refuses.
             release: if is_dns_subdomain(name) && name.len() <= MAX_RELEASE_NAME { name } else { "release" },
             namespace: if is_dns_label(namespace) { namespace } else { "default" },
             version: declared.version.unwrap_or(self.helm.version),
@@ -126,7 +128,7 @@ impl ReleaseCheck<'_> {
         if matches!(outcome, RenderResult::Failed(_)) {
             command::probe(self.path)?;
         }
-        // With no cluster to ask, the APIs that the chart tests for are taken to be served.
+        // With no cluster to ask, we assume that the APIs that the chart tests for are served.
         if matches!(outcome, RenderResult::Failed(_)) && self.served().is_none() {
             let probed = self.probed_apis();
             template.api_versions.extend(probed.iter().cloned());
@@ -188,7 +190,7 @@ impl ReleaseCheck<'_> {
         let fix = match looks_up {
             true => "Correct the values, unless the template's lookup finds what it needs in the cluster.",
             false if is_about_kubernetes_version => {
-                "Use a chart for this Kubernetes version, or give yours with --kube-version."
+                "Use a chart for this Kubernetes version, or give your cluster's version with --kube-version."
             }
             false => "Correct the values as the template asks. `helm template` prints the whole error.",
         };

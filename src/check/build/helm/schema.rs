@@ -1,5 +1,5 @@
-//! The schema violations in Helm's error. Only paths and keywords are taken from it, as it may quote values; what the
-//! schema wants is read from the schema.
+//! The schema violations in Helm's error. The error may quote values, so we take only paths and keywords from it. We
+//! read the requirements from the schema itself.
 //!
 //! Under a heading for each chart, Helm 3.9 writes `- a.b: PROBLEM`, and Helm 3.19 and 4 write `- at '/a/b': PROBLEM`.
 
@@ -57,12 +57,12 @@ pub fn violations(chart: &Chart, values: &Value, refusal: &str) -> Vec<Violation
             let (path, problem) = split(item, at.find_in(values).unwrap_or(&Value::Null))?;
             Some((schema_at(chart, &path), at.join(path), problem))
         });
-        // Of subcharts that share a name, the one that the values say something to.
+        // If subcharts share a name, choose the one for which the values set this path.
         let Some((schema, path, problem)) = read.min_by_key(|(_, path, _)| path.find_in(values).is_none()) else {
             continue;
         };
         let is_heading = HEADINGS.iter().any(|heading| problem.starts_with(heading));
-        // What is nested under any other line are the alternatives that it has summed up.
+        // The lines nested under any other line are alternatives, which that line already sums up.
         skipped_below = if is_heading { usize::MAX } else { indent };
         if !is_heading {
             found.extend(describe(problem, schema, &path, path.find_in(values)));
@@ -164,7 +164,7 @@ fn describe(problem: &str, schema: &Value, path: &FieldPath, value: Option<&Valu
             let types: Vec<_> = TYPES.into_iter().filter(|name| wanted.contains(name)).map(text::quoted).collect();
             format!("the value is not of type {}.", types.join(" or "))
         }
-        (None, Some("anyOf" | "oneOf")) => "the value does not fit one of the forms that it allows.".into(),
+        (None, Some("anyOf" | "oneOf")) => "the value does not fit one of the allowed forms.".into(),
         (None, Some(keyword)) => {
             // Newer Helms word an `enum` of one member like a `const`.
             let keyword = if keyword == "const" && schema.get("enum").is_some() { "enum" } else { keyword };
@@ -172,7 +172,7 @@ fn describe(problem: &str, schema: &Value, path: &FieldPath, value: Option<&Valu
             let wanted: String = text::printable(&wanted).chars().take(MAX_SHOWN_CHARS).collect();
             format!("the value does not meet {keyword}{wanted}.")
         }
-        (None, None) => "the value is not one that it allows.".into(),
+        (None, None) => "the value is not allowed.".into(),
     };
     let may_pass =
         value.is_none_or(|value| if value.is_object() { wanted_types.is_none() } else { has_variable(value) });

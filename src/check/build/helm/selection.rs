@@ -15,12 +15,12 @@ pub fn take(jobs: &mut Vec<Job>, objects: &Objects, chart: &str, is_only_chart: 
     match HashSet::<&String>::from_iter(installs().map(|install| &install.owner.name)).len() {
         _ if !bases.is_empty() => {}
         1 if is_only_chart => return Ok(std::mem::take(jobs)),
-        0 if objects.releases().next().is_some() => bail!("an earlier --chart has taken every HelmRelease"),
+        0 if objects.releases().next().is_some() => bail!("every HelmRelease already uses an earlier --chart"),
         0 => bail!(
             "the input has no HelmRelease to check against it. To render the chart itself, give -f or --set, or no path"
         ),
         _ => bail!(
-            "no HelmRelease in the input installs {}; they name {}. Give just the one that you mean",
+            "no HelmRelease in the input installs {}; they install {}. Give only the HelmRelease that you mean",
             quoted(chart),
             text::listed(installs().filter_map(|install| install.chart.name.as_deref()))
         ),

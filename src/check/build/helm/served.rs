@@ -45,10 +45,13 @@ fn in_output(
             continue;
         }
         let fix = match served.kinds.iter().find(|(_, known)| known == kind) {
-            Some((other, _)) => format!("The cluster serves it as {other}. Use a chart that writes that."),
-            None => {
-                "Install its CRD first (with Flux, name that release in dependsOn), or turn the object off in the values.".into()
-            }
+            Some((other, _)) => format!(
+                "The cluster serves this kind as {other}. \
+             Use a chart that writes that apiVersion."
+            ),
+            None => "Install its CRD first (with Flux, name that release in dependsOn), or turn the object off in \
+                 the values."
+                .into(),
         };
         Findings::new(&chart_kind_not_served::RULE, &mut findings).warn(
             path!["spec", "values"].join(switch(values, kind).unwrap_or_default()),

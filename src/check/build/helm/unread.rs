@@ -1,5 +1,5 @@
-//! Storage settings that the chart never reads. Where the templates' text leaves that open, the chart is rendered again
-//! with another value: if nothing changes, the setting has no effect.
+//! Storage settings that the chart never reads. If the text of the templates does not settle this, we render the chart
+//! again with another value. If nothing changes, the setting has no effect.
 
 use serde_json::Map;
 
@@ -11,9 +11,9 @@ use crate::prelude::*;
 use crate::rules::files::chart_unknown_value;
 use crate::rules::shared::cautions;
 
-/// Each is a run of Helm.
+/// Each probe is one run of Helm.
 const MAX_PROBES: usize = 8;
-/// Added to a number, and to the front of a text. It makes any output that has the value longer, encoded or not.
+/// Added to a number, or to the front of a string. Any output that contains the value gets longer, even if encoded.
 const MARK: i64 = 917_000_000;
 
 /// In the form of [`text::folded`].
@@ -111,7 +111,7 @@ impl Probe<'_> {
             Some(_) => return,
             None => cause,
         };
-        // Such a volume has no use for the settings of a new PVC.
+        // An existing PVC, or a volume of another type, does not use the settings for a new PVC.
         let is_existing = ["existingClaim", "type"].iter().any(|name| {
             section
                 .get(*name)
@@ -129,7 +129,7 @@ impl Probe<'_> {
             {
                 continue;
             }
-            // A map that is written out whole takes any key. If it is not in the output, its component is not in use.
+            // A map that is written out whole accepts any key. If it is not in the output, its component is not in use.
             let is_open = key.is_some_and(|key| key.used.dumped && !key.is_root);
             let unknown = (own.is_none() && !is_open && cause.is_none()).then(|| Cause::Unknown(at.clone()));
             if own.is_some() || !is_open {
@@ -142,7 +142,8 @@ impl Probe<'_> {
         path.find_in(self.template.values).is_some()
     }
 
-    /// Then the user has what they asked for. Nothing can be said of a value that is empty or not known yet.
+    /// If the value is in the output, the user has what they asked for. An empty or unknown value counts too, because
+    /// we cannot test it.
     fn is_in_output(&self, value: &Value) -> bool {
         json::texts(value)
             .all(|text| text.is_empty() || text == "-" || is_placeholder(&text) || has_word(self.output, &text))
@@ -179,7 +180,7 @@ impl Probe<'_> {
                 };
                 (
                     format!(
-                        "The chart never reads {name}, so it has no effect: another value renders the same objects."
+                        "The chart never reads {name}, so it has no effect: a different value renders the same objects."
                     ),
                     fix,
                 )

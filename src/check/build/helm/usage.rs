@@ -33,7 +33,7 @@ pub struct Usage<'t> {
     pub reads: Vec<(KeyPath<'t>, Use)>,
     /// Fields and strings that name something we could not trace to `.Values`.
     pub untraced: HashSet<&'t str>,
-    /// Those of them that are taken whole.
+    /// The untraced names that are used as a whole.
     pub untraced_whole: HashSet<&'t str>,
 }
 
