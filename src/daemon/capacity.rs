@@ -1,4 +1,5 @@
-//! A limited resource, such as connections or memory for uploads. When it is full, the longest idle user loses its share.
+//! A limited resource, such as connections or memory for uploads. When it is full, the longest idle user loses its
+//! share.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

@@ -1,4 +1,4 @@
-//! The server's client of the API server, and how its reads have fared.
+//! The server's client of the API server, and the record of its failed reads.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -30,7 +30,8 @@ impl ApiAccess {
         self.failures.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Where one connection has gone silent the client's other idle ones have too, so it is replaced.
+    /// If one connection stops answering, the client's other idle connections have stopped too. So we replace the
+    /// client.
     pub fn reconnect_after(self: &Arc<Self>, error: &ReadError) {
         let mut current = self.reader.lock().unwrap_or_else(PoisonError::into_inner);
         if !matches!(error, ReadError::TimedOut(_)) || current.1.elapsed() < RECONNECT_AT_MOST_EVERY {
@@ -41,7 +42,7 @@ impl ApiAccess {
         tokio::spawn(async move {
             match new_reader(&this.connection).await {
                 Ok(reader) => this.reader.lock().unwrap_or_else(PoisonError::into_inner).0 = reader,
-                Err(error) => tracing::warn!(error = format!("{error:#}"), "cannot make a new client"),
+                Err(error) => tracing::warn!(error = format!("{error:#}"), "cannot create a new API client"),
             }
         });
     }

@@ -19,7 +19,7 @@ pub struct Cache {
 pub struct KindCache {
     pub kind: Kind,
     state: RwLock<State>,
-    /// An object on which a live read has differed, and what was cached for it then.
+    /// An object for which a live read differed from the cache, and the cached copy at that time.
     doubt: Mutex<Option<(ObjectRef, Option<Object>)>>,
     pub doubted: Notify,
 }
@@ -86,13 +86,14 @@ impl Cache {
         }
     }
 
-    /// The cache's own copy where it has the same, so that a live list of all Nodes takes little memory.
+    /// Returns the cached copy if it is equal, so that a live list of all Nodes takes little memory.
     pub fn shared(&self, object: Object) -> Object {
         let cached = self.of(object.kind).and_then(|cache| cache.read().contents.store.get(&object.reference()));
         cached.filter(|cached| *cached == object).unwrap_or(object)
     }
 
-    /// Tells the watch of anything on which a live read differs. One that was heard since the read began may be ahead of it.
+    /// Tells the watch if a live read differs from the cache. A watch that reported a change after the read began is
+    /// skipped, because it may be ahead of the read.
     pub fn compare(&self, listing: &Listing, live: &Store, began: Instant) {
         let Some(cache) = self.of(listing.kind) else { return };
         let Some(state) = Some(cache.read()).filter(|state| state.health == Health::Up && state.heard <= began) else {

@@ -13,7 +13,7 @@ use crate::view::{Filter, Query, Store};
 const MAX_SIZE: usize = 16 << 10;
 /// No tenant writes these, and a Node can have hundreds of labels.
 const MAX_CLUSTER_SCOPED_SIZE: usize = 128 << 10;
-/// A dropped object that answers more queries than this is taken to answer all in its namespace.
+/// If a dropped object matches more queries than this, we assume that it matches every query in its namespace.
 const MAX_MARKS: usize = 32;
 
 pub struct Contents {
@@ -98,7 +98,7 @@ fn anything_in(kind: Kind, namespace: &str) -> Query<'_> {
     Query::new(kind, Filter::InNamespace, namespace, "*")
 }
 
-/// The length of its debug text stands for its size, since that follows every field of the model.
+/// We measure an object by the length of its debug text, because that text covers every field of the model.
 pub fn is_too_large(object: &Object) -> bool {
     struct Room(usize);
 
@@ -126,7 +126,7 @@ pub fn keeps_all_of(query: &Query<'_>) -> bool {
     }
 }
 
-/// Volumes in ordinary use are too many to hold.
+/// There are too many PVs in ordinary use to keep them in memory.
 pub fn keeps(volume: &Volume) -> bool {
     volume.is_unbound() || volume.is_released() || volume.has_keep_label()
 }
@@ -160,7 +160,7 @@ fn trimmed(mut object: Object) -> Option<Object> {
     Some(object)
 }
 
-/// Rules ask the cache only how a workload uses its claims, and where and when its pods run.
+/// Rules ask the cache only how a workload uses its PVCs, and where and when its pods run.
 fn trim_workload(workload: &mut Workload) {
     workload.metadata.labels.keep(|key, _| key.starts_with("helm.toolkit.fluxcd.io/"));
     workload.metadata.annotations.keep(|key, _| key.starts_with("helm.sh/") || key.starts_with("argocd.argoproj.io/"));
@@ -191,7 +191,7 @@ mod tests {
     fn what_is_dropped_is_unknown_until_it_shrinks() {
         let mut contents = Contents::new(Kind::Deployment);
         let users = |namespace, claim| Query::new(Kind::Deployment, Filter::NamingClaim, namespace, claim);
-        // Its claims and labels, whether it is kept, and whether the users of its own and of another claim are unknown.
+        // Its PVCs and labels, whether it is kept, and whether the users of its own and of another PVC are unknown.
         for (claims, labels, expected) in [
             (1, 5, (true, false, false)),
             (1, 2000, (false, true, false)),

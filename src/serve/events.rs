@@ -17,7 +17,7 @@ use crate::cluster::gate_protocol::{
 use crate::prelude::*;
 
 const QUEUE: usize = 512;
-/// A held claim comes back every few seconds, and a controller's for ever.
+/// The caller retries a held PVC every few seconds, and a controller retries forever.
 const REPEAT_AFTER: Duration = Duration::from_secs(300);
 const REMEMBERED: usize = 4096;
 
@@ -62,7 +62,7 @@ impl EventSender {
         }
     }
 
-    /// About a claim or a volume. A large namespace that is deleted must leave room for the Events of denials.
+    /// About a PVC or a PV. A large namespace that is deleted must leave room for the Events of denials.
     pub fn report_keeping(&self, subject: &ObjectRef, uid: &str, reason: &str, note: String, is_warning: bool) {
         let has_room = self.queue.capacity() > QUEUE / 2;
         let Some(slot) = self.queue.try_reserve().ok().filter(|_| has_room) else {

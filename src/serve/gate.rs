@@ -103,7 +103,7 @@ impl Gate {
                 self.metrics.count_decision(kind, "none", "error");
                 admission::respond_undecoded(&review.uid, kind, &error)
             }
-            // Only a dry run is a probe, so the annotation takes no stored object past the rules.
+            // Only a dry run counts as a probe, so nobody can use the annotation to store an unchecked object.
             Some((_, Ok(change)))
                 if review.is_dry_run() && change.new.meta().annotation(gate_protocol::PROBE_ANNOTATION).is_some() =>
             {
@@ -121,7 +121,7 @@ impl Gate {
 
     async fn decide(&self, webhook: Webhook, review: &Review<'_>, change: &Change) -> Decision {
         let (arrived, lane) = (Instant::now(), self.lanes.of(change.new.kind));
-        // Verdicts differ by version, so before the API server has answered once there are none.
+        // Results depend on the Kubernetes version, so we check nothing until the API server has reported it.
         let Some(version) = self.cache.version() else { return Decision::unchecked(vec![Kind::StorageClass]) };
         let now = crate::clock::now();
         let can_be_held = webhook == Webhook::Validate && !review.is_dry_run() && change.classless_claim().is_some();
@@ -150,7 +150,7 @@ impl Gate {
 
     /// These warnings lie outside all rules, so no configuration can silence them.
     async fn answer_probe(&self, webhook: Webhook, arrived: Instant) -> Vec<String> {
-        // An open watch outlives our rights by some seconds, and a read does not.
+        // After we lose a permission, an open watch keeps working for some seconds. A new read fails at once.
         if let Some(_permit) = self.lanes.fast.live.permit(false).await {
             self.lanes.fast.live.read(&Read::Objects(Listing::all(Kind::StorageClass)), arrived).await;
         }
@@ -177,7 +177,7 @@ impl Gate {
         if decision.label() == Decision::EXEMPT {
             return;
         }
-        // Rule ids and no messages: those quote parameters and values.
+        // Log only rule ids, because messages quote parameters and values.
         let mut rules: Vec<_> = decision.findings.iter().map(|finding| finding.rule.id).collect();
         rules.dedup();
         tracing::info!(

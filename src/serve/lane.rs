@@ -1,4 +1,4 @@
-//! Claims, classes and volumes never wait behind other kinds, whose reviews can be large and slow. Each group has a
+//! PVCs, classes and PVs never wait behind other kinds, whose reviews can be large and slow. Each group has a
 //! lane with its own live reads, and the slow lane computes one review at a time, off the threads that serve.
 
 use tokio::sync::Semaphore;
@@ -43,7 +43,7 @@ impl Lanes {
         }
     }
 
-    /// Before Kubernetes 1.28, the patch that keeps a volume is reviewed too, while a deletion waits for it.
+    /// Before Kubernetes 1.28, the patch that keeps a PV is reviewed too, while a deletion waits for it.
     pub fn of(&self, kind: Kind) -> &Lane {
         if matches!(kind, Kind::PersistentVolumeClaim | Kind::StorageClass | Kind::PersistentVolume) {
             &self.fast
@@ -54,7 +54,7 @@ impl Lanes {
 }
 
 impl Lane {
-    /// Does the first work of a review, and tells whether its turn came in time to go on.
+    /// Runs the first step of a review. Also returns whether the review got its turn in time to continue.
     pub async fn enter<T>(&self, work: impl Fn() -> T) -> (T, bool) {
         if self.turns.0.is_none() {
             return (work(), true);

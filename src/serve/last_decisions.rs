@@ -1,4 +1,4 @@
-//! When each rule last refused, would have refused or was exempted in each namespace.
+//! When each rule last denied or held an object, would have done so, or was exempted, for each namespace.
 //!
 //! It is a time and not a count, because `increase` misses a counter's first step, and most of these happen once.
 
@@ -13,7 +13,7 @@ use crate::model::{Kind, is_dns_label};
 const MAX_SERIES: usize = 2000;
 /// A series this old has been scraped, so it can make room.
 const KEPT_SECONDS: i64 = 3600;
-/// Stands for the namespaces that there is no room for. No namespace can have this name.
+/// The label value for namespaces beyond the limit of series. No namespace can have this name.
 const OTHER: &str = "_other";
 
 type Labels = [(&'static str, String); 4];

@@ -14,7 +14,7 @@ use crate::cluster::{Listing, ReadError};
 use crate::prelude::*;
 
 /// For all of a review's reads. In a burst, TLS handshakes can take much of the webhooks' 5 s before we see the
-/// request, and an answer that comes too late admits the claim.
+/// request, and an answer that comes too late admits the PVC.
 const DEADLINE: Duration = Duration::from_secs(2);
 
 /// The last result of a read, and when that read began.
@@ -129,7 +129,7 @@ fn needed_part(mut object: Object, listing: &Listing) -> Option<Object> {
         _ => false,
     };
     object.trim();
-    // Rules read the containers only of the workload that they judge.
+    // Rules read the containers only of the workload that they check.
     if let Body::Workload(workload) = &mut object.body {
         Arc::make_mut(workload).containers = Vec::new();
     }

@@ -1,4 +1,5 @@
-//! Prometheus metrics. Every label value is a constant of ours, or capped by [`LastDecisions`], so the series are bounded.
+//! Prometheus metrics. Every label value is a constant of ours, or capped by [`LastDecisions`], so the series are
+//! bounded.
 
 use std::time::Duration;
 
@@ -52,7 +53,7 @@ impl Default for Metrics {
         let last_decisions = LastDecisions::default();
         registry.register(
             "last_decision_timestamp_seconds",
-            "When a rule last refused, would have refused or was exempted in a namespace",
+            "When a rule last denied or held an object in a namespace, would have done so, or was exempted",
             last_decisions.gauges.clone(),
         );
         let metrics = Self {
@@ -68,12 +69,12 @@ impl Default for Metrics {
                 "When the served certificate expires",
             ),
             live_reads: add(&mut registry, "live_reads", "Reads from the API server during admission"),
-            events: add(&mut registry, "events", "Kubernetes Events by what became of them"),
+            events: add(&mut registry, "events", "Kubernetes Events, by outcome"),
             evictions: add(&mut registry, "evictions", "Idle connections and stalled uploads dropped to make room"),
-            deletions: add(&mut registry, "deletions", "Deleted PVCs, by whether their volume was kept"),
-            keep_ends: add(&mut registry, "keep_ends", "Volumes that are no longer kept, by why, and failed attempts"),
-            kept_volumes: add(&mut registry, "kept_volumes", "Volumes that are kept after the deletion of their PVC"),
-            kept_bytes: add(&mut registry, "kept_bytes", "The size of those volumes"),
+            deletions: add(&mut registry, "deletions", "Deleted PVCs, by whether their PV was kept"),
+            keep_ends: add(&mut registry, "keep_ends", "PVs that are no longer kept, by reason, and failed attempts"),
+            kept_volumes: add(&mut registry, "kept_volumes", "PVs that are kept after their PVC was deleted"),
+            kept_bytes: add(&mut registry, "kept_bytes", "Total size of the kept PVs"),
             registry,
         };
         // A series that starts at zero lets `increase` see its first step.

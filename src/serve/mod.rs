@@ -34,7 +34,7 @@ pub struct Options {
     pub listen: SocketAddr,
     pub health_listen: SocketAddr,
     pub certificates: CertificateSource,
-    /// How long to keep serving after the signal, while endpoints and API servers learn that we are going.
+    /// How long to keep serving after the signal, while endpoints and API servers learn that we are stopping.
     pub shutdown_delay: Duration,
     pub settings: Settings,
     pub keep_deleted: Option<KeepPolicy>,
@@ -50,7 +50,8 @@ pub(crate) async fn run(
     let access = ApiAccess::connect(connection).await?;
     let certificates = certs::start(options.certificates, access.reader().client, Arc::clone(&metrics))?;
     let listener = http::bind("--listen", options.listen).await.context(
-        "the webhooks need a free port (ports.webhook in the chart); with hostNetwork or on EKS Fargate the kubelet has 10250",
+        "the webhooks need a free port (ports.webhook in the chart); with hostNetwork or on EKS Fargate the kubelet \
+        uses 10250",
     )?;
     let health_listener = http::bind("--health-listen", options.health_listen).await?;
     tracing::info!(listen = %listener.local_addr()?, health = %health_listener.local_addr()?, "listening");

@@ -21,7 +21,8 @@ use crate::daemon::capacity::{Capacity, Lease};
 
 /// An update carries two objects of up to 3 MiB each.
 const MAX_BODY: usize = 8 << 20;
-/// Bodies up to this size are read at once. Larger ones queue for `LARGE_BODY_BUDGET`, so they cannot crowd out the rest.
+/// Bodies up to this size are read at once. Larger ones queue for `LARGE_BODY_BUDGET`, so they cannot crowd out the
+/// rest.
 const SMALL_BODY: usize = 32 << 10;
 const LARGE_BODY_BUDGET: usize = 16 << 20;
 /// A large body that gains less than `PROGRESS` in `STALL` loses its share to one that is waiting.
@@ -86,7 +87,7 @@ async fn read_body(mut body: Body, budget: &Arc<Capacity>) -> Result<(Vec<u8>, O
         let frame = match &lease {
             None => body.frame().await,
             Some(lease) => lease.until_evicted(body.frame()).await.ok_or_else(|| {
-                (StatusCode::REQUEST_TIMEOUT, "the body stalled, and another needed its memory\n".to_owned())
+                (StatusCode::REQUEST_TIMEOUT, "the body stalled, and another request needed its memory\n".to_owned())
             })?,
         };
         let Some(frame) = frame else { break };

@@ -9,7 +9,7 @@ use super::metrics::Metrics;
 use crate::cluster::{Listing, ReadError};
 use crate::prelude::*;
 
-/// Each watch request lasts this long. That it ends and can be made again proves the connection and our rights.
+/// Each watch request lasts this long. Each new request proves that the connection and our permissions still work.
 const PERIOD: Duration = Duration::from_secs(20);
 /// How long a watch may lag behind a live read.
 const LAG: Duration = Duration::from_secs(1);

@@ -1,4 +1,4 @@
-//! Who is asking, and what a class-less claim of theirs meets while there is no default class.
+//! Who sent the request, and how we answer their PVC without a StorageClass while there is no default class.
 
 use super::Review;
 use crate::model::Version;
@@ -9,7 +9,7 @@ pub enum Caller {
     Kubectl,
     /// One of Kubernetes' own controllers.
     Controller,
-    /// A GitOps controller. A denial can block the very apply that brings the class, or stall a release for good.
+    /// A GitOps controller. A denial can block the apply that creates the class, or stall a release forever.
     Reconciler {
         /// Flux's appliers try again by themselves, and dry-run a whole stage before they apply any of it.
         retries: bool,
@@ -25,7 +25,7 @@ pub enum Treatment {
     Deny,
 }
 
-/// Those that create or update the kinds that we judge.
+/// The Kubernetes controllers that create or update the kinds that we check.
 const CONTROLLERS: [&str; 9] = [
     "statefulset-controller",
     "ephemeral-volume-controller",
@@ -38,7 +38,7 @@ const CONTROLLERS: [&str; 9] = [
     "generic-garbage-collector",
 ];
 
-/// Whether the API server vouches that one of Kubernetes' own controllers asks.
+/// Whether the authenticated user is one of Kubernetes' own controllers.
 pub fn is_controller(review: &Review<'_>) -> bool {
     review.username() == "system:kube-controller-manager"
         || review
@@ -47,7 +47,7 @@ pub fn is_controller(review: &Review<'_>) -> bool {
 }
 
 impl Caller {
-    /// Anyone can give any field manager, so this must decide no more than [`Self::without_default`].
+    /// A caller can name any field manager, so use the result only for [`Self::without_default`].
     pub fn of(review: &Review<'_>, reconcilers: &[String]) -> Self {
         match &*review.field_manager() {
             manager if manager == "kube-controller-manager" || is_controller(review) => Self::Controller,

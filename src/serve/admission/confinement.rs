@@ -1,12 +1,12 @@
-//! What rules may see for an object in a namespace. The server reads the whole cluster and answers any tenant, so
-//! what belongs to other namespaces is unknown to them. No rule can then put it into a warning or an Event.
+//! Limits what rules see when they check an object in a namespace. The server reads the whole cluster and answers any
+//! tenant, so it hides the objects of other namespaces. No rule can then leak them in a warning or an Event.
 
 use std::cell::OnceCell;
 
 use crate::model::{Kind, Object, Release, Volume, same_namespace};
 use crate::view::{Answer, Filter, Query, View};
 
-/// Flux labels all that a release makes with the namespace and name of its HelmRelease.
+/// Flux labels every object of a release with the namespace and name of its HelmRelease.
 pub(super) const RELEASE_NAMESPACE_LABEL: &str = "helm.toolkit.fluxcd.io/namespace";
 
 pub(super) struct Confined<'a> {
@@ -23,14 +23,14 @@ impl<'a> Confined<'a> {
     fn answer(&self, query: &Query<'_>, ask: impl Fn(&Query<'_>) -> Answer) -> Answer {
         let own = self.subject.meta().namespace.as_str();
         match (query.kind, query.filter) {
-            // Whoever may write a cluster-scoped object is no tenant.
+            // A user who may write a cluster-scoped object is not a tenant.
             _ if own.is_empty() || query.namespace == own => ask(query),
             (Kind::Namespace, Filter::All) => ask(&Query::key(Kind::Namespace, "", own)).incomplete(),
             (Kind::PersistentVolume, Filter::All) => only(&ask(query), |volume| {
                 let claim = volume.as_a().and_then(|volume: &Volume| volume.spec.claim_ref.as_ref());
                 claim.is_none_or(|claim| same_namespace(&claim.namespace, own))
             }),
-            // A driver publishes its capacities in its own namespace, for all.
+            // A driver publishes its capacities in its own namespace, but they apply to every namespace.
             (kind, _) if !kind.is_namespaced() || kind == Kind::CSIStorageCapacity => ask(query),
             (kind, Filter::Name) => ask(&Query::key(kind, own, &query.name)).incomplete(),
             (Kind::HelmRelease, Filter::Key | Filter::OfHelmRelease) => only(&ask(query), |object| {
@@ -41,7 +41,8 @@ impl<'a> Confined<'a> {
         }
     }
 
-    /// Whether the subject is a HelmRelease that has made something there. Anyone can write a `targetNamespace`.
+    /// Whether the subject is a HelmRelease that has created objects in `namespace`. Its `targetNamespace` alone proves
+    /// nothing, because anyone can write that field.
     fn installs_into(&self, namespace: &str) -> bool {
         let Some(release) = self.subject.as_a::<Release>().filter(|it| it.target_namespace() == namespace) else {
             return false;
@@ -61,7 +62,7 @@ fn only(answer: &Answer, is_visible: impl Fn(&Object) -> bool) -> Answer {
 
 impl View for Confined<'_> {
     fn ask(&self, query: &Query<'_>) -> Answer {
-        // Flux's status says as much about the source and the dependencies that one of its objects names.
+        // This leaks nothing: a Flux object's status says as much about the source and dependencies that it names.
         if self.subject.kind.is_flux() && query.kind.is_flux() && query.filter == Filter::Key {
             return self.view.ask(query);
         }

@@ -1,13 +1,13 @@
-//! What the server may say. These invariants hold for every answer, and tests/decisions/outages.rs plays faults against them:
+//! The invariants of every answer. tests/decisions/outages.rs tests them by injecting faults.
 //!
-//! 1. A class is written, and a 403 given, only on live reads of all that it rests on, begun after the request arrived.
-//!    The same holds for finding no class to inject into a new release.
-//! 2. A class-less claim that would otherwise be refused is admitted only on such a read of a volume for it, or of a
-//!    claim of its name.
-//! 3. Without those reads the answer is a 429, unless the caller may answer a failure by deleting.
-//! 4. Once reads have failed for 15 s, the request is admitted unchanged.
-//! 5. An admission that lacks a read which it needed, or that ran out of its budget, says so.
-//! 6. Where the mode is `warn`, every 403 and 429 above is an admission that is marked as such.
+//! 1. We write a class or answer 403 only after live reads of everything that the answer depends on. The reads must
+//!    begin after the request arrived. The same applies when we find no class to inject into a new release.
+//! 2. If we would deny a PVC without a class, we admit it only after a live read finds a PV for it, or a PVC of the
+//!    same name.
+//! 3. Without these reads we answer 429, unless the caller may react to a failure by deleting objects.
+//! 4. Once reads have failed for 15 s, we admit the request unchanged.
+//! 5. If we admit a request without a read that it needed, or after its budget ran out, the answer says so.
+//! 6. In the mode `warn`, we admit the request in place of every 403 and 429 above, and mark the answer.
 
 use std::cell::Cell;
 
@@ -21,7 +21,7 @@ use crate::model::{Kind, Severity};
 use crate::rules::Budget;
 use crate::view::{Lookup, Query};
 
-/// Ten of these outlast the 15 s after which failing reads count as an outage.
+/// Ten retries take longer than the 15 s after which failing reads count as an outage.
 const RETRY_SECONDS: u32 = 2;
 /// A release with hundreds of missing dependencies must not become hundreds of requests.
 const MAX_READS: usize = 24;
@@ -33,7 +33,7 @@ enum Step {
     Read { reads: Vec<Read>, may_queue: bool },
 }
 
-/// Alternates between [`decide`] and the reads that it asks for. Each is made once, which ends the loop.
+/// Alternates between [`decide`] and the reads that it asks for. Each read runs only once, so the loop ends.
 pub async fn resolve(request: &Request<'_>, sources: &impl Sources) -> Decision {
     let (mut readings, mut permit, mut steps) = (Vec::new(), None, MAX_STEPS);
     loop {
@@ -66,7 +66,7 @@ pub async fn resolve(request: &Request<'_>, sources: &impl Sources) -> Decision 
 }
 
 fn decide(request: &Request<'_>, knowledge: &Knowledge<'_>) -> Step {
-    // `/mutate` explains a refused change to any volume.
+    // `/mutate` explains a refused change to any PV.
     let is_routine = request.webhook == Webhook::Validate && request.change.is_routine_for_volume();
     if request.change.new.meta().deletion_timestamp.is_some() || is_routine {
         return Step::Answer(Decision::default());
@@ -75,7 +75,7 @@ fn decide(request: &Request<'_>, knowledge: &Knowledge<'_>) -> Step {
     let is_hold = matches!(draft.outcome, Outcome::Hold(_));
     let grounds = grounds(&draft, is_hold);
     let mut questions = knowledge.take_questions();
-    // Helm creates a volume just before its claim, so a watch that lags would give a needless warning.
+    // Helm creates a PV just before its PVC, so a watch that lags would give a needless warning.
     let warned_of = draft.with_severity(Severity::Warn).flat_map(|finding| &finding.basis);
     let volumes = warned_of.filter(|query| query.kind == Kind::PersistentVolume).filter_map(Read::first_page);
     questions.extend(volumes.map(|read| (read, Need::Optional)));
@@ -88,7 +88,7 @@ fn decide(request: &Request<'_>, knowledge: &Knowledge<'_>) -> Step {
         reads.extend((!reads.contains(read)).then(|| read.clone()));
     }
     if !reads.is_empty() {
-        // A crowd of held claims must not wait inside the API server, and loses nothing by coming again.
+        // Held PVCs must not pile up inside the API server. Their callers retry anyway, so they do not queue.
         return Step::Read { reads, may_queue: !is_hold };
     }
 
@@ -118,7 +118,7 @@ fn decide(request: &Request<'_>, knowledge: &Knowledge<'_>) -> Step {
     Step::Answer(draft)
 }
 
-/// Running out of budget lifts no denial: the rules that need none are run again without the others.
+/// If the budget runs out, the rules that need no budget run again alone. So running out never lifts a denial.
 fn draft(request: &Request<'_>, knowledge: &Knowledge<'_>) -> Decision {
     let attempt = || {
         let (confined, unconfined) = (Confined::new(knowledge, &request.change.new), Lookup::traced(knowledge));
@@ -133,7 +133,7 @@ fn draft(request: &Request<'_>, knowledge: &Knowledge<'_>) -> Decision {
     if was_spent == knowledge.budget.is_spent() { first } else { attempt() }
 }
 
-/// The reads that the draft must have. A hold is not final, so it need not list a large cluster's volumes each time.
+/// The reads that the draft must have. A hold is not final, so it need not list a large cluster's PVs each time.
 fn grounds(draft: &Decision, is_hold: bool) -> Vec<Read> {
     let of_denials = draft.with_severity(Severity::Deny).take(MAX_SHOWN).flat_map(|finding| &finding.basis);
     draft.basis.iter().chain(of_denials).filter_map(if is_hold { Read::first_page } else { Read::whole }).collect()

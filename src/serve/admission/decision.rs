@@ -11,7 +11,7 @@ pub struct Decision {
     pub findings: Vec<Finding>,
     /// The findings that an annotation exempts. The caller hears nothing of them.
     pub exempted: Vec<Finding>,
-    /// What a trial has spared the request. The findings that would have done it keep [`Severity::Deny`].
+    /// What we would have answered if the mode were not `warn`. The findings behind it keep [`Severity::Deny`].
     pub would: Option<TrialVerdict>,
     /// A closing paragraph for a refusal.
     pub remark: Option<String>,
@@ -21,9 +21,9 @@ pub struct Decision {
     pub unread: Vec<Kind>,
     /// Why some checks were left out, although no read failed.
     pub skipped: Option<Skipped>,
-    /// What the outcome rests on, besides the denials' own basis.
+    /// The queries that the outcome depends on, besides the basis of each denial.
     pub(super) basis: Vec<Query<'static>>,
-    /// The patch that a denial displaced, which a trial still makes.
+    /// The patch that a denial replaced. The mode `warn` still applies it.
     pub(super) withheld: Option<Patch>,
 }
 
@@ -31,7 +31,7 @@ pub struct Decision {
 pub enum Skipped {
     /// The review spent its budget of work.
     TooMuchWork,
-    /// An object of this kind bears on it, and is too large to keep.
+    /// The review needs an object of this kind, which is too large to cache.
     TooLarge(Kind),
     /// Other reviews kept it waiting.
     Busy,
@@ -52,7 +52,7 @@ impl TrialVerdict {
         }
     }
 
-    /// What stands before each of its findings, in a warning and in an Event.
+    /// The prefix of each finding in a warning or an Event.
     pub fn lead(self) -> String {
         format!("{} (admitted, as the mode is warn): ", self.label())
     }
@@ -63,7 +63,7 @@ pub enum Outcome {
     #[default]
     Admit,
     Patch(Patch),
-    /// A 429 for a claim that waits for a default class. The caller comes again after this many seconds.
+    /// A 429 for a PVC that waits for a default class. The caller retries after this many seconds.
     Hold(u32),
     /// A 429 in place of an answer that could not be confirmed.
     Retry(u32),
@@ -91,7 +91,7 @@ impl Decision {
         self.findings.iter().filter(move |finding| finding.severity == severity)
     }
 
-    /// The metric's and the log's word for what became of the request.
+    /// The `decision` label in the metrics and the log.
     pub fn label(&self) -> &'static str {
         match self.outcome {
             _ if let Some(would) = self.would => would.label(),
@@ -105,7 +105,7 @@ impl Decision {
         }
     }
 
-    /// Each rule with the word for what became of its findings, once. `none` stands for the request as such.
+    /// Each distinct pair of rule and decision label. The rule `none` means the request as a whole.
     pub fn by_rule(&self) -> Vec<(&'static str, &'static str)> {
         let has_verdict = self.refuses() || self.would.is_some();
         let label = |it: &Finding| if has_verdict && it.severity == Severity::Warn { "warn" } else { self.label() };

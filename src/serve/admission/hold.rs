@@ -1,7 +1,7 @@
-//! Holding a class-less claim: answering 429, so that the caller sends it again.
+//! Holding a PVC without a StorageClass: we answer 429, so that the caller sends the PVC again.
 //!
-//! Go clients repeat a request ten times, so ten Retry-After values make up the hold. They grow from one second by a
-//! constant factor, so that a quick default costs little and a slow one is still met.
+//! Go clients retry a request ten times, so the hold is the sum of ten Retry-After values. They grow from one second by
+//! a constant factor. So the wait is short if a default class appears soon, and still long enough if it appears late.
 
 use super::Outcome;
 use crate::cluster::gate_protocol::GENERATED_SUFFIX;
@@ -9,12 +9,12 @@ use crate::prelude::*;
 
 const RETRIES: i32 = 10;
 const MAX_REMEMBERED: usize = 10_000;
-/// How long after its hold a claim is remembered, for a last attempt that comes late.
+/// How long after its hold a PVC is remembered, for a last attempt that comes late.
 const LINGER: Duration = Duration::from_secs(15);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Wait {
-    /// Since this replica first saw the claim.
+    /// Since this replica first saw the PVC.
     pub so_far: Duration,
     pub limit: Duration,
 }
@@ -34,20 +34,20 @@ impl Wait {
     }
 }
 
-/// A replica that has forgotten a claim starts again from one second, which only shortens the hold.
+/// A replica that has forgotten a PVC starts again from one second, which only shortens the hold.
 #[derive(Default)]
 pub struct HeldClaims(HashMap<ObjectRef, Held>);
 
 struct Held {
     since: Instant,
     limit: Duration,
-    /// When the caller was told to come again.
+    /// When the caller was told to retry.
     due: Instant,
 }
 
 impl HeldClaims {
     pub fn wait_of(&self, claim: &ObjectRef, now: Instant, limit: Duration) -> Wait {
-        // An attempt that comes early is a new run of the installer, unless many claims share the name.
+        // An attempt that comes early is a new run of the installer, unless many PVCs share the name.
         let is_same_caller =
             |held: &&Held| now + Duration::from_secs(1) >= held.due || claim.name.ends_with(GENERATED_SUFFIX);
         match self.0.get(claim).filter(|held| !held.has_expired(now)).filter(is_same_caller) {

@@ -8,7 +8,7 @@ use crate::model::Release;
 use crate::rules::Context;
 use crate::rules::release::class_not_injected::open_paths;
 
-/// A new release gets today's class. An update gets the old object's, so a changed default never alters a
+/// A new release gets the current default class. An update gets the old object's, so a changed default never alters a
 /// running release and repeated applies show no drift.
 pub(super) fn operations(release: &Release, old: Option<&Release>, cx: &Context<'_>) -> Vec<PatchOperation> {
     let (paths, mut operations) = (open_paths(release), Vec::new());

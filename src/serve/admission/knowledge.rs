@@ -1,5 +1,5 @@
-//! The view for one review: the cache, overlaid with the live reads made so far. What neither can answer is unknown
-//! for now and noted as a question, so rules stay synchronous and pure.
+//! The view for one review: the cache plus the live reads so far. If neither can answer a query, the answer is unknown
+//! and the query is noted as a question to read later. This keeps rules synchronous and pure.
 
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
@@ -17,7 +17,7 @@ const NEAR_MISS_STEPS: usize = 10;
 
 /// All the I/O of a review.
 pub trait Sources: Sync {
-    /// The right to wait for reads.
+    /// A permit to wait for reads.
     type Permit: Send;
 
     fn cached(&self, query: &Query<'_>) -> Cached;
@@ -34,11 +34,11 @@ pub trait Sources: Sync {
 }
 
 pub enum Cached {
-    /// From a watch that is taken to be alive.
+    /// From a watch that we assume is alive.
     Current(Answer),
-    /// The watch is down or does not keep such objects. The answer proves no absence.
+    /// The watch is down or does not keep such objects. An object may exist although the answer omits it.
     Partial(Answer),
-    /// The answer lacks an object that is too large to keep, and a live read would drop it too.
+    /// The answer omits an object that is too large to keep, and a live read would drop it too.
     Cut(Answer),
 }
 
@@ -51,7 +51,7 @@ pub enum Read {
 
 pub(super) enum Reading {
     Done(Arc<Store>),
-    /// Not made, as too many reviews were reading.
+    /// Skipped, because too many reviews were reading.
     Shed,
     Failed,
     /// Failed or shed, after reads of the kind have failed for long.
@@ -71,12 +71,12 @@ pub(super) struct Knowledge<'a> {
     readings: &'a [(Read, Reading)],
     questions: RefCell<Vec<(Read, Need)>>,
     pub budget: Budget<'a>,
-    /// A kind of which a rule missed an object, as that is too large to keep.
+    /// The kind of an object that a rule needed and that is too large to cache.
     pub too_large: Cell<Option<Kind>>,
 }
 
 impl Read {
-    /// The read that fully answers a query, if the server may make it.
+    /// The read that fully answers a query, if the server is allowed to read that kind.
     pub(super) fn whole(query: &Query<'_>) -> Option<Self> {
         let all = Listing::all(query.kind);
         Some(Self::Objects(match (query.kind, query.filter) {
@@ -84,11 +84,11 @@ impl Read {
             (Kind::CustomResourceDefinition, _) => return Some(Self::Group(query.name.split_once('.')?.1.to_owned())),
             (Kind::StorageClass | Kind::CSIDriver, _) | (Kind::HelmRelease, Filter::OfHelmRelease) => all,
             (_, Filter::Key | Filter::Name) => all.within(&query.namespace).named(&query.name),
-            // Bound volumes are too many to hold, and no verdict rests on their absence.
+            // There are too many bound PVs to keep in memory, and no result depends on their absence.
             (Kind::PersistentVolume, filter) if !filter.is_about_unbound_volumes() => {
                 Listing { at_most: Some(PAGE), ..all }
             }
-            // A page keeps the workloads that have no claims.
+            // A page keeps the workloads that have no PVCs.
             (Kind::StatefulSet | Kind::Deployment, Filter::OfHelmRelease) => {
                 Listing { at_most: Some(PAGE), ..all.within(&query.namespace) }
             }
@@ -170,7 +170,7 @@ impl<'a> Knowledge<'a> {
         })
     }
 
-    /// A volume that was read by name replaces its other copies, so that one can be confirmed without listing all.
+    /// A PV that was read by name replaces its other copies, so that one can be confirmed without listing all.
     fn refreshed(&self, answer: Answer, query: &Query<'_>) -> Answer {
         let by_name = self.readings.iter().filter_map(|reading| match reading {
             (Read::Objects(Listing { kind, name: Some(name), .. }), Reading::Done(store)) if *kind == query.kind => {

@@ -1,6 +1,6 @@
 //! From an AdmissionReview to a decision, and from that to the response. Nothing here does I/O.
 //!
-//! `mutate` and `validate` draft an answer from whatever is known. `decide` says whether that is enough to give it,
+//! `mutate` and `validate` draft an answer from what is known so far. `decide` checks whether that is enough,
 //! and `trial` turns a refusal into a warning where the mode is `warn`.
 
 mod caller;

@@ -1,5 +1,5 @@
-//! `/mutate`: gives a new claim its class, and explains the updates that Kubernetes refuses before `/validate`.
-//! It refuses only what `/validate` will never see, so that other webhooks get their turn.
+//! `/mutate`: gives a new PVC its class, and explains the updates that Kubernetes refuses before `/validate`.
+//! It denies only requests that `/validate` will never see, so that other webhooks get their turn.
 
 use json_patch::Patch;
 
@@ -26,7 +26,8 @@ pub(super) fn draft(request: &Request<'_>, engine: &Engine<'_>, unconfined: &Loo
     let of_update = rules::evaluate_update(&update, &engine.cx);
     let mut decision = replacement::draft(request, &update, &of_update, engine)
         .unwrap_or_else(|| give_class(request, engine, unconfined));
-    // Any other refusal is left to Kubernetes, as `force` relies on its answer. Warnings reach the caller along with it.
+    // Any other refusal is left to Kubernetes, as `force` relies on its answer. Warnings reach the caller along with
+    // it.
     for finding in of_update {
         if decision.findings.iter().any(|denial| denial.identity() == finding.identity()) {
             continue;
@@ -53,7 +54,7 @@ fn give_class(request: &Request<'_>, engine: &Engine<'_>, unconfined: &Lookup<'_
     let decision = refusal::for_caller(findings, change, request, engine, false);
     let mut decision = refusal::unless_harmful(decision, request, unconfined);
     if operations.is_empty() {
-        // `/validate` catches a claim that missed its class. A release gets no second chance.
+        // `/validate` catches a PVC that missed its class. A release gets no second chance.
         if change.new.kind == Kind::HelmRelease {
             decision.basis.extend(basis);
         }

@@ -1,9 +1,10 @@
-//! Tells a passing failure, which callers can wait out, from an outage, which must not block them.
+//! Distinguishes a short failure, which callers can wait out, from an outage, which must not block them.
 
 use crate::prelude::*;
 
 const OUTAGE_AFTER: Duration = Duration::from_secs(15);
-/// Failures further apart than this are not one run. It is longer than the pause between a caller's or a watch's attempts.
+/// Failures further apart than this are not one run. It is longer than the pause between a caller's or a watch's
+/// attempts.
 const GAP: Duration = Duration::from_secs(10);
 
 /// For each kind, the first and the last of an unbroken run of failures.
@@ -11,8 +12,8 @@ const GAP: Duration = Duration::from_secs(10);
 pub struct ReadFailures(BTreeMap<Kind, (Instant, Instant)>);
 
 impl ReadFailures {
-    /// Only while the API server is evidently up, having called us or refused us. Its own downtime must not count,
-    /// or the first claims after a restart would all be admitted.
+    /// Call this only when the API server is known to be up, because it called us or rejected our request. Its own
+    /// downtime must not count, or we would admit all the first PVCs after it restarts.
     pub fn note_failure(&mut self, kind: Kind, now: Instant) {
         self.0.insert(kind, (self.since(kind, now).unwrap_or(now), now));
     }

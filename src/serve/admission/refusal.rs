@@ -1,4 +1,4 @@
-//! Which of the rules' findings a request meets, and who is spared a refusal. Both webhooks share this.
+//! Which findings apply to a request, and which callers get a warning instead of a denial. Both webhooks use this.
 
 use super::caller::{Caller, Treatment, is_controller};
 use super::{Change, Decision, Outcome, Request, uninstall};
@@ -9,7 +9,7 @@ use crate::view::{Known, Lookup};
 /// The findings that the request would add. An old object's faults must not stand in the way of its repair.
 pub(super) fn new_findings(wanted: impl Fn(&Rule) -> bool, change: &Change, cx: &Context<'_>) -> Vec<Finding> {
     let Some(old) = &change.old else { return rules::evaluate_where(wanted, &change.new, cx) };
-    // Whatever a stored claim gets wrong, it got wrong when it was created, and is too late to refuse.
+    // A stored PVC has had its faults since it was created, so it is too late to deny it.
     if *old == change.new || old.kind == Kind::PersistentVolumeClaim {
         return Vec::new();
     }
@@ -44,8 +44,8 @@ pub(super) fn treatment(request: &Request<'_>) -> Treatment {
         .without_default(request.version, request.review.is_dry_run())
 }
 
-/// Applies the policy, and turns denials into warnings for callers that a denial would not help. A denial that
-/// the mode softens stays one, until [`super::trial`] has the last word.
+/// Applies the policy, and turns denials into warnings for callers that a denial would not help. In the mode `warn` a
+/// denial stays a denial here, and [`super::trial`] softens it later.
 pub(super) fn for_caller(
     findings: Vec<Finding>,
     change: &Change,
@@ -63,7 +63,7 @@ pub(super) fn for_caller(
     Decision::from_findings(findings)
 }
 
-/// Lifts a refusal that would do harm. Either answer then rests on what was asked about that.
+/// Lifts a denial that would do harm. The queries that decide this become part of the answer's basis either way.
 pub(super) fn unless_harmful(mut decision: Decision, request: &Request<'_>, cluster: &Lookup<'_>) -> Decision {
     if !decision.refuses() {
         return decision;
@@ -73,7 +73,7 @@ pub(super) fn unless_harmful(mut decision: Decision, request: &Request<'_>, clus
         let is_new_claim = object.kind == Kind::PersistentVolumeClaim && request.change.old.is_none();
         is_new_claim && matches!(cluster.claim(&object.meta().namespace, &object.meta().name), Known::Present(_))
     });
-    // Whoever creates a claim that exists counts on getting a 409.
+    // A caller that creates an existing PVC expects a 409.
     if exists {
         return Decision::default();
     }
@@ -85,7 +85,7 @@ pub(super) fn unless_harmful(mut decision: Decision, request: &Request<'_>, clus
     };
     for finding in decision.findings.iter_mut().filter(|finding| finding.severity == Severity::Deny) {
         finding.severity = Severity::Warn;
-        finding.message = format!("{} It is admitted because {harm}.", finding.message);
+        finding.message = format!("{} storage-gate admits it because {harm}.", finding.message);
     }
     Decision {
         outcome: Outcome::Admit,

@@ -1,5 +1,5 @@
 //! Updates that Kubernetes refuses. Flux with `force`, Argo CD's `Force` and `kubectl apply --force` answer that by
-//! deleting the object and creating it again. They do not after a 403, so we give one where that would end badly.
+//! deleting the object and creating it again. They do not do so after a 403, so we answer 403 where it would do harm.
 
 use super::caller::Treatment;
 use super::{Change, Decision, Outcome, Request, refusal};
@@ -8,7 +8,7 @@ use crate::rules::change::repeats_last_apply;
 use crate::rules::{self, Update};
 
 /// Any other update keeps Kubernetes' own answer, on which `force` relies.
-/// `of_update` is from before the policy, which has no say in what Kubernetes refuses.
+/// `of_update` is from before the policy, which does not affect what Kubernetes refuses.
 pub(super) fn draft(
     request: &Request<'_>,
     update: &Update<'_>,
@@ -28,22 +28,23 @@ pub(super) fn draft(
     // A replacement is not a dry run, whatever this request is.
     let admits_classless = refusal::treatment(request) == Treatment::Admit && request.version.assigns_default_later();
     let remark = format!(
-        "Kubernetes does not let {field} change, and storage-gate would deny a replacement as above. The stored {kind} stays as it is."
+        "Kubernetes does not let {field} change, and storage-gate would deny a replacement for the reason above. The \
+        stored {kind} stays as it is."
     );
     denial(refusal::for_caller(findings, &replacement, request, engine, admits_classless), remark).or_else(|| {
         // Nobody has asked for a new object if only the stored one has changed, as after `grow` or `doctor --fix`.
         let is_outdated = refusals.iter().all(|finding| repeats_last_apply(update, &finding.path, &engine.cx));
         let lost = lost_with(update).filter(|_| is_outdated)?;
         let remark = format!(
-            "The {kind} was changed in the cluster after its manifest was last applied. Write the stored value in the manifest. \
-            storage-gate denies this update, because a forced apply would delete {lost}."
+            "The {kind} was changed in the cluster after its manifest was last applied. Copy the cluster's value into \
+            the manifest. storage-gate denies this update, because a forced apply would delete {lost}."
         );
         let findings = refusals.into_iter().cloned().collect();
         denial(refusal::for_caller(findings, request.change, request, engine, false), remark)
     })
 }
 
-/// The claims with data that go if the stored object is deleted.
+/// The PVCs with data that are deleted together with the stored object.
 fn lost_with(update: &Update<'_>) -> Option<&'static str> {
     match update.stored.as_a::<Claim>() {
         Some(claim) => (!claim.spec.volume_name.is_empty()).then_some("the PVC"),
@@ -52,7 +53,7 @@ fn lost_with(update: &Update<'_>) -> Option<&'static str> {
     }
 }
 
-/// The object without what it gained by being stored.
+/// The object without the fields that Kubernetes added after it was created.
 fn as_created(object: &Object) -> Object {
     let mut object = object.clone();
     object.meta_mut().uid.clear();

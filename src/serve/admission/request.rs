@@ -25,7 +25,7 @@ pub struct Request<'a> {
 }
 
 impl Settings {
-    /// How long to hold a claim in a cluster of this age, in seconds. In a new one, storage is likely still being
+    /// How long to hold a PVC in a cluster of this age, in seconds. In a new one, storage is likely still being
     /// installed, so the hold lasts as long as Helm's own timeout.
     pub fn hold_at(&self, cluster_age: Option<i64>) -> Duration {
         self.hold.unwrap_or(Duration::from_secs(if cluster_age.is_some_and(|age| age < 3600) { 300 } else { 60 }))

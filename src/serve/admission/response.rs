@@ -6,9 +6,10 @@ use serde::Serialize;
 use super::{Change, Decision, Outcome, Skipped};
 use crate::prelude::*;
 
-/// Enough to fix an object in one go, and a bound on what a huge one can make us write.
+/// Enough findings to fix an object in one go. It also limits the response to a huge object.
 pub(super) const MAX_SHOWN: usize = 25;
-/// Once the warnings of a request pass 4096 characters, Kubernetes cuts each to 256. The rest is left to others.
+/// Once the warnings of a request pass 4096 characters, Kubernetes cuts each to 256. We leave some room for other
+/// webhooks.
 const MAX_WARNING_BYTES: usize = 3600;
 
 #[derive(Serialize)]
@@ -49,7 +50,7 @@ struct Details {
     retry_after_seconds: u32,
 }
 
-/// For a review that we keep out of, or answer without judging.
+/// For a review that we skip, or answer without checking.
 pub fn admit(uid: &str, warnings: Vec<String>) -> Vec<u8> {
     encode(Response { uid, allowed: true, warnings, ..Response::default() })
 }
@@ -58,7 +59,7 @@ pub fn respond(uid: &str, change: &Change, decision: &Decision) -> Vec<u8> {
     let mut response = Response { uid, allowed: !decision.refuses(), ..Response::default() };
     response.warnings = warnings(&change.subject(), decision);
 
-    // Flux with `force` deletes an object that is refused with 409 or 422, so the codes are these two.
+    // Flux with `force` deletes an object after a 409 or 422, so we use only 403 and 429.
     let status =
         |code, reason, details| Status { code, reason, message: refusal(&change.subject(), decision), details };
     match &decision.outcome {
@@ -79,7 +80,7 @@ pub fn respond(uid: &str, change: &Change, decision: &Decision) -> Vec<u8> {
     encode(response)
 }
 
-/// What we cannot decode, we cannot judge. The error's own words would quote the value.
+/// We cannot check an object that we cannot decode. The error's text is left out, because it would quote the value.
 pub fn respond_undecoded(uid: &str, kind: Kind, error: &serde_json::Error) -> Vec<u8> {
     let at = error.column();
     admit(
@@ -105,7 +106,7 @@ pub fn with_fix(subject: &ObjectRef, finding: &Finding, fix: &str, room: usize) 
     }
 }
 
-/// As many as reach the caller whole, those that a trial has spared first.
+/// As many warnings as Kubernetes passes on uncut. Denials that the mode `warn` softened come first.
 fn warnings(subject: &ObjectRef, decision: &Decision) -> Vec<String> {
     let spared = decision.with_severity(Severity::Deny).filter_map(|finding| Some((decision.would?.lead(), finding)));
     let all = spared.chain(decision.with_severity(Severity::Warn).map(|finding| (String::new(), finding)));
@@ -127,7 +128,7 @@ fn left_out(count: usize) -> Option<String> {
     (count > 0).then(|| format!("... and {count} more. `storage-gate check` shows them all."))
 }
 
-/// Flux with `force` deletes on these words, and a user's own key or value could bring them in.
+/// Flux with `force` deletes an object if the error has these words, and a user's own key or value could contain them.
 fn without_flux_triggers(text: &str) -> String {
     text.replace("is immutable", "is-immutable").replace("immutable field", "immutable-field")
 }
@@ -139,12 +140,13 @@ pub fn describe_unread(subject: &ObjectRef, decision: &Decision) -> String {
             "storage-gate could not read {kinds} just now, so its answer on {subject} is not final. Send the request again."
         );
     }
-    let unread = format!("storage-gate could not read {kinds}, and admitted {subject} unchecked against them.");
+    let unread =
+        format!("storage-gate could not read {kinds}, so it admitted {subject} without the checks that need them.");
     let skipped = decision.skipped.map(|skipped| {
         let how = match skipped {
-            Skipped::TooMuchWork => "partly unchecked, as comparing it with the cluster is too much work".into(),
+            Skipped::TooMuchWork => "partly unchecked, because comparing it with the cluster is too much work".into(),
             Skipped::TooLarge(kind) => format!("unchecked against a {kind} that is too large to keep in memory"),
-            Skipped::Busy => "unchecked, as it was busy with other requests".into(),
+            Skipped::Busy => "unchecked, because the webhook was busy with other requests".into(),
         };
         format!("storage-gate admitted {subject} {how}. `storage-gate check --cluster` has no such limit.")
     });

@@ -106,7 +106,7 @@ impl<'a> Review<'a> {
         request.filter(|request| !request.uid.is_empty()).ok_or(NotAReview::NoRequest)
     }
 
-    /// `None` for whatever we keep out of, however the webhooks came to be configured.
+    /// `None` for a request that we do not check, even if the webhook configuration sends it to us.
     pub fn kind(&self) -> Option<Kind> {
         let writes = matches!(&*self.operation, "CREATE" | "UPDATE");
         self.stored_kind().filter(|kind| writes && kind.is_judged())
@@ -180,7 +180,7 @@ impl<'a> Review<'a> {
         }
     }
 
-    /// Decoded apart, as few reviews need them and they are most of an object's bytes.
+    /// Decoded separately, because few reviews need them and they are most of an object's bytes.
     pub(super) fn managed_fields(&self) -> Vec<ManagedFields> {
         #[derive(Deserialize)]
         struct Owned {
@@ -210,7 +210,7 @@ impl Change {
         subject
     }
 
-    /// Whether it is about a provisioned volume, or leaves alone what rules read of a hand-written one, as binding does.
+    /// Whether the PV is a provisioned one, or the update changes no field that rules read. Binding is such an update.
     pub fn is_routine_for_volume(&self) -> bool {
         let Some(new) = self.new.as_a::<Volume>() else { return false };
         let is_same = |old: &Volume| {
@@ -219,7 +219,7 @@ impl Change {
         !new.is_hand_written() || self.old.as_ref().and_then(Object::as_a).is_some_and(is_same)
     }
 
-    /// The claim, if it is new, names no class and picks no volume.
+    /// The PVC, if it is new, names no class and picks no PV.
     pub fn classless_claim(&self) -> Option<&Claim> {
         self.new
             .as_a::<Claim>()

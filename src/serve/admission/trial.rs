@@ -1,16 +1,16 @@
-//! The mode `warn`. A request is decided as if it were enforced, with the same reads and the same regard for its
-//! caller, and only the answer is changed. So a trial reports what enforcing would do, no more and no less.
+//! The mode `warn`, also called a trial. We decide a request as in the mode `enforce`, with the same reads and the same
+//! treatment of its caller, and change only the answer. So a trial reports exactly what enforcing would do.
 
 use super::{Decision, Outcome, Request, TrialVerdict};
 use crate::model::Severity;
 use crate::view::View;
 
-/// Admits what would be refused, if the object's mode is `warn`.
+/// Admits a request that would be denied or held, if the object's mode is `warn`.
 pub(super) fn soften(mut decision: Decision, request: &Request<'_>, view: &dyn View) -> Decision {
     if !decision.refuses() || !request.engine(view).is_on_trial(request.change.new.meta()) {
         return decision;
     }
-    // A hold stands without the reads that were shed.
+    // A hold does not need the reads that were skipped.
     if matches!(decision.outcome, Outcome::Hold(_)) {
         decision.unread.clear();
     }

@@ -1,4 +1,4 @@
-//! Callers that answer a failed Helm release by uninstalling it, which deletes its claims and their data.
+//! Callers that answer a failed Helm release by uninstalling it, which deletes its PVCs and their data.
 //!
 //! The caller writes the field manager, labels and annotations, so those only say which release to look up. What lifts
 //! a denial is the user name together with the stored HelmChart or HelmRelease.
@@ -11,16 +11,16 @@ use crate::model::{Claim, K3sChart, Kind, Release, text};
 use crate::rules::shared::k3s_policy;
 use crate::view::{Filter, Known, Lookup};
 
-/// A claim of a release that is younger than this, and than its HelmRelease, was made by the install under way.
+/// A PVC of a release that is younger than this, and than its HelmRelease, was made by the install under way.
 const JUST_CREATED_SECONDS: i64 = 60;
 const FLUX_ACCOUNT: (&str, &str) = ("flux-system", "helm-controller");
 
-/// Why a refusal of this request could lose data, as the end of a sentence. What is not known counts as a danger.
+/// Why a refusal of this request could lose data, as the end of a sentence. If we cannot tell, we assume that it could.
 pub(super) fn harm(request: &Request<'_>, cluster: &Lookup<'_>) -> Option<String> {
     harm_by_k3s(request, cluster).or_else(|| harm_by_flux(request, cluster))
 }
 
-/// Whether even a 429 is too dangerous, since the last one of ten is a failure too.
+/// Whether even a 429 is too dangerous. After ten of them, the caller fails too.
 pub(super) fn may_follow_failure(request: &Request<'_>, cluster: &Lookup<'_>) -> bool {
     harm_by_k3s(request, cluster).is_some() || !uninstalling_release(request, cluster).is_absent()
 }
@@ -31,7 +31,7 @@ fn harm_by_k3s(request: &Request<'_>, cluster: &Lookup<'_>) -> Option<String> {
     // Helm does not annotate its hooks, and their failure fails the release too.
     let is_release = |name: &&str| meta.helm_release().map_or(*name != "controller", |annotated| annotated == *name);
     let name = account.strip_prefix("helm-").filter(is_release)?;
-    let uninstall = "k3s and RKE2 uninstall a release that fails, and its PVCs with it";
+    let uninstall = "k3s and RKE2 uninstall a release that fails, which deletes its PVCs";
     let chart = match cluster.get::<K3sChart>(Kind::K3sHelmChart, namespace, name) {
         Known::Present(chart) => chart,
         Known::Absent => return None,
@@ -46,11 +46,11 @@ fn harm_by_k3s(request: &Request<'_>, cluster: &Lookup<'_>) -> Option<String> {
 }
 
 fn harm_by_flux(request: &Request<'_>, cluster: &Lookup<'_>) -> Option<String> {
-    let uninstall = "Flux would answer a failure by uninstalling the release";
+    let uninstall = "Flux would uninstall the release after a failure";
     let release = match uninstalling_release(request, cluster) {
         Known::Present(release) => release,
         Known::Absent => return None,
-        Known::Unknown => return Some(format!("{uninstall}, for all that storage-gate can read")),
+        Known::Unknown => return Some(format!("{uninstall}, as far as storage-gate can tell")),
     };
     let meta = request.change.new.meta();
     let claims = cluster.filtered(Kind::PersistentVolumeClaim, Filter::InNamespace, release.target_namespace(), "");
@@ -60,7 +60,7 @@ fn harm_by_flux(request: &Request<'_>, cluster: &Lookup<'_>) -> Option<String> {
             Some(format!("{uninstall}, which could delete the PVC {}", text::quoted(&claim.metadata.name)))
         }
         Known::Absent => None,
-        _ => Some(format!("{uninstall}, and its PVCs with it")),
+        _ => Some(format!("{uninstall}, which would delete its PVCs")),
     }
 }
 
@@ -79,7 +79,7 @@ fn uninstalling_release(request: &Request<'_>, cluster: &Lookup<'_>) -> Known<Ar
     }
 }
 
-/// Whether the user can be Flux at work on this release.
+/// Whether the user could be Flux applying this release.
 fn acts_for(release: &Release, request: &Request<'_>) -> bool {
     let (account, namespace) = (request.review.service_account(), &*request.change.new.meta().namespace);
     let (home, named) = (&*release.metadata.namespace, &*release.spec.service_account_name);
@@ -91,7 +91,7 @@ fn acts_for(release: &Release, request: &Request<'_>) -> bool {
     account == Some(FLUX_ACCOUNT) || ([release.target_namespace(), ""].contains(&namespace) && !is_tenant)
 }
 
-/// Whether an uninstall could take a claim that was there before the failed action.
+/// Whether an uninstall could delete a PVC that existed before the failed action.
 fn would_be_deleted(claim: &Claim, release: &Release, release_name: &str, now: i64) -> bool {
     let meta = &claim.metadata;
     let is_kept = meta.has_helm_keep();
@@ -102,8 +102,8 @@ fn would_be_deleted(claim: &Claim, release: &Release, release_name: &str, now: i
                 || meta.created().is_some_and(|created| now - created > JUST_CREATED_SECONDS);
             !is_kept && (release.is_deployed() || is_older)
         }
-        // Flux adopts whatever has a name that the chart renders, and we cannot see the chart. Another release's
-        // claim is left over for that only if it was kept.
+        // Flux adopts any object whose name the chart renders, and we cannot see the chart. It can adopt another
+        // release's PVC only if Helm kept that PVC.
         Some(_) => is_kept && !release.is_deployed(),
         None => true,
     }

@@ -1,4 +1,4 @@
-//! `/validate`: the rules' findings, then what this caller should meet.
+//! `/validate`: the rules' findings, then the answer that suits this caller.
 
 use super::caller::Treatment;
 use super::refusal::{self, lacks_default};
@@ -9,11 +9,11 @@ use crate::rules::binding::matching_volume;
 use crate::rules::claim::no_default_class;
 use crate::view::{Known, Lookup};
 
-/// Why the rules found nothing against a claim that has no class.
+/// Why the rules found nothing against a PVC that has no class.
 enum ClasslessReason {
     /// This static PV would take it.
     Volume(String),
-    /// There is a default, which it did not get in `/mutate`. It will if the request is made again.
+    /// A default class exists, but `/mutate` did not set it. A retry will get it.
     MissedDefault,
     NotKnown,
 }
@@ -54,7 +54,7 @@ pub(super) fn draft(request: &Request<'_>, engine: &Engine<'_>, unconfined: &Loo
     refusal::unless_harmful(decision, request, unconfined)
 }
 
-/// A stored claim may never get a class, so one that has none is taken to be stuck until something shows otherwise.
+/// Once stored, a PVC may never get a class. So we assume that a PVC without one is stuck until a read shows otherwise.
 fn presume_stuck(
     claim: &Claim,
     request: &Request<'_>,
@@ -63,7 +63,7 @@ fn presume_stuck(
 ) -> Option<ClasslessReason> {
     let ((volume, default), basis) = cx.cluster.trace(|| (matching_volume(claim, "", cx), cx.cluster.default_class()));
     let not_known =
-        "The PVC names no StorageClass, and it is not known yet whether a default class or a static PV will serve it.";
+        "The PVC names no StorageClass, and it is not known yet whether it will get a default class or a static PV.";
     let (classless_reason, message) = match (volume, default) {
         (_, Known::Present(_)) if request.review.is_dry_run() => return None,
         (Known::Present(volume), _) => (ClasslessReason::Volume(volume.metadata.name.clone()), String::new()),

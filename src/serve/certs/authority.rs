@@ -109,7 +109,7 @@ impl Authorities {
             return Ok(None);
         }
         let text = |key: &str| {
-            String::from_utf8(data.get(key).with_context(|| format!("it has no {key}"))?.clone())
+            String::from_utf8(data.get(key).with_context(|| format!("it has no key {key}"))?.clone())
                 .context("it is not text")
         };
         let format = text("format")?;
@@ -144,7 +144,7 @@ impl Authorities {
         all.into_iter().flatten().map(|certificate| certificate.pem.as_str()).collect()
     }
 
-    /// Takes whichever step is due. `published`: the webhook configurations hold the present bundle.
+    /// Takes whichever step is due. `published`: the webhook configurations have the current bundle.
     pub fn advanced(mut self, now: OffsetDateTime, leaf_lifetime: Duration, published: bool) -> anyhow::Result<Self> {
         self.previous.take_if(|previous| previous.expires <= now);
         self.next.take_if(|next| next.certificate.expires <= now);

@@ -64,7 +64,7 @@ impl Manager {
         loop {
             let step = tokio::time::timeout(STEP_TIMEOUT, self.step(&certificates)).await;
             let error = step.context("the API server did not answer").flatten().err();
-            // Losing a write to another replica is the plan working.
+            // A conflict means that another replica wrote first, which is expected.
             let is_conflict = |error: &anyhow::Error| matches!(error.downcast_ref(), Some(kube::Error::Api(status)) if status.code == 409);
             let pause = if error.is_some() { retry.min(poll) } else { poll };
             retry = if error.is_some() { (retry * 2).min(POLL) } else { RETRY };
@@ -111,7 +111,7 @@ impl Manager {
             let resource_version = object.metadata.resource_version;
             found.push(Configuration { api: api.clone(), resource_version, webhooks: webhooks.unwrap_or_default() });
         }
-        // They are the chart's to create. Stopping here also keeps us from bringing back an uninstalled Secret.
+        // The chart creates them. Stopping here also keeps us from creating the Secret again after an uninstall.
         let needed = if self.leaf.is_some() { 1 } else { self.configurations.len() };
         anyhow::ensure!(
             found.len() >= needed,
@@ -131,7 +131,8 @@ impl Manager {
             match self.secrets.get_opt(name).await.with_context(|| format!("cannot read the Secret {name}"))? {
                 Some(secret) => secret,
                 None => {
-                    // Deleting the Secret is how users ask for a new CA. RBAC can limit an apply to one name, unlike a create.
+                    // Deleting the Secret is how users ask for a new CA. RBAC can limit an apply to one name, unlike a
+                    // create.
                     let empty = Patch::Apply(json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name}}));
                     let created = self.secrets.patch(name, &PatchParams::apply(FIELD_MANAGER), &empty).await;
                     created.with_context(|| format!("cannot create the Secret {name}"))?
@@ -166,7 +167,7 @@ impl Configuration {
             .all(|webhook| webhook.client_config.ca_bundle.as_ref().is_some_and(|own| own.0 == bundle.as_bytes()))
     }
 
-    /// Touches nothing but `caBundle`, as some platforms rewrite the selectors and would fight us for them.
+    /// Touches nothing but `caBundle`, as some platforms rewrite the selectors and would undo our changes to them.
     async fn publish(&self, name: &str, bundle: &str) -> anyhow::Result<()> {
         let entry =
             |webhook: &Webhook| json!({"name": webhook.name, "clientConfig": {"caBundle": ByteString(bundle.into())}});

@@ -28,7 +28,7 @@ pub enum CertificateSource {
 }
 
 pub struct Certificates {
-    /// Until there is a first pair, why there is none.
+    /// The certificate and key, or the reason why there are none yet.
     served: RwLock<Result<Arc<CertifiedKey>, String>>,
     metrics: Arc<Metrics>,
 }
@@ -78,7 +78,7 @@ impl Certificates {
         let chain: Vec<_> = CertificateDer::pem_slice_iter(certificate)
             .collect::<Result<_, _>>()
             .context("the certificate is not PEM")?;
-        let leaf = chain.first().context("the certificate file holds no certificate")?;
+        let leaf = chain.first().context("the certificate file contains no certificate")?;
         let expiry =
             x509_parser::parse_x509_certificate(leaf).context("the certificate cannot be read")?.1.validity.not_after;
         let key = PrivateKeyDer::from_pem_slice(key).context("the key is not a PEM private key")?;

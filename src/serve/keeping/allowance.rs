@@ -6,11 +6,11 @@ use crate::prelude::*;
 use crate::serve::admission::Cached;
 use crate::serve::cache::Cache;
 
-/// The namespace and the bytes of each volume whose mark the cache may not show yet.
+/// The namespace and the bytes of each PV whose mark the cache may not show yet.
 #[derive(Default)]
 pub struct Allowance(Mutex<HashMap<String, (String, i128)>>);
 
-/// Counts a volume until it is dropped.
+/// Counts a PV until it is dropped.
 pub struct Share<'a>(&'a Allowance, String);
 
 impl Allowance {

@@ -1,4 +1,4 @@
-//! A claim is about to be deleted: its volume is retained and marked first.
+//! A PVC is about to be deleted: its PV is retained and marked first.
 
 use tokio::time::{sleep, timeout};
 
@@ -12,10 +12,10 @@ use crate::serve::admission::{Cached, Review};
 
 /// The webhook's own timeout is 2 s.
 const ANSWER_WITHIN: Duration = Duration::from_millis(1500);
-/// A claim stays while a pod uses it, so an attempt after the answer can still be in time.
+/// A PVC stays while a pod uses it, so an attempt after the answer can still be in time.
 const GIVE_UP_AFTER: Duration = Duration::from_secs(15);
 const FIRST_PAUSE: Duration = Duration::from_millis(20);
-/// How long a volume counts against its namespace before the watch has shown its mark.
+/// How long a PV counts against its namespace before the watch has shown its mark.
 const WATCH_LAG: Duration = Duration::from_millis(250);
 
 struct Deletion {
@@ -36,7 +36,7 @@ pub(super) async fn review(keeper: &Arc<Keeper>, review: &Review<'_>) -> Option<
     }
     let (id, volume) = (ObjectRef::of(Kind::PersistentVolumeClaim, &claim.metadata), claim.spec.volume_name.clone());
     let (saved, is_dry_run) = (SavedClaim::of(&claim.metadata, &json["spec"]), review.is_dry_run());
-    // In a task of its own, it goes on when the API server has hung up.
+    // A separate task keeps running after the API server has closed the connection.
     let work =
         tokio::spawn(Deletion { keeper: Arc::clone(keeper), claim, saved, is_dry_run, arrived: Instant::now() }.run());
     let of_volume =
@@ -45,9 +45,9 @@ pub(super) async fn review(keeper: &Arc<Keeper>, review: &Review<'_>) -> Option<
 }
 
 impl Deletion {
-    /// `None` for a volume that is not ours to keep.
+    /// `None` for a PV that we are not meant to keep.
     async fn run(self) -> Option<VolumeOutcome> {
-        // Controllers repeat a deletion while the claim is Terminating, and then no sweep takes the mark away.
+        // Controllers repeat a deletion while the PVC is Terminating, and then no sweep takes the mark away.
         let is_repeated = self.claim.metadata.deletion_timestamp.is_some();
         if is_repeated
             && let Some(of_volume) = self.cached_volume().and_then(|volume| self.kept_already(volume.as_a()?))
@@ -70,10 +70,10 @@ impl Deletion {
             Err(silence.into())
         });
         let of_volume = outcome.unwrap_or_else(|error| {
-            tracing::warn!(volume = self.claim.spec.volume_name, %error, "cannot keep a volume");
+            tracing::warn!(volume = self.claim.spec.volume_name, %error, "cannot keep a PV");
             Some(VolumeOutcome::Failed { is_forbidden: matches!(error, Failure::Forbidden(_)) })
         })?;
-        // A claim that was Terminating was reported when it became so, unless we missed that.
+        // A PVC that is already Terminating was reported at its first deletion, unless we missed that request.
         let is_news = matches!(of_volume, VolumeOutcome::Kept { is_new: true, .. })
             || !(is_repeated || matches!(of_volume, VolumeOutcome::Kept { .. }));
         if is_news && !self.is_dry_run {
@@ -85,7 +85,7 @@ impl Deletion {
     async fn attempt(&self) -> Result<Option<VolumeOutcome>, Failure> {
         let (keeper, claim) = (&self.keeper, &self.claim);
         let Some(live) = keeper.read_volume(&claim.spec.volume_name).await? else {
-            // Before the answer, nothing can have deleted it for this claim.
+            // Before the answer, nothing can have deleted it for this PVC.
             return Ok((self.arrived.elapsed() > ANSWER_WITHIN).then_some(VolumeOutcome::TooLate));
         };
         let Some(volume) = live.object.as_a::<Volume>() else { return Ok(None) };
@@ -99,7 +99,7 @@ impl Deletion {
             self.settings_of(Kind::StorageClass, volume.class_name()),
         )?;
         let wishes = || KeepPolicy::wishes(namespace.as_ref().map(Object::meta), class.as_ref().map(Object::meta));
-        // A volume that has a mark must get a new one, whatever the settings say now.
+        // A PV that has a mark must get a new one, whatever the settings say now.
         let period = Some(keeper.policy.period_with(wishes())).filter(|seconds| *seconds > 0);
         let Some(period) = period.or(earlier.as_ref().map(|mark| mark.period_seconds)) else { return Ok(None) };
         let share = match &keeper.policy.max_size {
@@ -166,7 +166,7 @@ impl Deletion {
         };
         self.keeper.metrics.count_deletion(outcome);
         tracing::info!(outcome, namespace = meta.namespace, name = meta.name, volume, "a PVC is deleted");
-        // A namespace that is being deleted takes no Event.
+        // A namespace that is being deleted accepts no Events.
         let namespace = self.cached(Kind::Namespace, &meta.namespace);
         let (subject, uid) = match namespace.is_some_and(|namespace| namespace.meta().deletion_timestamp.is_none()) {
             true => (ObjectRef::of(Kind::PersistentVolumeClaim, meta), meta.uid.clone()),

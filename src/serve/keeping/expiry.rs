@@ -1,13 +1,13 @@
-//! What has to happen next to a marked volume. It is pure, and tests/decisions/keeping.rs plays races against it.
+//! What has to happen next to a marked PV. It is pure, and tests/decisions/keeping.rs tests it with races.
 //!
-//! `Delete` goes back in three cases: the period is over, the claim has survived its deletion, or a restored volume is
-//! bound to its claim. In every doubt the volume stays at `Retain`.
+//! We set the policy back to `Delete` in three cases: the period is over, the PVC has survived its deletion, or a
+//! restored PV is bound to its PVC. If in doubt, we leave the PV at `Retain`.
 
 use serde_json::Value;
 
 use crate::model::{Claim, KeepMark, KeepState, Volume};
 
-/// In seconds. By then, a request to delete the claim has either taken effect or failed.
+/// In seconds. By then, a request to delete the PVC has either taken effect or failed.
 const SURVIVAL: i64 = 300;
 /// Two healthy clocks differ by less.
 const SKEW: i64 = 30;
@@ -36,14 +36,14 @@ impl Clocks {
 pub enum Step {
     /// Notes the time, or corrects it.
     Note(KeepState),
-    /// Someone has taken the volume over, so only the mark goes.
+    /// Someone has taken the PV over, so we only remove the mark.
     Unmark,
-    /// The claim is alive, and the volume is `Delete` again.
+    /// The PVC is alive, and the PV is `Delete` again.
     PutBack,
     Expire,
 }
 
-/// Why a volume needs a look at its claim.
+/// Why a PV needs a look at its PVC.
 enum Due {
     Now(Step),
     IfAlive { otherwise: Step },
@@ -69,13 +69,13 @@ fn due(volume: &Volume, mark: &KeepMark, clocks: Clocks) -> Option<Due> {
     }
 }
 
-/// Whether [`next`] could have a step, whatever has become of the claim.
+/// Whether [`next`] could have a step, for any state of the PVC.
 pub fn is_due(volume: &Volume, clocks: Clocks) -> bool {
     KeepMark::on(volume).is_some_and(|mark| due(volume, &mark, clocks).is_some())
 }
 
-/// The step, and its merge patch. `claim` has the name in `claimRef`, and was read after the volume. The patch holds
-/// only for the volume's resourceVersion.
+/// The step, and its merge patch. `claim` has the name in `claimRef`, and was read after the PV. The patch is valid
+/// only for the PV's resourceVersion.
 pub fn next(volume: &Volume, claim: Option<&Claim>, clocks: Clocks) -> Option<(Step, Value)> {
     let mark = KeepMark::on(volume)?;
     let own = claim.filter(|claim| volume.is_bound_to(claim));
@@ -88,9 +88,9 @@ pub fn next(volume: &Volume, claim: Option<&Claim>, clocks: Clocks) -> Option<(S
         Due::Now(step) => step,
         Due::IfAlive { .. } | Due::IfRestored if is_alive => Step::PutBack,
         Due::IfAlive { otherwise } => otherwise,
-        // It was bound, and its new claim was deleted without our knowing.
+        // It was bound, and its new PVC was deleted without our knowing.
         Due::IfRestored => own.is_none().then_some(Step::Unmark)?,
-        // A new claim that names the volume is a restore by hand, half done.
+        // A new PVC that names the PV is a restore by hand, half done.
         Due::IfGone => (own.is_none() && !claim.is_some_and(names_volume)).then_some(Step::Expire)?,
     };
     let patch = match &step {

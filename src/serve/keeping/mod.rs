@@ -1,7 +1,7 @@
-//! `--keep-deleted`: a deleted claim's volume is retained for a while, and then deleted as Kubernetes would have.
+//! `--keep-deleted`: a deleted PVC's PV is retained for a while, and then deleted as Kubernetes would have.
 //!
-//! All state is in the volume's mark, and every write names the resourceVersion that it rests on. So replicas need no
-//! leader, and one that stops half way leaves a volume at `Retain`.
+//! All state is in the PV's mark, and every write names the resourceVersion that it is based on. So replicas need no
+//! leader, and one that stops half way leaves a PV at `Retain`.
 
 mod allowance;
 mod deletion;

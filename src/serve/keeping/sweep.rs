@@ -1,4 +1,4 @@
-//! Goes through the marked volumes every few seconds. The cache says which to look at, and live reads decide.
+//! Goes through the marked PVs every few seconds. The cache says which to look at, and live reads decide.
 
 use futures::{StreamExt, stream};
 
@@ -18,7 +18,7 @@ pub(super) async fn run(keeper: Arc<Keeper>) {
         let outcome = sweep(&keeper).await;
         if let Err(error) = &outcome {
             keeper.metrics.count_keep_end("failed");
-            tracing::warn!(%error, "cannot look after a kept volume; trying again");
+            tracing::warn!(%error, "cannot check or update a kept PV; trying again");
         }
         tokio::time::sleep(if outcome.is_ok() { INTERVAL } else { AFTER_FAILURE }).await;
     }
@@ -46,7 +46,7 @@ async fn sweep(keeper: &Keeper) -> Result<(), Failure> {
             outcome => outcome,
         }
     };
-    // One volume that cannot be changed must not hold up the others.
+    // One PV that cannot be changed must not hold up the others.
     let outcomes: Vec<_> = stream::iter(due).map(each).buffer_unordered(AT_ONCE).collect().await;
     outcomes.into_iter().collect()
 }
@@ -63,16 +63,18 @@ async fn advance(keeper: &Keeper, name: &str, clocks: impl Fn() -> Clocks) -> Re
     keeper.objects().patch(&live, patch, false).await?;
     let (outcome, reason, note) = match step {
         Step::Note(_) => return Ok(()),
-        Step::Expire => ("expired", "VolumeExpired", "Its time is up. storage-gate has set it to Delete again."),
+        Step::Expire => {
+            ("expired", "VolumeExpired", "The keep period is over, so storage-gate has set the PV back to Delete.")
+        }
         Step::PutBack => {
-            ("in-use", "VolumeInUse", "It is bound to its PVC, so storage-gate has set it to Delete again.")
+            ("in-use", "VolumeInUse", "The PV is bound to its PVC, so storage-gate has set it back to Delete.")
         }
         Step::Unmark => {
-            ("taken-over", "VolumeTakenOver", "Someone else has changed it, so storage-gate leaves it alone.")
+            ("taken-over", "VolumeTakenOver", "Someone else has changed the PV, so storage-gate leaves it alone.")
         }
     };
     keeper.metrics.count_keep_end(outcome);
-    tracing::info!(outcome, volume = name, "a volume is no longer kept");
+    tracing::info!(outcome, volume = name, "a PV is no longer kept");
     keeper.events.report_keeping(&live.object.reference(), &live.meta().uid, reason, note.into(), false);
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! What those who delete a claim, or touch a kept volume, are told.
+//! The warnings for a user who deletes a PVC, or changes or deletes a kept PV.
 
 use serde_json::Value;
 
@@ -7,10 +7,10 @@ use crate::model::{KeepMark, KeepState, Kind, Object, ObjectRef, Size, Volume, p
 use crate::rules::Command;
 use crate::serve::admission::{Review, is_controller};
 
-pub(super) const SWITCHED_OFF: &str = "storage-gate does not keep this PVC's volume, because the server that answered runs \
-    without --keep-deleted.";
+pub(super) const SWITCHED_OFF: &str = "storage-gate does not keep the PV of this PVC, because the server that \
+    answered runs without --keep-deleted.";
 
-/// What became of a deleted claim's volume.
+/// What became of a deleted PVC's PV.
 pub(super) enum VolumeOutcome {
     Kept {
         seconds: i64,
@@ -22,17 +22,17 @@ pub(super) enum VolumeOutcome {
     OverLimit(Size),
     /// The attempts go on after the answer.
     Late,
-    /// The claim went before an attempt succeeded.
+    /// The PVC was deleted before an attempt succeeded.
     TooLate,
     Failed {
         is_forbidden: bool,
     },
 }
 
-/// `subject` is the claim, or the volume where the reader may not know of the claim.
+/// `subject` is the PVC, or the PV where the reader may not know of the PVC.
 pub(super) fn of_deletion(subject: &ObjectRef, volume: &str, outcome: &VolumeOutcome, is_dry_run: bool) -> String {
     let id = ObjectRef::new(Kind::PersistentVolume, "", volume);
-    let rescue = format!("While a pod still uses the PVC, this saves the data: {}", Command::retain(volume));
+    let rescue = format!("While a pod still uses the PVC, this command saves the data: {}", Command::retain(volume));
     match outcome {
         VolumeOutcome::Kept { seconds, bad_wish, .. } => {
             let typo = bad_wish.as_ref().map(|wish| {
@@ -47,23 +47,25 @@ pub(super) fn of_deletion(subject: &ObjectRef, volume: &str, outcome: &VolumeOut
             )
         }
         VolumeOutcome::OverLimit(most) => format!(
-            "storage-gate does not keep the data of the {subject}, because the kept volumes of its namespace would take \
+            "storage-gate does not keep the data of the {subject}, because the kept PVs of its namespace would take \
             more than {most} (keepDeletedMaxSize). {rescue}"
         ),
         VolumeOutcome::Late => {
             format!("storage-gate could not keep the data of the {subject} in time, and is still trying. {rescue}")
         }
         VolumeOutcome::TooLate => {
-            format!("storage-gate could not keep the data of the {subject}: Kubernetes was faster.")
+            format!(
+                "storage-gate could not keep the data of the {subject}, because Kubernetes finished the deletion first."
+            )
         }
         VolumeOutcome::Failed { is_forbidden } => {
-            let cause = if *is_forbidden { "the API server forbids it" } else { "its requests failed" };
+            let cause = if *is_forbidden { "the API server forbids it" } else { "requests to the API server failed" };
             format!("storage-gate could not keep the data of the {subject}, because {cause}. {rescue}")
         }
     }
 }
 
-/// For an update or a deletion of a kept volume.
+/// For an update or a deletion of a kept PV.
 pub(super) fn of_volume(review: &Review<'_>) -> Option<String> {
     let stored = Object::from_json(Kind::PersistentVolume, review.stored_json()?).ok()?;
     let (id, volume) = (stored.reference(), stored.as_a::<Volume>()?);
@@ -79,7 +81,7 @@ pub(super) fn of_volume(review: &Review<'_>) -> Option<String> {
         });
         return Some(format!(
             "Deleting the {id} does not delete its disk, because storage-gate has set it to Retain. Delete the disk in \
-            your storage system.{} `{}` deletes a kept volume together with its disk.",
+            your storage system.{} `{}` deletes a kept PV together with its disk.",
             disk.unwrap_or_default(),
             program::command("restore --discard"),
         ));
@@ -97,13 +99,13 @@ pub(super) fn of_volume(review: &Review<'_>) -> Option<String> {
     let plan = match mark.state {
         KeepState::Released { .. } => format!("deletes it at {}", text::time(mark.deadline(volume, now))),
         KeepState::Deleting { .. } => {
-            format!("deletes it {} after its PVC is gone", text::period(mark.stay(volume, now)))
+            format!("deletes it {} after its PVC is deleted", text::period(mark.stay(volume, now)))
         }
         KeepState::Reserved { .. } => "sets it back to Delete once it is bound".into(),
     };
     Some(format!(
-        "storage-gate keeps the {id} only for a while, and {plan}. Setting Retain does not change that. To keep it for \
-        good: {}",
+        "storage-gate keeps the {id} only for a while, and {plan}. Setting Retain does not change that. To keep it \
+        permanently: {}",
         restore("--keep")
     ))
 }
