@@ -11,7 +11,7 @@ use crate::cluster::Connection;
 use crate::daemon::process::{self, LogFormat};
 
 const EXAMPLES: &str = "\
-It writes Events and reports to the cluster. To only look, use `doctor`.
+This command writes Events and reports to the cluster. For a read-only check, use `doctor`.
 
 Examples:
   storage-gate audit
@@ -20,7 +20,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Time from the start of one pass over the cluster to the start of the next
+    /// How often to check the cluster, from the start of one pass to the start of the next
     #[arg(long, value_name = "DURATION", default_value = "5m", value_parser = duration::<1, DAY>)]
     interval: Duration,
 
@@ -28,7 +28,7 @@ pub struct Args {
     #[arg(long, value_name = "ADDRESS", default_value = "0.0.0.0:8080")]
     health_listen: SocketAddr,
 
-    /// Configuration file: mode, rule actions, drivers
+    /// Configuration file, which sets the mode, each rule's action and extra drivers
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
 

@@ -7,11 +7,11 @@ use crate::prelude::*;
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("built").args(["flux", "argocd", "kustomize"]))]
 pub struct BuildArgs {
-    /// The namespace of the objects that name none [default: the context's with --cluster, default with --stored]
+    /// Namespace for objects that have none [default: the context's namespace with --cluster, "default" with --stored]
     #[arg(short, long, value_name = "NS", value_parser = namespace, conflicts_with_all = ["flux", "argocd"])]
     namespace: Option<String>,
 
-    /// Take the input to be everything, so that what it lacks is reported
+    /// Assume that the input is the whole cluster, and report objects that it refers to but does not contain
     #[arg(long)]
     pub whole_cluster: bool,
 
@@ -19,28 +19,30 @@ pub struct BuildArgs {
     #[arg(short, long, value_name = "DIR")]
     kustomize: Vec<PathBuf>,
 
-    /// A chart, as a folder or a .tgz. With -f, --set or no path, check what it renders. Otherwise check the input's
-    /// HelmReleases against it; it may then be repeated. Needs helm on PATH
+    /// A Helm chart, as a folder or a .tgz. With -f, --set or no input path, render the chart and check the result.
+    /// Otherwise use the chart to check the HelmReleases in the input; the flag may then be repeated. Needs helm on
+    /// PATH
     #[arg(long, value_name = "PATH")]
     chart: Vec<PathBuf>,
 
-    /// A values file for the chart, as for helm. May be repeated
+    /// A values file for the chart, like helm's --values. May be repeated
     #[arg(short = 'f', long, value_name = "FILE", value_delimiter = ',', conflicts_with_all = ["flux", "kustomize"])]
     values: Vec<PathBuf>,
 
-    /// Values for the chart, as for helm. May be repeated
+    /// Set values for the chart, like helm's --set. May be repeated
     #[arg(long, value_name = "KEY=VALUE", conflicts_with_all = ["flux", "kustomize"])]
     set: Vec<String>,
 
-    /// The same, always as strings
+    /// Set string values for the chart, like helm's --set-string. May be repeated
     #[arg(long, value_name = "KEY=VALUE", conflicts_with_all = ["flux", "kustomize"])]
     set_string: Vec<String>,
 
-    /// The name of the chart's release [default: release-name]
+    /// The release name to render the chart with [default: release-name]
     #[arg(long, value_name = "NAME", value_parser = name, conflicts_with_all = ["flux", "kustomize"])]
     release_name: Option<String>,
 
-    /// Take each path for the entry folder of a Flux cluster, and check what Flux would build. Needs kustomize or kubectl on PATH
+    /// Treat each path as the entry folder of a Flux cluster, and check what Flux would build. Needs kustomize or
+    /// kubectl on PATH
     #[arg(long)]
     flux: bool,
 
@@ -48,11 +50,12 @@ pub struct BuildArgs {
     #[arg(long, conflicts_with = "chart")]
     argocd: bool,
 
-    /// The Argo CD cluster, by name or server, that generators give and that --cluster or --stored stands for [default: in-cluster]
+    /// The Argo CD destination cluster, by name or server. ApplicationSet generators yield this cluster, and --cluster
+    /// or --stored describes it [default: in-cluster]
     #[arg(long, value_name = "NAME", requires = "argocd")]
     destination: Option<String>,
 
-    /// The root of the repository [default: the nearest folder above that has .git]
+    /// The root of the repository [default: the nearest parent folder that has .git]
     #[arg(long, value_name = "DIR", requires = "built")]
     root: Option<PathBuf>,
 
@@ -60,7 +63,7 @@ pub struct BuildArgs {
     #[arg(long, value_name = "SOURCE=DIR", requires = "built", conflicts_with = "kustomize")]
     source: Vec<Checkout>,
 
-    /// Let helm fetch the charts and dependencies that the input names, and check what they render
+    /// Download the charts and chart dependencies that the input names with helm, and check what they render
     #[arg(long)]
     pull: bool,
 }

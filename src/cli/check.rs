@@ -20,7 +20,7 @@ pub struct Args {
     #[arg(long)]
     strict: bool,
 
-    /// Make the edits that have one right answer, in place, then report on the mended files
+    /// Edit the files in place to fix findings that have only one possible fix, then check the edited files
     #[arg(long)]
     fix: bool,
 
@@ -42,7 +42,8 @@ Examples:
   storage-gate check --chart podinfo-6.9.0.tgz release.yaml
   storage-gate check --format sarif . > storage-gate.sarif
 
-Exit status: 0 if nothing is denied, 1 if something is, 2 if any input could not be checked or there is no object.";
+Exit status: 0 if nothing is denied, 1 if something is denied,
+2 if some input could not be checked or the input has no objects.";
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (options, config) = args.input.options()?;
@@ -58,7 +59,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     } else {
         let (mut report, fixable) = check::run(&options, &config)?;
         if fixable > 0 && args.format == Format::Text {
-            report.notes.push(format!("--fix would mend {}.", counted(fixable, "finding")));
+            report.notes.push(format!("--fix would fix {}.", counted(fixable, "finding")));
         }
         report
     };

@@ -11,8 +11,9 @@ use crate::output::to_stdout;
 use crate::prelude::*;
 
 const EXAMPLES: &str = "\
-Exit code: 0 if nothing is stuck, 1 if something is or the upgrade would break it, 2 if nothing in the cluster could be read.
-With --fix: 0 if every error got its repair, 1 if not, 2 also if there is no terminal and no --yes.
+Exit code: 0 if nothing is stuck, 1 if something is stuck or the upgrade to --kube-version would break something,
+2 if nothing in the cluster could be read.
+With --fix: 0 if every error was repaired, 1 if not, and also 2 if there is no terminal to ask on and no --yes.
 
 Examples:
   storage-gate doctor
@@ -39,14 +40,14 @@ pub struct Args {
     #[arg(long, value_name = "VERSION", conflicts_with = "fix")]
     kube_version: Option<Version>,
 
-    /// Run the repairs that it proposes. It prints the steps of each, and asks
+    /// Run the proposed repairs. Prints the steps of each repair and asks before it changes anything
     #[arg(long, conflicts_with = "format")]
     fix: bool,
 
     #[command(flatten)]
     consent: Consent,
 
-    /// Report on this namespace only. Causes outside it are still followed
+    /// Report on this namespace only. A cause outside the namespace is still reported
     #[arg(short, long, value_name = "NS", value_parser = namespace)]
     namespace: Option<String>,
 
@@ -58,7 +59,7 @@ pub struct Args {
     #[arg(short = 'o', long, default_value = "text")]
     format: Format,
 
-    /// Configuration file: mode, rule actions, drivers
+    /// Configuration file, which sets the mode, each rule's action and extra drivers
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
 
@@ -110,7 +111,11 @@ async fn examine(args: Args, config: &Config) -> anyhow::Result<ExitCode> {
     let facts = doctor::gather(&reader, namespace, focus, Rights::User).await?;
     let mut diagnosis = doctor::diagnose(&facts, config, crate::clock::now());
     if let Some(version) = args.kube_version {
-        ensure!(version >= facts.version, "the cluster has Kubernetes {}, so {version} is no upgrade", facts.version);
+        ensure!(
+            version >= facts.version,
+            "the cluster has Kubernetes {}, so {version} is not an upgrade",
+            facts.version
+        );
         diagnosis.upgrade = Some(doctor::diagnose_upgrade(&facts, config, crate::clock::now(), version));
     }
     named.iter().for_each(|named| diagnosis.narrow_to(named));

@@ -11,7 +11,8 @@ use crate::grow::{self, Request};
 use crate::model::{Kind, Size};
 
 const EXAMPLES: &str = "\
-Exit code: 0 if the disks have grown, 1 if they have not, 2 if the cluster could not be read or there is no terminal and no --yes.
+Exit code: 0 if the disks have grown, 1 if they have not,
+2 if the cluster could not be read, or if there is no terminal to ask on and no --yes.
 
 Examples:
   storage-gate grow statefulset/db 40Gi -n shop
@@ -21,7 +22,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// What to grow
+    /// The PVC to grow, or the StatefulSet whose PVCs to grow
     #[arg(value_name = "statefulset/NAME|pvc/NAME", value_parser = growable)]
     object: Named,
 
@@ -29,7 +30,7 @@ pub struct Args {
     #[arg(value_parser = size)]
     size: Size,
 
-    /// The object's namespace [default: the context's]
+    /// The object's namespace [default: the context's namespace]
     #[arg(short, long, value_name = "NS", value_parser = namespace)]
     namespace: Option<String>,
 
@@ -37,7 +38,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     template: Option<String>,
 
-    /// Change the template even if the StatefulSet has whenDeleted: Delete
+    /// Recreate the StatefulSet with the new size in its claim template even if it has whenDeleted: Delete
     #[arg(long)]
     recreate: bool,
 
@@ -45,7 +46,7 @@ pub struct Args {
     #[arg(long, value_name = "DURATION", value_parser = duration::<1, DAY>)]
     timeout: Option<Duration>,
 
-    /// The configuration file: rule actions and drivers
+    /// Configuration file, which sets each rule's action and extra drivers
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
 
@@ -73,7 +74,7 @@ fn size(text: &str) -> Result<Size, &'static str> {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     anyhow::ensure!(
         args.object.kind == Kind::StatefulSet || (args.template.is_none() && !args.recreate),
-        "--template and --recreate are for a StatefulSet"
+        "--template and --recreate apply only to a StatefulSet"
     );
     args.connection.repeat_in_commands();
     let config = super::load_config(args.config.as_deref())?;

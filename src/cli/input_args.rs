@@ -15,26 +15,27 @@ pub struct InputArgs {
     #[arg(value_name = "FILE|DIR|-")]
     pub paths: Vec<PathBuf>,
 
-    /// Leave out the files and folders that match, such as 'archive' or '**/tests'. May be repeated
+    /// Skip the files and folders that match this pattern, such as 'archive' or '**/tests'. May be repeated
     #[arg(long, value_name = "GLOB")]
     exclude: Vec<Exclude>,
 
-    /// Lay the input over the live cluster, which is only read
+    /// Check the input as if it were applied to the live cluster. Only reads the cluster
     #[arg(long, conflicts_with = "whole_cluster")]
     pub cluster: bool,
 
-    /// Lay the input over these objects, which are taken to be the whole cluster: manifests, or a dump by kubectl
+    /// Check the input as if it were applied to a cluster that has only these objects. Takes manifests or a kubectl
+    /// dump
     #[arg(long, value_name = "FILE|DIR")]
     pub stored: Vec<PathBuf>,
 
     #[command(flatten)]
     pub build: BuildArgs,
 
-    /// The Kubernetes version to judge by [default: the cluster's with --cluster, else 1.34]
+    /// The Kubernetes version to check against [default: the cluster's version with --cluster, otherwise 1.34]
     #[arg(long, value_name = "VERSION")]
     kube_version: Option<Version>,
 
-    /// The configuration file: rule actions and drivers
+    /// Configuration file, which sets each rule's action and extra drivers
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
 
@@ -52,10 +53,13 @@ impl InputArgs {
         anyhow::ensure!(self.cluster || !names_cluster, "--kubeconfig and --context take effect only with --cluster");
         let names_stdin = |paths: &[PathBuf]| paths.iter().any(|path| path.as_os_str() == "-");
         if !self.stored.is_empty() {
-            anyhow::ensure!(!self.cluster, "--stored and --cluster each give the stored objects: use one of them");
+            anyhow::ensure!(
+                !self.cluster,
+                "--stored and --cluster both supply the cluster's objects: use only one of them"
+            );
             anyhow::ensure!(
                 !self.build.whole_cluster,
-                "--stored and the input are the whole cluster already: leave out --whole-cluster"
+                "--stored and the input already count as the whole cluster: leave out --whole-cluster"
             );
             anyhow::ensure!(
                 !(names_stdin(&self.stored) && names_stdin(&self.paths)),

@@ -22,7 +22,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use crate::model::program;
 use crate::prelude::*;
 
-/// Keeps volume claims from hanging in Pending unnoticed: at admission, in CI and on a live cluster
+/// Catches PVCs that would hang in Pending: at admission, in CI and on a live cluster
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES)]
 struct Cli {
@@ -44,21 +44,21 @@ Examples:
 enum Command {
     /// Run the admission webhook
     Serve(Box<serve::Args>),
-    /// Check files before they are applied
+    /// Check manifests for storage problems before you apply them
     Check(check::Args),
-    /// Say what a change does to each PVC and its data, before it is merged or upgraded
+    /// Show what a change does to each PVC and its data, before you merge or upgrade
     Plan(plan::Args),
     /// List the rules, or explain one
     Rules(rules::Args),
-    /// Explain what is stuck in a cluster, and how to fix it
+    /// Explain why storage is stuck in a cluster, and how to fix it
     Doctor(doctor::Args),
     /// Give a PVC, or the PVCs of a StatefulSet, a larger size
     Grow(grow::Args),
     /// Get back the data of a deleted PVC
     Restore(restore::Args),
-    /// List PVCs and volumes: who uses each, and what a deletion would do
+    /// List PVCs and PVs, what uses each, and what deleting it would do
     Volumes(volumes::Args),
-    /// Run doctor on a timer, and publish what it finds as Events, gauges and reports
+    /// Run doctor at an interval, and publish its findings as Events, metrics and reports
     Audit(audit::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(storage-gate completions bash)")]
@@ -91,7 +91,7 @@ pub fn main() -> ExitCode {
     })
 }
 
-/// With the name under which we run in its usage lines and examples.
+/// The command line, with usage lines and examples that use the name we were started as.
 fn command_line() -> clap::Command {
     let with_examples = |command: clap::Command| {
         let examples = command.get_after_help().map(|text| program::examples(&text.to_string()).into_owned());

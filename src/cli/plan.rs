@@ -11,19 +11,19 @@ use crate::prelude::*;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, group = clap::ArgGroup::new("since").required(true).args(["base", "from", "release"]))]
 pub struct Args {
-    /// Compare with the same paths at the last commit that this git revision and HEAD share
+    /// Compare the input with the same paths at the merge base of this git revision and HEAD
     #[arg(long, value_name = "REV")]
     base: Option<String>,
 
-    /// Compare with these manifests
+    /// Compare the input with these earlier manifests
     #[arg(long, value_name = "FILE|DIR")]
     from: Option<PathBuf>,
 
-    /// Compare with this deployed Helm release, and read the cluster
+    /// Compare the input with this deployed Helm release. Implies --cluster
     #[arg(long, value_name = "NAME", value_parser = name, conflicts_with_all = ["stored", "whole_cluster"])]
     release: Option<String>,
 
-    /// Let the row of this PVC pass. May be repeated
+    /// Accept the change to this PVC, so that its row does not fail the plan. May be repeated
     #[arg(long, value_name = "NS/NAME")]
     accept: Vec<String>,
 
@@ -31,7 +31,7 @@ pub struct Args {
     #[arg(short = 'o', long, value_enum, default_value_t = Format::Text)]
     format: Format,
 
-    /// Also add the plan to the end of this file, as Markdown
+    /// Also append the plan to this file, as Markdown
     #[arg(long, value_name = "FILE")]
     summary: Option<PathBuf>,
 
@@ -52,7 +52,8 @@ Examples:
   storage-gate plan --from deployed/ proposed/ --cluster
   storage-gate plan --base origin/main apps/ --accept shop/cache
 
-Exit status: 0 if the change is safe, 1 if a row fails or the change adds an error, 2 if it could not be planned.";
+Exit status: 0 if the change is safe, 1 if a PVC's row fails or the change adds an error,
+2 if the plan could not be worked out.";
 
 pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     let since = args.base.map(Since::Base).or(args.from.map(Since::From)).or(args.release.map(Since::Release));

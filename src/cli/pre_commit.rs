@@ -19,7 +19,7 @@ pub struct Args {
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
-    /// A path for check, such as the entry folder for --flux. May be repeated [default: ., but none with -k or --chart]
+    /// A path to check, such as the entry folder for --flux. May be repeated [default: ., but none with -k or --chart]
     #[arg(long, value_name = "DIR")]
     path: Vec<PathBuf>,
 
@@ -34,11 +34,11 @@ pub struct Args {
     #[arg(long)]
     strict: bool,
 
-    /// The Kubernetes version to judge by
+    /// The Kubernetes version to check against
     #[arg(long, value_name = "VERSION")]
     kube_version: Option<Version>,
 
-    /// The configuration file: rule actions and drivers
+    /// Configuration file, which sets each rule's action and extra drivers
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
 }
@@ -48,7 +48,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let paths = if is_whole { vec![".".into()] } else { args.path };
     let options = Options { exclude: args.exclude, version: args.kube_version, ..args.build.options(paths)? };
     let (mut report, _) = check::run(&options, &super::load_config(args.config.as_deref())?)?;
-    // A build shows the effect of a change in any of its files, and one that fails must not pass for clean.
+    // A build shows the effect of a change in any of its files, and a failed build must not look clean.
     if options.mode == Mode::Plain {
         // By their real paths, as a file may have been reached through a link.
         let committed: HashSet<_> = args.files.iter().flat_map(fs::canonicalize).collect();

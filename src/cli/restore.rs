@@ -9,7 +9,8 @@ use crate::model::Kind;
 use crate::restore::{self, Mode, Request};
 
 const EXAMPLES: &str = "\
-Exit code: 0 if all steps were made, 1 if not, 2 if the cluster could not be read or there is no terminal and no --yes.
+Exit code: 0 if all steps were done, 1 if not,
+2 if the cluster could not be read, or if there is no terminal to ask on and no --yes.
 
 Examples:
   storage-gate restore -n shop
@@ -20,31 +21,31 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The deleted PVC, or its volume [default: all that the namespace can get back]
+    /// The deleted PVC, or its PV [default: every PV that can be restored in the namespace]
     #[arg(value_name = "pvc/NAME|pv/NAME", value_parser = restorable)]
     object: Option<Named>,
 
-    /// The PVC's namespace [default: that of the named volume, or else the context's]
+    /// The PVC's namespace [default: from the named PV, otherwise the context's namespace]
     #[arg(short, long, value_name = "NS", value_parser = namespace)]
     namespace: Option<String>,
 
-    /// Go through all namespaces
+    /// Act on the PVs of all namespaces
     #[arg(short = 'A', long, conflicts_with_all = ["namespace", "object"])]
     all_namespaces: bool,
 
-    /// Give the volume to a PVC of another name
+    /// Restore the PV to a PVC with this name instead of the old name
     #[arg(long, value_name = "NAME", value_parser = name, requires = "object", conflicts_with_all = ["keep", "discard"])]
     to: Option<String>,
 
-    /// Also create the PVC
+    /// Also create the PVC. Without this flag, the PV is only reserved for the PVC
     #[arg(long, group = "mode")]
     create: bool,
 
-    /// Do not restore the volume, but keep it for good
+    /// Keep the PV permanently instead of restoring it
     #[arg(long, group = "mode")]
     keep: bool,
 
-    /// Delete a kept volume and its data now
+    /// Delete a kept PV and its data now
     #[arg(long, group = "mode")]
     discard: bool,
 

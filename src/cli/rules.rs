@@ -37,7 +37,7 @@ fn list(out: &mut dyn Write) -> io::Result<()> {
         }
         writeln!(out)?;
     }
-    writeln!(out, "`{}` explains one.", program::command("rules RULE"))
+    writeln!(out, "`{}` explains a rule.", program::command("rules RULE"))
 }
 
 fn explain(rule: &Rule, out: &mut dyn Write) -> io::Result<()> {
@@ -49,7 +49,7 @@ fn explain(rule: &Rule, out: &mut dyn Write) -> io::Result<()> {
     if !rule.example.is_none() {
         show_example(&rule.example, out)?;
     }
-    writeln!(out, "To skip it for one object or namespace, annotate that with storage-gate.dev/ignore={}", rule.id)
+    writeln!(out, "To skip this rule, annotate an object or a namespace with storage-gate.dev/ignore={}", rule.id)
 }
 
 fn show_example(example: &Example, out: &mut dyn Write) -> io::Result<()> {

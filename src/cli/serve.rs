@@ -38,7 +38,7 @@ pub struct Args {
     #[arg(long, default_value = "storage-gate", value_parser = name)]
     name: String,
 
-    /// Serve this certificate, reloaded when it changes, instead of keeping a CA
+    /// Serve this certificate instead of one from the server's own CA. The file is reloaded when it changes
     #[arg(long, value_name = "FILE", requires = "tls_key")]
     tls_cert: Option<PathBuf>,
 
@@ -50,28 +50,28 @@ pub struct Args {
     #[arg(long, value_name = "DURATION", default_value = "90d", value_parser = duration::<2, { 3650 * DAY }>)]
     certificate_lifetime: Duration,
 
-    /// How long Helm and other Go clients wait for a default class. 0 denies at once
-    /// [default: 5m while the cluster is under an hour old, then 60s]
+    /// How long to make Helm and other Go clients retry a PVC without a StorageClass while there is no default class. 0
+    /// denies the PVC at once [default: 5m while the cluster is under an hour old, then 60s]
     #[arg(long, value_name = "DURATION", value_parser = duration::<0, DAY>)]
     hold: Option<Duration>,
 
-    /// Give class-less claims this class while there is no default
+    /// The StorageClass to set on PVCs that name none, while the cluster has no default class
     #[arg(long, value_name = "NAME", value_parser = name)]
     expected_class: Option<String>,
 
-    /// Keep the volume of a deleted PVC for this long, so that `restore` can bring it back. 0 keeps nothing
+    /// Keep the PV of a deleted PVC for this long, so that `restore` can bring it back. 0 keeps nothing
     #[arg(long, value_name = "DURATION", value_parser = KeepPolicy::parse_period)]
     keep_deleted: Option<i64>,
 
-    /// The most that is kept for one namespace, such as 500Gi [default: no limit]
+    /// The maximum total size of the kept PVs of one namespace, such as 500Gi [default: no limit]
     #[arg(long, value_name = "SIZE", requires = "keep_deleted", value_parser = size_with_unit)]
     keep_deleted_max_size: Option<Size>,
 
-    /// Configuration file: mode, rule actions, drivers
+    /// Configuration file, which sets the mode, each rule's action and extra drivers
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
 
-    /// How long to keep serving after SIGTERM, while not ready
+    /// How long to keep serving after SIGTERM. During this time /readyz reports not ready
     #[arg(long, value_name = "DURATION", default_value = "5s", value_parser = duration::<0, DAY>)]
     shutdown_delay: Duration,
 

@@ -15,18 +15,19 @@ pub enum Format {
 pub fn duration<const MIN: u64, const MAX: u64>(text: &str) -> Result<Duration, String> {
     let duration = humantime::parse_duration(text).map_err(|error| format!("{error}; write it as 60s or 2m"))?;
     let range = Duration::from_secs(MIN)..=Duration::from_secs(MAX);
-    range
-        .contains(&duration)
-        .then_some(duration)
-        .ok_or_else(|| format!("it must lie between {MIN}s and {}d", MAX / DAY))
+    range.contains(&duration).then_some(duration).ok_or_else(|| format!("it must be between {MIN}s and {}d", MAX / DAY))
 }
 
 pub fn name(text: &str) -> Result<String, &'static str> {
-    is_dns_subdomain(text).then(|| text.to_owned()).ok_or("a name has lower-case letters, digits, dashes and dots")
+    is_dns_subdomain(text)
+        .then(|| text.to_owned())
+        .ok_or("a name may contain only lower-case letters, digits, dashes and dots")
 }
 
 pub fn namespace(text: &str) -> Result<String, &'static str> {
-    is_dns_label(text).then(|| text.to_owned()).ok_or("a namespace has lower-case letters, digits and dashes")
+    is_dns_label(text)
+        .then(|| text.to_owned())
+        .ok_or("a namespace may contain only lower-case letters, digits and dashes")
 }
 
 /// `KIND/NAME`, as kubectl takes it.
@@ -54,7 +55,7 @@ impl Named {
     }
 }
 
-/// Those of kubectl, flux and argocd.
+/// The short names that kubectl, flux and argocd accept.
 fn short_names(kind: Kind) -> &'static [&'static str] {
     match kind {
         Kind::PersistentVolumeClaim => &["pvc", "claim"],
