@@ -10,7 +10,7 @@ pub struct Consent {
     #[arg(short, long)]
     pub yes: bool,
 
-    /// Print the steps and have the API server check them, and change nothing
+    /// Print the steps and let the API server validate them, without changing anything
     #[arg(long)]
     pub dry_run: bool,
 }

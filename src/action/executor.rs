@@ -50,7 +50,7 @@ pub struct Executor {
 #[derive(Default)]
 struct Deletion {
     saved: RefCell<Option<PathBuf>>,
-    /// From here on the only way is forward.
+    /// Once this is set, the action cannot be abandoned and has to be finished.
     may_have_happened: Cell<bool>,
 }
 
@@ -69,7 +69,7 @@ impl Executor {
         for Saved { path, subject, mut steps } in saved::load(&folder, &self.objects.reader.server, wanted)? {
             let Some(Work::Delete { target, .. }) = steps.first().map(|step| step.work.clone()) else { continue };
             if !with_retries(async || Ok(self.is_deleted(&target).await?)).await? {
-                // A new plan knows better, and finds the volumes by their marks.
+                // Nothing was deleted, so a new plan replaces the saved one. It finds the PVs by their marks.
                 if !self.consent.dry_run {
                     fs::remove_file(&path)?;
                 }
@@ -77,7 +77,7 @@ impl Executor {
             }
             steps.remove(0);
             say(format!(
-                "An earlier run deleted the {subject} and did not finish. It saved the rest in {}.",
+                "An earlier run deleted the {subject} and did not finish. It saved the remaining steps in {}.",
                 path.display()
             ));
             let action = Action { steps, ..Action::new(subject) };
@@ -86,7 +86,7 @@ impl Executor {
                 Some(stopped) => stopped,
                 // If someone else has created the object, a new plan starts from theirs.
                 None => self
-                    .carry_out(&action, &deletion, async || bail!("it has no deletion left"))
+                    .carry_out(&action, &deletion, async || bail!("the remaining steps include no deletion"))
                     .await
                     .map_or(Outcome::NotDone, |_| Outcome::Done),
             };
@@ -265,7 +265,7 @@ impl Executor {
             if let Work::RestorePolicy(guard) = &step.work
                 && with_retries(async || Ok(guard.restore(&self.objects).await?)).await.is_err()
             {
-                say(format!("The {} may be left at Retain until then.", guard.volume.id));
+                say(format!("The {} may stay at Retain until the command finishes.", guard.volume.id));
             }
         }
         say(AGAIN);
@@ -275,10 +275,10 @@ impl Executor {
     fn explain_gap(&self, action: &Action, deletion: &Deletion) {
         let Some(path) = &*deletion.saved.borrow() else { return };
         say(format!("The {} may be deleted, and has not been created again. {AGAIN}", action.subject));
-        say(format!("What that takes is saved in {}. To give up, delete that file.", path.display()));
+        say(format!("The remaining steps are saved in {}. To give up, delete that file.", path.display()));
         for step in &action.steps {
             if let Work::RestorePolicy(guard) = &step.work {
-                say(format!("The {} stays at Retain until then.", guard.volume.id));
+                say(format!("The {} stays at Retain until the command finishes.", guard.volume.id));
             }
         }
     }

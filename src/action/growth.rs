@@ -11,7 +11,7 @@ use crate::model::{Size, unix_seconds};
 use crate::prelude::*;
 use crate::rules::Command;
 
-/// A resizer retries at once, so an error that lasts this long is no accident.
+/// A resizer retries at once, so an error that lasts this long is not temporary.
 const ERROR_PATIENCE: Duration = Duration::from_secs(20);
 const SILENCE_PATIENCE: Duration = Duration::from_secs(120);
 const AWAITS_NODE: &str = "FileSystemResizePending";
@@ -37,7 +37,7 @@ pub(super) async fn wait(
             }
             let is_pending = condition(&live, AWAITS_NODE).is_some();
             if is_pending && !was_pending && !with_retries(async || Ok(is_mounted(target, objects).await?)).await? {
-                say(format!("The disk of the {} has grown. Its filesystem follows when a pod mounts it.", target.id));
+                say(format!("The disk of the {} has grown. Its filesystem grows when a pod mounts it.", target.id));
                 break;
             }
             was_pending = is_pending;
@@ -46,7 +46,7 @@ pub(super) async fn wait(
                 Some(error) if is_infeasible(&live) => (format!("the driver refuses: {error}"), Duration::ZERO),
                 Some(error) => (format!("the resize fails: {error}"), ERROR_PATIENCE),
                 None if is_pending => (
-                    "the disk has grown, and its filesystem has not. Some drivers need a restart of the pod".into(),
+                    "the disk has grown, but its filesystem has not. Some drivers need a restart of the pod".into(),
                     timeout,
                 ),
                 None if condition(&live, "Resizing").is_some() => {
@@ -70,7 +70,7 @@ pub(super) async fn wait(
             };
             let change = await_condition(objects.api(&target.id).await?, &target.id.name, changed);
             if let Ok(Err(_)) = tokio::time::timeout(Progress::INTERVAL.min(timeout), change).await {
-                // The user may have no right to watch.
+                // The user may not have permission to watch.
                 tokio::time::sleep(Duration::from_secs(1)).await;
             }
             progress.show(&format!(
@@ -110,7 +110,7 @@ async fn is_mounted(claim: &Target, objects: &Objects) -> Result<bool, Failure> 
     }
 }
 
-/// Before Kubernetes 1.32, only an Event has it. Without one the wait goes on, so the read may fail.
+/// Before Kubernetes 1.32, only an Event has the error. If we cannot read Events, the wait simply continues.
 async fn last_error(live: &Live, since: i64, objects: &Objects) -> Option<String> {
     let failed = condition(live, "ControllerResizeError").or(condition(live, "NodeResizeError"));
     let mut error = failed.and_then(|failed| Some(failed["message"].as_str()?.to_owned()));

@@ -1,7 +1,7 @@
 //! The one way in which we change a cluster: a list of typed steps, which is printed, dry-run and then run.
 //!
-//! `grow`, `restore` and `doctor --fix` work out an [`Action`] from the live objects. The [`Executor`] works it out again just
-//! before it deletes anything, and goes on only if the rest of the list is still the same.
+//! `grow`, `restore` and `doctor --fix` work out an [`Action`] from the live objects. The [`Executor`] works it out
+//! again just before it deletes anything, and goes on only if the rest of the list is still the same.
 
 mod console;
 mod executor;

@@ -97,7 +97,7 @@ impl Live {
         self.json["metadata"]["resourceVersion"].as_str().unwrap_or_default()
     }
 
-    /// What it takes to create it again: all but what the server fills in.
+    /// The object without the fields that the server fills in, ready to be created again.
     pub fn definition(&self) -> Value {
         let filled_in = json!({
             "status": null,
@@ -181,7 +181,7 @@ impl Objects {
         Ok(())
     }
 
-    /// For an object that need not exist yet. The API server looks at rights before it looks for the object.
+    /// For an object that need not exist yet. The API server checks permissions before it looks for the object.
     pub(super) async fn check_right_to_patch(&self, id: &ObjectRef) -> Result<(), Failure> {
         let (api, params) = (self.api(id).await?, PatchParams::default().dry_run());
         match self.reader.in_time(api.patch(&id.name, &params, &Patch::Merge(json!({})))).await?.map_err(Failure::from)

@@ -24,7 +24,7 @@ pub(super) struct Step {
     pub work: Work,
 }
 
-/// Each does nothing if it has been done.
+/// Each step does nothing if it has already been done.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "do", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub(super) enum Work {
@@ -53,7 +53,7 @@ pub(super) enum Work {
         managed_fields: Vec<Value>,
     },
     RestorePolicy(Guard),
-    /// A PVC that names its volume. Whoever else creates it first gets that volume too, as it is reserved.
+    /// A PVC that names its PV. Whoever else creates it first gets that PV too, as it is reserved.
     CreateClaim {
         id: ObjectRef,
         object: Value,
@@ -82,7 +82,7 @@ impl Action {
         self.patch_if(text, live, values_at(&live.json, &to), to);
     }
 
-    /// The same, on the condition that the object still has the values in `from`.
+    /// Like `patch`, but only if the object still has the values in `from`.
     pub fn patch_if(&mut self, text: String, live: &Live, from: Value, to: Value) {
         if !has(&live.json, &to) {
             self.push(text, Work::Patch { target: live.target(), from, to });
@@ -103,14 +103,14 @@ impl Action {
 
     pub fn await_deletion(&mut self, live: &Live) {
         let target = live.target();
-        self.push(format!("Wait until the deleted {} is gone", target.id), Work::AwaitDeletion { target });
+        self.push(format!("Wait until the deletion of the {} has finished", target.id), Work::AwaitDeletion { target });
     }
 
     pub fn create(&mut self, text: String, id: ObjectRef, object: Value) {
         self.push(text, Work::Create { id, object, needs: Vec::new() });
     }
 
-    /// For an object that no volume depends on.
+    /// For an object that no PV depends on.
     pub fn delete(&mut self, live: &Live) {
         let (target, resource_version) = (live.target(), live.resource_version().to_owned());
         let orphan = target.id.kind == Kind::StatefulSet;
@@ -118,14 +118,14 @@ impl Action {
         self.push(text, Work::Delete { target, resource_version, orphan });
     }
 
-    /// Deletes the object and creates `object` in its place, while the guarded volumes are retained.
+    /// Deletes the object and creates `object` in its place, while the guarded PVs are retained.
     pub fn replace(&mut self, live: &Live, object: Value, with: &str, claims: Vec<Target>, guards: &[(Guard, Live)]) {
         let (target, id) = (live.target(), live.object.reference());
         for (guard, volume) in guards {
             self.patch(format!("Set the {} to Retain", guard.volume.id), volume, guard.retaining());
         }
         self.delete(live);
-        self.push("Wait until it is gone".into(), Work::AwaitDeletion { target });
+        self.push("Wait until the deletion has finished".into(), Work::AwaitDeletion { target });
         self.push(format!("Create it again{with}"), Work::Create { id, object, needs: claims });
         self.restore_managers(live);
         guards.iter().for_each(|(guard, _)| self.release(guard));
@@ -145,7 +145,7 @@ impl Action {
         let mut managed_fields = live.items("/metadata/managedFields").to_vec();
         managed_fields.retain(|entry| entry["subresource"] != "status" && entry["manager"] != FIELD_MANAGER);
         if !managed_fields.is_empty() {
-            let text = "Give its fields back to the programs that managed them".into();
+            let text = "Give its fields back to their previous field managers".into();
             self.push(text, Work::RestoreManagers { id: live.object.reference(), managed_fields });
         }
     }

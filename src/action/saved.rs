@@ -34,7 +34,7 @@ pub(super) fn folder() -> anyhow::Result<PathBuf> {
     Ok(state.context("there is no folder to save an action in. Set XDG_STATE_HOME")?.join("storage-gate/actions"))
 }
 
-/// Only the user can read the file, as an object can hold credentials.
+/// Only the user can read the file, as an object can contain credentials.
 pub(super) fn save(folder: &Path, server: &str, subject: &ObjectRef, steps: &[Step]) -> anyhow::Result<PathBuf> {
     let write = || {
         DirBuilder::new().recursive(true).mode(0o700).create(folder)?;

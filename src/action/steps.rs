@@ -37,13 +37,13 @@ pub(super) async fn dry_run(work: &Work, objects: &Objects) -> anyhow::Result<()
             None => Ok(()),
         },
         Work::Create { id, object, .. } => {
-            // The gate admits any PVC whose name is taken.
+            // The webhook admits any PVC whose name is taken.
             let is_claim = id.kind == Kind::PersistentVolumeClaim;
             let nameless = json!({"metadata": {"name": null, "generateName": id.name}});
             try_creating(id, object, &if is_claim { nameless } else { json!({}) }, objects).await
         }
         Work::CreateClaim { id, object } => {
-            // The gate would judge it against a volume that is not reserved yet.
+            // The webhook would check it against a PV that is not reserved yet.
             let unjudged = json!({"metadata": {"annotations": {PROBE_ANNOTATION: "restore"}}});
             try_creating(id, object, &unjudged, objects).await?;
             Ok(objects.check_right_to_patch(id).await?)
@@ -85,9 +85,11 @@ pub(super) async fn await_deletion(target: &Target, objects: &Objects) -> anyhow
         let gone = await_condition(api.clone(), &target.id.name, conditions::is_deleted(&target.uid));
         match tokio::time::timeout(Progress::INTERVAL, gone).await {
             Ok(Ok(_)) => return Ok(()),
-            // The user may have no right to watch.
+            // The user may not have permission to watch.
             _ if objects.find(target).await?.is_none() => return Ok(()),
-            _ if progress.elapsed() > DELETION_TIMEOUT => bail!("it is still there. See which finalizer keeps it"),
+            _ if progress.elapsed() > DELETION_TIMEOUT => {
+                bail!("the object still exists. Check which finalizer blocks its deletion")
+            }
             Ok(Err(_)) => tokio::time::sleep(PAUSE).await,
             Err(_) => {}
         }
@@ -151,7 +153,7 @@ pub(super) async fn await_binding(id: &ObjectRef, volume: &str, objects: &Object
         let live = objects.get(id).await?.with_context(|| format!("the {id} was deleted meanwhile"))?;
         match live.object.as_a::<Claim>().filter(|claim| claim.is_bound()) {
             Some(claim) if claim.spec.volume_name == volume => return Ok(()),
-            Some(_) => bail!("someone else has created the {id} meanwhile, and it got another volume"),
+            Some(_) => bail!("someone else has created the {id} meanwhile, and it is bound to another PV"),
             None if progress.elapsed() > BINDING_TIMEOUT => {
                 bail!("it is still Pending. To see why: {}", Command::our("doctor").in_namespace(&id.namespace))
             }
@@ -164,7 +166,7 @@ pub(super) async fn await_binding(id: &ObjectRef, volume: &str, objects: &Object
 pub(super) async fn restore_managers(id: &ObjectRef, old: &[Value], objects: &Objects) -> anyhow::Result<()> {
     let Some(live) = objects.get(id).await?.filter(is_ours) else { return Ok(()) };
     let is_same = |a: &Value, b: &Value| ["manager", "operation", "subresource"].iter().all(|key| a[key] == b[key]);
-    // An apply since then names all that its manager wants. An update adds to what it had.
+    // A later apply lists every field that its manager owns. A later update only adds to the manager's old fields.
     let newer = live.items("/metadata/managedFields").iter().filter(|entry| entry["manager"] != FIELD_MANAGER);
     let mut entries = old.to_vec();
     for entry in newer {

@@ -1,6 +1,6 @@
-//! Sets volumes to `Retain` while a deletion could reach them, and puts their policy back where that is safe.
+//! Sets PVs to `Retain` while a deletion could reach them, and puts their policy back where that is safe.
 //!
-//! The same patch marks the volume, so that a later run on any machine can tell our `Retain` from the user's.
+//! The same patch marks the PV, so that a later run on any machine can tell our `Retain` from the user's.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -21,7 +21,7 @@ struct Mark {
 
 const MARK_VERSION: u32 = 1;
 
-/// A volume of a StatefulSet that Kubernetes would delete with its claim.
+/// A PV of a StatefulSet that Kubernetes would delete with its PVC.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Guard {
     pub(super) volume: Target,
@@ -37,14 +37,14 @@ fn mark_of(volume: &Volume) -> Option<Mark> {
 }
 
 impl Guard {
-    /// Nothing for a volume that the user retains, or that is Released and none of ours.
+    /// `None` for a PV that the user retains, or that is Released and does not have our mark.
     pub fn of(live: &Live, set: &ObjectRef) -> Option<Self> {
         let volume = live.object.as_a::<Volume>()?;
         let to = volume.spec.claim_ref.as_ref()?;
         let (policy, uid) = match mark_of(volume) {
             Some(mark) if volume.is_retained() => (mark.policy, mark.claim_uid),
             _ if volume.is_released() || to.uid.is_empty() => return None,
-            // The gate could put `Delete` back at any moment.
+            // The webhook could put `Delete` back at any moment.
             _ if KeepMark::in_force_on(volume).is_some() => ("Delete".into(), to.uid.clone()),
             _ if volume.is_retained() => return None,
             _ => (volume.spec.persistent_volume_reclaim_policy.clone(), to.uid.clone()),
@@ -53,12 +53,12 @@ impl Guard {
         Some(Self { volume: live.target(), claim, policy, set: set.clone() })
     }
 
-    /// Whether an earlier run has retained this volume, and has yet to put its policy back.
+    /// Whether an earlier run has retained this PV, and has yet to put its policy back.
     pub fn is_pending_on(live: &Live) -> bool {
         live.object.as_a().is_some_and(|volume: &Volume| volume.is_retained() && mark_of(volume).is_some())
     }
 
-    /// The patch that retains the volume, and gives it this mark in place of the gate's.
+    /// The patch that retains the PV, and gives it this mark in place of the webhook's.
     pub(super) fn retaining(&self) -> Value {
         let mark =
             json!(Mark { version: MARK_VERSION, policy: self.policy.clone(), claim_uid: self.claim.uid.clone() });
@@ -87,7 +87,7 @@ impl Guard {
 
     /// Why the old policy could cost the data.
     async fn doubt(&self, volume: &Volume, objects: &Objects) -> Result<Option<&'static str>, Failure> {
-        // The claim is read last, as the controller marks it before it deletes the pod.
+        // The PVC is read last, as the controller marks it before it deletes the pod.
         let set = objects.get(&self.set).await?;
         if let Some(set) = &set
             && self.is_being_scaled_away(set, objects).await?

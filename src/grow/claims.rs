@@ -6,7 +6,7 @@ use crate::model::Size;
 use crate::prelude::*;
 use crate::rules::{self, Stage, Update};
 
-/// Returns the claims whose disks do not have the size yet.
+/// Returns the PVCs whose disks do not have the size yet.
 pub async fn grow(
     claims: &[Live],
     size: &Size,
@@ -45,7 +45,7 @@ pub async fn grow(
     Ok(claims.into_iter().map(Live::target).collect())
 }
 
-/// Their classes and volumes, and whether the Secrets of those classes exist.
+/// Their classes and PVs, and whether the Secrets of those classes exist.
 async fn read_storage(claims: &[&Live], objects: &Objects, action: &mut Action) -> Result<Snapshot, Failure> {
     let claims = claims.iter().filter_map(|live| live.object.as_a::<Claim>());
     let named = claims.flat_map(|claim| {
@@ -65,8 +65,10 @@ async fn read_storage(claims: &[&Live], objects: &Objects, action: &mut Action) 
     let classes = cluster.store.all(Kind::StorageClass);
     cluster.load_references(&objects.reader, classes.objects()).await?;
     forbidden.extend(cluster.unread.keys());
-    action
-        .notes
-        .extend(forbidden.iter().map(|kind| format!("Not checked against {}: you may not read them.", kind.plural())));
+    action.notes.extend(
+        forbidden
+            .iter()
+            .map(|kind| format!("Not checked against {}: you do not have permission to read them.", kind.plural())),
+    );
     Ok(cluster)
 }

@@ -36,18 +36,19 @@ async fn plan_claim(live: Live, size: &Size, config: &Config, objects: &Objects)
         bail!("the {id} is not bound, and only a bound PVC can grow");
     }
     if size.is_below(claim.size()) {
-        bail!("the {id} asks for {}, and a volume cannot shrink", claim.size());
+        bail!("the {id} asks for {}, and a PVC cannot shrink", claim.size());
     }
     let mut action = Action::new(id.clone());
-    // A StatefulSet's claim has labels of the StatefulSet, and no manifest.
+    // A StatefulSet's PVC has labels of the StatefulSet, and no manifest.
     let is_generated = live.items("/metadata/managedFields").iter().any(|entry| {
         entry["manager"] == "kube-controller-manager" && !entry["fieldsV1"]["f:spec"]["f:accessModes"].is_null()
     });
     if claim.size().is_below(size) && !is_generated {
         if let Some(syncer) = syncer::of(&live, objects).await? {
             bail!(
-                "{} applies the {id}. Set the size to {size} in the repository or the values instead, which grows it too. \
-                After a change in the cluster, a sync with the old size would fail, and a forced one would delete the PVC",
+                "{} applies the {id}. Set the size to {size} in the repository or the values instead, which also \
+                grows the PVC. If you changed only the cluster, a sync with the old size would fail, and a forced \
+                sync would delete the PVC",
                 syncer.name
             );
         }

@@ -6,7 +6,7 @@ use crate::model::{ClaimTemplate, Size};
 use crate::prelude::*;
 use crate::rules::shared::expansion::size_field;
 
-/// Why the template has to keep its size, and what would let it follow.
+/// Why the template has to keep its size, and how the user can get it changed.
 struct Obstacle {
     reason: String,
     way_out: &'static str,
@@ -18,7 +18,7 @@ pub async fn plan(live: Live, request: &Request, config: &Config, objects: &Obje
     let template = choose_template(set, request.template.as_deref())?;
     let old = template.claim.size();
     if size.is_below(old) {
-        bail!("the claim template of the {id} has {old}, and a volume cannot shrink");
+        bail!("the claim template of the {id} has {old}, and a PVC cannot shrink");
     }
     let is_own = |name: &str| set.claim_templates().any(|template| makes(template, name));
     let all = objects.list(Kind::PersistentVolumeClaim, &id.namespace, |claim| is_own(&claim.meta().name)).await?;
@@ -79,7 +79,7 @@ fn choose_template<'a>(set: &'a Workload, name: Option<&str>) -> anyhow::Result<
     match (&chosen[..], name) {
         ([template], _) => Ok(template),
         _ if names.is_empty() => {
-            bail!("the {id} has no claim template. To grow a PVC that it mounts, name it as pvc/NAME")
+            bail!("the {id} has no claim template. To grow a PVC that it mounts, pass pvc/NAME")
         }
         (_, Some(name)) => bail!("the {id} has no claim template {}. It has {names}", text::quoted(name)),
         (_, None) => bail!("the {id} has the claim templates {names}. Choose one with --template"),
@@ -110,12 +110,15 @@ async fn obstacle(
     }
     match syncer::of(live, objects).await? {
         Some(syncer) if syncer.forces => {
-            return found(format!("{} applies the StatefulSet, and deletes what it cannot change", syncer.name), "");
+            return found(
+                format!("{} applies the StatefulSet, and deletes objects that it cannot update", syncer.name),
+                "",
+            );
         }
         Some(syncer) if !syncer.is_suspended => {
             return found(
                 format!(
-                    "{} applies the StatefulSet, and could create it with other settings while it is gone",
+                    "{} applies the StatefulSet, and could create it with other settings while it is deleted",
                     syncer.name
                 ),
                 " To change the template too, suspend the sync and run this again.",
@@ -132,7 +135,7 @@ async fn obstacle(
     }
     if !sees_volumes {
         return found(
-            "you may not list PersistentVolumes, which have to be retained meanwhile".into(),
+            "you do not have permission to list PVs, which must be set to Retain during the change".into(),
             " An administrator can change the template with the same command.",
         );
     }

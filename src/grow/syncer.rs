@@ -9,7 +9,7 @@ use crate::model::{Install, Kind, Object, ObjectRef};
 pub struct Syncer {
     /// For the middle of a sentence.
     pub name: String,
-    /// `false` also where that is not known.
+    /// Also `false` if we cannot tell.
     pub is_suspended: bool,
     /// Whether it answers a refused change by deleting the object or its release.
     pub forces: bool,
@@ -48,7 +48,7 @@ pub async fn of(live: &Live, objects: &Objects) -> Result<Option<Syncer>, Failur
         _ if meta.argo_instance().is_some() || live.items("/metadata/managedFields").iter().any(is_argo) => {
             ("Argo CD".into(), is_forced_by_argo)
         }
-        _ if charts.is_none() => ("possibly k3s, whose HelmCharts you may not list,".into(), true),
+        _ if charts.is_none() => ("possibly k3s, whose HelmCharts you cannot list,".into(), true),
         _ => return Ok(None),
     };
     Ok(Some(Syncer { name, is_suspended: false, forces }))
@@ -59,7 +59,7 @@ fn if_allowed<T>(read: Result<T, Failure>) -> Result<Option<T>, Failure> {
 }
 
 async fn flux(id: &ObjectRef, live: &Live, objects: &Objects) -> Result<Syncer, Failure> {
-    // One that is absent may be in another cluster, and apply to this one.
+    // If the Flux object is absent, it may be in another cluster and apply to this one.
     let stored = if_allowed(objects.get(id).await)?.flatten();
     let spec = stored.map(|mut stored| stored.json["spec"].take()).unwrap_or_default();
     Ok(Syncer {

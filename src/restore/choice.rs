@@ -1,4 +1,4 @@
-//! Which volumes a request means. Where that is in doubt, the user has to name the volume.
+//! Which PVs a request means. Where that is in doubt, the user has to name the PV.
 
 use std::collections::BTreeMap;
 
@@ -9,9 +9,9 @@ use crate::model::{Kind, ObjectRef, text};
 use crate::rules::Command;
 
 pub struct Request {
-    /// A PVC or a volume. Without one, all that the namespace can get back.
+    /// A PVC or a PV. Without one, all that the namespace can get back.
     pub subject: Option<ObjectRef>,
-    /// `None`: the named volume's own, or else all.
+    /// `None`: the named PV's own, or else all.
     pub namespace: Option<String>,
     pub to: Option<String>,
     pub mode: Mode,
@@ -37,7 +37,7 @@ impl Request {
         self.subject.as_ref().filter(|id| id.kind == kind)
     }
 
-    /// The same request for one volume.
+    /// The same request for one PV.
     fn naming(&self, found: &Found<'_>) -> Command {
         let flag = match self.mode {
             Mode::Reserve => None,
@@ -64,7 +64,7 @@ pub fn choose<'a>(request: &Request, survey: &'a Survey<'a>) -> anyhow::Result<C
             let renamed = || by_claim.get(request.to.as_deref()?).filter(is_reserved);
             let Some(own) = by_claim.get(&*id.name).or_else(renamed) else {
                 let hint = text::did_you_mean(text::near_miss(&id.name, by_claim.keys().copied()));
-                bail!("no volume is left of the {id}.{hint} {}", see_inventory(&id.namespace));
+                bail!("no PV is left from the {id}.{hint} {}", see_inventory(&id.namespace));
             };
             of_claim(own, request, survey)?
         }
@@ -73,7 +73,7 @@ pub fn choose<'a>(request: &Request, survey: &'a Survey<'a>) -> anyhow::Result<C
 }
 
 fn see_inventory(namespace: &str) -> String {
-    format!("To see what there is: {}", Command::our("volumes").with(["--unused"]).in_namespace(namespace))
+    format!("To list the unused disks: {}", Command::our("volumes").with(["--unused"]).in_namespace(namespace))
 }
 
 fn all<'a>(
@@ -87,7 +87,7 @@ fn all<'a>(
             (_, State::Deleted | State::Free) => false,
             (Mode::Keep, _) => found.mark.is_some(),
             (Mode::Discard, state) => found.mark.is_some() && matches!(state, State::Released | State::Leaving),
-            // A hand-written volume is often reserved from the start.
+            // A hand-written PV is often reserved from the start.
             (_, State::Reserved) => found.mark.is_some() || !found.volume.is_hand_written(),
             (_, State::Released) => !is_left_over(found, &own),
             (_, State::Leaving) => found.volume.is_retained(),
@@ -102,17 +102,17 @@ fn all<'a>(
         for volumes in chosen {
             match volumes {
                 Ok(volumes) => choice.volumes.extend(volumes),
-                Err(reason) => choice.left_out.push(format!("Left out: {reason}")),
+                Err(reason) => choice.left_out.push(format!("Skipped: {reason}")),
             }
         }
     }
     if choice.volumes.is_empty() && !choice.left_out.is_empty() {
-        bail!("nothing was chosen.\n{}", choice.left_out.join("\n"));
+        bail!("every PV was skipped.\n{}", choice.left_out.join("\n"));
     }
     Ok(choice)
 }
 
-/// Among the volumes that have the name of one PVC, of which there is at least one.
+/// Among the PVs that have the name of one PVC, of which there is at least one.
 fn of_claim<'a>(own: &[&'a Found<'a>], request: &Request, survey: &Survey<'_>) -> anyhow::Result<Vec<&'a Found<'a>>> {
     let among = |wanted: &dyn Fn(&Found<'_>) -> bool| own.iter().copied().filter(|it| wanted(it)).collect::<Vec<_>>();
     let (reserved, released) = (among(&|it| it.state == State::Reserved), among(&|it| it.state == State::Released));
@@ -129,7 +129,7 @@ fn of_claim<'a>(own: &[&'a Found<'a>], request: &Request, survey: &Survey<'_>) -
         _ => [among(&|it| it.state == State::Released && !is_left_over(it, own)), leaving].concat(),
     };
     let first = candidates.first().copied().or(own.iter().copied().min_by_key(|it| it.state != State::Bound));
-    let found = first.context("there is no volume")?;
+    let found = first.context("there is no PV")?;
     if candidates.len() > 1 {
         let line = |found: &&Found<'_>| {
             let created = found.volume.metadata.creation_timestamp.as_deref().unwrap_or_default();
@@ -143,11 +143,12 @@ fn of_claim<'a>(own: &[&'a Found<'a>], request: &Request, survey: &Survey<'_>) -
         let mut oldest_first = candidates.clone();
         oldest_first.sort_by_key(|found| found.volume.metadata.created());
         let lines: String = oldest_first.iter().map(line).collect();
-        bail!("the {} has had {} volumes. Name the one that you mean:{lines}", claim_of(found), candidates.len());
+        bail!("the {} has had {} PVs. Name the one that you mean:{lines}", claim_of(found), candidates.len());
     }
     if found.state == State::Released && request.mode != Mode::Discard && survey.is_namespace_recreated(found) {
         bail!(
-            "the {} was in an earlier namespace of that name. If its data belongs in this one, name the volume: {}",
+            "the {} was in an earlier namespace of the same name. If its data belongs in the current namespace, name \
+            the PV: {}",
             claim_of(found),
             request.naming(found)
         );
@@ -155,16 +156,16 @@ fn of_claim<'a>(own: &[&'a Found<'a>], request: &Request, survey: &Survey<'_>) -
     Ok(vec![check(found, request)?])
 }
 
-/// Whether the PVC of this volume's name has gone back to an older one, so that this one is what a restore left over.
+/// Whether a restore left this PV over: the PVC that it belonged to is bound to an older PV again.
 fn is_left_over(found: &Found<'_>, of_same_name: &[&Found<'_>]) -> bool {
     let mut bound = of_same_name.iter().filter(|other| other.state == State::Bound).map(|other| other.volume);
-    // A provisioner names a volume after the UID of the PVC that it is made for.
+    // A provisioner names a PV after the UID of the PVC that it is made for.
     bound.any(|it| {
         !it.metadata.name.ends_with(it.claim_uid()) && it.metadata.created() <= found.volume.metadata.created()
     })
 }
 
-/// Whether the request can be carried out on this volume.
+/// Whether the request can be carried out on this PV.
 fn check<'a>(found: &'a Found<'a>, request: &Request) -> anyhow::Result<&'a Found<'a>> {
     let (id, claim, is_named) = (found.id(), claim_of(found), request.subject_of(Kind::PersistentVolume).is_some());
     let is_target = request.to.as_deref() == Some(found.claim_name())
@@ -182,16 +183,16 @@ fn check<'a>(found: &'a Found<'a>, request: &Request) -> anyhow::Result<&'a Foun
                 false => format!(" First save its data: {}", Command::retain(&id.name)),
             };
             anyhow!(
-                "the {claim} is being deleted, and stays while it is in use. Stop the pods that use it, and run this \
-                again when it is gone.{rescue}"
+                "the {claim} is being deleted, but stays while it is in use. Stop the pods that use it, and run this \
+                again when the deletion has finished.{rescue}"
             )
         }
         (_, Mode::Discard) if found.mark.is_none() && found.volume.is_retained() => anyhow!(
-            "the {id} is at Retain by someone's choice, and storage-gate deletes only the volumes that it keeps itself. \
-            To delete this one and its data, set its persistentVolumeReclaimPolicy to Delete"
+            "someone chose Retain for the {id}, and storage-gate deletes only the PVs that it keeps itself. To delete \
+            this PV and its data, set its persistentVolumeReclaimPolicy to Delete"
         ),
         (State::Reserved, Mode::Discard) if !is_named => {
-            anyhow!("the {id} is being restored. To delete its data all the same: {}", request.naming(found))
+            anyhow!("the {id} is being restored. To delete its data anyway: {}", request.naming(found))
         }
         (State::Released | State::Reserved, _) => return Ok(found),
     };

@@ -1,4 +1,4 @@
-//! What `--create` needs, on a volume that has no mark of the gate's to hold it.
+//! Saves the PVC that `--create` needs, on a PV that does not have the webhook's mark to store it in.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -13,7 +13,7 @@ const VERSION: u32 = 1;
 #[serde(rename_all = "camelCase")]
 struct Note {
     version: u32,
-    /// The note holds only while `claimRef` has this UID, which is empty for a reservation.
+    /// The note is valid only while `claimRef` has this UID, which is empty for a reservation.
     claim_uid: String,
     claim: SavedClaim,
 }

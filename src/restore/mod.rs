@@ -1,4 +1,4 @@
-//! `storage-gate restore`: the steps that give a Released volume to a PVC again, keep it for good, or end its period.
+//! `storage-gate restore`: the steps that give a Released PV to a PVC again, keep it permanently, or end its period.
 
 mod choice;
 mod claim_note;
@@ -27,7 +27,7 @@ pub async fn run(request: &Request, executor: &Executor) -> anyhow::Result<Outco
         }
     };
     if namespaces.is_empty() {
-        say("No volume is Released or kept.");
+        say("No PV is Released or kept.");
     }
     let mut outcome = Outcome::Done;
     for namespace in &namespaces {
@@ -53,7 +53,7 @@ pub async fn run(request: &Request, executor: &Executor) -> anyhow::Result<Outco
     Ok(outcome)
 }
 
-/// The volumes that the request could mean.
+/// The PVs that the request could mean.
 async fn read_volumes(request: &Request, objects: &Objects) -> anyhow::Result<Vec<Live>> {
     const CANNOT: &str = "cannot read the PersistentVolumes";
     if let Some(id) = request.subject_of(Kind::PersistentVolume) {

@@ -1,4 +1,4 @@
-//! Reserves Released volumes for their PVCs, and with `--create` makes those.
+//! Reserves Released PVs for their PVCs, and with `--create` also creates the PVCs.
 
 use anyhow::{Context, bail, ensure};
 use serde_json::{Value, json};
@@ -23,8 +23,12 @@ pub async fn plan(
         .map(|found| (*found, survey.claim_id(request.to.as_deref().unwrap_or(found.claim_name()))))
         .collect();
     if volumes.is_empty() {
-        ensure!(survey.namespace.is_some(), "there is no {}, and no volume is left of one", survey.namespace_id());
-        action.notes.push("It has no Released volume to get back.".into());
+        ensure!(
+            survey.namespace.is_some(),
+            "there is no {}, and no PV is left from a namespace of that name",
+            survey.namespace_id()
+        );
+        action.notes.push("The namespace has no Released PV to restore.".into());
     }
     let reserved = match request.subject_of(Kind::PersistentVolume) {
         Some(_) if !targets.is_empty() => read_reserved(objects).await?,
@@ -37,7 +41,7 @@ pub async fn plan(
         survey.claim(found.claim_name()).filter(is_own).iter().for_each(|(own, _)| action.await_deletion(own));
         let present = survey.claim(&id.name).filter(|present| !is_own(present));
         let successor = present.map(|(live, claim)| Successor { live, claim, found, survey });
-        // What the app's owner has made most recently is what it will accept.
+        // What the app's owner has created most recently is what it will accept.
         let fitting = present.filter(|(_, claim)| shortfalls(found.volume, claim).is_empty());
         let saved = fitting.map(|(live, _)| SavedClaim::of(live.meta(), &live.json["spec"]));
         let saved = saved.or_else(|| found.saved_claim());
@@ -53,7 +57,7 @@ pub async fn plan(
                 to_bind.push((id, found.id()))
             }
             Some(successor) if successor.takes_volume() => action.afterwards.push(format!(
-                "Kubernetes now binds the {id} to its old volume. If it gets a new one first, run this again."
+                "Kubernetes now binds the {id} to its old PV. If the PVC gets a new PV first, run this again."
             )),
             Some(successor) if !successor.live.is_being_deleted() => successor.advise(objects, action).await?,
             _ if request.mode == Mode::Create => {
@@ -73,7 +77,7 @@ pub async fn plan(
         _ => Some("Install the apps again. Each PVC gets its old data if it asks for no more than before, and the same modes.".into()),
     });
     if action.has_steps() {
-        let secrets = "Only the data on the volumes comes back. Secrets, such as generated passwords, do not.";
+        let secrets = "Only the data on the disks comes back. Secrets, such as generated passwords, do not.";
         action.notes.push(secrets.into());
     }
     Ok(())
@@ -101,13 +105,16 @@ async fn read_reserved(objects: &Objects) -> anyhow::Result<Vec<Object>> {
     Ok(unbound.context("cannot read the PersistentVolumes")?.into_iter().map(|live| live.object).collect())
 }
 
-/// Of two volumes that are reserved for one name, Kubernetes would bind either.
+/// Of two PVs that are reserved for one name, Kubernetes would bind either.
 fn ensure_only_reservation(found: &Found<'_>, id: &ObjectRef, reserved: &[Object]) -> anyhow::Result<()> {
     let is_other =
         |volume: &&Volume| volume.claim().as_ref() == Some(id) && volume.metadata.name != found.volume.metadata.name;
     let Some(other) = reserved.iter().filter_map(Object::as_a).find(is_other).map(volume_ref) else { return Ok(()) };
     let elsewhere = Command::ours("restore", &other, ["--to", &format!("{}-other", id.name)]);
-    bail!("the {other} is reserved for the {id} already. To change that, first give it another name: {elsewhere}")
+    bail!(
+        "the {other} is reserved for the {id} already. To change that, first reserve that PV for another PVC name: \
+        {elsewhere}"
+    )
 }
 
 fn create(
@@ -119,7 +126,7 @@ fn create(
 ) -> anyhow::Result<()> {
     ensure!(
         survey.namespace.as_ref().is_some_and(|namespace| !namespace.is_being_deleted()),
-        "the {} is gone or is being deleted. Create it again with `{}`, and then run: {}",
+        "the {} does not exist or is being deleted. Create it again with `{}`, and then run: {}",
         survey.namespace_id(),
         Command::create_namespace(&id.namespace),
         found.create_command(id)
@@ -127,7 +134,7 @@ fn create(
     if saved.is_none() {
         action.notes.push(format!(
             "The labels of the old PVC are not known, so Helm will refuse to install over the {id}. For a PVC that a \
-            chart makes, leave out --create."
+            chart creates, leave out --create."
         ));
     }
     let SavedClaim { labels, annotations, spec } = saved.unwrap_or_default();
@@ -146,7 +153,7 @@ fn create(
     Ok(())
 }
 
-/// That of a PVC that asks for just what the volume has.
+/// The spec of a PVC that asks for exactly what the PV has.
 fn spec_for(volume: &Live) -> Value {
     let spec = &volume.json["spec"];
     json!({

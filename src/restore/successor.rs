@@ -1,4 +1,4 @@
-//! A new PVC has the name that a volume is reserved for. We never stop a workload, so the user has to remove it.
+//! A new PVC has the name that a PV is reserved for. We never stop a workload, so the user has to remove it.
 
 use anyhow::{Context, ensure};
 use serde_json::json;
@@ -13,7 +13,7 @@ use crate::rules::binding::shortfalls;
 pub struct Successor<'a> {
     pub live: &'a Live,
     pub claim: &'a Claim,
-    /// The old volume.
+    /// The old PV.
     pub found: &'a Found<'a>,
     pub survey: &'a Survey<'a>,
 }
@@ -23,19 +23,19 @@ impl Successor<'_> {
         self.live.object.reference()
     }
 
-    /// Whether Kubernetes binds it to the old volume by itself.
+    /// Whether Kubernetes binds it to the old PV by itself.
     pub fn takes_volume(&self) -> bool {
         let (old, wanted) = (self.found.volume, &self.claim.spec.volume_name);
         !self.live.is_being_deleted()
             && (*wanted == old.metadata.name || (wanted.is_empty() && shortfalls(old, self.claim).is_empty()))
     }
 
-    /// For one that is being deleted.
+    /// For a new PVC that is being deleted.
     pub fn await_deletion(&self, action: &mut Action) -> anyhow::Result<()> {
         let names = text::listed(self.survey.pods_holding(&self.id())?.iter().map(|pod| pod.id.name.as_str()));
         ensure!(
             names.is_empty(),
-            "the {} is being deleted, and stays while it is in use. Delete its pods, and run this again: {names}",
+            "the {} is being deleted, but stays while it is in use. Delete its pods, and run this again: {names}",
             self.id()
         );
         action.await_deletion(self.live);
@@ -55,15 +55,15 @@ impl Successor<'_> {
         let unfit = shortfalls(old, self.claim).join("; ");
         if !unfit.is_empty() {
             action.notes.push(format!(
-                "The {id} does not fit its old volume: {unfit}. Change its manifest or values first, or it gets another \
-                empty volume. You can grow it afterwards."
+                "The {id} does not fit its old PV: {unfit}. Change its manifest or values first, or it gets another \
+                empty PV. You can grow it afterwards."
             ));
         }
         self.protect_volume(objects, action).await?;
         // A command that deleted the PVC by its name would delete the restored one when it is run twice.
         let uid = &self.claim.metadata.uid;
         let label = json!({"metadata": {"labels": {REPLACED_LABEL: uid}}});
-        action.patch(format!("Label the new {id}, so that a command can delete it and no later one"), self.live, label);
+        action.patch(format!("Label the new {id}, so that the command below deletes only this PVC"), self.live, label);
 
         let selector = format!("{REPLACED_LABEL}={uid}");
         let delete = Command::kubectl(["delete", "pvc", "-l", &selector, "--wait=false"]).in_namespace(&id.namespace);
@@ -73,8 +73,8 @@ impl Successor<'_> {
             command.with(["--ignore-not-found"]).in_namespace(&id.namespace)
         });
         action.afterwards.push(format!(
-            "A new {id} has the name, so the old data is not in use yet. These commands delete that PVC, stop the app's \
-            pods, and create the PVC again with the old volume. New pods wait for it."
+            "A new {id} already exists, so the old data is not in use yet. These commands delete that PVC, stop the \
+            app's pods, and create the PVC again with the old PV. New pods wait for it."
         ));
         let commands = [Some(delete), stop, Some(self.found.create_command(&id))];
         action.afterwards.extend(commands.into_iter().flatten().map(|command| format!("  {command}")));
@@ -94,7 +94,7 @@ impl Successor<'_> {
         let live = objects.get(&id).await.with_context(|| format!("cannot read the {id}"))?;
         let volume = live.as_ref().and_then(|live| Some((live, live.object.as_a::<Volume>()?)));
         let Some((live, volume)) = volume.filter(|(_, volume)| !volume.is_retained()) else { return Ok(()) };
-        // Where the gate has kept the old volume, it clears this one away too.
+        // If the webhook kept the old PV, it also deletes this PV when the period ends.
         let is_ours = volume.spec.persistent_volume_reclaim_policy == "Delete";
         let (how, patch) = match self.found.mark.as_ref().filter(|_| is_ours).zip(self.survey.namespace.as_ref()) {
             Some((old, namespace)) => {

@@ -1,4 +1,4 @@
-//! The volumes that a request could mean, beside the PVCs of their namespace.
+//! The PVs that a request could mean, beside the PVCs of their namespace.
 
 use super::claim_note;
 use crate::action::{Action, Failure, Live, Objects};
@@ -33,7 +33,7 @@ pub enum State {
     /// Any PVC that fits can take it.
     Free,
     Bound,
-    /// Its PVC is being deleted, and a pod holds it or the data goes with it.
+    /// Its PVC is being deleted, and either a pod still uses it or the data will be deleted with it.
     Leaving,
     /// Its PVC is gone, or only waits for pods that are stopping.
     Released,
@@ -47,7 +47,7 @@ pub fn namespace_of(live: &Live) -> &str {
 }
 
 impl<'a> Survey<'a> {
-    /// The volumes were read first, so a PVC that one is bound to and that is not found here has been deleted.
+    /// The PVs were read first, so a PVC that one is bound to and that is not found here has been deleted.
     pub async fn read(namespace: &'a str, volumes: &[&'a Live], objects: &Objects) -> anyhow::Result<Self> {
         let mut survey = Self {
             namespace_name: namespace,
@@ -96,10 +96,12 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// Those that would keep the PVC from going.
+    /// The pods that would block the deletion of the PVC.
     pub fn pods_holding(&self, claim: &ObjectRef) -> anyhow::Result<Vec<&Pod>> {
-        let pods =
-            self.pods.as_ref().with_context(|| format!("you need to list pods, to see which use the {claim}"))?;
+        let pods = self
+            .pods
+            .as_ref()
+            .with_context(|| format!("you need permission to list pods, to see which of them use the {claim}"))?;
         Ok(pods.placed_with(claim).filter(|pod| !pod.is_deleted).collect())
     }
 
@@ -115,7 +117,7 @@ impl<'a> Survey<'a> {
         self.claims.get(name).and_then(|live| Some((live, live.object.as_a()?)))
     }
 
-    /// Whether the namespace of this name is not the one that the volume's PVC was in. It may belong to someone else.
+    /// Whether the namespace of this name is not the one that the PV's PVC was in. It may belong to someone else.
     pub fn is_namespace_recreated(&self, found: &Found<'_>) -> bool {
         let Some(namespace) = self.namespace.as_ref().map(Live::meta) else { return false };
         match &found.mark {
@@ -138,7 +140,7 @@ impl Found<'_> {
         self.mark.as_ref().map(|mark| mark.claim.clone()).or_else(|| claim_note::read(self.volume))
     }
 
-    /// It does no harm once the PVC exists, as it names both the volume and the PVC.
+    /// It does no harm once the PVC exists, as it names both the PV and the PVC.
     pub fn create_command(&self, claim: &ObjectRef) -> Command {
         Command::ours("restore", &self.id(), ["--to", &claim.name, "--create"]).in_namespace(&claim.namespace)
     }
@@ -149,7 +151,8 @@ impl Found<'_> {
         format!("the {} ({}, from {})", self.id(), self.volume.capacity(), claim.unwrap_or_default())
     }
 
-    /// Adds a patch that is made only while the volume is as it was read. The gate may note a time in its mark meanwhile.
+    /// Adds a patch that is made only while the PV is as it was read. The webhook may note a time in its mark
+    /// meanwhile.
     pub fn patch(&self, text: String, patch: Value, action: &mut Action) {
         let (meta, spec) = (&self.live.json["metadata"], &self.live.json["spec"]);
         let to = &spec["claimRef"];
