@@ -6,11 +6,11 @@
   types_or: [yaml, json]
   # Each run reads the whole repository.
   require_serial: true
-  # Or warnings would be hidden, as they do not fail the hook.
+  # Without this, pre-commit hides warnings, because they do not fail the hook.
   verbose: true
 - id: storage-gate-system
   name: storage-gate
-  description: Check Kubernetes manifests for storage that would hang, with the storage-gate on PATH
+  description: Check Kubernetes manifests for storage that would hang. Uses the storage-gate binary on PATH
   language: system
   entry: storage-gate pre-commit
   types_or: [yaml, json]

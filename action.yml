@@ -3,22 +3,22 @@ description: Check Kubernetes manifests for storage that would hang, and mark th
 branding: {icon: hard-drive, color: blue}
 inputs:
   paths:
-    description: Files and folders, one on each line. By default ".", or none if flags has -k, -f or --set
+    description: Files and folders, one on each line. The default is ".", or none if `flags` has -k, -f or --set
     default: ""
   flags:
     description: More flags for `check` or `plan`. Quotes group words, and nothing is expanded
     default: ""
   base:
-    description: A git revision, such as origin/main. With it, `plan` runs in place of `check`, and writes the job summary
+    description: A git revision, such as origin/main. If set, runs `plan` instead of `check` and writes the job summary
     default: ""
   version:
-    description: The release to install. By default, the one that this action belongs to
+    description: The storage-gate release to install. The default is the release that this action belongs to
     default: ""
   repository-url:
-    description: Where the release is, as URL/releases/download/vVERSION. By default, this action's repository
+    description: The URL to download from, as URL/releases/download/vVERSION. The default is this action's repository
     default: ""
   sha256:
-    description: The checksum that the archive must have. By default, the one in the release's SHA256SUMS
+    description: The checksum that the archive must have. The default is the checksum in the release's SHA256SUMS
     default: ""
 runs:
   using: composite

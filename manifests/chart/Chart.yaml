@@ -1,6 +1,6 @@
 apiVersion: v2
 name: storage-gate
-description: An admission webhook that keeps volume claims from hanging in Pending
+description: An admission webhook that keeps PVCs from hanging in Pending
 type: application
 version: 0.2.0
 annotations:

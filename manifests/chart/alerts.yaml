@@ -6,7 +6,7 @@
     severity: warning
   annotations:
     summary: No storage-gate replica is up.
-    description: Nothing is being checked. Once it is back, `storage-gate doctor` finds what got past.
+    description: Nothing is being checked. When storage-gate is back, run `storage-gate doctor` to find the problems that it missed.
 - alert: StorageGateUnreachable
   expr: |-
     sum(rate(apiserver_admission_webhook_fail_open_count{name=~".+[.]storage-gate[.]dev"}[10m])) > 0
@@ -24,7 +24,7 @@
     severity: warning
   annotations:
     summary: The cluster has no default StorageClass.
-    description: Claims that name no class are denied or stay Pending.
+    description: PVCs that name no StorageClass are denied or stay Pending.
 - alert: StorageGateWatchDown
   expr: min by (resource) (storage_gate_watch_up{SELECTOR}) == 0
   for: 10m
@@ -32,7 +32,7 @@
     severity: warning
   annotations:
     summary: storage-gate cannot watch {{ $labels.resource }}.
-    description: It reads them live instead, and admits objects unchecked if that fails too. The server's log has the cause.
+    description: storage-gate reads them from the API server instead, and admits objects unchecked if that fails too. The server's log has the cause.
 - alert: StorageGateCertificateExpiring
   expr: min(storage_gate_certificate_expiry_timestamp_seconds{SELECTOR}) - time() < 7 * 86400
   for: 1h
@@ -40,22 +40,22 @@
     severity: warning
   annotations:
     summary: The certificate that storage-gate serves expires within a week.
-    description: It has not been renewed. The API server cannot call the gate once it expires.
+    description: The certificate has not been renewed. Once it expires, the API server cannot call the webhook.
 - alert: StorageGateUndecided
   expr: sum(rate(storage_gate_decisions_total{SELECTOR,decision=~"error|unchecked"}[10m])) > 0
   for: 15m
   labels:
     severity: warning
   annotations:
-    summary: storage-gate admits objects that it cannot judge.
-    description: It cannot read them, or what they refer to. The server's log has the cause, such as lost rights.
+    summary: storage-gate admits objects that it cannot check.
+    description: storage-gate cannot read these objects, or the objects that they refer to. The server's log has the cause, such as missing RBAC permissions.
 - alert: StorageGateSlow
   expr: histogram_quantile(0.99, sum by (le) (rate(storage_gate_review_duration_seconds_bucket{SELECTOR}[10m]))) > 0.5
   for: 15m
   labels:
     severity: warning
   annotations:
-    summary: One review in a hundred takes storage-gate over half a second.
+    summary: storage-gate takes over half a second to answer 1% of admission requests.
     description: Its reads from the API server are slow, or it is short of CPU.
 - alert: StorageGateVolumeNotKept
   # The API server's series appears with its first failure, which `increase` does not see.
@@ -67,5 +67,5 @@
   labels:
     severity: warning
   annotations:
-    summary: A PVC was deleted, and storage-gate could not keep its volume.
-    description: The VolumeNotKept Events name the volume, unless the gate was down. If the PVC is still Terminating, set its volume to Retain now.
+    summary: A PVC was deleted, and storage-gate could not keep its PV.
+    description: The VolumeNotKept Events name the PV, unless storage-gate was down. If the PVC is still Terminating, set its PV to Retain now.

@@ -6,8 +6,8 @@
   labels:
     severity: warning
   annotations:
-    summary: Something is stuck or cannot work{{ with $labels.namespace }} in {{ . }}{{ end }}, under the rule {{ $labels.rule }}.
-    description: '`storage-gate doctor{{ with $labels.namespace }} -n {{ . }}{{ end }}` gives the cause and the fix, as do the Events of the stuck objects.'
+    summary: Something is stuck or cannot work{{ with $labels.namespace }} in {{ . }}{{ end }} (rule {{ $labels.rule }}).
+    description: '`storage-gate doctor{{ with $labels.namespace }} -n {{ . }}{{ end }}` shows the cause and the fix. The Events of the stuck objects show them too.'
 - alert: StorageGateAuditStale
   expr: |-
     absent(time() - storage_gate_audit_last_success_timestamp_seconds{JOB} < 2 * storage_gate_audit_interval_seconds{JOB} + 300)

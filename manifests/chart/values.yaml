@@ -1,36 +1,37 @@
-# The name of every object, whatever the release is called.
+# The name of the chart's objects. It does not depend on the release name.
 name: storage-gate
 
-# How long a class-less claim waits for a default class. 0 denies at once.
-# Empty: 5m while the cluster is under an hour old, then 60s.
+# How long Helm and other Go clients are made to retry a PVC without a StorageClass while there is no default class.
+# 0 denies the PVC at once. Empty means 5m while the cluster is under an hour old, then 60s.
 hold: ""
-# The class that class-less claims get while there is no default.
+# The StorageClass to set on PVCs that name none, while the cluster has no default class.
 expectedClass: ""
-# The configuration file of the server and the audit: mode, rules, allowIgnoreAnnotation, reconcilers, drivers, makers, images.
-# `allowIgnoreAnnotation: namespaces` honours exemptions on namespaces, and none on other objects.
+# The configuration file of the server and the audit.
+# Its keys are mode, rules, allowIgnoreAnnotation, reconcilers, drivers, makers and images.
+# With `allowIgnoreAnnotation: namespaces`, exemptions count only on namespaces and not on other objects.
 config: {}
 
-# How long the volume of a deleted PVC is kept, such as 7d, so that `storage-gate restore` can bring it back.
-# Empty keeps nothing. Kept disks cost money, and the gate gets the right to patch PersistentVolumes.
+# How long to keep the PV of a deleted PVC, such as 7d, so that `storage-gate restore` can bring it back.
+# Empty keeps nothing. Kept disks cost money, and storage-gate gets permission to patch PVs.
 keepDeleted: ""
-# The most that is kept for one namespace, such as 500Gi. Empty means no limit.
+# The maximum total size of the kept PVs of one namespace, such as 500Gi. Empty means no limit.
 keepDeletedMaxSize: ""
 
-# Ignore: an outage of the gate blocks nothing. Fail: it blocks claims, classes and workloads.
+# What happens while the webhook is down. Ignore blocks nothing. Fail blocks PVCs, StorageClasses and workloads.
 failurePolicy: Ignore
 timeoutSeconds: 5
-# Never sent to the gate. kube-system and the release's namespace are always added.
+# Namespaces that the webhook never checks. kube-system and the release's namespace are always added.
 excludedNamespaces: []
 # Explain the updates of PersistentVolumes that Kubernetes refuses. Set it to false on GKE Autopilot, which
 # rejects a mutating webhook on persistentvolumes.
 explainVolumeUpdates: true
 # Annotations on both webhook configurations.
 webhookAnnotations: {}
-# https://HOST:PORT of a server that you run yourself. Leaves all pods and Services out, the audit's too.
+# https://HOST:PORT of a server that you run yourself. The chart then creates no pods or Services, even for the audit.
 externalUrl: ""
 
-# `doctor` on a timer, in a pod of its own. It leaves what is stuck as Events, gauges and reports.
-# It shares the image and the pod settings below, except hostNetwork and the affinity to other pods.
+# The audit runs `doctor` at an interval in its own pod, and publishes the findings as Events, metrics and reports.
+# It uses the image and the pod settings below, except hostNetwork and the affinity to other pods.
 audit:
   enabled: true
   interval: 5m
@@ -42,7 +43,7 @@ audit:
       memory: 512Mi
 
 certificates:
-  # self: the server keeps its own CA. cert-manager: a Certificate. secret: your own.
+  # self: the server keeps its own CA. cert-manager: the chart creates a Certificate. secret: you supply a Secret.
   source: self
   # With cert-manager: your issuer. Empty creates a CA for this release.
   issuerRef: {}
@@ -54,7 +55,7 @@ image:
   repository: storage-gate
   # Empty means the chart's appVersion.
   tag: ""
-  # sha256:...; takes the place of the tag.
+  # A digest such as sha256:..., which replaces the tag.
   digest: ""
   pullPolicy: IfNotPresent
 imagePullSecrets: []
@@ -73,19 +74,19 @@ tolerations: []
 affinity: {}
 podAnnotations: {}
 podLabels: {}
-# It names no user, as OpenShift assigns one. Elsewhere the image runs as 65532.
+# runAsUser is not set, because OpenShift assigns a user. Elsewhere the image runs as 65532.
 podSecurityContext:
   runAsNonRoot: true
   seccompProfile:
     type: RuntimeDefault
 
-# For control planes that cannot reach the pod network. Needs another ports.webhook.
+# For control planes that cannot reach the pod network. You must also change ports.webhook.
 hostNetwork: false
 # "::" on an IPv6 cluster.
 listenAddress: 0.0.0.0
 ports:
   # Private GKE clusters let the control plane reach only 443 and 10250.
-  # On EKS Fargate the kubelet holds 10250: use another, such as 10260.
+  # On EKS Fargate the kubelet uses 10250, so choose another port, such as 10260.
   webhook: 10250
   health: 8080
   service: 443

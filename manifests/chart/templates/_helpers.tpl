@@ -33,7 +33,7 @@ namespace: {{ .Release.Namespace | quote }}
 {{- if contains ":" $address }}[{{ $address }}]{{ else }}{{ $address }}{{ end }}
 {{- end }}
 
-{{/* The period; empty when nothing is kept. */}}
+{{/* The keepDeleted period; empty when nothing is kept. */}}
 {{- define "storage-gate.keepDeleted" -}}
 {{- $period := .Values.keepDeleted | default "" | toString }}
 {{- if regexMatch "[1-9]" $period }}{{ $period }}{{ end }}
@@ -55,7 +55,7 @@ namespace: {{ .Release.Namespace | quote }}
 {{- toYaml $config }}
 {{- end }}
 
-{{/* The built-in exclusions keep the gate from blocking its own repair, so no value removes them. */}}
+{{/* The built-in exclusions keep the webhook from blocking its own repair, so no value removes them. */}}
 {{- define "storage-gate.excludedNamespaces" -}}
 {{- concat (list "kube-system" .Release.Namespace) (.Values.excludedNamespaces | default list) | uniq | toJson }}
 {{- end }}

@@ -3,16 +3,16 @@
 {{- $certificates := .Values.certificates }}
 
 {{- if and .Values.hostNetwork (has 10250 (list (int $ports.webhook) (int $ports.health))) }}
-{{- fail "hostNetwork cannot use port 10250, which the kubelet holds: set ports.webhook and ports.health to ports that are free on the nodes" }}
+{{- fail "hostNetwork cannot use port 10250, which the kubelet uses: set ports.webhook and ports.health to ports that are free on the nodes" }}
 {{- end }}
 {{- if and (hasKey (.Values.podLabels | default dict) "eks.amazonaws.com/fargate-profile") (has 10250 (list (int $ports.webhook) (int $ports.health))) }}
-{{- fail "a pod on EKS Fargate cannot use port 10250, which its kubelet holds: set ports.webhook=10260" }}
+{{- fail "a pod on EKS Fargate cannot use port 10250, which its kubelet uses: set ports.webhook=10260" }}
 {{- end }}
 {{- if has (int $ports.health) (list (int $ports.webhook) (int $ports.service)) }}
 {{- fail "ports.health must differ from ports.webhook and ports.service" }}
 {{- end }}
 {{- if and .Values.hostNetwork .Values.networkPolicy.enabled }}
-{{- fail "a NetworkPolicy does not apply to hostNetwork pods: turn one of them off" }}
+{{- fail "a NetworkPolicy does not apply to hostNetwork pods: turn off hostNetwork or networkPolicy.enabled" }}
 {{- end }}
 
 {{- with .Values.keepDeleted }}
@@ -31,7 +31,7 @@
 {{- fail "certificates.source=secret needs certificates.secretName" }}
 {{- end }}
 {{- if contains "PRIVATE KEY" ($certificates.caBundle | default "") }}
-{{- fail "certificates.caBundle holds a private key: give the CA's certificate alone" }}
+{{- fail "certificates.caBundle contains a private key: give only the CA's certificate" }}
 {{- end }}
 {{- if not (contains "-----BEGIN CERTIFICATE-----" ($certificates.caBundle | default "")) }}
 {{- fail "certificates.source=secret needs certificates.caBundle as PEM, not base64: --set-file certificates.caBundle=ca.crt" }}
@@ -45,7 +45,7 @@
 
 {{- if .Values.externalUrl }}
 {{- if or (eq $certificates.source "cert-manager") .Values.networkPolicy.enabled .Values.serviceMonitor.enabled }}
-{{- fail "externalUrl leaves the pods out, so cert-manager, networkPolicy and serviceMonitor have nothing to act on" }}
+{{- fail "with externalUrl the chart creates no pods, so it cannot use cert-manager, networkPolicy or serviceMonitor" }}
 {{- end }}
 {{- end }}
 

@@ -19,8 +19,9 @@ webhooks:
       - name: classless-or-restored
         expression: "!has(object.spec.storageClassName) || has(object.spec.dataSource) || has(object.spec.dataSourceRef)"
     {{- end }}
-  # Sees an update before Kubernetes refuses it: to explain that, and because `force` answers by deleting the object.
-  # Always fails open: without matchConditions it also sees the updates that bind claims.
+  # Sees an update before Kubernetes rejects it, so that it can explain why. This also matters because a forced apply
+  # reacts to the rejection by deleting the object.
+  # Always fails open: without matchConditions it also sees the updates that bind PVCs.
   - name: replacements.storage-gate.dev
     {{- include "storage-gate.webhook" (dict "root" . "path" "/mutate" "failurePolicy" "Ignore") | nindent 4 }}
     rules:
@@ -39,7 +40,7 @@ webhooks:
     {{- if $conditions }}
       {{- /* With --reuse-values from 0.2.0, the value is not there. */}}
       {{- if ne (toString .Values.explainVolumeUpdates) "false" }}
-      # Only where the conditions can keep the controllers' many updates of volumes away.
+      # Only with matchConditions, which filter out the controllers' many updates of PVs.
       - apiGroups: [""]
         apiVersions: [v1]
         resources: [persistentvolumes]
@@ -65,7 +66,7 @@ webhooks:
           !(field in ['accessModes', 'capacity', 'claimRef', 'mountOptions', 'persistentVolumeReclaimPolicy', 'storageClassName', 'volumeAttributesClassName']) &&
           (!(field in object.spec) || object.spec[field] != oldObject.spec[field]))
     {{- end }}
-  # Fails open unless it can pick out annotated releases, so that Flux can update the gate's own.
+  # Fails open unless it can pick out annotated releases, so that Flux can update storage-gate's own release.
   - name: inject-class.storage-gate.dev
     {{- include "storage-gate.webhook" (dict "root" . "path" "/mutate" "failurePolicy" (empty $conditions | ternary "Ignore" "")) | nindent 4 }}
     rules:

@@ -47,7 +47,7 @@ rules:
     resources: [events]
     verbs: [create]
   {{- if include "storage-gate.keepDeleted" . }}
-  # To set the reclaim policy and the mark of a deleted PVC's volume.
+  # To set the reclaim policy and the mark of a deleted PVC's PV.
   - apiGroups: [""]
     resources: [persistentvolumes]
     verbs: [patch]

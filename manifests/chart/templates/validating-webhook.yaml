@@ -52,12 +52,12 @@ webhooks:
           has(object.spec.volumeClaimTemplates) ||
           [has(object.spec.jobTemplate) ? object.spec.jobTemplate.spec.template.spec : object.spec.template.spec].exists(pod,
           has(pod.volumes) && pod.volumes.exists(v, has(v.persistentVolumeClaim) || has(v.ephemeral) || has(v.csi) || has(v.nfs) ||
-          {{- /* Not what runs the network that the gate needs: that is a DaemonSet, or has hostNetwork. */}}
+          {{- /* Skips the network plugin that the webhook needs, which is a DaemonSet or has hostNetwork. */}}
           has(v.hostPath) && request.kind.kind in ['Deployment', 'StatefulSet'] && !(has(pod.hostNetwork) && pod.hostNetwork))) ||
           oldObject != null && has(oldObject.spec.template) && has(oldObject.spec.template.spec.volumes) &&
           oldObject.spec.template.spec.volumes.exists(v, has(v.persistentVolumeClaim))
     {{- end }}
-  # Only warns, and always fails open: a backup must not depend on the gate.
+  # Only warns, and always fails open: a backup must not depend on storage-gate.
   - name: snapshots.storage-gate.dev
     {{- include "storage-gate.webhook" (dict "root" . "path" "/validate" "failurePolicy" "Ignore") | nindent 4 }}
     rules:
@@ -65,12 +65,12 @@ webhooks:
         apiVersions: [v1]
         resources: [volumesnapshots]
         operations: [CREATE]
-  # Always fails open: the update may be the one that repairs the gate.
+  # Always fails open: the update may be the one that repairs storage-gate.
   - name: helmreleases.storage-gate.dev
     {{- include "storage-gate.webhook" (dict "root" . "path" "/validate" "failurePolicy" "Ignore") | nindent 4 }}
     rules:
       {{- include "storage-gate.helmReleaseRule" . | nindent 6 }}
-  # Only warns, and always fails open: a Kustomization may be what installs or repairs the gate.
+  # Only warns, and always fails open: a Kustomization may be what installs or repairs storage-gate.
   - name: kustomizations.storage-gate.dev
     {{- include "storage-gate.webhook" (dict "root" . "path" "/validate" "failurePolicy" "Ignore") | nindent 4 }}
     rules:
@@ -79,7 +79,7 @@ webhooks:
         resources: [kustomizations]
         operations: [CREATE, UPDATE]
   {{- if include "storage-gate.keepDeleted" . }}
-  # Both always admit and fail open: no deletion depends on the gate.
+  # Both always admit and fail open: no deletion depends on storage-gate.
   {{- $keep := dict "root" . "path" "/keep" "failurePolicy" "Ignore" "longestWait" 2 }}
   - name: deletions.storage-gate.dev
     {{- include "storage-gate.webhook" $keep | nindent 4 }}

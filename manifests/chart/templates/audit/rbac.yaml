@@ -9,7 +9,7 @@ kind: ClusterRole
 metadata:
   {{- include "storage-gate.audit.clusterMetadata" . | nindent 2 }}
 rules:
-  # What `doctor` reads, less Secrets and ConfigMaps.
+  # What `doctor` reads, except Secrets and ConfigMaps.
   - apiGroups: [""]
     resources: [persistentvolumeclaims, persistentvolumes, pods, events, namespaces, nodes, resourcequotas, limitranges]
     verbs: [list]

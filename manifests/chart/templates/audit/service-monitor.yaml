@@ -14,6 +14,6 @@ spec:
     - port: health
       path: /metrics
       interval: {{ .Values.serviceMonitor.interval }}
-      # A problem's `namespace` is its own, and not that of the audit's pod.
+      # Keep each problem's `namespace` label. Prometheus would replace it with the namespace of the audit's pod.
       honorLabels: true
 {{- end }}
