@@ -1,4 +1,4 @@
-//! Whether something that changed in some version of a chart holds for a release.
+//! Whether a release has a change that came with some version of its chart.
 
 use semver::Version;
 use serde::Deserialize;

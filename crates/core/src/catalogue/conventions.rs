@@ -20,18 +20,18 @@ pub struct Conventions {
     pub crds_installed_first: Vec<String>,
     /// Flux cannot start before the network does, so these charts are installed before it.
     pub network_charts: Vec<String>,
-    /// Words in the name of a chart that may make classes or drivers.
+    /// Words in the name of a chart that may create classes or drivers.
     pub storage_chart_words: Vec<String>,
     pub generic_chart: GenericChart,
-    /// How the names of the classes begin that a cloud or a distribution brings.
+    /// Name prefixes of the classes that a cloud or a distribution installs.
     pub platform_classes: Vec<String>,
     /// The ConfigMaps whose YAML has claim templates.
     pub claim_config_maps: Vec<String>,
     /// Controllers put these into every namespace.
     pub everywhere_config_maps: Vec<String>,
-    /// How the annotations begin that have a Secret or ConfigMap copied to other namespaces.
+    /// Prefixes of the annotations that ask for a Secret or ConfigMap to be copied to other namespaces.
     pub copy_annotations: Vec<String>,
-    /// A backup tool puts these into a PVC's selector while it is making the volume.
+    /// A backup tool puts these into a PVC's selector while it creates the PV.
     pub restore_labels: Vec<String>,
     /// On the nodes of an autoscaler that starts a node to suit a pod's volumes.
     pub on_demand_node_labels: Vec<String>,
@@ -47,7 +47,8 @@ pub struct Conventions {
     pub fs_group_platform_crds: Vec<String>,
     /// Words in the name or namespace of a database whose data is not meant to last.
     pub throwaway_words: Vec<String>,
-    /// What is in these belongs to the node or is temporary, so a pod that mounts it expects another on each node.
+    /// These folders belong to the node or are temporary, so a pod that mounts one expects different content on each
+    /// node.
     pub node_folders: Vec<String>,
     /// Node agents mount these under the same path, and nothing else has a name close to them.
     pub often_mounted_node_paths: Vec<String>,
@@ -62,11 +63,11 @@ pub struct SwitchedKind {
     pub keys: Vec<String>,
 }
 
-/// A chart that makes only the PVCs that its values describe, and that quotes every value itself.
+/// A chart that creates only the PVCs that its values describe, and that quotes every value itself.
 #[derive(Deserialize)]
 pub struct GenericChart {
     pub name: String,
-    /// Its values are known by the map under this key.
+    /// We recognise the chart's values by the map under this key.
     key: String,
 }
 

@@ -26,7 +26,8 @@ pub struct Driver {
     /// Also matches `<prefix>.<name>`.
     #[serde(default)]
     pub any_prefix: bool,
-    /// Other names that its chart or its users give it. Another driver could have one, so nothing denies under them.
+    /// Other names that its chart or its users give it. Another driver could use the same name, so we never deny for
+    /// these names.
     #[serde(default)]
     also_named: Vec<Pattern>,
     /// Not a CSI driver: it has no CSIDriver object and does not read `csi.storage.k8s.io/*`.
@@ -57,7 +58,7 @@ pub struct Driver {
     pub checks: Vec<Requirement>,
     #[serde(default)]
     pub claims: Claims,
-    /// The same for hand-written volumes.
+    /// Like `claims`, but for hand-written PVs.
     #[serde(default)]
     pub volumes: Claims,
     /// What its node plugin may give the kernel to mount.
@@ -106,7 +107,7 @@ pub struct Claims {
     /// The access modes served in each volume mode. Left out: all of them.
     pub filesystem: Option<Vec<AccessMode>>,
     pub block: Option<Vec<AccessMode>>,
-    /// What no release of the driver has the capability for.
+    /// The features that no release of the driver supports.
     pub unsupported: Vec<Capability>,
     pub checks: Vec<Requirement>,
 }
@@ -212,7 +213,7 @@ impl Requirement {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct InTree {
-    /// The release from which it is gone with no redirection.
+    /// The release from which Kubernetes has neither the plugin nor a redirection to a CSI driver.
     pub removed_in: Option<Version>,
     /// The field of a PersistentVolume that uses the plugin.
     pub volume_field: Option<String>,
@@ -229,10 +230,10 @@ pub struct Migration {
     pub since: Version,
     /// Cannot be turned off from this release.
     pub locked_since: Version,
-    /// Keys that translation handles itself. The rest go to the CSI driver.
+    /// Keys that translation handles itself. The other keys go to the CSI driver.
     #[serde(default)]
     pub translates: Vec<String>,
-    /// Translation drops the rest instead.
+    /// Translation drops the other keys instead.
     #[serde(default)]
     pub drops_others: bool,
     #[serde(default)]
@@ -275,7 +276,7 @@ impl Driver {
         if self.mounts.is_empty() && is_disk { &[Mount::Disk] } else { &self.mounts }
     }
 
-    /// Each name of such a thing among a class's parameters or a volume's attributes, with its key.
+    /// Each value that refers to this kind of thing in a class's parameters or a PV's attributes, with its key.
     pub fn references<'v>(&self, values: &'v BTreeMap<String, String>, to: Referent) -> Vec<(&'v str, &'v str)> {
         let names = values.iter().filter_map(|(key, value)| {
             let is_list = self.parameter(key).filter(|spec| spec.refers_to == Some(to))?.list;
@@ -325,18 +326,18 @@ impl Driver {
         let migrated = self.in_tree.iter().flat_map(|plugin| &plugin.migration).flat_map(|migration| &migration.checks);
         let class_checks = self.checks.iter().chain(migrated);
         if class_checks.clone().flat_map(Requirement::conditions).any(Predicate::reads_claim) {
-            return Err("a check that reads the claim belongs under `claims.checks`".into());
+            return Err("a check that reads `claim.` fields belongs under `claims.checks`".into());
         }
         if !self.claims.checks.iter().all(|check| check.when.first().is_some_and(Predicate::reads_claim)) {
-            return Err("a claim check must start with a condition on the claim".into());
+            return Err("a check under `claims.checks` must start with a condition on the PVC".into());
         }
         let checks = class_checks.chain(&self.claims.checks);
         let on_volumes = self.volumes.checks.iter().flat_map(Requirement::conditions);
         if checks.clone().flat_map(Requirement::conditions).any(Predicate::reads_volume)
             || !on_volumes.chain(&self.placement.pod_annotations_unless).all(Predicate::reads_volume)
         {
-            return Err("`volumes.checks` and `podAnnotationsUnless` read `volume.` fields and no others, and no \
-                other check reads those"
+            return Err("`volumes.checks` and `podAnnotationsUnless` may read only `volume.` fields, and no other \
+                check may read these fields"
                 .into());
         }
         if let Some(check) = checks.clone().chain(&self.volumes.checks).find(|check| check.when.is_empty()) {

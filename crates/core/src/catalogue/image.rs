@@ -62,7 +62,7 @@ struct DataSettings {
 pub struct RetentionFlags {
     pub time: String,
     pub size: String,
-    /// How long it keeps data without either.
+    /// How long it keeps data if no argument limits it.
     pub default_days: u64,
 }
 
@@ -93,7 +93,8 @@ pub struct TaggedImage<'a> {
     pub data_env: &'a [String],
     /// The arguments that replace it. They win over the variables.
     pub data_flags: &'a [String],
-    /// Arguments, variables and mounted paths by which a configuration can move it out of our sight.
+    /// Arguments, variables and mounted paths by which a configuration can move the data folder to a place that we
+    /// cannot see.
     pub data_moved_by: Vec<&'a str>,
     /// The `VOLUME` lines. The runtime puts a scratch folder at each, which hides a mount above it.
     pub volumes: Vec<&'a str>,

@@ -1,4 +1,4 @@
-//! What a chart makes from its values, and what an operator makes and asks for on behalf of its resources.
+//! The objects that a chart creates from its values, and that an operator creates or needs for its custom resources.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -24,7 +24,7 @@ pub struct KnownChart {
     pub source: Vec<String>,
     /// The names of its charts, if they are other than `name`.
     charts: Option<Vec<String>>,
-    /// The API groups whose CRDs the chart can bring, whatever its values say.
+    /// The API groups whose CRDs the chart can bring, regardless of its values.
     #[serde(default)]
     pub crds: Vec<String>,
     /// The part of the chart's `values.yaml` that `makes` reads.
@@ -107,7 +107,7 @@ pub struct KnownCharts {
 }
 
 impl KnownCharts {
-    /// A later one replaces an earlier one of its name, and takes over the charts and resources that it lists.
+    /// A later entry replaces an earlier entry of the same name, and takes over the charts and resources that it lists.
     pub fn add(&mut self, charts: Vec<KnownChart>) {
         for chart in charts {
             self.all.retain(|other| other.name != chart.name);
@@ -127,7 +127,8 @@ impl KnownCharts {
         self.index.get(name).map(|position| &self.all[*position])
     }
 
-    /// Whether the chart brings the CRDs of this API group. A chart without an entry does if the group is named after it.
+    /// Whether the chart brings the CRDs of this API group. A chart without an entry does if the group is named after
+    /// it.
     pub fn brings_crds(&self, chart: &str, group: &str) -> BringsCrds {
         let is_named_after =
             || group.split('.').any(|word| word.len() > 3 && chart.trim_end_matches("-operator") == word);

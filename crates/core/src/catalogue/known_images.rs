@@ -37,7 +37,7 @@ impl KnownImages {
             _ => ("docker.io", name),
         };
         let (prefix, last) = path.rsplit_once('/').unwrap_or((registry, path));
-        // `registry.example.com/postgres` may as well be a build of its owner's, so it is not taken for the official image.
+        // `registry.example.com/postgres` may be a custom build, so it does not count as the official image.
         let is_official = prefix.rsplit('/').next().is_some_and(|part| HUB_NAMES.contains(&part));
         let official = is_official.then(|| format!("library/{last}"));
         // A mirror puts its own folders in front. A name of one part must be the whole path.

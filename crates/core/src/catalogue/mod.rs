@@ -1,4 +1,5 @@
-//! What we know about storage drivers, charts, operators and images. The knowledge is data, in the YAML files beside this one.
+//! What we know about storage drivers, charts, operators and images. The knowledge is data, in the YAML files beside
+//! this one.
 
 mod chart_versions;
 mod conventions;

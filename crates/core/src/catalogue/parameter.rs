@@ -14,7 +14,7 @@ pub struct Parameter {
     one_of: Vec<String>,
     /// `one_of` matches in any letter case.
     any_case: bool,
-    /// Newer releases add to `one_of`, so only a typo of the keyboard is certain to fail.
+    /// Newer releases add to `one_of`, so only an obvious typo is certain to fail.
     grows: bool,
     /// The value is a comma-separated list of `one_of`, or of what it `refers_to`.
     pub(super) list: bool,

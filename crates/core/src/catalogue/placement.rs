@@ -12,11 +12,11 @@ use crate::model::Labels;
 pub struct Placement {
     /// What its CSIDriver object says as shipped. The cluster's own object wins.
     pub attaches: Option<bool>,
-    /// A volume can be used only in the zone or on the node where it was made.
+    /// A volume can be used only in the zone or on the node where it was created.
     pub within: Option<Reach>,
-    /// The volumes of such a class reach further.
+    /// If a class meets these conditions, its volumes can be used more widely.
     unless: Vec<Predicate>,
-    /// The values of a node's zone label that the driver takes for a zone. Left out: all.
+    /// The values of a node's zone label that the driver treats as a zone. Left out: all.
     zones: Option<Pattern>,
     pub nodes: Vec<UnfitNodes>,
     /// What a pod must carry to mount a volume.

@@ -23,7 +23,7 @@ pub trait ReadsParameters {
 #[derive(Clone, Copy)]
 pub struct Inputs<'a> {
     pub class: &'a Class,
-    /// The driver in whose file the predicate stands.
+    /// The driver whose file has the predicate.
     pub driver: &'a dyn ReadsParameters,
     pub claim: Option<&'a Claim>,
     /// The capacity of the volume that is being cloned.
@@ -80,7 +80,7 @@ enum Field {
     SourceSize,
     AttributesClass,
     VolumeType,
-    /// Parameters as in `Joined`, with the claim's names in place of the driver's tokens.
+    /// Parameters as in `Joined`, with the PVC's names in place of the driver's tokens.
     Expanded(Vec<String>),
     Volume(VolumeField),
 }

@@ -57,7 +57,8 @@ impl<'a> ResolvedClass<'a> {
         Inputs { class, driver, claim: None, source_size: None, volume: None, placeholders }
     }
 
-    /// Whether the CSI provisioner sidecar reads the class's reserved keys. An uncatalogued driver is taken to have it.
+    /// Whether the CSI provisioner sidecar reads the class's reserved keys. We assume that an uncatalogued driver has
+    /// the sidecar.
     pub fn has_sidecar(&self) -> bool {
         !self.drops_unknown_keys()
             && self.driver.map_or(!self.class.provisioner.starts_with("kubernetes.io/"), Driver::is_csi)
@@ -96,7 +97,7 @@ impl<'a> ResolvedClass<'a> {
         })
     }
 
-    /// Each name of such a thing among the parameters, with its key.
+    /// Each parameter value that refers to this kind of thing, with its key.
     pub fn references(&self, to: Referent) -> Vec<(&'a str, &'a str)> {
         let reader = self.redirect.map(|(plugin, _)| plugin).or(self.driver);
         reader.map(|driver| driver.references(&self.class.parameters, to)).unwrap_or_default()
@@ -107,7 +108,7 @@ impl<'a> ResolvedClass<'a> {
         self.driver.is_none_or(|driver| !driver.unconfirmed && driver.is_named(self.provisioner()))
     }
 
-    /// The most that our knowledge of this driver can justify.
+    /// The highest severity that our knowledge of this driver justifies.
     pub fn cap(&self, severity: Severity) -> Severity {
         let certain = self.driver.is_none_or(|driver| driver.is_certain(&self.inputs(driver)));
         severity.min(Severity::deny_if(certain && self.is_confirmed()))
@@ -126,7 +127,7 @@ impl<'a> ResolvedClass<'a> {
         self.driver_parameters().next().is_none()
     }
 
-    /// Whether nothing will ever make a volume for the class.
+    /// Whether nothing will ever provision a PV for the class.
     pub fn never_provisions(&self) -> bool {
         self.driver.map_or(self.class.provisioner.starts_with("kubernetes.io/"), |driver| {
             driver.in_tree.as_ref().is_some_and(|plugin| plugin.static_only)

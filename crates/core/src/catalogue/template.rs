@@ -1,4 +1,4 @@
-//! One object that a chart or operator makes or asks for, filled in from what the user wrote.
+//! One object that a chart or operator creates or needs, filled in from what the user wrote.
 
 use std::collections::HashMap;
 
@@ -19,10 +19,10 @@ const MAX_INSTANCES: usize = 1000;
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Template {
     kind: TemplateKind,
-    /// The first version of the chart that makes it, and the first that no longer does.
+    /// The first version of the chart that creates the object, and the first that no longer does.
     since: Option<Change>,
     before: Option<Change>,
-    /// The entry whose chart, where it is installed, says better whether there is such an object.
+    /// Another entry. If its chart is installed, that entry knows better whether this object exists.
     pub unless_chart: Option<String>,
     #[serde(default)]
     each: Vec<String>,
@@ -39,11 +39,11 @@ pub struct Template {
     /// The maps whose values the chart passes on without quoting them.
     #[serde(default)]
     unquoted: Vec<TextMap>,
-    /// Under `asks`, for PVCs that hold lasting data.
+    /// Under `asks`, for PVCs that store lasting data.
     instances: Option<Instances>,
 }
 
-/// The PVCs that an operator makes from one part of its resource.
+/// The PVCs that an operator creates from one part of its resource.
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct Instances {
@@ -53,7 +53,7 @@ struct Instances {
     count: Option<String>,
     #[serde(default)]
     first: usize,
-    /// Whether they are deleted with the resource: a condition, which a leading `!` turns around.
+    /// Whether they are deleted with the resource: a condition, which a leading `!` negates.
     deleted: Option<String>,
     /// Whether the operator passes a new size on to them.
     #[serde(default)]
@@ -110,7 +110,7 @@ pub struct PredictedObject {
     pub object: Object,
     /// Whether all the values that decide it are known, and no post-renderer changes it.
     pub is_exact: bool,
-    /// Whether the release's version of the chart is known to make it in this way.
+    /// Whether the release's version of the chart is known to create it in this way.
     pub fits_version: bool,
     /// The numbers and booleans that the chart puts where only strings may be.
     pub unquoted: Vec<(FieldPath, String)>,
@@ -220,7 +220,7 @@ impl<'a> Filling<'a> {
                     if template.unquoted.contains(&map) && (value.is_number() || value.is_boolean()) {
                         unquoted.push((map.path().join(path![key]), as_text(value)));
                     }
-                    // The rules are to see also a list that was meant for the level above.
+                    // The rules must also see a list that was meant for the level above.
                     *value = as_text(value).into();
                 }
             }

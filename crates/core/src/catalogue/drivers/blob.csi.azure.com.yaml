@@ -72,13 +72,13 @@ refusedKeys: [azureStorageSPNClientID, azureStorageSPNTenantID, keyVaultURL, key
 checks:
   - when: [containerName set, containerNamePrefix set]
     problem: containerName and containerNamePrefix cannot both be set
-    fix: Keep one of them.
+    fix: Keep only one of them.
   - when: [enableBlobVersioning true, protocol in nfs aznfs nfsv3]
     problem: enableBlobVersioning cannot be used with NFS
     fix: Remove enableBlobVersioning.
   - when: [enableBlobVersioning true, isHnsEnabled true]
     problem: enableBlobVersioning cannot be used with isHnsEnabled
-    fix: Keep one of them.
+    fix: Keep only one of them.
   - when: [allowSharedKeyAccess false]
     unless:
       - storeAccountKey false
@@ -89,7 +89,7 @@ checks:
     fix: 'Add storeAccountKey: "false", or mount with an identity.'
   - when: [matchTags true, storageAccount set]
     problem: matchTags cannot be used with storageAccount
-    fix: Keep one of them.
+    fix: Keep only one of them.
   - when: [privateDNSZoneResourceGroup set]
     unless: ['networkEndpointType matches (?i)^privateEndpoint$']
     problem: privateDNSZoneResourceGroup needs networkEndpointType privateEndpoint
@@ -109,8 +109,8 @@ claims:
   checks:
     - when: ['claim.expands.containerName matches ^.{64}|\.', 'containerName matches \$\{pvc\.metadata\.']
       verdict: warn
-      problem: with this claim's names, containerName has a dot or more than the 63 characters that Azure allows a container
-      fix: Give the claim a shorter name with no dot.
+      problem: with this PVC's names, containerName has a dot or more than the 63 characters that Azure allows a container
+      fix: Give the PVC a shorter name with no dot.
 placement:
   attaches: false
 volumes:
@@ -118,5 +118,5 @@ volumes:
   checks:
     - when: [volume.attributes.containerName unset]
       unless: ['volume.handle matches #.*#[^#]']
-      problem: the node cannot mount a volume without the attribute containerName
+      problem: the node cannot mount a PV without the attribute containerName
       fix: Add containerName, with the container's name.

@@ -30,11 +30,11 @@ claims:
   checks:
     - when: [claim.accessModes in ReadWriteMany]
       unless: ['storage_type matches (?i)^vfs$']
-      problem: block storage does not serve ReadWriteMany
+      problem: block storage does not support ReadWriteMany
       fix: 'Use ReadWriteOnce, or a class with storage_type: vfs.'
     - when: [claim.accessModes in ReadWriteOnce ReadWriteOncePod, 'storage_type matches (?i)^vfs$']
       unless: [block_type set]
-      problem: a vfs volume serves only ReadWriteMany
+      problem: a vfs volume supports only ReadWriteMany
       fix: Use ReadWriteMany, or a block storage class.
     - when: [claim.volumeMode in Block]
       verdict: warn

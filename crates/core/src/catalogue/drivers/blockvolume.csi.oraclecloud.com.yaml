@@ -14,7 +14,7 @@ checks:
   - when: [class.fstype set]
     unless: [class.fstype in ext3 ext4 xfs]
     verdict: warn
-    problem: the node plugin uses ext4 in place of any type but ext3, ext4 and xfs
+    problem: the node plugin uses ext4 instead of any type other than ext3, ext4 and xfs
     fix: Use one of those filesystem types.
 claims:
   filesystem: [ReadWriteOnce]
@@ -22,7 +22,7 @@ claims:
   checks:
     - when: [claim.volumeMode in Block, vpusPerGB > 29]
       verdict: warn
-      problem: a Block claim cannot use an ultra high performance volume
+      problem: a Block PVC cannot use an ultra high performance volume
       fix: Use volumeMode Filesystem, or a class with vpusPerGB of 20 or less.
     - when: [claim.size > 32Ti]
       verdict: warn

@@ -31,7 +31,7 @@ checks:
       - renewFlag|diskChargePrepaidRenewFlag in NOTIFY_AND_AUTO_RENEW NOTIFY_AND_MANUAL_RENEW DISABLE_NOTIFY_AND_MANUAL_RENEW
       - cdcId present
     problem: the renew flag is NOTIFY_AND_AUTO_RENEW, NOTIFY_AND_MANUAL_RENEW or DISABLE_NOTIFY_AND_MANUAL_RENEW
-    fix: Use one of those.
+    fix: Use one of these values.
 claims:
   filesystem: [ReadWriteOnce]
   block: [ReadWriteOnce]

@@ -25,7 +25,7 @@ volumes:
   block: []
   checks:
     - when: [volume.attributes.host unset]
-      problem: the volume needs the attribute host
+      problem: the PV needs the attribute host
       fix: Add host, with the address of the file system's mount target.
     - when: ['volume.attributes.path matches ^[^/]']
       problem: path must be absolute

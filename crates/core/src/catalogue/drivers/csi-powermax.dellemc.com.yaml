@@ -22,12 +22,12 @@ checks:
   - when: [SYMID unset, SRP set]
     unless: [secret.provisioner set, class.allowedTopologies set, class.volumeBindingMode in WaitForFirstConsumer]
     verdict: warn
-    problem: it names no array, so provisioning fails unless the driver's Secret gives each zone one
+    problem: the class names no array, so provisioning fails unless the driver's Secret gives each zone one
     fix: Add SYMID, with the array's serial number.
   - when: [SRP unset, SYMID set]
     unless: [secret.provisioner set]
     verdict: warn
-    problem: it names no storage resource pool, so provisioning fails unless the driver's Secret gives the array one
+    problem: the class names no storage resource pool, so provisioning fails unless the driver's Secret gives the array one
     fix: Add SRP, with the pool's name.
 mounts: [disk, nfs]
 placement:
@@ -37,7 +37,7 @@ claims:
     - when: [claim.accessModes in ReadWriteMany, claim.volumeMode in Filesystem]
       unless: [class.fstype in nfs]
       verdict: warn
-      problem: a ReadWriteMany filesystem needs NFS, so the claim would bind and its pods would not start
+      problem: a ReadWriteMany filesystem needs NFS, so the PVC would bind and its pods would not start
       fix: 'Use ReadWriteOnce, or a class with csi.storage.k8s.io/fstype: nfs.'
     - when: [claim.source in snapshot clone, claim.volumeMode in Filesystem, class.fstype in nfs]
       verdict: warn

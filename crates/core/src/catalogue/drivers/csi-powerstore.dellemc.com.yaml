@@ -41,7 +41,7 @@ mounts: [disk, nfs]
 claims:
   checks:
     - when: [claim.volumeMode in Block, FsType in nfs]
-      problem: an NFS class makes no Block volumes
+      problem: an NFS class cannot create Block volumes
       fix: Use volumeMode Filesystem, or a class without FsType nfs.
     - when: [claim.accessModes in ReadWriteMany, claim.volumeMode in Filesystem]
       unless: [class.fstype in nfs ocfs2 gfs2]

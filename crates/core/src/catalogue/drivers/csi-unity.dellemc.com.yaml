@@ -31,5 +31,5 @@ claims:
       problem: a ReadWriteMany or ReadOnlyMany filesystem needs NFS
       fix: 'Use ReadWriteOnce, or a class with protocol: NFS.'
     - when: [claim.volumeMode in Block, protocol in NFS]
-      problem: an NFS class makes no Block volumes
+      problem: an NFS class cannot create Block volumes
       fix: Use volumeMode Filesystem, or a class with protocol FC or iSCSI.

@@ -25,7 +25,7 @@ checks:
   # The provisioner's Secret is merged into the parameters, and a zone has a pool of its own.
   - when: [systemID present]
     unless: [storagepool present, secret.provisioner set]
-    problem: it names no storage pool
+    problem: the class names no storage pool
     fix: Add storagepool, in lower case.
 mounts: [disk, nfs]
 placement:
@@ -35,10 +35,10 @@ claims:
     - when: [claim.accessModes in ReadWriteMany, claim.volumeMode in Filesystem]
       unless: [class.fstype in nfs]
       verdict: warn
-      problem: a ReadWriteMany filesystem needs NFS, so the claim would bind and its pods would not start
+      problem: a ReadWriteMany filesystem needs NFS, so the PVC would bind and its pods would not start
       fix: 'Use ReadWriteOnce, or a class with csi.storage.k8s.io/fstype: nfs.'
     # Sizes are rounded up to 8Gi, so a smaller request may reach the source's size.
     - when: [claim.size > claim.sourceSize, claim.sourceSize multipleOf 8Gi]
       unless: [class.fstype in nfs]
       problem: a clone must have the same size as its source
-      fix: Request the capacity of the source's volume, and expand the clone afterwards.
+      fix: Request the capacity of the source volume, and expand the clone afterwards.

@@ -7,7 +7,7 @@ claims:
   checks:
     - when: [claim.accessModes in ReadWriteMany ReadOnlyMany]
       verdict: warn
-      problem: a volume attaches to one node whatever the access mode
+      problem: a volume attaches to one node regardless of the access mode
       fix: Use ReadWriteOnce, or a class of a shared-filesystem driver.
     - when: [claim.size set]
       unless: [claim.size multipleOf 1Gi]
@@ -17,7 +17,7 @@ claims:
     # Only a resize checks this. The size of a new volume is left to the cloud.
     - when: [claim.size > 10000Gi]
       verdict: warn
-      problem: the largest volume that the driver allows for is 10000Gi
+      problem: the largest volume that the driver allows is 10000Gi
       fix: Request 10000Gi or less.
 volumes:
   checks:

@@ -13,7 +13,7 @@ parameters:
 checks:
   - when: ['labels matches [^A-Za-z0-9._/=,\s\-]']
     since: v2.20.1
-    problem: labels holds a character that a Hetzner label cannot have
+    problem: labels contains a character that a Hetzner label cannot have
     fix: Write key=value,key=value with letters, digits, dots, dashes and underscores.
 claims:
   filesystem: [ReadWriteOnce]

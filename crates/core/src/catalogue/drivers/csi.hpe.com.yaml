@@ -39,11 +39,11 @@ checks:
   - when: [hostEncryption|hostEncryptionSecretNamespace present, hostEncryptionSecretName unset]
     unless: [hostEncryption in false, nfsForeignStorageClass set]
     problem: host encryption needs hostEncryptionSecretName
-    fix: Add it, with the name of the Secret that holds the passphrase.
+    fix: Add it, with the name of the Secret that contains the passphrase.
   - when: [hostEncryption|hostEncryptionSecretName present, hostEncryptionSecretNamespace unset]
     unless: [hostEncryption in false, nfsForeignStorageClass set]
     problem: host encryption needs hostEncryptionSecretNamespace
-    fix: Add it, with the namespace of the Secret that holds the passphrase.
+    fix: Add it, with the namespace of the Secret that contains the passphrase.
 mounts: [disk, nfs]
 claims:
   checks:
@@ -55,8 +55,8 @@ claims:
     # The claim's annotation csi.hpe.com/nfsPVC can turn nfsResources off.
     - when: [claim.volumeMode in Block, nfsResources in true]
       verdict: warn
-      problem: a class with nfsResources makes no Block volumes
+      problem: a class with nfsResources cannot create Block volumes
       fix: Use volumeMode Filesystem, or a class without nfsResources.
     - when: [claim.volumeMode in Block, 'accessProtocol matches (?i)^nfs$']
-      problem: a class with accessProtocol nfs makes no Block volumes
+      problem: a class with accessProtocol nfs cannot create Block volumes
       fix: Use volumeMode Filesystem, or a class with another accessProtocol.

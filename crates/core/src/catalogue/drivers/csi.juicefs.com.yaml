@@ -25,20 +25,20 @@ checks:
   # A class with no Secret at all may be meant for static PVs.
   - when: [secret.node-publish unset, secret.provisioner set]
     verdict: warn
-    problem: the node finds the filesystem through the node-publish Secret, so claims would bind and pods would not start
+    problem: the node finds the filesystem through the node-publish Secret, so PVCs would bind and pods would not start
     fix: Add csi.storage.k8s.io/node-publish-secret-name and csi.storage.k8s.io/node-publish-secret-namespace.
   - when: ['juicefs/mount-memory-limit|juicefs/mount-memory-request matches [Bb]$']
     verdict: warn
-    problem: the mount pod's memory must be a Kubernetes quantity, so claims would bind and pods would not start
+    problem: the mount pod's memory must be a Kubernetes quantity, so PVCs would bind and pods would not start
     fix: Write it without the B, as in 5Gi.
   - when: ['juicefs/mount-delete-delay matches ^[1-9]\d*d?$']
     verdict: warn
-    problem: juicefs/mount-delete-delay needs the unit s, m or h, so claims would bind and pods would not start
-    fix: Write it as in 10m.
+    problem: juicefs/mount-delete-delay needs the unit s, m or h, so PVCs would bind and pods would not start
+    fix: Add a unit, as in 10m.
   - when: ['juicefs/mount-cpu-limit|juicefs/mount-cpu-request matches (?i)^[\d.]+\s*(c|cores?|v?cpus?)$']
     verdict: warn
-    problem: the mount pod's CPU must be a Kubernetes quantity, so claims would bind and pods would not start
-    fix: Write it as in "2" or 500m.
+    problem: the mount pod's CPU must be a Kubernetes quantity, so PVCs would bind and pods would not start
+    fix: Write a quantity such as "2" or 500m.
   - when: [class.allowVolumeExpansion true, secret.controller-expand unset, secret.provisioner set]
     verdict: warn
     problem: the class allows expansion, but the resizer gets no Secret to set the new quota with
@@ -46,7 +46,7 @@ checks:
   - when: ['pathPattern matches \$\{(pvc?\.|\.(PV|pv)\.|\.(PVC|pvc)\.(N|metadata))|\{\{']
     unless: ['pathPattern matches \$\{\.(PVC|pvc)\.(name\}|labels\.|annotations\.)']
     verdict: warn
-    problem: pathPattern has a token that is not filled in, so claims would share one directory
+    problem: pathPattern has a token that is not filled in, so PVCs would share one directory
     fix: Use ${.pvc.namespace}, ${.pvc.name}, ${.pvc.labels.KEY} or ${.pvc.annotations.KEY}.
 placement:
   attaches: false

@@ -10,13 +10,13 @@ parameters:
   storageDomainSelectionPolicy: {}
 checks:
   - when: [storageDomainName|diskProfileName unset]
-    problem: it needs storageDomainName, or diskProfileName in Oracle's fork
+    problem: the class needs storageDomainName, or diskProfileName in Oracle's fork
     fix: Add storageDomainName.
   - when: [class.fstype set]
     unless: ['class.fstype matches ^(ext|xfs)']
     verdict: warn
-    problem: the node plugin formats a disk only as ext or xfs, never as nfs, so claims would bind and pods would not start
-    fix: Use ext4 or xfs, whatever the kind of the storage domain.
+    problem: the node plugin formats a disk only as ext or xfs, never as nfs, so PVCs would bind and pods would not start
+    fix: Use ext4 or xfs, for every kind of storage domain.
 claims:
   unsupported: [snapshot, clone, attributesClass]
   checks:

@@ -27,7 +27,7 @@ claims:
     - when: [claim.accessModes in ReadWriteMany ReadOnlyMany]
       unless: [claim.accessModes in ReadWriteOnce]
       verdict: warn
-      problem: the node plugin mounts only single-node volumes, so the claim would bind and its pods would not start
+      problem: the node plugin mounts only single-node volumes, so the PVC would bind and its pods would not start
       fix: Use ReadWriteOnce, or a class of a shared-filesystem driver.
 volumes:
   filesystem: [ReadWriteOnce]

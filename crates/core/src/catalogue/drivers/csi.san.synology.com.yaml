@@ -26,7 +26,7 @@ checks:
     fix: Use nfsvers=4.1.
   - when: ['protocol matches (?i)^smb$', secret.node-stage unset]
     verdict: warn
-    problem: SMB volumes need a node-stage Secret, so claims would bind and pods would not start
+    problem: SMB volumes need a node-stage Secret, so PVCs would bind and pods would not start
     fix: Add csi.storage.k8s.io/node-stage-secret-name and csi.storage.k8s.io/node-stage-secret-namespace.
 mounts: [disk, nfs, cifs]
 placement:
@@ -40,7 +40,7 @@ claims:
       fix: Request at least 1Gi.
     - when: [claim.size > claim.sourceSize]
       problem: a clone must have the same size as its source
-      fix: Request the capacity of the source's volume, and expand the clone afterwards.
+      fix: Request the capacity of the source volume, and expand the clone afterwards.
     - when: [claim.volumeMode in Block, 'protocol matches (?i)^(smb|nfs)$']
       verdict: warn
       problem: a shared folder cannot be used as a Block volume
@@ -48,5 +48,5 @@ claims:
     - when: [claim.accessModes in ReadWriteMany, claim.volumeMode in Filesystem]
       unless: ['protocol matches (?i)^(smb|nfs)$', class.fstype in ocfs2 gfs2]
       verdict: warn
-      problem: a ReadWriteMany claim lets several nodes mount the filesystem of one iSCSI LUN, which corrupts it
+      problem: a ReadWriteMany PVC lets several nodes mount the filesystem of one iSCSI LUN, which corrupts it
       fix: Use ReadWriteOnce, or a class with protocol nfs or smb.

@@ -16,7 +16,7 @@ checks:
   - when: [encrypted true]
     unless: [secret.node-stage set]
     verdict: warn
-    problem: encryption needs a node-stage Secret, so claims would bind and pods would not start
+    problem: encryption needs a node-stage Secret, so PVCs would bind and pods would not start
     fix: Name a Secret that has encryptionPassphrase in csi.storage.k8s.io/node-stage-secret-name and -namespace.
 claims:
   filesystem: [ReadWriteOnce]

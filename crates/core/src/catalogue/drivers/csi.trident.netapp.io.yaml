@@ -107,17 +107,17 @@ claims:
     - when: [claim.accessModes in ReadWriteMany, claim.volumeMode in Filesystem, backendType|trident.netapp.io/backendType in ontap-san ontap-san-economy solidfire-san google-cloud-netapp-volumes-san]
       unless: [additionalStoragePools|requiredStorage set]
       verdict: warn
-      problem: a SAN backend serves ReadWriteMany only with volumeMode Block
+      problem: a SAN backend supports ReadWriteMany only with volumeMode Block
       fix: Use ReadWriteOnce, or a class of a NAS backend.
     - when: [claim.accessModes in ReadWriteMany, claim.volumeMode in Filesystem, sanType|trident.netapp.io/sanType set]
       unless: [backendType|trident.netapp.io/backendType|additionalStoragePools|requiredStorage set]
       verdict: warn
-      problem: sanType chooses a SAN backend, which serves ReadWriteMany only with volumeMode Block
+      problem: sanType chooses a SAN backend, which supports ReadWriteMany only with volumeMode Block
       fix: Use ReadWriteOnce, or a class of a NAS backend.
     - when: [claim.volumeMode in Block, backendType|trident.netapp.io/backendType in ontap-nas ontap-nas-economy ontap-nas-flexgroup azure-netapp-files google-cloud-netapp-volumes gcp-cvs]
       unless: [additionalStoragePools|requiredStorage set]
       verdict: warn
-      problem: a NAS backend makes no Block volumes
+      problem: a NAS backend cannot create Block volumes
       fix: Use volumeMode Filesystem, or a class of a SAN backend.
     - when: [claim.size < 1G, backendType|trident.netapp.io/backendType in solidfire-san]
       unless: [additionalStoragePools|requiredStorage set]

@@ -34,13 +34,13 @@ checks:
 claims:
   checks:
     - when: [claim.accessModes in ReadWriteOnce ReadWriteOncePod, claim.volumeMode in Filesystem, class.fstype in nfs4 nfs]
-      problem: a ReadWriteOnce claim gets a block disk, which cannot have the class's filesystem type nfs4 or nfs
+      problem: a ReadWriteOnce PVC gets a block disk, which cannot have the class's filesystem type nfs4 or nfs
       fix: Use ReadWriteMany for a file volume, or a class with ext4 or xfs.
     - when: [claim.accessModes in ReadWriteOnce ReadWriteOncePod, claim.volumeMode in Filesystem, class.fstype set]
       unless: [class.fstype in ext3 ext4 xfs nfs4 nfs, 'class.fstype matches (?i)^ntfs$']
       since: v3.0.0
-      problem: a ReadWriteOnce claim needs a class whose fstype is ext3, ext4, xfs or ntfs
-      fix: Use a class with one of those.
+      problem: a ReadWriteOnce PVC needs a class whose fstype is ext3, ext4, xfs or ntfs
+      fix: Use a class with one of these filesystem types.
     - when: [claim.accessModes in ReadOnlyMany ReadWriteMany, claim.volumeMode in Filesystem, 'class.fstype matches (?i)^(nfs4?|ext4)$']
       unless: [class.fstype in nfs4 nfs ext4]
       since: v3.0.0
@@ -53,10 +53,10 @@ claims:
       fix: Use a class with nfs4 or no fstype, or ReadWriteOnce.
     - when: [claim.accessModes in ReadOnlyMany ReadWriteMany, claim.accessModes in ReadWriteOnce, claim.volumeMode in Filesystem]
       problem: ReadWriteOnce cannot be listed together with ReadWriteMany or ReadOnlyMany
-      fix: Keep one access mode.
+      fix: Keep only one access mode.
     - when: [claim.accessModes in ReadOnlyMany ReadWriteMany, claim.volumeMode in Block]
       verdict: warn
-      problem: only a supervisor with shared disks serves a Block claim as ReadWriteMany or ReadOnlyMany
+      problem: only a supervisor with shared disks supports a Block PVC as ReadWriteMany or ReadOnlyMany
       fix: Use ReadWriteOnce.
     # The next three only warn, as the supervisor and guest flavours ship with vSphere and may be ahead of any public release.
     - when: [claim.source in clone]

@@ -61,35 +61,35 @@ checks:
   - when: [diskIOPSReadWrite|diskMBpsReadWrite set, skuName|storageAccountType set]
     unless: [skuName|storageAccountType in UltraSSD_LRS PremiumV2_LRS]
     problem: diskIOPSReadWrite and diskMBpsReadWrite need skuName UltraSSD_LRS or PremiumV2_LRS
-    fix: Use one of those, or remove this parameter.
+    fix: Use one of these values, or remove this parameter.
   - when: [logicalSectorSize > 0, skuName|storageAccountType set]
     unless: [skuName|storageAccountType in UltraSSD_LRS PremiumV2_LRS]
     problem: logicalSectorSize needs skuName UltraSSD_LRS or PremiumV2_LRS
-    fix: Use one of those, or remove logicalSectorSize.
+    fix: Use one of these values, or remove logicalSectorSize.
   - when: [cachingMode in ReadOnly ReadWrite, skuName|storageAccountType in PremiumV2_LRS]
     problem: PremiumV2_LRS disks have no host cache, so cachingMode must be None
     fix: 'Set cachingMode: None.'
   - when: [cachingMode in ReadOnly ReadWrite, skuName|storageAccountType in UltraSSD_LRS]
     verdict: warn
-    problem: UltraSSD_LRS disks have no host cache, so Azure takes no cachingMode but None
+    problem: UltraSSD_LRS disks have no host cache, so Azure accepts only cachingMode None
     fix: 'Set cachingMode: None.'
   # A claim's VolumeAttributesClass is merged over the class, and may supply a key that the next four find missing.
   # The claim checks deny a claim that has none.
   - when: [diskIOPSReadWrite|diskMBpsReadWrite set, skuName|storageAccountType unset]
     verdict: warn
-    problem: diskIOPSReadWrite and diskMBpsReadWrite need skuName UltraSSD_LRS or PremiumV2_LRS, here or in each claim's VolumeAttributesClass
-    fix: Add one of those, or remove this parameter.
+    problem: diskIOPSReadWrite and diskMBpsReadWrite need skuName UltraSSD_LRS or PremiumV2_LRS, here or in each PVC's VolumeAttributesClass
+    fix: Add one of these values, or remove this parameter.
   - when: [logicalSectorSize > 0, skuName|storageAccountType unset]
     verdict: warn
-    problem: logicalSectorSize needs skuName UltraSSD_LRS or PremiumV2_LRS, here or in each claim's VolumeAttributesClass
-    fix: Add one of those, or remove logicalSectorSize.
+    problem: logicalSectorSize needs skuName UltraSSD_LRS or PremiumV2_LRS, here or in each PVC's VolumeAttributesClass
+    fix: Add one of these values, or remove logicalSectorSize.
   - when: [diskEncryptionType set, diskEncryptionSetID unset]
     verdict: warn
-    problem: diskEncryptionType needs diskEncryptionSetID, here or in each claim's VolumeAttributesClass
+    problem: diskEncryptionType needs diskEncryptionSetID, here or in each PVC's VolumeAttributesClass
     fix: Add diskEncryptionSetID, or remove diskEncryptionType.
   - when: [networkAccessPolicy in AllowPrivate, diskAccessID unset]
     verdict: warn
-    problem: networkAccessPolicy AllowPrivate needs diskAccessID, here or in each claim's VolumeAttributesClass
+    problem: networkAccessPolicy AllowPrivate needs diskAccessID, here or in each PVC's VolumeAttributesClass
     fix: Add diskAccessID.
   - when: [diskAccessID set, networkAccessPolicy in AllowAll DenyAll]
     problem: diskAccessID needs networkAccessPolicy AllowPrivate

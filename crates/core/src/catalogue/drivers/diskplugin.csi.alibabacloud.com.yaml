@@ -52,7 +52,7 @@ checks:
     fix: Add performanceLevel.
   - when: [class.volumeBindingMode in Immediate, 'type matches ^(elastic_ephemeral_disk_\w+,?)+$']
     verdict: warn
-    problem: an elastic ephemeral disk is made for one node, which Immediate binding never supplies
+    problem: an elastic ephemeral disk is created for one node, and Immediate binding does not choose a node
     fix: 'Set volumeBindingMode: WaitForFirstConsumer.'
 claims:
   unsupported: [clone]

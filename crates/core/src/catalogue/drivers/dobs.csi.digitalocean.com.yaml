@@ -13,7 +13,7 @@ claims:
     - when: [claim.size > 1Gi]
       unless: [claim.size multipleOf 1Gi, claim.size > 16Ti]
       verdict: warn
-      problem: the driver rounds the size down to whole GiB, so the disk is smaller than the claim says
+      problem: the driver rounds the size down to whole GiB, so the disk is smaller than the PVC says
       fix: Request a whole number of Gi.
 defaultFilesystem: ext4
 placement:

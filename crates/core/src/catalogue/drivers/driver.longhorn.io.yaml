@@ -70,7 +70,7 @@ checks:
   - when: [share true, exclusive true]
     since: v1.11.0
     problem: share and exclusive cannot both be true
-    fix: Remove both; the driver sets them.
+    fix: Remove both. The driver sets them.
   - when: [volumeTopology set]
     unless: [volumeTopology in any]
     verdict: warn
@@ -83,7 +83,7 @@ checks:
     fix: Remove it, unless your Longhorn is newer.
   - when: [recurringJobs set]
     since: v1.5.0
-    problem: recurringJobs is ignored, so its snapshots and backups are not made
+    problem: recurringJobs is ignored, so its snapshots and backups are not taken
     fix: Create RecurringJob objects, and name them in recurringJobSelector.
   - when: [backendStoreDriver in v2, dataEngine unset]
     since: v1.6.0
@@ -100,7 +100,7 @@ checks:
     fix: Use blockdev or ublk.
   - when: [frontend in iscsi nvmf]
     since: v1.9.0
-    problem: only the frontends blockdev and ublk can be attached, so claims bind and pods cannot mount them
+    problem: only the frontends blockdev and ublk can be attached, so PVCs bind and pods cannot mount them
     fix: Remove frontend.
   - when: [ublkQueueDepth > 0, ublkQueueDepth < 32]
     since: v1.11.0
@@ -109,11 +109,11 @@ checks:
   - when: [backupBlockSize > 0, backupBlockSize < 2Mi]
     since: v1.10.0
     problem: backupBlockSize must be 2Mi or 16Mi
-    fix: Use one of those.
+    fix: Use one of these values.
   - when: [backupBlockSize > 2Mi, backupBlockSize < 16Mi]
     since: v1.10.0
     problem: backupBlockSize must be 2Mi or 16Mi
-    fix: Use one of those.
+    fix: Use one of these values.
   - when: [dataLayout.type in sharded]
     unless: [dataEngine in v2]
     since: v1.12.1
@@ -122,7 +122,7 @@ checks:
   - when: [numberOfReplicas > 1, dataLayout.type in sharded]
     since: v1.12.1
     problem: a sharded layout needs numberOfReplicas 1
-    fix: Remove numberOfReplicas; parity chunks protect the data.
+    fix: Remove numberOfReplicas. Parity chunks protect the data.
   - when: [dataLocality in best-effort strict-local, dataLayout.type in sharded]
     since: v1.12.1
     problem: a sharded layout needs dataLocality disabled
@@ -166,8 +166,8 @@ checks:
     fix: Move it to the parameter nfsOptions, which replaces all of the default NFS options.
   - when: [class.fstype in nfs nfs4]
     verdict: warn
-    problem: the filesystem type is that of the disk, even under an NFS share, so claims would bind and pods would not start
-    fix: Use ext4 or xfs. A ReadWriteMany claim is shared over NFS with either.
+    problem: the filesystem type is that of the disk, even under an NFS share, so PVCs would bind and pods would not start
+    fix: Use ext4 or xfs. A ReadWriteMany PVC is shared over NFS with either.
 claims:
   filesystem: [ReadWriteOnce, ReadWriteMany]
   block: [ReadWriteOnce, ReadWriteMany]
@@ -192,11 +192,11 @@ claims:
       fix: Request at least 300Mi.
     - when: [claim.size > claim.sourceSize]
       problem: a clone must have the same size as its source
-      fix: Request the capacity of the source's volume, and expand the clone afterwards.
+      fix: Request the capacity of the source volume, and expand the clone afterwards.
     # Other requests are rounded up, and may then reach the source's size.
     - when: [claim.size < claim.sourceSize, claim.size multipleOf 2Mi, claim.size > 9Mi]
-      problem: a clone cannot be smaller than its source's volume
-      fix: Request the capacity of the source's volume.
+      problem: a clone cannot be smaller than its source volume
+      fix: Request the capacity of the source volume.
     - when: [claim.source in clone, cloneMode in linked-clone]
       unless: [dataEngine in v2]
       problem: cloneMode linked-clone needs dataEngine v2
@@ -210,7 +210,7 @@ claims:
     - when: [claim.source in clone, cloneMode set]
       unless: [cloneMode in full-copy linked-clone]
       problem: cloneMode must be full-copy or linked-clone
-      fix: Use a class with one of those.
+      fix: Use a class with one of these filesystem types.
     - when: [claim.source in clone snapshot, dataLayout.type in sharded]
       since: v1.12.1
       problem: a sharded volume cannot be cloned into or restored into
@@ -247,6 +247,6 @@ placement:
   nodes:
     - label: eks.amazonaws.com/compute-type
       matches: '^fargate$'
-      problem: Fargate runs no DaemonSet, so it lacks the driver's node plugin
+      problem: Fargate runs no DaemonSet, so it does not have the driver's node plugin
       fix: Run the pod on EC2 nodes, or use EFS.
 mounts: [disk, nfs]

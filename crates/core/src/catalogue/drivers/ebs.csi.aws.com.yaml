@@ -35,7 +35,7 @@ refusedKeys: [outpostArn]
 checks:
   - when: [iops > 0, iopsPerGB > 0]
     problem: iops and iopsPerGB cannot both be set
-    fix: Keep one of them.
+    fix: Keep only one of them.
   - when: [iops|iopsPerGB|throughput > 2147483647]
     since: v1.30.0
     problem: iops, iopsPerGB and throughput cannot exceed 2147483647
@@ -61,7 +61,7 @@ checks:
   - when: [type in io1 io2]
     unless: [iops|iopsPerGB > 0]
     verdict: warn
-    problem: EC2 refuses io1 and io2 volumes without iops or iopsPerGB, unless each claim's VolumeAttributesClass supplies them
+    problem: EC2 refuses io1 and io2 volumes without iops or iopsPerGB, unless each PVC's VolumeAttributesClass supplies them
     fix: 'Add iops or iopsPerGB, such as iopsPerGB: "50".'
   - when: [iops|iopsPerGB > 0, type in gp2 st1 sc1 standard]
     verdict: warn
@@ -82,12 +82,12 @@ checks:
     fix: 'Use one of those fields, as in {{ .PVCName }}.'
   - when: ['class.fstype matches (?i)^ext2$']
     since: v1.38.0
-    problem: the node plugin does not mount ext2, so claims would bind and pods would not start
+    problem: the node plugin does not mount ext2, so PVCs would bind and pods would not start
     fix: Use ext4.
   - when: [class.fstype set]
     unless: ['class.fstype matches (?i)^(ext2|ext3|ext4|xfs|ntfs)$']
     verdict: warn
-    problem: the node plugin mounts only ext3, ext4, xfs, ntfs, so claims would bind and pods would not start
+    problem: the node plugin mounts only ext3, ext4, xfs, ntfs, so PVCs would bind and pods would not start
     fix: Use one of those filesystem types.
   # These are from EC2's API reference and from its error "Throughput (MiBps) to iops ratio is too high".
   - when: [throughput > 0, throughput < 125, 'throughput matches ^\d+$']
@@ -108,7 +108,7 @@ checks:
   - when: [throughput > 750, throughput < 2001, iops > 0, iops < throughput*4]
     unless: [type in gp2 io1 io2 st1 sc1 standard]
     verdict: warn
-    problem: EC2 gives gp3 at most 0.25 MiB/s for each IOPS, and this throughput is more
+    problem: EC2 gives gp3 at most 0.25 MiB/s for each IOPS, and this throughput is above that limit
     fix: Raise iops to at least four times the throughput.
 claims:
   filesystem: [ReadWriteOnce]
@@ -119,10 +119,10 @@ claims:
       problem: ReadWriteMany needs an io2 volume
       fix: 'Use a class with type: io2, or ReadWriteOnce.'
     - when: [claim.volumeMode in Block, blockSize|inodeSize|bytesPerInode|numberOfInodes|ext4ClusterSize set]
-      problem: a Block claim cannot use a class with formatting options such as blockSize or inodeSize
+      problem: a Block PVC cannot use a class with formatting options such as blockSize or inodeSize
       fix: Use a class without them.
     - when: [claim.volumeMode in Block, ext4BigAlloc|ext4EncryptionSupport true]
-      problem: a Block claim cannot use a class with ext4BigAlloc or ext4EncryptionSupport
+      problem: a Block PVC cannot use a class with ext4BigAlloc or ext4EncryptionSupport
       fix: Use a class without them.
     - when: [claim.source in clone, encrypted set]
       unless: [encrypted in true]
@@ -131,27 +131,27 @@ claims:
     - when: [claim.size < 125Gi, type in st1 sc1]
       unless: [claim.size > 124Gi, claim.attributesClass set]
       verdict: warn
-      problem: EC2 makes st1 and sc1 volumes of 125Gi or more
+      problem: EC2 st1 and sc1 volumes must be 125Gi or more
       fix: Request at least 125Gi.
     - when: [claim.size < 4Gi, type in io1 io2]
       unless: [claim.size > 3Gi, claim.attributesClass set]
       verdict: warn
-      problem: EC2 makes io1 and io2 volumes of 4Gi or more
+      problem: EC2 io1 and io2 volumes must be 4Gi or more
       fix: Request at least 4Gi.
     - when: [claim.size > 16Ti, type in gp2 io1 st1 sc1]
       unless: [claim.attributesClass set]
       verdict: warn
-      problem: EC2 makes gp2, io1, st1 and sc1 volumes of at most 16Ti
+      problem: EC2 gp2, io1, st1 and sc1 volumes can be at most 16Ti
       fix: Request 16Ti or less.
     - when: [claim.size > 1Ti, type in standard]
       unless: [claim.attributesClass set]
       verdict: warn
-      problem: EC2 makes standard volumes of at most 1Ti
+      problem: EC2 standard volumes can be at most 1Ti
       fix: Request 1Ti or less.
     - when: [claim.size > 64Ti]
       unless: [type in gp2 io1 st1 sc1 standard]
       verdict: warn
-      problem: EC2 makes gp3 and io2 volumes of at most 64Ti
+      problem: EC2 gp3 and io2 volumes can be at most 64Ti
       fix: Request 64Ti or less.
 defaultFilesystem: ext4
 placement:

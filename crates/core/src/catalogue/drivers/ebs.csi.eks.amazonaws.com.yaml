@@ -32,7 +32,7 @@ checks:
   - when: [class.fstype set]
     unless: ['class.fstype matches (?i)^(ext2|ext3|ext4|xfs)$']
     verdict: warn
-    problem: the node plugin mounts only ext2, ext3, ext4, xfs, so claims would bind and pods would not start
+    problem: the node plugin mounts only ext2, ext3, ext4, xfs, so PVCs would bind and pods would not start
     fix: Use one of those filesystem types.
   # These are from EC2's API reference and from its error "Throughput (MiBps) to iops ratio is too high".
   - when: [throughput > 0, throughput < 125, 'throughput matches ^\d+$']
@@ -53,7 +53,7 @@ checks:
   - when: [throughput > 750, throughput < 2001, iops > 0, iops < throughput*4]
     unless: [type in gp2 io1 io2 st1 sc1 standard]
     verdict: warn
-    problem: EC2 gives gp3 at most 0.25 MiB/s for each IOPS, and this throughput is more
+    problem: EC2 gives gp3 at most 0.25 MiB/s for each IOPS, and this throughput is above that limit
     fix: Raise iops to at least four times the throughput.
 claims:
   filesystem: [ReadWriteOnce]
@@ -61,17 +61,17 @@ claims:
     - when: [claim.size > 16Ti, type in gp2 io1 st1 sc1]
       unless: [claim.attributesClass set]
       verdict: warn
-      problem: EC2 makes gp2, io1, st1 and sc1 volumes of at most 16Ti
+      problem: EC2 gp2, io1, st1 and sc1 volumes can be at most 16Ti
       fix: Request 16Ti or less.
     - when: [claim.size > 1Ti, type in standard]
       unless: [claim.attributesClass set]
       verdict: warn
-      problem: EC2 makes standard volumes of at most 1Ti
+      problem: EC2 standard volumes can be at most 1Ti
       fix: Request 1Ti or less.
     - when: [claim.size > 64Ti]
       unless: [type in gp2 io1 st1 sc1 standard]
       verdict: warn
-      problem: EC2 makes gp3 and io2 volumes of at most 64Ti
+      problem: EC2 gp3 and io2 volumes can be at most 64Ti
       fix: Request 64Ti or less.
 placement:
   attaches: true

@@ -29,15 +29,15 @@ parameters:
   enableTagging: {type: boolean, since: v3.4.0}
 checks:
   - when: [fileSystemId|fileSystemIdConfigRef|fileSystemIdSecretRef unset, provisioningMode set]
-    problem: it names no file system
+    problem: the class names no file system
     fix: Add fileSystemId, fileSystemIdConfigRef or fileSystemIdSecretRef.
   - when: [fileSystemIdConfigRef|fileSystemIdSecretRef set, fileSystemId set]
     since: v2.1.15
     problem: fileSystemId cannot be combined with fileSystemIdConfigRef or fileSystemIdSecretRef
-    fix: Keep one of them.
+    fix: Keep only one of them.
   - when: [fileSystemIdConfigRef set, fileSystemIdSecretRef set]
     problem: fileSystemIdConfigRef and fileSystemIdSecretRef cannot both be set
-    fix: Keep one of them.
+    fix: Keep only one of them.
   - when: [fileSystemIdConfigRef present, fileSystemIdConfigRef unset, fileSystemIdSecretRef set, fileSystemId unset]
     problem: an empty fileSystemIdConfigRef is read before fileSystemIdSecretRef, and refused
     fix: Remove fileSystemIdConfigRef.
@@ -62,7 +62,7 @@ checks:
     problem: az cannot be used with s3files-ap
     fix: Remove az.
   - when: [reuseAccessPoint present, provisioningMode in s3files-ap]
-    problem: reuseAccessPoint cannot be used with s3files-ap, whatever its value
+    problem: reuseAccessPoint cannot be used with s3files-ap, regardless of its value
     fix: Remove reuseAccessPoint.
   # The volume's name takes 40 characters.
   - when: ['basePath matches ^/?[^/].{57,}[^/]/?$']
@@ -75,7 +75,7 @@ checks:
     fix: Remove a folder from one of them.
   - when: [subPathPattern present, 'basePath+subPathPattern matches ^/*([^/]+/+){5}$']
     unless: [ensureUniqueDirectory false, 'basePath|subPathPattern matches (^|/)\.\.?(/|$)']
-    problem: after a final slash the unique suffix is a sixth folder, and an access point's path may have five
+    problem: after a final slash the unique suffix becomes a sixth folder, but an access point's path may have only five
     fix: End subPathPattern with a name, or remove a folder.
   # The unique suffix takes 37 characters. A token counts as one, the least that a name can have.
   - when: [subPathPattern present, 'basePath+subPathPattern matches ^/?(\$\{[^}]*\}|[^$/])(\$\{[^}]*\}|[^$]){62}']
@@ -121,13 +121,13 @@ claims:
     - when: ['claim.expands.basePath+subPathPattern matches ^/?[^/].{62}', 'subPathPattern matches \$\{\.PVC\.']
       unless: [ensureUniqueDirectory false, 'basePath+subPathPattern matches //|(^|/)\.\.?(/|$)']
       verdict: warn
-      problem: with this claim's names, basePath, subPathPattern and the unique suffix exceed the 100 characters that an access point's path may have
-      fix: Shorten the claim's name, or use a class in which they come to at most 62 characters.
+      problem: with this PVC's names, basePath, subPathPattern and the unique suffix exceed the 100 characters that an access point's path may have
+      fix: Shorten the PVC's name, or use a class in which the path has at most 62 characters.
     - when: ['claim.expands.basePath+subPathPattern matches ^/?[^/].{98,}[^/]', 'subPathPattern matches \$\{\.PVC\.', ensureUniqueDirectory false]
       unless: ['basePath+subPathPattern matches //.|(^|/)\.\.?(/|$)']
       verdict: warn
-      problem: with this claim's names, basePath and subPathPattern exceed the 100 characters that an access point's path may have
-      fix: Shorten the claim's name, or use a class with a shorter path.
+      problem: with this PVC's names, basePath and subPathPattern exceed the 100 characters that an access point's path may have
+      fix: Shorten the PVC's name, or use a class with a shorter path.
 placement:
   attaches: false
 mounts: [nfs]
@@ -136,18 +136,18 @@ volumes:
   block: []
   checks:
     - when: ['volume.handle matches ^(arn:|fsap-|fs-[0-9a-f]+[./])']
-      problem: volumeHandle must begin with the file system's ID, and colons set off the path and the access point
+      problem: volumeHandle must begin with the file system's ID, and colons separate the path and the access point
       fix: Write fs-ID, fs-ID:/PATH or fs-ID::fsap-ID.
     - when: ['volume.handle matches ^(efs:|s3files:)?fs-[0-9a-f]+:fsap-']
       problem: after a single colon the access point is read as a path
       fix: Write two colons, as in fs-ID::fsap-ID.
     - when: ['volume.handle matches ^(efs:|s3files:)?fs-[0-9a-f]+:[^:]*:.']
       unless: ['volume.handle matches ^(efs:|s3files:)?fs-[0-9a-f]+:[^:]*:fsap-[^:/]*$']
-      problem: the third part of volumeHandle must be an access point's ID, and the last
+      problem: the third part of volumeHandle must be an access point's ID, and nothing may follow it
       fix: Write fs-ID:/PATH or fs-ID:/PATH:fsap-ID.
     - when: [volume.mountOptions in tls, volume.attributes.encryptInTransit false]
       problem: the mount option tls contradicts encryptInTransit
-      fix: Keep one of them.
+      fix: Keep only one of them.
     - when: [volume.attributes.fileSystemId|volume.attributes.provisioningMode|volume.attributes.directoryPerms|volume.attributes.basePath|volume.attributes.accessPointId present]
-      problem: the node refuses attributes that it does not know, the class's parameters among them
+      problem: the node refuses attributes that it does not know, including the class's parameters
       fix: Remove it. The file system, path and access point belong in volumeHandle.

@@ -12,5 +12,5 @@ claims:
         - claim.accessModes in ReadWriteMany
         - claim.volumeMode in Filesystem
         - csi.storage.k8s.io/csi-driver-name in disk.csi.everest.io local.csi.everest.io
-      problem: EVS disks and local volumes do not serve ReadWriteMany
+      problem: EVS disks and local volumes do not support ReadWriteMany
       fix: Use ReadWriteOnce, or an SFS or SFS Turbo class.

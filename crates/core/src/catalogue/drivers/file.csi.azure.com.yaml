@@ -108,11 +108,11 @@ checks:
     problem: enableMultichannel needs a Premium skuName
     fix: 'Set skuName: Premium_LRS, or remove enableMultichannel.'
   - when: [mountWithManagedIdentity true, mountWithWorkloadIdentityToken|mountWithOAuthToken true]
-    problem: mountWithManagedIdentity excludes mountWithWorkloadIdentityToken and mountWithOAuthToken
-    fix: Keep one of them.
+    problem: mountWithManagedIdentity cannot be used with mountWithWorkloadIdentityToken or mountWithOAuthToken
+    fix: Keep only one of them.
   - when: [mountWithWorkloadIdentityToken true, mountWithOAuthToken true]
-    problem: mountWithWorkloadIdentityToken excludes mountWithOAuthToken
-    fix: Keep one of them.
+    problem: mountWithWorkloadIdentityToken cannot be used with mountWithOAuthToken
+    fix: Keep only one of them.
   - when: [mountWithOAuthToken true, protocol|fsType in nfs]
     problem: mountWithOAuthToken is for SMB, not nfs
     fix: Remove mountWithOAuthToken.
@@ -128,7 +128,7 @@ checks:
     fix: 'Add storeAccountKey: "false", or mount with an identity.'
   - when: [matchTags true, storageAccount set]
     problem: matchTags cannot be used with storageAccount
-    fix: Keep one of them.
+    fix: Keep only one of them.
   - when: [privateDNSZoneResourceGroup set]
     unless: ['networkEndpointType matches (?i)^privateEndpoint$']
     problem: privateDNSZoneResourceGroup needs networkEndpointType privateEndpoint
@@ -144,7 +144,7 @@ checks:
     fix: Name a single subnet.
   - when: ['class.mountOptions matches ^(uid|gid|file_mode|dir_mode|mfsymlinks|nobrl)(=|$)', protocol|fsType in nfs]
     verdict: warn
-    problem: an nfs share takes no SMB options such as uid, dir_mode or mfsymlinks, so claims bind and pods cannot mount them
+    problem: an nfs share takes no SMB options such as uid, dir_mode or mfsymlinks, so PVCs bind and pods cannot mount them
     fix: Remove them from mountOptions.
 claims:
   block: []
@@ -168,8 +168,8 @@ claims:
       fix: Request 256Ti or less.
     - when: ['claim.expands.shareName matches ^.{64}|\.', 'shareName matches \$\{pvc\.metadata\.']
       verdict: warn
-      problem: with this claim's names, shareName has a dot or more than the 63 characters that Azure allows a share
-      fix: Give the claim a shorter name with no dot.
+      problem: with this PVC's names, shareName has a dot or more than the 63 characters that Azure allows a share
+      fix: Give the PVC a shorter name with no dot.
 placement:
   attaches: false
 mounts: [cifs, nfs]
@@ -178,12 +178,12 @@ volumes:
   checks:
     - when: [volume.attributes.shareName unset]
       unless: ['volume.handle matches #.*#[^#]']
-      problem: the node cannot mount a volume without the attribute shareName
+      problem: the node cannot mount a PV without the attribute shareName
       fix: Add shareName, with the file share's name.
     - when: [volume.attributes.protocol set]
       unless: [volume.attributes.protocol in smb nfs]
       problem: protocol must be smb or nfs, in lower case
-      fix: Use one of those.
+      fix: Use one of these values.
     - when: ['volume.mountOptions matches ^(uid|gid|file_mode|dir_mode|mfsymlinks|nobrl)(=|$)', volume.attributes.protocol in nfs]
       problem: an nfs share takes no SMB options such as uid, dir_mode or mfsymlinks
       fix: Remove them from mountOptions.

@@ -117,11 +117,11 @@ volumes:
   block: []
   checks:
     - when: [volume.attributes.ip unset]
-      problem: the node cannot mount a volume without the attribute ip
+      problem: the node cannot mount a PV without the attribute ip
       fix: Add ip, with the instance's address.
     - when: [volume.attributes.volume unset]
       unless: ['volume.handle matches ^modeMultishare/']
-      problem: the node cannot mount a volume without the attribute volume
+      problem: the node cannot mount a PV without the attribute volume
       fix: Add volume, with the share's name.
     - when: ['volume.attributes.ip matches [g-zG-Z/]']
       problem: the attribute ip must be an IP address, not a name

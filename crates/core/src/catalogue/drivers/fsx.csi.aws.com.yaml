@@ -28,7 +28,7 @@ checks:
   - when: ['extraTags matches =[^,]*=']
     since: v1.4.0
     problem: a tag's value in extraTags cannot contain =
-    fix: Take it out of the value.
+    fix: Remove = from the value.
   - when: ['extraTags matches ^$']
     until: v1.3.0
     problem: an empty extraTags crashes the controller
@@ -48,7 +48,7 @@ claims:
   checks:
     - when: [claim.volumeMode in Block]
       verdict: warn
-      problem: a Block claim is provisioned, but nodes cannot present Lustre as a raw device
+      problem: a Block PVC is provisioned, but nodes cannot present Lustre as a raw device
       fix: 'Use volumeMode: Filesystem.'
 placement:
   attaches: false
@@ -63,5 +63,5 @@ volumes:
   block: []
   checks:
     - when: [volume.attributes.dnsname unset]
-      problem: the node cannot mount a volume without the attribute dnsname
+      problem: the node cannot mount a PV without the attribute dnsname
       fix: Add dnsname, with the file system's DNS name.

@@ -42,4 +42,4 @@ volumes:
       fix: Write it without a unit, or -1 for no expiry.
     - when: ['volume.attributes.fileCacheForRangeRead|volume.attributes.skipCSIBucketAccessCheck|volume.attributes.disableMetrics|volume.attributes.hostNetworkPodKSA matches (?i)^(y|yes|n|no|on|off|enabled?|disabled?|)$']
       problem: this attribute must be "true" or "false"
-      fix: Use one of those.
+      fix: Use one of these values.

@@ -18,5 +18,5 @@ placement:
   nodes:
     - label: eks.amazonaws.com/compute-type
       matches: '^fargate$'
-      problem: Fargate runs no DaemonSet, so it lacks the driver's node plugin
+      problem: Fargate runs no DaemonSet, so it does not have the driver's node plugin
       fix: Run the pod on EC2 nodes, or use EFS.

@@ -34,11 +34,11 @@ checks:
   - when: [poolAffinityTopologyLabel|poolHasTopologyKey present, nodeAffinityTopologyLabel|nodeHasTopologyKey|nodeSpreadTopologyKey present]
     verdict: warn
     problem: a class cannot have a topology parameter for pools and one for nodes
-    fix: Keep one of them.
+    fix: Keep only one of them.
   - when: ['nvmeIoTimeout matches ^[1-9]\d*$']
     verdict: warn
     problem: nvmeIoTimeout needs a unit
-    fix: Write it as in 110s.
+    fix: Add a unit, as in 110s.
 placement:
   attaches: true
 claims:

@@ -24,7 +24,7 @@ checks:
   - when: ['pathPattern matches \$\{(pvc?\.|\.PV\.|\.PVC\.(N|metadata))|\{\{']
     unless: ['pathPattern matches \$\{\.PVC\.(name\}|labels\.|annotations\.)']
     verdict: warn
-    problem: pathPattern has a token that is not filled in, so claims would share one directory
+    problem: pathPattern has a token that is not filled in, so PVCs would share one directory
     fix: Use ${.PVC.namespace}, ${.PVC.name}, ${.PVC.labels.KEY} or ${.PVC.annotations.KEY}.
 mounts: [nfs]
 placement:

@@ -27,10 +27,10 @@ parameters:
 checks:
   - when: [zone|zones present, class.allowedTopologies set]
     problem: zone and zones cannot be combined with allowedTopologies
-    fix: Keep allowedTopologies alone.
+    fix: Keep only allowedTopologies.
   - when: [zone present, zones present]
     problem: zone and zones cannot both be set
-    fix: Keep one of them.
+    fix: Keep only one of them.
   - when: [zone|zones present, class.volumeBindingMode in WaitForFirstConsumer]
     problem: zone and zones cannot be used with WaitForFirstConsumer
     fix: Use allowedTopologies instead.
@@ -51,7 +51,7 @@ inTree:
     checks:
       - when: [zone|zones present, class.allowedTopologies set]
         problem: zone and zones cannot be combined with allowedTopologies
-        fix: Keep allowedTopologies alone.
+        fix: Keep only allowedTopologies.
 placement:
   attaches: true
   within: zone

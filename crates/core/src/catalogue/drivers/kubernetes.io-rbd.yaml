@@ -18,7 +18,7 @@ parameters:
   fsType: {}
 checks:
   - when: [userSecretName|keyring unset]
-    problem: it needs userSecretName or keyring
+    problem: the class needs userSecretName or keyring
     fix: Add userSecretName.
 claims:
   filesystem: [ReadWriteOnce, ReadOnlyMany]

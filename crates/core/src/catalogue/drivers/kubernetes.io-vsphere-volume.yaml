@@ -34,7 +34,7 @@ inTree:
     checks:
       - when: [diskformat present]
         unless: [diskformat in thin]
-        problem: the CSI driver, which now serves this class, takes no diskformat but thin
+        problem: the CSI driver, which now serves this class, accepts only diskformat thin
         fix: 'Set diskformat: thin, and ask for thick disks in a storage policy.'
       - when: [hostFailuresToTolerate|forceProvisioning|cacheReservation|diskStripes|objectSpaceReservation|iopsLimit present]
         problem: the CSI driver, which now serves this class, refuses vSAN settings

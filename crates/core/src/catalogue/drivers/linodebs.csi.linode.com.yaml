@@ -12,17 +12,17 @@ checks:
   - when: [linodebs.csi.linode.com/luks-encrypted true]
     unless: [linodebs.csi.linode.com/luks-cipher set]
     verdict: warn
-    problem: LUKS needs a cipher, so claims would bind and pods would not start
+    problem: LUKS needs a cipher, so PVCs would bind and pods would not start
     fix: 'Add linodebs.csi.linode.com/luks-cipher: aes-xts-plain64.'
   - when: [linodebs.csi.linode.com/luks-encrypted true]
     unless: [linodebs.csi.linode.com/luks-key-size set]
     verdict: warn
-    problem: LUKS needs a key size, so claims would bind and pods would not start
+    problem: LUKS needs a key size, so PVCs would bind and pods would not start
     fix: 'Add linodebs.csi.linode.com/luks-key-size: "512".'
   - when: [linodebs.csi.linode.com/luks-encrypted true]
     unless: [secret.node-stage set]
     verdict: warn
-    problem: LUKS needs a node-stage Secret, so claims would bind and pods would not start
+    problem: LUKS needs a node-stage Secret, so PVCs would bind and pods would not start
     fix: Name a Secret that has luksKey in csi.storage.k8s.io/node-stage-secret-name and -namespace.
 claims:
   filesystem: [ReadWriteOnce]

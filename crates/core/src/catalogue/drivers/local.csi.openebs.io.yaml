@@ -22,7 +22,7 @@ claims:
     - when: [claim.source in clone]
       until: v1.7.0
       problem: the driver cannot clone PVCs
-      fix: Check that your driver is newer and can, or create an empty PVC and copy the data in with a Job.
+      fix: Check that your driver is newer and can clone, or create an empty PVC and copy the data in with a Job.
     # Later releases restore snapshots of thin volumes.
     - when: [claim.source in snapshot]
       until: v1.7.0
@@ -34,6 +34,6 @@ placement:
   nodes:
     - label: eks.amazonaws.com/compute-type
       matches: '^fargate$'
-      problem: Fargate runs no DaemonSet, so it lacks the driver's node plugin
+      problem: Fargate runs no DaemonSet, so it does not have the driver's node plugin
       fix: Run the pod on EC2 nodes, or use EFS.
 mounts: [disk]

@@ -25,11 +25,11 @@ checks:
     fix: Name it in csi.storage.k8s.io/provisioner-secret-name and -namespace.
   - when: [secret.node-stage unset, secret.provisioner set]
     verdict: warn
-    problem: the node needs OpenStack credentials in a node-stage Secret, so claims would bind and pods would not start
+    problem: the node needs OpenStack credentials in a node-stage Secret, so PVCs would bind and pods would not start
     fix: Add csi.storage.k8s.io/node-stage-secret-name and csi.storage.k8s.io/node-stage-secret-namespace.
   - when: [secret.node-publish unset, secret.provisioner set]
     verdict: warn
-    problem: the node needs OpenStack credentials in a node-publish Secret, so claims would bind and pods would not start
+    problem: the node needs OpenStack credentials in a node-publish Secret, so PVCs would bind and pods would not start
     fix: Add csi.storage.k8s.io/node-publish-secret-name and csi.storage.k8s.io/node-publish-secret-namespace.
   - when: [class.allowVolumeExpansion true, secret.controller-expand unset, secret.provisioner set]
     verdict: warn
@@ -42,13 +42,13 @@ volumes:
   block: []
   checks:
     - when: [volume.attributes.shareID|volume.attributes.shareName unset]
-      problem: the volume needs the attribute shareID or shareName
+      problem: the PV needs the attribute shareID or shareName
       fix: Add one of them.
     - when: [volume.attributes.shareName set, volume.attributes.shareID set]
       problem: shareID and shareName cannot both be set
-      fix: Keep one of them.
+      fix: Keep only one of them.
     - when: [volume.attributes.shareAccessID|volume.attributes.shareAccessIDs unset, volume.attributes.shareID|volume.attributes.shareName set]
-      problem: the volume needs the attribute shareAccessID
+      problem: the PV needs the attribute shareAccessID
       fix: Add shareAccessID, with the ID of the share's access rule.
     - when: [volume.secret.node-stage unset]
       problem: the node needs OpenStack credentials in nodeStageSecretRef

@@ -68,7 +68,7 @@ checks:
   - when: [fileSystemType present, volumeAs in filesystem]
     unless: [fileSystemType in standard extreme]
     problem: fileSystemType must be standard or extreme
-    fix: Use one of those.
+    fix: Use one of these values.
   - when: [protocolType present, volumeAs in filesystem]
     unless: [protocolType in NFS]
     verdict: warn
@@ -83,19 +83,19 @@ checks:
     unless: [encryptType in 0 1]
     verdict: warn
     problem: encryptType must be 0 or 1
-    fix: Use one of those.
+    fix: Use one of these values.
   - when: [storageType present, volumeAs in filesystem]
     unless: [storageType in Performance Capacity, fileSystemType in extreme]
     problem: a standard file system has the storageType Performance or Capacity
-    fix: Use one of those.
+    fix: Use one of these values.
   - when: [storageType present, volumeAs in filesystem, fileSystemType in extreme]
     unless: [storageType in standard advance]
     problem: an extreme file system has the storageType standard or advance
-    fix: Use one of those.
+    fix: Use one of these values.
   - when: ['path matches [^/]', 'server matches ^[^:]+$']
     unless: [containerNetworkFileSystem set, volumeAs in filesystem accesspoint]
     since: v1.4.0
-    problem: path is ignored beside server, so the data goes to the root of the file system
+    problem: path is ignored when server is set, so the data goes to the root of the file system
     fix: Write the path in server, as in ADDRESS:/PATH.
 claims:
   unsupported: [snapshot, clone, attributesClass]
@@ -113,7 +113,7 @@ volumes:
   checks:
     - when: [volume.attributes.server unset]
       unless: [volume.attributes.containerNetworkFileSystem|volume.attributes.accesspoint set]
-      problem: the volume needs the attribute server or containerNetworkFileSystem
+      problem: the PV needs the attribute server or containerNetworkFileSystem
       fix: Add server, with the address of the NAS mount target.
     - when: ['volume.attributes.server matches ^[^\[]*:']
       problem: server is the address alone, with no path

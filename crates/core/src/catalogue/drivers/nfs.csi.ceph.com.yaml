@@ -23,7 +23,7 @@ checks:
     fix: Add nfsCluster, with the name of the Ceph NFS cluster.
   - when: [server unset]
     verdict: warn
-    problem: nodes need server to mount the export, so claims would bind and pods would not start
+    problem: nodes need server to mount the export, so PVCs would bind and pods would not start
     fix: Add server, with the address of the NFS service.
 mounts: [nfs]
 placement:

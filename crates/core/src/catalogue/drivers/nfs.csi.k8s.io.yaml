@@ -15,14 +15,14 @@ checks:
   - when: ['share matches (^|/)\.\.(/|$)']
     since: v4.13.1
     problem: share cannot have a ".." segment
-    fix: Write the path without it.
+    fix: Remove the ".." segment from the path.
   - when: ['subDir matches (^|/)\.\.(/|$)']
     since: v4.13.1
     problem: subDir cannot have a ".." segment
-    fix: Write the path without it.
+    fix: Remove the ".." segment from the path.
   - when: ['subDir matches \$\{(pvc\.name|pvc\.namespace|pv\.name|\.PVC?\.[A-Za-z]+)\}']
     verdict: warn
-    problem: subDir does not expand this token, so every claim would share one directory of that literal name
+    problem: subDir does not expand this token, so every PVC would share one directory of that literal name
     fix: Use ${pvc.metadata.name}, ${pvc.metadata.namespace} or ${pv.metadata.name}.
   - when: ['server matches :/']
     verdict: warn
@@ -36,18 +36,18 @@ placement:
   nodes:
     - label: eks.amazonaws.com/compute-type
       matches: '^fargate$'
-      problem: Fargate runs no DaemonSet, so it lacks the driver's node plugin
+      problem: Fargate runs no DaemonSet, so it does not have the driver's node plugin
       fix: Run the pod on EC2 nodes, or use EFS.
 mounts: [nfs]
 volumes:
   block: []
   checks:
     - when: [volume.attributes.server unset]
-      problem: the node cannot mount a volume without the attribute server
+      problem: the node cannot mount a PV without the attribute server
       fix: Add server, with the server's address.
     - when: ['volume.attributes.server matches :/']
       problem: server must be the address alone, as the driver adds a colon and share to it
       fix: Leave out nfs:// and the path, and put the path in share.
     - when: [volume.attributes.share unset]
-      problem: the node cannot mount a volume without the attribute share
+      problem: the node cannot mount a PV without the attribute share
       fix: Add share, with the exported path, such as /exports/shop.

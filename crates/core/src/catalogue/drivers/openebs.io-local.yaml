@@ -13,7 +13,7 @@ ignoredKeys:
 checks:
   - when: [class.volumeBindingMode in Immediate]
     verdict: warn
-    problem: node-local directories need a chosen node, which Immediate binding never supplies
+    problem: node-local directories need a node, and Immediate binding does not choose one
     fix: 'Set volumeBindingMode: WaitForFirstConsumer.'
   - when: ['class.annotations.cas.openebs.io/config matches (?m)^[\s-]*name:\s*\W?StorageType\W?\s+value:\s*\W?device']
     since: v4.0.0

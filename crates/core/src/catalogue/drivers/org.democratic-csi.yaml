@@ -25,5 +25,5 @@ claims:
       fix: Use ReadWriteOnce, or a class of an NFS or SMB backend.
     - when: [claim.volumeMode in Block, class.fstype in nfs cifs]
       verdict: warn
-      problem: an NFS or SMB backend makes no Block volumes
+      problem: an NFS or SMB backend cannot create Block volumes
       fix: Use volumeMode Filesystem, or a class of an iSCSI or NVMe-oF backend.

@@ -43,21 +43,21 @@ checks:
   - when: [bucket set]
     unless: [url|containerNetworkFileSystem set]
     verdict: warn
-    problem: a bucket cannot be mounted without url, so claims would bind and pods would not start
+    problem: a bucket cannot be mounted without url, so PVCs would bind and pods would not start
     fix: Add url, with the bucket's OSS endpoint.
   - when: [url set]
     unless: [bucket|agenticBucket|containerNetworkFileSystem set]
     verdict: warn
-    problem: nothing can be mounted without bucket, so claims would bind and pods would not start
+    problem: nothing can be mounted without bucket, so PVCs would bind and pods would not start
     fix: Add bucket.
   - when: ['path matches ^\s*[^/\s]']
     unless: ['fuseType|class.fstype matches (?i)^ossfs2$']
     verdict: warn
-    problem: path must be absolute, so claims would bind and pods would not start
+    problem: path must be absolute, so PVCs would bind and pods would not start
     fix: Start it with a slash.
   - when: [encrypted set, 'fuseType matches (?i)^ossfs2$']
     verdict: warn
-    problem: ossfs2 does not support encrypted, so claims would bind and pods would not start
+    problem: ossfs2 does not support encrypted, so PVCs would bind and pods would not start
     fix: Remove encrypted, or use ossfs.
 claims:
   unsupported: [snapshot, clone, attributesClass, resize]
@@ -66,11 +66,11 @@ volumes:
   checks:
     - when: [volume.attributes.bucket unset]
       unless: [volume.attributes.containerNetworkFileSystem|volume.attributes.agenticBucket set]
-      problem: the volume needs the attribute bucket
+      problem: the PV needs the attribute bucket
       fix: Add bucket.
     - when: [volume.attributes.url unset]
       unless: [volume.attributes.containerNetworkFileSystem set]
-      problem: the volume needs the attribute url
+      problem: the PV needs the attribute url
       fix: Add url, with the bucket's OSS endpoint.
     - when: ['volume.attributes.path matches ^\s*[^/\s]']
       unless: ['volume.attributes.fuseType|volume.fsType matches (?i)^ossfs2$']
@@ -79,4 +79,4 @@ volumes:
     - when: [volume.attributes.encrypted set]
       unless: ['volume.attributes.encrypted matches (?i)^\s*(kms|aes256)\s*$']
       problem: encrypted must be kms or aes256
-      fix: Use one of those, or remove it.
+      fix: Use one of these values, or remove it.

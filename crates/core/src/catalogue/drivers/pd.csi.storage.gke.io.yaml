@@ -59,11 +59,11 @@ checks:
     problem: storage-pools needs type hyperdisk-balanced or hyperdisk-throughput
     fix: Use one of those types, or remove storage-pools.
   - when: [storage-pools set, 'replication-type matches (?i)^regional-pd$']
-    problem: storage-pools cannot hold regional disks
+    problem: storage-pools cannot be used with regional disks
     fix: Remove replication-type or storage-pools.
   - when: [storage-pools set, enable-confidential-storage true]
     problem: storage-pools cannot be used with enable-confidential-storage
-    fix: Keep one of them.
+    fix: Keep only one of them.
   - when: [hyperdisk-type|pd-type|disk-type-preference present]
     unless: ['type matches (?i)^dynamic$']
     problem: hyperdisk-type, pd-type and disk-type-preference need type dynamic
@@ -86,20 +86,20 @@ claims:
   checks:
     - when: [claim.accessModes in ReadOnlyMany, claim.source unset]
       unless: ['type matches (?i)^hyperdisk-ml$']
-      problem: ReadOnlyMany needs a snapshot or claim to copy from, since the volume would stay empty
+      problem: ReadOnlyMany needs a snapshot or PVC to copy from, since the volume would stay empty
       fix: Set spec.dataSource, or remove ReadOnlyMany.
     - when: [claim.accessModes in ReadOnlyMany ReadWriteMany, 'type matches (?i)^hyperdisk-(extreme|throughput)$']
       since: v1.17.0
-      problem: hyperdisk-extreme and hyperdisk-throughput serve one node, so neither ReadWriteMany nor ReadOnlyMany
+      problem: hyperdisk-extreme and hyperdisk-throughput attach to one node, so they support neither ReadWriteMany nor ReadOnlyMany
       fix: Use ReadWriteOnce.
     - when: [claim.accessModes in ReadOnlyMany, 'type matches (?i)^hyperdisk-balanced-high-availability$']
-      problem: hyperdisk-balanced-high-availability does not serve ReadOnlyMany
+      problem: hyperdisk-balanced-high-availability does not support ReadOnlyMany
       fix: Use ReadWriteOnce.
     - when: [claim.source in clone, storage-pools set]
-      problem: a class with storage-pools cannot clone claims
+      problem: a class with storage-pools cannot clone PVCs
       fix: Restore from a snapshot, or use another class.
     - when: [claim.source in clone, enable-multi-zone-provisioning true]
-      problem: a class with enable-multi-zone-provisioning cannot clone claims
+      problem: a class with enable-multi-zone-provisioning cannot clone PVCs
       fix: Restore from a snapshot, or use another class.
     - when: [claim.source in snapshot, enable-multi-zone-provisioning true]
       unless: [claim.accessModes in ReadOnlyMany]
@@ -108,7 +108,7 @@ claims:
     # A request below 1Gi counts as 1Gi.
     - when: [claim.size < claim.sourceSize, claim.source in clone, claim.sourceSize > 1Gi]
       since: v1.6.0
-      problem: a clone must request at least the capacity of its source's volume
+      problem: a clone must request at least the capacity of its source volume
       fix: Request that capacity, in whole Gi.
     # The driver's flags list the types that take one.
     - when: [claim.attributesClass set]
@@ -152,7 +152,7 @@ placement:
     - label: node.kubernetes.io/instance-type
       matches: '^(c4[ad]?|n4[ad]?|m4|x4|a4x?|g4|h4d|ct6e|tpu7x)-'
       when: [type unset, use-allowed-disk-topology unset]
-      problem: this machine series attaches only Hyperdisks, and a class with no type makes pd-standard disks
+      problem: this machine series attaches only Hyperdisks, and a class with no type creates pd-standard disks
       fix: Use a class with type hyperdisk-balanced, or run the pod on another machine series.
     - label: node.kubernetes.io/instance-type
       matches: '^(a3|c3d?|h3|z3|ct5(l|lp|p))-'
@@ -162,7 +162,7 @@ placement:
     - label: node.kubernetes.io/instance-type
       matches: '^(a3|c3d?|h3|z3|ct5(l|lp|p))-'
       when: [type unset, use-allowed-disk-topology unset]
-      problem: this machine series attaches no pd-standard disks, which a class with no type makes
+      problem: this machine series attaches no pd-standard disks, which is what a class with no type creates
       fix: Use a class with type pd-balanced, or run the pod on another machine series.
     - label: node.kubernetes.io/instance-type
       matches: '^(e2|g2|n1|n2d|t2[ad]|c2d?)-'

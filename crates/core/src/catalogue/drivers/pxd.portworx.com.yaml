@@ -67,5 +67,5 @@ claims:
       problem: a FlashArray block volume cannot be shared as a filesystem
       fix: Use ReadWriteOnce, or a class of another backend.
     - when: [claim.volumeMode in Block, backend in pure_file]
-      problem: a FlashBlade makes no Block volumes
+      problem: a FlashBlade cannot create Block volumes
       fix: Use volumeMode Filesystem, or a class of another backend.

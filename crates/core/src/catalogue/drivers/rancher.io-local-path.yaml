@@ -23,14 +23,14 @@ ignoredKeys:
 checks:
   - when: [class.volumeBindingMode in Immediate]
     verdict: warn
-    problem: node-local directories need a chosen node, which Immediate binding never supplies; only sharedFileSystemPath mode does without
+    problem: node-local directories need a node, and Immediate binding does not choose one. Only sharedFileSystemPath mode needs no node
     fix: 'Set volumeBindingMode: WaitForFirstConsumer.'
   - when: [pathPattern present]
     unless:
       - allowUnsafePathPattern|class.annotations.allowUnsafePathPattern true
       - 'pathPattern matches ^\{\{-?\s*\.PVC\.Namespace\s*-?\}\}/\{\{-?\s*\.PVC\.Name\s*-?\}\}/'
     since: v0.0.33
-    problem: pathPattern must begin with the claim's namespace and name, each followed by a slash
+    problem: pathPattern must begin with the PVC's namespace and name, each followed by a slash
     fix: 'Begin it with {{ .PVC.Namespace }}/{{ .PVC.Name }}/, or from v0.0.34 set allowUnsafePathPattern: "true".'
   - when: [class.annotations.allowUnsafePathPattern true, allowUnsafePathPattern false, pathPattern present]
     verdict: warn
@@ -53,7 +53,7 @@ claims:
       unless: ['claim.volumeType matches (?i)^(local|hostPath)$']
       since: v0.0.24
       problem: the annotation volumeType, or the class's defaultVolumeType, must be local or hostPath
-      fix: Use one of those.
+      fix: Use one of these values.
     - when: [claim.source in snapshot clone]
       verdict: warn
       problem: the provisioner ignores the data source, so the volume would be empty

@@ -66,7 +66,7 @@ checks:
     fix: Add csi.storage.k8s.io/provisioner-secret-name and csi.storage.k8s.io/provisioner-secret-namespace.
   - when: [secret.node-stage unset, secret.provisioner set]
     verdict: warn
-    problem: without a node-stage Secret, claims bind and nodes cannot mount them
+    problem: without a node-stage Secret, PVCs bind and nodes cannot mount them
     fix: Add csi.storage.k8s.io/node-stage-secret-name and csi.storage.k8s.io/node-stage-secret-namespace.
   - when: [class.allowVolumeExpansion true, secret.controller-expand unset]
     verdict: warn
@@ -74,12 +74,12 @@ checks:
     fix: Add csi.storage.k8s.io/controller-expand-secret-name and csi.storage.k8s.io/controller-expand-secret-namespace.
   - when: [topologyConstrainedPools unset]
     unless: [pool present]
-    problem: it names no pool
+    problem: the class names no pool
     fix: Add pool.
   - when: [encryptionType present, encrypted true]
     unless: [encryptionType in block file]
     problem: encryptionType must be block or file
-    fix: Use one of those.
+    fix: Use one of these values.
   - when: [stripeUnit set, stripeCount unset]
     problem: stripeUnit needs stripeCount
     fix: Set both or neither.
@@ -109,16 +109,16 @@ checks:
 claims:
   checks:
     - when: [claim.accessModes in ReadOnlyMany, claim.source unset]
-      problem: ReadOnlyMany needs a snapshot or claim to copy from, since the volume would stay empty
+      problem: ReadOnlyMany needs a snapshot or PVC to copy from, since the volume would stay empty
       fix: Set spec.dataSource, or remove ReadOnlyMany.
     - when: [claim.accessModes in ReadWriteMany, claim.volumeMode in Filesystem]
       unless: [claim.accessModes in ReadWriteOnce ReadWriteOncePod ReadOnlyMany]
-      problem: RBD serves ReadWriteMany as a raw Block device only
+      problem: RBD supports ReadWriteMany as a raw Block device only
       fix: Use ReadWriteOnce, or a CephFS class.
     # Other requests are rounded up, and may then reach the source's size.
     - when: [claim.size < claim.sourceSize, claim.size multipleOf 1Gi]
-      problem: a clone cannot be smaller than its source's volume
-      fix: Request the capacity of the source's volume.
+      problem: a clone cannot be smaller than its source volume
+      fix: Request the capacity of the source volume.
     - when: [claim.attributesClass set]
       verdict: warn
       problem: a VolumeAttributesClass needs Ceph CSI v3.17 or later
@@ -128,7 +128,7 @@ placement:
   nodes:
     - label: eks.amazonaws.com/compute-type
       matches: '^fargate$'
-      problem: Fargate runs no DaemonSet, so it lacks the driver's node plugin
+      problem: Fargate runs no DaemonSet, so it does not have the driver's node plugin
       fix: Run the pod on EC2 nodes, or use EFS.
 mounts: [disk]
 defaultFilesystem: ext4 # Releases from before 2022 opened each new volume to all users.
@@ -137,13 +137,13 @@ volumes:
   checks:
     - when: [volume.handle set]
       unless: [volume.attributes.staticVolume|volume.attributes.migration true, 'volume.handle matches ^[0-9a-f]{4}-[0-9a-f]{4}-.*-[0-9a-f]{16}-']
-      problem: without the attribute staticVolume the driver takes volumeHandle for an ID of its own, not an image's name
+      problem: without the attribute staticVolume the driver reads volumeHandle as one of its own IDs, not as an image's name
       fix: 'Add staticVolume: "true".'
     - when: [volume.attributes.pool unset, volume.attributes.staticVolume true]
-      problem: the node cannot mount a volume without the attribute pool
+      problem: the node cannot mount a PV without the attribute pool
       fix: Add pool, with the image's pool.
     - when: [volume.attributes.clusterID unset, volume.attributes.staticVolume true]
-      problem: the node cannot mount a volume without the attribute clusterID
+      problem: the node cannot mount a PV without the attribute clusterID
       fix: Add clusterID, with the cluster's ID in the driver's configuration.
     - when: [volume.secret.node-stage unset]
       problem: the node needs a Secret to reach Ceph

@@ -21,17 +21,17 @@ volumes:
   block: []
   checks:
     - when: [volume.attributes.bucketName unset]
-      problem: the attribute bucketName is missing, and volumeHandle does not stand in for it
+      problem: the attribute bucketName is missing, and volumeHandle is not used in its place
       fix: Add bucketName to volumeAttributes.
     - when: [volume.attributes.authenticationSource set]
       unless: [volume.attributes.authenticationSource in driver pod]
       problem: authenticationSource must be driver or pod
-      fix: Use one of those.
+      fix: Use one of these values.
     - when: [volume.attributes.cache set]
       unless: [volume.attributes.cache in emptyDir ephemeral]
       since: v2.0.0
       problem: cache must be emptyDir or ephemeral
-      fix: Use one of those.
+      fix: Use one of these values.
     - when: [volume.attributes.cache in ephemeral, volume.attributes.cacheEphemeralStorageClassName unset]
       since: v2.0.0
       problem: an ephemeral cache needs cacheEphemeralStorageClassName

@@ -12,14 +12,14 @@ checks:
   - when: ['source matches (^|[/\\])\.\.([/\\]|$)']
     since: v1.20.1
     problem: source cannot have a ".." segment
-    fix: Write the path without it.
+    fix: Remove the ".." segment from the path.
   - when: ['subDir matches (^|[/\\])\.\.([/\\]|$)']
     since: v1.20.1
     problem: subDir cannot have a ".." segment
-    fix: Write the path without it.
+    fix: Remove the ".." segment from the path.
   - when: ['subDir matches \$\{(pvc\.name|pvc\.namespace|pv\.name|\.PVC?\.[A-Za-z]+)\}']
     verdict: warn
-    problem: subDir does not expand this token, so every claim would share one directory of that literal name
+    problem: subDir does not expand this token, so every PVC would share one directory of that literal name
     fix: Use ${pvc.metadata.name}, ${pvc.metadata.namespace} or ${pv.metadata.name}.
   - when: [secret.node-stage unset]
     unless: ['class.mountOptions matches ^(guest|sec=(none|krb5.*)|(user|username|cred|credentials)=.*)$']
@@ -43,14 +43,14 @@ placement:
   nodes:
     - label: eks.amazonaws.com/compute-type
       matches: '^fargate$'
-      problem: Fargate runs no DaemonSet, so it lacks the driver's node plugin
+      problem: Fargate runs no DaemonSet, so it does not have the driver's node plugin
       fix: Run the pod on EC2 nodes, or use EFS.
 mounts: [cifs]
 volumes:
   block: []
   checks:
     - when: [volume.attributes.source unset]
-      problem: the node cannot mount a volume without the attribute source
+      problem: the node cannot mount a PV without the attribute source
       fix: Add source, with the share, such as //files.example.com/shop.
     - when: ['volume.attributes.source matches ^/?[^/\\]']
       problem: source must begin with two slashes

@@ -41,7 +41,7 @@ checks:
     fix: Remove it, or remove volDirBasePath.
   - when: [permissions set, shared true]
     problem: permissions cannot be set in a shared class
-    fix: Keep one of them.
+    fix: Keep only one of them.
   - when: [cacheMode set]
     unless: [volumeType set]
     problem: cacheMode needs the volumeType cache

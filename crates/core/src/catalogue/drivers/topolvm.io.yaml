@@ -24,14 +24,14 @@ claims:
   checks:
     # Other requests are rounded up, and may then reach the source's size.
     - when: [claim.size < claim.sourceSize, claim.size multipleOf 1Gi]
-      problem: a clone cannot be smaller than its source's volume
-      fix: Request the capacity of the source's volume.
+      problem: a clone cannot be smaller than its source volume
+      fix: Request the capacity of the source volume.
 placement:
   attaches: false
   within: node
   nodes:
     - label: eks.amazonaws.com/compute-type
       matches: '^fargate$'
-      problem: Fargate runs no DaemonSet, so it lacks the driver's node plugin
+      problem: Fargate runs no DaemonSet, so it does not have the driver's node plugin
       fix: Run the pod on EC2 nodes, or use EFS.
 mounts: [disk]

@@ -21,7 +21,7 @@ checks:
   - when: [class.fstype set]
     unless: [class.fstype in ext2 ext3 ext4 xfs]
     verdict: warn
-    problem: a Filesystem claim is provisioned only with ext2, ext3, ext4 or xfs
+    problem: a Filesystem PVC is provisioned only with ext2, ext3, ext4 or xfs
     fix: Use one of those filesystem types.
 claims:
   filesystem: [ReadWriteOnce]

@@ -32,7 +32,7 @@ parameters:
 checks:
   - when: [primaryIPID set, primaryIPAddress set]
     problem: primaryIPID and primaryIPAddress cannot both be set
-    fix: Keep one of them.
+    fix: Keep only one of them.
   - when: [primaryIPAddress set]
     unless: [subnetID set, isENIEnabled false, secret.provisioner set]
     problem: primaryIPAddress needs subnetID
@@ -62,7 +62,7 @@ volumes:
   block: []
   checks:
     - when: [volume.attributes.nfsServerPath unset]
-      problem: the volume needs the attribute nfsServerPath
+      problem: the PV needs the attribute nfsServerPath
       fix: Add nfsServerPath, with the mount path of the share's mount target.
 placement:
   attaches: false

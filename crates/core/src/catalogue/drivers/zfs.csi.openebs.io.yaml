@@ -29,31 +29,31 @@ parameters:
   shared: {oneOf: ['yes', 'no'], allowEmpty: true}
 checks:
   - when: [poolname|poolpattern unset, fstype|compression|dedup|recordsize|volblocksize|thinprovision|shared present]
-    problem: it names no pool in poolname
+    problem: the class names no pool in poolname
     fix: Add poolname.
   # A class that says nothing of its volumes may be meant for static PVs.
   - when: [poolname|poolpattern unset]
     unless: [fstype|compression|dedup|recordsize|volblocksize|thinprovision|shared present]
     verdict: warn
-    problem: it names no pool in poolname
+    problem: the class names no pool in poolname
     fix: Add poolname.
   - when: [class.fstype in zfs, fstype unset]
     verdict: warn
-    problem: only the bare key fstype chooses a ZFS dataset, so this makes a zvol
+    problem: only the bare key fstype chooses a ZFS dataset, so this creates a zvol
     fix: 'Write it as fstype: zfs.'
 claims:
   unsupported: [attributesClass]
   checks:
     - when: [claim.size > claim.sourceSize]
       problem: a clone must have the same size as its source
-      fix: Request the capacity of the source's volume, and expand the clone afterwards.
+      fix: Request the capacity of the source volume, and expand the clone afterwards.
     # Other requests are rounded up, and may then reach the source's size.
     - when: [claim.size < claim.sourceSize, claim.size multipleOf 1Gi]
-      problem: a clone cannot be smaller than its source's volume
-      fix: Request the capacity of the source's volume.
+      problem: a clone cannot be smaller than its source volume
+      fix: Request the capacity of the source volume.
     - when: [claim.volumeMode in Block, fstype in zfs, claim.source unset]
       verdict: warn
-      problem: fstype zfs makes a dataset, which has no device, so a Block claim would bind and its pod would not start
+      problem: fstype zfs creates a dataset, which has no device, so a Block PVC would bind and its pod would not start
       fix: Use volumeMode Filesystem, or a class without fstype zfs.
 placement:
   attaches: false
@@ -61,5 +61,5 @@ placement:
   nodes:
     - label: eks.amazonaws.com/compute-type
       matches: '^fargate$'
-      problem: Fargate runs no DaemonSet, so it lacks the driver's node plugin
+      problem: Fargate runs no DaemonSet, so it does not have the driver's node plugin
       fix: Run the pod on EC2 nodes, or use EFS.
