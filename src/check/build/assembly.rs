@@ -34,8 +34,8 @@ impl Assembly {
         self.build.objects.add(InputFile::new(name, text, origin));
     }
 
-    /// Adds the objects, unless they may differ from the real ones, and the installs of the `helmCharts`. `own_file` has the
-    /// unit's own patches.
+    /// Adds the objects, unless they may differ from the real ones, and the installs of the `helmCharts`. `own_file`
+    /// has the unit's own patches.
     pub fn add_kustomized(&mut self, build: &KustomizeBuild, unit: &ObjectRef, own_file: Option<PathBuf>) {
         let source = self.traces.source.clone();
         let built = build.outcome.iter().flatten().filter(|_| !build.inputs.lacks_transformer);

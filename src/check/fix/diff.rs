@@ -1,4 +1,5 @@
-//! What was changed, field by field. A diff of lines would show their comments and neighbours, which may be credentials.
+//! What was changed, field by field. A diff of lines would show their comments and neighbours, which may be
+//! credentials.
 
 use std::io::{self, Write};
 

@@ -95,7 +95,8 @@ fn close(tokens: &mut Vec<Token<'_>>) {
     }
 }
 
-/// `index .a "b" "c"` at the end of the tokens is the chain `.a.b.c`. `hasKey` keeps its word, as it does not test the value.
+/// `index .a "b" "c"` at the end of the tokens is the chain `.a.b.c`. `hasKey` keeps its word, as it does not test the
+/// value.
 fn fold_lookup(tokens: &mut Vec<Token<'_>>, start: usize) {
     let [Token::Word(function @ ("index" | "get" | "hasKey")), Token::Chain(chain), keys @ ..] = &tokens[start..]
     else {

@@ -6,7 +6,8 @@ use crate::check::objects::Objects;
 use crate::check::objects::open_names::Namespaces;
 use crate::prelude::*;
 
-/// Takes out the installs that name the chart, and their patches. With one chart and one release, the names need not match.
+/// Takes out the installs that name the chart, and their patches. With one chart and one release, the names need not
+/// match.
 pub fn take(jobs: &mut Vec<Job>, objects: &Objects, chart: &str, is_only_chart: bool) -> anyhow::Result<Vec<Job>> {
     let installs = || jobs.iter().map(|job| &job.declared.install);
     let names_it = |job: &Job| job.declared.install.chart.name.as_deref() == Some(chart);

@@ -1,4 +1,5 @@
-//! The values files that a kustomization names. Each joins the objects as a manifest, so that findings can point into it.
+//! The values files that a kustomization names. Each joins the objects as a manifest, so that findings can point into
+//! it.
 
 use crate::catalogue::generated_key;
 use crate::check::objects::installs::OtherFile;
