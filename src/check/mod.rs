@@ -53,7 +53,7 @@ pub fn run_with_fixes(options: &Options, config: &Config, fixed: &mut Fixed) -> 
     ensure!(
         flag.is_empty(),
         "--fix cannot be used with {flag}, because a field may come from a patch or a variable: \
-        run it on the repository's folders without {flag}"
+         run it on the repository's folders without {flag}"
     );
     let source = &options.source;
     let is_stream = |path: &PathBuf| path.as_os_str() == STDIN || source.entry(path) == Some(Entry::Other);

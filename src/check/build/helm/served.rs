@@ -47,7 +47,7 @@ fn in_output(
         let fix = match served.kinds.iter().find(|(_, known)| known == kind) {
             Some((other, _)) => format!(
                 "The cluster serves this kind as {other}. \
-             Use a chart that writes that apiVersion."
+                 Use a chart that writes that apiVersion."
             ),
             None => "Install its CRD first (with Flux, name that release in dependsOn), or turn the object off in \
                  the values."

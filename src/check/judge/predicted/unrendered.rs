@@ -49,7 +49,7 @@ impl Unrendered {
             let advice = if owner.kind == Kind::HelmRelease { " Render it with --chart or --pull." } else { "" };
             format!(
                 "The release {name} may create StorageClasses or drivers that we cannot see, so none is \
-             reported as missing.{advice}"
+                 reported as missing.{advice}"
             )
         });
         (hinted, note)

@@ -78,7 +78,7 @@ impl Walk<'_> {
                     walk.path.clone(),
                     format!(
                         "{} is given more than once. kubectl and Helm keep only this one, and Kustomize \
-                     refuses the file.",
+                         refuses the file.",
                         quoted(&entry.key)
                     ),
                     "Keep one of them. If a new object starts here, put a --- line before it.",

@@ -104,7 +104,7 @@ impl<'n> PodCheck<'n, '_> {
             if template.at(&field).is_some_and(|node| !node.is_null() && node.written() != Some("")) {
                 let problem = format!("The template of an ephemeral volume has {field}");
                 let fix = "Remove it. The template takes only spec, labels and annotations, and its PVC is \
-                 named after the pod.";
+                    named after the pod.";
                 refuse(at.join(field), problem, fix, self.findings);
             }
         }
@@ -119,7 +119,7 @@ impl<'n> PodCheck<'n, '_> {
                 at.join(path!["securityContext", key]),
                 format!(
                     "A container's securityContext has no {key}, so it does not change who owns the volumes. \
-                 kubectl refuses the object, and other clients drop the field."
+                     kubectl refuses the object, and other clients drop the field."
                 ),
                 "Move it to the pod's securityContext, which most charts call podSecurityContext.",
             );

@@ -12,7 +12,7 @@ pub fn check(root: &Node<'_>, is_whole: bool, findings: &mut Vec<Finding>) {
         if let Some(finding) = findings.iter_mut().find(|finding| finding.path == path) {
             finding.fix =
                 "Replace chart with chartRef: {kind: OCIRepository, name: ...}. The OCIRepository then gives \
-                the chart and its version."
+                 the chart and its version."
                     .into();
         }
     }
