@@ -3,14 +3,15 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "argocd-deletes-claim",
-    summary: "A PVC has Prune=false, and is still deleted with its Application",
+    summary: "A PVC has Prune=false, but Argo CD still deletes it with its Application",
     severities: Severities::Warn,
     effect: Effect::Unnoticed,
     traits: &[],
-    explanation: "`Prune=false` protects a PVC only during a sync. Argo CD still deletes it with an Application that has the \
-        resources finalizer, which an ApplicationSet adds unless it sets `preserveResourcesOnDeletion`. `Delete=false`, \
-        `Delete=confirm` and `helm.sh/resource-policy: keep` prevent that. The rule is silent if the PVC's volume is known to \
-        be retained, or its Application is known to lack the finalizer or to have `Delete=false` in its `syncOptions`.",
+    explanation: "`Prune=false` protects a PVC only during a sync. If the Application has the resources finalizer, \
+        Argo CD still deletes the PVC when the Application is deleted. An ApplicationSet adds this finalizer unless it \
+        sets `preserveResourcesOnDeletion`. To keep the PVC, use `Delete=false`, `Delete=confirm` or \
+        `helm.sh/resource-policy: keep`. The rule reports nothing if we know that the PV is retained, that the \
+        Application does not have the finalizer, or that the Application has `Delete=false` in its `syncOptions`.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -34,7 +35,7 @@ pub(super) const CHECKS: &[Check] = &[Check::OnlyAt(&[Stage::File, Stage::Stored
 
 fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let meta = &resolved.claim.metadata;
-    // A `Delete` that is written, even `Delete=true`, shows that the author knows the difference.
+    // If the author wrote any `Delete` option, even `Delete=true`, they know how it differs from `Prune`.
     let looks_protected = protection::survives_pruning(meta, None) && meta.sync_option("Delete").is_none();
     if !looks_protected
         || protection::survives_deletion(meta, None)
@@ -54,7 +55,7 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
     );
 }
 
-/// The words for the deletion that takes the PVC with it.
+/// Describes, for the message, the deletion that also deletes the PVC.
 fn deleting_application(claim: &Claim, cx: &Context<'_>) -> Option<String> {
     let meta = &claim.metadata;
     let deletes = |it: &Application| it.cascades && !protection::survives_deletion(meta, Some(it));
@@ -74,7 +75,7 @@ fn deleting_application(claim: &Claim, cx: &Context<'_>) -> Option<String> {
     if cx.is_applied() || meta.manager().is_some_and(|manager| manager.kind != Kind::Application) {
         return None;
     }
-    // Any of these may be the one that applies the file.
+    // Any of these Applications may apply the file.
     let nearby = cx.cluster.filtered(Kind::Application, Filter::DeployingTo, &meta.namespace, "");
     let may_cascade = meta.namespace.is_empty() || nearby.objects().is_empty() || nearby.iter().any(deletes);
     may_cascade.then(|| "its Application is deleted with cascade, as `argocd app delete` does by default".into())
@@ -83,7 +84,7 @@ fn deleting_application(claim: &Claim, cx: &Context<'_>) -> Option<String> {
 fn is_retained(resolved: &ResolvedClaim<'_>, cx: &Context<'_>) -> bool {
     match resolved.claim.spec.volume_name.as_str() {
         "" => matches!(&resolved.class, Known::Present(class) if class.reclaim_policy() == "Retain"),
-        // A volume that a file names was most likely written by hand, and those are retained by default.
+        // A PV that a file names was most likely written by hand, and Kubernetes retains hand-written PVs by default.
         name => cx.cluster.volume(name).present().map_or(!resolved.claim.is_bound(), |volume| volume.is_retained()),
     }
 }

@@ -7,9 +7,10 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::Unnoticed,
     traits: &[Trait::AppliesToFragment],
-    explanation: "Argo CD reads these options only from the annotation `argocd.argoproj.io/sync-options`, with commas between \
-        them and in exactly this case. It ignores anything else without an error, and deletes the PVC or PersistentVolume as \
-        if it had no protection. It also ignores `helm.sh/resource-policy: keep` as a label.",
+    explanation: "Argo CD reads these options only from the annotation `argocd.argoproj.io/sync-options`. The options \
+        need commas between them, and upper and lower case must match exactly. Argo CD ignores anything else without \
+        an error, and deletes the PVC or PV as if it had no protection. It also ignores `helm.sh/resource-policy: \
+        keep` if that is a label.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -42,11 +43,11 @@ fn check(object: &Object, cx: &Context<'_>, out: &mut Findings<'_>) {
         let cause = match map {
             "labels" => "it reads sync options only from annotations",
             _ if key == ARGO_SYNC_OPTIONS => "options must be spelt exactly, with commas between them",
-            _ => "it reads sync options from no annotation of this name",
+            _ => "it does not read sync options from an annotation of this name",
         };
         out.warn(
             path!["metadata", map, key.to_owned()],
-            format!("Argo CD does not take this for {meant}, because {cause}. It can still delete the object."),
+            format!("Argo CD does not read this as {meant}, because {cause}. It can still delete the object."),
             format!("Write {meant} in the annotation {ARGO_SYNC_OPTIONS}."),
         );
     }

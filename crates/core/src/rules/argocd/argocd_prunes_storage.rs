@@ -4,15 +4,16 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "argocd-prunes-storage",
-    summary: "Argo CD tracks a PVC or volume that is not in Git, and prunes it",
+    summary: "Argo CD tracks a PVC or PV that is not in Git, and prunes it",
     severities: Severities::Warn,
     effect: Effect::Unnoticed,
     traits: &[],
-    explanation: "Some operators copy the labels of their resource to the PVCs and volumes that they make. If Argo CD tracks \
-        by label, which was the default before 3.0, it takes these for objects that were removed from Git. It spares one that \
-        has an owner, and a StatefulSet's PVC while the StatefulSet exists. `IgnoreExtraneous` does not prevent pruning. \
-        Where the Application has a status, the rule reports only what that lists for pruning. Otherwise it reports objects \
-        that were exported from a cluster with a tracking label, and claim templates with `argocd.argoproj.io/instance`.",
+    explanation: "Some operators copy the labels of their resource to the PVCs and PVs that they create. If Argo CD \
+        tracks by label, which was the default before 3.0, it treats these PVCs and PVs as objects that were removed \
+        from Git. Argo CD does not prune an object that has an owner, or a StatefulSet's PVC while the StatefulSet \
+        exists. `IgnoreExtraneous` does not prevent pruning. If the Application has a status, the rule reports only \
+        the objects that the status lists for pruning. Otherwise it reports objects that were exported from a cluster \
+        and have a tracking label, and claim templates that have the label `argocd.argoproj.io/instance`.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -44,7 +45,7 @@ pub(super) const CHECKS: &[Check] = &[
     Check::OnlyAt(&[Stage::File], &Check::Workload(of_templates)),
 ];
 
-/// No chart sets it, and Argo CD puts it on no claim template.
+/// No chart sets this label, and Argo CD does not put it on claim templates.
 const OWN_LABEL: &str = ARGO_TRACKING_LABELS[0];
 const PROTECTION: &str = "argocd.argoproj.io/sync-options: Prune=false,Delete=false";
 const TRACK_BY_ANNOTATION: &str = "set application.resourceTrackingMethod: annotation in the ConfigMap argocd-cm";
@@ -55,7 +56,7 @@ fn of_stored(object: &Object, cx: &Context<'_>, out: &mut Findings<'_>) {
         Body::Volume(volume) => cx.is_applied() || !volume.is_hand_written(),
         _ => false,
     };
-    // What is built, or laid over a stored object, is in Git.
+    // An object that we built, or that updates a stored object, is in Git.
     if is_from_cluster && cx.applied_by.is_none() && cx.before.is_none() {
         by_status(object, cx, out);
         by_label(object, cx, out);
@@ -133,15 +134,15 @@ fn of_templates(set: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
                 them once the StatefulSet is deleted or renamed."
             );
             let fix = format!(
-                "Remove the label before the first install. A stored StatefulSet's templates cannot be changed, so \
-                then annotate its PVCs with {PROTECTION}."
+                "Remove the label before the first install. If the StatefulSet already exists, its templates cannot be \
+                 changed, so annotate its PVCs with {PROTECTION}."
             );
             out.warn(template.path.join(path!["metadata", "labels", OWN_LABEL]), message, fix);
         }
     }
 }
 
-/// Outside Argo CD's own namespace, an Application goes by `NAMESPACE_NAME`.
+/// An Application outside Argo CD's own namespace is named `NAMESPACE_NAME` in the label.
 fn application_named(instance: &str, cx: &Context<'_>) -> Option<Arc<Application>> {
     let found = match instance.split_once('_') {
         Some((namespace, name)) => cx.cluster.filtered(Kind::Application, Filter::Key, namespace, name),
@@ -150,7 +151,7 @@ fn application_named(instance: &str, cx: &Context<'_>) -> Option<Arc<Application
     found.find(|application: &Application| application.is_local).present()
 }
 
-/// False on any sign that Argo CD tracks in another way. Of its ConfigMap, only the keys are known.
+/// False if there is any sign that Argo CD tracks in another way. We know only the keys of its ConfigMap.
 fn may_track_by(label: &str, meta: &Meta, cx: &Context<'_>) -> bool {
     let settings = cx.cluster.filtered(Kind::ConfigMap, Filter::Name, "", "argocd-cm");
     let sets = |key: &str| settings.iter::<KeyedData>().any(|settings| settings.keys().any(|own| own == key));
@@ -166,13 +167,13 @@ fn may_track_by(label: &str, meta: &Meta, cx: &Context<'_>) -> bool {
         || [Kind::Deployment, Kind::StatefulSet].into_iter().any(has_annotated))
 }
 
-/// Argo CD takes a StatefulSet for the owner of its PVCs, whatever their ordinal.
+/// Argo CD treats a StatefulSet as the owner of its PVCs, for any ordinal.
 fn stateful_set_of(object: &Object, cx: &Context<'_>) -> Known<Arc<Workload>> {
     match object.as_a().and_then(Claim::stem_and_ordinal) {
         Some((stem, _)) => {
             cx.cluster.filtered(Kind::StatefulSet, Filter::MakingClaims, &object.meta().namespace, stem).find(|_| true)
         }
-        // Among only a part of the cluster, it is more likely an export that was committed to Git.
+        // If we see only part of the cluster, the object is more likely an export that was committed to Git.
         None if !cx.cluster.all(object.kind).complete => Known::Unknown,
         None => Known::Absent,
     }
@@ -186,10 +187,10 @@ fn pruning(application: &Application) -> &'static str {
 }
 
 fn for_copied_label() -> String {
-    format!("Then stop whatever made it from copying Argo CD's tracking label, or {TRACK_BY_ANNOTATION}.")
+    format!("Then stop the tool that created it from copying Argo CD's tracking label, or {TRACK_BY_ANNOTATION}.")
 }
 
-/// The object is in no repository, so the annotation goes on the stored one.
+/// The object is not in a repository, so the user must annotate it in the cluster.
 fn keeping(lasting_fix: &str) -> Fix {
     Fix::in_cluster(format!("To keep it, annotate it in the cluster with {PROTECTION}. {lasting_fix}"))
 }

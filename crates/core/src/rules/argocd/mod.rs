@@ -1,4 +1,4 @@
-//! Rules for the ways in which Argo CD deletes storage that was meant to stay.
+//! Rules for the ways in which Argo CD deletes storage that the user meant to keep.
 
 pub mod argocd_deletes_claim;
 pub mod argocd_ignores_protection;

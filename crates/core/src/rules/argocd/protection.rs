@@ -1,16 +1,16 @@
-//! What keeps Argo CD from deleting an object, and what only looks as if it did.
+//! The settings that stop Argo CD from deleting an object, and the settings that only seem to.
 
 use crate::rules::prelude::*;
 
 const COMPARE_OPTIONS: &str = "argocd.argoproj.io/compare-options";
 const OPTIONS: [&str; 4] = ["Prune=false", "Prune=confirm", "Delete=false", "Delete=confirm"];
 
-/// Whether a sync leaves the object, or asks first.
+/// Whether a sync keeps the object, or asks before it prunes the object.
 pub fn survives_pruning(meta: &Meta, application: Option<&Application>) -> bool {
     is_held_back("Prune", meta, application)
 }
 
-/// The same for deleting its Application.
+/// Whether deleting the Application keeps the object, or asks first.
 pub fn survives_deletion(meta: &Meta, application: Option<&Application>) -> bool {
     let policies = meta.annotation(HELM_POLICY).unwrap_or_default();
     is_held_back("Delete", meta, application) || policies.split(',').any(|policy| policy.trim() == "keep")
@@ -20,7 +20,7 @@ fn is_held_back(key: &str, meta: &Meta, application: Option<&Application>) -> bo
     matches!(meta.sync_option(key).or_else(|| application?.sync_option(key)), Some("false" | "confirm"))
 }
 
-/// A label or annotation with options that Argo CD does not read there, or not as they are written.
+/// A label or annotation with options that Argo CD ignores, because they are misplaced or misspelt.
 pub struct IgnoredOptions<'a> {
     /// `labels` or `annotations`.
     pub map: &'static str,

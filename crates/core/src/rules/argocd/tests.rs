@@ -1,4 +1,4 @@
-//! The rules on Argo CD, and on waiting for a PVC, with each way of knowing what applies an object.
+//! Tests the rules on Argo CD and on waiting for a PVC, with each way of knowing which tool applies an object.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -199,7 +199,7 @@ fn protection_counts_only_as_argo_cd_spells_it() {
         cluster(ARGO_SYNC_OPTIONS, value).gives(IGNORES, &format!("for {meant}, because options must be spelt"));
     }
     for key in ["argocd.argoproj.io/sync-option", "argoproj.io/syncOptions", "argocd.argoproj.io/compare-options"] {
-        cluster(key, "Delete=false").gives(IGNORES, "no annotation of this name");
+        cluster(key, "Delete=false").gives(IGNORES, "an annotation of this name");
     }
     cluster(ARGO_SYNC_OPTIONS, "PruneLast=false,Replace=false,Validate=false,Prune=true").is_quiet();
 

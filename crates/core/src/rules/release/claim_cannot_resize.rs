@@ -7,13 +7,14 @@ use crate::rules::shared::release_settings::Field;
 
 pub static RULE: Rule = Rule {
     id: "claim-cannot-resize",
-    summary: "The values resize a claim that cannot be resized",
+    summary: "The values resize a PVC that cannot be resized",
     severities: Severities::Warn,
     effect: Effect::ApplyFails,
     traits: &[Trait::PlannedAsRow],
-    explanation: "The upgrade fails if it shrinks a claim, resizes an unbound one, or grows one whose class lacks \
-        `allowVolumeExpansion`. Where the class allows it and the driver cannot, the volume keeps its size. \
-        A size is paired with a claim by its earlier value, by name, or as the only one.",
+    explanation: "The upgrade fails if it shrinks a PVC, resizes an unbound PVC, or grows a PVC whose StorageClass \
+        does not have `allowVolumeExpansion`. If the class allows expansion but the driver cannot expand, the disk \
+        keeps its size. We match a size in the values to a PVC by the earlier size, by name, or because there is only \
+        one candidate.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -45,7 +46,7 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
         } else {
             let class = class_of(claim, cx).present().filter(|_| claim.size().is_below(&size));
             if let Some(cause) = class.and_then(|class| lacks_resizer(claim, &size, &class, cx)) {
-                let message = format!("The values grow {change}, but the volume keeps its size: {cause}.");
+                let message = format!("The values grow {change}, but the disk keeps its size: {cause}.");
                 out.warn(setting.path.clone(), message, NEW_CLAIM).variant(size.text()).effect(Effect::Unnoticed);
             }
             return;

@@ -4,12 +4,13 @@ use crate::rules::shared::helm_values::{each_section, text_at};
 
 pub static RULE: Rule = Rule {
     id: "class-not-injected",
-    summary: "`storage-gate.dev/inject-class` cannot do as it is asked",
+    summary: "`storage-gate.dev/inject-class` cannot inject a StorageClass as requested",
     severities: Severities::Warn,
     effect: Effect::Unnoticed,
     traits: &[Trait::SeenOnlyInMutate],
-    explanation: "Injection never overrides what the user set. It leaves a release with `valuesFrom` or `kubeConfig` alone, \
-        never turns another value into a map, and has nothing to give while there is no default class.",
+    explanation: "Injection never overrides a value that the user set. storage-gate does not change a release that has \
+        `valuesFrom` or `kubeConfig`, and never replaces another value with a map. While there is no default \
+        StorageClass, it has no class to inject.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -41,7 +42,7 @@ enum State {
     Unset,
     Set,
     Malformed,
-    /// It runs through something that is not a map.
+    /// A value on the path is not a map.
     Blocked,
 }
 
@@ -73,14 +74,14 @@ fn state(values: &Value, path: &str) -> State {
 
 fn reason_to_keep_out(release: &Release) -> Option<&'static str> {
     if release.is_remote() {
-        Some("the release has kubeConfig, and this cluster's classes say nothing about the other one")
+        Some("the release has kubeConfig, and the other cluster's StorageClasses are not known")
     } else {
         (!release.spec.values_from.is_empty())
             .then_some("the release has valuesFrom, which an inline value would override")
     }
 }
 
-/// The paths in the values that the release asks to have filled and that can be.
+/// The paths in the values that the release asks us to fill, and that we can fill.
 pub fn open_paths(release: &Release) -> Vec<FieldPath> {
     let open = requested(release).filter(|(_, state)| *state == State::Unset && reason_to_keep_out(release).is_none());
     open.filter_map(|(path, _)| FieldPath::from_helm_set(path)).collect()
@@ -105,7 +106,7 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
                 "Write paths such as persistence.storageClass, separated by commas.",
             ),
             State::Blocked => {
-                warn(&format!("{path} runs through a value that is not a map"), "Correct the path or that value.")
+                warn(&format!("{path} goes through a value that is not a map"), "Correct the path or that value.")
             }
             State::Set | State::Unset => {}
         }
@@ -113,11 +114,12 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
     let open = open_paths(release);
     if !open.is_empty() && cx.class_for_classless(release.target_namespace()).is_absent() {
         warn(
-            "there is no default StorageClass, and only a new release is given one",
-            "Name the class in the values, or create the default first.",
+            "there is no default StorageClass, and a class is injected only into a new release",
+            "Name the class in the values, or create the default StorageClass first.",
         );
     } else if open.contains(&path!["global", "storageClass"]) && names_a_class(release) {
-        let message = "global.storageClass is injected, and in Bitnami's charts it wins over the class that the values name elsewhere.";
+        let message = "global.storageClass is injected, and in Bitnami's charts it wins over the class that the \
+            values name elsewhere.";
         out.warn(field(), message, "Inject global.defaultStorageClass instead, which is only a fallback.");
     }
 }

@@ -9,8 +9,8 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::DependencyNotReady,
     traits: &[Trait::Cycle],
-    explanation: "None of them becomes ready until an edit to any one breaks the loop. The search follows up to 1,000 \
-        others from each one.",
+    explanation: "None of them becomes ready until you edit one of them to break the cycle. From each object, the \
+        search follows up to 1,000 other objects.",
     example: Example(&[
         SOURCE,
         OTHER_RELEASE,
@@ -22,13 +22,14 @@ pub static RULE: Rule = Rule {
 
 pub(super) const CHECKS: &[Check] = &[Check::Dependent(check)];
 
-/// What a live read can afford.
+/// In admission, there is time to read only this many objects.
 const MAX_FOLLOWED_IN_ADMISSION: usize = 1000;
-/// Among more objects than this, the search starts only where there may be a cycle. A larger group is reported once.
+/// With more objects than this, the search starts only where there may be a cycle. A cycle group with more members than
+/// this is reported once.
 const MANY: usize = 100;
 const MAX_NAMED: usize = 10;
 
-/// Flux detects no cycles: it waits.
+/// Flux does not detect cycles. It keeps waiting.
 fn check(dependent: &Dependent<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let start = ObjectRef::of(dependent.kind, dependent.metadata);
     let all = (!cx.has_deadline()).then(|| cx.cluster.for_advice().all(dependent.kind));
@@ -65,7 +66,7 @@ pub fn describe(cycle: &[ObjectRef]) -> String {
     members.collect::<Vec<_>>().join(" -> ")
 }
 
-/// The groups of names that all wait for each other. Namespaces are left out, as a file may leave them open.
+/// The groups of names that all wait for each other. We ignore namespaces, because a file may not set them.
 struct CycleGroups {
     of: HashMap<String, usize>,
     starts: HashSet<String>,

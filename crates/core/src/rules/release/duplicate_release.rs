@@ -6,8 +6,9 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::Unnoticed,
     traits: &[],
-    explanation: "They share a release name and storage namespace, so each upgrades over the other, and deleting either \
-        uninstalls both. Renaming a HelmRelease passes through this state.",
+    explanation: "The two HelmReleases have the same release name and storage namespace. Each one overwrites the \
+        other's upgrades, and deleting either one uninstalls the release for both. This also happens for a while when \
+        you rename a HelmRelease.",
     example: Example(&[SOURCE, OTHER_RELEASE, RELEASE, "  releaseName: database # bad\n"]),
 };
 
@@ -15,7 +16,7 @@ pub(super) const CHECKS: &[Check] = &[Check::Release(check)];
 
 fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
     let (name, namespace, meta) = (release.release_name(), release.storage_namespace(), &release.metadata);
-    // Without a namespace, two files may well end up in different ones.
+    // If the files set no namespace, the two releases may end up in different namespaces.
     if namespace.is_empty() {
         return;
     }
@@ -30,9 +31,13 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
         let competitor = ObjectRef::of(Kind::HelmRelease, &competitor.metadata);
         out.warn(
             path!["spec", "releaseName"],
-            format!("The {competitor} manages the Helm release {} too, so each upgrades over the other.", text::qualified(namespace, &name)),
-            "Give the new one another releaseName before you apply it. If both are applied, suspend one and then delete it. \
-             Flux uninstalls the release, with its PVCs, if you rename one or delete it without suspending it.",
+            format!(
+                "The {competitor} also manages the Helm release {}, so they overwrite each other.",
+                text::qualified(namespace, &name)
+            ),
+            "Give the new HelmRelease another releaseName before you apply it. If both are applied, suspend one and \
+             then delete it. Flux uninstalls the release, with its PVCs, if you rename one or delete it without \
+             suspending it.",
         )
         .involving(competitor);
     }

@@ -6,10 +6,11 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::ApplyFails,
     traits: &[],
-    explanation: "The health check times out, and what depends on the Kustomization never starts. A missing workload is \
-        reported if one that no other check names has nearly its name, its name with a prefix or suffix, or its name and \
-        another kind. With `--flux` or `--whole-cluster`, its name in another namespace counts too, and a missing \
-        HelmRelease or Kustomization is always reported. The server does not report it, as the workloads come later.",
+    explanation: "The health check times out, and everything that depends on the Kustomization never starts. The rule \
+        reports a missing workload if there is a similar workload that no other health check names. Similar means \
+        nearly the same name, the same name with a prefix or suffix, or the same name and another kind. With `--flux` \
+        or `--whole-cluster`, the same name in another namespace also counts, and a missing HelmRelease or \
+        Kustomization is always reported. The webhook does not report this, because the workloads are created later.",
     example: Example(&[
         "apiVersion: kustomize.toolkit.fluxcd.io/v1
 kind: Kustomization
@@ -27,10 +28,10 @@ spec:
 
 pub(super) const CHECKS: &[Check] = &[Check::OnlyAt(&[Stage::File, Stage::Stored], &Check::AnyObject(check))];
 
-/// A Job may be gone once it has run.
+/// Jobs are left out, because a Job may be deleted after it has run.
 const LASTING: [Kind; 3] = [Kind::Deployment, Kind::StatefulSet, Kind::DaemonSet];
 const OF_FLUX: [Kind; 2] = [Kind::HelmRelease, Kind::Kustomization];
-/// Of each kind in a namespace.
+/// The limit applies to each kind in a namespace.
 const MAX_SEARCHED: usize = 500;
 
 fn check(object: &Object, cx: &Context<'_>, out: &mut Findings<'_>) {
@@ -55,7 +56,8 @@ fn check(object: &Object, cx: &Context<'_>, out: &mut Findings<'_>) {
             out.warn(
                 path!["spec", "healthChecks", index, field],
                 format!("There is no {id}, so the health check times out.{hint}"),
-                "Correct the entry in healthChecks, or set wait: true to check all that the Kustomization applies.",
+                "Correct the entry in healthChecks, or set wait: true to check everything that the Kustomization \
+                 applies.",
             )
             .involving(id);
         }
@@ -77,7 +79,7 @@ fn likely_meant(id: &ObjectRef, checked: &HashSet<ObjectRef>, cx: &Context<'_>) 
     others.map(Object::reference).filter(|other| is_similar(other) && !checked.contains(other)).min()
 }
 
-/// Charts begin their workloads' names with the release's, and files do not show what a chart makes.
+/// Charts start the names of their workloads with the release name, and files do not show what a chart creates.
 fn chart_may_make(id: &ObjectRef, cx: &Context<'_>) -> bool {
     let mut stems = id.name.match_indices('-').map(|(dash, _)| &id.name[..dash]).chain([&*id.name]);
     let is_release =

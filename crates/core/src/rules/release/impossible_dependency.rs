@@ -6,8 +6,9 @@ pub static RULE: Rule = Rule {
     severities: Severities::DenyOrWarn,
     effect: Effect::DependencyNotReady,
     traits: &[Trait::AppliesToFragment],
-    explanation: "Flux would wait for ever. The usual mistake is `namespace/name` in the `name` field. One that lists itself \
-        with a `readyExpr` gets a warning, and so does any Kustomization in admission.",
+    explanation: "Flux would wait forever. The usual mistake is `namespace/name` in the `name` field. If an object \
+        lists itself with a `readyExpr`, the result is only a warning. In admission, a Kustomization always gets only \
+        a warning.",
     example: Example(&[
         SOURCE,
         OTHER_RELEASE,
@@ -20,13 +21,13 @@ pub(super) const CHECKS: &[Check] = &[Check::Dependent(check)];
 
 fn check(dependent: &Dependent<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let (kind, noun) = (dependent.kind, dependent.noun());
-    // A refusal would keep Flux from applying all that lies beside the Kustomization.
+    // A denial would stop Flux from applying the other objects that come with the Kustomization.
     let may_deny = kind == Kind::HelmRelease || !cx.more_may_follow();
     for (index, on) in dependent.depends_on.iter().enumerate() {
         let path = path!["spec", "dependsOn", index];
         if dependent.is_itself(on) {
             out.add(
-                // An expression of its own can count it as ready.
+                // A custom `readyExpr` can count the object as ready.
                 Severity::deny_if(may_deny && on.ready_expr.is_empty()),
                 path,
                 format!("The {noun} lists itself in dependsOn, so it can never become ready."),
@@ -44,7 +45,7 @@ fn check(dependent: &Dependent<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
             out.add(
                 Severity::deny_if(may_deny),
                 path,
-                format!("dependsOn names {name}, which no object can be called, so the {noun} would wait for ever."),
+                format!("dependsOn names {name}, which is not a valid name, so the {noun} would wait forever."),
                 fix,
             )
             .involving(dependent.target(on));

@@ -7,12 +7,13 @@ use crate::rules::shared::chart_source::repository;
 
 pub static RULE: Rule = Rule {
     id: "invalid-chart-version",
-    summary: "The chart's `version` is no SemVer version or range",
+    summary: "The chart's `version` is not a SemVer version or range",
     severities: Severities::Warn,
     effect: Effect::SourceNotReady,
     traits: &[],
-    explanation: "Flux finds no chart in a HelmRepository for `latest`, a digest or four numbers. Before 2.7 it also finds \
-        none in an OCI registry for a version with a leading zero. It ignores the version of a chart from git or a bucket.",
+    explanation: "Flux finds no chart in a HelmRepository if the version is `latest`, a digest or four numbers. Flux \
+        before 2.7 also finds no chart in an OCI registry if the version has a leading zero. Flux ignores the version \
+        of a chart from Git or a bucket.",
     example: Example(&[
         "{apiVersion: source.toolkit.fluxcd.io/v1, kind: HelmRepository, metadata: {name: charts, namespace: shop}}\n",
         CHART_RELEASE,
@@ -22,7 +23,7 @@ pub static RULE: Rule = Rule {
 
 pub(super) const CHECKS: &[Check] = &[Check::Release(check)];
 
-/// What Masterminds/semver, which Flux uses, takes as a constraint.
+/// The constraints that Masterminds/semver accepts. Flux uses that library.
 static RANGE: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let version = r"v?[0-9xX*]+(\.[0-9xX*]+){0,2}(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?";
     let term = format!(r"(=|!=|>=?|<=?|=>|=<|~>?|\^)?\s*{version}(\s+-\s+{version})?");
@@ -44,13 +45,13 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
         && numbers().any(|number| number.len() > 1 && number.starts_with('0'));
     let (problem, fix) = if RANGE.as_ref().is_some_and(|range| !range.is_match(version)) {
         (
-            "is no SemVer version or range, so Flux finds no chart",
-            "Write one such as 1.2.3 or 1.x, or \"*\" for the newest.",
+            "is not a SemVer version or range, so Flux finds no chart",
+            "Write a version such as 1.2.3 or 1.x, or \"*\" for the newest.",
         )
     } else if has_leading_zero && repository(release, cx).is_some_and(|(_, repository)| repository.has_oci_type()) {
         (
             "has a leading zero, which SemVer forbids, so Flux before 2.7 finds no such tag",
-            "Use a version without it, or name the tag in an OCIRepository and refer to that in chartRef.",
+            "Use a version without a leading zero, or name the tag in an OCIRepository and refer to it in chartRef.",
         )
     } else {
         return;

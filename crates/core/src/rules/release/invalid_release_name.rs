@@ -6,8 +6,8 @@ pub static RULE: Rule = Rule {
     severities: Severities::Deny,
     effect: Effect::ApplyFails,
     traits: &[],
-    explanation: "Helm takes up to 53 lower-case letters, digits, dashes and dots, beginning and ending with a letter or \
-        digit. The CRD checks only the length.",
+    explanation: "Helm accepts up to 53 lower-case letters, digits, dashes and dots. The name must begin and end with \
+        a letter or digit. The HelmRelease CRD checks only the length.",
     example: Example(&[SOURCE, RELEASE, "  releaseName: My_App # bad\n  releaseName: my-app # good\n"]),
 };
 

@@ -6,8 +6,9 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::SourceNotReady,
     traits: &[],
-    explanation: "k3s adds `repo` with `helm repo add`, under the HelmChart's own name, and puts that name before `chart`. So \
-        `chart` takes no alias or URL then, and an OCI registry belongs in `chart` alone. Only `check` reads these objects.",
+    explanation: "k3s adds `repo` with `helm repo add`, uses the HelmChart's own name as the alias, and puts this \
+        alias before `chart`. So if `repo` is set, `chart` must not contain an alias or a URL. For an OCI registry, \
+        use only `chart`. Only `check` reads these objects.",
     example: Example(&["apiVersion: helm.cattle.io/v1
 kind: HelmChart
 metadata: {name: app, namespace: kube-system}
@@ -25,18 +26,19 @@ fn check(object: &Object, _: &Context<'_>, out: &mut Findings<'_>) {
     if spec.repo.is_empty() || spec.chart_content.is_some() {
         return;
     }
-    // Either field may hold a URL with credentials, so the findings do not quote them.
+    // Either field may contain a URL with credentials, so the findings do not quote the fields.
     let (message, fix) = match spec.chart.rsplit_once('/') {
         _ if spec.repo.starts_with("oci://") => (
             "With an oci:// repo, k3s does not find the chart: Helm cannot add a registry as a repository.",
             "Remove repo, and write the whole oci://REGISTRY/PATH/NAME in chart.".into(),
         ),
         Some(_) if spec.chart.contains("://") => (
-            "With repo set, k3s takes the URL in chart for a chart's name, and does not find it.",
+            "With repo set, k3s treats the URL in chart as a chart name, and does not find the chart.",
             "Remove repo.".into(),
         ),
         Some((_, name)) => (
-            "With repo set, k3s puts an alias of its own before chart, and does not find a chart that has one already.",
+            "With repo set, k3s puts its own alias before chart. This chart already has an alias, so k3s does not find \
+             it.",
             Fix::new(format!("Write chart: {}", text::yaml(name)))
                 .suggesting([Edit::set(path!["spec", "chart"], name)]),
         ),

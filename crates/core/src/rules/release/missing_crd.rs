@@ -8,10 +8,10 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::ApplyFails,
     traits: &[],
-    explanation: "Helm fails with `no matches for kind`, or the chart silently leaves the object out. Covers ServiceMonitor, \
-        PodMonitor, PrometheusRule, Certificate, HTTPRoute, IngressRoute, VirtualService, ExternalSecret, ScaledObject and \
-        VerticalPodAutoscaler. Not reported while a dependency that could bring the CRD is still to become ready, or for \
-        the chart that brings it.",
+    explanation: "Helm fails with `no matches for kind`, or the chart silently leaves the object out. The rule covers \
+        ServiceMonitor, PodMonitor, PrometheusRule, Certificate, HTTPRoute, IngressRoute, VirtualService, \
+        ExternalSecret, ScaledObject and VerticalPodAutoscaler. It reports nothing for the chart that installs the \
+        CRD, or while a dependency that could install the CRD is not ready yet.",
     example: Example(&[
         SOURCE,
         RELEASE,
@@ -52,7 +52,7 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
                     "The values turn on a {}, but its CRD {} is not installed, and no dependsOn waits for it.",
                     known.kind, known.crd
                 ),
-                "Add the release that brings the CRD to dependsOn, or turn the setting off.",
+                "Add the release that installs the CRD to dependsOn, or turn the setting off.",
             )
             .involving(ObjectRef::new(Kind::CustomResourceDefinition, "", &known.crd));
         }

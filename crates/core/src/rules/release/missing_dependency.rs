@@ -7,9 +7,10 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::DependencyNotReady,
     traits: &[Trait::NamesMissingObject],
-    explanation: "`dependsOn` names only others of the same kind, by default in the object's own namespace, not its \
-        `targetNamespace`. The dependency may be part of the same apply, so in admission a Kustomization that Flux \
-        applies is reported only if another has nearly that name, or has it in another namespace.",
+    explanation: "`dependsOn` can name only objects of the same kind. By default, Flux looks in the object's own \
+        namespace, not in its `targetNamespace`. The dependency may be part of the same apply. So in admission, a \
+        Kustomization that Flux applies is reported only if another Kustomization has nearly the missing name, or has \
+        that name in another namespace.",
     example: Example(&[
         SOURCE,
         OTHER_RELEASE,
@@ -42,7 +43,8 @@ fn check(dependent: &Dependent<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     }
 }
 
-/// Flux applies a folder of Kustomizations by name and before their sources, so what one lacks usually follows it.
+/// Flux applies a folder of Kustomizations in name order and before their sources. So an object that a Kustomization is
+/// missing usually comes later in the same apply.
 pub(super) fn has_siblings_to_come(dependent: &Dependent<'_>, cx: &Context<'_>) -> bool {
     cx.more_may_follow()
         && dependent.kind == Kind::Kustomization

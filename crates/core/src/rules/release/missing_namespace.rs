@@ -6,10 +6,11 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::ApplyFails,
     traits: &[Trait::NamesMissingObject],
-    explanation: "An install into a missing `targetNamespace` stalls, and does not recover when the namespace appears. \
-        `install.createNamespace` creates that one only, never the `storageNamespace`. `check` also reports \
-        the `targetNamespace` of a k3s HelmChart without `createNamespace`. A Kustomization may bring its own \
-        `targetNamespace`, so on a live cluster it is reported only if another has nearly that name.",
+    explanation: "An install into a missing `targetNamespace` stalls, and does not recover when the namespace is \
+        created. `install.createNamespace` creates only the `targetNamespace`, never the `storageNamespace`. `check` \
+        also reports the `targetNamespace` of a k3s HelmChart without `createNamespace`. A Kustomization may create \
+        its own `targetNamespace`. So on a live cluster, it is reported only if another namespace has nearly the same \
+        name.",
     example: Example(&[SOURCE, RELEASE, "  targetNamespace: web\n  install: {createNamespace: true} # good\n"]),
 };
 
@@ -48,13 +49,13 @@ fn check_kustomization(object: &Object, cx: &Context<'_>, out: &mut Findings<'_>
     }
 }
 
-/// If the namespace is missing, a sentence on a likely match, which may be empty.
+/// `None` unless the namespace is missing. The text suggests a likely match, and may be empty.
 fn absence(name: &str, cx: &Context<'_>) -> Option<String> {
     let is_absent = !name.is_empty() && cx.cluster.namespace(name).is_absent();
     is_absent.then(|| cx.cluster.likely_match(Kind::Namespace, "", name))
 }
 
-/// `option` is the field that would have the install create it.
+/// `option` is the field that tells the install to create the namespace.
 fn report(field: &'static str, name: &str, option: Option<&str>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let Some(hint) = absence(name, cx) else { return };
     let lead = option.map_or("Run".into(), |option| format!("Set {option}: true, or run"));

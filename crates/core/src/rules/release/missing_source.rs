@@ -7,9 +7,10 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::SourceNotReady,
     traits: &[Trait::NamesMissingObject],
-    explanation: "`sourceRef` and `chartRef` look in the object's own namespace unless they name another. `check` \
-        takes an ExternalArtifact and the source `flux-system/flux-system` to be made outside the input. In admission, a \
-        Kustomization that Flux applies is reported only with a likely match.",
+    explanation: "`sourceRef` and `chartRef` look in the object's own namespace unless they name another namespace. \
+        `check` assumes that an ExternalArtifact and the source `flux-system/flux-system` are created outside the \
+        input. In admission, a Kustomization that Flux applies is reported only if an existing source is a likely \
+        match.",
     example: Example(&[
         "apiVersion: source.toolkit.fluxcd.io/v1
 kind: OCIRepository
@@ -37,7 +38,7 @@ fn check(dependent: &Dependent<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
         let others = [Kind::HelmRepository, Kind::OCIRepository, Kind::GitRepository];
         hint.extend(others.into_iter().find(exists_as).map(|other| format!(" That is the name of a {other}.")));
     }
-    // `flux bootstrap`, Terraform or the Flux Operator makes it.
+    // `flux bootstrap`, Terraform or the Flux Operator creates this source.
     let is_bootstrapped =
         cx.lacks_generated() && source.name == "flux-system" && ["", "flux-system"].contains(&namespace);
     if hint.is_empty() && (is_bootstrapped || has_siblings_to_come(dependent, cx)) {

@@ -6,8 +6,8 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::ValuesError,
     traits: &[],
-    explanation: "The key defaults to `values.yaml`. Entries marked `optional` are not reported. The server may read neither \
-        ConfigMaps nor Secrets, so only `check` and `doctor` report this.",
+    explanation: "The key defaults to `values.yaml`. Entries marked `optional` are not reported. The webhook has no \
+        permission to read ConfigMaps or Secrets, so only `check` and `doctor` report this.",
     example: Example(&[
         "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: shop}, data: {app.yaml: \"a: 1\"}}\n---\n",
         SOURCE,
@@ -29,8 +29,8 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
             Known::Absent => out.warn(
                 path,
                 format!("The {kind} {name} does not exist.{}", cx.cluster.likely_match(kind, namespace, &from.name)),
-                "Create it in the HelmRelease's own namespace. Or mark the entry optional: true, if the release is right \
-                 without these values: Flux then upgrades it without them.",
+                "Create it in the HelmRelease's own namespace. Or, if the release is correct without these values, \
+                 mark the entry optional: true. Flux then upgrades the release without them.",
             ),
             Known::Present(data) if !data.keys().any(|key| key == from.key()) => out.warn(
                 path,

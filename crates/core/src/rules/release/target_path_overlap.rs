@@ -6,8 +6,9 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::Unnoticed,
     traits: &[],
-    explanation: "Which one wins depends on the Flux version and on the other `valuesFrom` entries. From Flux 2.4 the \
-        first entry wins over a nested inline value, so a stand-in for it there is not reported.",
+    explanation: "Which value wins depends on the Flux version and on the other `valuesFrom` entries. From Flux 2.4, \
+        the first entry wins over a nested inline value. So a nested inline placeholder for the first entry is not \
+        reported.",
     example: Example(&[
         "{apiVersion: v1, kind: Secret, metadata: {name: login, namespace: shop}, stringData: {token: x}}\n---\n",
         SOURCE,
@@ -25,7 +26,7 @@ pub(super) const CHECKS: &[Check] = &[Check::Release(check)];
 fn check(release: &Release, _: &Context<'_>, out: &mut Findings<'_>) {
     for (index, from) in release.spec.values_from.iter().enumerate().filter(|(_, from)| !from.target_path.is_empty()) {
         let Some(target) = FieldPath::from_helm_set(&from.target_path) else { continue };
-        // Flux merges the inline values again at the end. Only the first entry writes into those very maps.
+        // Flux merges the inline values again at the end. Only the first entry writes into the inline maps themselves.
         let wins = index == 0 && target.0.len() > 1 && target.find_in(&release.spec.values).is_some();
         if !wins && sets(&release.spec.values, &target) {
             out.warn(
@@ -41,7 +42,7 @@ fn check(release: &Release, _: &Context<'_>, out: &mut Findings<'_>) {
     }
 }
 
-/// Whether the values set the path, or replace something that it runs through.
+/// Whether the values set the path, or replace one of its parents.
 fn sets(values: &Value, target: &FieldPath) -> bool {
     let mut at = values;
     for step in &target.0 {

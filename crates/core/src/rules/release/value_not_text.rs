@@ -3,13 +3,13 @@ use crate::rules::shared::helm_values::{each_section, text_at};
 
 pub static RULE: Rule = Rule {
     id: "value-not-text",
-    summary: "A number or boolean where a pod takes only strings",
+    summary: "A value is a number or boolean, but the pod accepts only a string there",
     severities: Severities::Warn,
     effect: Effect::ApplyFails,
     traits: &[Trait::Fixable("in a HelmRelease's own `values`")],
-    explanation: "Most charts pass `podAnnotations`, `podLabels` and `nodeSelector` straight into the pod, and the \
-        install fails. Many quote the values of an `env` list themselves, so one is reported only where the release \
-        names its chart, not with `chartRef`.",
+    explanation: "Most charts copy `podAnnotations`, `podLabels` and `nodeSelector` into the pod unchanged, so the \
+        install fails. Many charts quote the values of an `env` list themselves. So an `env` value is reported only if \
+        the release names its chart directly, not through `chartRef`.",
     example: Example(&[
         SOURCE,
         RELEASE,

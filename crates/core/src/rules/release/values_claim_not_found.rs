@@ -4,13 +4,14 @@ use crate::rules::shared::chart_claims::{ChartClaims, is_named_after, runs_of};
 
 pub static RULE: Rule = Rule {
     id: "values-claim-not-found",
-    summary: "An `existingClaim` in the values names no PVC",
+    summary: "An `existingClaim` in the values names a PVC that does not exist",
     severities: Severities::Warn,
     effect: Effect::PodUnschedulable,
     traits: &[],
-    explanation: "Covers `existingClaim`, `existingClaimName`, `existingVolumeClaim`, `existingPvc` and the like. A PVC that \
-        is named after a release may come from its chart, so it is reported only if a PVC that nothing uses has nearly that \
-        name, or has that name in another namespace. Only `check` reports this.",
+    explanation: "The rule covers `existingClaim`, `existingClaimName`, `existingVolumeClaim`, `existingPvc` and \
+        similar keys. If the missing PVC is named after a release, the chart of that release may create it. In that \
+        case, the rule reports it only if an unused PVC has nearly the same name, or has the same name in another \
+        namespace. Only `check` reports this.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -27,7 +28,7 @@ pub static RULE: Rule = Rule {
 /// In a cluster, the workload that names the PVC gets the finding.
 pub(super) const CHECKS: &[Check] = &[Check::OnlyAt(&[Stage::File], &Check::Install(check))];
 
-/// More than any release has. Each missing one is compared with all the others.
+/// No real release has this many. Each missing PVC is compared with all the other PVCs.
 const MAX_CLAIMS: usize = 100;
 
 fn check(install: &Install<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
@@ -68,7 +69,7 @@ fn is_misplaced(claim: &str, cx: &Context<'_>) -> bool {
     })
 }
 
-/// Charts name their claims after the release.
+/// Charts name their PVCs after the release.
 fn may_come_from_chart(claim: &str, install: &Install<'_>, makes_claims: bool, cx: &Context<'_>) -> bool {
     let is_other_release = |run: String| {
         let exists =

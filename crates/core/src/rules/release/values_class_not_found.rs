@@ -6,13 +6,14 @@ use crate::rules::shared::storage_values::{classes_named, may_make_claim, no_vol
 
 pub static RULE: Rule = Rule {
     id: "values-class-not-found",
-    summary: "The values name a class that does not exist, or `\"-\"`",
+    summary: "The values name a StorageClass that does not exist, or `\"-\"`",
     severities: Severities::Warn,
     effect: Effect::ClaimPending,
     traits: &[],
-    explanation: "Covers the keys `storageClass`, `storageClassName`, `storageClassOverride` and `global.defaultStorageClass`. \
-        By chart convention `\"-\"` turns provisioning off. Not reported for a section that is turned off or uses an \
-        existing claim, for object-store tiers, for a class that the chart itself makes, or if a volume carries the name.",
+    explanation: "The rule covers the keys `storageClass`, `storageClassName`, `storageClassOverride` and \
+        `global.defaultStorageClass`. By convention in charts, `\"-\"` turns provisioning off. The rule skips sections \
+        that are turned off or use an existing PVC, and the storage tiers of object stores. It also reports nothing if \
+        the chart itself creates the class, or if a PV has that class name.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -29,7 +30,7 @@ fn check(install: &Install<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     if install.is_remote {
         return;
     }
-    // A chart that brings classes takes their names as values.
+    // A chart that creates StorageClasses has their names in its values.
     let mut settled = HashSet::new();
     each_section(&install.values.merged, &mut |place, section| {
         if text::folded(place.name()).contains("storageclass") {
@@ -42,7 +43,10 @@ fn check(install: &Install<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
             if name == "-" && no_volume_has("", cx) {
                 out.warn(
                     place.field(key),
-                    format!("{key}: \"-\" turns provisioning off, and there is no class-less volume, so the PVC stays Pending."),
+                    format!(
+                        "{key}: \"-\" turns provisioning off, and there is no PV without a class, so the PVC stays \
+                        Pending."
+                    ),
                     "Name a class, leave the key out to get the default, or create a PersistentVolume with no class.",
                 );
             } else if is_dns_subdomain(name)

@@ -3,13 +3,14 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "values-class-refused",
-    summary: "The API server would refuse a class that the chart makes from the values",
+    summary: "The API server would refuse a StorageClass that the chart creates from the values",
     severities: Severities::DenyOrWarn,
     effect: Effect::ApplyFails,
     traits: &[Trait::AppliesToFragment],
-    explanation: "A number or a boolean in `parameters` or `annotations` that the chart does not quote, or a `reclaimPolicy` \
-        or `volumeBindingMode` that does not exist. The class is never made. Only for the charts that storage-gate \
-        knows, and a warning where it does not see all of the values.",
+    explanation: "The rule reports a number or a boolean in `parameters` or `annotations` that the chart does not \
+        quote. It also reports a `reclaimPolicy` or `volumeBindingMode` that does not exist. In both cases, the class \
+        is never created. The rule covers only the charts that storage-gate knows. If storage-gate cannot see all of \
+        the values, the result is only a warning.",
     example: Example(&[
         "apiVersion: source.toolkit.fluxcd.io/v1
 kind: OCIRepository

@@ -6,12 +6,12 @@ use crate::rules::shared::storage_values::{classes_named, is_persistence, may_ma
 
 pub static RULE: Rule = Rule {
     id: "values-no-default-class",
-    summary: "The values turn persistence on with no class, and there is no default",
+    summary: "The values turn persistence on without a StorageClass, and there is no default class",
     severities: Severities::Warn,
     effect: Effect::ClaimPending,
     traits: &[],
-    explanation: "The chart's claims would stay Pending until Flux's timeout, after which the release stalls. Not reported \
-        with `valuesFrom`, which may name a class.",
+    explanation: "The chart's PVCs would stay Pending until Flux times out, and then the release stalls. The rule \
+        skips a release with `valuesFrom`, because those values may name a class.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -49,7 +49,8 @@ fn check(install: &Install<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
         && cx.class_for_classless(&install.namespace).is_absent()
         && no_volume_has("", cx)
     {
-        let message = "The values turn persistence on with no class, and there is no default StorageClass, so the PVC would stay Pending.";
+        let message = "The values turn persistence on with no class, and there is no default StorageClass, so the \
+            PVC would stay Pending.";
         let fix = make_a_default(cx);
         out.warn(path, message, Fix { summary: format!("Name a class in the values. Or: {}", fix.summary), ..fix });
     }

@@ -6,7 +6,8 @@ pub static RULE: Rule = Rule {
     severities: Severities::Deny,
     effect: Effect::Unnoticed,
     traits: &[Trait::AppliesToFragment],
-    explanation: "Flux silently treats it as empty and installs the chart with its defaults. The usual mistake is `values: |`.",
+    explanation: "Flux silently treats `values` as empty and installs the chart with its defaults. The usual mistake \
+        is `values: |`.",
     example: Example(&[SOURCE, RELEASE, "  values: | # bad\n  values: # good\n    replicas: 3\n"]),
 };
 

@@ -7,9 +7,10 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::SourceNotReady,
     traits: &[],
-    explanation: "An `oci://` URL and `type: oci` need each other, and Flux appends the chart's name to such a URL. An \
-        organisation or a project is often named as its chart, so a repeated name is reported only below a folder with \
-        `chart` or `helm` in its name, and on Docker Hub, which has no deeper level.",
+    explanation: "An `oci://` URL needs `type: oci`, and `type: oci` needs an `oci://` URL. Flux appends the chart's \
+        name to an `oci://` URL. An organisation or a project often has the same name as its chart. So the rule \
+        reports a repeated name in only two places: below a folder with `chart` or `helm` in its name, and on Docker \
+        Hub, which has no deeper level.",
     example: Example(&[
         "apiVersion: source.toolkit.fluxcd.io/v1
 kind: HelmRepository
