@@ -1,4 +1,4 @@
-//! Where a claim's volume comes from.
+//! Where a PVC gets its PV from.
 
 use std::sync::Arc;
 
@@ -7,17 +7,17 @@ use crate::rules::binding::{fitting_volumes, reserved_volume};
 use crate::rules::{Context, ResolvedClaim};
 use crate::view::Known;
 
-/// With more free volumes than this, one of them is taken to do.
+/// With more free PVs than this, we assume that one of them fits.
 const MAX_POOL: usize = 250;
 
 #[derive(Clone)]
 pub enum Backing {
-    /// It is bound, named in `volumeName` or reserved.
+    /// The PV is bound, named in `volumeName` or reserved.
     Volume(Arc<Volume>),
     /// One of these free static PVs, smallest first.
     Pool(Vec<Arc<Volume>>),
     Provisioned(Arc<Class>),
-    /// Not known, or there is none, which is for the claim's own rules to say.
+    /// The PV is not known, or there is none. The rules for PVCs report a missing PV.
     Unknown,
 }
 
@@ -40,14 +40,14 @@ impl Backing {
         let provisions = |class: &Arc<Class>| claim.spec.selector.is_none() && !cx.resolve(class).never_provisions();
         match resolved.class.clone().present().filter(provisions) {
             Some(class) if free.is_empty() => Self::Provisioned(class),
-            // Some claims or nodes get a free volume, and the others a new one.
+            // Some PVCs or nodes get a free PV, and the others get a new PV.
             Some(_) if is_late || resolved.is_template => Self::Unknown,
             _ if is_complete && !free.is_empty() && !matches!(resolved.class, Known::Unknown) => Self::Pool(free),
             _ => Self::Unknown,
         }
     }
 
-    /// The volumes that it may turn out to be.
+    /// The PVs that the PVC may get.
     pub fn volumes(&self) -> &[Arc<Volume>] {
         match self {
             Self::Volume(volume) => std::slice::from_ref(volume),

@@ -4,12 +4,12 @@ use crate::model::{Class, Expression, HOSTNAME_LABEL, Labels, Node, NodeTerm, Sc
 use crate::rules::Budget;
 
 pub const ZONE_LABEL: &str = "topology.kubernetes.io/zone";
-/// Each with its deprecated twin.
+/// Each label with its deprecated name.
 const PLACE_LABELS: [[&str; 2]; 2] = [
     [ZONE_LABEL, "failure-domain.beta.kubernetes.io/zone"],
     ["topology.kubernetes.io/region", "failure-domain.beta.kubernetes.io/region"],
 ];
-/// Selectors that combine in more ways than this are taken to agree.
+/// If selectors combine in more ways than this, we assume that they agree.
 const MAX_COMBINATIONS: usize = 64;
 /// What it costs to copy an expression.
 pub(super) const COPY_STEPS: usize = 32;
@@ -31,7 +31,7 @@ impl Constraint {
         })
     }
 
-    /// The scheduler ignores `matchFields` on a volume.
+    /// The scheduler ignores `matchFields` on a PV.
     pub(super) fn of_volume(volume: &Volume) -> Self {
         let terms = volume.node_affinity().into_iter().flat_map(|affinity| &affinity.node_selector_terms);
         Self(terms.map(|term| term.match_expressions.clone()).collect()).translated(volume.csi_driver().is_none())
@@ -44,7 +44,7 @@ impl Constraint {
         Self(terms.collect()).translated(class.provisioner.starts_with("kubernetes.io/"))
     }
 
-    /// CSI migration gives the deprecated labels of an in-tree plugin their present names.
+    /// CSI migration renames the deprecated labels of an in-tree plugin to the current names.
     fn translated(mut self, is_in_tree: bool) -> Self {
         for expression in self.0.iter_mut().flatten().filter(|_| is_in_tree) {
             if let Some([present, _]) = PLACE_LABELS.iter().find(|[_, old]| *old == expression.key) {
@@ -73,7 +73,7 @@ impl Constraint {
         self.0.iter().flatten().flat_map(|one| one.values.iter().chain([&one.key])).map(String::as_str)
     }
 
-    /// Its first label and the values that it takes, for a message.
+    /// The first label and its allowed values, for a message.
     pub fn first_label(&self) -> Option<(&str, impl Iterator<Item = &str>)> {
         let listing = || self.0.iter().flatten().filter(|expression| expression.operator == "In");
         let key = &listing().next()?.key;
@@ -81,13 +81,13 @@ impl Constraint {
     }
 }
 
-/// A node's label. One that has only the deprecated zone or region label has the present one too.
+/// A node's label. The deprecated zone or region label also counts as the current label.
 pub(super) fn label<'n>(labels: &'n Labels, key: &str) -> Option<&'n str> {
     let twin = || labels.get(PLACE_LABELS.iter().find(|[present, _]| *present == key)?[1]);
     labels.get(key).or_else(twin).map(String::as_str)
 }
 
-/// The scheduler also keeps a volume to the zones and regions in its labels, on nodes that have any.
+/// The scheduler also limits a PV to the zones and regions in its labels, if the node has a zone or region label.
 pub(super) fn is_in_labelled_zone(volume: &Volume, node: &Node) -> bool {
     let has = |key| label(&node.metadata.labels, key);
     PLACE_LABELS.iter().all(|[key, _]| has(key).is_none())

@@ -12,11 +12,11 @@ use crate::view::Answer;
 use crate::view::{Filter, Known};
 
 const SELECTED_NODE: &str = "volume.kubernetes.io/selected-node";
-/// What it costs to look up a claim's class, volume and driver.
+/// The cost of looking up a PVC's class, PV and driver.
 const LOOKUP_STEPS: usize = 100;
-/// What it costs to test one node: searches among its labels, and for its CSINode.
+/// The cost of testing one node: searching its labels, and finding its CSINode.
 const FIT_STEPS: usize = 16;
-/// The in-tree plugins whose volumes attach, with the CSI drivers that have taken over.
+/// The in-tree plugins whose volumes attach, with the CSI drivers that replace them.
 const ATTACHING_PLUGINS: [(&str, Option<&str>); 8] = [
     ("awsElasticBlockStore", Some("ebs.csi.aws.com")),
     ("azureDisk", Some("disk.csi.azure.com")),
@@ -32,23 +32,23 @@ pub struct Disk<'a> {
     pub volume: &'a PodVolume,
     /// `None` for an inline volume.
     pub claim: Option<Arc<Claim>>,
-    /// A template has yet to make the claim.
+    /// The PVC does not exist yet. A template will create it.
     pub is_new: bool,
     pub backing: Backing,
-    /// The claim binds only once the scheduler has picked a node.
+    /// The PVC binds only after the scheduler has picked a node.
     pub waits_for_scheduler: bool,
-    /// The name of its CSI driver or provisioner, or nothing.
+    /// The name of its CSI driver or provisioner. It may be empty.
     pub driver: String,
     pub catalogued: Option<&'a Driver>,
     pub sharing: Sharing,
-    /// What its volumes or its class say about nodes.
+    /// The nodes that its PVs or its class allow.
     pub constraint: Constraint,
     reach: Option<Reach>,
     pub(super) unfit_nodes: Vec<&'a UnfitNodes>,
-    /// The CSINodes that list the driver. With none, it is not known where it runs.
+    /// The CSINodes that list the driver. If there are none, we do not know where the driver runs.
     pub(super) driver_nodes: Answer,
     scheduler_needs_driver: bool,
-    /// The class's CSIStorageCapacities, if the scheduler goes by them.
+    /// The class's CSIStorageCapacities, if the scheduler uses them.
     capacities: Option<Answer>,
     pub(super) budget: Budget<'a>,
 }
@@ -56,7 +56,7 @@ pub struct Disk<'a> {
 /// Which pods can use a volume at once.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sharing {
-    /// Or it is not known.
+    /// Any pod can use it, or we do not know.
     Any,
     OneNode,
     OnePod,
@@ -77,7 +77,7 @@ pub enum Unusable<'a> {
 }
 
 impl Unusable<'_> {
-    /// Whether the scheduler ignores it, and places the pod all the same.
+    /// Whether the scheduler ignores this reason, and still places the pod on the node.
     pub fn is_unseen(self) -> bool {
         matches!(self, Self::Unfit(_) | Self::NoDriver { is_seen: false })
     }
@@ -133,7 +133,7 @@ impl<'a> Disk<'a> {
         (disk.backing, disk.claim) = (backing, Some(Arc::clone(&claim)));
         disk.sharing = disk.sharing_of(&claim, registration.as_deref());
         disk.constraint = match &disk.backing {
-            // Without topology, a driver that binds at once never reads `allowedTopologies`.
+            // With immediate binding, a driver without topology never reads `allowedTopologies`.
             Backing::Provisioned(class) if is_late || disk.is_confined() => Constraint::of_class(class),
             backing => Constraint::any_of(backing.volumes().iter().map(|volume| Constraint::of_volume(volume))),
         };
@@ -165,7 +165,7 @@ impl<'a> Disk<'a> {
         nodes.filter(|nodes| nodes.complete).unwrap_or_default()
     }
 
-    /// Kubernetes goes by the volume's access modes, not the claim's, and only where the volume must be attached.
+    /// Kubernetes uses the PV's access modes, not the PVC's, and only if the disk must be attached.
     fn sharing_of(&self, claim: &Claim, registration: Option<&CsiDriver>) -> Sharing {
         let is_plugin_attached = |volume: &Arc<Volume>| ATTACHING_PLUGINS.iter().any(|(f, _)| volume.uses_plugin(f));
         let attaches = (registration.and_then(|driver| driver.spec.attach_required))
@@ -218,7 +218,7 @@ impl<'a> Disk<'a> {
         }
     }
 
-    /// The node for which the scheduler has asked for a volume.
+    /// The node for which the scheduler has requested a PV.
     pub fn selected_node(&self) -> Option<&str> {
         self.claim.as_ref().filter(|_| self.waits_for_scheduler)?.metadata.annotation(SELECTED_NODE)
     }
@@ -231,8 +231,8 @@ impl<'a> Disk<'a> {
         nodes.get(*positions.get(&node.metadata.name)?)?.as_a::<CsiNode>()?.driver(&self.driver)
     }
 
-    /// The labels that say where a new volume can be used. Many drivers report some and serve every node all the
-    /// same, so what they report counts only where the catalogue lacks them, and not for a shared filesystem.
+    /// The labels that say where a new disk can be used. Many drivers report topology keys and still serve every node.
+    /// So the reported keys count only if the driver is not in the catalogue, and never for a shared filesystem.
     fn topology_keys(&self) -> Vec<&str> {
         let is_single = self.claim.as_ref().is_some_and(|claim| !is_for_many_nodes(&claim.spec.access_modes));
         let reported = self.driver_nodes.iter::<CsiNode>().find_map(|node| node.driver(&self.driver));
@@ -246,7 +246,7 @@ impl<'a> Disk<'a> {
         }
     }
 
-    /// Whether a new volume serves only the place where it is made.
+    /// Whether a new disk can be used only in the place where it is created.
     pub fn is_confined(&self) -> bool {
         matches!(self.backing, Backing::Provisioned(_)) && !self.topology_keys().is_empty()
     }
@@ -264,7 +264,7 @@ impl<'a> Disk<'a> {
         self.is_confined() && self.topology_keys().iter().all(|key| key.ends_with("zone"))
     }
 
-    /// Whether it draws every pod that uses it to one node.
+    /// Whether every pod that uses it must run on the same node.
     pub fn is_node_local(&self) -> bool {
         match &self.backing {
             Backing::Provisioned(_) => self.reach == Some(Reach::Node) || self.constraint.is_one_host(),
@@ -273,7 +273,7 @@ impl<'a> Disk<'a> {
         }
     }
 
-    /// Nodes with the same place can all use a volume that was made for one of them.
+    /// Nodes with the same place can all use a disk that was created for one of them.
     pub fn place_of<'n>(&self, node: &'n Node) -> Vec<Option<&'n str>> {
         let value = |key| label(&node.metadata.labels, key).or((key == HOSTNAME_LABEL).then_some(&node.metadata.name));
         let is_place = |key: &str, value: &str| {
@@ -294,7 +294,7 @@ impl<'a> Disk<'a> {
         }
     }
 
-    /// Its claim and what backs it, for a finding.
+    /// Its PVC, and the PV or class behind the PVC, for a finding.
     pub fn related(&self) -> Vec<ObjectRef> {
         let claim = self.claim.iter().map(|claim| ObjectRef::of(Kind::PersistentVolumeClaim, &claim.metadata));
         let backing = match &self.backing {

@@ -1,14 +1,14 @@
-//! Giving each of several takers a thing of its own.
+//! Bipartite matching: each taker (such as a PVC) gets its own thing (such as a PV).
 
 use std::collections::{HashMap, HashSet};
 
-/// How many takers can be served at once. Each entry lists the things that would do for one.
+/// How many takers can be served at once. Each entry lists the things that one taker accepts.
 pub fn largest_matching(choices: &[Vec<usize>]) -> usize {
     let mut holders = HashMap::new();
     (0..choices.len()).filter(|taker| serve(*taker, choices, &mut holders, &mut HashSet::new())).count()
 }
 
-/// Finds the taker a thing, moving others to another of theirs if need be.
+/// Finds a thing for the taker. If necessary, it moves other takers to another thing that they accept.
 fn serve(
     taker: usize,
     choices: &[Vec<usize>],

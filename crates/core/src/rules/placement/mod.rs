@@ -1,4 +1,5 @@
-//! The placement model: the nodes open to a workload's pods, against the nodes open to their volumes.
+//! The placement model. It compares the nodes that a workload's pods may run on with the nodes that can use their
+//! volumes.
 
 mod backing;
 mod constraints;

@@ -1,4 +1,4 @@
-//! What is true of a cluster's Nodes as a whole, so that each workload need not go through them.
+//! Facts about all of a cluster's Nodes, computed once so that we need not scan the Nodes for each workload.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Mutex, PoisonError};

@@ -16,10 +16,10 @@ use crate::rules::{Budget, Context, Finding, Findings, Fix};
 use crate::view::Answer;
 use crate::view::Known;
 
-/// How many of a StatefulSet's claims are looked up. Each costs the server a live read or two.
+/// How many of a StatefulSet's PVCs are looked up. Each costs the server a live read or two.
 const MAX_CLAIMS: usize = 300;
 const MAX_CLAIMS_IN_ADMISSION: usize = 8;
-/// No node takes nearly as many volumes.
+/// No node accepts anywhere near this many volumes.
 const MAX_VOLUMES: usize = 300;
 
 pub struct Pods<'a> {
@@ -28,9 +28,10 @@ pub struct Pods<'a> {
     pub replicas: Replicas,
     /// What the pod template says about node labels.
     pub constraint: Constraint,
-    /// Empty if they are not known. Manifests list none, so a cluster without any counts as that.
+    /// Empty if the Nodes are not known. Manifests list no Nodes, so an empty list counts as not known.
     nodes: Answer,
-    /// Whether to take it that there are several nodes, where none is known. A live cluster that hides them may have one.
+    /// Whether to assume that there are several nodes when we know of none. A live cluster whose Nodes we cannot read
+    /// may have only one.
     pub assumes_nodes: bool,
     is_all_serverless: bool,
     pub budget: Budget<'a>,
@@ -44,7 +45,7 @@ pub struct PodGroup<'a> {
 }
 
 impl<'a> Pods<'a> {
-    /// `None` if it runs no pod of its own, or none with storage.
+    /// `None` if the workload runs no pod of its own, or no pod with storage.
     pub fn of(workload: &'a Workload, cx: &Context<'a>) -> Option<Self> {
         if !workload.runs_pods() || workload.volumes.len() > MAX_VOLUMES || cx.budget.is_spent() {
             return None;
@@ -110,7 +111,7 @@ impl<'a> Pods<'a> {
 
     pub fn repelling_taint<'n>(&self, node: &'n Node) -> Option<&'n Taint> {
         let pod = &self.workload.scheduling;
-        // Kubernetes lets a DaemonSet onto ailing nodes, and EKS puts other pods on Fargate by itself.
+        // Kubernetes lets a DaemonSet run on unhealthy nodes, and EKS puts other pods on Fargate by itself.
         let is_waived = |taint: &Taint| match self.workload.kind {
             Kind::DaemonSet => taint.key.starts_with("node.kubernetes.io/"),
             _ => {
@@ -123,12 +124,12 @@ impl<'a> Pods<'a> {
             .find(|taint| taint.effect != "PreferNoSchedule" && !is_waived(taint) && !pod.tolerates(taint))
     }
 
-    /// Whether some pod can run on the node, volumes and all.
+    /// Whether some pod can run on the node with all its volumes.
     pub fn can_use(&self, node: &Node) -> bool {
         self.is_open(node) && self.groups.iter().any(|group| group.fits(node))
     }
 
-    /// Whether a node that is open to the pods meets the volume's affinity.
+    /// Whether the pods may run on a node that meets the PV's affinity.
     pub fn can_reach(&self, volume: &Volume) -> bool {
         let constraint = Constraint::of_volume(volume);
         self.open_nodes().any(|node| constraint.allows(node, self.budget))
@@ -143,17 +144,17 @@ impl<'a> Pods<'a> {
         self.groups.iter().all(|group| self.open_nodes().any(|node| group.fits(node)))
     }
 
-    /// An autoscaler such as Karpenter makes a node to suit a pod's volumes, so the nodes of today prove little.
+    /// An autoscaler such as Karpenter creates a node to suit a pod's volumes, so the existing nodes prove little.
     pub fn nodes_come_on_demand(&self, cx: &Context<'_>) -> bool {
         !cx.is_applied() && CONVENTIONS.on_demand_node_labels.iter().any(|label| self.any_node_by(label, |_| true))
     }
 
-    /// Whether some node with this label passes a test that reads no other.
+    /// Whether some node with this label passes the test. The test must not read any other label.
     fn any_node_by(&self, label: &str, test: impl Fn(&Node) -> bool) -> bool {
         self.nodes.summary(|_| NodeCensus::default()).any(label, self.nodes.objects(), test)
     }
 
-    /// Whether some node may have an objection to the volume that the scheduler ignores.
+    /// Whether some node may be unable to use the volume, for a reason that the scheduler ignores.
     pub fn has_unseen_limits(&self, disk: &Disk<'_>) -> bool {
         let is_met = |unfit: &&UnfitNodes| self.any_node_by(&unfit.label, |node| unfit.includes(&node.metadata.labels));
         disk.unfit_nodes.iter().any(is_met) || (1..self.node_count()).contains(&disk.driver_nodes.objects().len())
@@ -163,12 +164,13 @@ impl<'a> Pods<'a> {
         self.groups.iter().map(|group| group.count).sum()
     }
 
-    /// How many pods must run at once. Those of a Job can take turns.
+    /// How many pods must run at once. The pods of a Job can take turns.
     pub fn at_once(&self) -> usize {
         if self.workload.is_job() { 1 } else { self.count() }
     }
 
-    /// Whether an update stops no pod until a new one is ready. What a percentage comes to is known only for `replicas`.
+    /// Whether an update stops no pod until a new pod is ready. A percentage is computed only from `replicas`, so the
+    /// answer is false if an autoscaler raises the count.
     pub fn surges_first(&self) -> bool {
         self.workload.rollout == (Rollout::Surges { unavailable: 0 })
             && self.workload.replicas.is_none_or(|own| own == self.count())
@@ -196,7 +198,7 @@ impl<'a> Pods<'a> {
         fields.into_iter().filter(|(_, is_set)| *is_set).map(|(field, _)| field).collect::<Vec<_>>().join(" or ")
     }
 
-    /// A warning at the volume's field, involving its claim and what backs that.
+    /// A warning at the volume's field. It involves the PVC, and the PV or class behind the PVC.
     pub fn warn_of<'o>(
         &self,
         disk: &Disk<'_>,
@@ -209,7 +211,8 @@ impl<'a> Pods<'a> {
         finding
     }
 
-    /// The same where the number of pods is the cause. It names an autoscaler that keeps that number up.
+    /// Like `warn_of`, for a problem caused by the number of pods. It names the autoscaler that sets that number, if
+    /// any.
     pub fn warn_of_count<'o>(
         &self,
         disk: &Disk<'_>,
@@ -233,7 +236,7 @@ impl<'a> PodGroup<'a> {
         self.disks().all(|disk| disk.why_unusable(node).is_none()) && self.over_limit(node).is_none()
     }
 
-    /// A volume whose driver the node allows fewer volumes than one pod has, with those two numbers.
+    /// A volume whose driver allows fewer volumes on this node than one pod needs, with the need and the limit.
     pub fn over_limit(&self, node: &Node) -> Option<(&Disk<'a>, usize, usize)> {
         self.disks().find_map(|disk| {
             let limit = disk.on_node(node)?.volume_limit().filter(|limit| *limit < self.disks.len())?;
@@ -248,7 +251,7 @@ impl<'a> PodGroup<'a> {
     }
 }
 
-/// A volume that is the same for each pod. `None` for any other, and for a claim that is not known.
+/// A volume that is the same for each pod. `None` for any other volume, and for a PVC that is not known.
 fn disk<'a>(workload: &Workload, volume: &'a PodVolume, cx: &Context<'a>) -> Option<Rc<Disk<'a>>> {
     let claim = |name: &str| cx.cluster.claim(&workload.metadata.namespace, name).present();
     Some(Rc::new(match &volume.source {
@@ -266,7 +269,7 @@ fn disk<'a>(workload: &Workload, volume: &'a PodVolume, cx: &Context<'a>) -> Opt
     }))
 }
 
-/// One group for each pod that has a claim or a reserved volume, and one for the rest.
+/// One group for each pod that has a PVC or a reserved PV, and one group for all other pods.
 fn stateful_groups<'a>(
     workload: &'a Workload,
     ordinals: Range<usize>,
@@ -275,7 +278,7 @@ fn stateful_groups<'a>(
 ) -> Vec<PodGroup<'a>> {
     let own_volumes = workload.volumes.iter().filter(|volume| !volume.is_listed());
     let templates = own_volumes.filter_map(|volume| Some((volume, workload.template_of(volume)?)));
-    // The claim of one ordinal, and whether it is new and has no volume set aside.
+    // The PVC of one ordinal, whether it is new, and whether it is new and has no reserved PV.
     let claim_of = |template: &ClaimTemplate, ordinal| {
         let name = template.claim_name(ordinal).unwrap_or_default();
         if let Known::Present(stored) = cx.cluster.claim(&workload.metadata.namespace, &name) {
@@ -287,7 +290,7 @@ fn stateful_groups<'a>(
         (Arc::new(claim), true, is_plain)
     };
     let limit = if cx.has_deadline() { MAX_CLAIMS_IN_ADMISSION } else { MAX_CLAIMS };
-    // The first, and the last ones, which are the new ones after a scale-up.
+    // Look up the first ordinal and the last ordinals. After a scale-up, the last ordinals are the new ones.
     let tail = ordinals.end.saturating_sub(limit / templates.clone().count().max(1)).max(ordinals.start + 1);
     let (mut groups, mut plain) = (Vec::<PodGroup<'a>>::new(), None);
     for ordinal in [ordinals.start].into_iter().chain(tail..ordinals.end) {
@@ -299,7 +302,7 @@ fn stateful_groups<'a>(
             continue;
         }
         plain = plain.or(is_plain.then_some(groups.len()));
-        // Those that are not looked up are taken to be new if the first is.
+        // If the first PVC is new, we assume that the PVCs that we do not look up are new too.
         let count = if is_plain && ordinal == ordinals.start { tail.min(ordinals.end) - ordinal } else { 1 };
         let own = claims.into_iter().map(|(volume, (claim, is_new, _))| Disk::of_claim(volume, claim, is_new, cx));
         groups.push(PodGroup { count, disks: common.iter().cloned().chain(own.map(Rc::new)).collect() });

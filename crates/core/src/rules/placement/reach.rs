@@ -1,4 +1,4 @@
-//! Where a stored volume can be used, whatever its pod asks for.
+//! Where a stored PV can be used, regardless of what its pod asks for.
 
 use super::constraints::{Constraint, ZONE_LABEL, is_in_labelled_zone, label};
 use crate::model::{Node, Volume};
@@ -13,7 +13,7 @@ pub fn zone_of_node(node: &Node) -> Option<&str> {
     label(&node.metadata.labels, ZONE_LABEL)
 }
 
-/// The one zone that the volume is confined to. Drivers have zone labels of their own.
+/// The one zone that the PV is limited to. Drivers have their own zone labels.
 pub fn zone_of_volume(volume: &Volume) -> Option<&str> {
     let terms = volume.node_affinity().into_iter().flat_map(|affinity| &affinity.node_selector_terms);
     let zones =

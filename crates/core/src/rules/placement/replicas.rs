@@ -1,4 +1,4 @@
-//! How many pods a workload runs at the least, counting its autoscaler.
+//! The minimum number of pods that a workload runs, taking its autoscaler into account.
 
 use std::ops::Range;
 
@@ -9,14 +9,14 @@ use crate::view::Filter;
 pub struct Replicas {
     /// 1 for a DaemonSet, and where `replicas` is not known.
     pub count: usize,
-    /// The autoscaler that keeps the workload from having fewer.
+    /// The autoscaler that sets this minimum.
     pub autoscaler: Option<ObjectRef>,
 }
 
 impl Replicas {
     pub fn of(workload: &Workload, cx: &Context<'_>) -> Self {
         let own = Self { count: workload.replicas.unwrap_or(1), autoscaler: None };
-        // The server may not read autoscalers, and they leave a workload with no replicas alone.
+        // The server has no permission to read autoscalers. An autoscaler does not scale a workload with no replicas.
         if cx.has_deadline() || own.count == 0 || !matches!(workload.kind, Kind::Deployment | Kind::StatefulSet) {
             return own;
         }

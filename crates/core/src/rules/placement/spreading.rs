@@ -14,10 +14,11 @@ use crate::path;
 /// More pods than this are not fitted to nodes one by one.
 const MAX_PODS: usize = 200;
 const MAX_SITES: usize = 2000;
-/// What it costs to find a node's place among its labels, and to file it under that.
+/// The cost of finding a node's place in its labels, and of grouping the node by that place.
 const PLACE_STEPS: usize = 8;
 
-/// The sets of `nodes` that can use all these volumes together, one for each way in which the volumes may turn out.
+/// The sets of `nodes` that can use all these volumes together. There is one set for each way in which the volumes may
+/// be bound or provisioned.
 pub fn sites<'n, 'd>(nodes: Vec<&'n Node>, disks: impl Iterator<Item = &'d Disk<'d>>) -> Vec<Vec<&'n Node>> {
     let split = |site: Vec<&'n Node>, disk: &Disk<'_>| -> Vec<Vec<&'n Node>> {
         match &disk.backing {
@@ -53,13 +54,13 @@ fn can_spread(pods: &Pods<'_>) -> bool {
     if is_drawn_together || pods.is_pinned() {
         return false;
     }
-    // A few nodes settle it in most clusters.
+    // In most clusters, the first few nodes give the answer.
     let has_two =
         |most| sites(pods.usable_nodes().take(most).collect(), pods.shared_disks()).iter().any(|site| site.len() > 1);
     pods.assumes_nodes || has_two(8) || has_two(usize::MAX)
 }
 
-/// Whether the nodes with some one value of this label can run all the pods.
+/// Whether this label has a value whose nodes can run all the pods.
 pub fn has_place_for_all(pods: &Pods<'_>, key: &str) -> bool {
     let mut places = HashMap::<_, Vec<_>>::new();
     pods.open_nodes().for_each(|node| places.entry(label(&node.metadata.labels, key)).or_default().push(node));
@@ -76,7 +77,7 @@ pub fn has_place_for_all(pods: &Pods<'_>, key: &str) -> bool {
 }
 
 impl Pods<'_> {
-    /// Whether its template or a volume ties every pod to one node, whatever nodes there are.
+    /// Whether the pod template or a volume ties every pod to one node, regardless of which nodes exist.
     pub fn is_pinned(&self) -> bool {
         !self.workload.scheduling.node_name.is_empty()
             || self.constraint.is_one_host()
@@ -91,7 +92,7 @@ pub struct Separation<'w> {
     pub key: &'w str,
     /// Whether a new revision's pods keep away from the old ones.
     pub spans_revisions: bool,
-    /// For a spread constraint, how many pods a place may have more than the emptiest.
+    /// For a spread constraint, how many more pods a place may have than the emptiest place.
     max_skew: Option<usize>,
 }
 
@@ -110,7 +111,7 @@ impl<'w> Separation<'w> {
         })
     }
 
-    /// How many pods can run at once, if the volumes are why that is fewer than all of them and `extra` more.
+    /// How many pods can run at once. `None` unless the volumes limit that to fewer than all pods plus `extra`.
     pub fn room(&self, pods: &Pods<'_>, extra: usize) -> Option<usize> {
         let wanted = Some(pods.count().saturating_add(extra)).filter(|wanted| (2..=MAX_PODS).contains(wanted))?;
         let open: HashSet<_> = pods.open_nodes().map(|node| self.place(node, pods)).collect::<Option<_>>()?;
@@ -122,7 +123,7 @@ impl<'w> Separation<'w> {
         (room < wanted).then_some(room)
     }
 
-    /// Whether the pods could all run on the open nodes, and not on these alone.
+    /// Whether the pods could all run on the open nodes, but not on the nodes of `site` alone.
     pub fn is_too_tight(&self, site: &[&Node], pods: &Pods<'_>) -> bool {
         let open: HashSet<_> = pods.open_nodes().map(|node| self.place(node, pods)).collect();
         let could_run = pods.count() <= MAX_PODS && (self.max_skew.is_some() || open.len() >= pods.count());

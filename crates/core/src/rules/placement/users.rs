@@ -1,4 +1,4 @@
-//! The workloads that use a claim.
+//! The workloads that use a PVC.
 
 use std::sync::Arc;
 
@@ -7,12 +7,12 @@ use crate::model::{Claim, Kind, Model, Workload, same_namespace};
 use crate::rules::Context;
 use crate::view::{Filter, Known};
 
-/// A claim with more users of one kind is judged by the first ones.
+/// If a PVC has more users of one kind than this, only the first ones are checked.
 const MAX_USERS: usize = 20;
 
 pub struct Users {
     pub workloads: Vec<Arc<Workload>>,
-    /// Whether there is no other, bare Pods aside.
+    /// Whether the list has all users, not counting bare Pods.
     pub is_complete: bool,
 }
 
@@ -38,7 +38,7 @@ impl Users {
     }
 }
 
-/// The StatefulSet whose template makes the claim.
+/// The StatefulSet whose template creates the PVC.
 pub fn creating_set(namespace: &str, claim: &str, cx: &Context<'_>) -> Known<Arc<Workload>> {
     let Some((stem, ordinal)) = Claim::split_name(claim) else { return Known::Absent };
     let sets = cx.cluster.filtered(Kind::StatefulSet, Filter::MakingClaims, namespace, stem);

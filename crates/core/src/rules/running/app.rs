@@ -3,7 +3,7 @@
 use crate::catalogue::TaggedImage;
 use crate::rules::prelude::*;
 
-/// No real pod has more containers, volumes or mounts. Past these, cost would grow faster than the input.
+/// No real pod has more containers, volumes or mounts. Above these limits, cost would grow faster than the input.
 const MAX_CONTAINERS: usize = 50;
 const MAX_MOUNTS: usize = 500;
 
@@ -12,7 +12,7 @@ pub struct App<'a> {
     pub known: TaggedImage<'a>,
 }
 
-/// The containers that the rules of this family judge.
+/// The containers that the rules of this family check.
 pub(super) fn containers(workload: &Workload) -> &[Container] {
     let is_plausible = workload.containers.len() <= MAX_CONTAINERS
         && workload.volumes.len() <= MAX_MOUNTS
@@ -54,7 +54,7 @@ impl<'a> App<'a> {
             .filter(|area| self.known.is_data_path_exact || Some(*area) != self.known.data_path.as_deref())
     }
 
-    /// The data folder, or a folder that holds it whichever version the tag stands for.
+    /// The data folder, or a folder that contains the data folder in every version that the tag may stand for.
     pub(super) fn data_area(&self, cx: &Context<'_>) -> Option<&str> {
         // The kubelet expands `$(NAME)` in arguments and variables.
         let is_plain = |path: &&str| path.starts_with('/') && !path.contains('$') && !path.contains("..");
@@ -95,7 +95,7 @@ impl<'a> App<'a> {
         self.known.data_moved_by.iter().any(|setting| self.has_setting(setting))
     }
 
-    /// Whether the image is known to keep data in some folder, and nothing in sight gives the container another role.
+    /// Whether the image is known to keep data in some folder, and no visible setting gives the container another role.
     pub(super) fn has_usual_settings(&self) -> bool {
         (self.known.data_path.is_some() || !self.known.data_env.is_empty()) && !self.is_reconfigured()
     }

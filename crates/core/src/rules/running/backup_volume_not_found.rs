@@ -4,12 +4,13 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "backup-volume-not-found",
-    summary: "Velero's `backup-volumes` annotation names no volume of the pod",
+    summary: "Velero's `backup-volumes` annotation names a volume that the pod does not have",
     severities: Severities::Warn,
     effect: Effect::Unnoticed,
     traits: &[Trait::Latent, Trait::NeedsNoLookup, Trait::ReadsWholePod],
-    explanation: "The annotation takes the names under the pod's `volumes`, not those of PVCs, with commas and no spaces \
-        between them. Velero skips any other name. Not reported if the annotation also names every PVC volume of the pod.",
+    explanation: "The annotation lists names from the pod's `volumes`, not names of PVCs. The names need commas and no \
+        spaces between them. Velero skips any other name. The rule reports nothing if the annotation also names every \
+        PVC volume of the pod.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -55,8 +56,10 @@ fn check(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
             Fix::new(format!("Write {}, the volume's name in the pod.", text::quoted(meant)))
                 .suggesting([Edit::set(path.clone(), names.join(","))])
         }
-        None => format!("Name the pod's volumes. Those with a PVC that it leaves out are {}.", text::listed(volumes()))
-            .into(),
+        None => {
+            format!("Name the pod's volumes. The annotation leaves out these PVC volumes: {}.", text::listed(volumes()))
+                .into()
+        }
     };
     let message = format!(
         "The annotation {ANNOTATION} names {}, which is not a volume of the pod, so Velero backs up nothing for it.",

@@ -6,13 +6,14 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "data-not-on-volume",
-    summary: "The pod has a PVC, and the app writes its data somewhere else",
+    summary: "The pod has a PVC, but the app writes its data somewhere else",
     severities: Severities::Warn,
     effect: Effect::Unnoticed,
     traits: &[Trait::Latent, Trait::NeedsNoLookup, Trait::ReadsWholePod],
-    explanation: "The app works until its container is replaced, and then starts empty. A mount above the data folder does \
-        not help if the image declares that folder as a `VOLUME`, as containerd puts a scratch folder there. Reported for \
-        known images other than caches, unless a command or a configuration file may move the folder.",
+    explanation: "The app works until its container is replaced, and then starts empty. If the image declares the data \
+        folder as a `VOLUME`, a mount above that folder does not help, because containerd puts a temporary folder \
+        there. The rule covers known images, except caches. It reports nothing if a command or a configuration file \
+        may move the data folder.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -50,7 +51,8 @@ fn check(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
             (None, None) => (None, format!("no container mounts the volume {}", text::quoted(&volume.name))),
         };
         let message = format!(
-            "{} in the container {} keeps its data under {}, but {cause}. The data is lost when the container is replaced.{}",
+            "{} in the container {} keeps its data under {}, but {cause}. The data is lost when the container is \
+             replaced.{}",
             app.title(),
             text::quoted(&app.container.name),
             text::quoted(data_folder),

@@ -1,4 +1,4 @@
-//! Where a server's data ends up, if that is not on a volume that outlasts the pod.
+//! Where a server's data ends up, if it is not on a volume that outlasts the pod.
 
 use super::App;
 use crate::rules::prelude::*;
@@ -19,7 +19,7 @@ impl<'a> Unsaved<'a> {
             let has_nowhere = !app.container.mounts.iter().any(is_writable) && app.has_usual_settings();
             return has_nowhere.then_some(Self::InContainer);
         };
-        // The part that matters may have a volume of its own.
+        // The important subfolder may have its own volume.
         if lasting.any(|mount| folder::holds(area, &mount.path)) {
             return None;
         }
@@ -38,7 +38,7 @@ pub fn is_prepared(workload: &Workload, volume: &PodVolume) -> bool {
     mounts.any(|mount| mount.volume == volume.name)
 }
 
-/// The PVC behind a volume, if it outlasts the pod. For a StatefulSet's template, that is the first pod's.
+/// The PVC behind a volume, if the PVC outlasts the pod. For a StatefulSet's template, this is the first pod's PVC.
 pub fn lasting_claim<'w>(workload: &'w Workload, volume: &'w PodVolume) -> Option<&'w str> {
     workload.claim_of(volume).filter(|_| workload.template_of(volume).is_none_or(|it| !it.ephemeral))
 }
@@ -60,7 +60,7 @@ pub fn missed_claim<'w>(
     mounted.or_else(|| Some((workload.volumes.iter().filter(is_writable_claim).find(|it| !it.is_used)?, None)))
 }
 
-/// In the order that loses nothing.
+/// The fix, with its steps in an order that loses no data.
 pub fn move_to_volume(app: &App<'_>, cx: &Context<'_>) -> Fix {
     let data_folder = app.data_folder(cx);
     let image_volume =

@@ -10,10 +10,10 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::Unnoticed,
     traits: &[Trait::Latent, Trait::ReadsWholePod],
-    explanation: "The database starts empty whenever its pod is replaced. Reported for known database images in a Deployment \
-        or StatefulSet, and not in admission. Not reported where the loss looks intended: a name or namespace with a word \
-        such as `test` or `demo`, a Helm hook, or an emptyDir that is in memory, is filled by an init container, or belongs \
-        to one of several replicas.",
+    explanation: "The database starts empty whenever its pod is replaced. The rule covers known database images in a \
+        Deployment or StatefulSet. It does not run in admission. It reports nothing if the loss looks intended. That \
+        is the case for a Helm hook, and for a name or namespace with a word such as `test` or `demo`. It is also the \
+        case for an emptyDir that is in memory, is filled by an init container, or belongs to one of several replicas.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -45,7 +45,7 @@ fn check(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
             Some(Unsaved::OnEmptyDir(volume)) if !is_meant_as_scratch(workload, volume) => {
                 (workload.path_of(volume), format!("on the emptyDir {}", text::quoted(&volume.name)), "pod")
             }
-            // With a PVC, it is for `data-not-on-volume` to say.
+            // If the pod has a PVC, `data-not-on-volume` reports this.
             Some(Unsaved::InContainer) if app.data_area(cx).and(missed_claim(app.container, workload)).is_none() => {
                 (workload.path_of_container(app.container).join(path!["image"]), "on no volume".into(), "container")
             }
@@ -58,7 +58,7 @@ fn check(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
             data_folder.map(|path| format!(" {}", text::quoted(path))).unwrap_or_default(),
         );
         let fix = move_to_volume(&app, cx).or(format!(
-            "Or, if the data may be lost, annotate the {} with {}: {}.",
+            "Or, if losing the data is acceptable, annotate the {} with {}: {}.",
             workload.kind,
             keys::IGNORE_ANNOTATION,
             RULE.id

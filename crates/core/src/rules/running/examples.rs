@@ -1,6 +1,6 @@
 //! The parts that this family's examples share.
 
-/// A pod template whose one container the example goes on to fill in.
+/// A pod template with one container. The example adds the container's other fields.
 pub const CONTAINER: &str = "  template:
     metadata: {labels: {app: db}}
     spec:

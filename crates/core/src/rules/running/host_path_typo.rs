@@ -4,12 +4,13 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "host-path-typo",
-    summary: "A `hostPath` is one typo away from the node's folder that it is mounted as",
+    summary: "A `hostPath` looks like a typo for a well-known folder of the node",
     severities: Severities::Warn,
     effect: Effect::AppFails,
     traits: &[Trait::NeedsNoLookup],
-    explanation: "The container gets a new, empty folder, or does not start where that cannot be made. Reported where the \
-        `mountPath` is a well-known folder of nodes, such as `/lib/modules` or `/var/lib/kubelet`.",
+    explanation: "The container gets a new, empty folder. If that folder cannot be created, the container does not \
+        start. The rule applies if the `mountPath` is a well-known folder of nodes, such as `/lib/modules` or \
+        `/var/lib/kubelet`, and the `hostPath` differs from it by one typo.",
     example: Example(&[
         DEPLOYMENT,
         CONTAINER,

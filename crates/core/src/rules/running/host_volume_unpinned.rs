@@ -7,14 +7,15 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "host-volume-unpinned",
-    summary: "Data is in a folder of one node, and the pod can move to another",
+    summary: "The data is in a folder on one node, but the pod can move to another node",
     severities: Severities::Warn,
     effect: Effect::Unnoticed,
     traits: &[Trait::Latent, Trait::ReadsWholePod],
-    explanation: "A `hostPath` is another folder on each node, so the app starts empty or with old data after a move. Reported \
-        for a Deployment or StatefulSet whose known image keeps its data there. Where the cluster is known to have several \
-        nodes for the pod, also for any image that writes to a ReadWriteOnce `hostPath` PV, or to a `hostPath` with `data` or \
-        `db` in its name. The node's own folders, such as `/var/log`, do not count.",
+    explanation: "A `hostPath` is a different folder on each node. So after the pod moves, the app starts empty or \
+        with old data. The rule reports a Deployment or StatefulSet whose known image keeps its data on a `hostPath`. \
+        If we know that the pod can run on several nodes, the rule also reports any image that writes to a \
+        ReadWriteOnce `hostPath` PV, or to a `hostPath` with `data` or `db` in its name. The node's own folders, such \
+        as `/var/log`, do not count.",
     example: Example(&[
         TWO_NODES,
         DEPLOYMENT,
@@ -52,8 +53,8 @@ fn check(pods: &Pods<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let Some(disk) = pods.disks().find(holds_data) else { return };
     let kind = if disk.claim.is_some() { ", whose PV is a hostPath" } else { "" };
     let message = format!(
-        "The pod keeps data on {}{kind}, and nothing keeps it on one node. On another node it finds another folder, \
-         without that data.",
+        "The pod keeps data on {}{kind}, and nothing keeps the pod on one node. On another node, the folder does not \
+         have that data.",
         disk.name()
     );
     let fix = Fix::new(format!(
@@ -71,7 +72,7 @@ fn is_on_host(disk: &Disk<'_>) -> bool {
 
 fn may_move(pods: &Pods<'_>) -> bool {
     let scheduling = &pods.workload.scheduling;
-    // Replicas that avoid each other are taken to have a node each.
+    // We assume that replicas that avoid each other have one node each.
     if pods.is_pinned()
         || pods.disks().any(Disk::is_node_local)
         || scheduling.follows_a_pod()
@@ -79,7 +80,7 @@ fn may_move(pods: &Pods<'_>) -> bool {
     {
         return false;
     }
-    // Without the nodes, any label may be that of a single one.
+    // If we do not know the nodes, any label may select a single node.
     if pods.assumes_nodes { pods.narrowing_fields().is_empty() } else { pods.usable_nodes().nth(1).is_some() }
 }
 

@@ -4,12 +4,13 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "image-needs-other-user",
-    summary: "The image's entrypoint runs `chown` on its data, which this `runAsUser` may not",
+    summary: "The image's entrypoint runs `chown` on its data, but this `runAsUser` is not allowed to do that",
     severities: Severities::Warn,
     effect: Effect::AppFails,
     traits: &[Trait::NeedsNoLookup, Trait::ReadsWholePod],
-    explanation: "Some entrypoints give the data folder to their own user unless they already run as it, and exit if that \
-        fails. Only root may do so, whatever the `fsGroup`. Reported for known images, unless `command` replaces the entrypoint.",
+    explanation: "Some entrypoints run `chown` to give the data folder to the image's own user, unless they already \
+        run as that user. They exit if `chown` fails. Only root may change the owner, and `fsGroup` does not help. The \
+        rule covers known images, unless `command` replaces the entrypoint.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -33,8 +34,8 @@ fn check(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
             continue;
         }
         let message = format!(
-            "The container {} has runAsUser: {user}. The entrypoint of {} then runs chown on its data folder, which only \
-             root may do, and exits.",
+            "The container {} has runAsUser: {user}. The entrypoint of {} then runs chown on its data folder, which \
+             only root may do, and exits.",
             text::quoted(&app.container.name),
             app.title()
         );

@@ -5,13 +5,14 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "lost-and-found",
-    summary: "The app needs an empty data folder, and a new disk holds `lost+found`",
+    summary: "The app needs an empty data folder, but a new disk contains `lost+found`",
     severities: Severities::Warn,
     effect: Effect::AppFails,
     traits: &[Trait::ReadsWholePod],
-    explanation: "`mkfs.ext4` makes that folder, and PostgreSQL and MySQL 5.7 refuse to set up a database beside it. Reported \
-        for known images, on drivers that are known to leave a disk as `mkfs` makes it. Not reported where an init container \
-        or another workload mounts the volume, or for a copy of another volume. Only `doctor` reports a bound PVC.",
+    explanation: "`mkfs.ext4` creates the folder `lost+found`. PostgreSQL and MySQL 5.7 refuse to set up a database in \
+        a folder that contains it. The rule covers known images, on drivers that are known not to change a disk after \
+        `mkfs`. It reports nothing if an init container or another workload mounts the volume, or if the volume is a \
+        copy of another volume. Only `doctor` reports a bound PVC.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -36,8 +37,8 @@ fn check(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
         let new = workload.volume(&mount.volume).and_then(|volume| NewDisk::of(workload, volume, cx));
         let Some(NewDisk { disk, filesystem }) = new.filter(NewDisk::has_lost_and_found) else { continue };
         let message = format!(
-            "{} in the container {} needs an empty data folder at its first start, but {} is the top folder of {}, where \
-             {filesystem} puts lost+found.",
+            "{} in the container {} needs an empty data folder at its first start, but {} is the top folder of {}, \
+             where {filesystem} puts lost+found.",
             app.title(),
             text::quoted(&app.container.name),
             text::quoted(&mount.path),

@@ -1,4 +1,4 @@
-//! A PVC whose volume is a disk that its driver formats, so that it starts as `mkfs` leaves it.
+//! A PVC whose driver formats a new disk, so that the disk contains only what `mkfs` creates.
 
 use super::data_place::is_prepared;
 use crate::rules::placement::{Backing, Disk, Users};
@@ -12,7 +12,7 @@ pub struct NewDisk<'a> {
 }
 
 impl<'a> NewDisk<'a> {
-    /// `None` if it is not known to be one, or if something else may change it before the app starts.
+    /// `None` if we do not know that the disk is new, or if something else may change it before the app starts.
     pub fn of(workload: &Workload, volume: &'a PodVolume, cx: &Context<'a>) -> Option<Self> {
         if !matches!(volume.source, VolumeSource::Claim(_)) || is_prepared(workload, volume) || cx.budget.is_spent() {
             return None;
@@ -27,7 +27,7 @@ impl<'a> NewDisk<'a> {
             Backing::Provisioned(class) if !claim.is_bound() && !has_mkfs_options(class) => {
                 reserved::fstypes(class).next().map(|(_, name)| name)
             }
-            // A bound volume may be in use. Only `doctor` sees whether the app runs on it.
+            // A bound PV may be in use. Only `doctor` sees whether the app runs on it.
             Backing::Volume(made) if cx.is_applied() && !made.is_hand_written() => made.fs_type().map(|(_, name)| name),
             _ => return None,
         };

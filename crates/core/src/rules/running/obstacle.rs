@@ -26,15 +26,16 @@ pub enum WhyIgnored {
     NoFsType {
         volume: String,
     },
-    /// Under the default policy of the CSIDriver of this name, the volume lacks ReadWriteOnce.
+    /// The CSIDriver of this name has the default policy, and the volume is not ReadWriteOnce.
     NotReadWriteOnce {
         driver: String,
     },
 }
 
 impl Obstacle {
-    /// It does not know who owns the volume's files, so it explains a failure and proves none. `None` if the container
-    /// runs as root, the mount is read-only, or the kubelet applies the pod's `fsGroup` as far as is known.
+    /// We do not know who owns the volume's files, so an obstacle can explain a failure but does not prove one. `None`
+    /// if the container runs as root, the mount is read-only, or the kubelet applies the pod's `fsGroup` as far as we
+    /// know.
     pub fn of(workload: &Workload, container: &Container, mount: &VolumeMount, cx: &Context<'_>) -> Option<Self> {
         let volume = workload.volume(&mount.volume).filter(|volume| volume.source.is_storage())?;
         if user_of(container, cx) == Some(0) || mount.read_only || volume.is_read_only || workload.has_unknown_ids {
@@ -91,7 +92,7 @@ impl Obstacle {
         let by_init = format!("add an init container that runs as root and gives the folder to {whom} with chown");
         let needs_group = if workload.fs_group.is_none() { " The pod needs an fsGroup too." } else { "" };
         let Self::FsGroupIgnored(why) = self else {
-            // The kubelet adds the fsGroup to the container's groups, so any number will do.
+            // The kubelet adds the fsGroup to the container's groups, so any number works.
             let group = user.unwrap_or(1000);
             let field = |name| workload.pod_path().join(path!["securityContext", name]);
             // Otherwise each later start opens all files to the group, which PostgreSQL and RabbitMQ refuse.
@@ -120,7 +121,8 @@ impl Obstacle {
 }
 
 impl WhyIgnored {
-    /// As `supportsFSGroup` in the kubelet's `csi_mounter.go` decides. Its `nfs` and `hostPath` plugins never apply it.
+    /// This follows `supportsFSGroup` in the kubelet's `csi_mounter.go`. The kubelet's `nfs` and `hostPath` plugins
+    /// never apply `fsGroup`.
     pub(super) fn of(disk: &Disk<'_>, cx: &Context<'_>) -> Option<Self> {
         match &disk.backing {
             Backing::Provisioned(class) => {
@@ -159,7 +161,7 @@ impl WhyIgnored {
         untyped: Option<&str>,
         cx: &Context<'_>,
     ) -> Option<Self> {
-        // SMB drivers take the group as a mount option, and the kubelet then leaves it to them.
+        // SMB drivers get the group as a mount option, and the kubelet then lets the driver apply it.
         if kinds.contains(&Mount::Cifs) && !kinds.contains(&Mount::Disk) {
             return None;
         }

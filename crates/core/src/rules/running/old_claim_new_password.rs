@@ -5,14 +5,14 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "old-claim-new-password",
-    summary: "A reinstalled database takes its old PVC, with a new Secret for its password",
+    summary: "A reinstalled database reuses its old PVC, but its password comes from a new Secret",
     severities: Severities::Warn,
     effect: Effect::AppFails,
     traits: &[Trait::ReadsWholePod],
-    explanation: "`helm uninstall` deletes the Secret and leaves a StatefulSet's PVCs. A database stores its password with its \
-        data at the first start, so a newly generated one does not work. Reported for a chart's workload that is not stored \
-        yet, where the PVC is bound and the Secret is newer. That takes `check` with `--cluster` or `--stored`, as the \
-        server may not read Secrets.",
+    explanation: "`helm uninstall` deletes the Secret but keeps a StatefulSet's PVCs. A database stores its password \
+        with its data at the first start, so a newly generated password does not work. The rule reports a chart's \
+        workload that is not in the cluster yet, if the PVC is bound and the Secret is newer than the PVC. You need \
+        `check` with `--cluster` or `--stored` for this, because the webhook has no permission to read Secrets.",
     example: Example(&[
         STORED,
         EBS_DRIVER,
@@ -42,7 +42,7 @@ spec:
 
 pub(super) const CHECKS: &[Check] = &[Check::OnlyAt(&[Stage::File], &Check::Workload(check))];
 
-/// One install makes its objects within this time of each other.
+/// One install creates all its objects within this time.
 const SAME_INSTALL_SECONDS: i64 = 600;
 
 fn check(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
@@ -61,8 +61,8 @@ fn check(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
         };
         let Some(variable) = app.known.image.password_env.iter().find(is_new) else { continue };
         let message = format!(
-            "{} takes the existing PVC {}, and {variable} comes from a newer Secret. A database on that PVC keeps its old \
-             password, so a newly generated one will be refused.",
+            "{} reuses the existing PVC {}, and {variable} comes from a newer Secret. A database on that PVC keeps its \
+             old password, so a newly generated one will be refused.",
             app.title(),
             text::quoted(name)
         );

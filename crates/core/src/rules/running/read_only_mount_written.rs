@@ -11,9 +11,10 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::AppFails,
     traits: &[Trait::NeedsNoLookup, Trait::ReadsWholePod],
-    explanation: "ConfigMap, Secret and projected volumes are always read-only, even to root. Reported where the container's \
-        `command` runs `chmod`, `chown`, `touch`, `cp`, `mv` or `sed -i` there, or redirects to a file there, and depends on \
-        the result. A script is read only up to its first branch. Also reported where a known image must write to the folder.",
+    explanation: "ConfigMap, Secret and projected volumes are always read-only, even for root. The rule reports a \
+        container whose `command` writes to a read-only mount and depends on the result. It recognises `chmod`, \
+        `chown`, `touch`, `cp`, `mv`, `sed -i` and redirection to a file. It reads a script only up to the first \
+        branch. The rule also reports a known image that must write to the mounted folder.",
     example: Example(&[
         "{apiVersion: v1, kind: ConfigMap, metadata: {name: scripts, namespace: shop}}\n",
         DEPLOYMENT,

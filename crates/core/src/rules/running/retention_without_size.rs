@@ -9,8 +9,8 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::Unnoticed,
     traits: &[Trait::Latent, Trait::NeedsNoLookup, Trait::ReadsWholePod],
-    explanation: "It deletes old data only by age, so it can fill its PVC, and then stores nothing more. Reported for a known \
-        image whose arguments raise the retention time and set no retention size.",
+    explanation: "Prometheus then deletes old data only by age. It can fill its PVC, and after that it stores no more \
+        data. The rule reports a known image whose arguments raise the retention time and set no retention size.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -55,8 +55,8 @@ fn check(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
             None => flags.size.clone(),
         };
         let fix = format!(
-            "Set {setting} to about 80% of the PVC's size. The oldest data is deleted beyond that, so grow the PVC first \
-             if you need it all."
+            "Set {setting} to about 80% of the PVC's size. Above that size, the oldest data is deleted, so grow the \
+             PVC first if you need all the data."
         );
         out.warn(workload.path_of_mount(app.container, mount), message, fix).variant(&app.container.name);
     }

@@ -1,4 +1,4 @@
-//! What a container's command is sure to write to. Only the plain start of a shell script is read.
+//! The paths that a container's command is sure to write to. We read a shell script only up to its first branch.
 
 use crate::model::Container;
 
@@ -11,7 +11,7 @@ const MAX_WRITES: usize = 20;
 
 #[derive(Debug, PartialEq)]
 pub struct Write {
-    /// The command in words of our own, such as `chmod`. The script's text is never shown.
+    /// Our own name for the command, such as `chmod`. The script's text is never shown.
     pub program: &'static str,
     pub path: String,
     pub is_recursive: bool,

@@ -8,8 +8,8 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::PodCannotStart,
     traits: &[Trait::NeedsNoLookup, Trait::ReadsWholePod],
-    explanation: "The kubelet does not create the container if the variable is missing or empty. The image's own variables do \
-        not count. Not reported for a container with `envFrom`.",
+    explanation: "The kubelet does not create the container if the variable is missing or empty. The image's own \
+        variables do not count. Not reported for a container with `envFrom`.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -46,7 +46,7 @@ fn check(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
             text::did_you_mean(text::near_miss(name, names()))
         );
         let fix = "Give the variable a value under the container's env, or correct its name.";
-        // `check` would take the expression itself for a placeholder, and drop a finding on it.
+        // `check` would treat the expression itself as a placeholder, and drop a finding on that field.
         out.warn(workload.path_of_mount(container, mount).join(path!["mountPath"]), message, fix).variant(name);
     }
 }
@@ -57,7 +57,7 @@ fn references(expression: &str) -> impl Iterator<Item = &str> {
     starts.filter_map(|rest| Some(rest.split_once(')')?.0)).filter(|name| !name.contains(['$', '{']))
 }
 
-/// The kubelet adds such variables for each Service.
+/// The kubelet adds variables with these names for each Service.
 fn may_be_of_service(name: &str) -> bool {
     name.contains("_SERVICE_") || name.contains("_PORT")
 }

@@ -7,12 +7,13 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "update-drops-mount",
-    summary: "An update takes a PVC away from a folder that the app still uses",
+    summary: "An update removes the PVC from a folder that the app still uses",
     severities: Severities::Warn,
     effect: Effect::Unnoticed,
     traits: &[Trait::PlannedAsRow, Trait::NeedsNoLookup, Trait::ReadsWholePod],
-    explanation: "The app then starts empty, and loses what it writes. Reported where the PVC held the data folder of a known \
-        image, or a folder that one of the container's variables still names and that now has no mount at all.",
+    explanation: "The app then starts empty, and loses what it writes. The rule reports the update if the PVC \
+        contained the data folder of a known image. It also reports the update if one of the container's variables \
+        still names a folder that was on the PVC, and nothing is mounted there after the update.",
     example: Example(&[
         STORED,
         EBS_DRIVER,
@@ -35,15 +36,15 @@ pub static RULE: Rule = Rule {
 
 pub(super) const CHECKS: &[Check] = &[Check::Workload(check)];
 
-/// A container with more variables that hold paths is judged by the first ones.
+/// If a container has more variables with paths than this, only the first ones are checked.
 const MAX_PATHS: usize = 50;
 
 fn check(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
     for container in containers(workload) {
         let Some((claim, mount)) = dropped(workload, container, cx) else { continue };
         let message = format!(
-            "The container {} no longer mounts the PVC {} at {}, and still uses that folder. The app starts there without \
-             its data, and loses what it writes.",
+            "The container {} no longer mounts the PVC {} at {}, and still uses that folder. The app starts there \
+             without its data, and loses what it writes.",
             text::quoted(&container.name),
             text::quoted(claim),
             text::quoted(&mount.path)
@@ -58,7 +59,7 @@ fn check(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
     }
 }
 
-/// Whether this rule speaks for the container, so that the others about its data need not.
+/// Whether this rule reports the container. If so, the other rules about its data skip it.
 pub(super) fn applies(workload: &Workload, container: &Container, cx: &Context<'_>) -> bool {
     dropped(workload, container, cx).is_some()
 }

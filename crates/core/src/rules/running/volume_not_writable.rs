@@ -10,10 +10,11 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::AppFails,
     traits: &[Trait::ReadsWholePod],
-    explanation: "A new filesystem belongs to root, and the kubelet opens it to the pod only if that has an `fsGroup`. The user \
-        is the container's `runAsUser`, or that of a known image. Reported for drivers that are known to leave a disk as \
-        `mkfs` makes it. Not reported where an init container, a container that may be root or another workload mounts the \
-        volume, for a copy of another volume, or on OpenShift, which sets `fsGroup` itself. Only `doctor` reports a bound PVC.",
+    explanation: "A new filesystem belongs to root. The kubelet makes it writable for the pod only if the pod has an \
+        `fsGroup`. The user is the container's `runAsUser`, or the user of a known image. The rule covers drivers that \
+        are known not to change a disk after `mkfs`. It reports nothing if an init container, a container that may be \
+        root, or another workload mounts the volume. It also reports nothing for a copy of another volume, or on \
+        OpenShift, which sets `fsGroup` itself. Only `doctor` reports a bound PVC.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -68,7 +69,7 @@ fn platform_sets_fs_group(workload: &Workload, cx: &Context<'_>) -> bool {
     };
     let has_crd =
         |name: &String| !cx.cluster.ask(&Query::key(Kind::CustomResourceDefinition, "", name)).objects().is_empty();
-    // Files list no nodes, and the resources that they use tell the platform.
+    // Files list no nodes, so we recognise the platform by the resources that the files use.
     (cx.lacks_generated() && CONVENTIONS.fs_group_platform_crds.iter().any(has_crd))
         || is_marked(&workload.metadata)
         || cx.cluster.namespace(&workload.metadata.namespace).present().is_some_and(|it| is_marked(&it.metadata))

@@ -7,11 +7,12 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::ApplyFails,
     traits: &[],
-    explanation: "Such a PVC stays Pending until a pod uses it. Flux, and Helm with `--wait`, wait for it to bind before the \
-        release counts as installed, which a CronJob, a post-install hook or a workload with no replicas never brings about. \
-        Argo CD waits for it before it starts a later sync wave or a PostSync hook, and reports the Application as Progressing \
-        until then. A PVC that no workload uses is reported only if all workloads are known. The server cannot see `--wait`, so there the rule is only \
-        for Flux and Argo CD.",
+    explanation: "A WaitForFirstConsumer PVC stays Pending until a pod uses it. Flux, and Helm with `--wait`, wait for \
+        the PVC to bind before the release counts as installed. A CronJob, a post-install hook or a workload with no \
+        replicas does not start a pod in time. Argo CD waits for the PVC before it starts a later sync wave or a \
+        PostSync hook, and reports the Application as Progressing until then. A PVC that no workload uses is reported \
+        only if all workloads are known. The webhook cannot see `--wait`, so in the webhook the rule covers only Flux \
+        and Argo CD.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -45,8 +46,8 @@ const OTHER_WORKLOADS: [&str; 3] =
     ["rollouts.argoproj.io", "deploymentconfigs.apps.openshift.io", "virtualmachines.kubevirt.io"];
 const FOR_HELM: &str = "Add a Job to the release that mounts the PVC once, or turn waiting off (disableWait in a \
     HelmRelease). Before the first install, you can also use a class with volumeBindingMode: Immediate.";
-const FOR_ARGO: &str = "Add a Job in the PVC's sync-wave that mounts it once. Before the first sync, you can also use a \
-    class with volumeBindingMode: Immediate.";
+const FOR_ARGO: &str = "Add a Job in the PVC's sync-wave that mounts it once. Before the first sync, you can also \
+    use a class with volumeBindingMode: Immediate.";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Waiter {
@@ -82,10 +83,10 @@ impl Waiter {
         }
     }
 
-    /// Whether the workload starts no pod while this waits.
+    /// Whether the workload starts no pod while this tool waits.
     fn outwaits(self, user: &Workload) -> bool {
         let is_late_hook = || user.metadata.annotation(HELM_HOOK).is_some_and(|hooks| !hooks.contains("pre-install"));
-        // Under Argo CD, no replicas mostly mean an application that is switched off, and whose PVC is long bound.
+        // Under Argo CD, zero replicas usually means that the app is switched off, and that its PVC was bound long ago.
         user.kind == Kind::CronJob || (self != Self::ArgoCd && (user.replicas == Some(0) || is_late_hook()))
     }
 }
@@ -94,7 +95,7 @@ fn from_workload(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) 
     let namespace = &workload.metadata.namespace;
     for (name, volume) in workload.named_claims().filter(|_| !workload.has_controller()) {
         let Known::Present(claim) = cx.cluster.claim(namespace, name) else { continue };
-        // What applies a built workload need not apply its PVC, so `from_claim` speaks for those.
+        // The tool that applies a built workload may not apply its PVC, so `from_claim` reports built workloads.
         let helm = || {
             let waiter = cx.applied_by.is_none().then(|| Waiter::of_marks(&claim.metadata, cx)).flatten();
             waiter.filter(|waiter| *waiter != Waiter::ArgoCd)
@@ -110,12 +111,12 @@ fn from_workload(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) 
         }
         let (waiter, until, fix) = match outwaiting(workload).filter(|_| !is_in_later_wave(workload, &claim, cx)) {
             Some(waiter) => (waiter, "this workload starts no pod during the install", FOR_HELM),
-            // A PVC that became a hook too would be deleted before each sync.
+            // Do not suggest making the PVC a hook too: Argo CD would delete it before each sync.
             None if phase(&workload.metadata, true) > 0 => (Waiter::ArgoCd, "this hook runs only after that", FOR_ARGO),
             None => (Waiter::ArgoCd, "this workload is in a later sync-wave", "Give the PVC the workload's sync-wave."),
         };
         let message = format!(
-            "{} waits for the PVC {} to bind. Its class is WaitForFirstConsumer, so that takes a pod, and {until}.",
+            "{} waits for the PVC {} to bind. Its class is WaitForFirstConsumer, so binding needs a pod, and {until}.",
             waiter.name(),
             text::quoted(name)
         );
@@ -124,7 +125,7 @@ fn from_workload(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) 
     }
 }
 
-/// In admission a claim comes before its users.
+/// In admission, a PVC arrives before the workloads that use it.
 fn from_claim(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let (claim, meta) = (resolved.claim, &resolved.claim.metadata);
     let applier = cx.applied_by.filter(|it| matches!(it, Applier::ArgoCd(_) | Applier::HelmRelease(_)));
@@ -185,7 +186,7 @@ fn is_in_later_wave(user: &Workload, claim: &Claim, cx: &Context<'_>) -> bool {
     place(&claim.metadata).zip(place(&user.metadata)).is_some_and(|(claim, user)| claim < user)
 }
 
-/// The first phase of a sync in which Argo CD applies the object. It takes Helm's hooks for its own.
+/// The first phase of a sync in which Argo CD applies the object. Argo CD treats Helm's hooks as its own hooks.
 fn phase(meta: &Meta, with_helm_hooks: bool) -> i8 {
     let hooks = meta.annotation(ARGO_HOOK).or_else(|| meta.annotation(HELM_HOOK).filter(|_| with_helm_hooks));
     let phases = hooks.unwrap_or_default().split(',').filter_map(|hook| match hook.trim() {
@@ -197,7 +198,7 @@ fn phase(meta: &Meta, with_helm_hooks: bool) -> i8 {
     phases.min().unwrap_or(0)
 }
 
-/// `None` if no known HelmRelease made the object.
+/// `None` if no known HelmRelease created the object.
 fn flux_waits(meta: &Meta, cx: &Context<'_>) -> Option<bool> {
     let (namespace, name) =
         (meta.label("helm.toolkit.fluxcd.io/namespace")?, meta.label("helm.toolkit.fluxcd.io/name")?);

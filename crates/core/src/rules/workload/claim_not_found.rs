@@ -3,13 +3,14 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "claim-not-found",
-    summary: "A pod's `claimName` names no PVC",
+    summary: "A pod's `claimName` names a PVC that does not exist",
     severities: Severities::Warn,
     effect: Effect::PodUnschedulable,
     traits: &[],
-    explanation: "The pod is never scheduled, even if no container mounts the volume. Helm and Flux create things in any \
-        order, so the server warns only if a PVC that nothing uses has nearly that name, or has it in another namespace. \
-        So does `check` in a namespace with a HelmRelease, whose chart may make the PVC.",
+    explanation: "The pod is never scheduled, even if no container mounts the volume. Helm and Flux create objects in \
+        any order. So the webhook warns only if an unused PVC has nearly the same name, or has the same name in \
+        another namespace. `check` does the same in a namespace with a HelmRelease, because the chart may create the \
+        PVC.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -66,10 +67,11 @@ fn likely_meant(workload: &Workload, name: &str, cx: &Context<'_>) -> Option<(St
     let mut namespaces = same_name.objects().iter().take(20).map(|claim| &claim.meta().namespace);
     let other = namespaces.find(|other| Users::of(other, name, cx).workloads.is_empty())?;
     Some((
-        format!(" There is one of that name in the namespace {}.", text::quoted(other)),
+        format!(" There is a PVC of that name in the namespace {}.", text::quoted(other)),
         Fix::in_cluster(
-            "A pod can use only the PVCs of its own namespace. Run the workload there, or create a new, empty PVC here. \
-             Do not move a PVC that has data: it is deleted from its old namespace, and the data does not follow.",
+            "A pod can use only the PVCs of its own namespace. Run the workload there, or create a new, empty PVC \
+             here. Do not move a PVC that has data: it is deleted from its old namespace, and the data does not \
+             follow.",
         ),
     ))
 }

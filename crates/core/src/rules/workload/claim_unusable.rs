@@ -2,12 +2,12 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "claim-unusable",
-    summary: "A pod's PVC is being deleted, or has lost its volume",
+    summary: "A pod's PVC is being deleted, or has lost its PV",
     severities: Severities::Warn,
     effect: Effect::PodUnschedulable,
     traits: &[],
-    explanation: "Pods that already use a deleted PVC keep it in `Terminating`, and no new one is scheduled. A deletion \
-        cannot be taken back.",
+    explanation: "A deleted PVC stays in `Terminating` while existing pods use it, and no new pod that uses it is \
+        scheduled. You cannot undo a deletion.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -31,8 +31,8 @@ fn check(pods: &Pods<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
             (
                 "is being deleted",
                 format!(
-                    "To keep its data, first set its volume's persistentVolumeReclaimPolicy to Retain. Then stop the pods \
-                that use it. Once it is gone, `{}` creates it again with that volume.",
+                    "To keep its data, first set its PV's persistentVolumeReclaimPolicy to Retain. Then stop the pods \
+                     that use the PVC. Once the PVC is deleted, `{}` creates it again with the same PV.",
                     Command::ours(
                         "restore",
                         &ObjectRef::of(Kind::PersistentVolumeClaim, &claim.metadata),

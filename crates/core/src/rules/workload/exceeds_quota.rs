@@ -6,9 +6,10 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::ClaimNotCreated,
     traits: &[],
-    explanation: "It counts `requests.storage` and `persistentvolumeclaims`, also by class, for all replicas of a template \
-        and for the extra pod of a rolling update. A StatefulSet whose PVC is refused makes no pod at all. The server leaves \
-        a plain PVC to Kubernetes, which refuses it in clear words. Scoped quotas are not counted.",
+    explanation: "The rule counts `requests.storage` and `persistentvolumeclaims`, in total and for each StorageClass. \
+        It includes all replicas of a template and the extra pod of a rolling update. If Kubernetes refuses a \
+        StatefulSet's PVC, the StatefulSet creates no pod at all. The webhook does not check a PVC that you create \
+        directly, because Kubernetes refuses it with a clear message. Quotas with scopes are not counted.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -28,10 +29,10 @@ spec: {hard: {requests.storage: 20Gi}}
 pub(super) const CHECKS: &[Check] =
     &[Check::OnlyAt(&[Stage::File], &Check::AnyClaim(of_claim)), Check::Pods(of_templates)];
 
-/// A number of claims of one class, and their bytes. A class that is `None` is left to the default.
+/// For each class, the number of PVCs and their bytes. `None` stands for PVCs that get the default class.
 type Totals = HashMap<Option<String>, (i128, i128)>;
 
-/// The claims of a namespace that Kubernetes has counted, and those that are only in files.
+/// The PVCs of a namespace that Kubernetes has counted, and the PVCs that are only in files.
 struct Existing([Totals; 2]);
 
 fn add(totals: &mut Totals, claim: &Claim, times: usize) {
@@ -89,7 +90,7 @@ fn of_templates(pods: &Pods<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     }
 }
 
-/// How many of the workload's pods have the claim of an ephemeral volume, which is named `POD-VOLUME`.
+/// How many of the workload's pods already have the PVC of an ephemeral volume. That PVC is named `POD-VOLUME`.
 fn made_already(workload: &Workload, volume: &PodVolume, cx: &Context<'_>) -> usize {
     if !volume.is_listed() || workload.metadata.uid.is_empty() {
         return 0;
@@ -103,7 +104,7 @@ fn made_already(workload: &Workload, volume: &PodVolume, cx: &Context<'_>) -> us
 
 const FIX: &str = "Raise the quota. Before the first install, you can also request less.";
 
-/// How the namespace's claims and `wanted` would pass a quota.
+/// How the namespace's PVCs and `wanted` would exceed a quota.
 fn excess(
     namespace: &str,
     wanted: &Totals,

@@ -2,13 +2,13 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "inline-volume-unsupported",
-    summary: "Nothing can mount an inline volume",
+    summary: "An inline volume cannot be mounted",
     severities: Severities::Warn,
     effect: Effect::PodCannotStart,
     traits: &[],
-    explanation: "An inline `csi` volume needs a CSIDriver object with `Ephemeral` among its `volumeLifecycleModes`. An inline \
-        volume of an in-tree plugin needs a Kubernetes that still has the plugin. `gitRepo` is off by default from \
-        Kubernetes 1.33, and cannot be turned on from 1.36.",
+    explanation: "An inline `csi` volume needs a CSIDriver object with `Ephemeral` in its `volumeLifecycleModes`. An \
+        inline volume of an in-tree plugin needs a Kubernetes version that still has the plugin. `gitRepo` is off by \
+        default from Kubernetes 1.33, and cannot be turned on from 1.36.",
     example: Example(&[
         "apiVersion: storage.k8s.io/v1
 kind: CSIDriver
@@ -48,7 +48,7 @@ fn of_driver(name: &str, cx: &Context<'_>) -> Option<(String, Fix)> {
         )),
         Known::Present(driver) if !driver.spec.volume_lifecycle_modes.iter().any(|mode| mode == "Ephemeral") => Some((
             format!(
-                "the volumeLifecycleModes of the CSIDriver {quoted} lack Ephemeral, so it serves no inline volume."
+                "the CSIDriver {quoted} does not have Ephemeral in volumeLifecycleModes, which inline volumes need."
             ),
             "Use a PVC or an ephemeral volumeClaimTemplate, or install the driver with inline volumes turned on."
                 .into(),
@@ -61,7 +61,8 @@ fn of_git_repo(cx: &Context<'_>) -> Option<(String, Fix)> {
     let problem = match cx.version.minor {
         ..33 => return None,
         33..36 => {
-            "from Kubernetes 1.33, gitRepo volumes work only if the kubelet has the feature gate GitRepoVolumeDriver on."
+            "from Kubernetes 1.33, gitRepo volumes work only if the kubelet has the feature gate GitRepoVolumeDriver \
+             on."
         }
         36.. => "Kubernetes 1.36 turned gitRepo volumes off, and no feature gate turns them on.",
     };

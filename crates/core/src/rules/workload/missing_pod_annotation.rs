@@ -7,7 +7,8 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::PodCannotStart,
     traits: &[],
-    explanation: "Some drivers mount through a sidecar, which a webhook adds only to pods that ask for it.",
+    explanation: "Some drivers mount through a sidecar container. The driver's webhook adds the sidecar only to pods \
+        that have the annotation.",
     example: Example(&[
         "apiVersion: storage.k8s.io/v1
 kind: CSIDriver

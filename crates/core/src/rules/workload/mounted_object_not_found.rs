@@ -6,10 +6,12 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::PodCannotStart,
     traits: &[],
-    explanation: "The pod stays in ContainerCreating until it does, unless the volume is `optional`. The server may read neither \
-        kind, so only `check` and `doctor` report this. `check` is silent where its input may make the object: a custom \
-        resource, a kustomization or a container's arguments name it, its name is derived from a custom resource's, or the \
-        namespace has a HelmRelease or a role that may create such objects.",
+    explanation: "Unless the volume is `optional`, the pod stays in ContainerCreating until the object or key exists. \
+        The webhook has no permission to read Secrets or ConfigMaps, so only `check` and `doctor` report this. `check` \
+        reports nothing if something in its input may create the object. That is the case if a custom resource, a \
+        kustomization or a container's arguments name the object, or if its name is derived from the name of a custom \
+        resource. It is also the case if the namespace has a HelmRelease, or a role that may create objects of this \
+        kind.",
     example: Example(&[
         "{apiVersion: v1, kind: Secret, metadata: {name: login, namespace: shop}}\n",
         DEPLOYMENT,
@@ -48,7 +50,7 @@ fn check(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
 }
 
 fn lacking_key<'a>(data: &KeyedData, wanted: &'a [String], cx: &Context<'_>) -> Option<&'a str> {
-    // In a file, one without keys is there for a controller to fill.
+    // In a file, a Secret or ConfigMap without keys is meant for a controller to fill.
     let is_final = cx.is_applied() || data.keys().next().is_some();
     let lacking = wanted.iter().find(|key| !data.has_mountable(key) && !cx.value(key).is_unknown())?;
     (is_final && !cx.any_unknown(data.keys())).then_some(lacking)

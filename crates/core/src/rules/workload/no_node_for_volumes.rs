@@ -3,15 +3,16 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "no-node-for-volumes",
-    summary: "No node that is open to the pod can use its volumes",
+    summary: "None of the nodes that the pod may run on can use its volumes",
     severities: Severities::Warn,
     effect: Effect::PodUnschedulable,
     traits: &[],
-    explanation: "The nodes that the pod's `nodeName`, `nodeSelector`, affinity and tolerations leave are set against each \
-        volume's `nodeAffinity` and zone labels, the class's `allowedTopologies` and free capacity, the nodes that have the \
-        driver, their volume limits, and the machines that can take the disk. A pod that has no node even without its \
-        volumes is left alone. Where Nodes are not known, or Karpenter makes them on demand, only what no new node could \
-        fix is reported.",
+    explanation: "The rule takes the nodes that the pod's `nodeName`, `nodeSelector`, affinity and tolerations allow. \
+        It tests them against each PV's `nodeAffinity` and zone labels, and against the StorageClass's \
+        `allowedTopologies` and free capacity. It also checks which nodes run the driver, their volume limits, and \
+        which machine types can use the disk. The rule skips a pod that has no node even without its volumes. If the \
+        Nodes are not known, or Karpenter creates them on demand, the rule reports only problems that no new node \
+        could fix.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -34,7 +35,7 @@ allowedTopologies: [{matchLabelExpressions: [{key: topology.kubernetes.io/zone, 
 pub(super) const CHECKS: &[Check] = &[Check::Pods(check)];
 
 fn check(pods: &Pods<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
-    // The first pod without a node speaks for the others.
+    // Report only the first pod that has no node.
     for group in pods.groups.iter().filter(|group| !pods.open_nodes().any(|node| group.fits(node))) {
         let may_change = pods.nodes_come_on_demand(cx) && !group.disks().any(Disk::is_node_local);
         let is_reported = match pods.open_nodes().next() {
@@ -74,7 +75,7 @@ fn by_nodes(pods: &Pods<'_>, group: &PodGroup<'_>, out: &mut Findings<'_>) -> Op
                 pods.warn_of(disk, message, remedy, out)
             }
         };
-        // The scheduler does not know of these, or is not asked.
+        // The scheduler does not know about these limits, or `nodeName` skips the scheduler.
         if why_unusable.is_unseen() || !pods.workload.scheduling.node_name.is_empty() {
             finding.effect(Effect::PodCannotStart);
         }
@@ -84,12 +85,13 @@ fn by_nodes(pods: &Pods<'_>, group: &PodGroup<'_>, out: &mut Findings<'_>) -> Op
         left.iter().filter_map(|node| group.over_limit(node)).max_by_key(|(.., limit)| *limit)?;
     let driver = text::quoted(&disk.driver);
     let message =
-        format!("The pod has {needed} volumes of the driver {driver}, and no node open to it takes more than {limit}.");
+        format!("The pod has {needed} volumes of the driver {driver}, but no allowed node accepts more than {limit}.");
     pods.warn_of(disk, message, "Use fewer volumes, or let the pod run on nodes with a higher volume limit.", out);
     Some(())
 }
 
-const ONE_PLACE: &str = "A pod's volumes must be in one place. Copy one to a new volume beside the other.";
+const ONE_PLACE: &str =
+    "A pod's volumes must be in the same place. Copy one to a new volume in the same place as the other.";
 
 fn explain<'n>(disk: &Disk<'_>, why_unusable: Unusable<'_>, mut open: impl Iterator<Item = &'n Node>) -> (String, Fix) {
     const MOVE_THE_POD: &str =
@@ -108,22 +110,22 @@ fn explain<'n>(disk: &Disk<'_>, why_unusable: Unusable<'_>, mut open: impl Itera
             (format!("on the nodes with {label}, {}", unfit.problem), unfit.fix.as_str())
         }
         (Unusable::NoDriver { .. }, _) => (
-            format!("the driver {} runs on no node that is open to the pod", text::quoted(&disk.driver)),
+            format!("the driver {} runs on none of the pod's allowed nodes", text::quoted(&disk.driver)),
             "Run the driver's node plugin on those nodes, or let the pod run where it does.",
         ),
         (Unusable::NoCapacity, _) => (
-            "by its class's CSIStorageCapacity objects, no node open to the pod has room for it".into(),
+            "its class's CSIStorageCapacity objects show no room on the pod's allowed nodes".into(),
             "Request less, add storage, or let the pod run where there is room.",
         ),
         (Unusable::OtherNodeSelected, _) => (
-            format!("it is to be made on the node {}", text::quoted(disk.selected_node().unwrap_or_default())),
+            format!("its PV is to be created on the node {}", text::quoted(disk.selected_node().unwrap_or_default())),
             "If that node is gone, remove the PVC's annotation volume.kubernetes.io/selected-node.",
         ),
         (Unusable::ZoneLabel, _) => {
-            ("the zone and region labels of its volume match no node open to the pod".into(), MOVE_THE_POD)
+            ("its PV's zone and region labels match none of the pod's allowed nodes".into(), MOVE_THE_POD)
         }
         (Unusable::Constraint, Backing::Volume(volume)) => (
-            format!("its volume {} is tied to other nodes by nodeAffinity{limit}", text::quoted(&volume.metadata.name)),
+            format!("its PV {} is tied to other nodes by nodeAffinity{limit}", text::quoted(&volume.metadata.name)),
             MOVE_THE_POD,
         ),
         (Unusable::Constraint, Backing::Provisioned(class)) => (
@@ -132,7 +134,7 @@ fn explain<'n>(disk: &Disk<'_>, why_unusable: Unusable<'_>, mut open: impl Itera
         ),
         (Unusable::Constraint, _) => (
             format!("each free PersistentVolume that fits is tied to other nodes by nodeAffinity{limit}"),
-            "Let the pod run where one of them is, or create a volume on one of its nodes.",
+            "Let the pod run where one of them is, or create a PV on one of the pod's nodes.",
         ),
     };
     (reason, Fix::in_cluster(fix))

@@ -3,14 +3,15 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "node-cannot-mount",
-    summary: "The scheduler may pick a node that lacks the driver, or cannot take the disk",
+    summary: "The scheduler may pick a node that does not run the driver, or cannot use the disk",
     severities: Severities::Warn,
     effect: Effect::PodCannotStart,
     traits: &[Trait::OnlyOnSomeNodes],
-    explanation: "The scheduler looks neither at which nodes run a CSI driver nor at which machines take a type of disk, so \
-        the pod hangs whenever it lands on the wrong one. A node that is newer than all that have the driver is taken to be \
-        still registering it, except by `doctor`. A missing driver is not reported if its CSIDriver has \
-        `preventPodSchedulingIfMissing`, which the scheduler follows from Kubernetes 1.37.",
+    explanation: "The scheduler does not check which nodes run a CSI driver, or which machine types can use a type of \
+        disk. So the pod hangs whenever it lands on the wrong node. If a node is newer than all the nodes that have \
+        the driver, we assume that the driver is still registering there. `doctor` does not assume this. A missing \
+        driver is not reported if its CSIDriver has `preventPodSchedulingIfMissing`, which the scheduler follows from \
+        Kubernetes 1.37.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -28,7 +29,7 @@ pub static RULE: Rule = Rule {
 
 pub(super) const CHECKS: &[Check] = &[Check::Pods(check)];
 
-/// Nodes that are this close in age came together.
+/// Nodes whose ages differ by no more than this were created together.
 const SECONDS_APART: i64 = 60;
 
 fn check(pods: &Pods<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
@@ -59,7 +60,8 @@ fn check(pods: &Pods<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
                 Some((node, _)) => (
                     node,
                     format!("the driver {} does not run there", text::quoted(&disk.driver)),
-                    "Run the driver's node plugin on every node that is open to the pod, or keep the pod to those that have it.",
+                    "Run the driver's node plugin on all of the pod's allowed nodes, or limit the pod to nodes that \
+                     have it.",
                 ),
                 None => continue,
             };

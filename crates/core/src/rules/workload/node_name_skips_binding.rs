@@ -7,8 +7,9 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::ClaimPending,
     traits: &[],
-    explanation: "Only the scheduler starts late binding. The PVC says that it waits for its first consumer, and the pod says \
-        nothing. The rule is silent if another workload uses the PVC through the scheduler.",
+    explanation: "Only the scheduler starts the binding of a WaitForFirstConsumer PVC. The PVC reports that it waits \
+        for its first consumer, and the pod reports nothing. The rule does not apply if another workload uses the PVC \
+        and goes through the scheduler.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -37,7 +38,7 @@ fn check(pods: &Pods<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     });
     let Some(disk) = never_bound else { return };
     let message = format!(
-        "nodeName skips the scheduler, and {} is of a WaitForFirstConsumer class, which only the scheduler can bind.",
+        "nodeName skips the scheduler, but {} has a WaitForFirstConsumer class, so only the scheduler can bind it.",
         disk.name()
     );
     let hostname = pods.open_nodes().next().and_then(|node| node.metadata.label(HOSTNAME_LABEL)).unwrap_or(node);

@@ -3,12 +3,13 @@ use crate::rules::shared::cautions::KEEP_TEMPLATES;
 
 pub static RULE: Rule = Rule {
     id: "outside-limit-range",
-    summary: "The request is outside the namespace's LimitRange",
+    summary: "A PVC's requested size is outside the namespace's LimitRange",
     severities: Severities::Warn,
     effect: Effect::ClaimNotCreated,
     traits: &[],
-    explanation: "The API server refuses such a PVC. From a template that happens out of sight, and no pod starts. The server \
-        leaves a plain PVC to Kubernetes, which refuses it in clear words.",
+    explanation: "The API server refuses the PVC. If the PVC comes from a template, you do not see the error when you \
+        apply the workload, and no pod starts. The webhook does not check a PVC that you create directly, because \
+        Kubernetes refuses it with a clear message.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,

@@ -5,14 +5,14 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "rollout-deadlock",
-    summary: "A rolling update waits for a volume that the old pod keeps",
+    summary: "A rolling update waits for a volume that the old pod still uses",
     severities: Severities::Warn,
     effect: Effect::PodCannotStart,
     traits: &[Trait::Latent],
-    explanation: "A Deployment stops its old pod only once the new one is ready, unless `maxUnavailable` allows it sooner, and \
-        the default of 25% rounds down to 0. The new pod cannot have a ReadWriteOncePod volume, nor a ReadWriteOnce disk \
-        unless it happens to land on the same node. The first install works, and the old pod keeps serving. The rule is \
-        silent where `volume-not-shareable` is.",
+    explanation: "A Deployment stops its old pod only after the new pod is ready, unless `maxUnavailable` allows it \
+        sooner. The default of 25% rounds down to 0. The new pod cannot use a ReadWriteOncePod volume that the old pod \
+        has. It can use a ReadWriteOnce disk only if it happens to land on the same node. The first install works, and \
+        during the stuck update the old pod keeps serving. The rule has the same exceptions as `volume-not-shareable`.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -34,7 +34,7 @@ fn check(pods: &Pods<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
     if !pods.surges_first() {
         return;
     }
-    // With more replicas, these volumes are at fault before any update.
+    // With more replicas, these volumes already fail before any update.
     let of_sharing = pods.shared_disks().filter(|_| pods.count() == 1).find_map(|disk| match disk.sharing {
         Sharing::OnePod => {
             Some((disk, "is ReadWriteOncePod, so the new pod is never scheduled".into(), Effect::PodUnschedulable))
@@ -51,7 +51,7 @@ fn check(pods: &Pods<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
         let separation = Separation::all(pods.workload).find(|separation| {
             separation.spans_revisions && separation.room(pods, 1).is_some_and(|room| room == pods.count())
         })?;
-        let problem = format!("serves no node that {} leaves for the new pod", separation.field);
+        let problem = format!("cannot be used on any node that {} allows for the new pod", separation.field);
         Some((disk, problem, Effect::PodUnschedulable))
     };
     let Some((disk, problem, effect)) = of_sharing.or_else(of_separation) else { return };

@@ -6,8 +6,8 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::PodUnschedulable,
     traits: &[],
-    explanation: "PVCs outlive their StatefulSet, also through `helm uninstall`, and a new one takes them by name whatever \
-        its template says.",
+    explanation: "PVCs stay when their StatefulSet is deleted, even by `helm uninstall`. A new StatefulSet finds them \
+        by name and reuses them, even if its template is different.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -31,11 +31,11 @@ fn check(pods: &Pods<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
         let (Some(claim), Some(template)) = (&disk.claim, pods.workload.template_of(disk.volume)) else { continue };
         let Some(field) = differing_field(claim, &template.claim).filter(|_| is_stuck(claim, cx)) else { continue };
         let message = format!(
-            "The StatefulSet takes the existing PVC {}, which cannot bind and has another {field} than the template.",
+            "The StatefulSet reuses the existing PVC {}, which cannot bind and differs from the template in {field}.",
             text::quoted(&claim.metadata.name)
         );
-        let fix = "Check that the PVC is still Pending, which means that it has no data. Then delete it, and then its pod, to \
-            get both from the template.";
+        let fix = "Check that the PVC is still Pending, which means that it has no data. Then delete the PVC, and then \
+            its pod. The StatefulSet creates both again from the template.";
         pods.warn_of(disk, message, Fix::in_cluster(fix), out);
     }
 }
@@ -48,7 +48,7 @@ fn differing_field(claim: &Claim, template: &Claim) -> Option<&'static str> {
         ("selector", claim.spec.selector != template.spec.selector),
         ("size", claim.size().bytes() != template.size().bytes()),
     ];
-    // A template without a class leaves it to the default, which its claims then name.
+    // If the template names no class, its PVCs get the name of the default class.
     let differing = fields.into_iter().filter(|(_, differs)| *differs).map(|(field, _)| field);
     differing.into_iter().find(|field| *field != "storageClassName" || template.class_name().is_some())
 }
@@ -56,7 +56,7 @@ fn differing_field(claim: &Claim, template: &Claim) -> Option<&'static str> {
 fn is_stuck(claim: &Arc<Claim>, cx: &Context<'_>) -> bool {
     let object = Object { kind: Kind::PersistentVolumeClaim, body: Body::Claim(Arc::clone(claim)) };
     let keeps_pending = |effect| matches!(effect, Effect::ClaimPending | Effect::NoProvisioner);
-    // A Lost claim had data, and so may the volume that a claim names.
+    // A Lost PVC had data, and the PV that a PVC names may have data too.
     let is_empty = !claim.is_bound() && claim.spec.volume_name.is_empty();
     is_empty && crate::rules::evaluate(&object, cx).iter().any(|finding| keeps_pending(finding.effect))
 }

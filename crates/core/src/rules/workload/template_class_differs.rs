@@ -2,13 +2,14 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "template-class-differs",
-    summary: "A StatefulSet's PVCs have another class than its claim template",
+    summary: "A StatefulSet's PVCs have a different StorageClass from its claim template",
     severities: Severities::Warn,
     effect: Effect::Unnoticed,
     traits: &[],
-    explanation: "A StatefulSet takes its PVCs by name, so those that exist keep their class when the StatefulSet is created \
-        again with a new template, as in a move from gp2 to gp3. Only new replicas get the new class. Only `doctor` and \
-        the audit report this, and only for the bound PVCs of the pods that run now. A static PV is left out.",
+    explanation: "A StatefulSet finds its PVCs by name. So existing PVCs keep their class when you create the \
+        StatefulSet again with a new template, for example to move from gp2 to gp3. Only new replicas get the new \
+        class. Only `doctor` and the audit report this, and only for the bound PVCs of the current replicas. The rule \
+        skips a PVC that is bound to a static PV.",
     example: Example::NONE,
 };
 
@@ -16,7 +17,7 @@ pub(super) const CHECKS: &[Check] = &[Check::OnlyAt(&[Stage::Stored], &Check::Wo
 
 fn check(set: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
     for template in set.claim_templates() {
-        // A template without a class leaves it to the default, which its claims then name.
+        // If the template names no class, its PVCs get the name of the default class.
         let Some((stem, wanted)) = template.stem().zip(template.claim.class_name().filter(|it| !it.is_empty())) else {
             continue;
         };
@@ -36,10 +37,13 @@ fn check(set: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
         let (wanted, subject) = (text::quoted(wanted), if claims.len() == 1 { "PVC" } else { "PVCs" });
         out.warn(
             template.path.join(path!["spec", "storageClassName"]),
-            format!("The template has the class {wanted}, but the data is still on {classes}, in the {subject} {names}."),
+            format!(
+                "The template has the class {wanted}, but the data is still on {classes}, in the {subject} \
+                {names}."
+            ),
             Fix::in_cluster(format!(
-                "A PVC cannot change its class. To move the data, copy it to a PVC of the class {wanted} with pv-migrate \
-                (github.com/utkuozdemir/pv-migrate). Keep the old PVC until you have checked the copy."
+                "A PVC cannot change its class. To move the data, copy it to a PVC of the class {wanted} with \
+                 pv-migrate (github.com/utkuozdemir/pv-migrate). Keep the old PVC until you have checked the copy."
             )),
         )
         .variant(stem);

@@ -7,9 +7,11 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::PodUnschedulable,
     traits: &[],
-    explanation: "The volumes draw the pods to fewer nodes or zones than their `podAntiAffinity` or \
-        `topologySpreadConstraints` need, or to more than their `podAffinity` allows; a DaemonSet runs on nodes that cannot use its volume; or the replicas' volumes \
-        pass the nodes' volume limits. Other pods' volumes are not counted. It needs the cluster's Nodes.",
+    explanation: "The rule reports four cases. The volumes limit the pods to fewer nodes or zones than their \
+        `podAntiAffinity` or `topologySpreadConstraints` need. The volumes spread the pods over more nodes or zones \
+        than their `podAffinity` allows. A DaemonSet runs on nodes that cannot use its volume. The replicas have more \
+        volumes than the nodes' volume limits allow (the volumes of other pods are not counted). The rule needs the \
+        cluster's Nodes.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -53,7 +55,7 @@ fn on_every_node(pods: &Pods<'_>, out: &mut Findings<'_>) -> Option<()> {
     let objecting = pods.disks().find(|disk| pods.open_nodes().any(|node| disk.why_unusable(node).is_some()));
     let disk = objecting.or_else(|| pods.disks().find(|disk| disk.narrows_nodes())).filter(|_| served < open)?;
     let message = format!("The DaemonSet runs on {open} nodes, and only {served} of them can use {}.", disk.name());
-    pods.warn_of(disk, message, "Keep the DaemonSet to those nodes, or use storage that all of them reach.", out);
+    pods.warn_of(disk, message, "Limit the DaemonSet to those nodes, or use storage that all nodes can reach.", out);
     Some(())
 }
 
@@ -62,7 +64,8 @@ fn kept_apart(pods: &Pods<'_>, out: &mut Findings<'_>) -> Option<()> {
     let (separation, room) = Separation::all(pods.workload)
         .find_map(|separation| separation.room(pods, 0).map(|room| (separation, room)))?;
     let message = format!(
-        "Only {room} of {} pods can run: {} keeps them apart by {}, and the volume {} can be used in too few such places.",
+        "Only {room} of {} pods can run: {} keeps them apart by {}, and the volume {} can be used in too few such \
+         places.",
         pods.count(),
         separation.field,
         text::quoted(separation.key),
@@ -78,7 +81,7 @@ fn kept_together(pods: &Pods<'_>, out: &mut Findings<'_>) -> Option<()> {
     let disk = pods.disks().find(|disk| !disk.is_shared() && disk.narrows_nodes())?;
     let term = pods.workload.terms_keeping_together().find(|term| !has_place_for_all(pods, &term.topology_key))?;
     let message = format!(
-        "podAffinity keeps the {} pods together by {}, and no one such place can use the volume {} of them all.",
+        "podAffinity keeps the {} pods together by {}, but no single place can use the volume {} of every pod.",
         pods.count(),
         text::quoted(&term.topology_key),
         text::quoted(&disk.volume.name)
@@ -100,7 +103,7 @@ fn over_volume_limits(pods: &Pods<'_>, out: &mut Findings<'_>) -> Option<()> {
         Some((disk, room?))
     })?;
     let message = format!(
-        "Only {room} of {} pods can run: the nodes open to them take no more volumes of the driver {}.",
+        "Only {room} of {} pods can run: their allowed nodes accept no more volumes of the driver {}.",
         pods.count(),
         text::quoted(&disk.driver)
     );

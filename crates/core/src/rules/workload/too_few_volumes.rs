@@ -9,9 +9,10 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::PodUnschedulable,
     traits: &[],
-    explanation: "Each replica's PVC takes a PersistentVolume of its own. Those count that fit in class, size and modes and, \
-        with late binding, lie on a node that is open to the pod. A template with `volumeName` has one for all replicas. An ephemeral volume that is retained is not free again, so a Deployment needs as many \
-        for each update.",
+    explanation: "Each replica's PVC needs its own PV. The rule counts the PVs whose StorageClass, size and modes fit. \
+        With WaitForFirstConsumer, a PV must also be on a node that the pod may run on. A template with `volumeName` \
+        has only one PV for all replicas. The retained PV of an ephemeral volume does not become free again, so a \
+        Deployment needs the same number of new PVs for each update.",
     example: Example(&[
         VOLUME,
         NFS,
@@ -32,7 +33,7 @@ provisioner: kubernetes.io/no-provisioner
 
 pub(super) const CHECKS: &[Check] = &[Check::Pods(named_by_template), Check::Pods(from_pools)];
 
-/// More claims than any pool that is searched has volumes.
+/// This is more PVCs than there are PVs in any pool that we search.
 const MAX_CLAIMS: usize = 500;
 
 fn named_by_template(pods: &Pods<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
@@ -40,11 +41,12 @@ fn named_by_template(pods: &Pods<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
     for template in naming.filter(|_| pods.count() > 1) {
         let name = &template.claim.spec.volume_name;
         let message = format!(
-            "All {} replicas get a PVC with volumeName {}, and a volume binds to one PVC.",
+            "All {} replicas get a PVC with volumeName {}, and a PV binds to only one PVC.",
             pods.count(),
             text::quoted(name)
         );
-        let fix = "Remove volumeName and supply a volume for each replica. Or, to share one, name a single PVC under volumes.";
+        let fix =
+            "Remove volumeName and supply a PV for each replica. Or, to share one PV, name a single PVC under volumes.";
         let fix = if template.ephemeral { Fix::new(fix) } else { Fix::new(fix).or(KEEP_TEMPLATES) };
         out.warn(template.path.join(path!["spec", "volumeName"]), message, fix).involving(ObjectRef::new(
             Kind::PersistentVolume,
@@ -60,9 +62,10 @@ fn from_pools(pods: &Pods<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
     else {
         return;
     };
-    let who = if is_update { "Each new pod takes a new volume. With one update the pods" } else { "The pods" };
+    let who = if is_update { "Each new pod needs a new PV. For one update, the pods" } else { "The pods" };
     let message = format!(
-        "{who} need {needed} more PersistentVolumes, and nothing provisions them. Of the free ones, {served} can be used."
+        "{who} need {needed} more PersistentVolumes, and nothing provisions them. Of the free ones, {served} can be \
+         used."
     );
     let fix = format!(
         "Create {} with the same class and modes and at least the requested size, or lower replicas.",
@@ -71,7 +74,7 @@ fn from_pools(pods: &Pods<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
     pods.warn_of_count(disk, message, Fix::in_cluster(fix), out);
 }
 
-/// One of the volumes that fall short, how many free PVs the pods need, and how many they can have.
+/// A volume with too few PVs, how many free PVs the pods need, and how many they can get.
 fn shortage<'p>(pods: &'p Pods<'_>, with_update: bool) -> Option<(&'p Disk<'p>, usize, usize)> {
     let (mut numbers, mut choices, mut needed, mut first) = (HashMap::new(), Vec::new(), 0_usize, None);
     for (index, group) in pods.groups.iter().enumerate() {
@@ -101,7 +104,7 @@ fn shortage<'p>(pods: &'p Pods<'_>, with_update: bool) -> Option<(&'p Disk<'p>, 
     first.filter(|_| served < choices.len()).map(|disk| (disk, needed, served))
 }
 
-/// A volume that no node can use is `no-node-for-volumes`' business if it is the only one.
+/// If no node can use the only PV, `no-node-for-volumes` reports that.
 fn is_usable(pods: &Pods<'_>, disk: &Disk<'_>, volume: &Volume) -> bool {
     !disk.waits_for_scheduler || pods.open_nodes().next().is_none() || pods.can_reach(volume)
 }

@@ -3,13 +3,14 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "volume-listed-twice",
-    summary: "Two of a pod's volumes are one PVC, or have one `volumeHandle`",
+    summary: "Two of a pod's volumes use the same PVC, or the same `volumeHandle`",
     severities: Severities::Warn,
     effect: Effect::PodCannotStart,
     traits: &[],
-    explanation: "Before Kubernetes 1.35, the kubelet mounts the volume under one name and waits for the other. From 1.35 \
-        the pod starts, and one PVC under two names is not reported. Two PersistentVolumes with one driver and handle are \
-        still one volume to the kubelet, whatever their attributes say, so both mounts show the same files.",
+    explanation: "Before Kubernetes 1.35, the kubelet mounts the volume under one name and keeps waiting for the other \
+        name. From 1.35 the pod starts, so the rule does not report one PVC under two names. But the kubelet still \
+        treats two PVs with the same driver and handle as one volume, even if their attributes differ. Both mounts \
+        then show the same files.",
     example: Example(&[
         DEPLOYMENT,
         RECREATE,
@@ -75,13 +76,14 @@ fn one_handle(pods: &Pods<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
             let first = *seen.entry((&csi.driver, &csi.volume_handle)).or_insert(&volume.metadata.name);
             if *first != volume.metadata.name && (index == 0 || !disk.volume.is_listed()) {
                 let message = format!(
-                    "The PersistentVolumes {} and {} have the same driver and volumeHandle, so the kubelet takes them \
-                     for one volume and {outcome}.",
+                    "The PersistentVolumes {} and {} have the same driver and volumeHandle, so the kubelet treats them \
+                     as one volume and {outcome}.",
                     text::quoted(first),
                     text::quoted(&volume.metadata.name)
                 );
-                let fix = "First set persistentVolumeReclaimPolicy: Retain on both. If they are one volume, use one PVC and mount \
-                    it twice. If not, create a PV with a volumeHandle of its own, and a PVC for it, under new names.";
+                let fix = "First set persistentVolumeReclaimPolicy: Retain on both. If they are one volume, use one \
+                    PVC and mount it twice. If not, create a PV with a volumeHandle of its own, and a PVC for it, \
+                    under new names.";
                 pods.warn_of(disk, message, Fix::in_cluster(fix), out).effect(effect);
             }
         }

@@ -4,12 +4,13 @@ use crate::rules::shared::cautions::{KEEP_CLAIM, KEEP_TEMPLATES};
 
 pub static RULE: Rule = Rule {
     id: "volume-mode-mismatch",
-    summary: "A `Block` claim under `volumeMounts`, or a `Filesystem` claim under `volumeDevices`",
+    summary: "A `Block` PVC is under `volumeMounts`, or a `Filesystem` PVC is under `volumeDevices`",
     severities: Severities::DenyOrWarn,
     effect: Effect::PodCannotStart,
     traits: &[Trait::ModeConflict],
-    explanation: "The claim binds and the pod never starts. The server warns on whichever object comes second, since the \
-        next one may fix it; `check` and `doctor` report both. Denied within one StatefulSet.",
+    explanation: "The PVC binds, but the pod never starts. The webhook warns about the object that is applied second, \
+        the PVC or the workload. It does not deny that object, because the next object may fix the mismatch. `check` \
+        and `doctor` report both objects. If the mismatch is within one StatefulSet, the StatefulSet is denied.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -26,7 +27,7 @@ pub static RULE: Rule = Rule {
 
 pub(super) const CHECKS: &[Check] = &[Check::Workload(from_workload), Check::AnyClaim(from_claim)];
 
-/// The clash and its remedy.
+/// The mismatch and its fix.
 fn clash(claim: &Claim, used: &ClaimUse) -> Option<(&'static str, &'static str)> {
     match (claim.volume_mode(), used.as_device) {
         ("Block", false) => Some((

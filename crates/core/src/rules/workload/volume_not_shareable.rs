@@ -4,16 +4,17 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "volume-not-shareable",
-    summary: "Several pods use a volume that serves one node, or one pod",
+    summary: "Several pods use a volume that only one node, or only one pod, can use",
     severities: Severities::Warn,
     effect: Effect::PodCannotStart,
     traits: &[Trait::Latent],
-    explanation: "Replicas, a DaemonSet or two workloads name one PVC. `check` and `doctor` count an autoscaler's \
-        `minReplicas`, and static PVs with one `volumeHandle`. A ReadWriteOnce volume that attaches serves one node, \
-        so a pod that lands on another hangs with `Multi-Attach`; which node it lands on is chance. A ReadWriteOncePod \
-        volume serves one pod. For ReadWriteOnce, the rule is silent where the driver does not attach, the volume also \
-        lists ReadWriteMany or ReadOnlyMany, no container mounts it, the pods are kept together, or there is one node. \
-        The pods of Jobs can take turns. Where no Nodes are known, there are taken to be several.",
+    explanation: "Several replicas, a DaemonSet or two workloads use the same PVC. `check` and `doctor` also count an \
+        autoscaler's `minReplicas`, and static PVs with the same `volumeHandle`. A ReadWriteOnce disk attaches to only \
+        one node, so a pod that lands on another node hangs with `Multi-Attach`. Which node a pod lands on is a matter \
+        of chance. Only one pod can use a ReadWriteOncePod volume. The rule does not report a ReadWriteOnce volume if \
+        the driver does not attach disks, the PV also lists ReadWriteMany or ReadOnlyMany, no container mounts the \
+        volume, the pods are kept together, or there is only one node. The pods of Jobs can take turns, so they do not \
+        conflict with each other. If no Nodes are known, we assume that there are several.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -30,7 +31,7 @@ pub static RULE: Rule = Rule {
 
 pub(super) const CHECKS: &[Check] = &[Check::Pods(among_own_pods), Check::Pods(with_other_workloads)];
 
-/// Each one costs the server the reads for its volumes.
+/// For each other workload, the server must read its volumes.
 const MAX_OTHERS: usize = 3;
 
 const OWN_DISKS: &str = "Or give each pod its own disk, in a new StatefulSet of another name with volumeClaimTemplates";
@@ -40,7 +41,8 @@ fn among_own_pods(pods: &Pods<'_>, _: &Context<'_>, out: &mut Findings<'_>) {
     let (who, run_one) = match (workload.kind, pods.at_once()) {
         (Kind::DaemonSet, _) if !pods.is_pinned() && (pods.assumes_nodes || pods.open_nodes().nth(1).is_some()) => (
             "The DaemonSet's pods".into(),
-            "Give each pod its own with an ephemeral volumeClaimTemplate, whose data is deleted with the pod".into(),
+            "Give each pod its own disk with an ephemeral volumeClaimTemplate, whose data is deleted with the pod"
+                .into(),
         ),
         (_, 1) => return,
         (Kind::StatefulSet, count) => (format!("{count} replicas"), format!("Run one replica. {OWN_DISKS}")),
@@ -61,14 +63,14 @@ fn with_other_workloads(pods: &Pods<'_>, cx: &Context<'_>, out: &mut Findings<'_
         let users: Vec<_> = claims.iter().map(|id| Users::of(&id.namespace, &id.name, cx)).collect();
         let others = users.iter().flat_map(|users| users.other_than(own)).filter(|other| run_at_once(own, other));
         let mut others = others.take(MAX_OTHERS).filter_map(|other| Pods::of(other, cx));
-        // A pod that does not mount the disk can hold it on its node, but never waits for it.
+        // A pod that does not mount the disk can keep it attached to its node, but never waits for it.
         let sharing_with = |other: &Pods<'_>| match disk.sharing {
             Sharing::OneNode if !disk.volume.is_used && !mounts_any(other, &claims) => Sharing::Any,
             sharing => sharing,
         };
         let Some(other) = others.find(|other| clash(pods, other, disk, sharing_with(other))) else { continue };
         let name = other.workload.reference();
-        // The audit writes findings into the workload's namespace, so they name nothing of another.
+        // The audit writes findings into the workload's namespace, so they must not name objects of another namespace.
         let is_near = same_namespace(&name.namespace, &own.metadata.namespace);
         let who = match is_near {
             true => format!("This {} and {}", own.kind, text::object(name.kind.name(), "", &name.name)),
@@ -94,20 +96,20 @@ fn describe(disk: &Disk<'_>, sharing: Sharing, who: &str, remedy: &str) -> (Stri
             "is ReadWriteOnce and attaches to one node. A pod that lands on another node hangs with Multi-Attach",
             Effect::PodCannotStart,
         ),
-        Sharing::Any => ("serves only one place, and they may not both run there", Effect::PodUnschedulable),
+        Sharing::Any => ("can be used in only one place, and they may not both run there", Effect::PodUnschedulable),
     };
     let message = format!("{who} share {}, which {limit}.", disk.name());
     let fix = format!(
-        "{remedy}. To share files across nodes, use a new ReadWriteMany PVC of another name. Keep the old PVC until its \
-         data is copied."
+        "{remedy}. To share files across nodes, use a new ReadWriteMany PVC of another name. Keep the old PVC until \
+         its data is copied."
     );
     (message, fix, effect)
 }
 
-/// The claim, and those of other static PVs with the same handle, which Kubernetes attaches as one volume.
+/// The PVC, and the PVCs of other static PVs with the same handle. Kubernetes attaches those PVs as one volume.
 fn claims_of_volume(disk: &Disk<'_>, claim: &Arc<Claim>, cx: &Context<'_>) -> Vec<ObjectRef> {
     let mut claims = vec![ObjectRef::of(Kind::PersistentVolumeClaim, &claim.metadata)];
-    // The server keeps no bound volumes, and would have to list them all.
+    // The server does not cache bound PVs, and would have to list them all.
     if let Backing::Volume(volume) = &disk.backing
         && let Some(same) = Query::with_handle_of(volume)
         && disk.sharing == Sharing::OneNode
@@ -130,7 +132,7 @@ fn mounts_any(pods: &Pods<'_>, claims: &[ObjectRef]) -> bool {
 }
 
 fn run_at_once(a: &Workload, b: &Workload) -> bool {
-    // Such a hook runs while the rest of its release is not there.
+    // These hooks run while the rest of the release does not exist.
     let runs_alone = |workload: &Workload| {
         let hooks = workload.metadata.annotation(HELM_HOOK);
         hooks.is_some_and(|hooks| hooks.split(',').all(|hook| ["pre-install", "post-delete"].contains(&hook.trim())))

@@ -3,13 +3,14 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "zonal-volume-bound-early",
-    summary: "A zonal disk is made before the pod has a node, maybe in the wrong zone",
+    summary: "A zonal disk is created before the pod has a node, maybe in the wrong zone",
     severities: Severities::Warn,
     effect: Effect::PodUnschedulable,
     traits: &[],
-    explanation: "With `volumeBindingMode: Immediate` the provisioner picks a zone without looking at the pod. That goes wrong \
-        by chance where the pod cannot run in every zone, has two such PVCs, or must run beside or apart from its other replicas. A StatefulSet's templates get one zone for \
-        each pod. It needs the cluster's Nodes.",
+    explanation: "With `volumeBindingMode: Immediate`, the provisioner picks a zone without looking at the pod. It may \
+        pick the wrong zone if the pod cannot run in every zone, has two zonal PVCs of this kind, or must run together \
+        with or apart from its other replicas. The templates of a StatefulSet get the same zone for one pod, so they \
+        do not conflict with each other. The rule needs the cluster's Nodes.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -36,7 +37,7 @@ fn check(pods: &Pods<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
         let zones = |nodes: &mut dyn Iterator<Item = &Node>| -> BTreeSet<String> {
             nodes.flat_map(|node| disk.place_of(node)).flatten().map(String::from).collect()
         };
-        // A tainted node is known to count only if it has the driver.
+        // We count a tainted node only if it has the driver.
         let counts = |node: &&Node| disk.on_node(node).is_some() || node.spec.taints.is_empty();
         let possible = zones(&mut pods.nodes().filter(|node| disk.why_unusable(node).is_none()).filter(counts));
         let usable = zones(&mut pods.open_nodes().filter(|node| group.fits(node)));
@@ -64,22 +65,24 @@ fn check(pods: &Pods<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
             }
             _ => continue,
         };
-        let message =
-            format!("The class {} binds Immediate, so {} may be made {risk}.", text::quoted(class.name()), disk.name());
-        let fix = Fix::new("Use a class with volumeBindingMode: WaitForFirstConsumer.").or(
-            "If the PVC or StatefulSet exists already, leave its storageClassName as it is, and create the class again with \
-             that mode. Existing volumes keep their data.",
+        let message = format!(
+            "The class {} binds Immediate, so {} may be created {risk}.",
+            text::quoted(class.name()),
+            disk.name()
         );
+        let fix = Fix::new("Use a class with volumeBindingMode: WaitForFirstConsumer.")
+            .or("If the PVC or StatefulSet exists already, leave its storageClassName as it is, and create the class \
+             again with that mode. Existing volumes keep their data.");
         pods.warn_of(disk, message, fix, out);
         return;
     }
 }
 
-/// The class, if it is yet to pick a zone for the volume, and will do so blindly.
+/// The class, if it has not picked a zone for the disk yet, and will pick one without looking at the pod.
 fn blind_class<'d>(disk: &'d Disk<'_>) -> Option<&'d Class> {
     let Backing::Provisioned(class) = &disk.backing else { return None };
     let names_zone = |key: &String| ["zone", "availability"].iter().any(|word| key.to_lowercase().contains(word));
-    // A clone is made beside its source.
+    // A clone is created in the same place as its source.
     let is_clone = disk.claim.as_ref().is_some_and(|claim| claim.origin() == Some(Origin::Clone));
     (!class.binds_late() && disk.is_zonal() && !is_clone && !class.parameters.keys().any(names_zone)).then_some(class)
 }
