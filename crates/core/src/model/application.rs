@@ -1,4 +1,4 @@
-//! Argo CD's Application: what it would do to storage. Its sources, which hold values, are not kept.
+//! Argo CD's Application, reduced to what it would do to storage. We do not keep its sources, which contain values.
 
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
@@ -22,10 +22,10 @@ pub struct Application {
     pub prunes_automatically: bool,
     /// Whether an automatic sync goes ahead if it would prune every object.
     pub allows_empty: bool,
-    /// Whether deleting it deletes its objects, whoever deletes it. `argocd app delete` does so for any Application.
+    /// Whether deleting the Application always deletes its objects. `argocd app delete` does so for any Application.
     pub cascades: bool,
     sync_options: Vec<String>,
-    /// The PVCs and volumes in its status. `None` if that lists no objects at all.
+    /// The PVCs and PVs in its status. `None` if the status lists no objects at all.
     pub tracked_storage: Option<Vec<TrackedObject>>,
 }
 
@@ -60,7 +60,8 @@ impl Application {
         }
     }
 
-    /// Whether a destination is the cluster that Argo CD runs in. That may also be registered under another name.
+    /// Whether a destination is the cluster that Argo CD runs in. That cluster may also be registered under another
+    /// name.
     pub fn is_own_cluster(name: &str, server: &str) -> bool {
         name == "in-cluster" || server.starts_with("https://kubernetes.default.svc")
     }
@@ -69,7 +70,7 @@ impl Application {
         (self.is_local && other.is_local) || self.destination_cluster == other.destination_cluster
     }
 
-    /// What `Prune` or `Delete` is for its objects that do not set it.
+    /// The value of `Prune` or `Delete` for the objects that do not set it themselves.
     pub fn sync_option(&self, key: &str) -> Option<&str> {
         self.sync_options.iter().find_map(|option| option.strip_prefix(key)?.strip_prefix('='))
     }

@@ -1,4 +1,5 @@
-//! What applies an object that was built from its sources, and so has no marks of that tool yet.
+//! The tool that applies an object that we built from its sources. The object has no labels or annotations of that tool
+//! yet.
 
 use serde_json::Value;
 
@@ -50,7 +51,7 @@ impl Applier {
         }
     }
 
-    /// Of the object that asks for it.
+    /// The metadata of the object that tells the tool what to apply.
     pub fn meta(&self) -> Option<&Meta> {
         match self {
             Self::ArgoCd(it) => Some(&it.metadata),

@@ -16,7 +16,7 @@ pub struct Autoscaler {
 #[serde(default, rename_all = "camelCase")]
 struct AutoscalerSpec {
     scale_target_ref: Target,
-    /// A value, as files put variables there.
+    /// A JSON value, because a file may have a variable here.
     min_replicas: Value,
 }
 

@@ -28,12 +28,12 @@ impl ChartSource {
         Self { spec, ..Self::default() }
     }
 
-    /// A URL or path that ends in the chart's name. It may hold credentials, so it is never shown.
+    /// A URL or path that ends in the chart's name. It may contain credentials, so it is never shown.
     pub fn address(&self) -> Option<&str> {
         self.spec.url.as_deref().or(self.spec.chart.as_deref())
     }
 
-    /// The version or range of the chart. A digest does not say it, nor does a chart in Git or in a bucket.
+    /// The version or range of the chart. It is not known for a digest, or for a chart in Git or in a bucket.
     pub fn versions(&self) -> Option<&str> {
         let ChartSourceSpec { version, source_ref, r#ref, .. } = &self.spec;
         let is_packaged = source_ref.is_null() || source_ref["kind"] == "HelmRepository";

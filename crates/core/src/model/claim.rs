@@ -85,7 +85,7 @@ impl DataSource {
 }
 
 impl Claim {
-    /// The class that the claim names. `Some("")` is a choice; `None` makes it class-less.
+    /// The StorageClass that the PVC names. `Some("")` asks for no class. `None` means that the PVC does not say.
     pub fn class_name(&self) -> Option<&str> {
         self.metadata.annotation(BETA_CLASS_ANNOTATION).or(self.spec.storage_class_name.as_deref())
     }
@@ -116,37 +116,37 @@ impl Claim {
         !self.is_stored() || self.status.capacity().is_below(self.size())
     }
 
-    /// Whether the claim picks its own volume, by name or by label, so that none is provisioned for it.
+    /// Whether the PVC picks its own PV, by name or by label, so that no PV is provisioned for it.
     pub fn picks_volume(&self) -> bool {
         !self.spec.volume_name.is_empty() || self.spec.selector.is_some()
     }
 
-    /// Whether it is a pod's ephemeral volume, which is named POD-VOLUME. A pod also owns the claim that a StatefulSet
-    /// deletes when it scales down, but that is named TEMPLATE-POD.
+    /// Whether it is a pod's ephemeral volume, which is named POD-VOLUME. A pod also owns the PVC that a StatefulSet
+    /// deletes when it scales down, but that PVC is named TEMPLATE-POD.
     pub fn is_ephemeral(&self) -> bool {
         let name = &self.metadata.name;
         let pod = self.metadata.controller().filter(|owner| owner.kind == "Pod");
         pod.is_some_and(|pod| name.starts_with(&format!("{}-", pod.name)) && !name.ends_with(&format!("-{}", pod.name)))
     }
 
-    /// The two parts of a name such as a StatefulSet gives its claims.
+    /// The two parts of the name, if it has the form that a StatefulSet gives its PVCs.
     pub fn stem_and_ordinal(&self) -> Option<(&str, usize)> {
         Self::split_name(&self.metadata.name)
     }
 
-    /// The same for a name alone. No ordinal is written as `00` or `+0`.
+    /// Like `stem_and_ordinal`, for a name alone. An ordinal is never written as `00` or `+0`.
     pub fn split_name(name: &str) -> Option<(&str, usize)> {
         let (stem, digits) = name.rsplit_once('-')?;
         Some((stem, digits.parse().ok().filter(|ordinal: &usize| ordinal.to_string() == digits)?))
     }
 
-    /// The data source, and the field that holds it.
+    /// The data source, and the field that contains it.
     pub fn source(&self) -> Option<(&'static str, &DataSource)> {
         let plain = self.spec.data_source.as_deref().map(|source| ("dataSource", source));
         plain.or(self.spec.data_source_ref.as_deref().map(|source| ("dataSourceRef", source)))
     }
 
-    /// The snapshot or claim that it is a copy of.
+    /// The snapshot or PVC that it is a copy of.
     pub fn copied_object(&self) -> Option<ObjectRef> {
         let (_, source) =
             self.source().filter(|(_, from)| from.origin() != Origin::Populator && !from.name.is_empty())?;

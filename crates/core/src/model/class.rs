@@ -69,7 +69,7 @@ impl Class {
         self.volume_binding_mode.as_deref().unwrap_or("Immediate")
     }
 
-    /// Whether its claims stay Pending until the scheduler places a pod that uses them.
+    /// Whether its PVCs stay Pending until the scheduler places a pod that uses them.
     pub fn binds_late(&self) -> bool {
         self.binding_mode() == "WaitForFirstConsumer"
     }

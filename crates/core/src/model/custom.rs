@@ -16,7 +16,7 @@ pub struct Custom {
     pub kind: String,
     /// The whole object if the catalogue knows its kind, and otherwise null.
     pub tree: Value,
-    /// The StorageClasses that it seems to ask volumes of, each with its field.
+    /// The StorageClasses that it seems to request storage from, each with its field.
     pub named_classes: Vec<(FieldPath, String)>,
 }
 

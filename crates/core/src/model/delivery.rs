@@ -17,7 +17,7 @@ pub struct HelmRepository {
 #[serde(default)]
 pub struct RepositorySpec {
     r#type: String,
-    /// It may hold credentials, so it is never shown.
+    /// It may contain credentials, so it is never shown.
     pub url: String,
 }
 
@@ -45,7 +45,7 @@ pub struct KustomizationSpec {
     health_checks: Vec<HealthCheck>,
     wait: bool,
     kube_config: Option<IgnoredAny>,
-    /// These are values, as files put variables there.
+    /// These are JSON values, because a file may have variables here.
     prune: Value,
     force: Value,
     suspend: Value,
@@ -62,7 +62,8 @@ pub struct HealthCheck {
 }
 
 impl Kustomization {
-    /// One that a repository relies on and does not have. `flux bootstrap` and the Flux Operator make it with pruning.
+    /// A Kustomization that a repository relies on but does not contain. `flux bootstrap` and the Flux Operator create
+    /// it with pruning on.
     pub fn of_bootstrap(metadata: Meta) -> Self {
         Self { metadata, spec: KustomizationSpec { prune: true.into(), ..KustomizationSpec::default() } }
     }
@@ -84,12 +85,12 @@ impl Kustomization {
         self.spec.deletion_policy.as_str().unwrap_or("MirrorPrune")
     }
 
-    /// Those that Flux runs in this cluster. With `wait`, it checks all that it applied instead.
+    /// The health checks that Flux runs in this cluster. With `wait`, Flux checks everything that it applied instead.
     pub fn health_checks(&self) -> &[HealthCheck] {
         if self.spec.wait || self.is_remote() { &[] } else { &self.spec.health_checks }
     }
 
-    /// Whether it applies to another cluster, about which this one says nothing.
+    /// Whether it applies to another cluster, which we know nothing about.
     pub fn is_remote(&self) -> bool {
         self.spec.kube_config.is_some()
     }

@@ -13,14 +13,14 @@ use super::text;
 pub struct Exemption {
     pub by: ExemptedBy,
     pub reason: Option<String>,
-    /// The first moment at which it no longer applies, in UTC. In a file it may still be a variable.
+    /// The first moment at which the exemption does not apply, in UTC. In a file it may still be a variable.
     pub until: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ExemptedBy {
-    /// The object itself, or one that stands for it, such as the HelmRelease that renders it.
+    /// The object itself, or an object that represents it, such as the HelmRelease that renders it.
     Object,
     Namespace,
 }
@@ -58,14 +58,14 @@ pub struct ExemptionEnd {
 }
 
 impl ExemptionEnd {
-    /// A date, or a time with its offset. A date ends as that day begins in UTC, which is also how YAML reads an
-    /// unquoted date. So a tool that rewrites one as a timestamp does not move the end.
+    /// Parses a date, or a time with its offset. For a date, the exemption ends when that day begins in UTC. YAML reads
+    /// an unquoted date the same way, so a tool that rewrites the date as a timestamp does not move the end.
     pub fn parse(text: &str) -> Option<Self> {
         const MIDNIGHT: &str = "T00:00:00Z";
         let text = text.trim();
         let day = text.strip_suffix(MIDNIGHT).unwrap_or(text);
         if day.len() == "2027-03-01".len() && day.matches('-').count() == 2 {
-            // Not through a timestamp, whose range stops short of 9999-12-31.
+            // Do not parse it as a timestamp, whose range ends before 9999-12-31.
             let date: Date = day.parse().ok()?;
             let seconds = date.duration_since(civil::date(1970, 1, 1)).as_secs();
             return Some(Self { seconds, in_utc: format!("{date}{MIDNIGHT}") });

@@ -65,7 +65,7 @@ impl FluxStatus {
     /// The condition that says why it failed.
     pub fn failure(&self) -> Option<&Condition> {
         let not_ready = self.condition("Ready", "False").filter(|ready| ready.reason != "Progressing");
-        // After a rollback or uninstall, Ready reports that remedy and another condition still has the cause.
+        // After a rollback or uninstall, Ready reports that action, and another condition still has the cause.
         let remedied = not_ready.filter(|ready| ready.reason.ends_with("Succeeded"));
         let cause = self.condition("Released", "False").or(self.condition("TestSuccess", "False"));
         remedied.and(cause).or(not_ready).or(self.condition("Stalled", "True"))

@@ -14,16 +14,16 @@ pub struct Install<'a> {
     pub namespace: String,
     pub chart: Chart,
     pub values: Values<'a>,
-    /// Whether it installs into another cluster, about which this one says nothing.
+    /// Whether it installs into another cluster, which we know nothing about.
     pub is_remote: bool,
     pub post_renderers: PostRenderers,
 }
 
 #[derive(Clone, Default)]
 pub struct Chart {
-    /// Until `reference` is followed, the name in that stands in.
+    /// Until `reference` is followed, this is the name in the reference.
     pub name: Option<String>,
-    /// The version or range. `None` where that does not decide what is installed, as for a chart in Git.
+    /// The version or range. `None` if the version does not decide what is installed, as for a chart in Git.
     pub versions: Option<String>,
     /// Whether a `chartRef` names it.
     pub is_by_reference: bool,
@@ -31,7 +31,7 @@ pub struct Chart {
 }
 
 impl<'a> Install<'a> {
-    /// With no values yet. Without a namespace it installs into the owner's.
+    /// An install with no values yet. If `namespace` is empty, it installs into the owner's namespace.
     pub fn new(owner: ObjectRef, name: &str, namespace: &str, chart: Chart) -> Self {
         let namespace = if namespace.is_empty() { &owner.namespace } else { namespace }.to_owned();
         let values = Values::default();
@@ -96,7 +96,7 @@ impl Chart {
         }
     }
 
-    /// With the name and versions in the OCIRepository or HelmChart that it refers to, if `find` has that.
+    /// The chart with the name and versions from its OCIRepository or HelmChart, if `find` returns that object.
     pub fn followed<S: Deref<Target = ChartSource>>(&self, find: impl FnOnce(&ObjectRef) -> Option<S>) -> Self {
         let Some(source) = self.reference.as_ref().and_then(find) else { return self.clone() };
         let address = source.address().or(self.name.as_deref()).unwrap_or_default();

@@ -4,12 +4,12 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-/// Anything but a list has none.
+/// The items of a list. Any other value has no items.
 pub fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
-/// The value and all that it holds, in order, each with its key or with that of the list that it is in.
+/// The value and everything in it, in order. Each comes with its key, or with the key of the list that it is in.
 pub fn descendants(value: &Value) -> impl Iterator<Item = (&str, &Value)> {
     let mut pending = vec![("", value)];
     std::iter::from_fn(move || {

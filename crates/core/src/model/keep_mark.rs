@@ -1,4 +1,4 @@
-//! The mark on a volume that the gate has changed from `Delete` to `Retain`, and the patches that set and remove it.
+//! The mark on a PV that storage-gate has changed from `Delete` to `Retain`, and the patches that set and remove it.
 
 use std::collections::BTreeMap;
 
@@ -9,9 +9,9 @@ use super::keys::KEPT;
 use super::{BETA_CLASS_ANNOTATION, Labels, Meta, ObjectRef, Volume};
 
 const VERSION: u32 = 1;
-/// In seconds. However young a volume is, it is kept this long, unless the whole period is shorter.
+/// In seconds. Even a very new PV is kept this long, unless the whole period is shorter.
 const SHORTEST_STAY: i64 = 3600;
-/// In bytes. A tenant writes the claim, and the server has every mark in memory.
+/// In bytes. It is limited because a tenant writes the PVC, and the server has every mark in memory.
 const MAX_PART: usize = 2048;
 
 /// A stored format.
@@ -19,7 +19,7 @@ const MAX_PART: usize = 2048;
 #[serde(rename_all = "camelCase")]
 pub struct KeepMark {
     version: u32,
-    /// A copy of the volume, made by hand or from a backup, is not ours to delete.
+    /// We must not delete a copy of the PV that someone created by hand or from a backup.
     volume_uid: String,
     pub claim_uid: String,
     pub namespace_uid: String,
@@ -33,15 +33,15 @@ pub struct KeepMark {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "state", rename_all = "camelCase")]
 pub enum KeepState {
-    /// Someone has asked to delete the claim. `since` is when the gate saw, after that, that it was still bound.
+    /// Someone has asked to delete the PVC. `since` is when storage-gate later saw that the PVC was still bound.
     Deleting { since: Option<i64> },
-    /// The claim is gone, and the period runs.
+    /// The PVC is deleted, and the period has started.
     Released { since: i64 },
-    /// `restore` has reserved the volume for this claim.
+    /// `restore` has reserved the PV for this PVC.
     Reserved { namespace: String, name: String },
 }
 
-/// What it takes to create a claim again, so that the tool that made it accepts it as its own.
+/// What we need to create a PVC again, so that the tool that first created it accepts it as its own.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SavedClaim {
     pub labels: BTreeMap<String, String>,
@@ -57,7 +57,7 @@ impl SavedClaim {
     }
 }
 
-/// The entries by which Helm, Flux, Argo CD and selectors know their claim.
+/// The entries by which Helm, Flux, Argo CD and selectors recognise their PVC.
 fn ownership(entries: &Labels) -> BTreeMap<String, String> {
     const DOMAINS: [&str; 4] = ["app.kubernetes.io", "helm.sh", "toolkit.fluxcd.io", "argocd.argoproj.io"];
     let is_ownership = |key: &str| match key.split_once('/') {
@@ -76,7 +76,7 @@ fn ownership(entries: &Labels) -> BTreeMap<String, String> {
 }
 
 impl KeepMark {
-    /// For the claim that the volume is bound to.
+    /// A mark for the PVC that the PV is bound to.
     pub fn new(volume: &Volume, claim: SavedClaim, namespace_uid: &str, period_seconds: i64) -> Self {
         Self {
             version: VERSION,
@@ -89,13 +89,13 @@ impl KeepMark {
         }
     }
 
-    /// The mark as it is written. One of another version is not read, so its volume stays at `Retain`.
+    /// The mark as it is written. We do not read a mark of another version, so its PV stays at `Retain`.
     pub fn on(volume: &Volume) -> Option<Self> {
         let text = volume.metadata.annotation(KEPT).filter(|_| volume.has_keep_label())?;
         serde_json::from_str(text).ok().filter(|mark: &Self| mark.version == VERSION)
     }
 
-    /// The mark, unless someone has taken the volume over by hand.
+    /// The mark, unless someone has taken the PV over by hand.
     pub fn in_force_on(volume: &Volume) -> Option<Self> {
         Self::on(volume).filter(|mark| mark.is_in_force(volume))
     }
@@ -112,17 +112,17 @@ impl KeepMark {
         matches!(self.state, KeepState::Reserved { .. })
     }
 
-    /// When the period began. Until the gate has noted that, it is taken to begin `now`.
+    /// When the period began. Until storage-gate has recorded the start, we assume that it is `now`.
     fn start(&self, now: i64) -> i64 {
         if let KeepState::Released { since } = self.state { since } else { now }
     }
 
-    /// For how many seconds the volume outlives its claim.
+    /// For how many seconds the PV is kept after its PVC is deleted.
     pub fn stay(&self, volume: &Volume, now: i64) -> i64 {
         Self::stay_within(self.period_seconds, volume, self.start(now))
     }
 
-    /// No longer than it has existed, so that scratch volumes stay cheap.
+    /// A PV is kept no longer than it has existed, so that short-lived PVs stay cheap.
     pub fn stay_within(period_seconds: i64, volume: &Volume, released: i64) -> i64 {
         let age = volume.metadata.created().map_or(i64::MAX, |created| released.saturating_sub(created));
         period_seconds.min(age.max(SHORTEST_STAY))
@@ -132,7 +132,7 @@ impl KeepMark {
         self.start(now).saturating_add(self.stay(volume, now))
     }
 
-    /// The merge patch that retains the volume and gives it this mark.
+    /// The merge patch that retains the PV and gives it this mark.
     pub fn setting(&self) -> Value {
         json!({
             "metadata": {"labels": {KEPT: "true"}, "annotations": {KEPT: json!(self).to_string()}},
@@ -152,14 +152,14 @@ impl KeepMark {
         })
     }
 
-    /// The one merge patch that reserves a Released volume for a claim and cancels its expiry, if it has one.
+    /// The one merge patch that reserves a Released PV for a PVC and cancels its expiry, if it has one.
     pub fn reserving(mark: Option<&Self>, claim: &ObjectRef) -> Value {
         let (namespace, name) = (claim.namespace.clone(), claim.name.clone());
         let to = json!({"namespace": namespace, "name": name, "uid": null, "resourceVersion": null});
         let reserved = mark.map(|mark| mark.with_state(KeepState::Reserved { namespace, name }));
         let mut patch = reserved.map_or_else(|| Self::removing("Retain"), |mark| mark.setting());
         patch["spec"]["claimRef"] = to;
-        // With this annotation, Kubernetes may clear the claimRef, and then any claim could take the data.
+        // With this annotation, Kubernetes may clear the claimRef, and then any PVC could take the data.
         patch["metadata"]["annotations"]["pv.kubernetes.io/bound-by-controller"] = Value::Null;
         patch
     }

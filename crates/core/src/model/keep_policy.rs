@@ -1,4 +1,4 @@
-//! Which volumes the gate keeps when their claim is deleted, and for how long.
+//! Which PVs storage-gate keeps when their PVC is deleted, and for how long.
 
 use super::keys::KEEP_DELETED;
 use super::{Claim, KeepMark, Meta, Size, Volume};
@@ -7,7 +7,7 @@ use super::{Claim, KeepMark, Meta, Size, Volume};
 #[derive(Clone, Debug)]
 pub struct KeepPolicy {
     pub period_seconds: i64,
-    /// For the kept volumes of one namespace together.
+    /// The limit for all kept PVs of one namespace together.
     pub max_size: Option<Size>,
 }
 
@@ -25,17 +25,17 @@ impl KeepPolicy {
         namespace.and_then(|namespace| namespace.label(KEEP_DELETED)).into_iter().chain(of_class)
     }
 
-    /// The shortest, in seconds. A wish that is not a duration counts for nothing, so a typo loses no data.
+    /// The shortest period, in seconds. A value that is not a duration is ignored, so a typo loses no data.
     pub fn period_with<'a>(&self, wishes: impl Iterator<Item = &'a str>) -> i64 {
         wishes.filter_map(|wish| Self::parse_period(wish).ok()).fold(self.period_seconds, i64::min)
     }
 
-    /// Whether a namespace with this many kept bytes has no room for the volume.
+    /// Whether a namespace with this many kept bytes has no room for the PV.
     pub fn is_exceeded(&self, kept_bytes: i128, volume: &Volume) -> bool {
         self.max_size.as_ref().and_then(Size::bytes).is_some_and(|most| kept_bytes + volume.bytes() > most)
     }
 
-    /// Whether Kubernetes alone would delete the volume with this claim, and the gate may step in.
+    /// Whether Kubernetes would delete the PV together with this PVC, and storage-gate may keep the PV instead.
     pub fn covers(claim: &Claim, volume: &Volume) -> bool {
         let is_deleted = volume.spec.persistent_volume_reclaim_policy == "Delete";
         (is_deleted || KeepMark::in_force_on(volume).is_some())

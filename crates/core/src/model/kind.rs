@@ -95,7 +95,7 @@ kinds! {
     HelmRecord as "Helm release": "", V1, "secrets", NAMESPACED;
     // The nodes with one zone label, as the root of an outage.
     Zone: "", V1, "zones", UNMODELLED;
-    // Stands for every kind of an operator's that is not listed here.
+    // Stands for every kind of an operator that is not listed here.
     Custom as "custom resource": "", DISCOVERED, "custom resources", NAMESPACED;
 }
 
@@ -128,7 +128,7 @@ impl Kind {
         self.row().group
     }
 
-    /// `None` if a cluster may lack the kind, or serve it at any version.
+    /// `None` if a cluster may not have the kind, or may serve it at any version.
     pub fn version(self) -> Option<&'static str> {
         self.row().version
     }
@@ -189,7 +189,7 @@ impl Serialize for Kind {
     }
 }
 
-/// Of two kinds with one name, it gives the first.
+/// If two kinds have the same name, this returns the first.
 impl<'de> Deserialize<'de> for Kind {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         let name = String::deserialize(from)?;

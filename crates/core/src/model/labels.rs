@@ -1,5 +1,5 @@
 //! Labels and annotations. Objects have a few each, so a sorted list takes a fraction of a tree's memory. The same keys
-//! occur on thousands of objects, so those share their text.
+//! occur on thousands of objects, so equal keys share one string.
 
 use std::borrow::Borrow;
 use std::cell::RefCell;
@@ -65,7 +65,7 @@ impl FromIterator<(String, String)> for Labels {
 }
 
 impl Labels {
-    /// Keeps the wanted entries, and frees the room of the others.
+    /// Keeps the wanted entries, and frees the memory of the others.
     pub fn keep(&mut self, is_wanted: impl Fn(&str, &str) -> bool) {
         let mut entries = std::mem::take(&mut self.0).into_tuple_vec();
         entries.retain(|(key, value)| is_wanted(&key.0, value));

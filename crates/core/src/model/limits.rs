@@ -1,4 +1,4 @@
-//! What a namespace allows its claims: ResourceQuota and LimitRange.
+//! The limits on a namespace's PVCs: ResourceQuota and LimitRange.
 
 use std::collections::BTreeMap;
 
@@ -31,10 +31,10 @@ struct QuotaStatus {
     used: BTreeMap<String, Size>,
 }
 
-/// One line of a quota that is about claims.
+/// One line of a quota that is about PVCs.
 pub struct ClaimLimit<'a> {
     pub resource: &'a str,
-    /// It counts only the claims of this class.
+    /// It counts only the PVCs of this class.
     pub class: Option<&'a str>,
     /// It limits their total size, and not their number.
     pub is_size: bool,
@@ -43,7 +43,7 @@ pub struct ClaimLimit<'a> {
 }
 
 impl Quota {
-    /// A scoped quota has none: it counts only some objects, and mostly pods.
+    /// The limits on PVCs. We return none for a scoped quota, which counts only some objects, mostly pods.
     pub fn claim_limits(&self) -> impl Iterator<Item = ClaimLimit<'_>> {
         let is_scoped = !self.spec.scopes.is_empty() || self.spec.scope_selector.is_some();
         self.spec.hard.iter().filter(move |_| !is_scoped).filter_map(|(resource, hard)| {
@@ -87,7 +87,7 @@ struct Limit {
 }
 
 impl LimitRange {
-    /// The smallest and the largest request of a claim. One that is not set compares with nothing.
+    /// The smallest and the largest size that a PVC may request. Any comparison with a limit that is not set is false.
     pub fn claim_sizes(&self) -> impl Iterator<Item = (&Size, &Size)> {
         let of_claims = self.spec.limits.iter().flatten().filter(|limit| limit.r#type == "PersistentVolumeClaim");
         of_claims.map(|limit| (&limit.min.storage, &limit.max.storage))

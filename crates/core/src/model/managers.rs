@@ -33,23 +33,23 @@ impl Meta {
         self.annotation(HELM_POLICY) == Some("keep")
     }
 
-    /// One of Argo CD's, such as `Force=true`.
+    /// Whether the object has this Argo CD sync option, such as `Force=true`.
     pub fn has_sync_option(&self, option: &str) -> bool {
         let options = self.annotation(ARGO_SYNC_OPTIONS).unwrap_or_default();
         options.split(',').any(|own| own.trim() == option)
     }
 
-    /// The value of one of Argo CD's, such as `Prune`. The first counts.
+    /// The value of an Argo CD sync option, such as `Prune`. If the option is repeated, the first one counts.
     pub fn sync_option(&self, key: &str) -> Option<&str> {
         self.annotation(ARGO_SYNC_OPTIONS)?.split(',').find_map(|own| own.trim().strip_prefix(key)?.strip_prefix('='))
     }
 
-    /// Whether Helm made the object, or a chart rendered it.
+    /// Whether Helm created the object, or a chart rendered it.
     pub fn is_of_chart(&self) -> bool {
         self.helm_release().is_some() || self.label("app.kubernetes.io/managed-by") == Some("Helm")
     }
 
-    /// The Helm release that made the object.
+    /// The Helm release that created the object.
     pub fn helm_release(&self) -> Option<&str> {
         self.annotation("meta.helm.sh/release-name")
     }
@@ -66,13 +66,13 @@ impl Meta {
         tracking.split(':').next().filter(|_| tracking.rsplit('/').next() == Some(&self.name))
     }
 
-    /// Helm's record of the release that made the object.
+    /// Helm's record of the release that created the object.
     pub fn helm_record(&self) -> Option<ObjectRef> {
         let namespace = self.annotation("meta.helm.sh/release-namespace").unwrap_or(&self.namespace);
         Some(ObjectRef::new(Kind::HelmRecord, namespace, self.helm_release()?))
     }
 
-    /// The CronJob that made this Job.
+    /// The CronJob that created this Job.
     pub fn cron_job(&self) -> Option<ObjectRef> {
         let parent = self.controller().filter(|parent| parent.kind == Kind::CronJob.name())?;
         Some(ObjectRef::new(Kind::CronJob, &self.namespace, &parent.name))
@@ -84,7 +84,8 @@ impl Meta {
     }
 
     /// What applies the object, given the Application that lists it and the HelmRelease or k3s HelmChart that installs
-    /// its Helm release. Those two come before the marks of their tools, which stay when another tool takes over.
+    /// its Helm release. These two arguments win over the marks of their tools, because marks stay when another tool
+    /// takes over.
     pub fn manager_in_cluster(
         &self,
         application: Option<ObjectRef>,

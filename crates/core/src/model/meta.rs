@@ -36,7 +36,7 @@ pub struct Owner {
 }
 
 impl Meta {
-    /// Only the name and namespace, if another field has the wrong type.
+    /// If another field has the wrong type, this keeps only the name and namespace.
     pub fn from_json(metadata: &serde_json::Value) -> Self {
         let text = |key: &str| metadata[key].as_str().unwrap_or_default().to_owned();
         let only_named = |_| Self { name: text("name"), namespace: text("namespace"), ..Self::default() };
@@ -98,7 +98,7 @@ fn without_last_applied<'de, D: Deserializer<'de>>(from: D) -> Result<Labels, D:
     from.deserialize_map(Annotations).map(Labels::from)
 }
 
-/// Whether two namespaces may be one. An empty one could turn out to be any.
+/// Whether two namespaces may be the same. An empty namespace could turn out to be any namespace.
 pub fn same_namespace(a: &str, b: &str) -> bool {
     a == b || a.is_empty() || b.is_empty()
 }

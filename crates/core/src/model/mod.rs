@@ -222,7 +222,7 @@ impl Object {
         ObjectRef::of(self.kind, self.meta())
     }
 
-    /// Drops what can be large and what no rule reads of an object other than the one that it judges.
+    /// Drops the fields that can be large and that rules read only on the object that they check.
     pub fn trim(&mut self) {
         const LONGEST_READ: usize = 256;
         let is_read = |key: &str, value: &str| value.len() <= LONGEST_READ || key.starts_with(keys::DOMAIN);

@@ -27,7 +27,7 @@ pub struct Taint {
 }
 
 impl Taint {
-    /// What `kubectl cordon` amounts to.
+    /// The taint that has the same effect as `kubectl cordon`.
     pub fn cordon() -> Self {
         Self { key: "node.kubernetes.io/unschedulable".into(), value: String::new(), effect: "NoSchedule".into() }
     }
@@ -43,9 +43,9 @@ pub struct CsiDriver {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct CsiDriverSpec {
-    /// The API server makes it true where a file leaves it out.
+    /// If a file leaves it out, the API server sets it to true.
     pub attach_required: Option<bool>,
-    /// Left out, it is `ReadWriteOnceWithFSType`.
+    /// The default is `ReadWriteOnceWithFSType`.
     pub fs_group_policy: Option<String>,
     pub storage_capacity: bool,
     pub prevent_pod_scheduling_if_missing: bool,
@@ -94,7 +94,7 @@ impl NodeDriver {
         self.topology_keys.as_deref().unwrap_or_default()
     }
 
-    /// How many of the driver's volumes the node takes.
+    /// How many of the driver's volumes the node accepts.
     pub fn volume_limit(&self) -> Option<usize> {
         usize::try_from(self.allocatable.count?).ok()
     }

@@ -59,7 +59,7 @@ impl FieldPath {
         })
     }
 
-    /// The place at this path, made if it is not there.
+    /// The value at this path. It is created if it is missing.
     pub fn slot_in<'v>(&self, root: &'v mut Value) -> &'v mut Value {
         self.0.iter().fold(root, |value, step| match step {
             Step::Key(key) => {

@@ -27,7 +27,8 @@ pub struct ClusterFlags {
 static RUNNING: OnceLock<Program> = OnceLock::new();
 static AIM: OnceLock<ClusterFlags> = OnceLock::new();
 
-/// Call it once, before anything is worded. A server does not, as its readers have a kubeconfig of their own.
+/// Call it once, before any message is written. The server does not call it, because the readers of its messages have
+/// their own kubeconfig.
 pub fn set_cluster_flags(cluster_flags: ClusterFlags) {
     AIM.get_or_init(|| cluster_flags);
 }
@@ -36,7 +37,7 @@ pub fn cluster_flags() -> &'static ClusterFlags {
     AIM.get().unwrap_or(&ClusterFlags { kubeconfig: None, context: None })
 }
 
-/// Call it once, before anything is worded.
+/// Call it once, before any message is written.
 pub fn started_as(executable: &Path) {
     if executable.file_stem().is_some_and(|stem| stem == PLUGIN.file) {
         RUNNING.get_or_init(|| PLUGIN);

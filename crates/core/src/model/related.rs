@@ -1,4 +1,4 @@
-//! Objects that rules look up and never judge.
+//! Objects that rules look up but never check.
 
 use std::collections::BTreeMap;
 

@@ -74,7 +74,8 @@ struct ChartSpec {
     version: String,
     source_ref: Option<Reference>,
     values_files: Vec<String>,
-    /// From Flux 2.10, the template may be an OCIRepository's. This may hold credentials, so it is never shown.
+    /// From Flux 2.10, the template may describe an OCIRepository. The URL may contain credentials, so it is never
+    /// shown.
     url: Option<String>,
     r#ref: Value,
 }
@@ -122,7 +123,8 @@ fn or<'a>(text: &'a str, fallback: &'a str) -> &'a str {
     if text.is_empty() { fallback } else { text }
 }
 
-/// Helm takes 53 characters. Of a longer name Flux keeps 40, and adds 12 digits of its SHA-256.
+/// Helm accepts 53 characters. If the name is longer, Flux keeps 40 characters and adds 12 digits of the name's
+/// SHA-256.
 fn shortened(name: String) -> String {
     let Some(start) = name.get(..40).filter(|_| name.len() > 53 && !text::is_placeholder(&name)) else { return name };
     let digest = ring::digest::digest(&ring::digest::SHA256, name.as_bytes());
@@ -161,7 +163,7 @@ impl Release {
         }
     }
 
-    /// The OCIRepository that `spec.chart` describes, which Flux then makes.
+    /// The OCIRepository that `spec.chart` describes, which Flux then creates.
     pub fn own_source(&self) -> Option<ChartSource> {
         let spec = &self.spec.chart.as_ref()?.spec;
         Some(ChartSource::of_oci(spec.url.as_ref()?, &spec.r#ref))
@@ -198,7 +200,7 @@ impl Release {
         }
     }
 
-    /// Whether it installs into another cluster, about which this one says nothing.
+    /// Whether it installs into another cluster, which we know nothing about.
     pub fn is_remote(&self) -> bool {
         self.spec.kube_config.is_some()
     }
@@ -232,7 +234,7 @@ impl Release {
         upgrade.force && !is_server_side
     }
 
-    /// Whether Flux may answer a failure of its next Helm action by uninstalling the release.
+    /// Whether Flux may uninstall the release if its next Helm action fails.
     pub fn uninstalls_on_failure(&self) -> bool {
         let install = &self.spec.install;
         let on_install = install.remediation.retries != 0 || install.remediation.remediate_last_failure == Some(true);

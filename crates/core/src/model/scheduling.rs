@@ -99,7 +99,7 @@ impl Scheduling {
         self.tolerations.iter().any(|toleration| {
             (toleration.effect.is_empty() || toleration.effect == taint.effect)
                 && (toleration.key.is_empty() || toleration.key == taint.key)
-                // Operators that compare numbers are taken to match.
+                // We assume that operators that compare numbers match.
                 && (!matches!(&*toleration.operator, "" | "Equal") || toleration.value == taint.value)
         })
     }

@@ -35,7 +35,7 @@ pub struct NodeTerm {
 }
 
 impl Selector {
-    /// The labels that it takes only these values of.
+    /// The labels for which it lists the allowed values, with those values.
     pub fn listed_values(&self) -> impl Iterator<Item = (&str, &[String])> {
         let listing = self.match_expressions.iter().filter(|expression| expression.operator == "In");
         let exact = self.match_labels.iter().map(|(key, value)| (key.as_str(), std::slice::from_ref(value)));

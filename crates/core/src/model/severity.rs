@@ -1,11 +1,11 @@
-//! How much a finding weighs.
+//! How serious a finding is.
 
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
-    /// It may work, or come to work.
+    /// It may work, either already or later.
     Warn,
     /// It cannot work as written.
     #[default]

@@ -47,13 +47,14 @@ struct SnapshotError {
 }
 
 impl VolumeSnapshot {
-    /// The claim that it is taken of, through a class of its own. A member of a group is taken with the group.
+    /// The PVC that this snapshot is taken from, with the snapshot's own class. A member of a group snapshot is taken
+    /// with its group instead.
     pub fn source_claim(&self) -> Option<&str> {
         let is_member = self.metadata.owner_references.iter().any(|owner| owner.kind == "VolumeGroupSnapshot");
         Some(self.spec.source.persistent_volume_claim_name.as_str()).filter(|name| !name.is_empty() && !is_member)
     }
 
-    /// The content that it imports, or else the one that was made for it.
+    /// The content that it imports, or else the content that was created for it.
     pub fn content_name(&self) -> Option<&str> {
         let names = [&self.spec.source.volume_snapshot_content_name, &self.status.bound_volume_snapshot_content_name];
         names.into_iter().map(String::as_str).find(|name| !name.is_empty())
@@ -105,6 +106,6 @@ pub struct ContentSpec {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct ContentSource {
-    /// Set where the snapshot controller made the content, and empty where it was written to import a snapshot.
+    /// Set if the snapshot controller created the content. Empty if someone wrote the content to import a snapshot.
     pub volume_handle: String,
 }

@@ -1,10 +1,11 @@
-//! Wording helpers. Users' text passes through one of these on its way into a message, so that it stays text.
+//! Wording helpers. Text from users passes through one of these before it goes into a message, so that it cannot act as
+//! a control sequence or a command.
 
 use std::borrow::Cow;
 
 use k8s_openapi::jiff::Timestamp;
 
-/// More names than this are not searched for a near miss, so that cost stays in step with the input.
+/// We search at most this many names for a near miss, so that the cost grows no faster than the input.
 const MAX_CANDIDATES: usize = 500;
 const MAX_QUOTED_CHARS: usize = 260;
 const MAX_LISTED: usize = 8;
@@ -74,8 +75,8 @@ pub fn intent(word: &str) -> Option<bool> {
     }
 }
 
-/// The candidate that `word` most likely misspells. Letter case and separators count for nothing; beyond
-/// them a word of four letters may have one typo and a word of eight, two.
+/// The candidate that `word` most likely misspells. Letter case and separators are ignored. Apart from those, a word of
+/// four letters may have one typo, and a word of eight letters may have two.
 pub fn near_miss<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = folded(word);
     let close = |candidate: &'a str| {
@@ -88,7 +89,8 @@ pub fn near_miss<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) 
     candidates.filter_map(close).min().map(|(_, candidate)| candidate)
 }
 
-/// The candidate that `word` misspells beyond doubt: it alone is nearest, has the same digits, and is at most one typo away.
+/// The candidate that `word` certainly misspells. It is the only nearest candidate, has the same digits, and is at most
+/// one typo away.
 pub fn sure_miss<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let digits = |word: &str| word.replace(|c: char| !c.is_ascii_digit(), "");
     let near = candidates.into_iter().filter(|known| near_miss(word, [*known]).is_some());

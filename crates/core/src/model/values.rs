@@ -11,7 +11,7 @@ pub struct Values<'a> {
     pub merged: Cow<'a, Value>,
     /// The paths at and below which there may be more values than we see. The empty path stands for all.
     pub unseen: Vec<FieldPath>,
-    /// The winner last.
+    /// The last layer wins.
     pub layers: Vec<Layer>,
 }
 
@@ -31,10 +31,10 @@ pub struct ValuesOrigin {
     pub field: FieldPath,
     /// The caller's number for a values file that is not among its documents yet.
     pub file: Option<usize>,
-    /// The index of the entry of `valuesFrom` that brings them.
+    /// The index of the `valuesFrom` entry that supplies the values.
     pub values_from: Option<usize>,
     pub is_secret: bool,
-    /// How to make a value a string, where quotes do not.
+    /// How to make a value a string, if quotes do not work.
     pub instead_of_quotes: Option<&'static str>,
 }
 
@@ -70,7 +70,7 @@ impl<'a> Values<'a> {
         self.unseen.push(FieldPath::default());
     }
 
-    /// The layer that has the last word on this value.
+    /// The layer that decides this value.
     pub fn layer_of(&self, path: &FieldPath) -> Option<&Layer> {
         self.layers.iter().rev().find(|layer| layer.has(path))
     }

@@ -12,10 +12,10 @@ pub struct Version {
 }
 
 impl Version {
-    /// What `check` assumes when it is not told.
+    /// The version that `check` assumes if the user gives none.
     pub const CURRENT: Self = Self { minor: 34 };
 
-    /// From 1.26, Kubernetes gives stored class-less claims the default class once there is one.
+    /// From 1.26, Kubernetes gives the default class to existing PVCs that name no class, once there is a default.
     pub fn assigns_default_later(self) -> bool {
         self.minor >= 26
     }

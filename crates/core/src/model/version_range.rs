@@ -27,7 +27,7 @@ impl VersionRange {
         self.alternatives.iter().any(|wanted| std::iter::once(version).chain(&released).any(|one| wanted.matches(one)))
     }
 
-    /// Whether it allows a version that is older than this one, and whether one that is not.
+    /// Whether the range allows a version older than `border`, and whether it allows `border` or a newer version.
     pub fn sides_of(&self, border: &Version) -> (bool, bool) {
         // Each stretch of allowed versions begins at zero, or at or just above a version that the range names.
         let named = self.alternatives.iter().flat_map(|wanted| &wanted.comparators).flat_map(|named| {
@@ -47,7 +47,8 @@ impl VersionRange {
     }
 }
 
-/// Unlike Cargo's, Flux's ranges join with blanks, take `A - B` and a leading `v`, and mean a bare version exactly.
+/// Flux's ranges differ from Cargo's. They join terms with spaces, accept `A - B` and a leading `v`, and treat a bare
+/// version as an exact version.
 fn requirement(range: &str) -> Option<VersionReq> {
     if ["*", "x", "*.*.*", "x.x.x"].contains(&range.trim()) {
         return Some(VersionReq::STAR);

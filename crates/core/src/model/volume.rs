@@ -42,7 +42,7 @@ pub struct VolumeSpec {
     plugin: Option<Box<Plugin>>,
 }
 
-/// The source of a volume that is not CSI.
+/// The source of a PV that is not CSI.
 #[derive(Clone, Debug, PartialEq)]
 struct Plugin {
     /// Its field in the spec, such as `glusterfs`.
@@ -165,29 +165,29 @@ impl Volume {
         plugin.server.as_ref().map(|(key, address)| (path!["spec", plugin.field, *key], address.as_str()))
     }
 
-    /// Of a `local`, `hostPath` or `nfs` volume.
+    /// The path of a `local`, `hostPath` or `nfs` PV.
     pub fn path(&self) -> Option<&str> {
         self.spec.plugin.as_ref()?.path.as_deref()
     }
 
-    /// Whether no provisioner answers for it.
+    /// Whether no provisioner is responsible for it.
     pub fn is_static(&self) -> bool {
         self.metadata.annotation(PROVISIONED_BY).is_none()
     }
 
-    /// Makes it read as a static PV.
+    /// Makes it look like a static PV.
     pub fn forget_provisioner(&mut self) {
         self.metadata.annotations.keep(|key, _| key != PROVISIONED_BY);
     }
 
-    /// Drivers' guides put the provisioner's annotation on hand-written volumes too. A provisioner also binds what it
-    /// makes, and names it after the claim's UID.
+    /// Drivers' guides put the provisioner's annotation on hand-written PVs too. But a provisioner also binds the PV
+    /// that it creates, and names it after the PVC's UID.
     pub fn is_hand_written(&self) -> bool {
         let has_claim = !self.claim_uid().is_empty();
         self.is_static() || !(has_claim || self.metadata.name.starts_with("pvc-"))
     }
 
-    /// Drops what only the rules for hand-written volumes read.
+    /// Drops the fields that only the rules for hand-written PVs read.
     pub(super) fn trim(&mut self) {
         if !self.is_hand_written() {
             self.spec.mount_options = Vec::new();
@@ -202,17 +202,17 @@ impl Volume {
         self.status.phase == "Released"
     }
 
-    /// Whether it outlives its claim. That is the default for a volume in a file.
+    /// Whether the PV stays when its PVC is deleted. That is the default for a PV in a file.
     pub fn is_retained(&self) -> bool {
         matches!(&*self.spec.persistent_volume_reclaim_policy, "Retain" | "")
     }
 
-    /// Binding writes the claim's UID into the volume. A `claimRef` without one is a reservation.
+    /// Binding writes the PVC's UID into the PV. A `claimRef` without a UID is a reservation.
     pub fn is_unbound(&self) -> bool {
         self.metadata.deletion_timestamp.is_none() && self.claim_uid().is_empty()
     }
 
-    /// The claim that it has, had, or is reserved for.
+    /// The PVC that it has, had, or is reserved for.
     pub fn claim(&self) -> Option<ObjectRef> {
         let to = self.spec.claim_ref.as_ref()?;
         Some(ObjectRef::new(Kind::PersistentVolumeClaim, &to.namespace, &to.name))
@@ -223,17 +223,17 @@ impl Volume {
         self.spec.claim_ref.as_ref().map_or("", |to| &to.uid)
     }
 
-    /// Whether `claimRef` has this very claim, and not an earlier one of its name.
+    /// Whether `claimRef` names exactly this PVC, and not an earlier PVC of the same name.
     pub fn is_bound_to(&self, claim: &Claim) -> bool {
         !self.claim_uid().is_empty() && self.claim_uid() == claim.metadata.uid
     }
 
-    /// Whether it may have a [`super::KeepMark`]. This is quicker than reading that.
+    /// Whether it may have a [`super::KeepMark`]. This is quicker than reading the mark.
     pub fn has_keep_label(&self) -> bool {
         self.metadata.label(keys::KEPT).is_some()
     }
 
-    /// Whether `claimRef` has the claim's name, whatever its UID.
+    /// Whether `claimRef` has the PVC's name. The UID is ignored.
     pub fn names(&self, claim: &Claim) -> bool {
         self.spec.claim_ref.as_ref().is_some_and(|to| {
             to.name == claim.metadata.name && same_namespace(&to.namespace, &claim.metadata.namespace)

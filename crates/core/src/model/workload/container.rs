@@ -10,7 +10,7 @@ pub struct Container {
     /// The `runAsUser` of the container, or else of the pod. Without one, the image's user applies.
     pub user: Option<i64>,
     pub mounts: Vec<VolumeMount>,
-    /// With `args`, it can hold a password, so neither is ever shown.
+    /// `command` and `args` can contain a password, so neither is ever shown.
     pub command: Vec<String>,
     pub args: Vec<String>,
     pub env: Vec<Variable>,
@@ -45,7 +45,7 @@ pub struct Variable {
 #[derive(Clone, Debug, PartialEq)]
 pub enum VariableValue {
     Empty,
-    /// It starts with a slash. So can a password: show it only for a variable that is known to name a folder.
+    /// It starts with a slash. A password can too, so show it only for a variable that is known to name a folder.
     Path(Box<str>),
     /// It comes from the Secret of this name.
     FromSecret(Box<str>),
@@ -53,13 +53,13 @@ pub enum VariableValue {
 }
 
 impl Container {
-    /// The deepest mount that holds the path.
+    /// The deepest mount that contains the path.
     pub fn mount_at(&self, path: &str) -> Option<&VolumeMount> {
         let holding = self.mounts.iter().filter(|mount| folder::holds(&mount.path, path));
         holding.max_by_key(|mount| folder::depth(&mount.path))
     }
 
-    /// Of two entries with one name, the kubelet takes the later.
+    /// If two entries have the same name, the kubelet uses the later one.
     pub fn variable(&self, name: &str) -> Option<&VariableValue> {
         self.env.iter().rfind(|variable| variable.name() == name).map(|variable| &variable.value)
     }

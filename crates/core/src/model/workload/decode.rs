@@ -177,7 +177,7 @@ struct Condition {
 }
 
 impl Status {
-    /// Of a Pod or a Job.
+    /// Whether a Pod or a Job has ended.
     fn has_ended(&self) -> bool {
         let mut met = self.conditions.iter().flatten().filter(|condition| condition.status == "True");
         matches!(&*self.phase, "Succeeded" | "Failed") || met.any(|met| matches!(&*met.r#type, "Complete" | "Failed"))
@@ -198,7 +198,8 @@ struct PodMeta {
     annotations: Labels,
 }
 
-/// The union of the specs on the way from a CronJob down to a Pod. Numbers are values, as files put variables there.
+/// The union of the specs on the way from a CronJob down to a Pod. Numbers are JSON values, because a file may have
+/// variables there.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Spec {
@@ -315,7 +316,7 @@ impl RawVolume {
             .or(self.host_path.map(|host| VolumeSource::HostPath { path: host.path, r#type: host.r#type }))
             .or(self.others.into_keys().find(|field| !FILES.contains(&&**field)).map(VolumeSource::Plugin))
             .or(files.map(VolumeSource::Files))
-            // The API server makes an emptyDir of a volume with no source.
+            // The API server turns a volume with no source into an emptyDir.
             .unwrap_or(VolumeSource::EmptyDir { size_limit, is_in_memory: medium == "Memory" })
     }
 }

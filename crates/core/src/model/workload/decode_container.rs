@@ -23,7 +23,7 @@ pub(super) struct RawContainer {
     pub volume_devices: Vec<RawMount>,
 }
 
-/// Of a pod or a container. Numbers are values, as files put variables there.
+/// The security context of a pod or a container. Numbers are JSON values, because a file may have variables there.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct SecurityContext {

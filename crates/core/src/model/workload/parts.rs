@@ -19,7 +19,7 @@ pub struct Workload {
     pub has_unknown_ids: bool,
     /// How many pods run at once: 0 if it is suspended or has ended. `None` for a DaemonSet, or a placeholder.
     pub replicas: Option<usize>,
-    /// Of a StatefulSet's first pod.
+    /// The ordinal of a StatefulSet's first pod.
     pub first_ordinal: usize,
     pub retention: Retention,
     pub rollout: Rollout,
@@ -30,7 +30,7 @@ pub struct Workload {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ClaimTemplate {
-    /// The first claim that the template makes.
+    /// The first PVC that the template creates.
     pub claim: Claim,
     /// A generic ephemeral volume, as opposed to a StatefulSet's template.
     pub ephemeral: bool,
@@ -43,7 +43,7 @@ pub struct PodVolume {
     pub source: VolumeSource,
     /// The scheduler counts a volume that no container uses, and the kubelet does not.
     pub is_used: bool,
-    /// The `readOnly` of a claim, or of an inline NFS or CSI volume.
+    /// The `readOnly` of a PVC volume, or of an inline NFS or CSI volume.
     pub is_read_only: bool,
     /// False for a ConfigMap or Secret in which no mode lets a file be run.
     pub may_have_executables: bool,
@@ -59,7 +59,7 @@ pub enum VolumeSource {
     /// A Secret or ConfigMap that is not optional, and the keys in its `items`.
     Required(Kind, String, Vec<String>),
     /// Other read-only files that the kubelet supplies: an optional `secret` or `configMap`, or a `projected`,
-    /// `downwardAPI` or `image` volume. This is that field.
+    /// `downwardAPI` or `image` volume. The value is the name of that field.
     Files(&'static str),
     EmptyDir {
         size_limit: Option<Size>,
@@ -99,7 +99,7 @@ impl VolumeSource {
     }
 }
 
-/// One entry of a container's `volumeMounts` or `volumeDevices` that leads to a claim.
+/// One entry of a container's `volumeMounts` or `volumeDevices` that leads to a PVC.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ClaimUse {
     pub claim: UsedClaim,
@@ -115,7 +115,7 @@ pub enum UsedClaim {
     Template(usize),
 }
 
-/// When a StatefulSet's `persistentVolumeClaimRetentionPolicy` has its claims deleted.
+/// When a StatefulSet's `persistentVolumeClaimRetentionPolicy` deletes its PVCs.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Retention {
     pub deletes_with_set: bool,
@@ -125,9 +125,9 @@ pub struct Retention {
 /// How an update replaces the pods.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Rollout {
-    /// An old pod can go before its successor is ready, or it is not known.
+    /// An old pod can stop before its replacement is ready, or we do not know.
     StopsFirst,
-    /// A Deployment that may have only this many pods unavailable, so that the rest wait for their successors.
+    /// A Deployment that may have only this many pods unavailable. The other old pods wait for their replacements.
     Surges { unavailable: usize },
 }
 
@@ -185,7 +185,7 @@ impl Workload {
         self.templates.get(index)
     }
 
-    /// The PVC behind a volume. For a StatefulSet's template, that is the first pod's.
+    /// The PVC behind a volume. For a StatefulSet's template, this is the first pod's PVC.
     pub fn claim_of<'w>(&'w self, volume: &'w PodVolume) -> Option<&'w str> {
         match &volume.source {
             VolumeSource::Claim(UsedClaim::Named(name)) => Some(name),
@@ -193,7 +193,7 @@ impl Workload {
         }
     }
 
-    /// The uses of claims that exist apart from the workload.
+    /// The uses of PVCs that exist independently of the workload.
     pub fn named_uses(&self) -> impl Iterator<Item = (&str, &ClaimUse)> {
         self.uses.iter().filter_map(|used| match &used.claim {
             UsedClaim::Named(name) => Some((name.as_str(), used)),
@@ -201,7 +201,7 @@ impl Workload {
         })
     }
 
-    /// The claims that exist apart from the workload, whether or not a container uses them.
+    /// The PVCs that exist independently of the workload, whether or not a container uses them.
     pub fn named_claims(&self) -> impl Iterator<Item = (&str, &PodVolume)> {
         self.volumes.iter().filter_map(|volume| match &volume.source {
             VolumeSource::Claim(UsedClaim::Named(name)) => Some((name.as_str(), volume)),
@@ -217,12 +217,12 @@ impl Workload {
         })
     }
 
-    /// Whether it names or makes a claim that another workload could use too.
+    /// Whether it names or creates a PVC that another workload could use too.
     pub fn has_lasting_claims(&self) -> bool {
         self.named_claims().next().is_some() || self.templates.iter().any(|template| !template.ephemeral)
     }
 
-    /// Whether the two differ in nothing about storage, replicas or placement. `is_read` tells the pod annotations that count.
+    /// Whether the two have the same storage, replicas and placement. `is_read` selects the pod annotations to compare.
     pub fn has_same_storage(&self, other: &Self, is_read: impl Fn(&str) -> bool) -> bool {
         fn storage(workload: &Workload) -> impl Iterator<Item = (&VolumeSource, bool)> {
             let volumes = workload.volumes.iter().filter(|volume| volume.source.is_storage());
@@ -261,12 +261,12 @@ impl Workload {
         self.scheduling.joins().iter().filter(|term| term.selects(&self.pod_labels))
     }
 
-    /// Whether it runs any pods, and no other workload speaks for it.
+    /// Whether it runs any pods, and is not checked through another workload that controls it.
     pub fn runs_pods(&self) -> bool {
         self.replicas != Some(0) && !self.has_controller()
     }
 
-    /// Whether another workload of a kind that we read makes it, and so speaks for it.
+    /// Whether another workload of a kind that we read creates it. If so, we check that workload instead.
     pub fn has_controller(&self) -> bool {
         let known = ["ReplicaSet", "StatefulSet", "DaemonSet", "Job", "CronJob"];
         self.metadata.controller().is_some_and(|owner| known.contains(&owner.kind.as_str()))
@@ -281,7 +281,7 @@ impl PodVolume {
 }
 
 impl ClaimTemplate {
-    /// What the names of a StatefulSet's claims have before their `-ORDINAL`.
+    /// The part of the names of a StatefulSet's PVCs that comes before `-ORDINAL`.
     pub fn stem(&self) -> Option<&str> {
         self.claim.metadata.name.rsplit_once('-').filter(|_| !self.ephemeral).map(|(stem, _)| stem)
     }
@@ -291,7 +291,7 @@ impl ClaimTemplate {
         self.stem()?.strip_suffix(&set.metadata.name)?.strip_suffix('-')
     }
 
-    /// The claim of the StatefulSet's pod with this ordinal.
+    /// The PVC of the StatefulSet's pod with this ordinal.
     pub fn claim_name(&self, ordinal: usize) -> Option<String> {
         self.stem().map(|stem| format!("{stem}-{ordinal}"))
     }
