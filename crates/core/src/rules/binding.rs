@@ -1,4 +1,4 @@
-//! Kubernetes' matching of claims to static PVs.
+//! Kubernetes' matching of PVCs to static PVs.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -7,12 +7,12 @@ use super::{Context, Edit, Fix, ResolvedClaim};
 use crate::model::{Claim, Kind, Model, Object, ObjectRef, Volume, text};
 use crate::view::{Answer, Filter, Known, Query};
 
-/// How many volumes are searched for one that nearly fits.
+/// How many PVs are searched for one that nearly fits.
 const MAX_CANDIDATES: usize = 100;
 /// A selector's list of values is looked up one by one up to this length.
 const MAX_VALUES: usize = 8;
 
-/// An unbound volume that would take the claim if it had this class (`""` for none).
+/// An unbound PV that the PVC would bind to if the PVC had this class (`""` for none).
 pub fn matching_volume(claim: &Claim, class: &str, cx: &Context<'_>) -> Known<Arc<Volume>> {
     reserved_volume(claim, cx).or_else(|| {
         let free = candidates(claim, class, cx);
@@ -22,7 +22,8 @@ pub fn matching_volume(claim: &Claim, class: &str, cx: &Context<'_>) -> Known<Ar
     })
 }
 
-/// If any of these volumes of one class takes a claim without a selector, one of the returned ones does.
+/// Reduces the PVs of one class to the largest of each sort. If a PVC without a selector fits any of the given PVs, it
+/// fits one of the returned PVs.
 fn largest_of_each_sort(volumes: &[Object]) -> Vec<Object> {
     let mut largest = BTreeMap::new();
     for (object, volume) in volumes.iter().filter_map(|object| Some((object, object.as_a::<Volume>()?))) {
@@ -37,7 +38,7 @@ fn largest_of_each_sort(volumes: &[Object]) -> Vec<Object> {
     largest.into_values().map(|(_, object)| object.clone()).collect()
 }
 
-/// The free volumes that would take the claim, up to `most`, and whether those are all.
+/// Up to `most` free PVs that the PVC could bind to, and whether the list is complete.
 pub fn fitting_volumes(claim: &Claim, class: &str, most: usize, cx: &Context<'_>) -> (Vec<Arc<Volume>>, bool) {
     let free = candidates(claim, class, cx);
     let fitting = free.objects().iter().filter_map(Volume::of).filter(|volume| would_take(volume, claim, class));
@@ -56,23 +57,23 @@ fn would_take(volume: &Volume, claim: &Claim, class: &str) -> bool {
     volume.class_name() == class && fits(volume, claim) && is_selected(volume, claim)
 }
 
-/// A volume whose `claimRef` names the claim binds whatever its class and labels, but only if it fits.
+/// A PV whose `claimRef` names the PVC binds regardless of its class and labels, but only if it fits.
 pub fn reserved_volume(claim: &Claim, cx: &Context<'_>) -> Known<Arc<Volume>> {
     reservations(claim, cx).find(|volume: &Volume| volume.names(claim) && fits(volume, claim))
 }
 
-/// A volume whose `claimRef` names the claim, and that Kubernetes passes over.
+/// A PV whose `claimRef` names the PVC, and that Kubernetes skips because it does not fit.
 pub fn unfit_reservation(claim: &Claim, cx: &Context<'_>) -> Option<Arc<Volume>> {
     let unfit = reservations(claim, cx).find(|volume: &Volume| volume.names(claim)).present()?;
     reserved_volume(claim, cx).is_absent().then_some(unfit)
 }
 
-/// For a claim that no volume takes, the one that was most likely meant for it.
+/// For a PVC that matches no PV, the PV that was most likely meant for it.
 pub fn nearest_volume(claim: &Claim, class: &str, cx: &Context<'_>) -> Option<Arc<Volume>> {
     let cx = cx.for_advice();
     unfit_reservation(claim, &cx).or_else(|| {
         let of_class = cx.cluster.free_volumes(class);
-        // A selector says which volume is meant, whatever its class.
+        // A selector says which PV is meant, even if its class differs.
         let of_other_class = claim
             .spec
             .selector
@@ -87,8 +88,8 @@ pub fn nearest_volume(claim: &Claim, class: &str, cx: &Context<'_>) -> Option<Ar
     })
 }
 
-/// A sentence to append to a message if the class has static PVs and other claims have them all, or nothing.
-/// It names none of them, as those claims may be in other namespaces.
+/// A sentence to append to a message if other PVCs have taken all static PVs of the class. Otherwise empty. It names no
+/// PV or PVC, because those PVCs may be in other namespaces.
 pub fn taken_volumes(claim: &Claim, class: &str, cx: &Context<'_>) -> &'static str {
     let cluster = cx.cluster.for_advice();
     let volumes = cluster.filtered(Kind::PersistentVolume, Filter::OfClass, "", class);
@@ -101,20 +102,21 @@ pub fn taken_volumes(claim: &Claim, class: &str, cx: &Context<'_>) -> &'static s
     }
 }
 
-/// Each way in which the volume's size and modes fall short of the claim.
+/// Each way in which the PV's size and modes fall short of the PVC.
 pub fn shortfalls(volume: &Volume, claim: &Claim) -> Vec<String> {
     let (has, wants) = (volume.capacity(), claim.size());
-    let size = has.is_below(wants).then(|| format!("it holds {has}, less than the {wants} requested"));
+    let size = has.is_below(wants).then(|| format!("it has {has}, less than the {wants} requested"));
     let (has, wants) = (volume.volume_mode(), claim.volume_mode());
     let mode = (has != wants).then(|| format!("its volumeMode is {}, not {}", text::quoted(has), text::quoted(wants)));
-    let access = lacking_mode(volume, claim).map(|mode| format!("its accessModes lack {}", text::quoted(mode)));
+    let access =
+        lacking_mode(volume, claim).map(|mode| format!("its accessModes do not include {}", text::quoted(mode)));
     let (has, wants) = attributes_classes(volume, claim);
     let attributes = (has != wants)
         .then(|| format!("its volumeAttributesClassName is {}, not {}", text::quoted(has), text::quoted(wants)));
     [size, mode, access, attributes].into_iter().flatten().collect()
 }
 
-/// The fix for a claim that differs from its volume in class.
+/// The fix for a PVC that differs from its PV in class.
 pub fn take_class_of(volume: &Volume, resolved: &ResolvedClaim<'_>) -> Fix {
     let class = volume.class_name();
     Fix::new(format!("Set storageClassName: {} on the PVC.", text::yaml(class)))
@@ -129,7 +131,7 @@ fn reservations(claim: &Claim, cx: &Context<'_>) -> Answer {
     cx.cluster.filtered(Kind::PersistentVolume, Filter::ReservedFor, "", &claim.metadata.name)
 }
 
-/// The free volumes that meet the selector's narrowest demand for a label's value.
+/// The free PVs that match one label condition of the selector. It uses the condition with the fewest matches.
 fn selected_volumes(claim: &Claim, cx: &Context<'_>) -> Option<Answer> {
     let with_any = |(key, values): (&str, &[String])| {
         let answers = values.iter().map(|value| cx.cluster.ask(&Query::free_with_label(key, value)));

@@ -4,8 +4,8 @@ use std::cell::Cell;
 
 /// The steps that are left, where a step is about one comparison of labels. The default has no limit.
 ///
-/// Once it is spent, loops end early and give wrong results. Whoever set the limit must then discard the findings, and
-/// may judge again with the spent budget: that leaves out all work that is counted.
+/// Once the budget is spent, loops end early and give wrong results. The caller that set the limit must then discard
+/// the findings. It may run the rules again with the spent budget, which skips all counted work.
 #[derive(Clone, Copy, Default)]
 pub struct Budget<'a>(Option<&'a Cell<usize>>);
 
@@ -14,7 +14,7 @@ impl<'a> Budget<'a> {
         Self(Some(steps))
     }
 
-    /// Counts the steps, and tells whether they may be taken.
+    /// Counts the steps, and returns whether they may be taken.
     pub fn spend(self, steps: usize) -> bool {
         self.0.inspect(|left| left.set(left.get().saturating_sub(steps)));
         !self.is_spent()

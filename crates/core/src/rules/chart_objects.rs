@@ -1,4 +1,4 @@
-//! The objects that a release's chart makes, and findings on made objects restated for the field that they came from.
+//! The objects that a release's chart creates. A finding on such an object is moved to the value that caused it.
 
 use serde_json::Value;
 
@@ -13,7 +13,7 @@ pub struct NamedClass {
     pub path: FieldPath,
 }
 
-/// Visits each StorageClass that the chart makes from the values.
+/// Visits each StorageClass that the chart creates from the values.
 pub(super) fn each_class(install: &Install<'_>, cx: &Context<'_>, visit: &mut dyn FnMut(PredictedObject)) {
     let chart = cx.cluster.chart_of(install);
     let Some(known) = chart.name.and_then(|name| cx.catalogue.charts.chart(&name)) else { return };
@@ -21,12 +21,13 @@ pub(super) fn each_class(install: &Install<'_>, cx: &Context<'_>, visit: &mut dy
     known.classes().flat_map(|template| template.fill(&written)).for_each(visit);
 }
 
-/// `None` for a finding on what the chart adds, or takes from defaults that the values leave alone.
+/// Moves a finding on the class to the values. `None` if the finding is about something that the chart adds, or about a
+/// default that the values do not override.
 ///
-/// Our model of a chart is partial. So a denial stays only for a value that the user wrote and the chart passes on as it is,
-/// and never for something that the class lacks.
+/// Our model of a chart is partial. So a denial stays a denial only for a value that the user wrote and that the chart
+/// passes on unchanged. A missing field is never denied.
 pub(super) fn onto_values(finding: Finding, class: &PredictedObject, values: &Value) -> Option<Finding> {
-    // The chart brings whatever provisioner it names.
+    // We assume that the chart installs the provisioner that it names.
     if finding.effect == Effect::NoProvisioner {
         return None;
     }
@@ -40,7 +41,7 @@ pub(super) fn onto_values(finding: Finding, class: &PredictedObject, values: &Va
     let name = &class.object.meta().name;
     let what =
         if text::is_placeholder(name) { "a StorageClass".into() } else { format!("the {}", ObjectRef::class(name)) };
-    let message = format!("The chart makes {what} from these values. {}", finding.message);
+    let message = format!("The chart creates {what} from these values. {}", finding.message);
     let variant = format!("{name}/{}", finding.variant);
     let finding = Finding { message, variant, ..finding };
     let Some(value) = value else { return beside_missing_value(finding, &origin, values) };

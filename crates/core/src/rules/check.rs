@@ -15,11 +15,11 @@ use crate::view::{Filter, Known, Query};
 /// A rule's logic for one sort of object.
 pub enum Check {
     Class(fn(&ResolvedClass<'_>, &Context<'_>, &mut Findings<'_>)),
-    /// Runs on claims that are not bound yet, and on claim templates.
+    /// Runs on PVCs that are not bound yet, and on claim templates.
     Claim(fn(&ResolvedClaim<'_>, &Context<'_>, &mut Findings<'_>)),
-    /// Runs on every claim, and not on templates.
+    /// Runs on every PVC, and not on templates.
     AnyClaim(fn(&ResolvedClaim<'_>, &Context<'_>, &mut Findings<'_>)),
-    /// Runs on hand-written volumes.
+    /// Runs on hand-written PVs.
     Volume(fn(&Volume, &Context<'_>, &mut Findings<'_>)),
     /// Runs on snapshots that are not ready yet.
     Snapshot(fn(&VolumeSnapshot, &Context<'_>, &mut Findings<'_>)),
@@ -29,18 +29,18 @@ pub enum Check {
     Release(fn(&Release, &Context<'_>, &mut Findings<'_>)),
     /// Runs on every Helm release, whoever installs it.
     Install(fn(&Install<'_>, &Context<'_>, &mut Findings<'_>)),
-    /// Runs on a class that a chart makes from its values, beside the checks for any class.
+    /// Runs on a class that a chart creates from its values, in addition to the checks for any class.
     ChartClass(fn(&PredictedObject, &Context<'_>, &mut Findings<'_>)),
     /// Runs on a class that an operator's resource names.
     NamedClass(fn(&NamedClass, &Context<'_>, &mut Findings<'_>)),
-    /// Runs on a claim that an operator's resource names.
+    /// Runs on a PVC that an operator's resource names.
     NamedClaim(fn(&ObjectRef, &Context<'_>, &mut Findings<'_>)),
     /// Runs on HelmReleases and Kustomizations.
     Dependent(fn(&Dependent<'_>, &Context<'_>, &mut Findings<'_>)),
     AnyObject(fn(&Object, &Context<'_>, &mut Findings<'_>)),
-    /// Runs where an object takes the place of a stored one.
+    /// Runs when an object replaces a stored object.
     Update(fn(&Update<'_>, &Context<'_>, &mut Findings<'_>)),
-    /// Runs only at these stages. The others run at all.
+    /// Runs only at these stages. Other checks run at every stage.
     OnlyAt(&'static [Stage], &'static Check),
 }
 
@@ -57,7 +57,7 @@ macro_rules! fits {
     };
 }
 
-/// The rules that judge one sort of thing.
+/// The rules that check one sort of object.
 pub struct Family {
     pub title: &'static str,
     pub(super) entries: &'static [(&'static Rule, &'static [Check])],
@@ -82,7 +82,7 @@ pub(super) fn evaluate(rules: &Selection<'_>, object: &Object, cx: &Context<'_>)
     let mut findings = of_body(rules, object, cx);
     let denies = |finding: &Finding| finding.severity == Severity::Deny;
     if findings.iter().any(denies) && cx.catalogue.has_optional_migration(cx.version) {
-        // Either the in-tree plugin or the CSI driver may serve the class, so only what both refuse is denied.
+        // Either the in-tree plugin or the CSI driver may serve the class, so we deny only what both reject.
         let flipped = of_body(rules, object, &cx.with_migration_flipped());
         for finding in findings.iter_mut().filter(|finding| denies(finding)) {
             if !flipped.iter().any(|other| denies(other) && other.path == finding.path) {
@@ -167,7 +167,7 @@ pub(super) fn of_install(rules: &Selection<'_>, install: &Install<'_>, cx: &Cont
     findings
 }
 
-/// In a cluster, the stored classes are judged instead.
+/// Checks the classes that the chart would create. In a cluster, the stored classes are checked instead.
 fn of_chart_classes(rules: &Selection<'_>, install: &Install<'_>, cx: &Context<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
     if cx.is_applied() {
@@ -182,7 +182,7 @@ fn of_chart_classes(rules: &Selection<'_>, install: &Install<'_>, cx: &Context<'
         refused
             .retain(|refusal| own.iter().all(|other| other.path != refusal.path || other.severity < refusal.severity));
         own.extend(refused);
-        // The server denies the class itself, when Helm creates it.
+        // The webhook denies the class itself, when Helm creates it.
         let most = Severity::deny_if(cx.is_as_written());
         let restated =
             own.into_iter().filter_map(|finding| chart_objects::onto_values(finding, &class, &install.values.merged));
@@ -222,7 +222,7 @@ fn of_asked(rules: &Selection<'_>, asked: &PredictedObject, cx: &Context<'_>) ->
         let named = NamedClass { class: asked.object.reference(), path: path!["metadata", "name"] };
         return run(rules, &named, cx, &[], fits!(NamedClass));
     };
-    // The claim's name is not known, so any volume of its class may be reserved for it.
+    // The PVC's name is not known, so any PV of its class may be reserved for it.
     let volumes = cx.cluster.filtered(Kind::PersistentVolume, Filter::OfClass, "", claim.class_name().unwrap_or(""));
     if (!asked.is_exact && claim.class_name().is_none()) || !volumes.objects().is_empty() {
         return Vec::new();
@@ -241,14 +241,14 @@ fn of_template(rules: &Selection<'_>, template: &ClaimTemplate, cx: &Context<'_>
     for finding in &mut findings {
         finding.path = template.path.join(std::mem::take(&mut finding.path));
         finding.fix.edits = finding.fix.edits.drain(..).map(|edit| edit.within(&template.path)).collect();
-        // A pod template can be edited, and each pod's claim is judged again when it is made.
+        // A pod template can be edited, and each pod's PVC is checked again when it is created.
         finding.severity = finding.severity.min(Severity::deny_if(!template.ephemeral));
         finding.basis.extend_from_slice(&basis);
     }
     findings
 }
 
-/// A StatefulSet takes a claim that already has the name, and its template then makes nothing.
+/// If a PVC of the right name already exists, the StatefulSet uses it and creates nothing from the template.
 pub(super) fn adopts_existing_claim(template: &ClaimTemplate, cx: &Context<'_>) -> bool {
     let meta = &template.claim.metadata;
     !template.ephemeral && matches!(cx.cluster.claim(&meta.namespace, &meta.name), Known::Present(_))

@@ -14,9 +14,9 @@ use crate::path;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Command {
     line: String,
-    /// The same change as data, if `doctor --fix` may make it.
+    /// The same change as data, if `doctor --fix` may apply it.
     pub repair: Option<Arc<Repair>>,
-    /// The Flux object that it fetches and reconciles, which needs no retry afterwards.
+    /// The Flux object that this command fetches and reconciles. That object needs no retry afterwards.
     pub refetches: Option<Box<ObjectRef>>,
 }
 
@@ -87,7 +87,7 @@ impl Command {
         Self { refetches: Some(Box::new(id.clone())), ..Self::flux("reconcile", id).with(["--with-source"]) }
     }
 
-    /// A repair that takes more than one harmless step, so that only our own command makes it.
+    /// A repair that needs more than one harmless step, so only `doctor --fix` can apply it.
     pub fn repairing(repair: Repair) -> Self {
         Self::ours("doctor", &repair.subject, ["--fix"]).meaning(repair)
     }
@@ -101,7 +101,7 @@ impl Command {
         Self { repair: None, ..self }
     }
 
-    /// kubectl where one command does it. A move needs the stored value, which we do not print.
+    /// Uses kubectl if one command is enough. A move needs the stored value, which we do not print.
     pub fn patch(id: &ObjectRef, edits: Vec<Edit>) -> Self {
         let repair = Repair::new(id, Change::Patch(edits.clone()));
         if edits.iter().any(|edit| matches!(edit, Edit::Move { .. })) {

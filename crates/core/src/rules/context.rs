@@ -9,23 +9,23 @@ pub struct Context<'a> {
     pub cluster: Lookup<'a>,
     pub catalogue: &'a Catalogue,
     pub version: Version,
-    /// A rule does not ask for the stage, but for the one thing about it that it depends on: see the methods.
+    /// Rules do not read the stage. They call the method for the property of the stage that they depend on.
     stage: Stage,
-    /// The server's `--expected-class`.
+    /// The webhook's `--expected-class`.
     pub expected_class: Option<&'a str>,
-    /// The stored object that the judged one updates, for rules that are surer with it.
+    /// The stored object that the checked object updates. Some rules are more certain with it.
     pub before: Option<&'a Object>,
-    /// What applies the judged object, where a build knows that. It says nothing of the other objects in the view.
+    /// The tool that applies the checked object, if a build knows it. It says nothing about other objects in the view.
     pub applied_by: Option<&'a Applier>,
-    /// The namespaces in which every chart was rendered, so that the view has what those make.
+    /// The namespaces in which every chart was rendered, so the view has the objects that those charts create.
     pub rendered_in: &'a [String],
-    /// Whether the judged class is written in a chart's values, where its fields lie otherwise.
+    /// Whether the checked class is written in a chart's values, where its fields have other paths.
     pub(super) is_in_values: bool,
     /// Whether the view has all that Flux's Kustomizations will apply.
     pub sees_repository: bool,
-    /// Whether the reader of a finding may have rights only in its namespace.
+    /// Whether the reader of a finding may have permissions only in its namespace.
     pub is_for_tenants: bool,
-    /// Only the server sets a limit.
+    /// Only the webhook sets a limit.
     pub budget: Budget<'a>,
     migration: MigrationGates,
 }
@@ -72,32 +72,34 @@ impl<'a> Context<'a> {
         self.stage == Stage::Stored
     }
 
-    /// Whether the view lacks what is made outside the files: nodes, and what charts and generators make.
+    /// Whether the view is missing the objects that are not in the files: nodes, and the output of charts and
+    /// generators.
     pub fn lacks_generated(&self) -> bool {
         self.stage == Stage::File
     }
 
-    /// Whether the rest of the same apply may be on its way, so that what is absent now proves little.
+    /// Whether more objects of the same apply may still arrive. If so, a missing object proves little.
     pub fn more_may_follow(&self) -> bool {
         self.stage == Stage::Admission
     }
 
-    /// Whether a request waits for the verdict. Each question may then cost a read, with the server's few rights.
+    /// Whether a request is waiting for the result. Each query may then cost an API read, with the webhook's few
+    /// permissions.
     pub fn has_deadline(&self) -> bool {
         self.stage == Stage::Admission
     }
 
-    /// Whether each earlier version of the object was judged in its turn, so that only what is new counts.
+    /// Whether each earlier version of the object was already checked, so that only the change counts.
     pub fn judges_each_change(&self) -> bool {
         self.stage == Stage::Admission
     }
 
-    /// Whether the Helm release that made the object may be about to make what the object needs.
+    /// Whether the object's Helm release may be about to create what the object needs.
     pub fn release_may_bring_more(&self, object: &Meta) -> bool {
         self.more_may_follow() && object.helm_release().is_some()
     }
 
-    /// Whether a chart that nobody has rendered may make an object in this namespace.
+    /// Whether a chart that nobody has rendered may create an object in this namespace.
     pub fn chart_may_make_in(&self, namespace: &str) -> bool {
         self.lacks_generated()
             && self.rendered_in.binary_search_by(|own| own.as_str().cmp(namespace)).is_err()
@@ -106,7 +108,8 @@ impl<'a> Context<'a> {
 
     /// The state of a text field: absent if it is empty, and unknown while it has a placeholder.
     ///
-    /// A rule need not ask for the field of its own finding: `check` drops a finding whose field is unknown.
+    /// A rule need not call this for the field of its own finding, because `check` drops a finding whose field is
+    /// unknown.
     pub fn value<'t>(&self, text: &'t str) -> Known<&'t str> {
         match text {
             "" => Known::Absent,
@@ -124,12 +127,12 @@ impl<'a> Context<'a> {
         texts.into_iter().any(|text| self.value(text).is_unknown())
     }
 
-    /// For questions that change no verdict.
+    /// For queries that change only the advice, and never the result.
     pub fn for_advice(&self) -> Self {
         Self { cluster: self.cluster.for_advice(), ..*self }
     }
 
-    /// For a class that a chart makes. Nothing has filled in its defaults or its templates yet.
+    /// For a class that a chart creates. Its defaults and templates are not filled in yet.
     pub(super) fn in_values(&self) -> Self {
         Self { stage: Stage::File, is_in_values: true, ..self.for_advice() }
     }
@@ -146,13 +149,13 @@ impl<'a> Context<'a> {
         ResolvedClass { placeholders: self.is_as_written(), ..resolved }
     }
 
-    /// Whether a finding on `subject` must not tell what is in this namespace. The server reads with its own rights,
-    /// and answers anyone who may create the subject.
+    /// Whether a finding on `subject` must not reveal what is in this namespace. The webhook reads with its own
+    /// permissions, and answers anyone who may create the subject.
     pub fn hides(&self, namespace: &str, subject: &Meta) -> bool {
         self.is_for_tenants && !same_namespace(namespace, &subject.namespace)
     }
 
-    /// The class that a class-less claim in this namespace would get, the expected class included.
+    /// The class that a PVC without a StorageClass in this namespace would get, the expected class included.
     pub fn class_for_classless(&self, namespace: &str) -> Known<String> {
         match (self.cluster.default_for(namespace), self.expected_class) {
             (Known::Absent, Some(expected)) => Known::Present(expected.to_owned()),

@@ -48,21 +48,22 @@ pub fn may_be_credential(path: &FieldPath) -> bool {
     !is_storage_setting(path) && (is_in_values || path.keys().any(is_risky))
 }
 
-/// The value of a key that is itself the mistake could be anything.
+/// Whether a finding may show the field's value. If the key itself is the mistake, its value could be anything.
 pub fn shows_value(rule: &Rule, path: &FieldPath, kind: Kind) -> bool {
-    // These have a chart's values, or anything else, at any path.
+    // These kinds can have a chart's values, or anything else, at any path.
     let has_values = matches!(kind, Kind::Custom | Kind::ConfigMap | Kind::Secret);
     is_storage_setting(path) || !(rule.has(Trait::AboutKey) || has_values || may_be_credential(path))
 }
 
-/// Whether the value has no keys, which could hold anything.
+/// Whether the value has no nested keys. Nested keys could contain anything.
 pub fn is_flat(value: &Value) -> bool {
     value.as_array().map_or(!value.is_object(), |items| items.iter().all(Value::is_string))
 }
 
 pub const HIDDEN: &str = "***";
 
-/// An entry of a kustomization that should name a file. One wrong indent puts a generator's `key=value` among those.
+/// An entry of a kustomization that should name a file. One wrong indent puts a generator's `key=value` among the file
+/// names.
 pub fn file_name(entry: &str) -> &str {
     if entry.contains(|c: char| c == '=' || c.is_whitespace()) { HIDDEN } else { entry }
 }
@@ -71,8 +72,8 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
-/// The text that may be printed of what a chart renders. It is a list of what is allowed, as a template can encode a
-/// value in ways that no search would find.
+/// The parts of a chart's output that may be printed. This is an allow list, because a template can encode a secret in
+/// ways that no search would find.
 #[derive(Clone, Default)]
 pub struct PublicText {
     /// Many releases share the words of one chart.

@@ -27,7 +27,7 @@ impl Edit {
         Self::Set { path, value: value.into() }
     }
 
-    /// The same edit, for an object that lies at `prefix` in another.
+    /// The same edit, for an object that is nested at `prefix` in another object.
     pub(super) fn within(self, prefix: &FieldPath) -> Self {
         match self {
             Self::Set { path, value } => Self::Set { path: prefix.join(path), value },
@@ -61,8 +61,8 @@ pub fn listed(edits: &[Edit]) -> String {
     edits.iter().map(Edit::to_string).collect::<Vec<_>>().join(", ")
 }
 
-/// Adds all of `more` to the edits of one merge patch, or none if one lies in a list or is about a field that is
-/// changed already.
+/// Adds all of `more` to the edits of one merge patch. Adds none if any of them is inside a list, or changes a field
+/// that the patch already changes.
 pub fn combine(edits: &mut Vec<Edit>, more: &[Edit]) -> bool {
     let is_free = |path: &FieldPath| {
         path.keys().count() == path.0.len() && edits.iter().flat_map(Edit::paths).all(|taken| taken != path)
@@ -72,7 +72,7 @@ pub fn combine(edits: &mut Vec<Edit>, more: &[Edit]) -> bool {
     fits
 }
 
-/// The JSON merge patch that makes the edits in `stored`. No edit may lie in a list.
+/// The JSON merge patch that applies the edits to `stored`. No edit may be inside a list.
 pub fn merge_patch(edits: &[Edit], stored: &Value) -> Value {
     let mut patch = json!({});
     let mut set = |path: &FieldPath, value: Value| {

@@ -52,7 +52,7 @@ metadata:
 
 pub const DEFAULT: &str = "  annotations: {storageclass.kubernetes.io/is-default-class: \"true\"}\n";
 
-/// A claim whose `spec` the example goes on to fill in.
+/// A PVC whose `spec` the example goes on to fill in.
 pub const CLAIM: &str = "\
 ---
 apiVersion: v1
@@ -65,10 +65,10 @@ pub const TEN_GI: &str = "  accessModes: [ReadWriteOnce]
   resources: {requests: {storage: 10Gi}}
 ";
 
-/// Opens an example of an update.
+/// The first line of an example of an update.
 pub const STORED: &str = "# storage-gate check --stored, with all but the last object stored\n";
 
-/// [`CLAIM`] as it is stored, with metadata that the example may go on with.
+/// [`CLAIM`] as it is stored, ending in metadata that the example may add to.
 pub const BOUND_CLAIM: &str = "\
 ---
 apiVersion: v1
@@ -82,7 +82,7 @@ metadata:
 
 pub const GROWN: &str = "  accessModes: [ReadWriteOnce]\n  resources: {requests: {storage: 40Gi}}\n";
 
-/// The bound claim of [`RELEASE`].
+/// The bound PVC of [`RELEASE`].
 pub const RELEASE_CLAIM: &str = "\
 ---
 apiVersion: v1
@@ -190,7 +190,7 @@ pub const PINNED: &str = "  storageClassName: \"\"\n  volumeName: share\n";
 
 pub const WITH_CHART: &str = "# storage-gate check --chart tests/fixtures/charts/shop\n";
 
-/// Goes on with fields of `spec`, and then [`POD`].
+/// The example continues with fields of `spec`, and then [`POD`].
 pub const DEPLOYMENT: &str = "\
 ---
 apiVersion: apps/v1

@@ -6,13 +6,13 @@ use super::{Effect, Fix, Rule};
 use crate::model::{Exemption, FieldPath, Kind, Object, ObjectRef, Severity, text};
 use crate::view::Query;
 
-/// One thing that is wrong with an object. Its words show no value but that of the field at `path`.
+/// One thing that is wrong with an object. Its text shows only the value of the field at `path`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
     pub rule: &'static Rule,
     pub severity: Severity,
     pub effect: Effect,
-    /// The object that it is on. A rule leaves this to its caller: see [`Self::on`].
+    /// The object that the finding is about. The rule's caller sets it: see [`Self::on`].
     pub subject: ObjectRef,
     /// The kind of a subject that the table of kinds does not have.
     pub custom_kind: Option<Box<str>>,
@@ -21,16 +21,16 @@ pub struct Finding {
     pub location: Option<Box<Location>>,
     /// The cause, on one line.
     pub message: String,
-    /// What the cluster says about it, a sentence each.
+    /// What the cluster says about it, one sentence per item.
     pub evidence: Vec<String>,
     pub fix: Fix,
     /// The other objects that it involves, whether or not they exist.
     pub related: Vec<ObjectRef>,
-    /// Tells it from the rule's other findings on the same field. It is never shown.
+    /// Distinguishes this finding from the rule's other findings on the same field. It is never shown.
     pub variant: String,
-    /// The queries whose answers it rests on. Only the server traces them.
+    /// The queries whose answers the finding depends on. Only the webhook traces them.
     pub basis: Vec<Query<'static>>,
-    /// Set by the policy: the severity before it.
+    /// Set by the policy: the severity before the policy was applied.
     pub rule_severity: Severity,
     /// Set by the policy: the configuration turns its rule off.
     pub is_off: bool,
@@ -118,7 +118,7 @@ impl Finding {
         self
     }
 
-    /// What stays the same while the mistake does, however the wording changes or a list is reordered.
+    /// A key that stays the same for the same mistake, even if the wording changes or a list is reordered.
     pub fn identity(&self) -> (&'static str, Vec<&str>, &[ObjectRef], &str) {
         (self.rule.id, self.path.keys().collect(), &self.related, &self.variant)
     }

@@ -8,12 +8,12 @@ use crate::path;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Fix {
-    /// On one line. Before commands, it is the words that lead up to them.
+    /// One line. If there are commands, this text introduces them.
     pub summary: String,
     pub target: Target,
     /// The changes to the object, where they are known.
     pub edits: Vec<Edit>,
-    /// Whether the edits are the one right answer, so that `check --fix` makes them without asking. A `Remove` that
+    /// Whether the edits are the one right answer, so that `check --fix` applies them without asking. A `Remove` that
     /// is followed by a `Set` is a move with a new value.
     pub is_safe: bool,
     /// The fields that the edits change, as they should read.
@@ -21,7 +21,7 @@ pub struct Fix {
     pub commands: Vec<Command>,
     /// Whether the commands make a class the default.
     pub marks_a_default: bool,
-    /// Other ways out, a sentence each.
+    /// Other ways to fix the finding, one sentence per item.
     pub alternatives: Vec<String>,
 }
 
@@ -57,7 +57,7 @@ impl Fix {
         self.editing(true, edits)
     }
 
-    /// No edits are never safe.
+    /// A fix without edits is never marked as safe.
     pub fn editing(self, is_safe: bool, edits: impl IntoIterator<Item = Edit>) -> Self {
         let fix = self.suggesting(edits);
         Self { is_safe: is_safe && !fix.edits.is_empty(), ..fix }

@@ -103,7 +103,7 @@ pub fn find(id: &str) -> Result<&'static Rule, String> {
     })
 }
 
-/// The id that this one, which no rule has, was likely meant to be.
+/// For an unknown id, the rule id that was probably meant.
 pub fn misspelt(id: &str) -> Option<&'static str> {
     all().all(|rule| rule.id != id).then(|| text::near_miss(id, all().map(|rule| rule.id))).flatten()
 }
@@ -117,7 +117,7 @@ pub fn evaluate_where(wanted: impl Fn(&Rule) -> bool, object: &Object, cx: &Cont
     check::evaluate(&check::Selection { families: FAMILIES, wanted: &wanted }, object, cx)
 }
 
-/// What is wrong with the update as such. [`evaluate`] has what is wrong with the new object.
+/// What is wrong with the change itself. [`evaluate`] finds what is wrong with the new object.
 pub fn evaluate_update(update: &Update<'_>, cx: &Context<'_>) -> Vec<Finding> {
     check::evaluate_update(&check::Selection { families: FAMILIES, wanted: &|_| true }, update, cx)
 }

@@ -1,5 +1,5 @@
-//! A change to the cluster that `doctor --fix` can make. It says what is meant: the steps are worked out from the
-//! live objects when it is run.
+//! A change to the cluster that `doctor --fix` can make. It describes the intent. The steps are worked out from the
+//! live objects when the repair runs.
 
 use super::Edit;
 use crate::model::ObjectRef;
@@ -9,7 +9,7 @@ pub struct Repair {
     /// The object that is changed, created or deleted.
     pub subject: ObjectRef,
     pub change: Change,
-    /// It needs a choice or an earlier step of the user's, so it runs only when they name its subject.
+    /// The user must choose or do something first, so the repair runs only when the user names its subject.
     pub is_on_request: bool,
 }
 

@@ -11,7 +11,7 @@ use crate::view::Known;
 pub struct ResolvedClaim<'a> {
     pub claim: &'a Claim,
     pub is_template: bool,
-    /// The class's name, written or defaulted. Absent: the claim is and stays class-less.
+    /// The class's name, written or defaulted. Absent: the PVC has no class and will get none.
     pub class_name: Known<String>,
     pub class: Known<Arc<Class>>,
 }
@@ -31,7 +31,7 @@ impl<'a> ResolvedClaim<'a> {
             Some(name) if cx.value(name).is_unknown() => Known::Unknown,
             Some(name) => Known::Present(name.to_owned()),
             None if is_created && !claim.spec.volume_name.is_empty() => Known::Absent,
-            // Kubernetes defaults these claims too, and the gate does not.
+            // Kubernetes defaults these PVCs too, but storage-gate does not.
             None if is_created || claim.picks_volume() => cx.cluster.default_class(),
             None => cx.class_for_classless(&claim.metadata.namespace),
         };
@@ -43,7 +43,7 @@ impl<'a> ResolvedClaim<'a> {
         Self { claim, is_template, class_name, class }
     }
 
-    /// The class that a volume must have for the claim to take it.
+    /// The class that a PV must have for the PVC to bind to it.
     pub fn volume_class(&self) -> Option<&str> {
         match &self.class_name {
             Known::Present(name) => Some(name),
@@ -52,12 +52,12 @@ impl<'a> ResolvedClaim<'a> {
         }
     }
 
-    /// Whether it has no class, will get none, and does not pick a volume itself.
+    /// Whether it has no class, will get none, and does not pick a PV itself.
     pub fn stays_classless(&self) -> bool {
         self.class_name.is_absent() && !self.claim.picks_volume()
     }
 
-    /// The class and driver that will be asked to make the claim's volume.
+    /// The class and driver that will be asked to create the PVC's PV.
     pub fn provisioning<'s, 'c: 's>(&'s self, cx: &Context<'c>) -> Option<ResolvedClass<'s>> {
         let Known::Present(class) = &self.class else { return None };
         (!self.claim.picks_volume() && self.claim.origin() != Some(Origin::Populator)).then(|| cx.resolve(class))

@@ -1,4 +1,4 @@
-//! What is known about a rule apart from its logic. Front ends go by this, and keep no lists of ids.
+//! What is known about a rule apart from its logic. Front ends use this, and keep no lists of ids.
 
 use std::fmt;
 
@@ -9,7 +9,7 @@ pub struct Rule {
     /// One line for listings.
     pub summary: &'static str,
     pub severities: Severities,
-    /// Of its findings, unless one says otherwise.
+    /// The effect of its findings, unless a finding sets another.
     pub effect: Effect,
     pub traits: &'static [Trait],
     pub explanation: &'static str,
@@ -27,11 +27,11 @@ pub enum Severities {
 /// What goes wrong. `doctor` names a finding as a cause only where this fits the symptom.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Effect {
-    /// The claim stays Pending. On a class or a HelmRelease: its claims do.
+    /// The PVC stays Pending. On a class or a HelmRelease: its PVCs do.
     ClaimPending,
-    /// Claims stay Pending with no error, as nothing answers to the provisioner's name.
+    /// Claims stay Pending with no error, because no provisioner has that name.
     NoProvisioner,
-    /// The API server refuses a claim, so the pod that needs it is never made or never placed.
+    /// The API server rejects a PVC, so the pod that needs it is never created or never scheduled.
     ClaimNotCreated,
     /// The scheduler finds no node for a pod.
     PodUnschedulable,
@@ -39,7 +39,7 @@ pub enum Effect {
     PodCannotStart,
     /// The pod starts, and its app cannot use the volume.
     AppFails,
-    /// The claim does not reach the size that it requests.
+    /// The PVC does not reach the size that it requests.
     ResizeStalls,
     /// The snapshot never becomes ready.
     SnapshotNotReady,
@@ -61,17 +61,17 @@ pub enum Trait {
     AppliesToFragment,
     /// It reads only text fields, so it applies where another field has a placeholder or the wrong type.
     ReadsOnlyText,
-    /// It is about a key, so it applies whatever a placeholder in the value turns into.
+    /// It is about a key, so it applies even if the value has a placeholder.
     AboutKey,
     /// The API server drops the field before validation, so `/mutate` runs the rule and `/validate` does not.
     SeenOnlyInMutate,
     /// Its pods may all be running, by luck or until the next update.
     Latent,
-    /// It rests on several fields of the pod, so it does not apply to a base in which a patch changes any of those.
+    /// It depends on several fields of the pod, so it does not apply to a base in which a patch changes any of those.
     ReadsWholePod,
-    /// It reads only the workload, so the server can run it on every update at no cost.
+    /// It reads only the workload, so the webhook can run it on every update at no cost.
     NeedsNoLookup,
-    /// The API server answers the update with a 422, on which `force` deletes the object and creates it again.
+    /// The API server answers the update with a 422, and `force` then deletes the object and creates it again.
     RefusedAsInvalid,
     /// The API server refuses the object as it is written, so no cluster has it in this form.
     RefusedAsWritten,
@@ -83,19 +83,19 @@ pub enum Trait {
     NotUnderFlux,
     /// `plan` says the same in the row of the PVC.
     PlannedAsRow,
-    /// It ends once there is a default class.
+    /// The finding goes away once there is a default class.
     EndsWithDefault,
     /// Its first related object is missing. That is one mistake, however many objects name it.
     NamesMissingObject,
-    /// No volume is there for the PVC to take, so a Released one may be the cause.
+    /// The PVC has no PV to bind to, so a Released PV may be the cause.
     LacksVolume,
-    /// It ends once the class that the PVC names exists.
+    /// The finding goes away once the class that the PVC names exists.
     EndsWithClass,
     /// It stops a pod only on some nodes, so it is the cause only of an error that blames the node.
     OnlyOnSomeNodes,
     /// A PVC's mode and its use contradict each other. No node and no later object could fix that.
     ModeConflict,
-    /// Each of several objects gets it, and the fix on one changes the others. Only one may be shown.
+    /// Several objects get the finding, and fixing one of them changes the others. Only one finding may be shown.
     FixChangesOthers,
     /// Its related objects wait for each other.
     Cycle,
@@ -110,7 +110,7 @@ impl Rule {
         self.traits.contains(&wanted)
     }
 
-    /// What `check --fix` fixes of it.
+    /// Which of the rule's findings `check --fix` fixes.
     pub fn fixable(&self) -> Option<&'static str> {
         self.traits.iter().find_map(|own| if let Trait::Fixable(what) = own { Some(*what) } else { None })
     }

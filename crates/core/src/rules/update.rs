@@ -1,4 +1,4 @@
-//! A stored object together with what is to take its place.
+//! A stored object together with the object that will replace it.
 
 use serde_json::Value;
 

@@ -4,13 +4,13 @@ use crate::rules::shared::expansion::{NEW_CLAIM, may_be_bound, refused_shrink};
 
 pub static RULE: Rule = Rule {
     id: "claim-change-refused",
-    summary: "A change that Kubernetes refuses in a stored PVC",
+    summary: "Kubernetes rejects this change to a stored PVC",
     severities: Severities::Deny,
     effect: Effect::ApplyFails,
     traits: &[Trait::RefusedAsInvalid, Trait::PlannedAsRow],
-    explanation: "A stored PVC keeps its spec. A bound one may grow and change its VolumeAttributesClass. `volumeName` may \
-        be set once, and from Kubernetes 1.26 so may the class. From 1.32 a request may be lowered while it stays above the \
-        volume's capacity.",
+    explanation: "The spec of a stored PVC cannot change, with these exceptions. A bound PVC may grow and may change \
+        its VolumeAttributesClass. `volumeName` may be set once. From Kubernetes 1.26, the StorageClass may also be \
+        set once. From 1.32, the requested size may be lowered if it stays above the PV's capacity.",
     example: Example(&[
         STORED,
         EBS_DRIVER,
@@ -86,11 +86,12 @@ fn is_allowed(change: &Difference, update: &Update<'_>, stored: &Claim, cx: &Con
 fn fix(change: &Difference, stored: &Claim, cx: &Context<'_>) -> String {
     match (change.key(), &change.old, &change.new) {
         (key, ..) if (change.is_size() || key == "volumeAttributesClassName") && !may_be_bound(stored) => {
-            format!("Only a bound PVC takes this change, so wait until it is bound. {NEW_CLAIM}")
+            format!("Only a bound PVC accepts this change, so wait until it is bound. {NEW_CLAIM}")
         }
         (_, _, Some(size)) if change.is_size() => refused_shrink(stored, &Size::new(size), cx).unwrap_or_default(),
         (key @ ("volumeName" | "storageClassName"), Some(old), None) => format!(
-            "Write {key}: {} in the manifest. A null, a replace and Helm's --force drop even a value that Kubernetes filled in.",
+            "Write {key}: {} in the manifest. A null value, a replace or Helm's --force removes the value, even if \
+            Kubernetes filled it in.",
             text::yaml(old)
         ),
         ("volumeAttributesClassName", ..) => "Keep the VolumeAttributesClass, or name another one.".into(),

@@ -1,11 +1,12 @@
-//! Compares fields as the API server does: with its defaults, sizes by value, and most empty fields like missing ones.
+//! Compares fields as the API server does. Defaults are filled in, sizes are compared by value, and most empty fields
+//! count as missing.
 
 use std::fmt;
 
 use crate::model::last_applied;
 use crate::rules::prelude::*;
 
-/// The fields of a claim's spec, in a claim or a template.
+/// The fields of a PVC's spec, in a PVC or a template.
 pub const CLAIM_FIELDS: [&[&str]; 10] = [
     &["accessModes"],
     &["storageClassName"],
@@ -109,7 +110,8 @@ fn compare(old: &Value, new: &Value, at: &mut FieldPath, cx: &Context<'_>, found
     }
 }
 
-/// Whether the API server tells an empty value here from none: in a map of strings, and in an optional field.
+/// Whether the API server distinguishes an empty value from a missing one here. It does in a map of strings and in an
+/// optional field.
 fn keeps_empty(path: &FieldPath) -> bool {
     match last_keys(path) {
         // Of an object's own annotations, it compares only the value.
@@ -131,7 +133,7 @@ fn effective(value: &Value, parent: &str, key: &str) -> Option<String> {
     let written = match value {
         Value::Null | Value::Bool(false) => String::new(),
         Value::Number(_) if *value == 0 && key != "storage" => String::new(),
-        // Empty, these do not get their default.
+        // These fields do not get their default when they are empty.
         Value::String(text) if ["storageClassName", "reclaimPolicy"].contains(&key) => return Some(text.clone()),
         Value::Array(items) => items.iter().map(text).collect::<Vec<_>>().join(", "),
         other => text(other),
@@ -150,7 +152,7 @@ impl Difference {
     }
 }
 
-/// Values are shown only for Kubernetes' own settings: a parameter, an attribute or an annotation can hold a secret.
+/// Values are shown only for Kubernetes' own settings: a parameter, an attribute or an annotation can contain a secret.
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (parent, key) = last_keys(&self.path);
@@ -167,7 +169,7 @@ impl fmt::Display for Difference {
     }
 }
 
-/// The first one's field, and a sentence on them all.
+/// The field of the first difference, and a sentence about all differences.
 pub fn refusal(differences: &[Difference], kind: Kind) -> Option<(FieldPath, String)> {
     let (first, rest) = differences.split_first()?;
     let more =

@@ -3,12 +3,12 @@ use crate::rules::shared::expansion::{may_be_bound, refused_growth, size_field};
 
 pub static RULE: Rule = Rule {
     id: "expansion-not-allowed",
-    summary: "A stored PVC grows, and its class does not allow that",
+    summary: "The update grows a stored PVC, but its StorageClass does not allow expansion",
     severities: Severities::Deny,
     effect: Effect::ApplyFails,
     traits: &[Trait::PlannedAsRow],
-    explanation: "Kubernetes lets a PVC grow only if it has a class, that class exists, and it has \
-        `allowVolumeExpansion: true`. The setting can be added to a stored class.",
+    explanation: "Kubernetes lets a PVC grow only if the PVC has a class, the class exists, and the class has \
+        `allowVolumeExpansion: true`. You can add this setting to a stored class.",
     example: Example(&[
         STORED,
         EBS_DRIVER,

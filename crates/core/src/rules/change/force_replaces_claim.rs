@@ -4,14 +4,14 @@ use crate::rules::shared::release_settings::{before, has_text};
 
 pub static RULE: Rule = Rule {
     id: "force-replaces-claim",
-    summary: "`upgrade.force` on a release that has a bound PVC",
+    summary: "A release that has a bound PVC sets `upgrade.force`",
     severities: Severities::Warn,
     effect: Effect::ApplyFails,
     traits: &[],
-    explanation: "A forced upgrade replaces each object by what the chart renders. That drops a bound PVC's `volumeName`, \
-        which Kubernetes refuses. Server-side apply ignores `force`, so this is not reported where `serverSideApply` is on, \
-        or is left out and Flux 2.8 or later made the last revision. Nor is it reported if the values name the volume, or \
-        for a ready release that has been upgraded.",
+    explanation: "A forced upgrade replaces each object with what the chart renders. That removes the `volumeName` of \
+        a bound PVC, and Kubernetes rejects the change. Server-side apply ignores `force`. So this is not reported if \
+        `serverSideApply` is on, or if it is not set and Flux 2.8 or later created the last revision. It is also not \
+        reported if the values name the PV, or if the release is ready and has been upgraded before.",
     example: Example(&[EBS_DRIVER, EBS_CLASS, RELEASE_CLAIM, SOURCE, RELEASE, "  upgrade: {force: true} # bad\n"]),
 };
 
@@ -33,8 +33,11 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
     let (path, name) = (path!["spec", "upgrade", "force"], text::quoted(&claim.metadata.name));
     out.warn(
         path.clone(),
-        format!("A forced upgrade replaces the PVC {name} without its volumeName, which Kubernetes refuses, so the upgrade fails."),
-        Fix::new("Remove force. It does not get a change to a PVC or a claim template past Kubernetes either.")
+        format!(
+            "A forced upgrade replaces the PVC {name} without its volumeName, which Kubernetes refuses, so the \
+            upgrade fails."
+        ),
+        Fix::new("Remove force. It cannot make Kubernetes accept a change to a PVC or a claim template.")
             .suggesting([Edit::Remove { path }]),
     )
     .involving(ObjectRef::of(Kind::PersistentVolumeClaim, &claim.metadata));

@@ -2,13 +2,13 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "not-owned-by-helm",
-    summary: "A chart renders a PVC, PV, class or StatefulSet that is stored and is not its release's",
+    summary: "A chart renders a PVC, PV, StorageClass or StatefulSet that exists and does not belong to the release",
     severities: Severities::Warn,
     effect: Effect::ApplyFails,
     traits: &[Trait::NotUnderFlux],
-    explanation: "Helm refuses to install or upgrade over an object that lacks the release's label and annotations, unless it \
-        is given `--take-ownership`. It stops before it sends anything, so only `check` reports this. Flux adopts such \
-        objects, so those with its labels are not reported.",
+    explanation: "Helm refuses to install or upgrade over an object that does not have the release's label and \
+        annotations, unless you pass `--take-ownership`. Helm stops before it sends any change to the cluster, so \
+        only `check` reports this. Flux adopts such objects, so objects with Flux's labels are not reported.",
     example: Example(&[
         STORED,
         EBS_DRIVER,
@@ -19,7 +19,7 @@ pub static RULE: Rule = Rule {
     ]),
 };
 
-/// In admission, these marks arrive only with an adoption.
+/// The webhook sees Helm's label and annotations added only when Helm adopts the object.
 pub(super) const CHECKS: &[Check] = &[Check::OnlyAt(&[Stage::File], &Check::Update(check))];
 
 const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
@@ -42,12 +42,13 @@ fn check(update: &Update<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     };
     let state = match stored.helm_release() {
         Some(_) => "has the meta.helm.sh annotations of another release",
-        None => "lacks Helm's meta.helm.sh annotations",
+        None => "does not have Helm's meta.helm.sh annotations",
     };
     out.warn(
         path,
         format!("The stored {} {state}, so Helm refuses to install or upgrade over it.", update.new.kind),
-        "Have the chart use the stored object (often existingClaim) or make a new, empty one of another name. Adopt it \
-        with --take-ownership only if the chart gives it helm.sh/resource-policy: keep, or any uninstall deletes it.",
+        "Have the chart use the stored object (often existingClaim) or create a new, empty one with another name. \
+        Adopt it with --take-ownership only if the chart gives it helm.sh/resource-policy: keep. Otherwise any \
+        uninstall deletes it.",
     );
 }

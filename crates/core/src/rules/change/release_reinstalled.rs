@@ -9,10 +9,11 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::Unnoticed,
     traits: &[Trait::PlannedAsRow],
-    explanation: "Flux uninstalls a release and installs it anew when its release name, target namespace, storage namespace \
-        or chart name changes. Setting `targetNamespace` also changes the release name, unless `releaseName` is set. The \
-        uninstall deletes each PVC whose manifest lacks `helm.sh/resource-policy: keep`, and those of a StatefulSet with \
-        `whenDeleted: Delete`. Under a new name or in a new namespace, the app starts on empty PVCs even if the old ones stay.",
+    explanation: "Flux uninstalls a release and installs it again when its release name, target namespace, storage \
+        namespace or chart name changes. Setting `targetNamespace` also changes the release name, unless \
+        `releaseName` is set. The uninstall deletes each PVC whose manifest does not have `helm.sh/resource-policy: \
+        keep`. It also deletes the PVCs of a StatefulSet with `whenDeleted: Delete`. With a new name or in a new \
+        namespace, the app starts on empty PVCs even if the old PVCs are kept.",
     example: Example(&[
         STORED,
         EBS_DRIVER,
@@ -55,7 +56,7 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
         _ => format!("the PVC {name}"),
     };
     let effect = match deleted {
-        Some(_) => format!("That deletes {disk}, and the data may go too"),
+        Some(_) => format!("That deletes {disk}, and the data may be lost"),
         None => format!("The new release may then start on empty PVCs, and not on {disk}"),
     };
     let (old, new) = (text::quoted(&old), text::quoted(&new));
@@ -63,7 +64,7 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
         field,
         format!("The {what} changes from {old} to {new}, so Flux uninstalls the release first. {effect}."),
         format!(
-            "Keep the {what} {old}. For a new one, add a second HelmRelease, and copy the data to it with pv-migrate."
+            "Keep the {what} {old}. To change it, add a second HelmRelease, and copy the data to it with pv-migrate."
         ),
     )
     .involving(object.reference());

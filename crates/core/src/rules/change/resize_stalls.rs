@@ -4,13 +4,14 @@ use crate::rules::shared::expansion::{NEW_CLAIM, class_of, lacks_resizer, may_be
 
 pub static RULE: Rule = Rule {
     id: "resize-stalls",
-    summary: "Kubernetes accepts a PVC's larger size, and nothing will grow the volume",
+    summary: "Kubernetes accepts a PVC's larger size, but nothing will grow the disk",
     severities: Severities::Warn,
     effect: Effect::ResizeStalls,
     traits: &[Trait::PlannedAsRow],
-    explanation: "The class allows expansion, but the driver or the kind of volume has none, the driver refuses the new \
-        size, or the class's Secret for expansion does not exist. The PVC then keeps its old capacity. The server may not \
-        read Secrets, so only `check` and `doctor` report that cause.",
+    explanation: "The StorageClass allows expansion, but the resize cannot happen. The driver or the type of PV does \
+        not support expansion, the driver rejects the new size, or the class's Secret for expansion does not exist. \
+        The PVC then keeps its old capacity. The webhook is not allowed to read Secrets, so only `check` and `doctor` \
+        report a missing Secret.",
     example: Example(&[
         STORED,
         EBS_DRIVER,
@@ -60,7 +61,7 @@ fn check(stored: &Claim, new: &Claim, cx: &Context<'_>, out: &mut Findings<'_>) 
         return warn(cause, NEW_CLAIM.into());
     }
     let resolved = cx.resolve(&class);
-    // The source limited the first size only.
+    // The data source limits only the initial size.
     let mut grown = new.clone();
     (grown.spec.data_source, grown.spec.data_source_ref) = (None, None);
     if let Some(driver) = resolved.driver {
@@ -81,7 +82,7 @@ fn check(stored: &Claim, new: &Claim, cx: &Context<'_>, out: &mut Findings<'_>) 
         if is_dns_label(namespace) && is_dns_subdomain(name) && cx.cluster.is_absent(Kind::Secret, namespace, name) {
             let secret = text::qualified(namespace, name);
             let cause = format!("the resizer needs the Secret {secret}, which does not exist");
-            warn(cause, Fix::in_cluster("Create the Secret. The resize then goes on by itself."));
+            warn(cause, Fix::in_cluster("Create the Secret. The resize then continues by itself."));
         }
     }
 }

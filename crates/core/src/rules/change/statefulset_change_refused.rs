@@ -4,13 +4,13 @@ use crate::rules::shared::template_advice;
 
 pub static RULE: Rule = Rule {
     id: "statefulset-change-refused",
-    summary: "A change to the claim templates of a stored StatefulSet",
+    summary: "The update changes the claim templates of a stored StatefulSet",
     severities: Severities::Deny,
     effect: Effect::ApplyFails,
     traits: &[Trait::RefusedAsInvalid, Trait::PlannedAsRow],
-    explanation: "Kubernetes refuses any change in `volumeClaimTemplates`, even to a label, and likewise in `selector`, \
-        `serviceName` and `podManagementPolicy`. For a larger size, the fix has the `grow` command, which grows the \
-        PVCs and the template while the pods keep running.",
+    explanation: "Kubernetes rejects any change in `volumeClaimTemplates`, even to a label. It also rejects changes \
+        to `selector`, `serviceName` and `podManagementPolicy`. For a larger size, the fix shows the `grow` command, \
+        which grows the PVCs and the template while the pods keep running.",
     example: Example(&[
         STORED,
         EBS_DRIVER,
@@ -89,7 +89,7 @@ fn check(update: &Update<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let fix = if !removed.is_empty() {
         template_advice::KEEP_TEMPLATE.into()
     } else if !keeps_pods {
-        "Keep the selector, or add a second StatefulSet of another name and copy the data over.".into()
+        "Keep the selector, or add a second StatefulSet with another name and copy the data over.".into()
     } else if grown.is_empty() || !added.is_empty() {
         let is_label = |change: &Difference| change.path.keys().any(|key| key == "labels" || key == "annotations");
         let only_labels = added.is_empty() && !differences.is_empty() && differences.iter().all(is_label);
@@ -102,7 +102,7 @@ fn check(update: &Update<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     out.deny(path, message, fix);
 }
 
-/// Each with its name.
+/// Each claim template, with its name.
 fn templates(list: &Value) -> impl Iterator<Item = (&str, &Value)> {
     let items = list.as_array().into_iter().flatten();
     items.map(|template| (template["metadata"]["name"].as_str().unwrap_or_default(), template))

@@ -6,13 +6,14 @@ use crate::rules::shared::template_advice::{KEEP_TEMPLATE, UNDO, UNDO_LABELS, gr
 
 pub static RULE: Rule = Rule {
     id: "values-change-refused",
-    summary: "The values change a claim template of the release, or the class or access mode of its PVC",
+    summary: "The values change a claim template of the release, or the StorageClass or access mode of its PVC",
     severities: Severities::Warn,
     effect: Effect::ApplyFails,
     traits: &[Trait::PlannedAsRow],
-    explanation: "Kubernetes refuses the change, so the upgrade fails. That includes turning persistence on or off for a \
-        StatefulSet. The chart is not read: a value is paired with a PVC or template by its earlier value, by name, or as \
-        the only one, and nothing is reported where that leaves a doubt.",
+    explanation: "Kubernetes rejects the change, so the upgrade fails. Turning persistence on or off for a \
+        StatefulSet is also such a change. The rule does not read the chart. It pairs a value with a PVC or a claim \
+        template if the earlier value matches, if the name matches, or if there is only one candidate. If the pairing \
+        is in doubt, it reports nothing.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -39,7 +40,7 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
                     grow(set, &[(template, &size)], true, cx)
                 }
                 Disk::Template(..) => UNDO.into(),
-                // `claim-cannot-resize` has sizes, and a class may be set once.
+                // `claim-cannot-resize` checks sizes, and a class may be set once.
                 Disk::Claim(claim) if field == Field::Size || field.of(claim).is_none() => return,
                 Disk::Claim(_) => format!("Keep the stored value. {NEW_CLAIM}").into(),
             };

@@ -8,10 +8,10 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::Unnoticed,
     traits: &[Trait::PlannedAsRow],
-    explanation: "A chart stops rendering its PVC when persistence is turned off or `existingClaim` is set, and Helm deletes \
-        what it no longer renders, even if `existingClaim` names that very PVC. A new `fullnameOverride` renames the PVC, \
-        so Helm deletes the old one. It also renames a StatefulSet, which then starts on empty PVCs. Not reported for a PVC \
-        with `helm.sh/resource-policy: keep`, unless it is renamed.",
+    explanation: "A chart stops rendering its PVC when persistence is turned off or `existingClaim` is set. Helm then \
+        deletes the PVC, even if `existingClaim` names that same PVC. A new `fullnameOverride` renames the PVC, so \
+        Helm deletes the old PVC. It also renames a StatefulSet, which then starts on empty PVCs. A PVC with \
+        `helm.sh/resource-policy: keep` is not reported, unless it is renamed.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -38,7 +38,7 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
             out.warn(
                 path.clone(),
                 format!(
-                    "With {setting}, the chart no longer renders {disk}, so Helm deletes it, and its data may go too."
+                    "With {setting}, the chart no longer renders {disk}, so Helm deletes it, and its data may be lost."
                 ),
                 Fix::run("To keep the PVC, run this before the upgrade", [keep(disk)]),
             )
@@ -53,7 +53,7 @@ fn check(release: &Release, cx: &Context<'_>, out: &mut Findings<'_>) {
                 format!("{undo}.").into(),
             ),
             _ if is_deleted(disk) => (
-                format!("{disk}, so Helm deletes it, and its data may go too"),
+                format!("{disk}, so Helm deletes it, and its data may be lost"),
                 Fix::run(
                     format!("{undo}. Or set existingClaim to the old PVC, and run this before the upgrade"),
                     [keep(disk)],

@@ -6,8 +6,9 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::ClaimPending,
     traits: &[],
-    explanation: "The provisioner waits until it does, and it may be on its way. Not reported if a static PV would take the PVC. \
-        A Bound PVC keeps working, with the attributes that it had.",
+    explanation: "The provisioner waits until the VolumeAttributesClass exists. This is a warning because the class \
+        may be created soon. It is not reported if the PVC would bind to a static PV. A Bound PVC keeps working with \
+        its current attributes.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -38,7 +39,7 @@ fn check_new(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<
 
 fn check_bound(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     if let Some(missing) = resolved.claim.is_bound().then(|| missing(resolved.claim, cx)).flatten() {
-        report(missing, "the volume keeps its present attributes", Effect::Unnoticed, cx, out);
+        report(missing, "the volume keeps its current attributes", Effect::Unnoticed, cx, out);
     }
 }
 
@@ -49,7 +50,7 @@ fn missing(claim: &Claim, cx: &Context<'_>) -> Option<ObjectRef> {
 
 fn report(missing: ObjectRef, outcome: &str, effect: Effect, cx: &Context<'_>, out: &mut Findings<'_>) {
     let hint = cx.cluster.likely_match(missing.kind, "", &missing.name);
-    let message = format!("There is no {missing}, so {outcome} until there is.{hint}");
+    let message = format!("There is no {missing}, so {outcome} until it is created.{hint}");
     out.warn(path!["spec", "volumeAttributesClassName"], message, "Create it, or name one that exists.")
         .involving(missing)
         .effect(effect);

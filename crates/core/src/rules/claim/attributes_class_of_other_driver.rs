@@ -2,13 +2,13 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "attributes-class-of-other-driver",
-    summary: "The PVC's VolumeAttributesClass is for another driver than its StorageClass",
+    summary: "The PVC's VolumeAttributesClass and StorageClass are for different drivers",
     severities: Severities::Warn,
     effect: Effect::ClaimPending,
     traits: &[],
-    explanation: "The provisioner refuses the pair, and neither `driverName` nor a pending PVC can be edited. This is a warning, \
-        because a provisioner with the feature gate VolumeAttributesClass off ignores the class. Not reported if a static PV \
-        would take the PVC.",
+    explanation: "The provisioner rejects the combination, and you cannot edit `driverName` or a Pending PVC. This is \
+        only a warning, because a provisioner ignores the VolumeAttributesClass if its feature gate \
+        VolumeAttributesClass is off. It is not reported if the PVC would bind to a static PV.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,

@@ -4,13 +4,14 @@ use crate::rules::shared::released;
 
 pub static RULE: Rule = Rule {
     id: "claim-starts-empty",
-    summary: "A new PVC gets an empty volume, while the data of an earlier PVC of its name is still there",
+    summary: "A new PVC gets an empty PV, while the data of an earlier PVC of the same name still exists",
     severities: Severities::Warn,
     effect: Effect::Unnoticed,
     traits: &[],
-    explanation: "Kubernetes never gives a Released volume to a new PVC, so an app that is installed again starts without \
-        its data. The command `restore` reserves the old volume. If the app has started already, it also prints the \
-        steps that replace the empty PVC. A PVC with a data source, and a pod's ephemeral volume, are left alone.",
+    explanation: "Kubernetes never gives a Released PV to a new PVC, so an app that is installed again starts without \
+        its data. The command `restore` reserves the old PV for the PVC. If the app has already started, `restore` \
+        also prints the steps to replace the empty PVC. A PVC with a data source and a pod's ephemeral volume are not \
+        reported.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -44,7 +45,7 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
         return;
     }
     let Some(class) = resolved.provisioning(cx).filter(|class| !class.never_provisions()) else { return };
-    // A volume that is reserved and does not fit is `volume-cannot-bind`.
+    // A PV that is reserved and does not fit is reported by `volume-cannot-bind`.
     if !matching_volume(claim, class.class.name(), cx).is_absent() || unfit_reservation(claim, cx).is_some() {
         return;
     }
@@ -56,7 +57,7 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
         ),
         count => {
             let id = ObjectRef::of(Kind::PersistentVolumeClaim, &claim.metadata);
-            (format!("{count} Released volumes still have"), Fix::run(lead, [Command::ours("restore", &id, [])]))
+            (format!("{count} Released PVs still have"), Fix::run(lead, [Command::ours("restore", &id, [])]))
         }
     };
     let marks = volumes.iter().filter_map(|volume| Some((KeepMark::in_force_on(volume)?, volume)));

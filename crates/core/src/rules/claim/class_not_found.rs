@@ -5,12 +5,12 @@ use crate::rules::shared::class_advice::{advice_for_missing, existing_classes, m
 
 pub static RULE: Rule = Rule {
     id: "class-not-found",
-    summary: "The claim names a class that does not exist",
+    summary: "The PVC names a StorageClass that does not exist",
     severities: Severities::Warn,
     effect: Effect::ClaimPending,
     traits: &[Trait::EndsWithClass],
-    explanation: "No StorageClass has the name and no unbound volume carries it. The claim stays Pending until one does, \
-        and it may be on its way.",
+    explanation: "No StorageClass has this name, and no unbound PV has it as its `storageClassName`. The PVC stays \
+        Pending until such a class or PV exists. This is a warning because the class may be created soon.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -28,7 +28,7 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
         let (hint, fix) = advice_for_missing(name, &resolved.claim.metadata.namespace, cx);
         let (shown, taken) = (text::quoted(name), taken_volumes(resolved.claim, name, cx));
         let message =
-            format!("There is no StorageClass {shown}, so the PVC stays Pending until there is.{taken}{hint}");
+            format!("There is no StorageClass {shown}, so the PVC stays Pending until it is created.{taken}{hint}");
         let finding = out.warn(resolved.class_field(), message, fix).involving(ObjectRef::class(name));
         cautions::if_claim_exists(finding, resolved, cx);
     }
@@ -37,7 +37,7 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
 fn check_named(NamedClass { class, path }: &NamedClass, cx: &Context<'_>, out: &mut Findings<'_>) {
     if class.kind == Kind::StorageClass && cx.cluster.class(&class.name).is_absent() {
         let hint = cx.cluster.likely_match(class.kind, "", &class.name) + &existing_classes(cx);
-        let message = format!("There is no {class}, so the operator gets no storage until there is.{hint}");
+        let message = format!("There is no {class}, so the operator gets no storage until it is created.{hint}");
         out.warn(path.clone(), message, "Name a class that exists, or create this one.").involving(class.clone());
     }
 }

@@ -3,12 +3,13 @@ use crate::rules::shared::cautions;
 
 pub static RULE: Rule = Rule {
     id: "classless-volume-race",
-    summary: "A class-less claim counts on a volume that another claim could take",
+    summary: "A PVC without a StorageClass depends on a PV that another PVC could take",
     severities: Severities::Warn,
     effect: Effect::Unnoticed,
     traits: &[],
-    explanation: "With no default class, the claim binds to any class-less volume that fits. Before Kubernetes 1.26, losing \
-        that volume to another claim is final. Only reported on those versions.",
+    explanation: "If there is no default class, the PVC binds to any PV that has no class and fits. Before Kubernetes \
+        1.26, the PVC stays Pending forever if another PVC takes that PV first. This is reported only on those \
+        versions.",
     example: Example(&[
         "# Kubernetes 1.24\n",
         VOLUME,
@@ -30,13 +31,15 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
         return;
     }
     if let Known::Present(volume) = matching_volume(resolved.claim, "", cx) {
-        let finding = out.warn(
-            resolved.class_field(),
-            "The PVC has no class and counts on a class-less static PV. If another PVC takes that first, this one stays Pending for good.",
-            Fix::new(format!("Pin it with volumeName: {}", text::yaml(&volume.metadata.name)))
-                .suggesting([Edit::set(path!["spec", "volumeName"], volume.metadata.name.as_str())]),
-        )
-        .involving(volume_ref(&volume));
+        let finding = out
+            .warn(
+                resolved.class_field(),
+                "The PVC has no class and depends on a static PV without a class. If another PVC takes that PV first, \
+                this PVC stays Pending forever.",
+                Fix::new(format!("Pin it with volumeName: {}", text::yaml(&volume.metadata.name)))
+                    .suggesting([Edit::set(path!["spec", "volumeName"], volume.metadata.name.as_str())]),
+            )
+            .involving(volume_ref(&volume));
         cautions::if_claim_exists(finding, resolved, cx);
     }
 }

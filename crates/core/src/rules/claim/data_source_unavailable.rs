@@ -8,9 +8,9 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::ClaimPending,
     traits: &[],
-    explanation: "The provisioner waits for a source that is missing, is being deleted, is Lost, has failed, or waits for a pod \
-        that no workload makes. Helm and Flux create a PVC before its snapshot, so the server warns of a missing source only \
-        where there is one of a similar name, or of that name in another namespace.",
+    explanation: "The provisioner waits if the source is missing, is being deleted, is Lost, has failed, or waits for \
+        a pod that no workload creates. Helm and Flux create a PVC before its snapshot. So the webhook warns about a \
+        missing source only if it finds a source with a similar name, or with the same name in another namespace.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -32,7 +32,8 @@ pub(super) const CHECKS: &[Check] = &[Check::Claim(check)];
 fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let claim = resolved.claim;
     let (Some((field, written)), Some(source)) = (claim.source(), claim.copied_object()) else { return };
-    // Kubernetes drops a source with a namespace unless a feature gate is on, which a stored one shows.
+    // Kubernetes drops a source with a namespace unless a feature gate is on, and a stored PVC that still has the
+    // namespace shows that the gate is on.
     let is_dropped = !cx.is_applied() && written.namespace.as_deref().is_some_and(|it| !it.is_empty());
     if is_dropped || claim.picks_volume() || resolved.provisioning(cx).is_some_and(|class| !class.has_sidecar()) {
         return;
@@ -56,8 +57,8 @@ fn problem(source: &ObjectRef, cx: &Context<'_>) -> Option<(String, Fix)> {
         return unavailability(&original, cx).map(|(state, fix)| (format!("{state}."), fix));
     }
     let snapshot = cx.cluster.get::<VolumeSnapshot>(*kind, namespace, name).present()?;
-    // A restore that has begun outlasts the snapshot's deletion, a passing error is common while a snapshot is taken,
-    // and `doctor` reports a failed one itself.
+    // A restore that has begun continues when the snapshot is deleted. A temporary error is common while a snapshot is
+    // taken, and `doctor` reports a failed snapshot separately.
     if snapshot.metadata.deletion_timestamp.is_some() && !cx.is_applied() {
         Some(("is being deleted.".into(), "Name another source.".into()))
     } else if !snapshot.status.ready_to_use && snapshot.error().is_some() && cx.is_as_written() {

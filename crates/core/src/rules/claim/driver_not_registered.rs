@@ -2,12 +2,13 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "driver-not-registered",
-    summary: "The PVC's CSI driver is installed, and runs on no node",
+    summary: "The PVC's CSI driver is installed, but runs on no node",
     severities: Severities::Warn,
     effect: Effect::ClaimPending,
     traits: &[],
-    explanation: "There is a CSIDriver object, and no CSINode lists the driver. A driver with topology then cannot provision, \
-        and no pod can mount its volumes. Not reported for a class that waits for a pod, which may bring its node.",
+    explanation: "There is a CSIDriver object, but no CSINode lists the driver. A driver that uses topology then \
+        cannot provision, and no pod can mount the driver's volumes. This is not reported for a StorageClass that \
+        waits for a pod, because the pod may cause a new node to start.",
     example: Example(&[
         EBS_DRIVER,
         "apiVersion: storage.k8s.io/v1
@@ -46,7 +47,8 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
                 text::quoted(name)
             ),
             Fix::in_cluster(
-                "Get the driver's node pods running: check its DaemonSet's node selector, tolerations and kubelet directory.",
+                "Get the driver's node pods running: check its DaemonSet's node selector, tolerations and kubelet \
+                directory.",
             ),
         )
         .involving(ObjectRef::new(Kind::CSIDriver, "", name));

@@ -3,13 +3,14 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "driver-refuses-claim",
-    summary: "An access mode, volume mode, size or source that the class's driver refuses",
+    summary: "The driver of the StorageClass rejects the PVC's access mode, volume mode, size or source",
     severities: Severities::DenyOrWarn,
     effect: Effect::ClaimPending,
     traits: &[],
-    explanation: "Denied when nothing else could serve the PVC. Not reported if a static PV, a populator or a \
-        VolumeAttributesClass could. A warning where a driver setting, its release or the backend decides, and where the \
-        cluster's volumes are not known, as in `check` without `--cluster` or `--whole-cluster`.",
+    explanation: "The PVC is denied if nothing else could serve it. It is not reported if a static PV, a volume \
+        populator or a VolumeAttributesClass could serve it. It is a warning if the result depends on a driver \
+        setting, the driver's release or the storage backend. It is also a warning if the cluster's PVs are not \
+        known, as in `check` without `--cluster` or `--whole-cluster`.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -74,7 +75,7 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
     }
 }
 
-/// A clone's size is measured against its source's volume, which may be larger than the source asked for.
+/// A clone's size is measured against its source's PV, which may be larger than the source asked for.
 fn cloned_volume(claim: &Claim, cx: &Context<'_>) -> Option<std::sync::Arc<Volume>> {
     let (_, source) =
         claim.source().filter(|(_, source)| source.origin() == Origin::Clone && source.namespace.is_none())?;
@@ -84,7 +85,7 @@ fn cloned_volume(claim: &Claim, cx: &Context<'_>) -> Option<std::sync::Arc<Volum
 
 fn lacks(capability: Capability, claim: &Claim) -> Option<Refusal<'static>> {
     let source = |origin| claim.source().filter(|(_, source)| source.origin() == origin).map(|(field, _)| field);
-    let copy = "Use a class of a driver that can, or create an empty PVC and copy the data in with a Job.";
+    let copy = "Use a class whose driver supports this, or create an empty PVC and copy the data in with a Job.";
     let (field, fix) = match capability {
         Capability::Snapshot => (source(Origin::Snapshot)?, copy),
         Capability::Clone => (source(Origin::Clone)?, copy),

@@ -3,7 +3,7 @@ use crate::rules::shared::cautions;
 
 pub static RULE: Rule = Rule {
     id: "dropped-data-source",
-    summary: "A data source that Kubernetes silently drops",
+    summary: "Kubernetes silently drops the PVC's data source",
     severities: Severities::DenyOrWarn,
     effect: Effect::Unnoticed,
     traits: &[
@@ -11,9 +11,10 @@ pub static RULE: Rule = Rule {
         Trait::SeenOnlyInMutate,
         Trait::Fixable("a typo in `kind` or `apiGroup`, and a `namespace` that is the PVC's own"),
     ],
-    explanation: "Kubernetes drops a `dataSource` that is neither a PVC nor a VolumeSnapshot with its `apiGroup`, and the \
-        restore is an empty disk. A missing or wrong `apiGroup` is denied. Any other kind is a warning: it belongs in \
-        `dataSourceRef`. So is a `dataSourceRef` with `namespace`, which is dropped unless an alpha feature gate is on.",
+    explanation: "Kubernetes drops a `dataSource` unless it is a PVC, or a VolumeSnapshot with the right `apiGroup`. \
+        The PVC then gets an empty disk instead of the data. A missing or wrong `apiGroup` is denied. Any other kind \
+        is a warning, because it belongs in `dataSourceRef`. A `dataSourceRef` with `namespace` is also a warning, \
+        because Kubernetes drops it unless an alpha feature gate is on.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -32,11 +33,11 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
     let Some(source) = spec.data_source.as_deref().filter(|source| source.origin() == Origin::Populator) else {
         return;
     };
-    // Beside `dataSourceRef` it is a copy, or the API server refuses the pair itself.
+    // If `dataSourceRef` is set too, `dataSource` is a copy of it, or the API server itself rejects the pair.
     if spec.data_source_ref.is_some() || !spec.volume_name.is_empty() || cx.value(source.group()).is_unknown() {
         return;
     }
-    let effect = "Kubernetes drops this data source without a word, and the volume would be empty";
+    let effect = "Kubernetes silently drops this data source, and the volume would be empty";
     let kinds = [Kind::VolumeSnapshot, Kind::PersistentVolumeClaim];
     let meant = kinds.into_iter().find(|kind| {
         let in_own_group = source.group().is_empty() || source.group() == kind.group();
@@ -79,7 +80,7 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
 fn check_namespace(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let (meta, spec) = (&resolved.claim.metadata, &resolved.claim.spec);
     let namespace = spec.data_source_ref.as_ref().and_then(|source| source.namespace.as_deref());
-    // A stored claim that still has the field proves that the gate is on.
+    // A stored PVC that still has the field proves that the feature gate is on.
     let Some(namespace) = namespace.filter(|name| !name.is_empty() && meta.uid.is_empty() && !cx.is_applied()) else {
         return;
     };
@@ -88,13 +89,14 @@ fn check_namespace(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Fin
         Fix::new("Remove namespace: it is the PVC's own.").safely([Edit::Remove { path: path.clone() }])
     } else {
         Fix::new(
-            "Restore in the source's own namespace, with no namespace field. Or turn that gate on, and add a ReferenceGrant.",
+            "Restore in the source's own namespace, with no namespace field. Or turn that feature gate on, and add a \
+            ReferenceGrant.",
         )
     };
     let finding = out.warn(
         path,
-        "Unless the alpha feature gate CrossNamespaceVolumeDataSource is on, Kubernetes drops a dataSourceRef that has a \
-        namespace without a word, and the volume would be empty.",
+        "Unless the alpha feature gate CrossNamespaceVolumeDataSource is on, Kubernetes silently drops a \
+        dataSourceRef that has a namespace, and the volume would be empty.",
         fix,
     );
     cautions::if_claim_exists(finding, resolved, cx);

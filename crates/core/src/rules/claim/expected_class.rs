@@ -3,12 +3,13 @@ use crate::rules::shared::class_advice::missing_class;
 
 pub static RULE: Rule = Rule {
     id: "expected-class",
-    summary: "The claim has the server's `--expected-class`, which does not exist yet",
+    summary: "The PVC uses the webhook's `--expected-class`, which does not exist yet",
     severities: Severities::Warn,
     effect: Effect::ClaimPending,
     traits: &[],
-    explanation: "With `--expected-class`, the server gives class-less claims that class while there is no default. They \
-        bind when it arrives, on every Kubernetes version. Only the server reports this.",
+    explanation: "While there is no default StorageClass, the webhook gives the class in `--expected-class` to PVCs \
+        that name no class. These PVCs bind once the class is created, on every Kubernetes version. Only the webhook \
+        reports this.",
     example: Example(&[
         "# storage-gate serve --expected-class gp3\n",
         EBS_DRIVER,
@@ -33,11 +34,8 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
 pub fn report(name: &str, out: &mut Findings<'_>) {
     out.warn(
         path!["spec", "storageClassName"],
-        format!(
-            "The PVC gets the expected class {}, and stays Pending for as long as that does not exist.",
-            text::quoted(name)
-        ),
-        Fix::in_cluster("Install the storage that brings this class, and make it the default."),
+        format!("The PVC gets the expected class {}, and stays Pending until that class exists.", text::quoted(name)),
+        Fix::in_cluster("Install the storage that creates this class, and make the class the default."),
     )
     .involving(ObjectRef::class(name));
 }

@@ -3,15 +3,16 @@ use crate::rules::shared::source_claim::{Backend, backend, csi_driver, snapshot_
 
 pub static RULE: Rule = Rule {
     id: "impossible-restore",
-    summary: "A restore or clone that its source rules out",
+    summary: "The PVC cannot be restored or cloned from its source",
     severities: Severities::DenyOrWarn,
     effect: Effect::ClaimPending,
     traits: &[],
-    explanation: "The PVC is smaller than its source, has another volume mode, uses another driver than the source's \
-        volume, or clones a volume that is not CSI. A pending PVC cannot be edited, so it never binds. A warning for a restore \
-        in another volume mode, which an annotation allows, for a source that has no volume, is not taken yet or has not grown \
-        to its request, for a clone or its source without `spec.storageClassName`, and where the class or the cluster's \
-        volumes are not known.",
+    explanation: "The PVC is smaller than its source, has a different volume mode, uses a different driver than the \
+        source's PV, or clones a PV that is not a CSI volume. A Pending PVC cannot be edited, so it never binds. This \
+        is only a warning for a restore in a different volume mode, because an annotation can allow that. It is also \
+        only a warning if the source has no PV, is a snapshot that is not taken yet, or has not grown to its \
+        requested size. The same goes for a clone or its source without `spec.storageClassName`, and when the \
+        StorageClass or the cluster's PVs are not known.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -95,7 +96,7 @@ fn restore_obstacles(
     Some(found)
 }
 
-/// For a snapshot that is not taken yet, by the claim that it will be of.
+/// For a snapshot that is not taken yet, checks against the PVC that it will be taken of.
 fn foreseen(
     resolved: &ResolvedClaim<'_>,
     driver: Option<&str>,
@@ -125,11 +126,11 @@ fn clone_obstacles(
         Backend::NotCsi => Some(Obstacle {
             severity: Severity::deny_if(!resolved.is_template),
             path: path!["spec", resolved.claim.source()?.0],
-            message: format!("Only a CSI volume can be cloned, and {what} is not on one."),
+            message: format!("Only a CSI volume can be cloned, and {what} is not on a CSI volume."),
             fix: "Remove the data source, and copy the files with a pod that mounts both PVCs.".into(),
         }),
     });
-    // While its volume is still to come, a static one of any driver could take the source.
+    // Until the source has a PV, it could still bind to a static PV of any driver.
     let has_volume = !original.spec.volume_name.is_empty();
     let of_other_driver = of_other_driver.map(|obstacle| if has_volume { obstacle } else { obstacle.unproven() });
     let mode = other_mode(resolved.claim, original.volume_mode(), &what)
@@ -137,11 +138,12 @@ fn clone_obstacles(
     let capacity = original.status.capacity();
     let size = too_small(resolved.claim, original.size(), &what).map(|obstacle| {
         match resolved.claim.size().compare(capacity) {
-            // The provisioner goes by the source's request, which can be lowered while the volume has not grown to it.
+            // The provisioner compares with the source's request, which can be lowered while the PV has not grown to
+            // it.
             Some(order) if order.is_ge() => Obstacle {
                 severity: Severity::Warn,
                 fix: format!(
-                    "The source holds only {capacity}. Lower its request if it has failed to grow. Or: {}",
+                    "The source has only {capacity}. Lower its request if it has failed to grow. Or: {}",
                     obstacle.fix
                 ),
                 ..obstacle
@@ -154,14 +156,14 @@ fn clone_obstacles(
     Some([size, mode, of_other_driver, classless].into_iter().flatten().collect())
 }
 
-/// The provisioner reads the field of both claims, and not the beta annotation. A field that is unset can still be set.
+/// The provisioner reads the field of both PVCs, and not the beta annotation. A field that is unset can still be set.
 fn lacks_class(resolved: &ResolvedClaim<'_>, original: &Claim, what: &str, cx: &Context<'_>) -> Option<Obstacle> {
     let stays_unset = |claim: &Claim| {
         claim.spec.storage_class_name.is_none()
             && (claim.class_name().is_some() || ResolvedClaim::of_claim(claim, cx).class_name.is_absent())
     };
     let (claim, which) =
-        [(resolved.claim, "this one"), (original, what)].into_iter().find(|(claim, _)| stays_unset(claim))?;
+        [(resolved.claim, "this PVC"), (original, what)].into_iter().find(|(claim, _)| stays_unset(claim))?;
     Some(Obstacle {
         severity: Severity::Warn,
         path: resolved.class_field(),
@@ -207,6 +209,6 @@ fn other_driver(
             text::quoted(own),
             text::quoted(other)
         ),
-        fix: "Use a class of the source's driver.".into(),
+        fix: "Use a class that has the same driver as the source.".into(),
     })
 }

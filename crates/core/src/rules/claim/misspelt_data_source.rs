@@ -2,12 +2,13 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "misspelt-data-source",
-    summary: "A typo in the kind or group of a snapshot in `dataSourceRef`",
+    summary: "The kind or group of a snapshot in `dataSourceRef` has a typo",
     severities: Severities::DenyOrWarn,
     effect: Effect::ClaimPending,
     traits: &[Trait::Fixable("a typo for VolumeSnapshot or its group")],
-    explanation: "Kubernetes stores any kind there and leaves it to a volume populator. None comes, and the field cannot be \
-        edited. A warning in a claim template, for another kind of the snapshot group, and where the cluster's volumes are not known.",
+    explanation: "Kubernetes accepts any kind in `dataSourceRef`, and waits for a volume populator to handle it. No \
+        populator handles the misspelt kind, and the field cannot be edited. This is only a warning in a claim \
+        template, for another kind in the snapshot API group, and when the cluster's PVs are not known.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -44,7 +45,7 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
     let volume = resolved.volume_class().map_or(Known::Unknown, |class| matching_volume(claim, class, cx));
     let Some(severity) = volume.severity_without() else { return };
     let (field, written) = if source.kind == kind { ("apiGroup", source.group()) } else { ("kind", &*source.kind) };
-    // A stored claim has a copy in `dataSource`, and the two must agree.
+    // A stored PVC has a copy in `dataSource`, and the two must agree.
     let copies = ["dataSourceRef"].into_iter().chain(claim.spec.data_source.as_ref().map(|_| "dataSource"));
     let edits = copies.flat_map(|copy| {
         [Edit::set(path!["spec", copy, "kind"], kind), Edit::set(path!["spec", copy, "apiGroup"], group)]
@@ -55,7 +56,8 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
         severity.min(Severity::deny_if(is_typo && !resolved.is_template)),
         path!["spec", "dataSourceRef", field],
         format!(
-            "With the {field} {}, the source is no {kind}, so the PVC waits for a volume populator that does not exist.",
+            "With the {field} {}, the source is not a {kind}, so the PVC waits for a volume populator that does not \
+            exist.",
             text::quoted(written)
         ),
         if is_typo { fix.editing(copy_agrees, edits) } else { fix },

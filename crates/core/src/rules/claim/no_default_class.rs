@@ -5,14 +5,15 @@ use crate::rules::shared::class_advice::{existing_classes, make_a_default};
 
 pub static RULE: Rule = Rule {
     id: "no-default-class",
-    summary: "A class-less PVC while there is no default class",
+    summary: "A PVC names no StorageClass, and there is no default class",
     severities: Severities::DenyOrWarn,
     effect: Effect::ClaimPending,
     traits: &[Trait::EndsWithDefault],
-    explanation: "The PVC would stay Pending while Helm reports success; before Kubernetes 1.26 for good, as a stored \
-        PVC never gets a class. Depending on the caller, the server denies it, holds it until a default appears, or \
-        admits it with a warning. Not reported if the PVC has `volumeName` or a `selector`, or a static PV would take it. \
-        `check` only warns if it cannot see the namespace, whose label could give a class.",
+    explanation: "The PVC would stay Pending while Helm reports success. Before Kubernetes 1.26 it stays Pending \
+        forever, because a stored PVC never gets a class. Depending on the caller, the webhook denies the PVC, admits \
+        it with a warning, or holds it (makes Helm retry until a default class appears). It is not reported if the \
+        PVC has `volumeName` or a `selector`, or would bind to a static PV. If `check` cannot see the namespace, it \
+        only warns, because a label on the namespace could supply a class.",
     example: Example(&[EBS_DRIVER, EBS_CLASS, MADE_DEFAULT, CLAIM, TEN_GI]),
 };
 
@@ -22,11 +23,11 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
     if resolved.is_template || !has_nowhere_to_go(resolved, cx) {
         return;
     }
-    // Past `/mutate`, the namespace's own default has had its turn.
+    // After `/mutate`, the namespace's own default class has already been applied.
     let may_have_label =
         cx.is_as_written() && cx.cluster.namespace(&resolved.claim.metadata.namespace) == Known::Unknown;
     let severity = Severity::deny_if(!may_have_label);
-    let how_long = if cx.version.assigns_default_later() { "until there is one" } else { "for good" };
+    let how_long = if cx.version.assigns_default_later() { "until there is one" } else { "forever" };
     let message = format!(
         "The PVC names no StorageClass and the cluster has no default one, so it would stay Pending {how_long}."
     );
@@ -34,7 +35,7 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
         format!("Or, to let it wait as it is, annotate the PVC or its namespace with {IGNORE_ANNOTATION}={}", RULE.id);
     let Some(volume) = nearest_volume(resolved.claim, "", cx) else {
         let fix = make_a_default(cx)
-            .or("Or name a class in spec.storageClassName, or set that to \"\" to wait for a static PV.");
+            .or("Or name a class in spec.storageClassName, or set that field to \"\" to wait for a static PV.");
         let message = message + taken_volumes(resolved.claim, "", cx) + &existing_classes(cx);
         out.add(severity, resolved.class_field(), message, fix.or(ignore));
         return;

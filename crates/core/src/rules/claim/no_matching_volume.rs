@@ -4,12 +4,13 @@ use crate::rules::shared::released;
 
 pub static RULE: Rule = Rule {
     id: "no-matching-volume",
-    summary: "The claim is never provisioned, and no static PV matches it",
+    summary: "The PVC is never provisioned, and no static PV matches it",
     severities: Severities::Warn,
     effect: Effect::ClaimPending,
     traits: &[Trait::LacksVolume],
-    explanation: "A claim with a `selector`, with `storageClassName: \"\"`, or of a class that does not provision waits for a \
-        static PV. Velero's restores, which bring their volume later, are left alone.",
+    explanation: "A PVC waits for a static PV if it has a `selector`, has `storageClassName: \"\"`, or names a \
+        StorageClass that does not provision. PVCs that Velero restores are not reported, because their PV is created \
+        later.",
     example: Example(&[EBS_DRIVER, EBS_CLASS, DEFAULT, CLAIM, TEN_GI, "  storageClassName: \"\" # bad\n"]),
 };
 
@@ -43,9 +44,8 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
     let message = format!("{cause}, and no unbound static PV matches it.");
     if let Some(volume) = released::left_by_earlier(claim, cx).pop() {
         let (name, reasons) = (text::quoted(&volume.metadata.name), shortfalls(&volume, claim));
-        let unfit =
-            (!reasons.is_empty()).then(|| format!("The PVC must also fit that volume: {}.", reasons.join("; ")));
-        let message = format!("{message} The volume {name} is Released, with the data of an earlier PVC of this name.");
+        let unfit = (!reasons.is_empty()).then(|| format!("The PVC must also fit that PV: {}.", reasons.join("; ")));
+        let message = format!("{message} The PV {name} is Released, with the data of an earlier PVC of this name.");
         out.warn(path, message, unfit.into_iter().fold(released::reuse(&volume, claim), Fix::or))
             .involving(volume_ref(&volume));
         return;
@@ -60,7 +60,7 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
     };
     let mut reasons = shortfalls(&volume, claim);
     let mut fix =
-        Fix::new("Make the PVC's request and modes match that volume, or create a PersistentVolume that matches.");
+        Fix::new("Make the PVC's request and modes match that PV, or create a PersistentVolume that matches.");
     if volume.class_name() != class && !volume.names(claim) {
         let how = if claim.class_name().is_none()
             || cx.cluster.for_advice().default_class().present().as_deref() == Some(class)
@@ -93,7 +93,7 @@ fn ignores_selector(resolved: &ResolvedClaim<'_>, cx: &Context<'_>) -> bool {
 fn never_provisions(resolved: &ResolvedClaim<'_>, name: &str, cx: &Context<'_>) -> bool {
     match &resolved.class {
         Known::Present(class) => cx.resolve(class).never_provisions(),
-        // With no such volume at all, this is `class-not-found`.
+        // With no such PV at all, this is `class-not-found`.
         Known::Absent => !name.is_empty() && !cx.cluster.free_volumes(name).objects().is_empty(),
         Known::Unknown => false,
     }

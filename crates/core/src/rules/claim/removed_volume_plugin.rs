@@ -2,12 +2,12 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "removed-volume-plugin",
-    summary: "A hand-written volume, or a claim's, uses a plugin that Kubernetes has removed",
+    summary: "A hand-written PV, or the PV of a PVC, uses a plugin that Kubernetes has removed",
     severities: Severities::Warn,
     effect: Effect::PodCannotStart,
     traits: &[],
-    explanation: "The API server still accepts such a volume and the claim binds, but no kubelet of this version can mount \
-        it.",
+    explanation: "The API server still accepts the PV, and the PVC binds to it. But no kubelet of this Kubernetes \
+        version can mount it.",
     example: Example(&[
         VOLUME,
         "  capacity: {storage: 10Gi}
@@ -35,8 +35,14 @@ fn check_claim(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Finding
         let name = text::quoted(&volume.metadata.name);
         out.warn(
             path!["spec", "volumeName"],
-            format!("The PersistentVolume {name} uses the {field} plugin, removed in Kubernetes {gone}: it binds and never mounts."),
-            Fix::in_cluster("Keep it, and define a second PersistentVolume for the same storage with a CSI driver."),
+            format!(
+                "The PersistentVolume {name} uses the {field} plugin, removed in Kubernetes {gone}. It binds but \
+                never mounts."
+            ),
+            Fix::in_cluster(
+                "Keep this PV, and define a second PersistentVolume for the same storage with a CSI \
+                driver.",
+            ),
         )
         .involving(volume_ref(&volume));
     }
@@ -46,7 +52,7 @@ fn check_volume(volume: &Volume, cx: &Context<'_>, out: &mut Findings<'_>) {
     if let Some((field, gone)) = removed_plugin(volume, cx) {
         out.warn(
             path!["spec", field],
-            format!("The {field} plugin was removed in Kubernetes {gone}, so the volume binds and never mounts."),
+            format!("The {field} plugin was removed in Kubernetes {gone}, so the PV binds but never mounts."),
             "Define a PersistentVolume for the same storage with a CSI driver.",
         );
     }

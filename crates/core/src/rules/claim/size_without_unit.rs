@@ -3,12 +3,12 @@ use crate::rules::shared::cautions;
 
 pub static RULE: Rule = Rule {
     id: "size-without-unit",
-    summary: "A size in millibytes, or with no unit",
+    summary: "A size is in millibytes, or has no unit",
     severities: Severities::Warn,
     effect: Effect::Unnoticed,
     traits: &[],
-    explanation: "Lower-case `m` means thousandths of a byte, and a bare number means bytes. Reported below 1Ki. A size such \
-        as `1.1Gi`, which Kubernetes rewrites as `1181116006400m`, is fine.",
+    explanation: "Lower-case `m` means thousandths of a byte, and a number without a unit means bytes. Only sizes \
+        below 1Ki are reported. A size such as `1.1Gi`, which Kubernetes rewrites as `1181116006400m`, is fine.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -33,11 +33,11 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
             format!("{size} is in millibytes, thousandths of a byte, so the request is {bytes} B."),
             format!("Write {number}Mi for mebibytes."),
         ),
-        // A token size is usual where the volume is static.
+        // With a static PV, the size is often only a placeholder.
         None if resolved.claim.picks_volume() || !matches!(resolved.class, Known::Present(_)) => return,
         None => out.warn(path, format!("The request is {bytes} B."), "Give the size a unit, such as Mi or Gi."),
     };
-    // A claim can grow in place.
+    // A PVC can grow in place.
     if resolved.is_template {
         cautions::if_claim_exists(finding, resolved, cx);
     }

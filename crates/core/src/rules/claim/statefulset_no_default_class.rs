@@ -5,11 +5,11 @@ use crate::rules::shared::class_advice::{existing_classes, make_a_default};
 
 pub static RULE: Rule = Rule {
     id: "statefulset-no-default-class",
-    summary: "A class-less claim template while there is no default class",
+    summary: "A claim template names no StorageClass, and there is no default class",
     severities: Severities::Warn,
     effect: Effect::ClaimPending,
     traits: &[],
-    explanation: "A controller creates these claims later, so Helm never sees them fail. No pod starts until a default \
+    explanation: "A controller creates the PVCs later, so Helm never sees them fail. No pod starts until a default \
         class exists.",
     example: Example(&[
         EBS_DRIVER,

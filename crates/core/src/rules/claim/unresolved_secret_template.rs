@@ -3,12 +3,13 @@ use crate::rules::shared::secret_template::{annotation_key, claim_token, expand}
 
 pub static RULE: Rule = Rule {
     id: "unresolved-secret-template",
-    summary: "The class takes a Secret's name from an annotation that the PVC lacks",
+    summary: "The StorageClass takes a Secret's name from an annotation that the PVC does not have",
     severities: Severities::Warn,
     effect: Effect::ClaimPending,
     traits: &[],
-    explanation: "The provisioner resolves every Secret name of the class before it makes a volume, those for mounting and \
-        resizing included. It fails until the annotation is there and gives a valid name.",
+    explanation: "Before the provisioner creates a PV, it resolves every Secret name in the class, including the \
+        Secrets for mounting and resizing. Provisioning fails until the PVC has the annotation and its value gives a \
+        valid name.",
     example: Example(&[
         EBS_DRIVER,
         "{apiVersion: v1, kind: Secret, metadata: {name: login, namespace: shop}}\n---\n",
@@ -46,7 +47,10 @@ fn check(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
         let (name, quoted_key) = (text::quoted(class.class.name()), text::quoted(key));
         out.warn(
             path!["metadata", "annotations", key.to_owned()],
-            format!("The class {name} takes a Secret's name from the annotation {quoted_key}, {problem}, so the PVC stays Pending."),
+            format!(
+                "The class {name} takes a Secret's name from the annotation {quoted_key}, {problem}, so the PVC \
+                stays Pending."
+            ),
             "Set that annotation on the PVC to the name of the Secret.",
         )
         .involving(ObjectRef::class(class.class.name()));
@@ -60,8 +64,8 @@ fn problem<'t>(template: &'t str, resolved: &ResolvedClaim<'_>, cx: &Context<'_>
     let value =
         |token: &str| claim_token(token, resolved).or(annotation_key(token).is_none_or(is_given).then_some("x"));
     match expand(template, value) {
-        Err(token) => Some((annotation_key(token)?, "which the PVC lacks")),
+        Err(token) => Some((annotation_key(token)?, "which the PVC does not have")),
         Ok(name) if is_dns_subdomain(&name) || cx.value(&name).is_unknown() => None,
-        Ok(_) => Some((template.split(['{', '}']).find_map(annotation_key)?, "whose value gives no valid name")),
+        Ok(_) => Some((template.split(['{', '}']).find_map(annotation_key)?, "whose value does not give a valid name")),
     }
 }

@@ -4,14 +4,14 @@ use crate::rules::shared::released::reuse;
 
 pub static RULE: Rule = Rule {
     id: "volume-cannot-bind",
-    summary: "The volume in `volumeName`, or the one reserved for the PVC, cannot take it",
+    summary: "The PVC cannot bind to the PV in `volumeName`, or to the PV that is reserved for it",
     severities: Severities::Warn,
     effect: Effect::ClaimPending,
     traits: &[Trait::LacksVolume],
-    explanation: "The volume is missing, belongs to another PVC, or differs in class, size, modes or attributes class. A PVC \
-        that leaves out `storageClassName` gets the default class and then no longer matches a class-less volume. Where a \
-        volume's `claimRef` names the PVC and it does not fit, the PVC is given a new, empty one. Volumes can be edited, so \
-        this is a warning.",
+    explanation: "The PV is missing, belongs to another PVC, or differs in StorageClass, size, modes or \
+        VolumeAttributesClass. A PVC that leaves out `storageClassName` gets the default class, so it does not match \
+        a PV without a class. If a PV's `claimRef` names the PVC but the PV does not fit, the PVC gets a new, empty \
+        PV. This is a warning because PVs can be edited.",
     example: Example(&[
         VOLUME,
         NFS,
@@ -24,7 +24,7 @@ pub static RULE: Rule = Rule {
 
 pub(super) const CHECKS: &[Check] = &[Check::Claim(check_named), Check::Claim(check_reserved)];
 
-const MATCH_IT: &str = "Change the PVC to match the volume.";
+const MATCH_IT: &str = "Change the PVC to match the PV.";
 
 fn check_named(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let (claim, name) = (resolved.claim, &resolved.claim.spec.volume_name);
@@ -32,7 +32,7 @@ fn check_named(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Finding
         return;
     }
     let mut warn = |reason: &str, fix: Fix| {
-        let message = format!("The PersistentVolume {} cannot take the PVC: {reason}", text::quoted(name));
+        let message = format!("The PersistentVolume {} cannot bind to the PVC: {reason}", text::quoted(name));
         out.warn(path!["spec", "volumeName"], message, fix).involving(ObjectRef::new(Kind::PersistentVolume, "", name));
     };
     let volume = match cx.cluster.volume(name) {
@@ -41,7 +41,7 @@ fn check_named(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Finding
             let hint = cx.cluster.likely_match(Kind::PersistentVolume, "", name);
             return warn(
                 &format!("it does not exist.{hint}"),
-                Fix::in_cluster("Create the volume, or correct volumeName."),
+                Fix::in_cluster("Create the PV, or correct volumeName."),
             );
         }
         Known::Unknown => return,
@@ -49,7 +49,7 @@ fn check_named(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Finding
     let uid = &claim.metadata.uid;
     match &volume.spec.claim_ref {
         Some(to) if cx.hides(&to.namespace, &claim.metadata) => {
-            warn("it is reserved for a PVC in another namespace.", "Name another volume.".into());
+            warn("it is reserved for a PVC in another namespace.", "Name another PV.".into());
         }
         Some(to) if volume.is_released() && !volume.names(claim) => {
             let reason = format!(
@@ -59,14 +59,14 @@ fn check_named(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Finding
             warn(&reason, reuse(&volume, claim));
         }
         Some(to) if !volume.names(claim) => warn(
-            &format!("its claimRef gives it to {}.", text::qualified(&to.namespace, &to.name)),
-            "Name another volume, or remove that claimRef if the other PVC is gone.".into(),
+            &format!("its claimRef reserves it for {}.", text::qualified(&to.namespace, &to.name)),
+            "Name another PV, or remove that claimRef if the other PVC was deleted.".into(),
         ),
-        // In a file without a UID, this may be the very claim that the volume is bound to.
+        // In a file without a UID, this may be the very PVC that the PV is bound to.
         Some(to) if !to.uid.is_empty() && to.uid != *uid && (!uid.is_empty() || volume.status.phase != "Bound") => {
             let state = if volume.is_released() { "it is Released, and " } else { "" };
             warn(
-                &format!("{state}its claimRef still holds the UID of an earlier PVC of this name."),
+                &format!("{state}its claimRef still has the UID of an earlier PVC of this name."),
                 reuse(&volume, claim),
             );
         }
@@ -79,7 +79,7 @@ fn check_named(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Finding
                 let how = if is_default { ", the default," } else { "" };
                 let (wants, has) = (text::quoted(wants), text::quoted(has));
                 warn(
-                    &format!("the PVC's storageClassName is {wants}{how} and the volume's is {has}."),
+                    &format!("the PVC's storageClassName is {wants}{how} and the PV's is {has}."),
                     take_class_of(&volume, resolved),
                 );
             }
@@ -91,14 +91,14 @@ fn check_named(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Finding
     }
 }
 
-/// Other rules name the volume where the claim then stays Pending.
+/// If the PVC would stay Pending instead, other rules report the PV.
 fn check_reserved(resolved: &ResolvedClaim<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
     let claim = resolved.claim;
     let Some(class) = resolved.provisioning(cx).filter(|class| !class.never_provisions()) else { return };
     let Some(volume) = unfit_reservation(claim, cx) else { return };
     let instead = match matching_volume(claim, class.class.name(), cx) {
         Known::Absent => "a new, empty volume",
-        _ => "another volume",
+        _ => "another PV",
     };
     let message = format!(
         "The PersistentVolume {} is reserved for the PVC, but {}. The PVC would get {instead}.",

@@ -2,14 +2,15 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "driver-requirement",
-    summary: "A missing key, or a combination that the driver refuses",
+    summary: "The driver needs a parameter that is missing, or rejects a combination of settings",
     severities: Severities::DenyOrWarn,
     effect: Effect::ClaimPending,
     traits: &[],
-    explanation: "Denied where the driver's own code refuses it in every release that is in use. A warning where only some \
-        releases do, where the storage backend or a driver setting decides, where it fails only at mount or resize, and where \
-        the class has static PVs, which need no provisioning. A class with no parameters at all may be meant for static PVs: \
-        that is a warning, and nothing once such a volume exists.",
+    explanation: "The StorageClass is denied if the driver's own code rejects it in every release that is in use. It \
+        is a warning if only some releases reject it, if the result depends on the storage backend or a driver \
+        setting, or if only mounting or resizing fails. It is also a warning if the class has static PVs, which need \
+        no provisioning. A class with no parameters at all may be meant for static PVs. Such a class gets a warning, \
+        and is not reported once it has a PV.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,

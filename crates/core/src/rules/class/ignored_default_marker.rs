@@ -2,16 +2,16 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "ignored-default-marker",
-    summary: "A default marker that Kubernetes ignores",
+    summary: "The StorageClass is marked as the default in a way that Kubernetes ignores",
     severities: Severities::Deny,
     effect: Effect::Unnoticed,
     traits: &[
         Trait::ReadsOnlyText,
-        Trait::Fixable("where all classes are known, and no other is or would be the default"),
+        Trait::Fixable("the marker, if all classes are known and no other class is or would be the default"),
     ],
-    explanation: "Only the annotation `storageclass.kubernetes.io/is-default-class` (or its `beta` spelling) with exactly \
-        `\"true\"` makes a class the default. `\"True\"`, `\"yes\"`, a misspelt key and a label do nothing. Not reported \
-        beside a marker that works.",
+    explanation: "A class is the default only if it has the annotation `storageclass.kubernetes.io/is-default-class` \
+        (or its `beta` spelling) with exactly the value `\"true\"`. `\"True\"`, `\"yes\"`, a misspelt key and a label \
+        have no effect. This is not reported if the class also has a marker that works.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -56,7 +56,7 @@ fn check(resolved: &ResolvedClass<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
     }
 }
 
-/// Fixing the marker beside a working default would make a second one.
+/// If another class is already the default, fixing the marker would create a second default.
 fn fix(path: FieldPath, class: &Class, cx: &Context<'_>) -> Fix {
     let defaults = cx.cluster.for_advice().default_classes();
     let others = text::listed(defaults.names().filter(|name| *name != class.name()));

@@ -3,12 +3,13 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "invalid-parameter",
-    summary: "A value that the driver refuses",
+    summary: "The driver rejects a parameter's value",
     severities: Severities::DenyOrWarn,
     effect: Effect::ClaimPending,
     traits: &[Trait::ReadsOnlyText, Trait::Fixable("a misspelt choice that is denied")],
-    explanation: "Denied where the driver's own code refuses the value in every release that is in use. A warning where only \
-        some releases or the storage backend would, or where the value could be a newer member of a list.",
+    explanation: "The value is denied if the driver's own code rejects it in every release that is in use. It is a \
+        warning if only some releases or the storage backend would reject it, or if it could be a newer choice that \
+        the catalogue does not list yet.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -22,7 +23,7 @@ fn check(resolved: &ResolvedClass<'_>, _: &Context<'_>, out: &mut Findings<'_>) 
     for BadParameter { key, value, spec, fault, severity } in resolved.bad_parameters() {
         let Fault::Invalid { nearest } = fault else { continue };
         let verb =
-            if severity == Severity::Deny || spec.releases().is_some() { "refuses" } else { "is not known to take" };
+            if severity == Severity::Deny || spec.releases().is_some() { "refuses" } else { "is not known to accept" };
         let releases = spec.releases().map(|releases| format!(" in its releases {releases}")).unwrap_or_default();
         let (name, shown) = (resolved.provisioner(), text::printable(key));
         let meant = spec.meant_by(value).filter(|_| severity == Severity::Deny);

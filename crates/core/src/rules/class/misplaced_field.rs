@@ -2,14 +2,19 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "misplaced-field",
-    summary: "A top-level field sits under `parameters`",
+    summary: "A top-level field is indented under `parameters`",
     severities: Severities::DenyOrWarn,
     effect: Effect::Unnoticed,
-    traits: &[Trait::AppliesToFragment, Trait::AboutKey, Trait::Fixable("unless the top-level field says otherwise")],
-    explanation: "Kubernetes hands `parameters` to the driver unread, and they cannot be edited later. Denied when the \
-        driver refuses unknown keys, or when the value differs from the default that is in effect: `Retain` silently meaning \
-        `Delete` loses data. Where the top-level field is set as well, that one stays. `mountOptions` on an uncatalogued \
-        driver is a warning, as some drivers take it.",
+    traits: &[
+        Trait::AppliesToFragment,
+        Trait::AboutKey,
+        Trait::Fixable("a misplaced field, unless the top-level field has another value"),
+    ],
+    explanation: "Kubernetes passes `parameters` to the driver without reading them, and you cannot edit them later. \
+        The StorageClass is denied if the driver rejects unknown keys, or if the misplaced value differs from the \
+        default that applies instead. For example, a misplaced `Retain` silently means `Delete`, which loses data. If \
+        the top-level field is also set, the top-level value applies. `mountOptions` is a warning for a driver that \
+        is not in the catalogue, because some drivers accept it as a parameter.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -67,7 +72,8 @@ fn check(resolved: &ResolvedClass<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
     }
 }
 
-/// Whether the author set the top-level field too. The API server fills in defaults, so past it only another value shows that.
+/// Whether the author also set the top-level field. The API server fills in defaults, so after that only a value other
+/// than the default proves it.
 fn is_explicit(class: &Class, field: &str, cx: &Context<'_>) -> bool {
     match field {
         "allowVolumeExpansion" => class.allow_volume_expansion,
@@ -108,7 +114,8 @@ fn keep_top_level(key: &str, field: &str, conflict: Option<String>) -> Fix {
         None => Fix::new(format!("Remove {field} from parameters: the top-level one says the same."))
             .editing(field != "allowedTopologies", remove),
         Some(_) if field == "mountOptions" => Fix::new(
-            "Remove mountOptions from parameters. It conflicts with the top-level list, which stays: add to that what you need.",
+            "Remove mountOptions from parameters. It conflicts with the top-level list, which stays. Add the options \
+            that you need to that list.",
         ),
         Some(actual) => {
             Fix::new(format!("Remove {field} from parameters. It conflicts with the top-level {actual}, which stays."))
@@ -129,7 +136,7 @@ fn move_out(resolved: &ResolvedClass<'_>, key: &str, field: &'static str, cx: &C
         Some(other) => other.to_string(),
         None if field == "allowedTopologies" => "# the list of matchLabelExpressions".into(),
         None if field == "mountOptions" => "# the same options, as a list".into(),
-        None => "# a value that Kubernetes takes".into(),
+        None => "# a value that Kubernetes accepts".into(),
     };
     // A Kustomize patch may have no provisioner.
     let provisioner =

@@ -3,13 +3,14 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "misread-parameter",
-    summary: "A value that the driver silently reads as its opposite",
+    summary: "The driver silently reads a parameter's value as its opposite",
     severities: Severities::DenyOrWarn,
     effect: Effect::Unnoticed,
-    traits: &[Trait::ReadsOnlyText, Trait::Fixable("where it is denied")],
-    explanation: "Some switches recognise one spelling and take anything else for the default. Provisioning succeeds, \
-        and the volume is not what the class says: with `encrypted: \"True\"`, EBS volumes are not encrypted. A warning where \
-        only some releases read it so, or the switch has no effect on this class.",
+    traits: &[Trait::ReadsOnlyText, Trait::Fixable("a value that is denied")],
+    explanation: "Some true-or-false parameters recognise only one spelling, and the driver uses the default for any \
+        other value. Provisioning succeeds, but the disk is not what the StorageClass says. For example, with \
+        `encrypted: \"True\"`, EBS disks are not encrypted. This is only a warning if just some releases of the \
+        driver misread the value, or if the parameter has no effect on this class.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,

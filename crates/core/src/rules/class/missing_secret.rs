@@ -4,13 +4,14 @@ use crate::rules::shared::snapshot_classes::class_of;
 
 pub static RULE: Rule = Rule {
     id: "missing-secret",
-    summary: "A class or a hand-written volume names a Secret that does not exist",
+    summary: "A StorageClass or a hand-written PV names a Secret that does not exist",
     severities: Severities::Warn,
     effect: Effect::ClaimPending,
     traits: &[Trait::ConfirmedBy("error getting secret")],
-    explanation: "Provisioning, mounting or resizing fails until the Secret exists. Where the name is a template, the PVC gets \
-        the finding, and a snapshot gets it for the Secret of its VolumeSnapshotClass. The server may not read Secrets, so \
-        only `check` and `doctor` report this, and only `check` without `--cluster` looks for the result of a template.",
+    explanation: "Provisioning, mounting or resizing fails until the Secret exists. If the Secret's name is a \
+        template, the finding is on the PVC. If a VolumeSnapshotClass names the Secret, the finding is on the \
+        snapshot. The webhook is not allowed to read Secrets, so only `check` and `doctor` report this. Only `check` \
+        without `--cluster` looks for a Secret whose name comes from a template.",
     example: Example(&[
         EBS_DRIVER,
         "{apiVersion: v1, kind: Secret, metadata: {name: login, namespace: storage}}\n---\n",
@@ -111,7 +112,7 @@ fn report(
 ) {
     let hint = cx.cluster.likely_match(secret.kind, &secret.namespace, &secret.name);
     let named_by = class.as_ref().map(|class| format!(", which the {class} names,")).unwrap_or_default();
-    let owner = if path.keys().nth(1) == Some("csi") { "volume" } else { "class" };
+    let owner = if path.keys().nth(1) == Some("csi") { "PV" } else { "class" };
     let fix = Fix::in_cluster(format!("Create the Secret there, or correct the name and namespace in the {owner}."));
     let finding = out.warn(path, format!("The {secret}{named_by} does not exist.{hint}"), fix);
     finding.involving(secret).effect(effect).related.extend(class);

@@ -7,8 +7,8 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::ClaimPending,
     traits: &[],
-    explanation: "Some provisioners look for their server or their credentials in a namespace that the class names. The \
-        namespace may come later.",
+    explanation: "Some provisioners look for their server or their credentials in a namespace that the StorageClass \
+        names. This is a warning because the namespace may be created later.",
     example: Example(&[
         "{apiVersion: v1, kind: Namespace, metadata: {name: storage}}
 ---

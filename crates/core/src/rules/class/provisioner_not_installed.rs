@@ -3,13 +3,14 @@ use crate::rules::shared::provisioner_names::{installed, is_variant, misspelt_dr
 
 pub static RULE: Rule = Rule {
     id: "provisioner-not-installed",
-    summary: "The class's CSI driver is not installed",
+    summary: "The StorageClass's CSI driver is not installed",
     severities: Severities::Warn,
     effect: Effect::NoProvisioner,
     traits: &[],
-    explanation: "No CSIDriver object has the name, or the name that an in-tree provisioner is redirected to, and no CSINode \
-        lists it. PVCs of such a class get the warning too. The driver may be on its way: Helm creates a driver chart's classes \
-        first, so the server does not warn of a class that Helm creates.",
+    explanation: "No CSIDriver object has the driver's name, and no CSINode lists the driver. For an in-tree \
+        provisioner, the rule looks for the CSI driver that Kubernetes redirects it to. PVCs of the class get the \
+        warning too. The driver may be installed soon. Helm creates the classes of a driver's chart first, so the \
+        webhook does not warn about a class that Helm creates.",
     example: Example(&[
         "apiVersion: storage.k8s.io/v1
 kind: CSIDriver
@@ -58,7 +59,7 @@ fn missing_driver(resolved: &ResolvedClass<'_>, cx: &Context<'_>) -> Option<(Str
     let redirect = resolved.redirect.map(|(plugin, _)| format!(", to which Kubernetes redirects {},", plugin.name));
     let message = format!("the CSI driver {}{} is not installed", text::quoted(name), redirect.unwrap_or_default());
     let lead =
-        if cx.is_applied() { "Install the driver" } else { "Unless the same apply brings the driver, install it" };
+        if cx.is_applied() { "Install the driver" } else { "Install the driver if the same apply does not include it" };
     let drivers = cx.cluster.for_advice().all(Kind::CSIDriver);
     let fix = match text::listed(drivers.names().filter(|other| is_variant(other, name))) {
         variants if variants.is_empty() => format!("{lead}."),

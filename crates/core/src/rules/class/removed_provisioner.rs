@@ -2,13 +2,13 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "removed-provisioner",
-    summary: "An in-tree provisioner that this Kubernetes version has removed",
+    summary: "This Kubernetes version has removed the in-tree provisioner",
     severities: Severities::DenyOrWarn,
     effect: Effect::NoProvisioner,
     traits: &[Trait::ReadsOnlyText],
-    explanation: "Some `kubernetes.io/` plugins were removed with no redirection to a CSI driver. Names that are \
-        redirected, such as `kubernetes.io/aws-ebs`, keep working and are judged by the CSI driver's rules. A \
-        removal that the catalogue marks as unconfirmed is a warning.",
+    explanation: "Kubernetes removed some `kubernetes.io/` plugins without redirecting them to a CSI driver. \
+        Redirected names, such as `kubernetes.io/aws-ebs`, keep working, and storage-gate checks them with the CSI \
+        driver's rules. If the catalogue marks a removal as unconfirmed, it is only a warning.",
     example: Example(&[
         EBS_DRIVER,
         BARE_CLASS,
@@ -27,7 +27,11 @@ fn check(resolved: &ResolvedClass<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
         out.add(
             Severity::deny_if(!plugin.unconfirmed),
             path!["provisioner"],
-            format!("{name} was removed in Kubernetes {gone} with no redirection, and this is {}.", cx.version),
+            format!(
+                "{name} was removed in Kubernetes {gone} with no redirection to a CSI driver, and this is \
+                Kubernetes {}.",
+                cx.version
+            ),
             "Install a CSI driver for this storage, and name that driver as the provisioner.",
         );
     }

@@ -5,14 +5,15 @@ use crate::rules::shared::secret_template::{annotation_key, expand};
 
 pub static RULE: Rule = Rule {
     id: "reserved-parameter",
-    summary: "A mistake in a `csi.storage.k8s.io/*` key",
+    summary: "A `csi.storage.k8s.io/*` parameter has a mistake",
     severities: Severities::DenyOrWarn,
     effect: Effect::ClaimPending,
     traits: &[Trait::ReadsOnlyText, Trait::Fixable("a misspelt key that is denied")],
-    explanation: "The provisioner sidecar reads these keys for every CSI driver. Denied: a near miss of a real key, half a \
-        Secret pair, one setting under two spellings, a name that no Secret can have, and a template token that is not \
-        allowed there. Any other unknown key with the prefix is a warning, as the set grows, and so is a slip \
-        in the prefix itself where the driver ignores unknown keys.",
+    explanation: "The provisioner sidecar reads these keys for every CSI driver. These mistakes are denied: a typo \
+        for a real key, a Secret's name without its namespace or the reverse, one setting under two spellings, a name \
+        that no Secret can have, and a template token that is not allowed in that key. Any other unknown key with \
+        this prefix is a warning, because new releases add keys. A typo in the prefix itself is a warning if the \
+        driver ignores unknown keys.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -97,9 +98,10 @@ fn secret_pair(
         }
         if let Some(problem) = template_problem(value, is_name).filter(|_| !cx.value(value).is_unknown()) {
             let fix = if is_name {
-                "Use a Secret's name. It may hold ${pv.name}, ${pvc.name}, ${pvc.namespace} and ${pvc.annotations['KEY']}."
+                "Use a Secret's name. It may contain ${pv.name}, ${pvc.name}, ${pvc.namespace} and \
+                ${pvc.annotations['KEY']}."
             } else {
-                "Use a namespace's name. It may hold ${pv.name} and ${pvc.namespace}."
+                "Use a namespace's name. It may contain ${pv.name} and ${pvc.namespace}."
             };
             deny(key, format!("{key} {problem}."), fix.into());
         }
@@ -129,5 +131,5 @@ fn template_problem(value: &str, is_name: bool) -> Option<String> {
     };
     let valid = if is_name { is_dns_subdomain(&expanded) } else { is_dns_label(&expanded) };
     // The value is not shown: the usual mistake is to put the password itself here.
-    (!valid).then(|| "is not a valid name, which has only lower-case letters, digits and dashes".into())
+    (!valid).then(|| "is not a valid name. A name has only lower-case letters, digits and dashes".into())
 }

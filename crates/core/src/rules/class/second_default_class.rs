@@ -3,12 +3,13 @@ use crate::rules::shared::ownership::lasting;
 
 pub static RULE: Rule = Rule {
     id: "second-default-class",
-    summary: "Another class is the default too",
+    summary: "Another StorageClass is also the default",
     severities: Severities::Warn,
     effect: Effect::Unnoticed,
     traits: &[Trait::FixChangesOthers],
-    explanation: "From Kubernetes 1.26 the newest default silently takes every class-less claim. Before that, Kubernetes \
-        rejects them all. It is a warning because changing the default passes through this state.",
+    explanation: "From Kubernetes 1.26, every PVC that names no class silently gets the newest default class. Earlier \
+        versions reject all such PVCs. This is only a warning, because you have two defaults for a moment when you \
+        change the default.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -35,9 +36,9 @@ fn check(resolved: &ResolvedClass<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
         return;
     }
     let effect = if cx.version.assigns_default_later() {
-        "the newest one silently takes every class-less PVC"
+        "every PVC without a class silently gets the newest one"
     } else {
-        "Kubernetes before 1.26 rejects every class-less PVC"
+        "Kubernetes before 1.26 rejects every PVC without a class"
     };
     let names = text::listed(others.iter().map(|other| other.name()));
     let unmark = others.iter().flat_map(|other| {

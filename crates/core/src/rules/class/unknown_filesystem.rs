@@ -4,13 +4,13 @@ use crate::rules::shared::mounts;
 
 pub static RULE: Rule = Rule {
     id: "unknown-filesystem",
-    summary: "A filesystem type that does not exist, or that a disk cannot be formatted as",
+    summary: "The filesystem type does not exist, or a disk cannot be formatted with it",
     severities: Severities::Warn,
     effect: Effect::PodCannotStart,
-    traits: &[Trait::ReadsOnlyText, Trait::Fixable("a misspelt type in the class of a catalogued driver")],
-    explanation: "The volume is provisioned and binds, and the node then fails to format or mount it. `Block` PVCs still \
-        work. For a driver that is not known to format disks, only a near miss of a real type is reported. It applies to \
-        hand-written volumes too.",
+    traits: &[Trait::ReadsOnlyText, Trait::Fixable("a misspelt type in a class whose driver is in the catalogue")],
+    explanation: "The PV is provisioned and binds, but the node then fails to format or mount it. `Block` PVCs still \
+        work. If the driver is not known to format disks, only a likely typo for a real type is reported. The rule \
+        checks StorageClasses and hand-written PVs.",
     example: Example(&[
         "{apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: csi.vsphere.vmware.com}}\n---\n",
         BARE_CLASS,
@@ -54,7 +54,7 @@ fn check_class(resolved: &ResolvedClass<'_>, cx: &Context<'_>, out: &mut Finding
 }
 
 fn check_volume(volume: &Volume, cx: &Context<'_>, out: &mut Findings<'_>) {
-    // The drivers of shared filesystems do not read it.
+    // The drivers of shared filesystems do not read the filesystem type.
     let mounts = mounts::of_volume(volume, cx);
     let formats = mounts.contains(&Mount::Disk) || volume.uses_plugin("local");
     if let Some((path, value)) = volume.fs_type()
@@ -68,7 +68,7 @@ fn check_volume(volume: &Volume, cx: &Context<'_>, out: &mut Findings<'_>) {
 /// `formats`: the type goes to `mkfs`. Other drivers may have types of their own, such as `objectivefs` or `ossfs`.
 fn fault(value: &str, mounts: &[Mount], formats: bool) -> Option<(String, &'static str)> {
     let (lower, shown) = (value.to_ascii_lowercase(), text::quoted(value));
-    let outcome = "so PVCs would bind and their pods would not start";
+    let outcome = "so PVCs would bind but their pods would not start";
     if NETWORK.contains(&lower.as_str()) {
         let message = format!("A disk cannot be formatted as {shown}, which is a network filesystem, {outcome}.");
         return (mounts == [Mount::Disk]).then_some((message, "Use ext4 or xfs, or a driver for that filesystem."));

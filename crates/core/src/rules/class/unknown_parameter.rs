@@ -4,15 +4,15 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "unknown-parameter",
-    summary: "A parameter that the driver does not know",
+    summary: "The driver does not know a parameter",
     severities: Severities::DenyOrWarn,
     effect: Effect::ClaimPending,
     traits: &[Trait::AppliesToFragment, Trait::AboutKey, Trait::Fixable("a misspelt key that is denied")],
-    explanation: "For a driver that refuses unknown keys, the key is denied if it is a near miss of a real one, if the \
-        catalogue lists it as refused by every release, or if it goes to an in-tree plugin. Any other is a warning, even one \
-        that another driver takes, as the driver may be newer than the catalogue. For a driver that ignores unknown keys, \
-        a near miss is a warning, and so is a setting that the driver takes from elsewhere, such as `BasePath` for \
-        `openebs.io/local`.",
+    explanation: "Some drivers reject unknown keys. For these drivers, a key is denied if it is a likely typo for a \
+        real key, if the catalogue says that every release rejects it, or if an in-tree plugin receives it. Any other \
+        unknown key is a warning, even a key of another driver, because your driver may be newer than the catalogue. \
+        Other drivers ignore unknown keys. For these drivers, a likely typo is a warning. So is a setting that the \
+        driver reads from somewhere else, such as `BasePath` for `openebs.io/local`.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -23,7 +23,7 @@ pub static RULE: Rule = Rule {
 pub(super) const CHECKS: &[Check] = &[Check::Class(check)];
 
 fn check(resolved: &ResolvedClass<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
-    // Where translation drops unknown keys, the known ones are the plugin's.
+    // Where translation drops unknown keys, the plugin's keys are the known keys.
     let reader =
         if resolved.drops_unknown_keys() { resolved.redirect.map(|(plugin, _)| plugin) } else { resolved.driver };
     let Some(driver) = reader else { return };
@@ -81,12 +81,16 @@ fn refusal(
     } else {
         let message =
             format!("{name} refuses unknown keys, and its release {} does not know {shown}.{owner}", driver.version);
-        (Severity::Warn, message, format!("Check that your driver is newer and takes it. If not: {remove}").into())
+        (
+            Severity::Warn,
+            message,
+            format!("Check that your driver is newer and accepts the key. If not: {remove}").into(),
+        )
     }
 }
 
-/// `is_sure`: the key is refused, and can be meant for no other. One that is ignored leaves a class that works, and
-/// the real key may be one that deletes data.
+/// `is_sure` means that the driver rejects the key, and only one real key can be meant. An ignored key is never sure,
+/// because the class works as it is and the real key may delete data.
 pub(super) fn rename(key: &str, to: &str, is_sure: bool, resolved: &ResolvedClass<'_>) -> Fix {
     let is_prefix = resolved.driver.and_then(|driver| driver.parameter(to)).is_some_and(|spec| spec.prefix);
     let edit = Edit::Move { from: FieldPath::parameter(key), to: FieldPath::parameter(to) };

@@ -3,12 +3,13 @@ use crate::rules::shared::provisioner_names::{IN_TREE, misspelt_driver, misspelt
 
 pub static RULE: Rule = Rule {
     id: "unknown-provisioner",
-    summary: "A misspelt or invented provisioner",
+    summary: "The provisioner's name is misspelt or invented",
     severities: Severities::DenyOrWarn,
     effect: Effect::NoProvisioner,
     traits: &[Trait::Fixable("a misspelt in-tree name that is denied")],
-    explanation: "A near miss of an in-tree provisioner is denied. An invented `kubernetes.io/` name is a warning, since \
-        its claims can still bind to static PVs, and so is a near miss of a CSI driver's name.",
+    explanation: "A typo in the name of an in-tree provisioner is denied. An invented `kubernetes.io/` name is a \
+        warning, because PVCs of the class can still bind to static PVs. A likely typo in the name of a CSI driver is \
+        also a warning.",
     example: Example(&[
         EBS_DRIVER,
         BARE_CLASS,
@@ -34,7 +35,10 @@ fn check(resolved: &ResolvedClass<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
     } else if name.starts_with(IN_TREE) {
         out.warn(
             path!["provisioner"],
-            format!("Kubernetes has no provisioner {shown}, and hands no kubernetes.io/ name to an external one."),
+            format!(
+                "Kubernetes has no provisioner {shown}, and never passes a kubernetes.io/ name to an external \
+                provisioner."
+            ),
             "Name a CSI driver, or use kubernetes.io/no-provisioner for static PVs.",
         );
     } else if let Some(real) = misspelt_driver(name, cx) {

@@ -6,8 +6,8 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::ClaimPending,
     traits: &[Trait::ConfirmedBy("accessibility requirements")],
-    explanation: "A CSI driver matches `allowedTopologies` against the keys that it lists in CSINode objects, not against \
-        any node label. With another key, no node qualifies.",
+    explanation: "A CSI driver matches `allowedTopologies` only against the keys that it lists in CSINode objects, \
+        and not against other node labels. With any other key, no node matches.",
     example: Example(&[
         EBS_DRIVER,
         "apiVersion: storage.k8s.io/v1
@@ -44,7 +44,7 @@ fn check(resolved: &ResolvedClass<'_>, cx: &Context<'_>, out: &mut Findings<'_>)
                 out.warn(
                     path!["allowedTopologies", term, "matchLabelExpressions", index, "key"],
                     format!(
-                        "The driver reports no topology key {} on any node, so no node qualifies.",
+                        "The driver reports no topology key {} on any node, so no node matches.",
                         text::quoted(&label.key)
                     ),
                     format!("Use a key that it reports: {}.", text::listed(reported.clone())),

@@ -3,13 +3,14 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "unknown-zone",
-    summary: "The class names a zone, or another topology value, that no node has or is likely to get",
+    summary: "The StorageClass names a zone, or another topology value, that no node has or is likely to get",
     severities: Severities::Warn,
     effect: Effect::ClaimPending,
     traits: &[],
-    explanation: "A zone parameter or `allowedTopologies` has a region in place of a zone, a zone of another region, or a \
-        near miss of a node's label. An autoscaler can fill an empty zone, so another zone of the nodes' region is not \
-        reported. Nor is `allowedTopologies` while one of its terms can be met.",
+    explanation: "A zone parameter or `allowedTopologies` names a region instead of a zone, names a zone in another \
+        region, or has a likely typo for a node's label. Another zone in the nodes' region is not reported, because \
+        an autoscaler can start a node in an empty zone. `allowedTopologies` is not reported if at least one of its \
+        terms can be met.",
     example: Example(&[
         EBS_DRIVER,
         "{apiVersion: v1, kind: Node, metadata: {name: worker, labels: {topology.kubernetes.io/zone: eu-west-1a}}}\n---\n",
@@ -63,7 +64,7 @@ fn unmet(label: &str, wanted: &[&str], cx: &Context<'_>) -> Option<(String, Stri
     ))
 }
 
-/// Why a value that no node has is not that of nodes still to come.
+/// Why future nodes are unlikely to have this value, which no node has now.
 fn mistake(value: &str, known: &BTreeSet<&str>, is_zone: bool) -> Option<String> {
     let regions: Option<Vec<_>> = known.iter().map(|zone| region_of(zone)).collect();
     let regions = regions.filter(|regions| is_zone && !regions.is_empty());
@@ -74,9 +75,12 @@ fn mistake(value: &str, known: &BTreeSet<&str>, is_zone: bool) -> Option<String>
         return Some(text::did_you_mean(Some(same)));
     }
     if let Some(regions) = regions {
-        return regions.iter().all(|region| !value.starts_with(region)).then(|| " It is not in their region.".into());
+        return regions
+            .iter()
+            .all(|region| !value.starts_with(region))
+            .then(|| " It is not in the nodes' region.".into());
     }
-    // Siblings differ in a number or in their last letter.
+    // Related values, such as two zones of one region, differ in a number or in their last letter.
     let stem = |value: &str| value.trim_end_matches(|c: char| c.is_ascii_digit()).replace(char::is_numeric, "");
     let is_sibling = |own: &&str| stem(own) == stem(value) || region_of(own).is_some_and(|r| value.starts_with(r));
     let nearest = text::near_miss(value, known.iter().copied()).filter(|_| !known.iter().any(is_sibling))?;

@@ -1,5 +1,5 @@
 //! When Helm, Flux and Argo CD delete an object, and what is then left of a PVC's data. `plan` and the rules on a
-//! HelmRelease both ask here.
+//! HelmRelease both use this module.
 
 mod protection;
 mod tools;

@@ -9,16 +9,16 @@ pub enum Protection {
     Nothing,
     /// The reclaim policy is not known.
     Unknown,
-    /// A new PVC of this name is filled from this object, and has only what that has.
+    /// A new PVC of this name is filled from this object, so it gets only the data in this object.
     RestoreSource(String),
-    /// The gate keeps the volume for this many seconds.
+    /// storage-gate keeps the PV for this many seconds.
     KeepDeleted(i64),
     Retain,
     StaticVolume,
 }
 
 impl Protection {
-    /// `kept_for` tells how long the gate would keep a volume.
+    /// `kept_for` returns how long storage-gate would keep a PV.
     pub fn of(claim: &Claim, cx: &Context<'_>, kept_for: impl Fn(&Volume) -> Option<i64>) -> Self {
         let volume = match claim.spec.volume_name.as_str() {
             "" if claim.spec.selector.is_some() => Known::Unknown,
@@ -64,13 +64,12 @@ impl Protection {
             Self::RestoreSource(source) => {
                 format!("The PVC is filled from the {source}, so what was written since that copy may be lost.")
             }
-            Self::KeepDeleted(seconds) => format!(
-                "keepDeleted keeps the volume for {}. `{restore}` gets it back until then.",
-                text::period(*seconds)
-            ),
-            Self::Retain => format!("The volume stays, as the reclaim policy is Retain. `{restore}` gets it back."),
+            Self::KeepDeleted(seconds) => {
+                format!("keepDeleted keeps the PV for {}. `{restore}` gets it back until then.", text::period(*seconds))
+            }
+            Self::Retain => format!("The PV stays, as the reclaim policy is Retain. `{restore}` gets it back."),
             Self::StaticVolume => {
-                format!("The data stays on its static PV, which takes no new PVC until `{restore}` reserves it.")
+                format!("The data stays on its static PV, which binds to no new PVC until `{restore}` reserves it.")
             }
         }
     }

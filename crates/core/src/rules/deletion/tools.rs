@@ -43,7 +43,8 @@ impl<'a> Marks<'a> {
     }
 }
 
-/// What keeps an object that its applier no longer has. Without an applier, any tool's mark is taken to count.
+/// Why an object survives when it is removed from what its applier applies. If the applier is not known, the mark of
+/// any tool counts.
 pub fn on_sync(applier: Option<&Applier>, marks: Marks<'_>) -> Option<Kept> {
     let of_argo =
         |application| survives_pruning(marks.live, application).then_some(Kept::Mark("Prune=false or Prune=confirm"));
@@ -64,11 +65,11 @@ pub fn on_sync(applier: Option<&Applier>, marks: Marks<'_>) -> Option<Kept> {
     }
 }
 
-/// What keeps an object when its applier is deleted or uninstalled.
+/// Why an object survives when its applier is deleted or uninstalled.
 pub fn on_removal(applier: &Applier, marks: Marks<'_>) -> Option<Kept> {
     let setting = |is_met: bool, words| is_met.then_some(Kept::Setting(words));
     setting(applier.is_suspended(), "is suspended").or(match applier {
-        // An uninstall reads the manifest of the last revision, and takes any value.
+        // An uninstall reads the manifest of the last revision, and accepts any value of the annotation.
         Applier::Helm(_) | Applier::HelmRelease(_) => marks.of_helm(marks.written.annotation(HELM_POLICY).is_some()),
         Applier::Kustomization(it) => marks.of_flux().or(match it.deletion_policy() {
             "Orphan" => setting(true, "has deletionPolicy: Orphan"),
@@ -115,7 +116,7 @@ fn has_option(application: &Application, object: &Meta, key: &str) -> bool {
     object.sync_option(key).or_else(|| application.sync_option(key)) == Some("true")
 }
 
-/// A change for which Flux uninstalls a release, and installs it anew.
+/// A change for which Flux uninstalls a release, and installs it again.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reinstall {
     pub field: FieldPath,

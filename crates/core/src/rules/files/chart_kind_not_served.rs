@@ -6,8 +6,9 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::ApplyFails,
     traits: &[Trait::AboutKey],
-    explanation: "The install fails until the CRD exists or the chart uses a version that is served. Needs `--chart` with \
-        `--cluster`. Not reported if the chart or the input brings the CRD.",
+    explanation: "The install fails until the CRD exists, or until the chart uses an API version that the cluster \
+        serves. The rule needs both `--chart` and `--cluster`. It reports nothing if the chart or the input contains \
+        the CRD.",
     example: Example(&[
         "# storage-gate check --cluster --chart tests/fixtures/charts/shop\n",
         SOURCE,

@@ -6,8 +6,8 @@ pub static RULE: Rule = Rule {
     severities: Severities::DenyOrWarn,
     effect: Effect::ApplyFails,
     traits: &[Trait::AboutKey],
-    explanation: "`helm template` fails, or Flux cannot set a `targetPath`, as when its value has a comma. \
-        A warning if the failing template calls `lookup`, which finds nothing offline. Only \
+    explanation: "`helm template` fails, or Flux cannot set a `targetPath`, for example because its value has a \
+        comma. This is only a warning if the failing template calls `lookup`, which finds nothing offline. It is only \
         a note if some of the values are not in the input or are still variables.",
     example: Example(&[
         WITH_CHART,

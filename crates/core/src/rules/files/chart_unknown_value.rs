@@ -6,11 +6,12 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::Unnoticed,
     traits: &[Trait::AboutKey],
-    explanation: "Helm ignores a misspelt key, or one that an upgrade of the chart removed. A key is known if the chart or a \
-        subchart has it in its defaults or its schema, or a template reads it. In a map that a template takes whole, only \
-        a slip of one letter is reported. Where the templates leave it open whether a storage setting is read, the chart is \
-        rendered with another value, and the setting is reported if nothing changes. Unless `--chart` names the chart, or it \
-        is a HelmRelease's and in the repository, only typos and storage settings are reported.",
+    explanation: "Helm ignores a misspelt key, and a key that an upgrade of the chart removed. A key counts as known \
+        if the chart or a subchart has it in its defaults or its schema, or if a template reads it. If a template \
+        uses a whole map, only a one-letter typo in that map is reported. If the templates do not show whether a \
+        storage setting is read, `check` renders the chart again with another value, and reports the setting if \
+        nothing changes. All unknown keys are reported if `--chart` names the chart, or if a HelmRelease's chart is \
+        in the repository. For other charts, only typos and storage settings are reported.",
     example: Example(&[
         WITH_CHART,
         SOURCE,

@@ -6,8 +6,9 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::Unnoticed,
     traits: &[Trait::AboutKey],
-    explanation: "For example a scalar in place of a map, or the string `\"false\"`, which a template takes as true. Not \
-        reported where the chart's schema allows the type or a template handles several.",
+    explanation: "For example, the values have a scalar instead of a map, or the string `\"false\"`, which a template \
+        treats as true. This is not reported if the chart's schema allows the type, or if a template handles several \
+        types.",
     example: Example(&[
         WITH_CHART,
         SOURCE,

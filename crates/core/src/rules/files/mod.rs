@@ -1,4 +1,4 @@
-//! Rules that need a file's own text or a chart. Their logic is in `check`, which has those.
+//! Rules that need a file's own text or a chart. Their logic is in `check`, which reads them.
 
 pub mod chart_kind_not_served;
 pub mod chart_render;
@@ -22,8 +22,8 @@ family! {
     chart_render, chart_kind_not_served,
 }
 
-/// The findings on a decoded object and those on its text, as one list. A value of the wrong type says all there is to
-/// say about its field, unless the field is in the wrong place.
+/// Merges the findings on a decoded object with the findings on its text. If a value has the wrong type, that finding
+/// replaces the others on its field, unless the field is in the wrong place.
 pub fn combine(mut on_object: Vec<Finding>, mut in_text: Vec<Finding>) -> Vec<Finding> {
     let fields = |findings: &[Finding], rule: &Rule, least: Severity| -> HashSet<FieldPath> {
         findings.iter().filter(|it| it.rule == rule && it.severity >= least).map(|it| it.path.clone()).collect()

@@ -6,9 +6,10 @@ pub static RULE: Rule = Rule {
     severities: Severities::DenyOrWarn,
     effect: Effect::ApplyFails,
     traits: &[Trait::AboutKey, Trait::Fixable("a misspelt key, and a field that is indented too far or not at all")],
-    explanation: "kubectl and server-side apply refuse the object. Other clients drop the field, so the setting is lost. In \
-        workloads and HelmReleases, which gain fields often, only a misspelt or misplaced one is reported. `fsGroup` in a \
-        container is a warning: it is so common that many working setups have it, and their tools drop it.",
+    explanation: "kubectl and server-side apply reject the object. Other clients drop the field, so the setting is \
+        lost. Workloads and HelmReleases often gain new fields, so in them only a misspelt or misplaced field is \
+        reported. `fsGroup` in a container is only a warning, because many working setups have this mistake and their \
+        tools drop the field.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,

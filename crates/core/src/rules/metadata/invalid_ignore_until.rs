@@ -7,8 +7,9 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::Unnoticed,
     traits: &[Trait::AppliesToFragment],
-    explanation: "Beside an end that cannot be read, `storage-gate.dev/ignore` exempts nothing. Beside a misspelt key, it never \
-        ends. The server does not review namespaces, so there it names a bad date in the finding that was meant to be exempt.",
+    explanation: "If the date cannot be read, `storage-gate.dev/ignore` exempts nothing. If the key is misspelt, the \
+        exemption never ends. The webhook does not check namespaces. If a namespace has a bad date, the webhook says \
+        so in the finding that the annotation was meant to exempt.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -30,7 +31,7 @@ fn check(object: &Object, _: &Context<'_>, out: &mut Findings<'_>) {
         if let Some(key) = meta.annotations.keys().find(is_typo) {
             out.warn(
                 path!["metadata", "annotations", key.clone()],
-                format!("Nothing reads {}, so it ends no exemption.", text::quoted(key)),
+                format!("storage-gate does not read {}, so it does not end the exemption.", text::quoted(key)),
                 format!("Rename it to {IGNORE_UNTIL_ANNOTATION}."),
             );
         }

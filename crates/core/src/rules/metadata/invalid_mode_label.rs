@@ -7,8 +7,8 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::Unnoticed,
     traits: &[Trait::AppliesToFragment],
-    explanation: "The namespace keeps the configured mode. The server does not review namespaces, so it names a bad value with \
-        each denial and would-be denial in that namespace.",
+    explanation: "The namespace keeps the configured mode. The webhook does not check namespaces. Instead, it \
+        mentions the bad value each time it denies an object in that namespace, or would have denied it.",
     example: Example(&["\
 apiVersion: v1
 kind: Namespace

@@ -8,8 +8,8 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::Unnoticed,
     traits: &[],
-    explanation: "Such an entry exempts nothing. The server does not review namespaces, so there it gives the hint with the \
-        finding that the annotation was meant to skip.",
+    explanation: "An unknown rule id exempts nothing. The webhook does not check namespaces. If the annotation is on \
+        a namespace, the webhook adds a hint to the finding that the annotation was meant to exempt.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,

@@ -1,19 +1,19 @@
-//! What a release's values show of the PVCs that its chart makes and uses.
+//! What a release's values say about the PVCs that its chart creates and uses.
 
 use super::helm_values::{each_section, text_at};
 use super::storage_values::may_make_claim;
 use crate::rules::prelude::*;
 
-/// A longer name is not searched further.
+/// Only this many words of a name are searched.
 const MAX_WORDS: usize = 10;
 
 #[derive(Default)]
 pub struct ChartClaims<'r> {
-    /// Those under `existingClaim` and the like.
+    /// The PVCs named under `existingClaim` and similar keys.
     pub existing: Vec<(FieldPath, &'r str)>,
-    /// Those that it makes under a name that the values give.
+    /// The PVCs that the chart creates under a name that the values give.
     pub spelt_out: HashSet<&'r str>,
-    /// Whether it may make others.
+    /// Whether the chart may create other PVCs.
     pub makes_claims: bool,
 }
 
@@ -41,7 +41,7 @@ fn names_claim(key: &str) -> bool {
     matches!(rest, Some("claim" | "pvc" | "volumeclaim" | "persistentvolumeclaim"))
 }
 
-/// Each run of the name's words.
+/// Each sequence of adjacent words in the name.
 pub fn runs_of(claim: &str) -> Vec<String> {
     let words: Vec<_> = claim.split('-').take(MAX_WORDS).collect();
     (1..=words.len()).flat_map(|length| words.windows(length)).map(|run| run.join("-")).collect()

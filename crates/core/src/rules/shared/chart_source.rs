@@ -2,7 +2,7 @@
 
 use crate::rules::prelude::*;
 
-/// With the field that names it.
+/// The repository, and the field that names it.
 pub fn repository(release: &Release, cx: &Context<'_>) -> Option<(FieldPath, Arc<HelmRepository>)> {
     let (path, source) = release.source().filter(|(_, source)| source.kind == Kind::HelmRepository.name())?;
     let namespace = source.namespace_or(&release.metadata.namespace);

@@ -1,4 +1,4 @@
-//! What to tell someone whose claim has no StorageClass, or one that does not exist.
+//! What to tell someone whose PVC has no StorageClass, or names a class that does not exist.
 
 use super::ownership::lasting;
 use crate::model::keys::NAMESPACE_DEFAULT_LABEL;
@@ -7,7 +7,7 @@ use crate::rules::prelude::*;
 /// How many classes are tried in the search for one that works.
 const MAX_TRIED: usize = 20;
 
-/// The name of the claim's class, if there is no such class and no free volume carries the name.
+/// The name of the PVC's class, if there is no such class and no free PV has that class name.
 pub fn missing_class<'a>(resolved: &'a ResolvedClaim<'_>, cx: &Context<'_>) -> Option<&'a str> {
     let name = resolved.volume_class().filter(|name| !name.is_empty() && resolved.class.is_absent())?;
     let unserved = !resolved.claim.picks_volume()
@@ -16,7 +16,7 @@ pub fn missing_class<'a>(resolved: &'a ResolvedClaim<'_>, cx: &Context<'_>) -> O
     unserved.then_some(name)
 }
 
-/// Whether the class can be recommended: it provisions, and the rules find no fault in how.
+/// Whether the class can be recommended: it provisions, and the rules find no fault in its settings.
 pub fn is_working(name: &str, cx: &Context<'_>) -> bool {
     let cx = cx.for_advice();
     cx.cluster.ask(&Query::key(Kind::StorageClass, "", name)).objects().iter().any(|object| {
@@ -48,7 +48,11 @@ pub fn make_a_default(cx: &Context<'_>) -> Fix {
         (Some(name), 1) => ("Make the class the default", *name),
         (Some(name), _) => ("Make one of them the default, for example", *name),
         (None, 0) => ("Install a storage driver and make its class the default", "NAME"),
-        (None, _) => ("No class is known to provision volumes. Fix one or add one, and make it the default", "NAME"),
+        (None, _) => (
+            "No class seems able to create PVs. Check that a class has a real provisioner, an installed driver and \
+            valid parameters, or add a class. Then make it the default",
+            "NAME",
+        ),
     };
     let mut fix = lasting(Fix::run(lead, [Command::annotate(&ObjectRef::class(name), DEFAULT_MARKER, "true")]), cx);
     if first.is_none() || has_choice {

@@ -1,4 +1,4 @@
-//! A walk over a chart's values that passes over whatever is turned off.
+//! A walk over a chart's values that skips the sections that are turned off.
 
 use serde_json::Map;
 
@@ -6,7 +6,7 @@ use crate::rules::prelude::*;
 
 pub type Section = Map<String, Value>;
 
-/// Where a map stands in the values.
+/// The position of a map in the values.
 pub struct Place<'a, 'v>(&'a [BorrowedStep<'v>]);
 
 enum BorrowedStep<'v> {
@@ -19,7 +19,7 @@ impl<'v> Place<'_, 'v> {
         self.0.iter().filter_map(|step| if let BorrowedStep::Key(key) = step { Some(*key) } else { None })
     }
 
-    /// The key of this map, or of the list that holds it.
+    /// The key of this map, or of the list that contains it.
     pub fn name(&self) -> &'v str {
         self.keys().next_back().unwrap_or_default()
     }
@@ -37,7 +37,7 @@ impl<'v> Place<'_, 'v> {
     }
 }
 
-/// Calls `visit` for each map in the values that neither has `enabled: false` nor lies under one that has.
+/// Calls `visit` for each map in the values that neither has `enabled: false` nor is inside a map that has it.
 pub fn each_section<'v>(values: &'v Value, visit: &mut dyn FnMut(&Place<'_, 'v>, &'v Section)) {
     fn walk<'v>(value: &'v Value, at: &mut Vec<BorrowedStep<'v>>, visit: &mut dyn FnMut(&Place<'_, 'v>, &'v Section)) {
         let children: Vec<_> = match value {

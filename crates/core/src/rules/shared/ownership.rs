@@ -4,7 +4,7 @@ use crate::rules::edit::{self, mark_at};
 use crate::rules::prelude::*;
 use crate::rules::{Change, Repair};
 
-/// The fix without the patches that would not last. It says where to make those changes instead.
+/// Removes the patches that the manager would undo from the fix, and says where to make those changes instead.
 pub fn lasting(fix: Fix, cx: &Context<'_>) -> Fix {
     lasting_under(fix, |object| object.meta().manager(), cx)
 }
@@ -32,7 +32,8 @@ pub fn lasting_under(mut fix: Fix, manager_of: impl Fn(&Object) -> Option<Object
     }
 }
 
-/// Helm and Argo CD leave a label or annotation alone that they did not write. Flux removes whatever kubectl added.
+/// Helm and Argo CD leave a label or annotation alone that they did not write. Flux removes everything that kubectl
+/// added.
 pub fn would_last(edits: &[Edit], object: &Meta, manager: &ObjectRef) -> bool {
     let is_new_mark = |edit: &Edit| match edit {
         Edit::Set { path, .. } => mark_at(path).is_some_and(|(map, key)| {

@@ -18,8 +18,9 @@ pub fn misspelt_plugin<'a>(name: &str, cx: &Context<'a>) -> Option<&'a Driver> {
     cx.catalogue.find(&format!("{IN_TREE}{}", nearest?))
 }
 
-/// Sibling drivers differ in a few letters of their first label (`ebs`, `efs`, `s3`), so that one must be
-/// the same letters, and the rest may have a typo. In a name such as `com.example.csi.nas` it is the last label.
+/// Related drivers differ in a few letters of their first label (`ebs`, `efs`, `s3`). So that label must have the same
+/// letters, and only the other labels may have a typo. In a name such as `com.example.csi.nas`, this applies to the
+/// last label.
 pub fn misspelt_driver<'a>(name: &str, cx: &Context<'a>) -> Option<&'a str> {
     let sorted = |text: &str, at: &[char]| {
         let mut parts: Vec<_> = text.split(at).map(str::to_ascii_lowercase).collect();

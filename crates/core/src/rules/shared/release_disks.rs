@@ -1,5 +1,5 @@
-//! Pairs a HelmRelease's values with the stored claims and claim templates that they made. The chart is not at hand,
-//! so a pair needs evidence: the earlier value, the name, or that there is only one of each.
+//! Pairs a HelmRelease's values with the stored PVCs and claim templates that came from them. The chart is not
+//! available, so each pair needs evidence: the earlier value matches, the name matches, or there is only one of each.
 
 use std::fmt;
 
@@ -43,7 +43,8 @@ impl fmt::Display for Disk<'_> {
     }
 }
 
-/// What an operator makes can carry the annotations of the resource that Helm made, so owned objects are left out.
+/// The release's own objects. An operator can copy Helm's annotations to the objects that it creates, so objects with a
+/// controller are left out.
 pub fn own(kind: Kind, release: &Release, cx: &Context<'_>) -> Answer {
     let all = cx.cluster.filtered(kind, Filter::OfHelmRelease, release.target_namespace(), &release.release_name());
     let is_own = |object: &&Object| object.meta().controller().is_none() && object.meta().deletion_timestamp.is_none();
@@ -73,8 +74,8 @@ impl<'a> Disks<'a> {
         self.claims.iter().map(Disk::Claim).chain(templates)
     }
 
-    /// The disk of the setting at `path`. `had` knows it by an earlier value, `is_taken` gives a disk to another
-    /// setting, and `may_guess` allows weaker evidence for a disk.
+    /// The disk of the setting at `path`. `had` recognises the disk by an earlier value. `is_taken` says that a disk
+    /// belongs to another setting. `may_guess` allows weaker evidence for a disk.
     fn find(
         &self,
         path: &FieldPath,
@@ -100,7 +101,8 @@ impl<'a> Disks<'a> {
         !words.is_empty() && words.iter().all(|word| name.contains(word))
     }
 
-    /// A section that is new, or newly turned on, makes a new disk. The chart's main one may have been on by default.
+    /// A section that is new, or newly turned on, creates a new disk. The chart's main section may have been on by
+    /// default.
     fn was_on(&self, path: &FieldPath) -> bool {
         self.before.is_none_or(|before| {
             section_in(before, path).map_or(owner_words(path).is_empty(), |section| section["enabled"] != false)
@@ -122,7 +124,7 @@ fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
 /// Visits each setting of this field that its disk does not agree with.
 pub fn each_change(release: &Release, field: Field, cx: &Context<'_>, mut visit: impl FnMut(&Setting<'_>, Disk<'_>)) {
     let (new, old) = (field.settings(release), field.settings(before(cx).unwrap_or(release)));
-    // The server makes no live read for an update that leaves these values alone.
+    // The webhook makes no live read for an update that leaves these values alone.
     let is_skipped = |setting: &&Setting<'_>| cx.judges_each_change() && cx.before.is_some() && old.contains(setting);
     if release.is_remote() || new.len() > MAX_SETTINGS || new.iter().all(|setting| is_skipped(&setting)) {
         return;
@@ -132,7 +134,7 @@ pub fn each_change(release: &Release, field: Field, cx: &Context<'_>, mut visit:
         let earlier = old.iter().find(|earlier| earlier.path == setting.path);
         let agrees = |disk: Disk<'_>, setting: &Setting<'_>| field.agrees(disk.claim(), setting.value);
         let is_met = disks.iter().any(|disk| agrees(disk, setting));
-        // The values of a ready release are in its templates. A claim may have been grown by hand since.
+        // If the release is ready, its templates already have its values. A PVC may have been grown by hand since.
         let is_deployed = earlier.is_some() && before(cx).unwrap_or(release).is_ready();
         let found = disks.find(
             &setting.path,
@@ -174,9 +176,9 @@ pub fn each_dropped(release: &Release, cx: &Context<'_>, mut visit: impl FnMut(&
             stops.extend(earlier.is_none_or(|earlier| may_make_claim(place, earlier)).then_some((path, Some(name))));
         }
     });
-    // Without earlier values, only a release that is not ready may have the change still ahead.
+    // Without earlier values, the change can still be pending only if the release is not ready.
     let is_settled = cx.before.is_none() && (release.is_ready() || cx.judges_each_change());
-    // Charts take extra manifests as values, and the claim may be among them.
+    // Charts take extra manifests as values, and the PVC may be among them.
     let renders_claims = || has_text(&release.spec.values, Kind::PersistentVolumeClaim.name());
     if stops.is_empty() || stops.len() > MAX_SETTINGS || is_settled || release.is_remote() || renders_claims() {
         return;
@@ -201,7 +203,8 @@ pub fn each_dropped(release: &Release, cx: &Context<'_>, mut visit: impl FnMut(&
     }
 }
 
-/// Visits each disk that has the release's full name, if `fullnameOverride` changes that. A subchart's has another.
+/// Visits each disk that has the release's full name, if `fullnameOverride` changes that. A subchart's disk has another
+/// name.
 pub fn each_renamed(release: &Release, cx: &Context<'_>, mut visit: impl FnMut(&FieldPath, Disk<'_>)) {
     let Some(before) = before(cx).filter(|_| !release.is_remote()) else { return };
     let written = |of: &Release| {
@@ -215,7 +218,7 @@ pub fn each_renamed(release: &Release, cx: &Context<'_>, mut visit: impl FnMut(&
     if old == new || cx.any_unknown(old.into_iter().chain(new)) {
         return;
     }
-    // Without an override, a chart takes the release's name, most often with its own after it.
+    // Without an override, a chart takes the release's name, usually followed by the chart's name.
     let own = release.release_name();
     let defaults = [format!("{own}-{}", Chart::of(release).name.unwrap_or_default()), own];
     let is_suffix = |suffix: &str| {
@@ -262,7 +265,7 @@ pub fn each_relabelled(release: &Release, cx: &Context<'_>, mut visit: impl FnMu
     }
 }
 
-/// Visits each StatefulSet without claims for which persistence is turned on.
+/// Visits each StatefulSet without PVCs for which persistence is turned on.
 pub fn each_gaining_template(release: &Release, cx: &Context<'_>, mut visit: impl FnMut(&FieldPath, &Workload)) {
     let mut paths = switched(release, true, cx);
     paths.retain(|path| path.keys().rev().nth(1).is_some_and(is_persistence_key));

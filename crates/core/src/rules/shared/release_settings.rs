@@ -1,4 +1,4 @@
-//! The values of a HelmRelease that end up in a claim or a claim template, as far as their keys tell.
+//! The values of a HelmRelease that end up in a PVC or a claim template, judging by their keys.
 
 use std::fmt;
 
@@ -9,7 +9,7 @@ use crate::rules::prelude::*;
 /// More than any chart has. Each setting is compared with each disk.
 pub const MAX_SETTINGS: usize = 64;
 
-/// Parts of a folded key that say that it is about storage, and not whose.
+/// Parts of a folded key that say that it is about storage, but not which component it belongs to.
 const STORAGE_WORDS: [&str; 5] = ["persist", "storage", "volume", "pvc", "disk"];
 const STRUCTURE: [&str; 6] = ["spec", "values", "resources", "requests", "global", "primary"];
 
@@ -24,7 +24,7 @@ pub enum Field {
 pub struct Setting<'v> {
     pub path: FieldPath,
     pub value: &'v str,
-    /// Whether it stands in a section such as `persistence`, and so is surely for a claim of the chart's own.
+    /// Whether the setting is in a section such as `persistence`, and so is certainly for one of the chart's own PVCs.
     pub is_usual: bool,
 }
 
@@ -45,7 +45,7 @@ impl Field {
         }
     }
 
-    /// Whether the claim is as this value would make it.
+    /// Whether the PVC matches this value.
     pub fn agrees(self, claim: &Claim, value: &str) -> bool {
         match self {
             Self::Size => claim.size().bytes() == Size::new(value).bytes(),
@@ -91,13 +91,13 @@ fn is_about_storage(key: &str) -> bool {
     STORAGE_WORDS.iter().any(|word| key.contains(word))
 }
 
-/// The folded keys above a setting that say whose it is, such as `redis`.
+/// The folded keys above a setting that name its component, such as `redis`.
 pub fn owner_words(path: &FieldPath) -> Vec<String> {
     let above = path.keys().rev().skip(1);
     above.filter(|key| !STRUCTURE.contains(key) && !is_about_storage(key)).map(text::folded).collect()
 }
 
-/// The section that holds the setting at `path`.
+/// The section that contains the setting at `path`.
 pub fn section_in<'v>(release: &'v Release, path: &FieldPath) -> Option<&'v Value> {
     FieldPath(path.0.get(2..path.0.len().checked_sub(1)?)?.to_vec()).find_in(&release.spec.values)
 }

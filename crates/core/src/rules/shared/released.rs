@@ -1,8 +1,8 @@
-//! A volume whose PVC was deleted, and that still has its data.
+//! A PV whose PVC was deleted, and that still has its data.
 
 use crate::rules::prelude::*;
 
-/// The Released volumes that earlier PVCs of this name had, and that Kubernetes keeps. The oldest is first.
+/// The Released PVs that earlier PVCs of this name had, and that Kubernetes keeps. The oldest is first.
 pub fn left_by_earlier(claim: &Claim, cx: &Context<'_>) -> Vec<Arc<Volume>> {
     let released =
         cx.cluster.for_advice().filtered(Kind::PersistentVolume, Filter::ReleasedFrom, "", &claim.metadata.name);
@@ -14,7 +14,7 @@ pub fn left_by_earlier(claim: &Claim, cx: &Context<'_>) -> Vec<Arc<Volume>> {
     left
 }
 
-/// Reserves the volume for the claim. `doctor --fix` leaves this to the user, who knows whose data it is.
+/// Reserves the PV for the PVC. `doctor --fix` leaves this to the user, who knows whose data it is.
 pub fn reuse(volume: &Volume, claim: &Claim) -> Fix {
     let hurry = if volume.is_retained() { "" } else { " before it is deleted" };
     let restore = match volume.names(claim) {
@@ -22,5 +22,5 @@ pub fn reuse(volume: &Volume, claim: &Claim) -> Fix {
         false => Command::ours("restore", &volume_ref(volume), ["--to", &claim.metadata.name])
             .in_namespace(&claim.metadata.namespace),
     };
-    Fix::run(format!("To give the PVC that data, reserve the volume for it{hurry}"), [restore])
+    Fix::run(format!("To give the PVC that data, reserve the PV for it{hurry}"), [restore])
 }

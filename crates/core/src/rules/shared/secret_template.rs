@@ -2,7 +2,8 @@
 
 use crate::rules::prelude::*;
 
-/// Expands as Go's `os.Expand` does. The error is the first token without a value, or empty for a `$` that begins none.
+/// Expands as Go's `os.Expand` does. The error is the first token without a value, or empty for a `$` that does not
+/// begin a token.
 pub fn expand<'t, 'v>(template: &'t str, value: impl Fn(&str) -> Option<&'v str>) -> Result<String, &'t str> {
     let mut pieces = template.split('$');
     let mut expanded = pieces.next().unwrap_or_default().to_owned();
@@ -18,7 +19,7 @@ pub fn annotation_key(token: &str) -> Option<&str> {
     token.strip_prefix("pvc.annotations['")?.strip_suffix("']")
 }
 
-/// A token's value for this claim, where it is known before the volume is made.
+/// A token's value for this PVC, where it is known before the PV is created.
 pub fn claim_token<'a>(token: &str, resolved: &ResolvedClaim<'a>) -> Option<&'a str> {
     let meta = &resolved.claim.metadata;
     match token {

@@ -5,7 +5,7 @@ use crate::rules::prelude::*;
 
 const CLASS_KEYS: [&str; 4] = ["storageClass", "storageClassName", "storageClassOverride", "defaultStorageClass"];
 
-/// Whether the section describes a claim that the chart creates, as far as its keys tell.
+/// Whether the section describes a PVC that the chart creates, judging by its keys.
 pub fn may_make_claim(place: &Place<'_, '_>, section: &Section) -> bool {
     let is_object_store = |key: &str| {
         let key = text::folded(key);

@@ -8,18 +8,19 @@ use super::expansion::{allow_expansion, class_of, lacks_resizer, may_be_bound};
 use super::ownership::lasting;
 use crate::rules::prelude::*;
 
-pub const KEEP_TEMPLATE: &str = "Keep the template and its name, or the pods would start without their data. To do without \
-    it, add a second StatefulSet of another name and copy the data over.";
+pub const KEEP_TEMPLATE: &str = "Keep the template and its name, or the pods would start without their data. To \
+    remove it, add a second StatefulSet with another name and copy the data over.";
 pub const UNDO: &str =
-    "Undo the change. If you need it, add a second StatefulSet of another name and copy the data over.";
+    "Undo the change. If you need it, add a second StatefulSet with another name and copy the data over.";
 pub const UNDO_LABELS: &str = "Undo the change. You can set labels and annotations on the PVCs themselves.";
 pub const TEMPLATES_ARE_FIXED: &str = "A stored claim template cannot be edited, so make the change in a second \
-    StatefulSet of another name, and copy any data over.";
+    StatefulSet with another name, and copy any data over.";
 
 /// A longer command would crowd out the rest of a warning.
 const MAX_NAMED: usize = 10;
 
-/// `grown` has the stored templates that get a larger size. `is_synced` tells whether Flux or Argo CD applies the change.
+/// `grown` has the stored templates that get a larger size. `is_synced` says whether Flux or Argo CD applies the
+/// change.
 pub fn grow(set: &Workload, grown: &[(&ClaimTemplate, &Size)], is_synced: bool, cx: &Context<'_>) -> Fix {
     let (cx, id) = (&cx.for_advice(), set.reference());
     let (mut classes, mut commands, mut by_hand) = (BTreeMap::new(), Vec::new(), Vec::new());
@@ -28,19 +29,20 @@ pub fn grow(set: &Workload, grown: &[(&ClaimTemplate, &Size)], is_synced: bool, 
         claims.retain(|claim| claim.size().is_below(size) && may_be_bound(claim));
         for (index, claim) in claims.iter().enumerate() {
             let obstacle = match class_of(claim, cx) {
-                Known::Absent => Some("they have no class that exists".into()),
+                Known::Absent => Some("their class is not set or does not exist".into()),
                 Known::Unknown => None,
                 Known::Present(class) => {
                     if !class.allow_volume_expansion {
                         classes.insert(class.name().to_owned(), allow_expansion(&class));
                     }
-                    // One volume speaks for all, as the server reads each apart.
+                    // Only the first PV is checked, because each PV costs the webhook a separate read.
                     (index == 0).then(|| lacks_resizer(claim, size, &class, cx)).flatten()
                 }
             };
             if let Some(obstacle) = obstacle {
                 return Fix::new(format!(
-                    "Keep the size. The PVCs cannot grow: {obstacle}. For larger disks, add a second StatefulSet of another name and copy the data over."
+                    "Keep the size. The PVCs cannot grow: {obstacle}. For larger disks, add a second StatefulSet with \
+                    another name and copy the data over."
                 ));
             }
         }
@@ -54,21 +56,22 @@ pub fn grow(set: &Workload, grown: &[(&ClaimTemplate, &Size)], is_synced: bool, 
             let command = Command::patch_each(Kind::PersistentVolumeClaim, names, &patch).in_namespace(&id.namespace);
             let which = if claims.len() > MAX_NAMED { "these PVCs and the others" } else { "the PVCs" };
             by_hand.push(format!(
-                "Without that program, leave the template at {} and grow only {which}: {command}",
+                "Without that command, leave the template at {} and grow only {which}: {command}",
                 template.claim.size()
             ));
         }
     }
-    // Whether the template may follow depends on more than a rule can see.
+    // A rule cannot see enough to know whether the template can be changed afterwards.
     let lead = match is_synced || set.metadata.manager().is_some_and(|manager| manager.kind.syncs()) {
-        true => "Put the old size back in the repository, and grow the PVCs with this",
-        false => "Grow the disks with this, which also says which size to apply afterwards",
+        true => "Put the old size back in the repository, and grow the PVCs with this command",
+        false => "Grow the disks with this command, which also says which size to apply afterwards",
     };
     let fix = Fix { alternatives: by_hand, ..Fix::run(lead, classes.into_values().chain(commands)) };
     lasting(fix, cx)
 }
 
-/// The template's claims by ordinal, with those that a scale-down left. Where they are not known, those of the first pods.
+/// The template's PVCs by ordinal, including PVCs left over from a scale-down. If they are not known, the PVCs that the
+/// first pods would have.
 fn claims_of(set: &Workload, template: &ClaimTemplate, cx: &Context<'_>) -> Vec<Claim> {
     let stem = template.stem().unwrap_or_default();
     let known = cx.cluster.filtered(Kind::PersistentVolumeClaim, Filter::OfTemplate, &set.metadata.namespace, stem);

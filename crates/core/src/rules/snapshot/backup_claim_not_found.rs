@@ -8,9 +8,9 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::Unnoticed,
     traits: &[],
-    explanation: "Covers `sourcePVC` and `destinationPVC` in VolSync's resources. A chart or an operator may make the PVC, \
-        so it is reported only if another PVC has a similar name, or the releases in that namespace make no PVC. Only \
-        `check` reports this.",
+    explanation: "The rule checks `sourcePVC` and `destinationPVC` in VolSync's resources. A chart or an operator may \
+        create the PVC. So a missing PVC is reported only if another PVC has a similar name, or if the releases in \
+        that namespace create no PVC. Only `check` reports this.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -42,7 +42,7 @@ fn check(id: &ObjectRef, cx: &Context<'_>, out: &mut Findings<'_>) {
     let may_make = |(release, chart): &(&Release, ChartClaims<'_>)| {
         chart.spelt_out.contains(name) || (chart.makes_claims && is_named_after(name, &Install::of_release(release)))
     };
-    // StatefulSets and operators number their claims.
+    // StatefulSets and operators number their PVCs.
     let is_numbered = name.rsplit('-').next().is_some_and(|last| last.parse::<u32>().is_ok());
     let neighbours = cluster.filtered(id.kind, Filter::InNamespace, namespace, "");
     let longer = || neighbours.names().filter(|other| text::extends(other, name)).min();

@@ -1,4 +1,4 @@
-//! Rules for VolumeSnapshots. They only warn, so that the gate never stands in the way of a backup.
+//! Rules for VolumeSnapshots. They only warn, so that storage-gate never blocks a backup.
 
 pub mod backup_claim_not_found;
 pub mod no_default_snapshot_class;

@@ -5,12 +5,13 @@ use crate::rules::shared::source_claim::snapshot_driver;
 
 pub static RULE: Rule = Rule {
     id: "no-default-snapshot-class",
-    summary: "The snapshot names no class, and its driver has no default class, or several",
+    summary: "The snapshot names no VolumeSnapshotClass, and its driver has no default class or several",
     severities: Severities::Warn,
     effect: Effect::SnapshotNotReady,
     traits: &[],
-    explanation: "The snapshot controller takes the one VolumeSnapshotClass of the volume's driver that is annotated with \
-        `snapshot.storage.kubernetes.io/is-default-class: \"true\"`. Unlike with StorageClasses, two are as bad as none.",
+    explanation: "The snapshot controller looks for a VolumeSnapshotClass that has the PV's driver and the annotation \
+        `snapshot.storage.kubernetes.io/is-default-class: \"true\"`. There must be exactly one. Unlike with \
+        StorageClasses, two defaults fail just as no default does.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -46,7 +47,7 @@ fn check(snapshot: &VolumeSnapshot, cx: &Context<'_>, out: &mut Findings<'_>) {
         ([], [only]) if answer.complete => {
             let class = ObjectRef::of(Kind::VolumeSnapshotClass, &only.metadata);
             let fix = Fix::run(
-                "Make its one class the default",
+                "Make the driver's only class the default",
                 [Command::annotate(&class, DEFAULT_SNAPSHOT_MARKER, "true")],
             );
             let fix = lasting(fix, cx).or("Or set volumeSnapshotClassName.");

@@ -7,7 +7,8 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::SnapshotNotReady,
     traits: &[],
-    explanation: "The snapshot controller waits until it does, also for a snapshot that imports a content.",
+    explanation: "The snapshot controller waits until the class exists, even for a snapshot that imports an existing \
+        VolumeSnapshotContent.",
     example: Example(&[
         SNAPSHOT_SETUP,
         SNAPSHOT,
@@ -37,6 +38,6 @@ fn check_named(NamedClass { class, path }: &NamedClass, cx: &Context<'_>, out: &
 fn absence(class: &ObjectRef, cx: &Context<'_>) -> Option<String> {
     (class.kind == Kind::VolumeSnapshotClass && cx.cluster.is_absent(class.kind, "", &class.name)).then(|| {
         let hint = cx.cluster.likely_match(class.kind, "", &class.name);
-        format!("There is no {class}, so the snapshot is not ready until there is.{hint}")
+        format!("There is no {class}, so the snapshot is not ready until the class is created.{hint}")
     })
 }

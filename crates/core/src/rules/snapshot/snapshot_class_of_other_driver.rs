@@ -4,12 +4,12 @@ use crate::rules::shared::source_claim::snapshot_driver;
 
 pub static RULE: Rule = Rule {
     id: "snapshot-class-of-other-driver",
-    summary: "The snapshot's class is for another driver than its PVC's volume",
+    summary: "The VolumeSnapshotClass and the PV of the snapshot's PVC have different drivers",
     severities: Severities::Warn,
     effect: Effect::SnapshotNotReady,
     traits: &[],
-    explanation: "The snapshot controller hands the volume to the class's driver, which does not know it. Once the snapshot \
-        has a content, changing its class has no effect: take a new one.",
+    explanation: "The snapshot controller passes the PV to the class's driver, which does not know that PV. Once the \
+        snapshot has a VolumeSnapshotContent, changing its class has no effect. Take a new snapshot instead.",
     example: Example(&[
         SNAPSHOT_SETUP,
         "---
@@ -34,7 +34,7 @@ fn check(snapshot: &VolumeSnapshot, cx: &Context<'_>, out: &mut Findings<'_>) {
     let Some(driver) = snapshot_driver(snapshot, cx).filter(|driver| *driver != class.driver) else { return };
     let id = ObjectRef::of(Kind::VolumeSnapshotClass, &class.metadata);
     let (has, needs) = (text::quoted(&class.driver), text::quoted(&driver));
-    let message = format!("The {id} has the driver {has}, but the PVC's volume belongs to {needs}.");
+    let message = format!("The {id} has the driver {has}, but the PVC's PV belongs to {needs}.");
     let anew = if snapshot.content_name().is_some() { "Take a new snapshot under another name. " } else { "" };
     out.warn(path!["spec", "volumeSnapshotClassName"], message, format!("{anew}{}", choice(snapshot, cx)))
         .involving(id);

@@ -3,12 +3,13 @@ use crate::rules::shared::cautions::KEEP_SNAPSHOT;
 
 pub static RULE: Rule = Rule {
     id: "snapshot-content-unavailable",
-    summary: "The snapshot's VolumeSnapshotContent is missing, or is not for it",
+    summary: "The snapshot's VolumeSnapshotContent is missing, or does not match the snapshot",
     severities: Severities::Warn,
     effect: Effect::SnapshotNotReady,
     traits: &[],
-    explanation: "A snapshot and its content must name each other, and a content to import needs a `snapshotHandle`. The \
-        server does not warn of a missing content, which backup tools create after the snapshot.",
+    explanation: "A snapshot and its VolumeSnapshotContent must name each other. To be imported, a \
+        VolumeSnapshotContent needs a `snapshotHandle`. The webhook does not warn about a missing \
+        VolumeSnapshotContent, because backup tools create it after the snapshot.",
     example: Example(&[
         "apiVersion: snapshot.storage.k8s.io/v1
 kind: VolumeSnapshotContent
@@ -40,8 +41,9 @@ fn check(snapshot: &VolumeSnapshot, cx: &Context<'_>, out: &mut Findings<'_>) {
     };
     let Some(problem) = problem else { return };
     let (path, fix) = if is_import {
-        let fix = "Name a content that has source.snapshotHandle, and a volumeSnapshotRef with this snapshot's name and \
-            namespace and no uid. Give a new one deletionPolicy: Retain, so that deleting it keeps the data.";
+        let fix = "Name a VolumeSnapshotContent that has source.snapshotHandle, and a volumeSnapshotRef with this \
+            snapshot's name and namespace and no uid. Give a new one deletionPolicy: Retain, so that deleting it \
+            keeps the data.";
         (path!["spec", "source", "volumeSnapshotContentName"], Fix::in_cluster(fix).or(KEEP_SNAPSHOT))
     } else {
         (path!["status", "boundVolumeSnapshotContentName"], Fix::in_cluster("Take a new snapshot under another name."))

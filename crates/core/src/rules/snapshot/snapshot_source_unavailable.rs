@@ -8,9 +8,9 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::SnapshotNotReady,
     traits: &[],
-    explanation: "The snapshot controller needs a Bound PVC with a CSI volume. This one is missing, is being deleted, is Lost, \
-        waits for a pod that no workload makes, or has a volume of another type. A volume of an in-tree plugin counts as \
-        another type even where CSI migration serves it.",
+    explanation: "The snapshot controller needs a Bound PVC with a CSI volume. The PVC that the snapshot names is \
+        missing, is being deleted, is Lost, waits for a pod that no workload creates, or has a PV that is not a CSI \
+        volume. A PV of an in-tree plugin does not count as a CSI volume, even if CSI migration serves it.",
     example: Example(&[
         SNAPSHOT_SETUP,
         SNAPSHOT,
@@ -21,7 +21,7 @@ pub static RULE: Rule = Rule {
 pub(super) const CHECKS: &[Check] = &[Check::Snapshot(check)];
 
 fn check(snapshot: &VolumeSnapshot, cx: &Context<'_>, out: &mut Findings<'_>) {
-    // Once it has a content, the controller no longer reads the claim.
+    // Once the snapshot has a VolumeSnapshotContent, the controller no longer reads the PVC.
     let Some(name) = snapshot.source_claim().filter(|_| snapshot.content_name().is_none()) else { return };
     let source = ObjectRef::new(Kind::PersistentVolumeClaim, &snapshot.metadata.namespace, name);
     if let Some((problem, fix)) = problem(&source, cx) {
@@ -33,7 +33,7 @@ fn check(snapshot: &VolumeSnapshot, cx: &Context<'_>, out: &mut Findings<'_>) {
 
 fn problem(source: &ObjectRef, cx: &Context<'_>) -> Option<(String, Fix)> {
     if let Some(hint) = absence(source, cx) {
-        return Some((format!("does not exist.{hint}"), "Name a PVC of the snapshot's own namespace.".into()));
+        return Some((format!("does not exist.{hint}"), "Name a PVC in the snapshot's own namespace.".into()));
     }
     let claim = cx.cluster.claim(&source.namespace, &source.name).present()?;
     if let Some(Backend::NotCsi) = backend(&claim, cx) {

@@ -3,13 +3,13 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "driver-refuses-volume",
-    summary: "An access mode, handle or attribute of a hand-written volume that its driver refuses",
+    summary: "The driver rejects an access mode, handle or attribute of a hand-written PV",
     severities: Severities::Warn,
     effect: Effect::PodCannotStart,
     traits: &[],
-    explanation: "Kubernetes binds a hand-written PersistentVolume without asking its driver, so the mistake shows only when \
-        a pod waits for it. `spec.csi` cannot be changed afterwards: define a second volume, and keep the first until its \
-        reclaim policy is `Retain`.",
+    explanation: "Kubernetes binds a hand-written PersistentVolume without asking its driver, so the mistake shows \
+        only when a pod waits for the PV. You cannot change `spec.csi` afterwards. Define a second PV, and do not \
+        delete the first PV until its reclaim policy is `Retain`.",
     example: Example(&[
         EBS_DRIVER,
         VOLUME,
@@ -44,7 +44,7 @@ fn refused_mode(volume: &Volume, driver: &Driver, cx: &Context<'_>) -> Option<(F
     let (volume_mode, modes) = (volume.volume_mode(), &volume.spec.access_modes);
     let served = driver.volumes.modes(volume_mode);
     if served.is_some_and(<[_]>::is_empty) {
-        let problem = format!("a volume with volumeMode {volume_mode} binds and cannot be used");
+        let problem = format!("a PV with volumeMode {volume_mode} binds but cannot be used");
         return Some((path!["spec", "volumeMode"], problem, "Use the other volumeMode.".into()));
     }
     // The kubelet tells the driver the first mode. The attacher tells it the widest.
@@ -56,11 +56,11 @@ fn refused_mode(volume: &Volume, driver: &Driver, cx: &Context<'_>) -> Option<(F
         let served: Vec<_> = served?.iter().map(|mode| mode.name()).collect();
         let reading = if refused == "ReadOnlyMany" { ", and mount it with readOnly: true" } else { "" };
         (
-            format!("a {refused} volume with volumeMode {volume_mode} binds and its pods do not start"),
+            format!("a {refused} PV with volumeMode {volume_mode} binds but its pods do not start"),
             format!("Use {} here and in the PVC{reading}.", served.join(" or ")),
         )
     } else if widest == Some("ReadOnlyMany") && listed("ReadWriteOnce").is_some() {
-        ("a volume that lists both ReadOnlyMany and ReadWriteOnce is never attached".into(), "Keep one of them.".into())
+        ("a PV that lists both ReadOnlyMany and ReadWriteOnce is never attached".into(), "Keep one of them.".into())
     } else {
         return None;
     };

@@ -4,14 +4,15 @@ use crate::rules::shared::mounts;
 
 pub static RULE: Rule = Rule {
     id: "invalid-mount-option",
-    summary: "A mount option that the node cannot mount with",
+    summary: "A mount option makes the mount fail on the node",
     severities: Severities::Warn,
     effect: Effect::PodCannotStart,
     traits: &[],
-    explanation: "Kubernetes hands `mountOptions` to `mount` unchecked and with no shell. Reported on a class or a \
-        hand-written volume: quotes, a leading dash, options separated by blanks, a well-known option of another filesystem, \
-        and any option on a plugin that takes none. FUSE drivers have options of their own, and are left alone. A volume keeps \
-        the options that its class had when it was made.",
+    explanation: "Kubernetes passes `mountOptions` to `mount` without checking them and without a shell. The rule \
+        reports these mistakes in a StorageClass or a hand-written PV: quotes, a leading dash, options separated by \
+        spaces, a well-known option of another filesystem, and any option for a plugin that accepts none. FUSE \
+        drivers have their own options, and are not checked. A PV keeps the options that its class had when the PV \
+        was created.",
     example: Example(&[
         EBS_DRIVER,
         EBS_CLASS,
@@ -21,7 +22,8 @@ pub static RULE: Rule = Rule {
 
 pub(super) const CHECKS: &[Check] = &[Check::Class(check_class), Check::Volume(check_volume)];
 
-/// Options that are often copied to a filesystem that lacks them, with all of ext4, xfs, nfs and cifs that take them.
+/// Options that are often copied to a filesystem that does not have them. Each row first lists which of ext4, xfs, nfs
+/// and cifs accept the options.
 #[rustfmt::skip]
 const TAKEN_BY: [(&[&str], &[&str]); 7] = [
     (&["ext4"], &["debug", "barrier", "nobarrier", "data", "commit", "errors", "nodelalloc", "journal_checksum"]),
@@ -58,7 +60,7 @@ fn check(
     cx: &Context<'_>,
     out: &mut Findings<'_>,
 ) {
-    // Whatever the driver is, one that is told xfs formats a disk, which it may then share over NFS.
+    // Any driver that is given xfs formats a disk, which it may then share over NFS.
     let mounts = if mounts.is_empty() && fs_type == Some("xfs") { &[Mount::Disk, Mount::Nfs] } else { mounts };
     // SELinux contexts have commas, which mount itself wants quoted.
     let is_judged = |item: &str| !mounts.is_empty() && !cx.value(item).is_unknown() && !item.contains("context=");
@@ -81,9 +83,9 @@ fn malformed(item: &str) -> Option<(String, String)> {
         let (problem, fix) = if option.starts_with('-') {
             ("starts with a dash, but Kubernetes supplies the -o", "Write the option alone.")
         } else if name.contains(' ') || (value.contains(' ') && value.contains('=')) {
-            ("has a blank, which does not separate options", "Give each option an item of its own, with no blanks.")
+            ("has a space, which does not separate options", "Put each option in its own list item, with no spaces.")
         } else if is_quoted(option) || is_quoted(value) {
-            ("has quotes, which no shell strips, so they reach the filesystem as part of it", "Remove the quotes.")
+            ("has quotes. No shell removes them, so they become part of the option", "Remove the quotes.")
         } else {
             return None;
         };
@@ -103,7 +105,7 @@ fn foreign(option: &str, filesystems: &[&str]) -> Option<(String, String)> {
     })
 }
 
-/// `None` if it may be one whose options are not known.
+/// `None` if the filesystem may be one whose options are not known.
 fn filesystems(mounts: &[Mount], fs_type: Option<&str>) -> Option<Vec<&'static str>> {
     let of = |mount: &Mount| match (mount, fs_type.unwrap_or_default()) {
         // The driver's own settings choose.

@@ -7,9 +7,10 @@ pub static RULE: Rule = Rule {
     severities: Severities::Warn,
     effect: Effect::PodCannotStart,
     traits: &[],
-    explanation: "The node mounts `nfs` and `iscsi` volumes itself, with its own resolver and not the cluster's DNS. This \
-        applies to a PersistentVolume, a pod's inline `nfs` volume, and a class whose driver mounts the same way. It is not \
-        reported on GKE, whose nodes resolve such names. Elsewhere, turn it off if your nodes do.",
+    explanation: "The node mounts `nfs` and `iscsi` volumes itself. It uses its own resolver, and not the cluster's \
+        DNS. The rule checks a PersistentVolume, a pod's inline `nfs` volume, and a StorageClass whose driver mounts \
+        in the same way. It reports nothing on GKE, whose nodes resolve Service names. If your nodes resolve them \
+        too, turn the rule off.",
     example: Example(&[
         VOLUME,
         "  capacity: {storage: 10Gi}
@@ -48,7 +49,7 @@ fn check_workload(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>)
 }
 
 fn check(address: &str, path: impl FnOnce() -> FieldPath, cx: &Context<'_>, out: &mut Findings<'_>) {
-    // It may come with a scheme, a port or a path.
+    // The address may have a scheme, a port or a path.
     let is_service =
         |host: &str| [".svc", ".cluster.local"].iter().any(|end| host.trim_end_matches('.').ends_with(end));
     if address.split([':', '/']).any(is_service) && !nodes_use_cluster_dns(cx) {

@@ -3,12 +3,13 @@ use crate::rules::shared::provisioner_names::{installed, is_variant, misspelt_dr
 
 pub static RULE: Rule = Rule {
     id: "volume-driver-not-installed",
-    summary: "A hand-written volume names a CSI driver that is not installed",
+    summary: "A hand-written PV names a CSI driver that is not installed",
     severities: Severities::Warn,
     effect: Effect::PodCannotStart,
     traits: &[],
-    explanation: "No CSIDriver object has the name and no CSINode lists it, or the name is a near miss of a known driver's. \
-        The volume binds all the same. The driver may be on its way, so the server does not warn of a volume that Helm creates.",
+    explanation: "No CSIDriver object has this name and no CSINode lists it, or the name is a likely typo for a known \
+        driver. The PV still binds. The driver may be installed soon, so the webhook does not warn about a PV that \
+        Helm creates.",
     example: Example(&[
         EBS_DRIVER,
         VOLUME,
@@ -27,7 +28,8 @@ fn check_migrated(volume: &Volume, cx: &Context<'_>, out: &mut Findings<'_>) {
     let migration = cx.catalogue.plugin_of_field(field).and_then(|plugin| plugin.migration.as_ref());
     if let Some(to) = migration.filter(|it| cx.version >= it.since && installed(&it.to, cx).is_absent()) {
         let message = format!(
-            "From Kubernetes {}, the CSI driver {} serves {field} volumes. It is not installed, so no node can mount this one.",
+            "From Kubernetes {}, the CSI driver {} serves {field} volumes. The driver is not installed, so no node \
+            can mount this PV.",
             to.since,
             text::quoted(&to.to)
         );
@@ -63,7 +65,6 @@ fn check(volume: &Volume, cx: &Context<'_>, out: &mut Findings<'_>) {
         others if others.is_empty() => "Install the driver.".into(),
         others => format!("Install the driver, or name the one that serves this storage. Installed: {others}."),
     };
-    let message =
-        format!("The CSI driver {shown} is not installed, so the volume binds and no node can mount it.{hint}");
+    let message = format!("The CSI driver {shown} is not installed, so the PV binds but no node can mount it.{hint}");
     out.warn(path, message, Fix::in_cluster(fix)).involving(ObjectRef::new(Kind::CSIDriver, "", name));
 }

@@ -2,12 +2,13 @@ use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "volume-node-not-found",
-    summary: "A hand-written volume is tied to a node that does not exist",
+    summary: "A hand-written PV is tied to a node that does not exist",
     severities: Severities::Warn,
     effect: Effect::PodUnschedulable,
     traits: &[],
-    explanation: "Each term of its `nodeAffinity` asks for a `kubernetes.io/hostname` that no node has. That label can differ \
-        from the node's name. No autoscaler brings a given node back, but it may join later.",
+    explanation: "Each term of the PV's `nodeAffinity` asks for a `kubernetes.io/hostname` that no node has. That \
+        label can differ from the node's name. An autoscaler does not bring a specific node back, but the node may \
+        join later.",
     example: Example(&[
         "{apiVersion: v1, kind: Node, metadata: {name: worker-1.example.com, labels: {kubernetes.io/hostname: worker-1}}}\n---\n",
         VOLUME,
@@ -49,8 +50,8 @@ fn check(volume: &Volume, cx: &Context<'_>, out: &mut Findings<'_>) {
     };
     out.warn(
         path!["spec", "nodeAffinity"],
-        format!("No node has the {HOSTNAME_LABEL} {}, so no pod can use this volume.{hint}", text::listed(hosts)),
-        format!("Bring that node back, or define the volume for the node that has its data: {}.", text::listed(known)),
+        format!("No node has the {HOSTNAME_LABEL} {}, so no pod can use this PV.{hint}", text::listed(hosts)),
+        format!("Bring that node back, or define the PV for the node that has its data: {}.", text::listed(known)),
     )
     .involving(ObjectRef::new(Kind::Node, "", first));
 }
