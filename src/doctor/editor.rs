@@ -1,4 +1,4 @@
-//! Lets the user make the edit that only they know, as `kubectl edit` does.
+//! Opens an editor, as `kubectl edit` does, for a value that only the user knows.
 
 use std::io::{IsTerminal, Write};
 use std::process::Command;
@@ -11,11 +11,11 @@ pub fn edit(object: &Value) -> anyhow::Result<Value> {
         ["KUBE_EDITOR", "EDITOR"].into_iter().find_map(|name| env::var(name).ok().filter(|editor| !editor.is_empty()));
     let editor = chosen.or_else(|| std::io::stdin().is_terminal().then(|| "vi".into()));
     let editor = editor.context("this repair needs your edit, and there is no terminal for an editor")?;
-    // A folder, as editors leave copies beside the file, and parameters can be credentials.
+    // We use a private folder, because editors leave copies beside the file, and parameters can be credentials.
     let folder = tempfile::Builder::new().permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700)).tempdir()?;
     let path = folder.path().join("object.yaml");
     fs::File::create(&path)?.write_all(serde_saphyr::to_string(object)?.as_bytes())?;
-    // The variable may hold arguments.
+    // The variable may contain arguments.
     let status = Command::new("sh").args(["-c", &format!("{editor} \"$1\""), "sh"]).arg(&path).status()?;
     ensure!(status.success(), "the editor failed, so nothing was changed");
     let text = yaml::read_text(fs::File::open(&path)?)?;

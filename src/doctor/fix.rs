@@ -14,7 +14,7 @@ fn repairs(command: &Command, subject: &ObjectRef) -> bool {
 }
 
 impl Diagnosis {
-    /// Keeps the problems of this object, and those that a change to it repairs.
+    /// Keeps the problems of this object, and the problems that a change to this object repairs.
     pub fn narrow_to(&mut self, subject: &ObjectRef) {
         let is_about = |problem: &Problem| {
             problem.subject == *subject || commands_in_order(&[problem]).iter().any(|command| repairs(command, subject))
@@ -24,7 +24,7 @@ impl Diagnosis {
     }
 }
 
-/// With `named`, changes only that object. The outcome is `Done` if no error is left without its repair.
+/// With `named`, changes only that object. The outcome is `Done` if every error got a repair.
 pub async fn fix(diagnosis: &Diagnosis, facts: &Facts, named: Option<&ObjectRef>, executor: &Executor) -> Outcome {
     let is_chosen = |command: &Command| match named {
         Some(subject) => repairs(command, subject),
@@ -44,7 +44,7 @@ pub async fn fix(diagnosis: &Diagnosis, facts: &Facts, named: Option<&ObjectRef>
     if chosen.is_empty() {
         say("\nThere is nothing that --fix can repair by itself.");
     } else if !left.is_empty() {
-        say("\nThese commands were not run. They are for you, as the advice above says:");
+        say("\nThese commands were not run. Run them yourself, as the advice above says:");
         left.iter().for_each(|command| say(format!("  {command}")));
     }
     outcome.max(if problems.iter().any(|problem| is_unrepaired(&problem)) { Outcome::NotDone } else { Outcome::Done })
@@ -60,7 +60,7 @@ async fn run(repair: &Repair, facts: &Facts, executor: &Executor) -> Outcome {
             return repair::plan(repair, uid, None, objects).await;
         };
         let edit = async || {
-            // So that nobody edits an object that is going to be kept.
+            // Plan first, so that the user does not edit an object that we then cannot replace.
             repair::plan(repair, uid, None, objects).await?;
             let live = objects.get(&repair.subject).await?.context("it has been deleted meanwhile")?;
             editor::edit(&repair::replacement(&live, edits))

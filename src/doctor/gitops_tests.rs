@@ -54,8 +54,8 @@ const ERRORS: &str = r#"
 Kustomization | BuildFailed | kustomize build failed: accumulating resources: accumulation err='merging resources from 'b.yaml': may not add resource with an already registered id: ConfigMap.v1.[noGrp]/a.[noNs]' | build-failed | the same object
 Kustomization | BuildFailed | kustomize build failed: no matches for Id ConfigMap.v1.[noGrp]/z.[noNs]; failed to find unique target for patch ConfigMap.v1.[noGrp]/z.[noNs] | build-failed | finds no object
 Kustomization | BuildFailed | kustomize build failed: accumulating resources: accumulating resources from 'b.yaml': MalformedYAMLError: yaml: mapping values are not allowed in this context in File: b.yaml | build-failed | not valid YAML
-Kustomization | BuildFailed | failed to decode Kubernetes YAML from /tmp/kustomization-1/a/values.yaml: missing Resource metadata | build-failed | no Kubernetes object
-Kustomization | BuildFailed | kustomize build failed: invalid Kustomization: json: unknown field "resourcez" | build-failed | kustomize does not take
+Kustomization | BuildFailed | failed to decode Kubernetes YAML from /tmp/kustomization-1/a/values.yaml: missing Resource metadata | build-failed | not a Kubernetes object
+Kustomization | BuildFailed | kustomize build failed: invalid Kustomization: json: unknown field "resourcez" | build-failed | kustomize does not accept
 Kustomization | BuildFailed | kustomize build failed: loading KV pairs: file sources: [v.yaml]: evalsymlink failure on '/tmp/kustomization-1/a/v.yaml' : lstat /tmp/kustomization-1/a/v.yaml: no such file or directory | build-failed | lists "a/v.yaml"
 Kustomization | BuildFailed | kustomize build failed: loading KV pairs: literal sources [CANARY]: invalid literal source CANARY, expected key=value | build-failed | do not build
 Kustomization | BuildFailed | kustomize build failed: trouble configuring builtin PatchTransformer with config: ` patch: 'password: CANARY' `: unable to parse SM or JSON patch from [patch: "password: CANARY"] | build-failed | neither an object

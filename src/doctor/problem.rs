@@ -13,7 +13,7 @@ use crate::rules::{Command, Finding, Fix, Rule};
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub finding: Finding,
-    /// What is stuck behind it, each object after the one that it waits for.
+    /// The objects that are stuck behind it. Each comes after the object that it waits for.
     pub blocked: Vec<Blocked>,
 }
 
@@ -25,7 +25,7 @@ pub struct Blocked {
     pub state: String,
     #[serde(skip)]
     pub depth: usize,
-    /// What it needs once its cause is gone. Most objects recover by themselves.
+    /// The commands that the object needs once its cause is fixed. Most objects recover automatically.
     #[serde(skip)]
     pub commands: Vec<Command>,
 }
@@ -55,7 +55,7 @@ impl Problem {
         self
     }
 
-    /// It keeps its alternatives.
+    /// The problem keeps its alternatives.
     pub fn with_fix(mut self, fix: Fix) -> Self {
         self.finding.fix = Fix { alternatives: self.finding.fix.alternatives, ..fix };
         self
@@ -65,9 +65,9 @@ impl Problem {
         self.with_fix(Fix::run(advice, commands))
     }
 
-    /// Advice that has no command but the one which describes this object.
+    /// Advice whose only command describes this object.
     pub fn with_details(self, advice: &str, of: &ObjectRef) -> Self {
-        self.fix(format!("{advice} For its details:"), [Command::on("describe", of)])
+        self.fix(format!("{advice} For details:"), [Command::on("describe", of)])
     }
 
     pub fn then(mut self, commands: impl IntoIterator<Item = Command>) -> Self {
@@ -76,7 +76,7 @@ impl Problem {
     }
 }
 
-/// The commands for the causes, then those for what they blocked, each once.
+/// The commands for the causes, then the commands for the blocked objects, each once.
 pub fn commands_in_order<'a>(problems: &[&'a Problem]) -> Vec<&'a Command> {
     // A command that several problems share fixes their common cause, so all first steps come first.
     let steps = problems.iter().map(|problem| problem.fix.commands.len()).max().unwrap_or_default();
@@ -87,9 +87,9 @@ pub fn commands_in_order<'a>(problems: &[&'a Problem]) -> Vec<&'a Command> {
 }
 
 pub struct Diagnosis {
-    /// What is stuck first, and of that, what blocks most.
+    /// Errors come first. Among them, the problems that block the most objects come first.
     pub problems: Vec<Problem>,
-    /// What would be a problem but for an annotation, by subject. What it blocks is not followed.
+    /// The problems that an annotation exempts, sorted by subject. We do not follow what they block.
     pub exempted: Vec<Problem>,
     pub gate: GateState,
     pub not_checked: Vec<NotChecked>,
@@ -101,7 +101,7 @@ pub struct Diagnosis {
     pub waiting_pods: usize,
     /// The one object that the user has asked about.
     pub focus: Option<ObjectRef>,
-    /// If that is a node.
+    /// Set only if the focus is a node.
     pub pinned_pods: Option<Vec<PinnedPod>>,
     pub upgrade: Option<Upgrade>,
 }

@@ -39,7 +39,7 @@ static FIELD_FAULT: LazyLock<Option<Regex>> = LazyLock::new(|| {
 });
 static FOUND_NUMBER: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"\b(got |number )-?\d\S*()").ok());
 
-/// In an error of Helm's, quoted text is a name if it follows one of these or precedes one of the next.
+/// In a Helm error, quoted text is a name if it follows one of these words or precedes one of `AFTER_NAME`.
 const BEFORE_NAME: [&str; 19] = [
     " kind ",
     " version ",
@@ -82,7 +82,7 @@ fn single_spaced(message: &str) -> String {
     message.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Cuts refused values, dumps of objects, diffs, and what a chart's template has to say.
+/// Cuts refused values, dumps of objects, diffs, and the messages of a chart's template.
 pub fn without_values(message: &str) -> String {
     let message = FIELD_ERRORS.iter().fold(message.to_owned(), |message, lead| without_field_values(&message, lead));
     let mut message = without_match(&URL_CREDENTIALS, &without_dumps(&message));
@@ -124,7 +124,7 @@ pub fn without_helm_values(message: &str) -> String {
     shown + rest
 }
 
-/// For an error that may repeat a Secret's value: also cuts what a webhook or policy has to say.
+/// For an error that may repeat a Secret's value: also cuts the message of a webhook or policy.
 pub fn without_secrets(message: &str) -> String {
     let ends = ["denied the request:", "denied request:"]
         .into_iter()
@@ -160,7 +160,7 @@ fn without_field_values(message: &str, lead: &str) -> String {
     shown + rest
 }
 
-/// Of the JSON or Go value that the text starts with. One that does not end takes all of it.
+/// The length of the JSON or Go value at the start of the text. If the value does not end, it is the whole text.
 fn value_length(text: &str) -> usize {
     let (mut depth, mut at) = (0_usize, 0);
     while let Some(next) = text[at..].chars().next() {
@@ -195,7 +195,7 @@ fn opening_quote(text: &str) -> Option<usize> {
     quotes.find(|(at, quote)| *quote != "'" || !text[..*at].ends_with(char::is_alphanumeric)).map(|(at, _)| at)
 }
 
-/// Of the quoted text that this starts with, quotes included.
+/// The length of the quoted text at the start, including the quotes.
 fn quoted_length(text: &str) -> usize {
     let mut chars = text.char_indices();
     let quote = chars.next().map(|(_, quote)| quote);

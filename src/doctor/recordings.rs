@@ -44,7 +44,7 @@ pub fn facts_about(focus: Option<ObjectRef>, objects: &[Value]) -> Facts {
     facts
 }
 
-/// `age` seconds after the last object was made.
+/// `age` seconds after the last object was created.
 pub fn time(objects: &[Value], age: i64) -> i64 {
     let created = objects.iter().filter_map(|object| unix_seconds(object["metadata"]["creationTimestamp"].as_str()?));
     created.max().unwrap_or_default() + age

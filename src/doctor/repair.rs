@@ -11,7 +11,7 @@ use crate::rules::{Change, Edit, Repair, edit};
 
 const CLAIM_PROTECTION: &str = "kubernetes.io/pvc-protection";
 
-/// `uid` is that of the subject when it was diagnosed. `edited` is the user's version of an object to replace.
+/// `uid` is the subject's UID at the time of the diagnosis. `edited` is the user's version of an object to replace.
 pub async fn plan(
     repair: &Repair,
     uid: Option<&str>,
@@ -39,10 +39,10 @@ pub async fn plan(
             action.create(format!("Create the {id} as a copy of {}", text::quoted(name)), id.clone(), copy);
         }
         Change::Patch(edits) => {
-            // A volume that is being deleted can still be retained.
+            // A PV that is being deleted can still be retained.
             let live = stored.as_ref().with_context(|| format!("there is no {id}"))?;
             let mut patch = edit::merge_patch(edits, &live.json);
-            // Otherwise the gate would set a kept volume to Delete again.
+            // Otherwise storage-gate would set a kept PV to Delete again.
             if patch["spec"]["persistentVolumeReclaimPolicy"] == "Retain" {
                 patch["metadata"] = KeepMark::removing("Retain")["metadata"].take();
             }
@@ -84,16 +84,16 @@ pub fn replacement(live: &Live, edits: &[Edit]) -> Value {
     object
 }
 
-/// Deleting a class or a PVC must reach no volume, and must end at once.
+/// Fails unless deleting the class or PVC affects no PV and finishes at once.
 async fn ensure_holds_nothing(live: &Live, objects: &Objects) -> anyhow::Result<()> {
     let id = live.object.reference();
     let finalizers = live.items("/metadata/finalizers").iter().filter_map(Value::as_str);
     let finalizers = text::listed(finalizers.filter(|name| *name != CLAIM_PROTECTION));
-    ensure!(finalizers.is_empty(), "the {id} is kept, because the finalizer {finalizers} would put off its deletion");
+    ensure!(finalizers.is_empty(), "the {id} is kept, because the finalizer {finalizers} would delay its deletion");
     let Some(claim) = live.object.as_a::<Claim>() else { return Ok(()) };
     ensure!(
         claim.status.phase == "Pending" && claim.spec.volume_name.is_empty(),
-        "the {id} is kept, because it has a volume now"
+        "the {id} is kept, because it has a PV now"
     );
 
     let names_it =
@@ -102,11 +102,11 @@ async fn ensure_holds_nothing(live: &Live, objects: &Objects) -> anyhow::Result<
         objects.list(Kind::Pod, &id.namespace, names_it).await.context("cannot tell whether a pod uses the PVC")?;
     if let Some(pod) = pods.iter().find(|pod| pod.json["spec"]["nodeName"].is_string()) {
         bail!(
-            "the {id} is kept, because the pod {} is on a node and would put off its deletion",
+            "the {id} is kept, because the pod {} is on a node and would delay its deletion",
             text::quoted(&pod.meta().name)
         );
     }
-    // Kubernetes writes a binding into the volume first, so the PVC would not show it yet.
+    // Kubernetes writes a binding into the PV first, so the PVC would not show it yet.
     let could_be_lost = |volume: &Volume| match &volume.spec.claim_ref {
         Some(to) if !to.uid.is_empty() => to.uid == claim.metadata.uid,
         Some(_) if !volume.names(claim) => false,
@@ -117,7 +117,7 @@ async fn ensure_holds_nothing(live: &Live, objects: &Objects) -> anyhow::Result<
         }
     };
     let volumes = objects.list(Kind::PersistentVolume, "", |volume| volume.as_a().is_some_and(could_be_lost)).await;
-    if let Some(volume) = volumes.context("cannot tell whether a volume is bound to the PVC")?.first() {
+    if let Some(volume) = volumes.context("cannot tell whether a PV is bound to the PVC")?.first() {
         bail!("the {id} is kept, because the {} is about to be bound to it", volume.object.reference());
     }
     Ok(())

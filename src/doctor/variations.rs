@@ -1,4 +1,4 @@
-//! Recordings with something changed, for what needs a kubelet, a driver or a clock.
+//! Recordings with something changed, for cases that need a kubelet, a driver or a clock.
 
 use serde_json::{Value, json};
 

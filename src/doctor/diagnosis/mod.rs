@@ -1,7 +1,8 @@
-//! From facts to root causes. Nothing here does I/O.
+//! Finds the root causes in the facts. Nothing here does I/O.
 //!
-//! The rules run first, and their findings are part of the `analysis`. Each of the `stages` returns what is stuck, with a
-//! cause of its own or waiting for another object, and which findings it has used, so that no fault is reported twice.
+//! The rules run first, and their findings are part of the `analysis`. Each of the `stages` returns the stuck objects.
+//! A stuck object has a cause of its own or waits for another object. A stage also returns the findings that it has
+//! used, so that no fault is reported twice.
 
 mod advice;
 mod analysis;
@@ -59,7 +60,7 @@ pub fn diagnose(facts: &Facts, config: &Config, now: i64) -> Diagnosis {
     }
 }
 
-/// A snapshot may wait for a PVC, and a restore or a clone for either.
+/// A snapshot may wait for a PVC. A restore or a clone may wait for a PVC or a snapshot.
 fn unbound_claims(analysis: &Analysis<'_>) -> StageResult {
     let empty = claims::examine(analysis, None, &[]);
     let snapshots = snapshots::examine(analysis, &empty);
@@ -69,8 +70,8 @@ fn unbound_claims(analysis: &Analysis<'_>) -> StageResult {
     StageResult::merge([empty, snapshots, populated, restored, cloned])
 }
 
-/// Adds what installs the stuck storage. Helm and k3s wait only for that. Flux and Argo CD can wait for any object, so
-/// each of their stages is given all that is known to be stuck.
+/// Adds the releases and Applications that install the stuck storage. Helm and k3s wait only for storage. Flux and Argo
+/// CD can wait for any object, so each of their stages gets everything that is known to be stuck.
 fn with_releases(analysis: &Analysis<'_>, storage: StageResult) -> StageResult {
     let helm = helm::examine(analysis, &storage.blocked_by);
     let k3s = k3s::examine(analysis, &storage.blocked_by);
@@ -81,7 +82,7 @@ fn with_releases(analysis: &Analysis<'_>, storage: StageResult) -> StageResult {
     })
 }
 
-/// Those that are reported, and those that are exempted.
+/// Returns the reported problems and the exempted problems.
 fn problems(analysis: &Analysis<'_>, stuck: StageResult, others: Vec<Problem>) -> (Vec<Problem>, Vec<Problem>) {
     let is_in_scope = |id: &ObjectRef| analysis.owners.is_in_scope(id);
     let of_rule = |(id, finding)| advice::problem(id, finding, analysis);
@@ -119,7 +120,7 @@ fn problems(analysis: &Analysis<'_>, stuck: StageResult, others: Vec<Problem>) -
     (problems, exempted)
 }
 
-/// Keeps the objects in scope and the chains that lead to them, and tells whether there are any.
+/// Keeps the objects in scope and the chains that lead to them. Returns whether any object is left.
 fn narrow(problem: &mut Problem, is_in_scope: impl Fn(&ObjectRef) -> bool) -> bool {
     let mut needed = HashSet::new();
     problem.blocked.reverse();

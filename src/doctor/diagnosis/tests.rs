@@ -1,4 +1,4 @@
-//! What depends on the clock or on scale. tests/cluster/doctor has the rest.
+//! Tests that depend on the clock or on scale. The other tests are in tests/cluster/doctor.
 
 use serde_json::{Value, json};
 
@@ -10,7 +10,7 @@ use crate::model::{DEFAULT_MARKER, Kind, Severity, Version};
 
 const EPOCH: &str = "1970-01-01T00:00:00Z";
 
-/// The problems of a cluster in which these objects were made `age` seconds ago.
+/// The problems of a cluster in which these objects were created `age` seconds ago.
 pub(super) fn problems(age: i64, objects: impl IntoIterator<Item = (Kind, Value)>) -> Vec<Problem> {
     problems_under("", age, objects)
 }

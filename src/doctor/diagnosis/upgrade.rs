@@ -1,4 +1,4 @@
-//! `doctor --kube-version`: the findings that a later Kubernetes adds. That pods run today refutes none of them.
+//! `doctor --kube-version`: the findings that a later Kubernetes adds. Pods that run today do not disprove them.
 
 use super::advice;
 use super::analysis::Analysis;
@@ -17,7 +17,7 @@ pub fn diagnose_upgrade(facts: &Facts, config: &Config, now: i64, version: Versi
             let (id, object) = (stored.reference(), as_judged(stored));
             let mut added = after.judge(&object);
             added.retain(|finding| finding.is_reported() && finding.effect != Effect::Unnoticed);
-            // A class has no namespace, and serves each.
+            // A class has no namespace, and serves every namespace.
             let is_shown =
                 (kind == Kind::StorageClass || analysis.owners.is_in_scope(&id)) && analysis.is_in_focus(&id);
             if added.is_empty() || !is_shown {
@@ -31,7 +31,8 @@ pub fn diagnose_upgrade(facts: &Facts, config: &Config, now: i64, version: Versi
     Upgrade { version, problems }
 }
 
-/// The rules pass over what a provisioner has made, as that was right when it was made. A plugin can be removed since.
+/// The rules skip a PV that a provisioner created, because it was right at that time. But an upgrade can remove its
+/// plugin, so here it counts as hand-written.
 fn as_judged(stored: &Object) -> Object {
     let mut object = stored.clone();
     if let Body::Volume(volume) = &mut object.body

@@ -9,7 +9,7 @@ pub struct AppError {
     pub failure: Failure,
     /// From [`WORDS`], never from the log.
     pub words: &'static str,
-    /// It lies on one of the container's volumes. `None` if the line has no absolute path at all.
+    /// A path on one of the container's volumes. `None` if the line has no absolute path at all.
     pub path: Option<String>,
 }
 
@@ -19,9 +19,9 @@ pub enum Failure {
     Full,
     ReadOnly,
     Denied,
-    /// The app must own the folder, which fsGroup does not bring about.
+    /// The app must own the folder. fsGroup does not change the owner.
     NotOwner,
-    /// The app refuses files that its group may use, which fsGroup does bring about.
+    /// The app refuses files that its group may use. fsGroup gives the group that access.
     TooOpen,
     Broken,
 }
@@ -56,20 +56,21 @@ const WORDS: &[(&str, Failure)] = &[
     ("Structure needs cleaning", Failure::Broken),
     ("Host is down", Failure::Broken),
 ];
-/// The app went on after such a line, or ran out of inotify watches, which gives ENOSPC too.
+/// A line with one of these words did not stop the app, or is about inotify watches, which also give ENOSPC.
 const HARMLESS: [&str; 4] = ["warn", "ignoring", "inotify", "watcher"];
-/// A script that fails on one of these ends at once. If more lines follow, it went on.
+/// A script that fails in one of these tools ends at once. If more lines follow, the script continued.
 const TOOLS: [&str; 4] = ["chown: ", "chmod: ", "chgrp: ", "find: "];
-/// Without a path, only these tell a file from a port, a table or a login.
+/// Without a path, only these words show that the error is about a file, and not a port, a table or a login.
 const ABOUT_FILES: [&str; 4] = ["file", "director", "mkdir", "open "];
 const ALSO_OF_SOCKETS: [&str; 2] = ["Transport endpoint is not connected", "Host is down"];
 const MAX_PATH_BYTES: usize = 200;
 
-/// Not the path in a URL, nor the tail of a relative one.
+/// An absolute path. It does not match the path in a URL, or the end of a relative path.
 static PATH: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r#"(?:^|[\s'"`(\[=‘“])(/[\w.+-][\w.+/-]*)"#).ok());
 
 impl AppError {
-    /// The last such error. PostgreSQL names `lost+found` in a line of its own, after the one with the path.
+    /// The last storage error in the log. PostgreSQL names `lost+found` in a separate line, after the line with the
+    /// path.
     pub fn find(log: &str, is_on_volume: impl Fn(&str) -> bool) -> Option<Self> {
         let lines = log.lines().rev().filter(|line| !line.trim().is_empty()).enumerate();
         let was_fatal = |(after, line): &(usize, &str)| *after < 3 || !TOOLS.iter().any(|tool| line.starts_with(tool));
@@ -77,7 +78,7 @@ impl AppError {
         let last = errors.next()?;
         let path =
             last.path.or_else(|| errors.filter(|other| other.failure == last.failure).find_map(|other| other.path));
-        // MySQL and others mention that folder, and go on.
+        // MySQL and other apps mention that folder and keep running.
         (path.is_some() || last.words != LOST_AND_FOUND).then_some(Self { path, ..last })
     }
 

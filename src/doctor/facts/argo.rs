@@ -1,4 +1,5 @@
-//! Argo CD's Applications: what each applies, and how its last sync went. Their sources, which hold values, are not read.
+//! Argo CD's Applications: what each applies, and how its last sync went. We do not read their sources, which contain
+//! values.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -11,7 +12,7 @@ pub struct Applications {
     all: BTreeMap<ObjectRef, Application>,
     /// By the names that Argo CD writes on their objects.
     by_instance: HashMap<String, ObjectRef>,
-    /// Those that deploy to this cluster, by each of their objects.
+    /// The Applications that deploy to this cluster, by each of their objects.
     by_resource: HashMap<ObjectRef, ObjectRef>,
 }
 
@@ -19,7 +20,7 @@ pub struct Application {
     pub destination: Destination,
     pub health: String,
     pub is_synced: bool,
-    /// Those of the kinds that we know.
+    /// Only the resources of the kinds that we know.
     pub resources: BTreeMap<ObjectRef, Resource>,
     pub operation: Operation,
 }
@@ -90,7 +91,7 @@ struct Verdict {
 }
 
 impl Destination {
-    /// As far as it says itself. This cluster may also be registered under another name.
+    /// Whether the destination says that it is this cluster. This cluster may also be registered under another name.
     pub fn is_local(&self) -> bool {
         model::Application::is_own_cluster(&self.name, &self.server)
     }
@@ -123,7 +124,7 @@ impl Operation {
 }
 
 impl Applications {
-    /// Tells whether the object could be decoded.
+    /// Returns whether the object could be decoded.
     pub fn add(&mut self, id: ObjectRef, json: &str) -> bool {
         let Ok(Stored { spec, status }) = serde_json::from_str(json) else { return false };
         let mut operation = status.operation_state;

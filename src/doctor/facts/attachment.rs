@@ -1,4 +1,4 @@
-//! VolumeAttachments, which last when the Events about them have expired.
+//! VolumeAttachments. They stay after the Events about them have expired.
 
 use serde::Deserialize;
 

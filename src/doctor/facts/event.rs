@@ -1,4 +1,5 @@
-//! The warning Events that explain a hang: a provisioner's, our own, and those of Kubernetes about storage.
+//! The warning Events that explain why something is stuck: from provisioners, from storage-gate, and from Kubernetes
+//! about storage.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -13,13 +14,13 @@ use crate::model::{Kind, Meta, ObjectRef, unix_seconds};
 use crate::rules::{self, Rule};
 
 const VOLUME_CONTROLLER: &str = "persistentvolume-controller";
-/// An error that has not come again for so much longer than another is over.
+/// If an error was last seen this long before another error, we assume that it is over.
 pub const OUTDATED_SECONDS: i64 = 600;
 const LONGEST_PASSING_SECONDS: i64 = 120;
 
 #[derive(Default)]
 pub struct WarningEvents {
-    /// The newest, by namespace and then by the PVC's UID, so that one which was created again starts clean.
+    /// The newest error, by namespace and then by the PVC's UID. So a PVC that was created again has no old errors.
     claim_errors: HashMap<String, HashMap<String, ClaimError>>,
     /// The newest for each object.
     pub refusals: BTreeMap<ObjectRef, Refusal>,
@@ -56,7 +57,8 @@ pub struct ErrorEvent {
 }
 
 impl ErrorEvent {
-    /// The newest counts. But a driver that is still busy with a failing attempt only says that, and hides the cause.
+    /// The newest Event wins. But a driver that is still busy with a failing attempt says only that it is busy, which
+    /// hides the cause. That Event ranks lower.
     fn rank(&self) -> i64 {
         let is_echo = self.message.contains("code = Aborted") && self.message.contains("already exists");
         self.time - if is_echo { OUTDATED_SECONDS } else { 0 }
@@ -81,11 +83,11 @@ pub struct ClaimError {
     pub time: i64,
     /// `REASON: MESSAGE`, which may repeat the class's parameters.
     pub text: String,
-    /// As opposed to Kubernetes' own volume controller.
+    /// False if the error is from Kubernetes' own volume controller.
     pub is_from_provisioner: bool,
 }
 
-/// The gate denied or held an object.
+/// The webhook denied an object, or held it so that Helm retries.
 pub struct Refusal {
     pub time: i64,
     pub note: String,
@@ -160,13 +162,13 @@ impl Event {
 }
 
 impl WarningEvents {
-    /// Tells whether the Event could be decoded.
+    /// Returns whether the Event could be decoded.
     pub fn add(&mut self, json: &str) -> bool {
         let Ok(event) = serde_json::from_str::<Event>(json) else { return false };
         let about = &event.involved_object;
         match Kind::find(about.api_version.split_once('/').map_or("", |(group, _)| group), &about.kind) {
             _ if event.r#type == "Normal" => {}
-            // The audit's Events end here too, or its own words would pass for a PVC's last error.
+            // This arm also takes the audit's Events. Otherwise they would count as a PVC's last error.
             Some(kind) if event.reporting_component == REPORTER => self.add_refusal(kind, &event),
             kind if let Some(reason) = event.reason() => self.add_error_event(kind, reason, event),
             Some(Kind::PersistentVolumeClaim) if !is_write_conflict(&event.message) => self.add_claim_error(event),
@@ -228,12 +230,12 @@ impl WarningEvents {
         }
     }
 
-    /// Also those of an earlier object of the same name.
+    /// Includes the Events of an earlier object of the same name.
     pub fn of_name(&self, id: &ObjectRef, reason: Reason) -> &[ErrorEvent] {
         self.error_events.get(&(id.clone(), reason)).map_or(&[], Vec::as_slice)
     }
 
-    /// None of an earlier object of the same name.
+    /// Leaves out the Events of an earlier object of the same name.
     pub fn all<'a>(&'a self, id: &ObjectRef, uid: &str, reason: Reason) -> Vec<&'a ErrorEvent> {
         self.of_name(id, reason).iter().filter(|event| event.uid.is_empty() || event.uid == uid).collect()
     }
@@ -246,7 +248,7 @@ impl WarningEvents {
         self.claim_errors.get(&claim.namespace)?.get(&claim.uid)
     }
 
-    /// Those of deleted PVCs too.
+    /// Includes the errors of deleted PVCs.
     pub fn errors_in(&self, namespace: &str) -> impl Iterator<Item = &ClaimError> {
         self.claim_errors.get(namespace).into_iter().flat_map(HashMap::values)
     }

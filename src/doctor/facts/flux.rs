@@ -47,7 +47,7 @@ pub struct PostBuild {
 }
 
 impl FluxObjects {
-    /// Passes over other kinds. Tells whether the object could be decoded.
+    /// Skips other kinds. Returns whether the object could be decoded.
     pub fn add(&mut self, object: &Object, json: &str) -> bool {
         let add = |own| self.0.insert(object.reference(), FluxObject { model: Some(object.clone()), ..own });
         !object.kind.is_flux() || serde_json::from_str(json).map(add).is_ok()

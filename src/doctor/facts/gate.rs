@@ -17,9 +17,9 @@ pub enum GateState {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Installation {
-    /// Of the webhook configurations, and in the chart also of the Deployment and the ClusterRole.
+    /// The name of the webhook configurations. In the chart, the Deployment and the ClusterRole have this name too.
     pub name: String,
-    /// The namespace of the Service, if the gate runs in the cluster.
+    /// The namespace of the Service, if storage-gate runs in the cluster.
     pub namespace: Option<String>,
     pub lacks_ca: bool,
 }
@@ -28,6 +28,6 @@ pub struct Installation {
 pub struct Outage {
     /// The webhook that answered, if one did.
     pub answered: Option<Webhook>,
-    /// What the API server said, which it does only when it fails closed.
+    /// The API server's error. It gives one only when the webhook fails closed.
     pub error: Option<String>,
 }

@@ -1,5 +1,5 @@
-//! Helm's releases, from the labels of its Secrets or ConfigMaps. Their data holds the values, so it is read only for
-//! a failed revision, and only its description is kept.
+//! Helm's releases, from the labels of its Secrets or ConfigMaps. Their data contains the values. So we read the data
+//! only for a failed revision, and keep only its description.
 
 use std::collections::BTreeMap;
 
@@ -37,7 +37,7 @@ impl Revision {
         self.status == "failed"
     }
 
-    /// From its whole Secret or ConfigMap. A record in another format has none.
+    /// Reads the description from the whole Secret or ConfigMap. A record in another format has no description.
     pub fn read_description(&mut self, json: &str) {
         let record = helm_record::decode::<Record>(self.record.kind, json);
         self.description = record.map(|record| record.info.description).unwrap_or_default();
@@ -45,14 +45,14 @@ impl Revision {
 }
 
 impl HelmRecords {
-    /// Takes the metadata of a Secret or ConfigMap. Tells whether it could be decoded.
+    /// Takes the metadata of a Secret or ConfigMap. Returns whether it could be decoded.
     pub fn add(&mut self, kind: Kind, json: &str) -> bool {
         let Ok(Named { metadata: meta }) = serde_json::from_str(json) else { return false };
         let number = meta.label("version").and_then(|version| version.parse().ok());
         if let (Some(name), Some(status), Some(number)) = (meta.label("name"), meta.label("status"), number) {
             let id = ObjectRef::new(Kind::HelmRecord, &meta.namespace, name);
             let created = meta.created().unwrap_or_default();
-            // Each store counts revisions by itself.
+            // Secrets and ConfigMaps count revisions separately.
             let is_older = |known: &Revision| {
                 if known.record.kind == kind { known.number < number } else { known.created < created }
             };

@@ -9,7 +9,7 @@ use crate::model::{Kind, Meta, ObjectRef};
 
 /// On the Job and its pod.
 const CHART_LABEL: &str = "helmcharts.helm.cattle.io/chart";
-/// One or two are usual while a chart waits for the CRDs of another.
+/// One or two restarts are usual while a chart waits for the CRDs of another chart.
 const RESTARTS: u32 = 3;
 
 #[derive(Default)]
@@ -19,7 +19,7 @@ pub struct K3sCharts(HashMap<ObjectRef, K3sState>);
 pub struct K3sState {
     /// The message of the condition Failed, on the chart or its Job.
     pub failure: Option<String>,
-    /// Of a pod that keeps failing. The Job allows a thousand, so it takes days to fail itself.
+    /// The restarts of a pod that keeps failing. The Job allows a thousand, so the Job itself fails only after days.
     pub restarts: Option<u32>,
 }
 
@@ -46,7 +46,7 @@ struct Container {
 }
 
 impl K3sCharts {
-    /// Passes over all but a HelmChart, its Job and that Job's pod. Tells whether the object could be decoded.
+    /// Skips everything except a HelmChart, its Job and that Job's pod. Returns whether the object could be decoded.
     pub fn add(&mut self, kind: Kind, json: &str) -> bool {
         let is_chart = kind == Kind::K3sHelmChart;
         if !(is_chart || (matches!(kind, Kind::Job | Kind::Pod) && json.contains(CHART_LABEL))) {

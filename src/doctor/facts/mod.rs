@@ -38,7 +38,7 @@ pub struct Facts {
     pub version: Version,
     /// The namespace to report on.
     pub namespace: Option<String>,
-    /// Whether the readers of a problem may have rights only in its namespace, as those of the audit do.
+    /// Whether the readers of a problem may have permissions only in its namespace. This is true for the audit.
     pub is_for_tenants: bool,
     pub cluster: Snapshot,
     pub unsettled: Unsettled,
@@ -120,12 +120,12 @@ impl Facts {
         self.unsettled.get(&ObjectRef::new(Kind::Node, "", node)).is_some()
     }
 
-    /// Once all is read: lets the rules see the running bare pods that matter to them.
+    /// Call this after everything is read. It lets the rules see the running bare pods that matter to them.
     pub fn add_competing_bare_pods(&mut self) {
         self.pods.competing_bare_pods(&self.cluster.store).into_iter().for_each(|pod| self.cluster.store.insert(pod));
     }
 
-    /// Takes an Application, or a k3s HelmChart or its config. Tells whether it could be decoded.
+    /// Takes an Application, or a k3s HelmChart or its config. Returns whether it could be decoded.
     pub fn add_installer(&mut self, kind: Kind, json: &str) -> bool {
         self.cluster.add(kind, json).is_some_and(|object| match kind {
             Kind::Application => self.applications.add(object.reference(), json),
@@ -133,7 +133,8 @@ impl Facts {
         })
     }
 
-    /// The objects whose Secrets and ConfigMaps are worth a request each. Of workloads, only those with a waiting pod.
+    /// The objects whose Secrets and ConfigMaps are worth one request each. A workload counts only if it has a waiting
+    /// pod.
     pub fn referrers(&self) -> Vec<Object> {
         let store = &self.cluster.store;
         let lists = [Kind::StorageClass, Kind::VolumeSnapshotClass, Kind::HelmRelease].map(|kind| store.all(kind));

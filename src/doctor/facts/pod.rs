@@ -1,4 +1,4 @@
-//! The pods that have storage or trouble with a volume, each reduced to its claims and how far it has come.
+//! The pods that have storage or trouble with a volume. For each pod, we keep its PVCs and its progress.
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -15,30 +15,30 @@ pub struct Pods {
     all: Vec<Pod>,
     /// The pods with a node, by each PVC that they name.
     placed: HashMap<ObjectRef, Vec<usize>>,
-    /// Each workload with each template that it has a live pod of, whether or not that pod is kept.
+    /// Each pair of a workload and a template revision that has a live pod, even if that pod is not in `all`.
     live_revisions: HashSet<(ObjectRef, String)>,
-    /// The pod, or the node whose pods, to keep with their [`Detail`] even if nothing is wrong with them.
+    /// The named pod or node. That pod, or the node's pods, keep their [`Detail`] even if nothing is wrong with them.
     pub focus: Option<ObjectRef>,
 }
 
 pub struct Pod {
     pub id: ObjectRef,
     pub uid: String,
-    /// The workload that makes it, which may be unknown. A bare pod is its own.
+    /// The workload that created the pod. We may not have read it. A bare pod is its own owner.
     pub owner: ObjectRef,
     claims: Box<[String]>,
     /// Whether it has a volume other than Secrets, ConfigMaps and scratch space.
     pub has_storage: bool,
-    /// Empty until it has one.
+    /// Empty until the pod has a node.
     pub node: String,
     pub created: i64,
-    /// When the scheduler last changed its mind or the pod lost its sandbox, or else when it was made.
+    /// When the scheduling condition last changed or the pod lost its sandbox. Otherwise, when the pod was created.
     pub since: i64,
-    /// Of the template that it was made from.
+    /// The revision of the template that the pod was created from.
     pub revision: Option<String>,
     pub is_deleted: bool,
     pub phase: Phase,
-    /// Only a pod in trouble has it, as it takes ten times the memory.
+    /// Only a pod in trouble has this, because it takes ten times the memory.
     pub detail: Option<Box<Detail>>,
 }
 
@@ -47,7 +47,7 @@ pub struct Detail {
     pub crashes: Vec<Crash>,
     /// The kubelet's words, if it has evicted the pod because of disk.
     pub eviction: Option<String>,
-    /// When it should have been gone, if it has stopped and only its kubelet keeps it.
+    /// When the pod should have been removed, if it has stopped and only its kubelet keeps it.
     pub lingers_since: Option<i64>,
 }
 
@@ -60,7 +60,7 @@ impl Pod {
         self.phase == Phase::Ended
     }
 
-    /// Whether it neither has ended nor is on its way out.
+    /// Whether the pod has not ended and is not being deleted.
     pub fn is_live(&self) -> bool {
         !self.is_deleted && !self.has_ended()
     }
@@ -88,7 +88,7 @@ impl Pod {
 }
 
 impl Pods {
-    /// Gives back a bare pod that has not started, for the rules to judge.
+    /// Returns a bare pod that has not started, so that the rules can check it.
     pub fn add(&mut self, json: &str) -> serde_json::Result<Option<Object>> {
         let mut object = Object::from_json(Kind::Pod, json)?;
         let Some(workload) = object.as_a::<Workload>() else { return Ok(None) };
@@ -109,8 +109,8 @@ impl Pods {
         Ok(is_judged.then_some(object))
     }
 
-    /// The bare pods that run and have a PVC that a workload in `store` or a waiting pod names too. They are rebuilt
-    /// from their node and PVCs, as a whole pod takes ten times the memory.
+    /// The running bare pods with a PVC that a workload in `store` or a waiting pod also names. We rebuild them from
+    /// their node and PVCs, because a whole pod takes ten times the memory.
     pub fn competing_bare_pods(&self, store: &Store) -> Vec<Object> {
         let wanted: HashSet<_> = self.iter().filter(|pod| pod.is_waiting()).flat_map(Pod::claims).collect();
         let is_contested = |id: ObjectRef| {
@@ -144,7 +144,7 @@ impl Pods {
         mounting.filter(|pod| is_wanted(pod)).map(|pod| pod.node.clone()).collect()
     }
 
-    /// Those that have a node and name the PVC, even if they have ended.
+    /// The pods that have a node and name the PVC, even if they have ended.
     pub fn placed_with(&self, claim: &ObjectRef) -> impl Iterator<Item = &Pod> + Clone + use<'_> {
         self.placed.get(claim).into_iter().flatten().filter_map(|index| self.all.get(*index))
     }

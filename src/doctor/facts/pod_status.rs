@@ -6,7 +6,7 @@ use super::app_error::AppError;
 use super::status::{TimedCondition, condition};
 use crate::model::{Workload, unix_seconds};
 
-/// The kubelet's and the runtime's words for a mount that keeps a container from being made.
+/// The kubelet's and the runtime's words for a mount that keeps a container from being created.
 const ABOUT_MOUNTS: [&str; 4] = ["subPath", "missing value for ", "error mounting ", "failed to mkdir "];
 /// The kubelet's words for an eviction that is about disk.
 const ABOUT_DISK: [&str; 6] = [
@@ -23,7 +23,7 @@ const BACKOFF_RESET_SECONDS: i64 = 600;
 
 #[derive(PartialEq)]
 pub enum Phase {
-    /// With the scheduler's reasons, if it has spoken.
+    /// With the scheduler's reasons, if it has given any.
     Unplaced(String),
     /// It has a node, and nothing shows that its volumes are mounted.
     Placed {
@@ -150,7 +150,7 @@ impl Status {
         self.init_container_statuses.iter().chain(&self.container_statuses)
     }
 
-    /// The kubelet makes the sandbox once the volumes are mounted, and again after a reboot.
+    /// The kubelet creates the sandbox once the volumes are mounted, and again after a reboot.
     fn sandbox(&self) -> Option<&TimedCondition> {
         condition(&self.conditions, "PodReadyToStartContainers")
     }
@@ -175,13 +175,13 @@ impl Status {
         }
     }
 
-    /// When the scheduler last changed its mind, or the pod lost its sandbox.
+    /// When the scheduling condition last changed, or the pod lost its sandbox.
     pub fn since(&self) -> Option<i64> {
         let lost = self.sandbox().filter(|sandbox| !sandbox.is_true());
         condition(&self.conditions, "PodScheduled").into_iter().chain(lost).filter_map(TimedCondition::since).max()
     }
 
-    /// Whether it has run, and nothing of it runs any more.
+    /// Whether the pod has run, and no part of it is still running.
     pub fn has_stopped(&self) -> bool {
         self.containers().any(|container| container.state.terminated.is_some())
             && self.containers().all(|container| container.state.running.is_none())

@@ -103,7 +103,7 @@ impl Progress {
 }
 
 impl Unsettled {
-    /// Passes over what is at rest. Tells whether the object could be decoded.
+    /// Skips an object with nothing in progress. Returns whether the object could be decoded.
     pub fn add(&mut self, object: &Object, json: &str) -> bool {
         let is_deleted = object.meta().deletion_timestamp.is_some();
         let is_short = object.as_a().is_some_and(|claim: &Claim| claim.status.capacity().is_below(claim.size()));

@@ -31,7 +31,7 @@ struct Run {
 }
 
 impl Run {
-    /// Two minutes after the last object was made, by a user who gets no log.
+    /// Two minutes after the last object was created, as a user who cannot read logs.
     fn of(cluster: &Cluster) -> Self {
         Self::about(None, cluster)
     }
@@ -105,8 +105,8 @@ const RECORDINGS: [(&str, &str, &str); 45] = [
     ("csi-wrong-fstype", "volume-not-mounted PersistentVolume", "its fsType \"xfs\""),
     ("emptydir-over-limit", "evicted-for-disk Deployment", "sizeLimit of 1Mi"),
     ("filesystem-as-block", "volume-mode-mismatch Deployment", "under volumeDevices"),
-    ("grow-node-fails", "resize-not-finished PersistentVolumeClaim", "tries again by itself"),
-    ("grow-node-refused", "resize-not-finished PersistentVolumeClaim", "takes the error as final"),
+    ("grow-node-fails", "resize-not-finished PersistentVolumeClaim", "tries again automatically"),
+    ("grow-node-refused", "resize-not-finished PersistentVolumeClaim", "does not retry after this error"),
     ("hostpath-inline-missing", "volume-not-mounted Deployment", "host path \"/srv/local/nowhere\""),
     ("hostpath-pv-wrong-type", "volume-not-mounted PersistentVolume", "host path \"/srv/local/file\""),
     ("local-bad-mount-option", "volume-not-mounted PersistentVolume", "a typo for \"noatime\""),

@@ -89,7 +89,10 @@ fn a_deleted_pod_is_the_nodes_fault_only_if_nothing_else_keeps_it() {
     Run::of(&cluster).at("2027-01-02T12:47:00Z").gives(&NONE, &[]);
     let policy = json!({"spec": {"persistentVolumeReclaimPolicy": "Delete"}});
     let deleting = Run::of(&cluster.set("PersistentVolume", "unmount-plugin-down", policy)).at("2027-01-02T12:50:00Z");
-    deleting.gives(&["volume-not-unmounted Node"], &["its data goes with it", "persistentVolumeReclaimPolicy: Retain"]);
+    deleting.gives(
+        &["volume-not-unmounted Node"],
+        &["its data is deleted with it", "persistentVolumeReclaimPolicy: Retain"],
+    );
 }
 
 #[test]

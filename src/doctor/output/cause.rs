@@ -13,7 +13,7 @@ const MAX_SUBJECTS: usize = 20;
 const MAX_IN_TREE: usize = 12;
 const MAX_OF_KIND: usize = 20;
 
-/// Objects with the very same fault read as one problem.
+/// Objects with exactly the same fault are shown as one problem.
 pub struct Cause<'a> {
     pub first: &'a Problem,
     pub problems: Vec<&'a Problem>,

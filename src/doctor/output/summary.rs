@@ -44,6 +44,6 @@ pub fn scope(diagnosis: &Diagnosis) -> String {
     let scanned = diagnosis.scanned.iter().enumerate().filter(|(index, (_, count))| *index == 0 || *count > 0);
     let scanned: Vec<_> = scanned.map(|(_, (noun, count))| counted(*count, noun)).collect();
     let waiting = Some(diagnosis.waiting_claims).filter(|count| *count > 0);
-    let waiting = waiting.map(|count| format!(" Pending and not stuck: {}.", counted(count, "PVC")));
+    let waiting = waiting.map(|count| format!(" Pending but not stuck: {}.", counted(count, "PVC")));
     format!("Looked at {}.{}", scanned.join(", "), waiting.unwrap_or_default())
 }

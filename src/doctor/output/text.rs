@@ -14,7 +14,7 @@ const MAX_EXEMPTED: usize = 50;
 /// Beside an error, more warnings than this get one line for each rule.
 const MAX_WARNINGS_BESIDE_ERRORS: usize = 3;
 
-/// Without a word on the rest of the cluster.
+/// Writes only the problems and what was not checked, with no summary of the cluster.
 pub fn write_problems(diagnosis: &Diagnosis, out: &mut dyn Write) -> io::Result<()> {
     cause::group(&diagnosis.problems).iter().try_for_each(|cause| cause.write(out))?;
     write_not_checked(diagnosis, out)
@@ -71,7 +71,7 @@ fn write_folded(warnings: &[Cause<'_>], out: &mut dyn Write) -> io::Result<()> {
         let others = if count > 1 { format!(" and {} more", count - 1) } else { String::new() };
         writeln!(out, "{}: {}{others}", cause.label(), cause.first.subject)?;
     }
-    writeln!(out, "For a warning's details, add KIND/NAME to this command. --brief lists each.\n")
+    writeln!(out, "For a warning's details, add KIND/NAME to this command. --brief lists every warning.\n")
 }
 
 fn after_a_drain(pinned: &[PinnedPod]) -> String {

@@ -9,9 +9,9 @@ use crate::rules::shared::class_advice::is_working;
 use crate::rules::shared::template_advice::TEMPLATES_ARE_FIXED;
 use crate::rules::{Change, Command, Edit, Finding, Fix, Repair, Target};
 
-const REPLACEABLE: &str = "A stored PVC cannot be edited. This one holds no data yet, so it can be replaced.";
+const REPLACEABLE: &str = "A stored PVC cannot be edited. This PVC has no data yet, so it can be replaced.";
 
-/// Not a PVC that has a volume or is tied to one, as it may be all that keeps that from being reclaimed.
+/// False if the PVC has a PV or a PV refers to it. The PVC may be all that keeps that PV from being reclaimed.
 fn is_empty(object: &Object, analysis: &Analysis<'_>) -> bool {
     object.as_a::<Claim>().is_some_and(|claim| {
         claim.status.phase == "Pending"
@@ -20,7 +20,7 @@ fn is_empty(object: &Object, analysis: &Analysis<'_>) -> bool {
     })
 }
 
-/// Creates it again as it is, so that it gets a default class.
+/// Creates the PVC again unchanged, so that it gets a default class.
 pub fn recreate(claim: &Object, analysis: &Analysis<'_>) -> Option<Command> {
     let repair = Repair::new(&claim.reference(), Change::Replace { edits: Vec::new(), opens_editor: false });
     is_empty(claim, analysis).then(|| Command::repairing(repair))
@@ -32,7 +32,7 @@ pub fn fix_for(claim: &Object, finding: &Finding, advice: &str, analysis: &Analy
         return analysis.edit(&id, advice);
     }
     if !is_empty(claim, analysis) {
-        let advice = format!("{advice} Keep the PVC, as its volume may hold data. For its details:");
+        let advice = format!("{advice} Keep the PVC, as its PV may contain data. For details:");
         return Fix::run(advice, [Command::on("describe", &id)]);
     }
     let mut edits = Vec::new();
@@ -41,7 +41,7 @@ pub fn fix_for(claim: &Object, finding: &Finding, advice: &str, analysis: &Analy
     if finding.fix.is_safe { fix } else { on_request(fix) }
 }
 
-/// For a guess, which the user has to confirm.
+/// Marks the fix as a guess, which the user has to confirm.
 fn on_request(mut fix: Fix) -> Fix {
     for repair in fix.commands.iter_mut().filter_map(|command| command.repair.as_mut()) {
         std::sync::Arc::make_mut(repair).is_on_request = true;
@@ -49,7 +49,7 @@ fn on_request(mut fix: Fix) -> Fix {
     fix
 }
 
-/// A stored PVC keeps the name of its class, so either the PVC is replaced or that class comes to exist.
+/// The class of a stored PVC cannot change. So the fix either replaces the PVC or creates the missing class.
 pub fn for_missing_class(object: &Object, finding: &Finding, analysis: &Analysis<'_>) -> Option<Fix> {
     let claim = object.as_a::<Claim>().filter(|_| finding.rule.has(Trait::EndsWithClass))?;
     let (name, classes) = (claim.class_name()?, analysis.cx.cluster.all(Kind::StorageClass));
@@ -78,10 +78,10 @@ fn for_typo(claim: &Object, finding: &Finding, meant: &str, analysis: &Analysis<
     }
     let typo = format!("Correct the typo: the class is {}.", text::quoted(meant));
     match analysis.owners.stateful_set(&id) {
-        // Its controller would create the PVC again from the template, with the typo, before we could.
+        // The StatefulSet controller would create the PVC again from the template, with the typo, before we could.
         Some(set) => {
             let set = set.reference();
-            Fix::new(format!("{typo} It is in a claim template of the {set}. {TEMPLATES_ARE_FIXED}"))
+            Fix::new(format!("{typo} The typo is in a claim template of the {set}. {TEMPLATES_ARE_FIXED}"))
         }
         None => analysis.replace(claim, edits, &[], &format!("{typo}\n{REPLACEABLE}")),
     }

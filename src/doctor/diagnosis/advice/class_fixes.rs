@@ -1,5 +1,5 @@
-//! Commands for a stored StorageClass. The edits of all its findings make one patch, as the gate would refuse a
-//! replacement with a fault left.
+//! Commands for a stored StorageClass. The edits of all its findings go into one patch, because the webhook would deny
+//! a replacement that still has a fault.
 
 use crate::doctor::diagnosis::analysis::Analysis;
 use crate::model::{Class, FieldPath, Object, Severity, text};
@@ -17,9 +17,11 @@ pub fn fix_for(class: &Object, finding: &Finding, advice: &str, analysis: &Analy
     let is_withheld = |finding: &Finding| finding.fix.edits_make_default() && intended != Some(&id);
     if is_withheld(finding) {
         return match intended {
-            Some(other) => analysis
-                .edit(&id, &format!("Remove it, since {} is meant to be the default too.", text::quoted(&other.name))),
-            None => Fix::new("The class cannot provision. Fix that before you make it the default."),
+            Some(other) => analysis.edit(
+                &id,
+                &format!("Remove the marker, since {} is meant to be the default too.", text::quoted(&other.name)),
+            ),
+            None => Fix::new("The class cannot provision PVs. Fix the class before you make it the default."),
         };
     }
     let (mut edits, mut by_hand) = (Vec::new(), Vec::new());
@@ -36,12 +38,12 @@ pub fn fix_for(class: &Object, finding: &Finding, advice: &str, analysis: &Analy
     if !is_by_hand && !edits.iter().flat_map(Edit::paths).any(is_immutable) {
         return analysis.patch(class, edits, advice);
     }
-    let advice = format!("{advice}\nThe class has to be replaced. Its volumes and PVCs stay as they are.");
+    let advice = format!("{advice}\nThe class has to be replaced. Its PVs and PVCs stay as they are.");
     let by_hand: Vec<_> = by_hand.iter().map(|finding| &finding.path).collect();
     analysis.replace(class, edits, &by_hand, &advice)
 }
 
-/// Where a class is meant to be the default already, advice to mark another would end in two.
+/// If a class is already meant to be the default, advice to mark another class would lead to two defaults.
 fn instead_of_another_default(fix: &Fix, analysis: &Analysis<'_>) -> Option<Fix> {
     let id = analysis.findings.intended_default.as_ref().filter(|_| fix.marks_a_default)?;
     let marker = analysis.findings.reported_on(id).find(|finding| finding.fix.edits_make_default())?;
@@ -54,7 +56,7 @@ pub fn of_commands(fix: &Fix, analysis: &Analysis<'_>) -> Fix {
     instead_of_another_default(fix, analysis).unwrap_or_else(|| lasting(fix, ":", analysis))
 }
 
-/// The fix without the commands that would not last. If any is left, `end` closes the words that lead up to them.
+/// The fix without the commands whose change would not last. If a command is left, `end` is appended to the advice.
 pub fn lasting(fix: &Fix, end: &str, analysis: &Analysis<'_>) -> Fix {
     let bare = Fix { alternatives: Vec::new(), ..fix.clone() };
     let fix = lasting_under(bare, |object| analysis.owners.manager_of(object), analysis.cx);

@@ -1,4 +1,4 @@
-//! A rule's fix is written for a file. This turns it into commands for an object that is already stored.
+//! A rule's fix is written for a file. This module turns it into commands for an object that is already stored.
 
 pub mod claim_fixes;
 pub mod class_fixes;
@@ -15,8 +15,8 @@ use crate::rules::shared::cautions::KEEP_CLAIM;
 use crate::rules::shared::template_advice::TEMPLATES_ARE_FIXED;
 use crate::rules::{Command, Finding, Fix, Target};
 
-pub const REPLACE_VOLUME: &str = "Kubernetes refuses that change in a stored volume. Set its \
-    persistentVolumeReclaimPolicy to Retain, create a corrected PV and a PVC under new names, and point the workload at them.";
+pub const REPLACE_VOLUME: &str = "Kubernetes refuses that change in a stored PV. Set its persistentVolumeReclaimPolicy \
+    to Retain, create a corrected PV and a PVC under new names, and point the workload at the new PVC.";
 
 /// A finding that is known to have stopped something.
 pub fn root_cause(id: &ObjectRef, finding: &Finding, analysis: &Analysis<'_>) -> Problem {
@@ -30,7 +30,7 @@ pub fn problem(id: &ObjectRef, finding: &Finding, analysis: &Analysis<'_>) -> Pr
     let mut problem =
         Problem { finding: Finding { subject: id.clone(), is_off: false, ..finding.clone() }, blocked: Vec::new() };
     if is_mode_of_workload(id, finding) {
-        // The advice says this already, of a PVC that is known to exist.
+        // The advice below already gives this caution, for a PVC that is known to exist.
         problem.finding.fix.alternatives.retain(|caution| caution != KEEP_CLAIM);
     }
     problem.with_fix(fix_for(id, finding, analysis))
@@ -50,12 +50,14 @@ fn fix_for(id: &ObjectRef, finding: &Finding, analysis: &Analysis<'_>) -> Fix {
     }
     let mut advice = fix.yaml.iter().fold(fix.summary.clone(), |advice, yaml| advice + "\n" + yaml);
     if is_mode_of_workload(id, finding) {
-        advice += " A stored PVC keeps its mode, and a forced apply of another mode deletes it with its data. So change \
-            the workload or point it at a new PVC.";
+        advice += " The volumeMode of a stored PVC cannot change, and a forced apply of another mode deletes the PVC \
+            with its data. So change the workload, or point it at a new PVC.";
     }
     match (fix.target, id.kind, &object) {
         (Target::Cluster, ..) => match finding.related.iter().find(|related| related.kind == Kind::CSIDriver) {
-            Some(driver) => Fix::run(advice + " This succeeds once it is there:", [Command::on("get", driver)]),
+            Some(driver) => {
+                Fix::run(advice + " This command succeeds once the driver is installed:", [Command::on("get", driver)])
+            }
             None => Fix::new(advice),
         },
         (_, Kind::StorageClass, Some(class)) => class_fixes::fix_for(class, finding, &advice, analysis),
@@ -75,7 +77,8 @@ pub fn for_pod_template(workload: &ObjectRef, pod: &Pod, advice: &str, analysis:
     let then = match workload.kind {
         Kind::StatefulSet => {
             format!(
-                " A StatefulSet does not replace a pod that is not ready, so then delete the pod {}. Its PVCs stay.",
+                " A StatefulSet does not replace a pod that is not ready, so delete the pod {} after the change. Its \
+                 PVCs stay.",
                 quoted(&pod.id.name)
             )
         }
@@ -89,7 +92,7 @@ fn instead_of_an_edit(kind: Kind, path: &FieldPath) -> Option<&'static str> {
     let is_source = |field: &str| field == "csi" || Volume::PLUGINS.contains(&field);
     Some(match (kind, path.keys().nth(1).filter(|_| path.starts_with("spec"))?) {
         (Kind::Job, "parallelism") => return None,
-        (Kind::Pod | Kind::Job, _) => "This part of it cannot be edited, so create it again with that change.",
+        (Kind::Pod | Kind::Job, _) => "This field cannot be edited, so create the object again with the change.",
         (Kind::StatefulSet, "volumeClaimTemplates") => TEMPLATES_ARE_FIXED,
         (Kind::VolumeSnapshot, "source") => "A snapshot's source cannot be edited, so create a new snapshot.",
         (Kind::PersistentVolume, field) if is_source(field) || matches!(field, "volumeMode" | "nodeAffinity") => {

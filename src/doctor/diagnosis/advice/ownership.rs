@@ -1,4 +1,4 @@
-//! Where to change a stored object so that the change lasts: in the cluster, or where its manager takes it from.
+//! Where to change a stored object so that the change lasts: in the cluster, or in the source of its manager.
 
 use crate::doctor::diagnosis::analysis::Analysis;
 use crate::model::{FieldPath, Kind, Object, ObjectRef, text};
@@ -6,7 +6,7 @@ use crate::rules::shared::ownership::would_last;
 use crate::rules::{Change, Command, Edit, Fix, Repair};
 
 impl Analysis<'_> {
-    /// Nothing for an object that nothing manages.
+    /// `None` if nothing manages the object.
     fn place_to_change(&self, object: &Object) -> Option<String> {
         self.owners.manager_of(object).map(|manager| place_of(&manager)).or_else(|| {
             let owner = object.meta().controller()?;
@@ -14,7 +14,7 @@ impl Analysis<'_> {
         })
     }
 
-    /// A sentence to append, or nothing.
+    /// A sentence to append, or an empty string.
     pub fn where_to_change(&self, id: &ObjectRef) -> String {
         let place = self.object(id).and_then(|object| self.place_to_change(&object));
         place.map(|place| format!(" Make the change in {place}.")).unwrap_or_default()
@@ -41,13 +41,14 @@ impl Analysis<'_> {
         }
     }
 
-    /// For fields that cannot be edited. `by_hand` has those whose right value only the user knows.
+    /// For fields that cannot be edited. `by_hand` lists the fields whose right value only the user knows.
     pub fn replace(&self, object: &Object, edits: Vec<Edit>, by_hand: &[&FieldPath], advice: &str) -> Fix {
         let (id, manager) = (object.reference(), self.owners.manager_of(object));
-        // A replacement that differs from the repository would fail the next sync, or be deleted by one that forces.
+        // If the replacement differed from the repository, the next sync would fail, or a forced sync would delete it.
         if let Some(manager) = manager.as_ref().filter(|manager| manager.kind.syncs()) {
             let advice = format!(
-                "{advice}\nFirst make the change in {}. Then this deletes the stored one, and the next sync creates it again:",
+                "{advice}\nFirst make the change in {}. Then this command deletes the stored object, and the next sync \
+                 creates it again:",
                 place_of(manager)
             );
             return Fix::run(advice, [Command::repairing(Repair::new(&id, Change::Remove))]);
@@ -55,11 +56,14 @@ impl Analysis<'_> {
         let source = manager.map_or("its manifest".into(), |release| place_of(&release));
         let fields: Vec<_> = by_hand.iter().map(ToString::to_string).collect();
         let how = match fields.is_empty() {
-            true => "This replaces it".into(),
-            false => format!("This opens it for you to fix {}, and replaces it", fields.join(", ")),
+            true => "This command replaces the object".into(),
+            false => format!(
+                "This command opens an editor for you to fix {}, and then replaces the object",
+                fields.join(", ")
+            ),
         };
         let if_forced =
-            if id.kind == Kind::PersistentVolumeClaim { ", and a forced one can delete the PVC" } else { "" };
+            if id.kind == Kind::PersistentVolumeClaim { ". A forced upgrade can delete the PVC" } else { "" };
         let advice =
             format!("{advice}\nMake the same change in {source}, or the next upgrade fails{if_forced}. {how}:");
         let change = Change::Replace { edits, opens_editor: !by_hand.is_empty() };

@@ -1,4 +1,5 @@
-//! Every rule over every object. The stages use the findings that explain a hang; the rest are reported as they are.
+//! Runs every rule on every object. The stages use the findings that explain why something is stuck. The other findings
+//! are reported as they are.
 
 use crate::doctor::facts::Facts;
 use crate::prelude::*;
@@ -7,7 +8,7 @@ use crate::rules::shared::class_advice::is_working;
 
 pub struct RuleFindings {
     entries: BTreeMap<ObjectRef, Box<[(FindingId, Finding)]>>,
-    /// The one class whose ignored default marker is to be fixed. It works, or will with its other edits.
+    /// The one class whose ignored default marker should be fixed. The class works, or will work after its other edits.
     pub intended_default: Option<ObjectRef>,
 }
 
@@ -46,7 +47,7 @@ impl RuleFindings {
         self.entries.get(id).map_or(&[], |entries| entries)
     }
 
-    /// Whether there is such a finding, even one that is exempted or off.
+    /// Whether the object has a wanted finding, even one that is exempted or off.
     pub fn has(&self, id: &ObjectRef, wanted: impl Fn(&Finding) -> bool) -> bool {
         self.on(id).any(wanted)
     }
@@ -64,7 +65,7 @@ impl RuleFindings {
         self.entries.keys().filter(|id| self.reported_on(id).any(&wanted)).cloned().collect()
     }
 
-    /// Those that no stage has explained, with a fault that several objects share reported once.
+    /// The findings that no stage has explained. A fault that several objects share is returned once.
     pub fn rest(
         &self,
         explained: &HashSet<FindingId>,
@@ -83,8 +84,8 @@ impl RuleFindings {
         })
     }
 
-    /// The fix on each of several defaults unmarks the others, so only one may be shown: one that works, and if
-    /// possible the one in effect.
+    /// With several default classes, the fix for each class unmarks the others, so only one fix may be shown. We prefer
+    /// a class that works, and then the default that is in effect.
     fn default_to_keep(&self, cx: &Context<'_>) -> Option<ObjectRef> {
         let in_effect = cx.cluster.default_class().present();
         let defaults = self.subjects_with(|finding| finding.rule.has(Trait::FixChangesOthers));

@@ -1,4 +1,4 @@
-//! `doctor KIND/NAME`: the object that the user asks about, and those that it is made of.
+//! `doctor KIND/NAME`: the object that the user asks about, and the objects that belong to it.
 
 use super::owners::Owners;
 use crate::doctor::facts::{Facts, Pod};
@@ -10,7 +10,7 @@ use crate::rules::placement::zone_of_node;
 pub struct Focus {
     pub id: ObjectRef,
     objects: HashSet<ObjectRef>,
-    /// The workloads that use a named PVC or volume. Their own faults are not its concern, but an outage is.
+    /// The workloads that use the named PVC or PV. We show an outage that affects them, but not their own faults.
     users: HashSet<ObjectRef>,
 }
 
@@ -83,7 +83,7 @@ impl Focus {
         problem.subject == self.id || is_place || (is_storage && problem.related.contains(&self.id))
     }
 
-    /// Whether an object of the problem is one to show it for.
+    /// Whether a problem whose root has this kind is shown because it involves `id`.
     pub fn shows(&self, root: Kind, id: &ObjectRef) -> bool {
         self.has(id) || (matches!(root, Kind::Node | Kind::Zone) && self.users.contains(id))
     }

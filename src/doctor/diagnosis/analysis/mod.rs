@@ -22,9 +22,9 @@ use crate::rules::{Context, ResolvedClaim, Rule, Severities};
 /// How long binding, attaching or deleting may take before it counts as a fault. The kubelet's mount retries back off
 /// to two minutes.
 pub const GRACE_SECONDS: i64 = 120;
-/// The same for work that a driver has begun, where a slow backend is more likely than a fault.
+/// The time limit for work that a driver has begun. There, a slow backend is more likely than a fault.
 pub const SLOW_SECONDS: i64 = 600;
-/// A shorter value is no credential, and would match ordinary words.
+/// We assume that a shorter value is not a credential. It would also match ordinary words.
 const SHORTEST_MASKED: usize = 4;
 
 pub struct Analysis<'a> {
@@ -63,7 +63,7 @@ impl<'a> Analysis<'a> {
         self.cx.cluster.volume(&self.claim(claim)?.spec.volume_name).present()
     }
 
-    /// Whether the node is gone or not ready.
+    /// Whether the node is deleted or not ready.
     pub fn is_down(&self, node: &str) -> bool {
         self.cx.cluster.is_absent(Kind::Node, "", node) || self.facts.is_unready(node)
     }
@@ -78,7 +78,7 @@ impl<'a> Analysis<'a> {
         self.quote_beside("", error, claims)
     }
 
-    /// The same, apart from the values that the problem's `message` shows anyway.
+    /// Like `quote`, but keeps the values that the problem's `message` shows anyway.
     pub fn quote_beside(&self, message: &str, error: &str, claims: impl IntoIterator<Item = ObjectRef>) -> String {
         let masked = claims.into_iter().fold(error.to_owned(), |error, id| {
             let Some(claim) = self.claim(&id) else { return error };
@@ -108,13 +108,13 @@ impl<'a> Analysis<'a> {
         self.apply_policy(Problem::new(rule, Severity::Deny, subject, message), &[])
     }
 
-    /// For a new problem. Its subject, or one of `others`, can exempt it.
+    /// Applies the user's policy to a new problem. An exemption on its subject or on one of `others` counts.
     pub fn apply_policy(&self, problem: Problem, others: &[&Meta]) -> Problem {
         let stored = self.object(&problem.subject);
         let unstored = Meta { namespace: problem.subject.namespace.clone(), ..Meta::default() };
         let may_exempt = [&[stored.as_ref().map_or(&unstored, Object::meta)], others].concat();
         let mut finding = self.engine.apply_policy(problem.finding, &may_exempt);
-        // `mode: warn`, and a rule that only warns anyway, say how to admit objects. What is stuck is still stuck.
+        // `mode: warn` and rules that only warn are about admission. A stuck object is still an error.
         let is_about_admission = finding.would_deny || finding.rule.severities == Severities::Warn;
         if finding.exemption.is_some() || (is_about_admission && finding.rule_severity == Severity::Deny) {
             (finding.severity, finding.would_deny) = (finding.rule_severity, false);

@@ -1,4 +1,4 @@
-//! Whom a stuck PVC blocks: its workloads, their Helm release or Application, and what manages that release.
+//! What a stuck PVC blocks: its workloads, their Helm release or Application, and the manager of that release.
 
 use std::collections::{HashMap, HashSet};
 
@@ -9,17 +9,17 @@ pub struct Owners<'a> {
     facts: &'a Facts,
     /// By the PVC that they name.
     users: HashMap<ObjectRef, Vec<Object>>,
-    /// By the name of their PVCs without the ordinal. These PVCs lack Helm's annotations.
+    /// By the name of their PVCs without the ordinal. These PVCs do not have Helm's annotations.
     stateful_sets: HashMap<ObjectRef, Object>,
     /// The HelmRelease or k3s HelmChart of each Helm release, under both its target and its storage namespace.
     installers: HashMap<ObjectRef, ObjectRef>,
-    /// The HelmReleases, HelmCharts and Applications that install into the namespace under report.
+    /// The HelmReleases, HelmCharts and Applications that install into the namespace that we report on.
     installing_in_scope: HashSet<ObjectRef>,
-    /// For each release and Kustomization, a Bound PVC that it made and so could delete.
+    /// For each release and Kustomization, a Bound PVC that it created and so could delete.
     bound_claims: HashMap<ObjectRef, ObjectRef>,
-    /// Those in the `claimRef` of a volume. Deleting such a PVC releases the volume, even while the PVC is Pending.
+    /// The UIDs in the `claimRef` of a PV. Deleting such a PVC releases the PV, even while the PVC is Pending.
     claimed_uids: HashSet<String>,
-    /// The Released volumes, by the PVC that they had.
+    /// The Released PVs, by the PVC that they were bound to.
     released: HashMap<ObjectRef, Vec<Object>>,
 }
 
@@ -125,7 +125,7 @@ impl<'a> Owners<'a> {
         self.facts.cluster.store.get(id).is_some_and(|object| self.facts.applications.of(&object) == Some(application))
     }
 
-    /// The HelmRelease or HelmChart that made the object, or else the Helm release.
+    /// The HelmRelease or HelmChart that created the object, or else the Helm release.
     fn release_of(&self, object: &Meta) -> Option<ObjectRef> {
         object.helm_record().map(|release| self.installer_of(&release).unwrap_or(release))
     }

@@ -1,4 +1,4 @@
-//! What is stuck. Each object either has a cause of its own or waits for one other.
+//! The stuck objects. Each either has a cause of its own or waits for one other object.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -24,7 +24,7 @@ impl WaitGraph {
         self.waits.insert(subject.clone(), blocked);
     }
 
-    /// What `later` says of an object replaces what this says.
+    /// If both graphs have an object, the entry in `later` wins.
     pub fn merge(&mut self, later: Self) {
         self.roots.retain(|id, _| !later.has(id));
         self.waits.retain(|id, _| !later.has(id));
@@ -48,7 +48,7 @@ impl WaitGraph {
     /// Each cycle of objects that wait for each other.
     pub fn cycles(&self) -> Vec<Vec<ObjectRef>> {
         let waits_for = |id: &&ObjectRef| self.waits.get(*id).map(|wait| &wait.by);
-        // Chains are taken apart from their free ends first, or a search would start from each of their links.
+        // First remove the chains, starting at their free ends. Otherwise a search would start from each link.
         let mut waiters = BTreeMap::<&ObjectRef, usize>::new();
         self.waits.values().for_each(|wait| *waiters.entry(&wait.by).or_default() += 1);
         let mut ends: Vec<_> = self.waits.keys().filter(|id| !waiters.contains_key(id)).collect();

@@ -1,4 +1,4 @@
-//! What a stage has found, and how it collects that.
+//! The result of a stage, and its builder.
 
 mod graph;
 
@@ -16,16 +16,16 @@ pub type BlockedBy = BTreeMap<ObjectRef, ObjectRef>;
 pub struct StageResult {
     pub graph: WaitGraph,
     pub blocked_by: BlockedBy,
-    /// The rules' findings that it has used, said better or refuted. They are not reported by themselves.
+    /// The findings that the stage has used, improved on or disproved. They are not reported separately.
     pub explained: HashSet<FindingId>,
-    /// The objects whose refusal by the gate is part of one of its problems.
+    /// The objects whose denial by the webhook is part of one of the stage's problems.
     pub explained_refusals: HashSet<ObjectRef>,
-    /// The problems that it left out of the graph for an exemption.
+    /// The problems that the stage left out of the graph because they are exempted.
     pub exempted: Vec<Problem>,
 }
 
 impl StageResult {
-    /// Where two give an object a cause, the later one knows more.
+    /// If two results give an object a cause, the later result wins, because it knows more.
     pub fn merge(results: impl IntoIterator<Item = Self>) -> Self {
         let merged = results.into_iter().reduce(|mut all, mut later| {
             all.graph.merge(later.graph);
@@ -64,12 +64,12 @@ impl<'a> Builder<'a> {
         self.known().find_map(|result| result.graph.root(id)).map(|problem| problem.message.as_str())
     }
 
-    /// Even a problem that the policy hides, which then hides what waits for it.
+    /// Adds even a problem that the policy hides. The objects that wait for it are then hidden too.
     pub fn add_root(&mut self, problem: Problem) {
         self.result.graph.add_root(problem);
     }
 
-    /// Makes the problem a root unless the policy hides it, and tells which.
+    /// Makes the problem a root unless the policy hides it. Returns whether it became a root.
     pub fn report(&mut self, problem: Problem) -> bool {
         let is_reported = problem.is_reported();
         if is_reported {
@@ -84,7 +84,7 @@ impl<'a> Builder<'a> {
         self.result.graph.add_wait(subject, by, state, Vec::new());
     }
 
-    /// Notes whom this stuck PVC or workload blocks.
+    /// Records the objects that this stuck PVC or workload blocks.
     pub fn block_dependents(&mut self, stuck: &ObjectRef) {
         for blocked in self.analysis.object(stuck).iter().flat_map(|stuck| self.analysis.owners.dependents(stuck)) {
             self.result.blocked_by.entry(blocked).or_insert_with(|| stuck.clone());
@@ -96,7 +96,7 @@ impl<'a> Builder<'a> {
         self.result.explained.extend(findings.filter(|(_, finding)| wanted(finding)).map(|(own, _)| *own));
     }
 
-    /// The first such finding that is reported and not yet explained. It then counts as explained.
+    /// The first wanted finding that is reported and not yet explained. It then counts as explained.
     pub fn take(&mut self, id: &ObjectRef, wanted: impl Fn(&Finding) -> bool) -> Option<&'a Finding> {
         let (own, finding) = self.analysis.findings.with_ids(id).iter().find(|(own, finding)| {
             finding.is_reported() && wanted(finding) && !self.known().any(|it| it.explained.contains(own))
@@ -105,7 +105,7 @@ impl<'a> Builder<'a> {
         Some(finding)
     }
 
-    /// The same, as the reason why the object is stuck.
+    /// Like `take`, but returns the finding as the reason why the object is stuck.
     pub fn take_cause(&mut self, id: &ObjectRef, wanted: impl Fn(&Finding) -> bool) -> Option<Problem> {
         self.take(id, wanted).map(|finding| advice::root_cause(id, finding, self.analysis))
     }

@@ -1,4 +1,4 @@
-//! Argo CD's Applications that are stuck on storage. Their other troubles are not ours.
+//! Argo CD's Applications that are stuck on storage. We do not report their other problems.
 
 use super::prelude::*;
 use super::{changes, claims, refusals};
@@ -21,7 +21,7 @@ pub fn examine(analysis: &Analysis<'_>, stuck: &StageResult) -> StageResult {
         let Some(by) = blocker.or_else(|| unused_claim(id, application, &mut out)) else { continue };
         let state = match &*application.health {
             _ if application.operation.is_waiting() => "its sync waits".into(),
-            "Healthy" => "says Healthy, and cannot run".into(),
+            "Healthy" => "reports Healthy, but cannot run".into(),
             "" => "not healthy".into(),
             health => text::printable(health).into_owned(),
         };
@@ -30,22 +30,23 @@ pub fn examine(analysis: &Analysis<'_>, stuck: &StageResult) -> StageResult {
     out.result
 }
 
-/// These are not among the commands, as `argocd` goes to whichever server it is logged in to, and a sync can prune.
+/// This is advice, not one of the fix's commands: `argocd` talks to the server that it is logged in to, and a sync can
+/// prune.
 fn sync_again(id: &ObjectRef, application: &Application) -> String {
     let name = text::shell(&format!("{}/{}", id.namespace, id.name));
     match application.operation.is_running() {
         true => format!(
-            "Then end the running sync, which keeps to its revision, and start another: \
-            argocd app terminate-op {name}; argocd app sync {name}"
+            "Then end the running sync, which stays on its old revision, and start a new sync: argocd app terminate-op \
+             {name}; argocd app sync {name}"
         ),
-        false => format!("Argo CD has stopped trying this revision, so then sync: argocd app sync {name}"),
+        false => format!("Argo CD has stopped trying this revision, so sync after the change: argocd app sync {name}"),
     }
 }
 
 /// The object that was refused, and the problem.
 fn failed_sync(id: &ObjectRef, application: &Application, analysis: &Analysis<'_>) -> Option<(ObjectRef, Problem)> {
     let (object, error, mut problem) = application.operation.results().find_map(|(object, result)| {
-        // The result outlasts a revert in git.
+        // The result stays after the change is reverted in Git.
         let is_reverted = application.resources.get(&object).is_some_and(|now| now.status == "Synced");
         if result.status != "SyncFailed" || is_reverted || application.is_synced {
             return None;
@@ -60,17 +61,17 @@ fn failed_sync(id: &ObjectRef, application: &Application, analysis: &Analysis<'_
     };
 
     let advice =
-        format!("\nWhat it applies is changed in its repository or its values. {}", sync_again(id, application));
+        format!("\nMake the change in the Application's repository or values. {}", sync_again(id, application));
     problem.finding.fix.summary.push_str(&advice);
     Some((object, problem.with_evidence([format!("Argo CD says: {shown}")])))
 }
 
 fn cause(id: &ObjectRef, object: &ObjectRef, error: &str, analysis: &Analysis<'_>) -> Option<Problem> {
     if refusals::is_by_gate(error) {
-        let problem = analysis.error(&refused_by_gate::RULE, id, format!("storage-gate refused its {object}."));
+        let problem = analysis.error(&refused_by_gate::RULE, id, format!("storage-gate denied its {object}."));
         return Some(match refusals::fix_for(&refusals::rules_in(error), analysis) {
             Some(fix) => problem.with_fix(fix),
-            None => problem.fix("Correct that object as the refusal says.", []),
+            None => problem.fix("Correct that object as the denial says.", []),
         });
     }
     if let Some((_, problem)) = changes::refused(id, &object.namespace, error, analysis) {
@@ -80,7 +81,7 @@ fn cause(id: &ObjectRef, object: &ObjectRef, error: &str, analysis: &Analysis<'_
         || object.kind.group().ends_with(Kind::StorageClass.group())
         || error.contains("spec.volumeClaimTemplates: ")
         || (STORAGE_FIELDS.iter().any(|field| error.contains(field)) && !error.contains("is immutable"));
-    let advice = "Correct the field that the error names, or lift the limit that it names.";
+    let advice = "Correct the field that the error names, or raise the limit that it names.";
     (is_storage && !error.contains("namespaces \"")).then(|| {
         analysis.error(&object_refused::RULE, id, format!("The cluster refuses its {object}.")).fix(advice, [])
     })
@@ -102,12 +103,12 @@ fn unused_claim(id: &ObjectRef, application: &Application, out: &mut Builder<'_>
     let later = application.resources.iter().filter(is_later).take(5);
     let later = later.map(|(object, resource)| format!("The {object} is in wave {}.", resource.sync_wave));
     let message = format!(
-        "Argo CD does not go past sync wave {wave} until the PVC binds. Its class is WaitForFirstConsumer, \
-        so that takes a pod, and nothing up to that wave starts one."
+        "Argo CD does not go past sync wave {wave} until the PVC binds. Its class is WaitForFirstConsumer, so it needs \
+         a pod to bind. Nothing up to that wave starts a pod that uses it."
     );
     let advice = format!(
-        "In the repository, give the PVC the argocd.argoproj.io/sync-wave of the workload that mounts it. \
-        If no workload does so at once, move it to the last wave.\n{}",
+        "In the repository, give the PVC the argocd.argoproj.io/sync-wave of the workload that mounts it. If no \
+         workload mounts the PVC right away, move the PVC to the last wave.\n{}",
         sync_again(id, application)
     );
     let problem = analysis.error(&claim_bound_too_late::RULE, &claim, message).with_evidence(later).fix(advice, []);

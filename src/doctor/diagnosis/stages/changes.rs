@@ -15,7 +15,7 @@ enum Change {
     Volume,
 }
 
-/// The API server's words before the object's name, and some that follow it.
+/// The API server's words before the object's name, and some words after the name.
 const REFUSALS: [(Change, &str, &str); 10] = [
     (Change::Template, "StatefulSet.apps \"", "updates to statefulset spec"),
     (Change::Shrink, "PersistentVolumeClaim \"", "can not be less than"),
@@ -25,7 +25,7 @@ const REFUSALS: [(Change, &str, &str); 10] = [
     (Change::Class, "StorageClass.storage.k8s.io \"", "is immutable"),
     (Change::Volume, "PersistentVolume \"", "is immutable"),
     (Change::Volume, "PersistentVolume \"", "are forbidden"),
-    // From Kubernetes 1.37. The message can be cut short in the templates that it repeats.
+    // From Kubernetes 1.37. The message repeats the templates, and can be cut off in the middle of them.
     (Change::Template, "StatefulSet.apps \"", "spec.volumeClaimTemplates: "),
     (Change::Template, "StatefulSet.apps \"", "is immutable"),
 ];
@@ -67,24 +67,29 @@ pub fn refused(
     let id = locate(change.kind(), name, namespace, error, analysis);
     let field = field(change, error);
     let (why, advice) = match change {
-        Change::Template => ("claim templates cannot be edited, nor can a few other fields", grow(&id, analysis)?),
+        Change::Template => ("claim templates and a few other fields cannot be edited", grow(&id, analysis)?),
         Change::Shrink => ("a PVC cannot shrink", keep_size(&id, analysis)),
         Change::Grow => (
             "its class does not allow expansion",
-            "If the driver can expand volumes, set allowVolumeExpansion: true on the class. If not, undo the change.".into(),
+            "If the driver can expand volumes, set allowVolumeExpansion: true on the class. If not, undo the change."
+                .into(),
         ),
         Change::Claim if field == Some("spec.volumeName") => (
             "the field is immutable",
-            "Keep the volumeName that the PVC has. Replacing a PVC unsets it, so turn off Replace=true or --force.".into(),
+            "Keep the volumeName that the PVC has. Replacing a PVC unsets it, so turn off Replace=true or --force."
+                .into(),
         ),
         Change::Claim | Change::Volume => (
             "the field is immutable",
-            "Undo that change, or make it in a second object and copy the data. Forcing or renaming this one can delete its data.".into(),
+            "Undo that change, or make it in a new object and copy the data. Forcing the change or renaming this \
+             object can delete its data."
+                .into(),
         ),
         Change::Class => (
             "the field is immutable",
             format!(
-                "Undo that change, or have the class created again with it, which leaves its volumes and PVCs as they are: `{}`.",
+                "Undo that change, or delete the class so that it is created again with the change. Its PVs and PVCs \
+                 stay as they are. To delete it: `{}`.",
                 Command::on("delete", &id)
             ),
         ),
@@ -113,7 +118,7 @@ fn field(change: Change, error: &str) -> Option<&str> {
     }
 }
 
-/// Only some errors say the namespace.
+/// Only some errors name the namespace.
 fn locate(kind: Kind, name: &str, namespace: &str, error: &str, analysis: &Analysis<'_>) -> ObjectRef {
     let same_name = analysis.cx.cluster.filtered(kind, Filter::Name, "", name);
     let said = same_name.objects().iter().map(|object| object.reference());
@@ -122,7 +127,7 @@ fn locate(kind: Kind, name: &str, namespace: &str, error: &str, analysis: &Analy
     said.next().unwrap_or_else(|| ObjectRef::new(kind, if kind.is_namespaced() { namespace } else { "" }, name))
 }
 
-/// Nothing for a StatefulSet without claim templates, whose change is not about storage.
+/// `None` for a StatefulSet without claim templates, because its change is not about storage.
 fn grow(id: &ObjectRef, analysis: &Analysis<'_>) -> Option<String> {
     let stored = analysis.object(id)?;
     stored.as_a::<Workload>()?.claim_templates().next()?;
@@ -134,5 +139,5 @@ fn grow(id: &ObjectRef, analysis: &Analysis<'_>) -> Option<String> {
 
 fn keep_size(id: &ObjectRef, analysis: &Analysis<'_>) -> String {
     let size = analysis.claim(id).map(|claim| format!(", {}", claim.size())).unwrap_or_default();
-    format!("Ask for the size that it has{size}, or copy the data to a second, smaller PVC.")
+    format!("Request the PVC's current size{size}, or copy the data to a second, smaller PVC.")
 }

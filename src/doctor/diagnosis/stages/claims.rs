@@ -14,7 +14,8 @@ use crate::view::Known;
 const SELECTED_NODE: &str = "volume.kubernetes.io/selected-node";
 const PROVISIONER: &str = "volume.kubernetes.io/storage-provisioner";
 
-/// Takes the PVCs that are filled in this way. `sources` has what they may be copies of, and the faulty classes.
+/// Examines the PVCs whose data has this origin. `sources` has the stuck objects that they may be copies of, and the
+/// faulty classes.
 pub fn examine(analysis: &Analysis<'_>, origin: Option<Origin>, sources: &[&StageResult]) -> StageResult {
     let (claims, mut out) = (analysis.cx.cluster.all(Kind::PersistentVolumeClaim), Builder::new(analysis, sources));
     let of_origin = claims.objects().iter().filter(|object| object.as_a().and_then(Claim::origin) == origin);
@@ -37,7 +38,7 @@ pub fn count_waiting(analysis: &Analysis<'_>, stuck: &StageResult) -> usize {
     known.filter(|it| analysis.facts.is_in_scope(&it.id.namespace) && !stuck.graph.has(&it.id)).count()
 }
 
-/// Whether it is a sound PVC that waits for its first pod, and no stored workload is about to start one.
+/// Whether the PVC has no fault and waits for its first pod, and no stored workload is about to start that pod.
 pub fn lacks_pod(id: &ObjectRef, out: &Builder<'_>) -> bool {
     let analysis = out.analysis;
     let is_idle = |user: &Workload| user.kind == Kind::CronJob || user.replicas == Some(0);
@@ -61,7 +62,7 @@ impl<'a> Unbound<'a> {
         let claim =
             object.as_a::<Claim>().filter(|claim| !claim.is_bound() && claim.metadata.deletion_timestamp.is_none())?;
         let class = ResolvedClaim::of_claim(claim, analysis.cx).class;
-        // The Event about a missing class outlasts its arrival.
+        // The Event about a missing class stays after the class is created.
         let is_stale = |error: &ClaimError| {
             matches!(class, Known::Present(_)) && error.text.contains("storageclass.storage.k8s.io \"")
         };
@@ -80,7 +81,7 @@ impl<'a> Unbound<'a> {
             out.explain(id, is_cause);
             return self.report(self.lost(), out);
         }
-        // Whoever ignores the rule has chosen to let the PVC wait.
+        // A user who ignores the rule has chosen to let the PVC wait.
         let is_ignored = |finding: &Finding| {
             !finding.is_reported() && matches!(finding.effect, Effect::ClaimPending | Effect::NoProvisioner)
         };
@@ -98,7 +99,7 @@ impl<'a> Unbound<'a> {
         }
         let source = claim.copied_object().filter(|source| out.is_stuck(source));
         if let Some(source) = &source {
-            // That the source is not ready is no fault of this PVC.
+            // A source that is not ready is not the fault of this PVC.
             out.explain(id, |finding| finding.severity == Severity::Warn && finding.related.contains(source));
         }
         let problem = match out.take_cause(id, is_cause) {
@@ -124,13 +125,13 @@ impl<'a> Unbound<'a> {
         Some(self.analysis.quote_beside(message, &self.error?.text, [self.id.clone()]))
     }
 
-    /// Makes it wait for an object whose problem has this message.
+    /// Makes the PVC wait for an object whose problem has this message.
     fn wait_for(&self, other: &ObjectRef, message: &str, out: &mut Builder<'_>) {
         let state = self.quoted_error(message).map_or("Pending".into(), |error| format!("Pending, with {error}"));
         out.add_wait(&self.id, other, state);
     }
 
-    /// Tells whether a Released volume is the cause.
+    /// Returns whether a Released PV is the cause.
     fn blame_volume(&self, out: &mut Builder<'_>) -> bool {
         let lacks_volume = |finding: &Finding| finding.rule.has(Trait::LacksVolume);
         let is_unserved = self.analysis.findings.reported_on(&self.id).any(lacks_volume);
@@ -157,12 +158,12 @@ impl<'a> Unbound<'a> {
         binds_late && claim.metadata.annotation(SELECTED_NODE).is_none() && self.error.is_none()
     }
 
-    /// Tells whether the lack of a class is the cause.
+    /// Returns whether the PVC is stuck because it names no class.
     fn examine_classless(&self, out: &mut Builder<'_>) -> bool {
         let (id, analysis) = (&self.id, self.analysis);
         let is_final = !analysis.facts.version.assigns_default_later();
         let recreate = is_final.then(|| claim_fixes::recreate(self.object, analysis)).flatten();
-        let anew = "create the PVC again. It has never had a volume, so it holds no data:";
+        let anew = "create the PVC again. It has never had a PV, so it has no data:";
         if let Some(finding) = out.take(id, |finding| finding.rule.has(Trait::EndsWithDefault)) {
             if let Some(class) = analysis.findings.intended_default.clone() {
                 make_root(&class, |it| it.fix.edits_make_default(), out);
@@ -180,12 +181,12 @@ impl<'a> Unbound<'a> {
         if !is_final || matching_volume(self.claim, "", analysis.cx).present().is_some() {
             return false;
         }
-        // The rules took it to have the default class, which it never gets.
+        // The rules assumed that the PVC has the default class, but it never gets that class.
         out.explain(id, |finding| finding.effect == Effect::ClaimPending);
-        let message = "The PVC was stored while there was no default StorageClass. \
-            Before Kubernetes 1.26 it never gets one, so it stays Pending for good.";
+        let message = "The PVC was created while there was no default StorageClass. Before Kubernetes 1.26 it never \
+            gets a class, so it stays Pending forever.";
         let advice = match analysis.cx.class_for_classless(&id.namespace) {
-            Known::Present(class) => format!("To give it the default, {}, {anew}", text::quoted(&class)),
+            Known::Present(class) => format!("To give it the default class, {}, {anew}", text::quoted(&class)),
             _ => format!("Once there is a default class, {anew}"),
         };
         let problem = analysis.error(&stranded_claim::RULE, id, message).at(path!["spec", "storageClassName"]);
@@ -193,7 +194,7 @@ impl<'a> Unbound<'a> {
         true
     }
 
-    /// Tells whether a fault of the class is the cause.
+    /// Returns whether a fault of the class is the cause.
     fn blame_class(&self, out: &mut Builder<'_>) -> bool {
         let provisions = |class: &&Class| {
             !self.claim.picks_volume()
@@ -228,7 +229,7 @@ impl<'a> Unbound<'a> {
         }
     }
 
-    /// Whether the error has the rule's words, or names the very parameter that the finding is about.
+    /// Whether the error has the rule's words, or names the parameter that the finding is about.
     fn error_confirms(&self, fault: &Finding) -> bool {
         let Some(error) = self.error.map(|error| &error.text) else { return false };
         let has_words = |mark: &Trait| matches!(mark, Trait::ConfirmedBy(words) if error.contains(words));
@@ -249,27 +250,28 @@ impl<'a> Unbound<'a> {
             None => (&claim_pending::RULE, "has not answered"),
         };
         let populator = self.claim.source().filter(|(_, source)| source.origin() == Origin::Populator);
-        let running = "Make sure that the provisioner is running. To see what it has done so far:";
+        let running = "Make sure that the provisioner is running. To see its progress:";
         let (cause, advice) = match (populator, self.class()) {
             (Some((_, source)), _) if self.error.is_none() => (
                 format!("it waits for a volume populator for the kind {}", text::quoted(&source.kind)),
-                "Check the spelling of that kind and its group, and that its populator is running. For its details:",
+                "Check the spelling of that kind and its group, and that its populator is running. For details:",
             ),
             _ if !self.claim.spec.volume_name.is_empty() => (
-                format!("it has not been bound to its volume {}", text::quoted(&self.claim.spec.volume_name)),
-                "Compare the two. For its details:",
+                format!("it has not been bound to its PV {}", text::quoted(&self.claim.spec.volume_name)),
+                "Compare the PVC with the PV. For details:",
             ),
             (_, Some(class)) => {
                 let provisioner = text::quoted(self.analysis.cx.resolve(class).provisioner());
                 (format!("the provisioner {provisioner} of its class {} {what}", text::quoted(class.name())), running)
             }
             _ if self.claim.class_name().is_none() => (
-                "it names no class, and has been given no default one".into(),
-                "Have an administrator make a class the default. For its details:",
+                "it names no StorageClass, and has not been given a default class".into(),
+                "Ask an administrator to make a class the default. For details:",
             ),
-            _ => (format!("whatever should give it a volume {what}"), running),
+            _ => (format!("the controller or provisioner that should give it a PV {what}"), running),
         };
-        let retried = "Correct what the error names; provisioning is retried by itself. To see whether it has changed:";
+        let retried = "Fix the cause in the error. Provisioning is retried automatically. To see whether the error has \
+            changed:";
         self.analysis
             .error(rule, &self.id, format!("The PVC is Pending: {cause}."))
             .fix(self.error.map_or(advice, |_| retried), [Command::on("describe", &self.id)])
@@ -277,8 +279,8 @@ impl<'a> Unbound<'a> {
 
     fn lost(&self) -> Problem {
         let volume = text::quoted(&self.claim.spec.volume_name);
-        let message = format!("The PVC is Lost: its volume {volume} is gone, or is bound to another PVC.");
-        let advice = "Keep the PVC, and restore a PersistentVolume of that name for the same disk. For its details:";
+        let message = format!("The PVC is Lost: its PV {volume} was deleted, or is bound to another PVC.");
+        let advice = "Keep the PVC, and restore a PersistentVolume of that name for the same disk. For details:";
         let problem = self.analysis.error(&claim_lost::RULE, &self.id, message).at(path!["spec", "volumeName"]);
         problem.fix(advice, [Command::on("describe", &self.id)])
     }

@@ -1,4 +1,4 @@
-//! PVCs, volumes and snapshots that were deleted and do not go.
+//! PVCs, PVs and snapshots whose deletion does not finish.
 
 use super::prelude::*;
 use crate::doctor::facts::{Progress, Reason};
@@ -8,7 +8,7 @@ use crate::rules::stuck::deletion_blocked;
 /// An object that is in `stuck` keeps the cause that it has there.
 pub fn examine(analysis: &Analysis<'_>, stuck: &[&StageResult]) -> StageResult {
     let mut out = Builder::new(analysis, stuck);
-    // A volume may wait for its PVC.
+    // A PV may wait for its PVC.
     for kind in [Kind::PersistentVolumeClaim, Kind::PersistentVolume, Kind::VolumeSnapshot] {
         for (id, _) in analysis.facts.unsettled.of_kind(kind) {
             let deleted =
@@ -26,7 +26,7 @@ pub fn examine(analysis: &Analysis<'_>, stuck: &[&StageResult]) -> StageResult {
     out.result
 }
 
-/// Tells whether the object is being deleted, and is now in the graph.
+/// Returns whether the object is being deleted and is in the graph afterwards.
 pub fn report(id: &ObjectRef, out: &mut Builder<'_>) -> bool {
     let analysis = out.analysis;
     let stored = analysis.object(id).filter(|stored| stored.meta().deletion_timestamp.is_some());
@@ -52,28 +52,34 @@ pub fn report(id: &ObjectRef, out: &mut Builder<'_>) -> bool {
 fn used_claim(id: &ObjectRef, claim: &Claim, analysis: &Analysis<'_>) -> Option<Problem> {
     let mut users = analysis.facts.pods.placed_with(id);
     let names = Some(text::listed(users.clone().map(|pod| pod.id.name.as_str()))).filter(|names| !names.is_empty())?;
-    let message = "The PVC was deleted, and stays while a pod on a node names it. No new pod can use it.";
+    let message = "The PVC was deleted, but stays while a pod on a node refers to it. No new pod can use it.";
     let are_going = users.clone().all(|pod| pod.is_deleted);
     let ended = if are_going || users.any(|pod| pod.is_live()) { "" } else { " A pod that has ended counts too." };
     let advice = match are_going {
-        true => "A deletion cannot be undone. Those pods are Terminating, and it finishes once they are gone.",
-        false => "A deletion cannot be undone, and it finishes once those pods are deleted.",
+        true => {
+            "A deletion cannot be undone. Those pods are Terminating, and the deletion finishes once they are \
+            removed."
+        }
+        false => "A deletion cannot be undone. It finishes once those pods are deleted.",
     };
     let problem =
         analysis.error(&deletion_blocked::RULE, id, message).with_evidence([format!("Its pods: {names}.{ended}")]);
     let volume = ObjectRef::new(Kind::PersistentVolume, "", &claim.spec.volume_name);
-    let again = format!("To use the data again, then run `{}`.", Command::ours("restore", &volume, ["--create"]));
+    let again = format!("To use the data again afterwards, run `{}`.", Command::ours("restore", &volume, ["--create"]));
     Some(match analysis.cx.cluster.volume(&volume.name).present() {
         Some(volume) if let Some(mark) = KeepMark::in_force_on(&volume) => {
             let stay = text::period(mark.stay(&volume, analysis.engine.now));
-            problem.fix(format!("{advice} The gate keeps its volume for {stay} after that. {again}"), [])
+            problem.fix(format!("{advice} storage-gate keeps its PV for {stay} after that. {again}"), [])
         }
         Some(volume) if volume.spec.persistent_volume_reclaim_policy == "Retain" => {
-            problem.fix(format!("{advice} Its volume is retained. {again}"), [])
+            problem.fix(format!("{advice} Its PV is retained. {again}"), [])
         }
         _ if claim.spec.volume_name.is_empty() => problem.fix(advice, []),
         _ => problem.fix(
-            format!("{advice} {again}\nBefore you delete a pod, retain the volume, or its data can go with the PVC:"),
+            format!(
+                "{advice} {again}\nBefore you delete a pod, retain the PV, or its data can be deleted with the \
+                PVC:"
+            ),
             [Command::retain(&claim.spec.volume_name)],
         ),
     })
@@ -84,8 +90,8 @@ fn claim_of(volume: &Volume, analysis: &Analysis<'_>) -> Option<ObjectRef> {
 }
 
 fn bound_volume(id: &ObjectRef, volume: &Volume, claim: &ObjectRef, analysis: &Analysis<'_>) -> Problem {
-    let message = format!("The volume was deleted, and stays while it is bound to the {claim}.");
-    let advice = "A deletion cannot be undone. The volume works until that PVC is deleted, and then goes.";
+    let message = format!("The PV was deleted, but stays while it is bound to the {claim}.");
+    let advice = "A deletion cannot be undone. The PV works until that PVC is deleted. Then Kubernetes removes the PV.";
     let problem = analysis.error(&deletion_blocked::RULE, id, message);
     match volume.spec.persistent_volume_reclaim_policy.as_str() {
         "Retain" => problem.fix(format!("{advice} Its disk is retained."), []),
@@ -96,18 +102,18 @@ fn bound_volume(id: &ObjectRef, volume: &Volume, claim: &ObjectRef, analysis: &A
 fn attached_volume(id: &ObjectRef, volume: &Volume, analysis: &Analysis<'_>) -> Option<Problem> {
     let attachment = analysis.attachments.of_volume(volume).first()?;
     let node = text::quoted(&attachment.spec.node_name);
-    let message = format!("The volume was deleted, and stays while it is attached to the node {node}.");
+    let message = format!("The PV was deleted, but stays while it is attached to the node {node}.");
     let error = attachment.status.detach_error.as_ref();
     let evidence = error.map(|error| {
         format!("Its VolumeAttachment says: {}", analysis.quote_of_class(&error.message, volume.class_name()))
     });
     let details = Command::kubectl(["describe", "volumeattachment", &attachment.metadata.name]);
-    let advice = "See that the node and the driver's attacher run, and fix any error. For its details:";
+    let advice = "Make sure that the node and the driver's attacher are running, and fix any error. For details:";
     let problem = analysis.error(&deletion_blocked::RULE, id, message).with_evidence(evidence);
     Some(problem.fix(advice, [details]))
 }
 
-/// Its PVC is gone, and the driver fails to delete the disk.
+/// The PVC was deleted, and the driver fails to delete the disk.
 fn not_reclaimed(volume: &Volume, analysis: &Analysis<'_>) -> Option<Problem> {
     let is_due = volume.spec.persistent_volume_reclaim_policy == "Delete"
         && matches!(&*volume.status.phase, "Released" | "Failed");
@@ -116,14 +122,20 @@ fn not_reclaimed(volume: &Volume, analysis: &Analysis<'_>) -> Option<Problem> {
     // The first attempts fail while the disk is being detached.
     (analysis.engine.now - error.first >= GRACE_SECONDS).then(|| {
         let said = analysis.quote_of_class(&error.message, volume.class_name());
-        let problem = analysis.error(&deletion_blocked::RULE, &id, "Its PVC is gone, and its disk cannot be deleted.");
-        problem.with_evidence([format!("Its last error is: {said}")]).with_details("Correct what the error names.", &id)
+        let problem = analysis.error(
+            &deletion_blocked::RULE,
+            &id,
+            "Its PVC was deleted, but its disk cannot be \
+            deleted.",
+        );
+        problem.with_evidence([format!("Its last error is: {said}")]).with_details("Fix the cause in the error.", &id)
     })
 }
 
 fn finalized(id: &ObjectRef, progress: &Progress, analysis: &Analysis<'_>) -> Problem {
-    let message = format!("It was deleted, and stays for its finalizers: {}.", text::listed(progress.finalizers()));
+    let message =
+        format!("It was deleted, but stays because of its finalizers: {}.", text::listed(progress.finalizers()));
     let advice = "A snapshot, clone or restore may still read from it, or a finalizer's controller is not running. \
-        Removing a finalizer by hand can leave a disk behind, or take one that is in use. For its details:";
+        Removing a finalizer by hand can leave a disk behind, or delete a disk that is in use. For details:";
     analysis.error(&deletion_blocked::RULE, id, message).fix(advice, [Command::on("describe", id)])
 }

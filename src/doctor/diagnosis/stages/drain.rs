@@ -6,7 +6,7 @@ use crate::doctor::problem::PinnedPod;
 use crate::model::Node;
 use crate::rules::placement::{Disk, Pods, zone_of_volume};
 
-/// Nothing unless the user asks about a node, and all nodes and volumes were read.
+/// `None` unless the user asks about a node, and all nodes and PVs were read.
 pub fn pinned_pods(analysis: &Analysis<'_>) -> Option<Vec<PinnedPod>> {
     let node = analysis.facts.focus().filter(|id| id.kind == Kind::Node)?;
     [Kind::Node, Kind::PersistentVolume].iter().all(|kind| analysis.cx.cluster.all(*kind).complete).then_some(())?;
@@ -45,7 +45,7 @@ fn why_pinned(pod: &Pod, analysis: &Analysis<'_>) -> Option<String> {
     Some(match (unusable, zone) {
         (Some(disk), _) if disk.is_node_local() => format!("{} is on this node's own disk", disk.name()),
         _ if others.clone().next().is_none() => {
-            "no other node that is ready suits its selector, affinity and tolerations".into()
+            "no other ready node matches its selector, affinity and tolerations".into()
         }
         (Some(disk), Some(zone)) => {
             format!("{} is in the zone {}, where no other node can take the pod", disk.name(), quoted(zone))

@@ -17,7 +17,8 @@ pub enum Level {
     Full,
 }
 
-/// The full ones are roots, so that the pods that crash on them can wait for them. The rest are returned apart.
+/// Full PVCs become roots, so that the pods that crash on them can wait for them. Nearly full PVCs are returned
+/// separately.
 pub fn examine(analysis: &Analysis<'_>) -> (StageResult, Vec<Problem>) {
     let (mut out, mut warnings) = (Builder::new(analysis, &[]), Vec::new());
     for (id, _) in analysis.facts.usage.iter() {
@@ -43,7 +44,7 @@ pub fn full(claim: &Claim, analysis: &Analysis<'_>) -> Problem {
     problem.with_evidence(figures).with_fix(more_room(claim, analysis))
 }
 
-/// For a PVC that was full, and of which the kubelet gives no figures.
+/// For a PVC that was full, if the kubelet gives no figures for it.
 pub fn unmeasured(claim: &Claim, evidence: String, analysis: &Analysis<'_>) -> Problem {
     let id = ObjectRef::of(Kind::PersistentVolumeClaim, &claim.metadata);
     let message = "The volume was full, and may still be. It could not be measured, so run df in the pod first.";
@@ -51,7 +52,7 @@ pub fn unmeasured(claim: &Claim, evidence: String, analysis: &Analysis<'_>) -> P
     analysis.apply_policy(problem.with_fix(more_room(claim, analysis)), &[])
 }
 
-/// How full it is, and that as a sentence. Nothing if the kubelet has no figures.
+/// How full the volume is, as a level and as a sentence. `None` if the kubelet has no figures.
 pub fn measure(claim: &Claim, analysis: &Analysis<'_>) -> Option<(Level, String)> {
     let filesystem = filesystem(claim, analysis)?;
     let level = |is_full: bool, percent: u64| match percent {
@@ -86,7 +87,7 @@ fn counts_inodes(claim: &Claim, analysis: &Analysis<'_>) -> bool {
     volume.is_some_and(|volume| volume.fs_type().map_or(volume.uses_plugin("local"), |(_, name)| is_disk(name)))
 }
 
-/// Half as much again, in whole units.
+/// 50% larger, rounded up to whole units.
 fn larger(size: &Size) -> Size {
     let bytes = u128::try_from(size.bytes().unwrap_or_default()).unwrap_or_default();
     let unit = if bytes < 1 << 30 { 1 << 20 } else { 1 << 30 };
@@ -98,19 +99,20 @@ fn more_room(claim: &Claim, analysis: &Analysis<'_>) -> Fix {
     let (has, size) = (claim.status.capacity(), larger(claim.status.capacity()));
     if is_shared(claim, analysis) {
         return Fix::in_cluster(
-            "Free space on the node or the server that holds it, or grow that disk. A larger PVC gives no more room.",
+            "Free space on the node or the server that stores the volume, or grow that disk. A larger PVC gives no \
+             more room.",
         );
     }
     if has.is_below(claim.size()) {
         return Fix::run(
-            "It is being grown already. If that does not finish, its Events say why:",
+            "The PVC is already being resized. If the resize does not finish, its Events say why:",
             [Command::on("describe", &id)],
         );
     }
     let fixed = |why: &str| {
         Fix::in_cluster(format!(
             "Delete files that the app does not need, or copy the data to a larger PVC of another name and point the \
-            workload at it. Kubernetes cannot grow this one: {why}."
+             workload at it. Kubernetes cannot grow this PVC: {why}."
         ))
     };
     let Some(class) = class_of(claim, cx).present() else { return fixed("it has no StorageClass") };

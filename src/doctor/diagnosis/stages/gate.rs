@@ -34,17 +34,20 @@ fn unreachable(gate: &Installation, outage: &Outage) -> Problem {
         return problem.fix(advice, [Command::on("describe", &id)]);
     };
     let restart = Command::on("rollout restart", &ObjectRef::new(Kind::Deployment, namespace, &gate.name));
-    let advice = "Read its log, and restart it. If its pods are ready, a firewall or NetworkPolicy may be \
-        keeping the API server from their webhook port. If it gets a node's certificate, as on EKS Fargate, the kubelet \
-        has that port, so change ports.webhook:";
+    let advice = "Read storage-gate's log, and restart it. If its pods are ready, a firewall or NetworkPolicy may be \
+        blocking the API server from their webhook port. If the API server gets a node's certificate, as on EKS \
+        Fargate, the kubelet uses that port, so change ports.webhook:";
     problem.fix(advice, log(gate).into_iter().chain([restart]))
 }
 
 fn cannot_read(gate: &Installation, resources: &str) -> Problem {
     let id = ObjectRef::new(Kind::ValidatingWebhookConfiguration, "", &gate.name);
-    let message = format!("storage-gate cannot read {resources}, so it admits objects unchecked against them.");
-    let advice = "Most likely it has lost its rights. Repeat the helm upgrade or kubectl apply that installed it, \
-        which restores its ClusterRole and ClusterRoleBinding. If both are as installed, its log has the cause:";
+    let message = format!(
+        "storage-gate cannot read {resources}, so it admits objects without the checks that need \
+        those resources."
+    );
+    let advice = "Most likely it has lost its permissions. Repeat the helm upgrade or kubectl apply that installed it, \
+        which restores its ClusterRole and ClusterRoleBinding. If both are unchanged, the cause is in its log:";
     let rights = Command::kubectl(["get", "clusterrole,clusterrolebinding", &gate.name]);
     Problem::new(&gate_cannot_read::RULE, Severity::Deny, &id, message)
         .fix(advice, [rights].into_iter().chain(log(gate)))

@@ -1,4 +1,5 @@
-//! Helm releases that failed, or that say `deployed` while their PVCs hang. Those of Flux and k3s have their own stages.
+//! Helm releases that failed, or that say `deployed` while their PVCs are stuck. The releases of Flux and k3s have
+//! their own stages.
 
 use super::prelude::*;
 use super::{changes, refusals};
@@ -7,9 +8,10 @@ use crate::rules::stuck::{helm_release_failed, helm_release_interrupted};
 
 /// Six times Helm's default timeout.
 const PENDING_SECONDS: i64 = 1800;
-/// The gate does not repeat an Event sooner, so one this much older than an attempt can still be about it.
+/// The webhook repeats an Event only after this time. So an Event this much older than an attempt can still be about
+/// it.
 const EVENT_SECONDS: i64 = 300;
-/// No rollback is offered: run after a later upgrade, it would delete the PVCs that the upgrade added.
+/// We do not offer a rollback. If it ran after a later upgrade, it would delete the PVCs that the upgrade added.
 const REPEAT: &str = "repeat your helm upgrade --install";
 
 pub fn examine(analysis: &Analysis<'_>, blocked_by: &BlockedBy) -> StageResult {
@@ -57,12 +59,12 @@ fn examine_release(
                     Fix::run(format!("{}. Afterwards, {REPEAT}{end}", summary.trim_end_matches([':', '.'])), commands)
                 }
                 None => Fix::run(
-                    "Correct the chart or its values as the refusal says, and upgrade. The values in use:",
+                    "Correct the chart or its values as the denial says, and upgrade. The values in use:",
                     [Command::helm("get values", id)],
                 ),
             };
             let notes = refused.iter().copied().take(5).map(refusals::evidence);
-            failed("The release failed because storage-gate refused part of it.").with_evidence(notes).with_fix(fix)
+            failed("The release failed because storage-gate denied part of it.").with_evidence(notes).with_fix(fix)
         }
         ("failed", _)
             if let Some((_, mut problem)) = changes::refused(id, &id.namespace, &revision.description, analysis) =>
@@ -72,7 +74,7 @@ fn examine_release(
         }
         ("failed", Some(by)) => return out.add_wait(id, by, format!("failed; afterwards, {REPEAT}")),
         ("failed", None) => failed("The release failed, and none of its PVCs is stuck now.").fix(
-            "Correct what Helm's error names, and repeat your helm upgrade --install. The error is in the history:",
+            "Fix the cause in Helm's error, and repeat your helm upgrade --install. The error is in the history:",
             [Command::helm("history", id)],
         ),
         _ if is_pending && analysis.engine.now - revision.created > PENDING_SECONDS => {
@@ -81,8 +83,8 @@ fn examine_release(
                 text::quoted(status)
             );
             let advice = format!(
-                "Make sure that no helm is still at work on it. Then remove the record of the unfinished revision, which \
-                deletes nothing that it installed, and {REPEAT}:"
+                "Make sure that no helm command is still working on the release. Then remove the record of the \
+                 unfinished revision, and {REPEAT}. Removing the record deletes nothing that Helm installed:"
             );
             // The selector matches nothing once the revision has ended.
             let selector = format!("owner=helm,name={},version={},status={status}", id.name, revision.number);
@@ -90,7 +92,7 @@ fn examine_release(
                 Command::kubectl(["delete", &revision.record.kind.word(), "-l", &selector]).in_namespace(&id.namespace);
             analysis.error(&helm_release_interrupted::RULE, id, message).fix(advice, [forget])
         }
-        ("deployed", Some(by)) => return out.add_wait(id, by, "says deployed, and cannot run"),
+        ("deployed", Some(by)) => return out.add_wait(id, by, "reports deployed, but cannot run"),
         (_, Some(by)) if is_pending => return out.add_wait(id, by, status),
         _ => return,
     };

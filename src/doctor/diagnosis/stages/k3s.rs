@@ -65,8 +65,8 @@ fn cause(
     let id = chart.reference();
     if let Some(refusal) = refusal {
         let fix = refusals::fix_for(&refusal.rules, analysis)
-            .unwrap_or_else(|| analysis.edit(&id, "Change the values as the refusal says."));
-        let problem = analysis.error(&k3s_chart_failed::RULE, &id, "storage-gate refused one of its objects.");
+            .unwrap_or_else(|| analysis.edit(&id, "Change the values as the denial says."));
+        let problem = analysis.error(&k3s_chart_failed::RULE, &id, "storage-gate denied one of its objects.");
         return Some(problem.with_evidence([refusals::evidence(refusal)]).with_fix(fix));
     }
     let change =

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use crate::doctor::facts::{Application, NotChecked};
 
-/// One entry for each kind, which names those in scope.
+/// One entry for each kind. It names the objects of that kind that are in scope.
 pub fn not_checked(analysis: &Analysis<'_>) -> Vec<NotChecked> {
     let facts = analysis.facts;
     // Argo CD may know this cluster under another name.

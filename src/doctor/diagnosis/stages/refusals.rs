@@ -1,4 +1,4 @@
-//! Objects that storage-gate refused. Whoever sent them may have thrown the answer away.
+//! Objects that storage-gate denied. The client that sent them may have discarded the answer.
 
 use super::prelude::*;
 use crate::cluster::gate_protocol::GENERATED_SUFFIX;
@@ -7,7 +7,7 @@ use crate::doctor::facts::{Refusal, Revision};
 use crate::rules::shared::class_advice::make_a_default;
 use crate::rules::stuck::refused_by_gate;
 
-/// The refusals of objects that have not been created since.
+/// The denials of objects that have not been created since.
 fn outstanding<'a>(analysis: &Analysis<'a>) -> Vec<(&'a ObjectRef, &'a Refusal)> {
     let is_created = |id: &ObjectRef, refusal: &Refusal| {
         let Some(prefix) = id.name.strip_suffix(GENERATED_SUFFIX) else { return analysis.object(id).is_some() };
@@ -19,7 +19,7 @@ fn outstanding<'a>(analysis: &Analysis<'a>) -> Vec<(&'a ObjectRef, &'a Refusal)>
     analysis.facts.events.refusals.iter().filter(|(id, refusal)| !is_created(id, refusal)).collect()
 }
 
-/// The same, by the name of their Helm release.
+/// The outstanding denials, by the name of their Helm release.
 pub fn by_release<'a>(analysis: &Analysis<'a>) -> HashMap<&'a str, Vec<(&'a ObjectRef, &'a Refusal)>> {
     let mut by_release = HashMap::<_, Vec<_>>::new();
     for (object, refusal) in outstanding(analysis) {
@@ -28,17 +28,17 @@ pub fn by_release<'a>(analysis: &Analysis<'a>) -> HashMap<&'a str, Vec<(&'a Obje
     by_release
 }
 
-/// Whether another program's error repeats a refusal of ours.
+/// Whether another program's error repeats a denial by storage-gate.
 pub fn is_by_gate(error: &str) -> bool {
     error.contains(".storage-gate.dev\" denied the request")
 }
 
-/// Dry runs leave no Event, so the ids in such a copy of the refusal are all there is.
+/// A dry run leaves no Event, so we can only read the rule ids from the error that repeats the denial.
 pub fn rules_in(error: &str) -> Vec<&'static Rule> {
     crate::rules::all().filter(|rule| error.contains(&format!("[{}]", rule.id))).collect()
 }
 
-/// What a refusal by these rules still calls for. Only a missing default can be fixed without the object at hand.
+/// The fix for a denial by these rules. Only a missing default class can be fixed without the denied object.
 pub fn fix_for(rules: &[&Rule], analysis: &Analysis<'_>) -> Option<Fix> {
     if !matches!(rules, [only] if only.has(Trait::EndsWithDefault)) {
         return None;
@@ -50,10 +50,10 @@ pub fn fix_for(rules: &[&Rule], analysis: &Analysis<'_>) -> Option<Fix> {
 }
 
 pub fn evidence(refusal: &Refusal) -> String {
-    format!("The gate said: {}", refusal.note)
+    format!("storage-gate said: {}", refusal.note)
 }
 
-/// For a missing PVC that a pod waits for: what is at fault, if the gate refused it.
+/// For a missing PVC that a pod waits for. If the webhook denied the PVC, returns the object at fault.
 pub fn make_root(claim: &ObjectRef, out: &mut Builder<'_>) -> Option<ObjectRef> {
     let analysis = out.analysis;
     let refusal = analysis.facts.events.refusals.get(claim)?;
@@ -66,7 +66,7 @@ pub fn make_root(claim: &ObjectRef, out: &mut Builder<'_>) -> Option<ObjectRef> 
     out.is_stuck(claim).then(|| claim.clone())
 }
 
-/// Those that are part of no other problem.
+/// The denials that are not part of another problem.
 pub fn unreported(analysis: &Analysis<'_>, explained: &HashSet<ObjectRef>) -> Vec<Problem> {
     let unreported = outstanding(analysis).into_iter().filter(|(id, _)| !explained.contains(id));
     unreported.map(|(id, refusal)| problem(id, refusal, Severity::Warn, analysis)).collect()
@@ -77,11 +77,11 @@ fn problem(id: &ObjectRef, refusal: &Refusal, severity: Severity, analysis: &Ana
     let selector = format!("involvedObject.name={}", id.name);
     let fix = fix_for(&refusal.rules, analysis).filter(|fix| !fix.commands.is_empty()).unwrap_or_else(|| {
         Fix::run(
-            "If it is still wanted, do as the refusal says and send it again. For its history:",
+            "If you still need the object, correct it as the denial says and apply it again. For its history:",
             [Command::kubectl(["get", "events", "-n", namespace, "--field-selector", &selector])],
         )
     });
-    let message = "storage-gate refused this object, and it has not been created since.";
+    let message = "storage-gate denied this object, and it has not been created since.";
     let problem = analysis.apply_policy(Problem::new(&refused_by_gate::RULE, severity, id, message), &[]);
     problem.with_evidence([evidence(refusal)]).with_fix(fix)
 }

@@ -1,9 +1,9 @@
-//! A Pending PVC whose volume is Released, because an earlier PVC of its name was deleted.
+//! A Pending PVC whose PV is Released, because an earlier PVC of the same name was deleted.
 
 use super::prelude::*;
 use crate::rules::binding::shortfalls;
 
-/// The problem of that volume, if freeing it is all that the PVC needs.
+/// The problem of that PV, if freeing the PV is all that the PVC needs.
 pub fn problem(id: &ObjectRef, claim: &Claim, analysis: &Analysis<'_>) -> Option<Problem> {
     let is_named = |name: &str| claim.spec.volume_name == name;
     let volume = analysis.owners.released_from(id).find(|volume| {
@@ -11,7 +11,7 @@ pub fn problem(id: &ObjectRef, claim: &Claim, analysis: &Analysis<'_>) -> Option
         let would_fit = claim.class_name() == Some(volume.class_name()) && shortfalls(volume, claim).is_empty();
         is_named(&volume.metadata.name) || (is_named("") && is_kept && would_fit)
     })?;
-    // The rule knows how to free a volume for a PVC that names it.
+    // The rule knows how to free a PV for a PVC that names it.
     let mut pinned = claim.clone();
     pinned.spec.volume_name.clone_from(&volume.metadata.name);
     let all = analysis.engine.judge(&Object { kind: id.kind, body: Body::Claim(Arc::new(pinned)) });

@@ -30,7 +30,7 @@ fn resize(id: &ObjectRef, claim: &Claim, progress: &Progress, out: &mut Builder<
     }
     let (facts, idle) = (analysis.facts, analysis.engine.now - progress.changed());
     let awaits_node = progress.met("FileSystemResizePending").is_some();
-    // The Event of an attempt that failed outlasts the one that succeeded.
+    // The Event of a failed attempt stays after a later attempt succeeds.
     let event = facts.events.newest(id, &claim.metadata.uid, Reason::Resize).filter(|_| !awaits_node);
     let failed = progress.met("ControllerResizeError").or(progress.met("NodeResizeError"));
     let error = failed.map(|failed| &failed.message).or(event.map(|event| &event.message));
@@ -39,25 +39,28 @@ fn resize(id: &ObjectRef, claim: &Claim, progress: &Progress, out: &mut Builder<
     let is_final = progress.resize_state() == Some(NODE_GAVE_UP);
     let (cause, advice) = if failed_on_node {
         let next = match is_final {
-            true => "The kubelet takes the error as final. Once it is fixed, run this, and then restart the pod:",
-            false => "The kubelet tries again by itself. Some filesystems grow only when the pod is restarted.",
+            true => {
+                "The kubelet does not retry after this error. Once the cause is fixed, run this command, and then \
+                restart the pod:"
+            }
+            false => "The kubelet tries again automatically. Some filesystems grow only when the pod is restarted.",
         };
-        let advice = "Read the log of the driver's node plugin on the pod's node, and fix what the error names. A smaller \
-            request does not help, as the disk has its new size already.";
-        ("the disk has grown, and the node cannot grow its filesystem", format!("{advice} {next}"))
+        let advice = "Read the log of the driver's node plugin on the pod's node, and fix the cause in the error. A \
+            smaller request does not help, as the disk has its new size already.";
+        ("the disk has grown, but the node cannot grow its filesystem", format!("{advice} {next}"))
     } else if error.is_some() {
         let lower =
-            format!(" Or, from Kubernetes 1.32, lower the request to a size above {has} that the driver takes.");
-        ("the resize has failed", format!("Correct what the error names; resizing is retried by itself.{lower}"))
+            format!(" Or, from Kubernetes 1.32, lower the request to a size above {has} that the driver accepts.");
+        ("the resize has failed", format!("Fix the cause in the error. Resizing is retried automatically.{lower}"))
     } else if awaits_node {
-        // Without a pod, the next mount finishes it.
+        // If no pod uses the PVC, the next mount finishes the resize.
         facts.pods.placed_with(id).find(|pod| pod.phase == Phase::Mounted && idle > SLOW_SECONDS)?;
-        ("the disk has grown, and its filesystem has not", "Restart the pod that uses it.".into())
+        ("the disk has grown, but its filesystem has not", "Restart the pod that uses it.".into())
     } else if progress.met("Resizing").is_some() {
         let advice = "Read the log of the driver's resizer. Some disks grow only while no pod uses them.";
         (idle > SLOW_SECONDS).then(|| ("the driver has not finished the resize", advice.into()))?
     } else {
-        // A static PV that is reserved for a PVC binds whatever its size, and no resize was asked for.
+        // A static PV that is reserved for a PVC binds even if it is too small. Then nobody asked for a resize.
         let volume = analysis.cx.cluster.volume(&claim.spec.volume_name).present();
         let is_asked = class.is_some_and(|class| class.allow_volume_expansion)
             && volume.is_none_or(|volume| volume.capacity().is_below(wants));
@@ -88,7 +91,7 @@ fn resize(id: &ObjectRef, claim: &Claim, progress: &Progress, out: &mut Builder<
     Some(problem.with_evidence(evidence.map(|error| format!("Its last error is: {error}"))))
 }
 
-/// The `test` makes it do nothing once the resize has moved on.
+/// Because of the `test`, the patch does nothing once the resize has moved on.
 fn retry_on_node(claim: &ObjectRef) -> Command {
     let path = "/status/allocatedResourceStatuses/storage";
     let steps = json!([
@@ -105,9 +108,13 @@ fn modification(id: &ObjectRef, claim: &Claim, progress: &Progress, out: &mut Bu
     let error = progress.met("ModifyVolumeError").map(|failed| &failed.message).or(event.map(|event| &event.message));
     let (cluster, kind) = (&analysis.cx.cluster, Kind::VolumeAttributesClass);
     let (cause, advice) = if cluster.is_absent(kind, "", class) {
-        (format!("it does not exist.{}", cluster.likely_match(kind, "", class)), "Create it, or name one that exists.")
+        (
+            format!("it does not exist.{}", cluster.likely_match(kind, "", class)),
+            "Create it, or name a \
+            VolumeAttributesClass that exists.",
+        )
     } else if error.is_some() || status == "Infeasible" {
-        ("the driver has refused it.".into(), "Correct what the error names, or name a class that the driver takes.")
+        ("the driver has refused it.".into(), "Fix the cause in the error, or name a class that the driver accepts.")
     } else if analysis.engine.now - progress.changed() > SLOW_SECONDS {
         ("the driver has not finished the change.".into(), "Read the log of the driver's resizer.")
     } else {

@@ -4,7 +4,7 @@ use super::prelude::*;
 use crate::model::Class;
 use crate::rules::stuck::volume_not_retained;
 
-/// Those whose PVC is in scope.
+/// Only the PVs whose PVC is in scope.
 pub fn not_retained(analysis: &Analysis<'_>) -> Vec<Problem> {
     let (cluster, mut problems) = (&analysis.cx.cluster, Vec::new());
     for class in cluster.all(Kind::StorageClass).iter::<Class>() {
@@ -24,7 +24,10 @@ pub fn not_retained(analysis: &Analysis<'_>) -> Vec<Problem> {
             let problem = Problem::new(&volume_not_retained::RULE, Severity::Warn, &id, &message)
                 .at(path!["spec", "persistentVolumeReclaimPolicy"])
                 .with_evidence(claim.as_ref().map(|_| format!("Its PVC is {}.", text::qualified(namespace, name))))
-                .fix("A change to the class reaches no existing volume, so patch each:", [Command::retain(&id.name)]);
+                .fix(
+                    "A change to the class does not affect existing PVs, so patch each PV:",
+                    [Command::retain(&id.name)],
+                );
             let may_exempt: Vec<_> = claim.iter().map(|claim| &claim.metadata).chain([&class.metadata]).collect();
             problems.push(analysis.apply_policy(problem, &may_exempt));
         }

@@ -29,7 +29,7 @@ fn examine_snapshot(id: &ObjectRef, snapshot: &VolumeSnapshot, progress: &Progre
         out.explain(id, |finding| finding.related.contains(source));
         return out.add_wait(id, source, "not ready, as it is a snapshot of that PVC");
     }
-    // Once the driver has cut it, an upload can take hours.
+    // After the driver has taken the snapshot, an upload can take hours.
     let is_cut = status.is_some_and(|status| status.creation_time.is_some());
     let patience = if status.is_some() { SLOW_SECONDS } else { GRACE_SECONDS };
     if error.is_none() && (is_cut || analysis.engine.age(&snapshot.metadata) < patience) {
@@ -40,7 +40,7 @@ fn examine_snapshot(id: &ObjectRef, snapshot: &VolumeSnapshot, progress: &Progre
         None if analysis.findings.has(id, is_cause) => return,
         None => {
             let (cause, advice) = match (error, status) {
-                (Some(_), _) => ("it has failed", "Correct what the error names; the snapshot is retried by itself."),
+                (Some(_), _) => ("it has failed", "Fix the cause in the error. The snapshot is retried automatically."),
                 (None, Some(_)) => ("its driver has not answered", "Make sure that the driver's snapshotter runs."),
                 (None, None) => ("no controller has looked at it", "Install or start the snapshot controller."),
             };

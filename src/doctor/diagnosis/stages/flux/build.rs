@@ -19,8 +19,8 @@ fn variable(failed: &Failed<'_>) -> Option<Cause> {
     let similar = text::near_miss(name, defined.map(String::as_str));
     let hint = similar.map(|other| format!(" postBuild.substitute has {}.", text::quoted(other))).unwrap_or_default();
     let message = format!("The variable {} has no value and no default.{hint}", text::quoted(name));
-    let advice = "Define it under that very name in postBuild, or correct the name in the file that uses it. \
-        There, ${NAME:=DEFAULT} gives it a default and $${NAME} keeps the text.";
+    let advice = "Define the variable under exactly that name in postBuild, or correct the name in the file that uses \
+        it. In that file, ${NAME:=DEFAULT} gives it a default and $${NAME} keeps the text.";
     Some(failed.mistake(&undefined_variable::RULE, path!["spec", "postBuild"], &message, advice))
 }
 

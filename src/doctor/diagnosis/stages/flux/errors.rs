@@ -1,4 +1,4 @@
-//! The cause of a Flux failure that lies with the object itself, read from the reason and message that Flux gives.
+//! Finds the cause of a Flux failure in the object itself, from the reason and message that Flux gives.
 
 use super::failure::{Cause, Failed};
 use super::{build, wordings};
@@ -22,7 +22,7 @@ const VALUES_ERRORS: [&str; 5] = [
     "cannot overwrite table",
 ];
 const IMMUTABLE_ERRORS: [&str; 2] = ["is immutable", "Forbidden: updates to"];
-/// How Helm's wait ends. Which of these it says is partly chance.
+/// Helm's messages when its wait times out. Which one Helm gives is partly chance.
 const TIMEOUTS: [&str; 4] = [
     "timeout waiting for",
     "timed out waiting for the condition",
@@ -78,25 +78,28 @@ fn kind(failed: &Failed<'_>, out: &mut Builder<'_>) -> Option<Cause> {
     let elsewhere = kinds.find(|(other, name)| name == kind && group(other) == group(version));
     let (message, advice) = match (served.map_or(Some(false), |served| served.serves(version, kind)), elsewhere) {
         (None, _) => (
-            format!("The API that should serve {missed} is registered, and does not answer."),
-            "Correct the server behind its APIService; `kubectl get apiservices` names it. Then:",
+            format!("The API that should serve {missed} is registered, but does not answer."),
+            "Fix the server behind its APIService. `kubectl get apiservices` names the server. Then:",
         ),
         (Some(true), _) => (
             format!("It was applied before the CRD of {missed}, which is there now."),
-            "List whatever brings the CRD in spec.dependsOn, so that the order holds next time. For now, try again:",
+            "In spec.dependsOn, list the object that installs the CRD, so that the order is right next time. For now, \
+             try again:",
         ),
         (_, Some((other, _))) => (
             format!("The cluster does not serve {missed}, only in {}.", text::quoted(other)),
-            "Move to a chart, manifest or CRD version where the two agree. Then:",
+            "Change the version of the chart, manifest or CRD, so that the object and the CRD have the same \
+             apiVersion. Then:",
         ),
         (_, None) => (
             format!("The cluster does not serve {missed}: its CRD is not installed."),
             match failed.id.kind {
                 Kind::Kustomization => {
-                    "Install the CRD from another Kustomization, and list that one in spec.dependsOn. If a HelmRelease \
-                    in this same Kustomization brings the CRD, split the two: Flux applies neither while one fails. Then:"
+                    "Install the CRD from another Kustomization, and list that Kustomization in spec.dependsOn. If a \
+                     HelmRelease in this Kustomization installs the CRD, move it to another Kustomization. While one \
+                     object fails, Flux does not apply the HelmRelease either. Then:"
                 }
-                _ => "Install the CRD, and list whatever brings it in spec.dependsOn. Then:",
+                _ => "Install the CRD, and list the object that installs it in spec.dependsOn. Then:",
             },
         ),
     };
@@ -129,9 +132,9 @@ fn no_namespace(failed: &Failed<'_>) -> Option<Cause> {
     let (object, _) = failed.failure.message.split_once(" namespace not specified")?;
     let (kind, name) = object.rsplit(' ').next()?.split_once('/')?;
     let object = text::object(&text::printable(kind), "", name);
-    let message = format!("Neither the {object} nor the Kustomization has a namespace, and Flux assumes none.");
-    let advice = "Set metadata.namespace on that object, or namespace in its kustomization.yaml if all objects there \
-        belong in one.";
+    let message = format!("Neither the {object} nor the Kustomization has a namespace, and Flux has no default.");
+    let advice = "Set metadata.namespace on that object. Or, if all objects in its kustomization.yaml belong in one \
+        namespace, set namespace there.";
     let problem = failed.error(&namespace_not_given::RULE, message);
     Some(problem.with_fix(failed.in_content(advice)).into())
 }
@@ -139,8 +142,8 @@ fn no_namespace(failed: &Failed<'_>) -> Option<Cause> {
 fn variable_type(failed: &Failed<'_>) -> Option<Cause> {
     let wants_string = failed.says("expected string, got") || failed.says("of type string");
     (wants_string && failed.object.spec.post_build.is_some()).then(|| {
-        let message = "A field that takes a string has something else. A variable can cause that even in quotes, \
-            as the build drops them before Flux fills it in.";
+        let message = "A field that takes a string has a value of another type. Even a variable in quotes can cause \
+            this, as the build drops the quotes before Flux fills in the value.";
         let advice = r#"If the field has a variable, add quote: '"' to postBuild.substitute and write ${quote}${NAME}${quote}. If not, put its value in quotes."#;
         let problem = failed.error(&variable_changes_type::RULE, message);
         problem.with_fix(failed.in_content(advice)).into()
@@ -154,12 +157,12 @@ fn refusal(failed: &Failed<'_>, out: &mut Builder<'_>) -> Option<Cause> {
     let refused = failed.analysis.facts.events.refusals.keys().filter(|id| failed.says(&id.to_string()));
     out.result.explained_refusals.extend(refused.cloned());
     let fix = refusals::fix_for(&refusals::rules_in(&failed.failure.message), failed.analysis)
-        .unwrap_or_else(|| failed.in_content("Correct that object as the refusal says."));
-    let problem = failed.error(&refused_by_gate::RULE, "storage-gate refused one of its objects.");
+        .unwrap_or_else(|| failed.in_content("Correct that object as the denial says."));
+    let problem = failed.error(&refused_by_gate::RULE, "storage-gate denied one of its objects.");
     Some(problem.with_fix(fix).into())
 }
 
-/// A change to stored storage. A finding on the values, if there is one, says which.
+/// A refused change to stored storage. If there is a finding on the values, it says what changed.
 fn change(failed: &Failed<'_>, out: &mut Builder<'_>) -> Option<Cause> {
     let stored = failed.analysis.object(failed.id)?;
     let namespace = stored.as_a().map_or(&*failed.id.namespace, Release::target_namespace);
@@ -176,7 +179,7 @@ fn change(failed: &Failed<'_>, out: &mut Builder<'_>) -> Option<Cause> {
     Some(out.take_cause(failed.id, is_cause).unwrap_or(problem).into())
 }
 
-/// The values differ from a stored object that the API server calls invalid, in whatever words.
+/// The values differ from a stored object, and the API server says that this object is invalid, for any reason.
 fn predicted_change(failed: &Failed<'_>, out: &mut Builder<'_>) -> Option<Cause> {
     let is_refused = |object: &ObjectRef| failed.says(&format!("{} is invalid", text::quoted(&object.name)));
     let is_cause = |finding: &Finding| finding.effect == Effect::ApplyFails && finding.related.iter().any(is_refused);
@@ -187,8 +190,11 @@ fn immutable(failed: &Failed<'_>) -> Option<Cause> {
     IMMUTABLE_ERRORS.iter().any(|words| failed.says(words)).then(|| {
         let message = "It changes an immutable field of a stored object, which Kubernetes refuses.";
         let advice = match [Kind::PersistentVolume, Kind::StatefulSet].iter().any(|kind| failed.says(kind.name())) {
-            true => "Undo that change, or make it in a second object. Forcing or renaming this one can delete its data. Then:",
-            false => "Undo that change, or have the object created again with it. Then:",
+            true => {
+                "Undo that change, or make it in a new object. Forcing the change or renaming this object can \
+                delete its data. Then:"
+            }
+            false => "Undo that change, or delete the object so that it is created again with the change. Then:",
         };
         failed.error(&object_refused::RULE, message).fix(advice, []).into()
     })
@@ -200,7 +206,7 @@ fn values(failed: &Failed<'_>, out: &mut Builder<'_>) -> Option<Cause> {
         let advice = "Create or fix the ConfigMap or Secret that the error names, or correct valuesFrom.";
         return Some(match out.take_cause(failed.id, |finding| finding.effect == Effect::ValuesError) {
             Some(problem) => problem.into(),
-            None => failed.mistake(rule, path!["spec", "valuesFrom"], "Flux cannot put its values together.", advice),
+            None => failed.mistake(rule, path!["spec", "valuesFrom"], "Flux cannot assemble its values.", advice),
         });
     }
     (failed.id.kind == Kind::HelmRelease && VALUES_ERRORS.iter().any(|words| failed.says(words))).then(|| {
@@ -208,12 +214,15 @@ fn values(failed: &Failed<'_>, out: &mut Builder<'_>) -> Option<Cause> {
             return cause;
         }
         let check = program::command("check --chart");
-        let advice = &format!("Correct the value that the error names; `{check}` finds these before they are applied.");
+        let advice = &format!(
+            "Correct the value that the error names. `{check}` finds such errors before you apply \
+            the values."
+        );
         failed.mistake(rule, path!["spec", "values"], "Its values do not fit the chart.", advice)
     })
 }
 
-/// A template reads a key below a value that is unset, or is no map.
+/// A template reads a key below a value that is not set or is not a map.
 fn not_a_map(failed: &Failed<'_>) -> Option<Cause> {
     let (read, error) = failed.failure.message.rsplit_once(" at <")?.1.split_once(">:")?;
     let read = read.trim_start_matches('$').strip_prefix(".Values.").filter(|keys| !keys.contains(' '))?;
@@ -227,7 +236,7 @@ fn not_a_map(failed: &Failed<'_>) -> Option<Cause> {
     Some(failed.mistake(&values_error::RULE, path, &message, &advice))
 }
 
-/// Helm's wait ran out, and none of the release's stored PVCs is stuck.
+/// Helm's wait timed out, and none of the release's stored PVCs is stuck.
 fn timeout(failed: &Failed<'_>, out: &mut Builder<'_>) -> Option<Cause> {
     let is_timeout = TIMEOUTS.iter().any(|words| failed.says(words)) && !failed.says("failed calling webhook");
     let stored = failed.analysis.object(failed.id).filter(|_| is_timeout && failed.needs_reset())?;
@@ -236,9 +245,12 @@ fn timeout(failed: &Failed<'_>, out: &mut Builder<'_>) -> Option<Cause> {
         return Some(Cause::WaitsFor(root));
     }
     let advice = match failed.analysis.owners.bound_claim_of(failed.id).cloned() {
-        Some(claim) => format!("The {claim} has bound, so if that is what it waited for, it only needs another try:"),
+        Some(claim) => format!(
+            "The {claim} is now bound. If the release was waiting for that PVC, it only needs \
+            another try:"
+        ),
         None if let Some(problem) = deleted_claim(failed, release, out) => return Some(problem.into()),
-        None => "None of its PVCs is stuck now. See to it that its pods start, or raise spec.timeout. Then:".into(),
+        None => "None of its PVCs is stuck now. Make sure that its pods start, or raise spec.timeout. Then:".into(),
     };
     let message = "Its objects did not become ready before Helm's timeout.";
     Some(failed.error(&not_healthy::RULE, message).fix(advice, []).into())
@@ -258,7 +270,7 @@ fn unused_claim(release: &Release, out: &mut Builder<'_>) -> Option<ObjectRef> {
     })
 }
 
-/// Where Flux uninstalls after each failure, the stuck PVC is gone most of the time, and the values show its fault.
+/// If Flux uninstalls after each failure, the stuck PVC is deleted most of the time. The values still show its fault.
 fn deleted_claim(failed: &Failed<'_>, release: &Release, out: &mut Builder<'_>) -> Option<Problem> {
     let is_cause = |finding: &Finding| finding.effect == Effect::ClaimPending && release.uninstalls_on_failure();
     let problem = out.take_cause(failed.id, is_cause)?;
@@ -268,13 +280,13 @@ fn deleted_claim(failed: &Failed<'_>, release: &Release, out: &mut Builder<'_>) 
         let shown = quote::on_one_line(&quote::without_values(&error.text));
         format!("The last error of the PVC {} was {shown}", text::quoted(&error.claim))
     });
-    let retries = "Helm's wait runs out, and Flux then uninstalls the release with its PVC.".to_owned();
+    let retries = "Helm's wait times out, and Flux then uninstalls the release with its PVC.".to_owned();
     Some(problem.with_evidence([retries].into_iter().chain(evidence)))
 }
 
-/// A rule that foresaw the failure of the install or upgrade.
+/// A finding that predicted the failure of the install or upgrade.
 fn finding(failed: &Failed<'_>, out: &mut Builder<'_>) -> Option<Cause> {
-    // Other warnings are guesses from the values, and need not be what failed.
+    // Other warnings are guesses from the values, and may not be the cause.
     let certain = failed.analysis.findings.on(failed.id).find(|finding| {
         finding.effect == Effect::ApplyFails
             && (finding.rule_severity == Severity::Deny || finding.related.iter().any(|id| id.kind == Kind::Namespace))
@@ -290,5 +302,5 @@ fn unexplained(failed: &Failed<'_>) -> Cause {
         Kind::Kustomization | Kind::HelmRelease => (&flux_failed::RULE, "It is failing."),
         _ => (&source_not_ready::RULE, "The source cannot be fetched."),
     };
-    failed.error(rule, message).fix("Correct what the error names. Then:", []).into()
+    failed.error(rule, message).fix("Fix the cause in the error. Then:", []).into()
 }

@@ -9,7 +9,7 @@ use crate::model::{Condition, Reference};
 
 /// Failures in getting the chart or the files, before any value is used.
 const SOURCE_REASONS: [&str; 4] = ["SourceNotReady", "ArtifactFailed", "SourceUnavailable", "NoSourceArtifact"];
-/// A shorter value would match too much that is not one.
+/// A shorter value would match too much ordinary text.
 const SHORTEST_MASKED: usize = 6;
 
 pub enum Cause {
@@ -35,7 +35,7 @@ impl Failed<'_> {
         self.failure.message.contains(words)
     }
 
-    /// The part of its message between these two.
+    /// The part of the message between `before` and `after`.
     pub fn between(&self, before: &str, after: &str) -> Option<&str> {
         Some(self.failure.message.split_once(before)?.1.split_once(after)?.0)
     }
@@ -64,11 +64,11 @@ impl Failed<'_> {
         source.map_or_else(|| "its source".into(), |source| format!("the {source}"))
     }
 
-    /// Without values, apart from those that `problem` shows anyway.
+    /// Flux's message without values, except the values that `problem` shows anyway.
     pub fn quote(&self, problem: &Problem) -> String {
         let message = &self.failure.message;
         let shown = if self.is_refused_by_gate() {
-            // The refusal may hold YAML.
+            // The denial may contain YAML.
             quote::with_its_lines(&quote::without_values(message))
         } else if self.id.kind == Kind::HelmRelease && !self.is_about_source() && !self.is_about_dependency() {
             quote::on_one_line(&self.without_own_values(quote::without_helm_values(message), problem))
@@ -80,7 +80,7 @@ impl Failed<'_> {
         format!("Flux says {}: {shown}", quote::on_one_line(&self.failure.reason))
     }
 
-    /// Whether a Kustomization failed on a Secret, or on an object that may have one's values filled in.
+    /// Whether a Kustomization failed on a Secret, or on an object that may have a Secret's values filled in.
     fn may_repeat_secret(&self) -> bool {
         let is_applying = self.failure.reason == "ReconciliationFailed";
         is_applying && (self.says("Secret/") || self.object.substitutes_secrets())
@@ -100,7 +100,7 @@ impl Failed<'_> {
         found.iter().fold(message, |message, value| quote::masked(&message, value, quote::CUT))
     }
 
-    /// A HelmRelease that has used up its attempts tries no more, whatever has been fixed.
+    /// A HelmRelease that has used up its attempts does not try again, even after the cause is fixed.
     pub fn needs_reset(&self) -> bool {
         let has_tried = ["InstallFailed", "UpgradeFailed", "TestFailed"].contains(&self.failure.reason.as_str());
         self.id.kind == Kind::HelmRelease && (has_tried || self.object.status.is_stalled())
@@ -111,8 +111,8 @@ impl Failed<'_> {
         let is_risky = self.object.status.is_stalled() && self.object.uninstalls_after_failed_upgrade();
         match self.analysis.owners.bound_claim_of(self.id).filter(|_| is_risky) {
             Some(claim) => Err(format!(
-                "Set upgrade.remediation.strategy to rollback before you reset it: \
-                after another failure, Flux would uninstall it with the {claim}."
+                "Set upgrade.remediation.strategy to rollback before you reset the release. Otherwise, after another \
+                 failure, Flux would uninstall it with the {claim}."
             )),
             None => Ok(Command::flux("reconcile", self.id).with(self.needs_reset().then_some("--reset"))),
         }
@@ -123,10 +123,16 @@ impl Failed<'_> {
         self.analysis.error(rule, self.id, message)
     }
 
-    /// A change to what it applies: a Kustomization's files, or a release's values or chart.
+    /// A fix in the content that the object applies: a Kustomization's files, or a release's values or chart.
     pub fn in_content(&self, advice: &str) -> Fix {
         if self.id.kind != Kind::Kustomization {
-            return self.analysis.edit(self.id, &format!("{advice} The object comes from its values or its chart."));
+            return self.analysis.edit(
+                self.id,
+                &format!(
+                    "{advice} The object comes from the release's values or \
+                chart."
+                ),
+            );
         }
         let (path, source) = (text::quoted(self.object.path()), self.source_in_words());
         Fix::run(format!("{advice}\nIts files are at {path} in {source}. Then:"), [Command::refetch(self.id)])

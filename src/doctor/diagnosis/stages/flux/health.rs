@@ -1,4 +1,4 @@
-//! What a health check waited for in vain.
+//! Finds the object that a failed health check was waiting for.
 
 use super::failure::{Cause, Failed};
 use crate::doctor::diagnosis::stages::claims;
@@ -57,10 +57,10 @@ pub fn cause(failed: &Failed<'_>, blocked_by: &BlockedBy, out: &mut Builder<'_>)
     }
     if let Some(claim) = ids.iter().find(|claim| claims::lacks_pod(claim, out)) {
         let message =
-            "Flux waits for the PVC to bind. Its class is WaitForFirstConsumer, and nothing starts a pod with it.";
+            "Flux waits for the PVC to bind. Its class is WaitForFirstConsumer, and nothing starts a pod that uses it.";
         let advice = format!(
-            "Have the {} apply the workload that mounts it too, or replace wait: true there with healthChecks \
-            that leave the PVC out. Moving the PVC out of a Kustomization that prunes deletes it.",
+            "Make the {} also apply the workload that mounts the PVC, or replace its wait: true with healthChecks that \
+             leave the PVC out. Moving the PVC out of a Kustomization that prunes deletes the PVC.",
             failed.id
         );
         let fix = failed.analysis.edit(failed.id, &advice);
@@ -69,9 +69,11 @@ pub fn cause(failed: &Failed<'_>, blocked_by: &BlockedBy, out: &mut Builder<'_>)
         }
     }
     let object = checked.first()?;
-    let message = format!("The {} did not become ready, and no storage of it is known to be stuck.", object.in_words());
+    let message =
+        format!("The {} did not become ready, and none of its storage is known to be stuck.", object.in_words());
     let details = object.id().filter(is_here).map(|id| Command::on("describe", &id));
-    let advice = "See why in its status and Events, and fix that. If it is only slow, raise spec.timeout. Then:";
+    let advice = "Find the cause in its status and Events, and fix it. If the object is only slow, raise spec.timeout. \
+        Then:";
     Some(failed.error(&not_healthy::RULE, message).fix(advice, details).into())
 }
 

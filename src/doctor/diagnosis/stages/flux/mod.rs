@@ -27,7 +27,7 @@ pub fn examine(analysis: &Analysis<'_>, stuck: &StageResult) -> StageResult {
             Some(_) if is_generated_chart(id, analysis) => {}
             Some(failure) => examine_failed(&Failed { analysis, id, object, failure }, &stuck.blocked_by, &mut out),
             None if let Some(by) = stuck.blocked_by.get(id) => {
-                out.add_wait(id, by, if object.is_ready() { "says Ready, and cannot run" } else { "not ready" });
+                out.add_wait(id, by, if object.is_ready() { "reports Ready, but cannot run" } else { "not ready" });
             }
             None if is_untouched(id, object, analysis) => out.add_root(blocker(id, object, analysis)),
             None => {}
@@ -59,8 +59,10 @@ pub fn cycles(analysis: &Analysis<'_>, stuck: &StageResult) -> StageResult {
     for cycle in stuck.graph.cycles() {
         cycle.iter().for_each(|id| out.explain(id, |finding| finding.rule.has(Trait::Cycle)));
         let Some(first) = cycle.first() else { continue };
-        let message =
-            format!("These wait for each other, so none can become ready: {}.", dependency_cycle::describe(&cycle));
+        let message = format!(
+            "These objects wait for each other, so none can become ready: {}.",
+            dependency_cycle::describe(&cycle)
+        );
         let problem = analysis.error(&dependency_cycle::RULE, first, message).at(path!["spec", "dependsOn"]);
         out.add_root(problem.with_fix(analysis.edit(first, "Remove one of these dependsOn entries.")));
     }
@@ -74,14 +76,14 @@ fn is_untouched(id: &ObjectRef, object: &FluxObject, analysis: &Analysis<'_>) ->
         && analysis.object(id).is_some_and(|stored| analysis.engine.age(stored.meta()) > UNTOUCHED_SECONDS)
 }
 
-/// Flux makes a HelmChart `NAMESPACE-NAME` for each HelmRelease, which is then the one to report.
+/// Flux creates a HelmChart `NAMESPACE-NAME` for each HelmRelease. We report the HelmRelease, not that HelmChart.
 fn is_generated_chart(id: &ObjectRef, analysis: &Analysis<'_>) -> bool {
     let owner =
         |(dash, _)| analysis.facts.flux.get(&ObjectRef::new(Kind::HelmRelease, &id.name[..dash], &id.name[dash + 1..]));
     id.kind == Kind::HelmChart && id.name.match_indices('-').filter_map(owner).any(FluxObject::is_failing)
 }
 
-/// An object that is not failing, and is a problem for what waits on it.
+/// The problem of an object that is not failing, but blocks the objects that wait for it.
 fn blocker(id: &ObjectRef, object: &FluxObject, analysis: &Analysis<'_>) -> Problem {
     let problem = if object.spec.suspend {
         suspended(id, object, analysis)
@@ -90,12 +92,12 @@ fn blocker(id: &ObjectRef, object: &FluxObject, analysis: &Analysis<'_>) -> Prob
         let pods = Command::kubectl(["get", "pods", "--all-namespaces", "-l", controllers]);
         analysis
             .error(&flux_not_running::RULE, id, "No Flux controller has looked at it in over ten minutes.")
-            .fix("Start the controller, or have it watch this namespace. For its state:", [pods])
+            .fix("Start the controller, or make it watch this namespace. For its state:", [pods])
     } else {
         let message = "It has not failed, but it is not ready yet and others wait for it.";
         analysis
             .error(&flux_progressing::RULE, id, message)
-            .fix("Give it time. This returns when it is done:", [Command::flux("reconcile", id)])
+            .fix("Wait for it. This command returns when the object is done:", [Command::flux("reconcile", id)])
     };
     let quote = object.status.failure().map(|failure| Failed { analysis, id, object, failure }.quote(&problem));
     problem.with_evidence(quote)
@@ -103,16 +105,16 @@ fn blocker(id: &ObjectRef, object: &FluxObject, analysis: &Analysis<'_>) -> Prob
 
 fn suspended(id: &ObjectRef, object: &FluxObject, analysis: &Analysis<'_>) -> Problem {
     let state = if object.is_ready() { "behind its source" } else { "not ready" };
-    let message = format!("It is suspended and {state}, so what waits for it cannot go on.");
+    let message = format!("It is suspended and {state}, so the objects that wait for it are blocked.");
     let problem = analysis.error(&flux_suspended::RULE, id, message).at(path!["spec", "suspend"]);
     let deletes = id.kind == Kind::HelmRelease || object.spec.prune || object.spec.force;
     match analysis.owners.bound_claim_of(id).filter(|_| deletes) {
-        // It may have been suspended to protect that very PVC.
+        // The object may have been suspended to protect this PVC.
         Some(claim) => {
-            let risk = format!("Resuming applies all that has changed since, which can delete the {claim}.");
-            problem.with_details(&format!("{risk} Make sure that it would not, then use flux resume."), id)
+            let risk = format!("Resuming applies all changes since it was suspended, which can delete the {claim}.");
+            problem.with_details(&format!("{risk} Make sure that the PVC would stay, then use flux resume."), id)
         }
-        None => problem.fix("Once the reason for suspending it is gone:", [Command::flux("resume", id)]),
+        None => problem.fix("When it no longer needs to be suspended:", [Command::flux("resume", id)]),
     }
 }
 
@@ -131,7 +133,7 @@ fn examine_failed(failed: &Failed<'_>, blocked_by: &BlockedBy, out: &mut Builder
                 problem.finding.fix.alternatives.push("`kubectl describe` shows Flux's whole message.".into());
             }
             problem.finding.fix.summary.extend(caution.map(|caution| format!("\n{caution}")));
-            // Fetching the source first does all that the retry does.
+            // A command that fetches the source already includes the retry.
             let refetches = |command: &Command| command.refetches.as_deref() == Some(failed.id);
             let retry = retry.filter(|_| !problem.fix.commands.iter().any(refetches));
             out.add_root(problem.with_evidence([quote]).then(retry));
@@ -156,11 +158,11 @@ fn dependency(failed: &Failed<'_>, out: &mut Builder<'_>) -> Option<Cause> {
     let id = |on: &Reference| ObjectRef::new(failed.id.kind, on.namespace_or(&failed.id.namespace), &on.name);
     let says_of = |id: &ObjectRef, words: &str| failed.says(&format!("'{}/{}'{words}", id.namespace, id.name));
     let is_absent = |id: &ObjectRef| failed.analysis.cx.cluster.is_absent(id.kind, &id.namespace, &id.name);
-    // One that is suspended stays Ready, and never applies the revision that the other waits for.
+    // A suspended dependency stays Ready, and never applies the revision that this object waits for.
     let is_done = |id: &ObjectRef| {
         flux.get(id).is_some_and(|on| on.is_ready() && !(on.spec.suspend && says_of(id, " revision is not up to date")))
     };
-    // Only Flux can tell whether an expression holds.
+    // Only Flux can evaluate a `readyExpr`.
     let needed =
         failed.object.dependent()?.depends_on.iter().filter(|on| on.ready_expr.is_empty() || says_of(&id(on), ""));
     let worst = needed.map(id).filter(|id| !is_done(id)).min_by_key(|id| match flux.get(id) {
@@ -181,8 +183,14 @@ fn dependency(failed: &Failed<'_>, out: &mut Builder<'_>) -> Option<Cause> {
         let advice = "Create it, or correct the name and namespace in dependsOn.";
         failed.mistake(&missing_dependency::RULE, path, &message, advice)
     } else {
-        let problem = failed.error(&flux_failed::RULE, format!("It waits for {worst}, which you may not read."));
-        let advice = "Have someone who may read it look at why it is not ready:";
+        let problem = failed.error(
+            &flux_failed::RULE,
+            format!(
+                "It waits for {worst}, which you do not have permission \
+            to read."
+            ),
+        );
+        let advice = "Ask someone with that permission to find out why it is not ready:";
         problem.at(path).fix(advice, [Command::on("describe", &worst)]).into()
     })
 }

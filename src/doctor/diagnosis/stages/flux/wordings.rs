@@ -1,4 +1,4 @@
-//! Errors that need no more than their words to be told apart. In each table, the first row that fits is the cause.
+//! Errors that we recognise by their words alone. In each table, the first row that matches is the cause.
 
 use self::FixPlace::{Content, Elsewhere, Field};
 use super::failure::{Cause, Failed};
@@ -18,7 +18,7 @@ pub enum FixPlace {
     Elsewhere,
 }
 
-/// Any of the words that are in the error or are its reason, the rule, the cause, and the fix.
+/// The words to match (any one, in the error or as its reason), the rule, the cause, where to fix it, and the advice.
 pub struct Wording(&'static [&'static str], &'static Rule, &'static str, FixPlace, &'static str);
 
 const UNBUILT: &Rule = &build_failed::RULE;
@@ -29,7 +29,7 @@ const OTHER: &Rule = &flux_failed::RULE;
 
 #[rustfmt::skip]
 pub const BUILD: &[Wording] = &[
-    Wording(&["is SOPS encrypted"], ENCRYPTED, "It has an encrypted Secret, and is not set to decrypt.",
+    Wording(&["is SOPS encrypted"], ENCRYPTED, "It has an encrypted Secret, but decryption is not configured.",
         Field("spec.decryption"), "Set decryption.provider: sops, with a secretRef to the Secret that has the key."),
     Wording(&["decryption Secret"], ENCRYPTED, "The Secret with its decryption key is missing, or has no valid key.",
         Elsewhere, "Create the Secret of spec.decryption.secretRef in the Kustomization's namespace, with the private key \
@@ -38,14 +38,16 @@ pub const BUILD: &[Wording] = &[
         Content, "Encrypt the file again for the cluster's key, or add the key that it was encrypted for to the Secret of \
         spec.decryption.secretRef."),
     Wording(&["var name is invalid"], UNBUILT, "A variable has a name that Flux does not allow.",
-        Field("spec.postBuild"), "Use only letters, digits and _ in the keys of substitute, and of what substituteFrom names."),
+        Field("spec.postBuild"), "Use only letters, digits and _ in the keys of substitute, and in the keys of the \
+            objects in substituteFrom."),
     Wording(&["substitute from '"], UNBUILT, "It cannot read an object in postBuild.substituteFrom.",
-        Elsewhere, "Let its service account get that ConfigMap or Secret."),
+        Elsewhere, "Give its service account permission to get that ConfigMap or Secret."),
     Wording(&["variable substitution failed"], UNBUILT, "An object has a ${...} that Flux cannot read as a variable.",
         Content, "Correct it. If it is meant for a shell or another program, write $${...}, or annotate the object \
         kustomize.toolkit.fluxcd.io/substitute: disabled."),
     Wording(&["post build failed"], UNBUILT, "An object is no longer valid YAML once its variables are filled in.",
-        Content, "Flux pastes each value as it is. Put quotes inside a value that starts with a sign such as * or has \": \"."),
+        Content, "Flux pastes each value as it is. Put quotes inside a value that starts with a character such as * or \
+            contains \": \"."),
     Wording(&["already registered id"], UNBUILT, "Two files define the same object, or one file is listed twice.",
         Content, "Keep one of them. To change an object of a base, list the second file under patches."),
     Wording(&["failed to find unique target for patch", "no matches for Id"], UNBUILT, "A patch finds no object to change.",
@@ -55,18 +57,18 @@ pub const BUILD: &[Wording] = &[
     Wording(&["unable to parse SM or JSON patch"], UNBUILT, "A patch is neither an object nor a list of JSON patch operations.",
         Content, "Give it an apiVersion, a kind and a name, or write it as such a list."),
     Wording(&["missing Resource metadata", "missing metadata.name", "missing kind", "apiVersion, kind and name"], UNBUILT,
-        "A YAML file is no Kubernetes object.",
-        Content, "Give it an apiVersion, a kind and a name. If it is not meant as one, add a kustomization.yaml that does \
-        not list it, as without one Flux takes every YAML file."),
+        "A YAML file is not a Kubernetes object.",
+        Content, "Give it an apiVersion, a kind and a name. If the file is not meant as an object, add a \
+            kustomization.yaml that does not list it. Without a kustomization.yaml, Flux reads every YAML file."),
     Wording(&["MalformedYAMLError", "yaml: ", "failed to decode Kubernetes YAML"], UNBUILT, "A file is not valid YAML.",
         Content, "Correct the file at the line that the error names."),
     Wording(&["unable to find one of 'kustomization.yaml'"], UNBUILT, "A folder that is listed has no kustomization.yaml.",
         Content, "Add one to that folder, or list its files one by one."),
     Wording(&["invalid Kustomization", "kustomization.yaml is empty"], UNBUILT,
-        "A kustomization.yaml is empty, or has a field that kustomize does not take.",
-        Content, "Correct the field that the error names. An empty one needs resources: []."),
+        "A kustomization.yaml is empty, or has a field that kustomize does not accept.",
+        Content, "Correct the field that the error names. An empty file needs resources: []."),
     Wording(&["must specify --enable-helm"], UNBUILT, "A kustomization.yaml has helmCharts, which Flux does not run.",
-        Content, "Use a HelmRelease in its place."),
+        Content, "Use a HelmRelease instead."),
     Wording(&["BuildFailed"], UNBUILT, "Its files do not build.",
         Content, "Run `kustomize build` on its folder until that passes, and commit the change."),
 ];
@@ -74,27 +76,29 @@ pub const BUILD: &[Wording] = &[
 #[rustfmt::skip]
 pub const APPLY: &[Wording] = &[
     Wording(&["PruneFailed"], &prune_failed::RULE, "It cannot delete an object that is no longer in its files.",
-        Elsewhere, "To keep the object, annotate it kustomize.toolkit.fluxcd.io/prune: disabled. To let it go with any \
-        data that it has, grant the right or lift the policy that the error names."),
-    Wording(&["AccessDenied"], OTHER, "It refers to another namespace, which this Flux does not allow.",
-        Field("spec"), "Put the source in its own namespace, and refer to that."),
+        Elsewhere, "To keep the object, annotate it kustomize.toolkit.fluxcd.io/prune: disabled. To delete it with any \
+            data that it has, grant the permission or relax the policy that the error names."),
+    Wording(&["AccessDenied"], OTHER, "It refers to another namespace, which this Flux installation does not allow.",
+        Field("spec"), "Put the source in the same namespace as this object, and refer to it there."),
     Wording(&["InvalidCELExpression"], OTHER, "One of its CEL expressions is not valid.",
         Field("spec"), "Correct the expression in readyExpr or healthCheckExprs."),
     Wording(&["FeatureGateDisabled"], OTHER, "It uses a feature that is off in its controller.",
-        Elsewhere, "Turn on the feature gate that the error names, or do without that field."),
+        Elsewhere, "Turn on the feature gate that the error names, or remove that field."),
     Wording(&["RESTClientError", "failed to build kube client"], OTHER, "It has no working access to the cluster that it deploys to.",
         Elsewhere, "Create or fix what spec.kubeConfig or spec.serviceAccountName names."),
     Wording(&["failed calling webhook"], REFUSED, "A webhook that has to admit one of its objects does not answer.",
         Elsewhere, "Get the pods behind that webhook's Service running, and list what installs them in spec.dependsOn. \
-        If its program is gone for good, remove its webhook configuration."),
+            If the webhook's program was removed permanently, remove its webhook configuration."),
     Wording(&["denied the request", "ValidatingAdmissionPolicy '"], REFUSED, "A webhook or policy refuses one of its objects.",
         Content, "Change the object as the refusal says."),
     Wording(&["exceeded quota", "usage per PersistentVolumeClaim"], REFUSED, "A ResourceQuota or LimitRange refuses one of its objects.",
         Content, "Ask for an amount within the limit, or have the limit changed."),
-    Wording(&["is forbidden: User", "attempting to grant RBAC permissions"], REFUSED, "Its service account lacks a right.",
+    Wording(&["is forbidden: User", "attempting to grant RBAC permissions"], REFUSED, "Its service account is missing \
+        a permission.",
         Elsewhere, "Bind a role with the verb and resource that the error names to that account, or correct spec.serviceAccountName."),
     Wording(&["because it is being terminated"], REFUSED, "The namespace of one of its objects is being deleted.",
-        Elsewhere, "Let the deletion end, so that the namespace can be created again. Its conditions say what is left in it."),
+        Elsewhere, "Wait for the deletion to finish, so that the namespace can be created again. The namespace's \
+            conditions say what is left in it."),
     Wording(&["field not declared in schema", "unknown field"], REFUSED, "One of its objects has a field that does not exist there.",
         Content, "Correct the spelling or indentation of the field that the error names. If the field is new, upgrade its CRD first."),
     Wording(&["expected string, got", "of type string"], REFUSED,
@@ -103,26 +107,27 @@ pub const APPLY: &[Wording] = &[
     Wording(&["failed to create typed patch object", "must be of type", "cannot unmarshal"], REFUSED,
         "One of its objects has a value of the wrong type.",
         Content, "Give the field that the error names the type that it expects."),
-    Wording(&["Required value"], REFUSED, "One of its objects lacks a required field.",
+    Wording(&["Required value"], REFUSED, "One of its objects is missing a required field.",
         Content, "Add the field that the error names."),
     Wording(&[" is invalid: ", "quantities must match", "(BadRequest)"], REFUSED, "One of its objects has a value that the API server refuses.",
         Content, "Correct the field that the error names."),
-    Wording(&["invalid ownership metadata"], REFUSED, "An object of the chart exists already, and is not this release's.",
-        Content, "Give the chart's object another name, or use the stored one, such as through existingClaim. \
-        Deleting a stored PVC can delete its data."),
+    Wording(&["invalid ownership metadata"], REFUSED, "An object of the chart already exists, and does not belong to \
+        this release.",
+        Content, "Give the chart's object another name, or use the stored object, for example through existingClaim. \
+            Deleting a stored PVC can delete its data."),
     Wording(&["chart requires kubeVersion"], OTHER, "The chart does not support this version of Kubernetes.",
-        Field("spec.chart"), "Use a version of the chart that does."),
+        Field("spec.chart"), "Use a chart version that supports it."),
     Wording(&["parse error at"], OTHER, "A template of the chart does not parse.",
         Field("spec.chart"), "Correct the template at the line that the error names, or use another version of the chart."),
     Wording(&["error while running post render"], OTHER, "The chart's output cannot be patched or read.",
         Field("spec.postRenderers"), "Correct the patch, or the values that make the chart write invalid YAML or an object twice."),
     Wording(&["another operation (install/upgrade/rollback) is in progress"], &helm_release_interrupted::RULE,
-        "Helm takes the release to be in the middle of another operation.",
-        Elsewhere, "Make sure that no helm command and no second HelmRelease is at work on it."),
+        "Helm reports that another operation on the release is in progress.",
+        Elsewhere, "Make sure that no helm command and no second HelmRelease is working on the release."),
     Wording(&["failed pre-install", "failed post-install", "upgrade hooks failed"], &not_healthy::RULE, "A hook of the chart failed.",
         Elsewhere, "Read the log of the hook's Job or pod, and fix what it reports."),
     Wording(&["failed early due to stalled resources"], &not_healthy::RULE, "One of its objects has failed, and none of its PVCs is stuck.",
-        Elsewhere, "See why in the status and Events of the object that the error names, and fix that."),
+        Elsewhere, "Find the cause in the status and Events of the object that the error names, and fix it."),
     Wording(&["TestFailed"], &not_healthy::RULE, "Its Helm tests failed.",
         Elsewhere, "Read the log of the test's pod, and fix what it reports."),
 ];
@@ -155,7 +160,8 @@ pub const SOURCE: &[Wording] = &[
         Elsewhere, "Renew it if it has expired, or give the source its CA as ca.crt in a Secret."),
     Wording(&["AuthenticationFailed", "authentication required", "authorization failed", "unable to authenticate", "401 Unauthorized",
         "403 Forbidden", "UNAUTHORIZED", "DENIED"], UNFETCHED, "The server does not accept the source's credentials, or it has none.",
-        Elsewhere, "Put valid ones in the Secret of spec.secretRef. Some servers also answer this way to a wrong spec.url."),
+        Elsewhere, "Put valid credentials in the Secret of spec.secretRef. Some servers also answer this way to a \
+            wrong spec.url."),
     Wording(&["URLInvalid", "repository not found", "404 Not Found", "NAME_UNKNOWN"], UNFETCHED, "There is no such repository at the source's URL.",
         Field("spec.url"), "Correct the URL. A HelmRepository takes the folder of index.yaml, or type: oci for a registry."),
     Wording(&["no such host", "connection refused", "i/o timeout", "context deadline exceeded"], UNFETCHED,
@@ -163,7 +169,7 @@ pub const SOURCE: &[Wording] = &[
         Elsewhere, "Check the host in spec.url, and the DNS, proxy and network policies of source-controller."),
     Wording(&["signature verification of", "failed to verify", "no matching signatures"], UNFETCHED, "The revision has no signature that the source trusts.",
         Elsewhere, "Sign it with a key in the Secret of spec.verify, or add the signer's public key there."),
-    Wording(&["git repository is empty"], UNFETCHED, "The repository has no commit.", Elsewhere, "Push one."),
+    Wording(&["git repository is empty"], UNFETCHED, "The repository has no commit.", Elsewhere, "Push a commit."),
 ];
 
 pub fn cause(table: &[Wording], failed: &Failed<'_>) -> Option<Cause> {

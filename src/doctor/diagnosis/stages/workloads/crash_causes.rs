@@ -9,7 +9,7 @@ use crate::rules::running::{App, Obstacle, lost_and_found, lost_and_found_fix, u
 use crate::rules::shared::mounts;
 use crate::rules::stuck::{crash_on_new_volume, volume_full, volume_io_error, volume_read_only};
 
-/// A volume that was made this close to its pod has not served an earlier one for long.
+/// If a volume was created this soon before its pod, no earlier pod has used it for long.
 const NEW_SECONDS: i64 = 600;
 
 pub struct CrashedMount<'a> {
@@ -82,7 +82,7 @@ impl<'a> CrashedMount<'a> {
         self.mount.is_whole_volume() && self.stored().is_some_and(is_ext)
     }
 
-    /// Nothing if the error cannot be this volume's fault.
+    /// `None` if the error cannot be this volume's fault.
     pub fn problem(&self, workload: &ObjectRef, error: &AppError) -> Option<Problem> {
         let (name, cx) = (self.name(), self.analysis.cx);
         let (rule, message, fix) = match error.failure {
@@ -93,7 +93,7 @@ impl<'a> CrashedMount<'a> {
                     .is_none_or(|path| folder::is_same(path, &self.mount.path) || path.ends_with(LOST_AND_FOUND));
                 (is_top && (error.words == LOST_AND_FOUND || self.has_lost_and_found())).then_some(())?;
                 let message =
-                    format!("The app refuses {name}, as the top folder of an ext4 disk holds {LOST_AND_FOUND}.");
+                    format!("The app refuses {name}, as the top folder of an ext4 disk contains {LOST_AND_FOUND}.");
                 (&lost_and_found::RULE, message, lost_and_found_fix(self.container, self.mount, cx))
             }
             Failure::Full => {
@@ -129,7 +129,7 @@ impl<'a> CrashedMount<'a> {
             Some(field) => {
                 let fix = "Copy the files to an emptyDir in an init container, and mount that there. To make a script \
                     executable, set defaultMode: 0755 on the volume.";
-                return (format!("A {field} volume always is."), fix.into());
+                return (format!("A {field} volume is always read-only."), fix.into());
             }
             None if self.volume.is_read_only => (
                 "The pod's volume has readOnly: true.",
@@ -137,7 +137,7 @@ impl<'a> CrashedMount<'a> {
             ),
             None if self.mount.read_only => ("The mount has readOnly: true.", "Remove readOnly from the mount.".into()),
             None => (
-                "The pod does not ask for that.",
+                "The pod does not ask for a read-only mount.",
                 Fix::in_cluster(
                     "Look for readOnly or the mount option ro in its PV, and for a read-only export on the server. After \
                     an I/O error the kernel makes a disk read-only: fix the storage, and then restart the pod.",
@@ -151,22 +151,27 @@ impl<'a> CrashedMount<'a> {
         let (name, cx) = (self.name(), self.analysis.cx);
         let (obstacle, user) = (self.obstacle(), user_of(self.container, cx));
         let who = user.map_or("The container's user".into(), |user| format!("The user {user}"));
-        let by_init = "add an init container that runs as root and gives the folder to the app's user with chown";
+        let by_init = "add an init container that runs as root and uses chown to make the app's user the owner of the \
+            folder";
         let (message, fix) = match &obstacle {
             _ if self.volume.source.supplied_as().is_some() => (
-                format!("{who} may not read or run a file of {name}."),
+                format!("{who} is not allowed to read or run a file of {name}."),
                 "Set a defaultMode on the volume that allows it, such as 0440 together with an fsGroup, or 0555 for a script.".into(),
             ),
             _ if !self.volume.source.is_storage() => return None,
             _ if error.failure == Failure::TooOpen => (
                 format!("The app refuses the mode of its files on {name}. An fsGroup makes files writable for the group at each start."),
-                "Set fsGroupChangePolicy: OnRootMismatch, and take the group's rights from that path with chmod, in an init container.".into(),
+                "Set fsGroupChangePolicy: OnRootMismatch, and remove the group's permissions from that path with chmod \
+                 in an init container.".into(),
             ),
             Some(Obstacle::NoFsGroup) | None if error.failure == Failure::NotOwner && user != Some(0) => (
                 format!("{who} must own its folder on {name}. An fsGroup changes only the group."),
                 Fix::new(format!("In the pod, {by_init}.")).or("Or, on a volume with no data yet, set an fsGroup and have the app create a subfolder for its data."),
             ),
-            Some(obstacle) => (format!("{who} may not write to {name}. {}", obstacle.cause()), obstacle.fix(self.spec, self.container, cx)),
+            Some(obstacle) => (
+                format!("{who} is not allowed to write to {name}. {}", obstacle.cause()),
+                obstacle.fix(self.spec, self.container, cx),
+            ),
             None if user == Some(0) => (
                 format!("Even root is denied access to {name}. An NFS server does that with root_squash, and so can SELinux or dropped capabilities."),
                 "Set runAsUser to the owner of the files, or allow root on the server.".into(),
@@ -179,10 +184,10 @@ impl<'a> CrashedMount<'a> {
         Some(self.on(workload, obstacle.and_then(|it| it.culprit()), &volume_not_writable::RULE, message, fix))
     }
 
-    /// A fault that the pod and its new volume show, with no log to confirm it.
+    /// A likely fault, from the pod and its new volume alone. No log confirms it.
     pub fn suspicion(&self, workload: &ObjectRef) -> Option<Problem> {
         let (name, cx, rule) = (self.name(), self.analysis.cx, &crash_on_new_volume::RULE);
-        // A mount that says readOnly is usually meant so.
+        // `readOnly` on a mount is usually intended.
         if self.volume.is_read_only && !self.mount.read_only {
             return Some(self.probably_read_only(workload));
         }
@@ -193,18 +198,19 @@ impl<'a> CrashedMount<'a> {
             .iter()
             .any(|other| other.is_init && other.mounts.iter().any(|it| it.volume == self.volume.name));
         let obstacle = self.obstacle().filter(|_| !may_be_fixed)?;
-        let message = format!("The user {user} probably may not write to {name}. {}", obstacle.cause());
+        let message = format!("The user {user} is probably not allowed to write to {name}. {}", obstacle.cause());
         Some(self.on(workload, obstacle.culprit(), rule, message, obstacle.fix(self.spec, self.container, cx)))
     }
 
-    /// What commonly stops an app on a blank disk, where nothing else is suspect.
+    /// The common reasons why an app stops on a blank disk. Used if there is no other suspect.
     pub fn guess(&self, workload: &ObjectRef) -> Option<Problem> {
         self.has_lost_and_found().then_some(())?;
         if !self.is_writable_storage() {
             return Some(self.probably_read_only(workload));
         }
         let message = format!(
-            "The app crashes on a new disk, {}. It may need an empty folder, and a new ext4 disk holds {LOST_AND_FOUND}.",
+            "The app crashes on a new disk, {}. It may need an empty folder, and a new ext4 disk contains \
+             {LOST_AND_FOUND}.",
             self.name()
         );
         let fix = lost_and_found_fix(self.container, self.mount, self.analysis.cx);
@@ -217,7 +223,7 @@ impl<'a> CrashedMount<'a> {
         self.on(workload, None, &crash_on_new_volume::RULE, message, fix)
     }
 
-    /// The problem is the culprit's, or else the workload's. The caller applies the policy.
+    /// The subject of the problem is the culprit, or else the workload. The caller applies the policy.
     fn on(
         &self,
         workload: &ObjectRef,

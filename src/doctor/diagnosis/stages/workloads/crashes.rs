@@ -24,7 +24,7 @@ fn claim_that_may_be_full<'a>(pod: &'a Pod, crash: &Crash, analysis: &'a Analysi
     mount_of(pod, crash, error, analysis)?.claim().filter(|claim| fullness::measure(claim, analysis).is_none())
 }
 
-/// Warnings for the PVCs that stopped a container which has run since.
+/// Warnings for full PVCs that crashed a container which is running again.
 pub fn once_full(analysis: &Analysis<'_>, stuck: &StageResult) -> Vec<Problem> {
     let (known, mut warnings) = (Builder::new(analysis, &[stuck]), BTreeMap::new());
     for pod in analysis.facts.pods.iter().filter(|pod| pod.is_live()) {
@@ -44,7 +44,7 @@ pub fn once_full(analysis: &Analysis<'_>, stuck: &StageResult) -> Vec<Problem> {
     warnings.into_values().filter(|problem| !known.is_stuck(&problem.subject)).collect()
 }
 
-/// Puts the workload into the graph if a volume is the cause. What a log shows comes before what is only likely.
+/// Puts the workload into the graph if a volume is the cause. An error in a log comes before a likely cause.
 pub fn examine<'a>(id: &ObjectRef, pods: &[&'a Pod], out: &mut Builder<'a>) {
     let analysis = out.analysis;
     let crashes: Vec<_> = pods.iter().flat_map(|pod| of(pod, analysis).map(move |crash| (*pod, crash))).collect();
@@ -114,7 +114,7 @@ fn wait_for_full_volume(id: &ObjectRef, pod: &Pod, crash: &Crash, out: &mut Buil
     true
 }
 
-/// With no log to go by.
+/// For a crash whose log was not read.
 fn report_likely_cause<'a>(id: &ObjectRef, pod: &'a Pod, crash: &Crash, out: &mut Builder<'a>) -> bool {
     let analysis = out.analysis;
     let problem = out.take_cause(id, |finding| finding.effect == Effect::AppFails).or_else(|| {

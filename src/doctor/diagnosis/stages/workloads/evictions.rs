@@ -9,7 +9,7 @@ use crate::rules::stuck::evicted_for_disk;
 const RECENT_SECONDS: i64 = 3600;
 const PRESSURE_TAINT: &str = "node.kubernetes.io/disk-pressure";
 
-/// An evicted pod stays for weeks, so only the newest counts, and only while its cause may still be there.
+/// An evicted pod stays for weeks. So only the newest eviction counts, and only while its cause may still exist.
 pub fn examine(id: &ObjectRef, pods: &[&Pod], out: &mut Builder<'_>) {
     let analysis = out.analysis;
     let evictions = pods.iter().filter_map(|pod| {
@@ -32,13 +32,13 @@ pub fn examine(id: &ObjectRef, pods: &[&Pod], out: &mut Builder<'_>) {
             .finding
             .fix
             .alternatives
-            .push("If it was a single case, delete the evicted pod to end this warning.".into());
+            .push("If this happened only once, delete the evicted pod to end this warning.".into());
     }
     let said = format!("The kubelet evicted the pod {}: {}", quoted(&pod.id.name), quote::on_one_line(words));
     report_for(id, pod, "was evicted", problem.with_evidence([said]), out);
 }
 
-/// Nothing if the limit has changed since.
+/// `None` if the limit has changed since.
 fn over_limit(id: &ObjectRef, pod: &Pod, words: &str, analysis: &Analysis<'_>) -> Option<Problem> {
     let stored = analysis.object(id);
     let workload = stored.as_ref().and_then(Object::as_a::<Workload>).or(pod.spec())?;
@@ -75,13 +75,13 @@ fn short_of_space(pod: &Pod, is_recent: bool, analysis: &Analysis<'_>) -> Option
     let id = ObjectRef::new(Kind::Node, "", &pod.node);
     let stored = analysis.object(&id)?;
     let is_still_short = stored.as_a::<Node>()?.spec.taints.iter().any(|taint| taint.key == PRESSURE_TAINT);
-    let advice = "Free space on the node, or give it a larger disk. Images, logs, emptyDirs and hostPath volumes use it. An \
-        ephemeral-storage limit keeps one pod from filling it. For its state:";
+    let advice = "Free space on the node, or give it a larger disk. Images, logs, emptyDirs and hostPath volumes use \
+        that disk. An ephemeral-storage limit keeps one pod from filling it. For the node's state:";
     let problem = Problem::new(
         &evicted_for_disk::RULE,
         Severity::Deny,
         &id,
-        "The node's disk was nearly full, so it evicted pods.",
+        "The node's disk was nearly full, so the kubelet evicted pods.",
     );
     (is_recent || is_still_short).then(|| problem.fix(advice, [Command::on("describe", &id)]))
 }

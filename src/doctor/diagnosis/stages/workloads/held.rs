@@ -1,4 +1,4 @@
-//! What waits because a node keeps a pod, or cannot take one.
+//! The objects that wait because a node does not release a pod, or cannot take one.
 
 use super::reporting::of_pod;
 use crate::doctor::diagnosis::stages::prelude::*;
@@ -21,7 +21,7 @@ pub fn by_node(id: &ObjectRef, pod: &Pod, root: &ObjectRef, state: &str, out: &m
             let (state, commands) = match volume.is_retained() {
                 true => ("Terminating", Vec::new()),
                 false => (
-                    "Terminating; its data goes with it unless you retain its volume first",
+                    "Terminating; its data is deleted with it unless you retain its PV first",
                     vec![Command::retain(&volume.metadata.name)],
                 ),
             };

@@ -1,4 +1,5 @@
-//! Workloads whose pods are missing, stuck or crashing. A finding on one is a prediction, which its pods bear out or refute.
+//! Workloads whose pods are missing, stuck or crashing. A finding on a workload is a prediction, which its pods confirm
+//! or disprove.
 
 mod crash_causes;
 mod crashes;
@@ -29,7 +30,7 @@ pub fn examine(analysis: &Analysis<'_>, given: &[&StageResult]) -> (StageResult,
     let (by_workload, mut waiting) = (pods_by_workload(analysis), 0);
     for (id, pods) in &by_workload {
         if all_run(id, pods, analysis) {
-            // A bare pod has no later moment.
+            // A latent finding is about a later pod, and a bare pod is never replaced.
             let is_latent = |finding: &Finding| finding.rule.has(Trait::Latent) && id.kind != Kind::Pod;
             let is_crashing = pods.iter().any(|pod| crashes::of(pod, analysis).next().is_some());
             let may_be_so = |finding: &Finding| is_crashing && finding.effect == Effect::AppFails;
@@ -64,7 +65,7 @@ pub fn examine(analysis: &Analysis<'_>, given: &[&StageResult]) -> (StageResult,
     (builder.result, waiting)
 }
 
-/// A workload gets one cause. If the user asks about one of its pods, it must be that pod's.
+/// A workload gets one cause. If the user asks about one of its pods, we must report the cause of that pod.
 fn without_siblings<'a>(all: &ByWorkload<'a>, analysis: &Analysis<'_>) -> ByWorkload<'a> {
     let chosen = |pods: &Vec<&'a Pod>| {
         let named = pods.iter().find(|pod| analysis.facts.focus() == Some(&pod.id));
@@ -73,7 +74,8 @@ fn without_siblings<'a>(all: &ByWorkload<'a>, analysis: &Analysis<'_>) -> ByWork
     all.iter().map(|(id, pods)| (id.clone(), chosen(pods))).collect()
 }
 
-/// A CronJob speaks for its Jobs, and the first pod for those of a workload that we have not read.
+/// The pods of a CronJob's Jobs are grouped under the CronJob. If we have not read a workload, its first pod stands in
+/// for it.
 fn pods_by_workload<'a>(analysis: &Analysis<'a>) -> ByWorkload<'a> {
     let mut by_owner = BTreeMap::<_, Vec<_>>::new();
     analysis.facts.pods.iter().for_each(|pod| by_owner.entry(&pod.owner).or_default().push(pod));
@@ -97,7 +99,7 @@ fn all_run(id: &ObjectRef, pods: &[&Pod], analysis: &Analysis<'_>) -> bool {
     pods.iter().filter(|pod| pod.is_live()).count() >= wanted.max(1) && !pods.iter().any(|pod| pod.is_waiting())
 }
 
-/// No node and no later object could fix these, so they need no symptom.
+/// No node and no later object could fix a mode mismatch, so we report it without a symptom.
 fn mode_mismatches(out: &mut Builder<'_>) {
     let analysis = out.analysis;
     let is_mismatch = |finding: &Finding| finding.rule.has(Trait::ModeConflict);
@@ -119,7 +121,7 @@ fn refused_claims(out: &mut Builder<'_>) {
         if let Some(owner) = owner.filter(|owner| !out.is_stuck(owner))
             && let Some(problem) = out.take_cause(&owner, |finding| finding.fix.marks_a_default)
         {
-            let evidence = format!("The gate refuses its PVC {}.", text::quoted(&claim.name));
+            let evidence = format!("storage-gate denies its PVC {}.", text::quoted(&claim.name));
             report_blocker(problem.with_evidence([evidence]), out);
             out.result.explained_refusals.insert(claim.clone());
         }
@@ -131,15 +133,16 @@ fn missing_pods(workload: &Workload, pods: &[&Pod], out: &mut Builder<'_>) {
     let analysis = out.analysis;
     let (id, events) = (workload.reference(), &analysis.facts.events);
     if events.newest(&id, &workload.metadata.uid, Reason::Update).is_some() && lacks_a_template(workload, pods) {
-        let message = "Its rollout has stalled: it has a claim template that its pods were made without, \
-            and Kubernetes cannot add a volume to a pod.";
-        let advice = "Delete each old pod, one at a time. It is created again with the volume, and keeps its PVCs.";
+        let message = "Its rollout has stalled: it has a claim template that its pods were created without, and \
+            Kubernetes cannot add a volume to a pod.";
+        let advice = "Delete each old pod, one at a time. Each pod is created again with the volume, and keeps its \
+            PVCs.";
         return report_blocker(analysis.error(&pod_not_created::RULE, &id, message).fix(advice, []), out);
     }
     let Some(error) = events.newest(&id, &workload.metadata.uid, Reason::Create) else { return };
     let is_short = pods.iter().filter(|pod| !pod.is_deleted).count() < workload.replicas.unwrap_or(usize::MAX);
     let claims = next_claims(workload, pods);
-    // The Event lasts an hour after the cause is gone.
+    // The Event stays for an hour after the cause is fixed.
     let is_over =
         pods.iter().any(|pod| pod.created > error.time) && !claims.iter().any(|id| error.message.contains(&id.name));
     let needs_volumes = workload.volumes.iter().any(|volume| volume.source.can_keep_pod_waiting());
@@ -160,7 +163,7 @@ fn missing_pods(workload: &Workload, pods: &[&Pod], out: &mut Builder<'_>) {
         None => analysis
             .error(&pod_not_created::RULE, &id, "It has too few pods, as a PVC or a volume is refused.")
             .with_details(
-                "Correct what the error names. Creating is retried by itself, at least every 17 minutes.",
+                "Fix the cause in the error. The controller retries automatically, at least every 17 minutes.",
                 &id,
             ),
     };
@@ -168,7 +171,7 @@ fn missing_pods(workload: &Workload, pods: &[&Pod], out: &mut Builder<'_>) {
     report_blocker(problem.with_evidence([evidence]), out);
 }
 
-/// The PVCs of the first pod that a StatefulSet lacks.
+/// The PVCs of the first missing pod of a StatefulSet.
 fn next_claims(workload: &Workload, pods: &[&Pod]) -> Vec<ObjectRef> {
     let (meta, names) = (&workload.metadata, pods.iter().map(|pod| &pod.id.name).collect::<HashSet<_>>());
     let next = workload.ordinals().find(|ordinal| !names.contains(&format!("{}-{ordinal}", meta.name)));

@@ -49,7 +49,7 @@ pub enum Blame {
     Workload,
 }
 
-/// The first row of which the error has all the words. They are the kubelet's, gRPC's, runc's and those of `mount`.
+/// The first row whose words are all in the error wins. The words come from the kubelet, gRPC, runc and `mount`.
 const WORDS: &[(&[&str], Cause)] = &[
     (&[NO_DRIVER], Cause::PluginAbsent),
     (&["mount.<type> helper program"], Cause::HelperAbsent),
@@ -107,7 +107,7 @@ const WORDS: &[(&[&str], Cause)] = &[
     (&[], Cause::Other),
 ];
 
-/// Common options of `mount`, ext4, xfs, NFS and CIFS, to find a typo by.
+/// Common options of `mount`, ext4, xfs, NFS and CIFS. We use them to find typos.
 #[rustfmt::skip]
 const COMMON_OPTIONS: [&str; 36] = [
     "noatime", "nodiratime", "relatime", "strictatime", "lazytime", "discard", "nodiscard", "defaults", "nosuid", "noexec",
@@ -148,7 +148,7 @@ impl Cause {
         }
     }
 
-    /// Whether waiting cannot help. The others are also seen while a node, a driver or a server starts.
+    /// Whether waiting cannot help. The other causes also occur while a node, a driver or a server starts.
     pub fn is_final(self) -> bool {
         use Cause::*;
         matches!(
@@ -174,7 +174,7 @@ impl Cause {
         )
     }
 
-    /// Whether the fix may be another path, server, handle or fsType, which a stored PersistentVolume does not take.
+    /// Whether the fix may be another path, server, handle or fsType. These cannot be changed in a stored PV.
     pub fn may_need_other_source(self, subject: &Subject) -> bool {
         use Cause::*;
         matches!(
@@ -205,30 +205,30 @@ impl Cause {
         let (message, advice): (String, &str) = match self {
             Self::PluginAbsent => (
                 format!("The node plugin of the {driver} is not registered on the node."),
-                "Run the driver's node plugin on that node; check its tolerations and node selector.",
+                "Run the driver's node plugin on that node. Check its tolerations and node selector.",
             ),
             Self::PluginSilent => (
                 format!("The node plugin of the {driver} does not answer in time."),
                 "Read the log of the driver's node plugin on that node, and make sure that the node can reach the storage.",
             ),
             Self::HelperAbsent if error.contains("-t cifs") => (
-                "The node lacks the program mount.cifs.".into(),
+                "The node does not have the program mount.cifs.".into(),
                 "Install cifs-utils on the node, and in the image of new nodes.",
             ),
             Self::HelperAbsent
                 if error.contains("-t nfs") || error.contains("~nfs/") || error.contains("rpc.statd") =>
             {
                 (
-                    "The node lacks mount.nfs or another program that NFS needs.".into(),
+                    "The node is missing mount.nfs or another program that NFS needs.".into(),
                     "Install nfs-common (Debian, Ubuntu) or nfs-utils (RHEL) on the node, and in the image of new nodes.",
                 )
             }
             Self::HelperAbsent => (
-                "The node lacks a program or a kernel module that the mount needs.".into(),
-                "Install what the error names on the node, and in the image of new nodes.",
+                "The node is missing a program or a kernel module that the mount needs.".into(),
+                "Install the program or module that the error names on the node, and in the image of new nodes.",
             ),
             Self::DeviceBusy => (
-                "Something else on the node holds the volume's device.".into(),
+                "Something else on the node is using the volume's device.".into(),
                 "Find it with lsblk on the node. If it is multipathd, exclude the driver's devices in multipath.conf.",
             ),
             Self::StaleMount => (
@@ -237,7 +237,8 @@ impl Cause {
             ),
             Self::UsedElsewhere => (
                 "The storage says that another client still uses the volume.".into(),
-                "Find the node that had it last, and make sure that its pod has stopped and the volume is unmounted there.",
+                "Find the node that used the volume last, and make sure that its pod has stopped and the volume is \
+                 unmounted there.",
             ),
             Self::DriverSecretAbsent => (
                 format!("The {driver} needs a Secret to mount the volume, and the kubelet cannot read it."),
@@ -245,8 +246,8 @@ impl Cause {
             ),
             Self::PathAbsent => (
                 format!("The volume's {path} does not exist on the node."),
-                "If a disk belongs at that path, mount it on the node: an empty folder would start the app without its \
-                data. For a new volume, create the folder.",
+                "If a disk belongs at that path, mount it on the node, because an empty folder would start the app \
+                 without its data. For a new volume, create the folder.",
             ),
             Self::WrongHostPathType => (
                 format!("The host {path} is missing on the node, or is not of the volume's hostPath type."),
@@ -273,13 +274,14 @@ impl Cause {
                 match self {
                     Self::BadOption => "Correct or remove the option.",
                     _ => {
-                        "Correct or remove the option. If all are right, the disk has another filesystem than fsType says."
+                        "Correct or remove the option. If all options are right, the disk's filesystem does not match \
+                         fsType."
                     }
                 },
             ),
             Self::BadOption | Self::BadOptionOrType | Self::WrongType => (
                 format!(
-                    "The disk cannot be mounted with its {}. It may hold another filesystem.",
+                    "The disk cannot be mounted with its {}. It may have another filesystem.",
                     named("fsType", &subject.fs_type)
                 ),
                 "Run blkid on the node to see the disk's filesystem, and use that as fsType. Do not format the disk: it may have data.",
@@ -313,8 +315,8 @@ impl Cause {
                 "Correct the user name and the password in the volume's Secret, or give that user access to the share.",
             ),
             Self::ObjectAbsent => (
-                "A Secret or ConfigMap that the pod mounts is missing, or lacks a key.".into(),
-                "Create what the error names in the pod's namespace, or correct the volume.",
+                "A Secret or ConfigMap that the pod mounts, or one of its keys, is missing.".into(),
+                "Create the object or key that the error names in the pod's namespace, or correct the volume.",
             ),
             Self::SubPathNotCreated => (
                 format!("The {sub_path} does not exist on the volume, and the kubelet cannot create it."),
@@ -328,11 +330,11 @@ impl Cause {
                 "Correct the subPath, or make it a real folder on the volume.",
             ),
             Self::VariableUnset => (
-                "A subPathExpr names a variable that the container lacks, or that is empty.".into(),
+                "A subPathExpr names a variable that the container does not have, or that is empty.".into(),
                 "Set the variable that the error names in the container's env, or correct the subPathExpr.",
             ),
             Self::InsideReadOnly => (
-                format!("The mount {path} lies inside a read-only volume, which lacks that folder."),
+                format!("The mount {path} lies inside a read-only volume, which does not have that folder."),
                 "Create the folder in the outer volume, or mount the inner volume somewhere else.",
             ),
             Self::FileOnFolder => (
@@ -353,15 +355,15 @@ impl Cause {
             ),
             Self::Unnamed => (
                 "A pod waits for a volume to be mounted.".into(),
-                "The kubelet names no cause. Read its log on that node, and that of the driver's node plugin.",
+                "The kubelet names no cause. Read its log on that node, and the log of the driver's node plugin.",
             ),
-            Self::Other => ("A volume cannot be mounted.".into(), "Correct what the error names."),
+            Self::Other => ("A volume cannot be mounted.".into(), "Fix the cause in the error."),
         };
         (message, advice.into())
     }
 }
 
-/// A sentence to append, or nothing.
+/// A sentence to append, or an empty string.
 fn likely_typo(options: &[String]) -> String {
     let unknown = options.iter().filter(|option| !COMMON_OPTIONS.contains(&option.as_str()));
     let typo = unknown.filter_map(|option| Some((option, text::sure_miss(option, COMMON_OPTIONS)?))).next();

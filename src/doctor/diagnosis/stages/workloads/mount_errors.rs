@@ -1,4 +1,4 @@
-//! From the kubelet's error of a mount to the PersistentVolume, workload or node that is at fault.
+//! Traces the kubelet's mount error to the PersistentVolume, workload or node that is at fault.
 
 use std::sync::LazyLock;
 
@@ -10,7 +10,7 @@ use crate::doctor::facts::{OUTDATED_SECONDS, Pod, Reason, volume_named_in};
 use crate::model::{Container, PodVolume, VolumeMount, VolumeSource};
 use crate::rules::stuck::volume_not_mounted;
 
-/// The source among a mount's arguments, as `server:/path` or `//server/share`. One with a login does not match.
+/// The source among a mount's arguments, as `server:/path` or `//server/share`. A source with a login does not match.
 static SOURCE: LazyLock<Option<Regex>> = LazyLock::new(|| {
     Regex::new(r"Mounting arguments:[^\n]* (?:([\w.-]+|\[[\w:]+\]):|//([\w.-]+))(/[\w.$/-]*) /\S+\s+Output:").ok()
 });
@@ -21,7 +21,7 @@ pub struct FailedMount<'a> {
     pod: &'a Pod,
     error: &'a str,
     pub cause: Cause,
-    /// The volume that the error names: one of these, or neither.
+    /// The volume that the error names: `stored`, `inline`, or neither.
     stored: Option<Arc<Volume>>,
     inline: Option<&'a PodVolume>,
 }
@@ -35,7 +35,7 @@ impl<'a> FailedMount<'a> {
         Self { analysis, pod, error, cause: Cause::of(error), stored, inline }
     }
 
-    /// The pod's present errors, one for each volume.
+    /// The pod's current errors, one for each volume.
     pub fn all(pod: &'a Pod, analysis: &'a Analysis<'a>) -> Vec<Self> {
         let events = analysis.facts.events.all(&pod.id, &pod.uid, Reason::Mount);
         let newest = events.iter().map(|event| event.time).max().unwrap_or_default();
@@ -97,7 +97,7 @@ impl<'a> FailedMount<'a> {
         }
     }
 
-    /// A provisioned volume has those of its class.
+    /// For a provisioned PV, we use the options of its class.
     fn option_names(&self, volume: &Volume) -> Vec<String> {
         let class = self.analysis.cx.cluster.class(volume.class_name()).present().filter(|_| !volume.is_hand_written());
         let items = class.as_ref().map_or(&volume.spec.mount_options, |class| &class.mount_options);
@@ -145,14 +145,14 @@ impl<'a> FailedMount<'a> {
                 problem.fix(format!("{advice} For the node's pods:"), [super::reporting::pods_on(&root.name)])
             }
             (Kind::PersistentVolume, Some(volume)) if self.cause.is_about_options(&subject) => {
-                let too = if volume.is_hand_written() { "" } else { " Change its StorageClass too, for new volumes." };
+                let too = if volume.is_hand_written() { "" } else { " Change its StorageClass too, for new PVs." };
                 problem.at(path!["spec", "mountOptions"]).with_fix(analysis.edit(root, &format!("{advice}{too}")))
             }
             (Kind::PersistentVolume, Some(volume)) => {
                 let problem = problem.at(path!["spec", volume.plugin().unwrap_or("csi")]);
                 match self.cause.may_need_other_source(&subject) {
                     true => problem.fix(format!("{advice}\nIf the PV itself is wrong: {}", advice::REPLACE_VOLUME), []),
-                    false => problem.fix(format!("{advice} Mounting is retried by itself."), []),
+                    false => problem.fix(format!("{advice} Mounting is retried automatically."), []),
                 }
             }
             _ => {
@@ -164,7 +164,7 @@ impl<'a> FailedMount<'a> {
         }
     }
 
-    /// An object is listed under one cause, so a second one is added to the first.
+    /// An object is listed under only one cause, so a second fault is added to the first problem.
     pub fn add_to(&self, mut problem: Problem) -> Problem {
         let (message, advice) = self.cause.explain(&self.subject(), self.error);
         let whose = self.culprit().map(|culprit| format!(", in the {culprit}")).unwrap_or_default();

@@ -18,9 +18,9 @@ const KEEP_CLAIMS: &str = "Do not delete the PVCs: that can delete their data.";
 enum Hold {
     /// It is on the node.
     Pod,
-    /// It waits on another node for a disk that this one has attached.
+    /// The pod is on another node, and waits for a disk that is attached to this node.
     Attachment,
-    /// Its volume can be used on no node that is up.
+    /// No node that is up can use the pod's volume.
     Volume,
 }
 
@@ -32,7 +32,7 @@ struct Outages<'a> {
     zones: HashMap<&'a str, Vec<&'a str>>,
 }
 
-/// `all` has the pods that `examined` leaves out too.
+/// `all` also has the pods that `examined` leaves out.
 pub fn examine(examined: &ByWorkload<'_>, all: &ByWorkload<'_>, out: &mut Builder<'_>) {
     let analysis = out.analysis;
     let nodes = analysis.cx.cluster.all(Kind::Node);
@@ -79,7 +79,7 @@ impl<'a> Outages<'a> {
         Self { analysis, nodes, down: down.collect(), zones }
     }
 
-    /// Nothing if the node is up.
+    /// `None` if the node is up.
     fn root_of(&self, name: &str) -> Option<ObjectRef> {
         self.down.get(name)?;
         let id = ObjectRef::new(Kind::Node, "", name);
@@ -106,7 +106,7 @@ impl<'a> Outages<'a> {
         }
     }
 
-    /// A Deployment or a Job starts another pod without waiting. That one can run, unless it needs the same disk.
+    /// A Deployment or a Job starts another pod without waiting. The new pod can run, unless it needs the same disk.
     fn is_replaced(&self, id: &ObjectRef, pod: &Pod, siblings: &[&Pod]) -> bool {
         let is_exclusive = |claim: ObjectRef| {
             let claim = self.analysis.claim(&claim);
@@ -118,13 +118,13 @@ impl<'a> Outages<'a> {
             && !(siblings.iter().any(|other| other.is_waiting()) && pod.claims().any(is_exclusive))
     }
 
-    /// The node or zone that is down or gone, and outside of which a volume of the pod cannot be used.
+    /// The node or zone that a volume of the pod is tied to, if that node or zone is down or was removed.
     fn confining_root(&self, pod: &Pod) -> Option<ObjectRef> {
         pod.claims().filter_map(|claim| self.analysis.volume_of(&claim)).find_map(|volume| {
             let mut usable = nodes_of_volume(&volume, self.nodes.iter()).map(|node| node.metadata.name.as_str());
             match usable.next() {
                 Some(first) => self.root_of(first).filter(|_| usable.all(|node| self.down.contains_key(node))),
-                // An autoscaler gets the time to add a node. A static PV may have a typo, which its own rule finds.
+                // We give an autoscaler time to add a node. A static PV may have a typo, which another rule finds.
                 None if volume.is_hand_written() || self.analysis.engine.now - pod.since < GRACE_SECONDS => None,
                 None => {
                     let is_gone = |zone: &&str| !self.zones.is_empty() && !self.zones.contains_key(zone);
@@ -154,14 +154,14 @@ impl<'a> Outages<'a> {
         let problem =
             Problem::new(rule, Severity::Deny, id, "The node is not ready, and pods with PVCs cannot leave it.");
         let evidence = self.since(&[&id.name]).map(|since| format!("It has not been ready since {since}."));
-        problem.with_evidence(evidence).fix(advice.join("\n") + " For its state:", [Command::on("describe", id)])
+        problem.with_evidence(evidence).fix(advice.join("\n") + " For the node's state:", [Command::on("describe", id)])
     }
 
     fn of_zone(&self, id: &ObjectRef) -> Problem {
         let nodes = self.zones.get(&*id.name).map_or(&[][..], Vec::as_slice);
         let mut advice = format!(
-            "Bring a node of the zone back, or add one there. {KEEP_CLAIMS}\n\
-            If the zone is lost for good, restore its zonal volumes from backups into new PVCs in another zone."
+            "Bring a node of the zone back, or add one there. {KEEP_CLAIMS}\nIf the zone is lost permanently, restore \
+             its zonal volumes from backups into new PVCs in another zone."
         );
         let (state, evidence) = match nodes {
             [] => ("has no nodes", None),
@@ -177,7 +177,7 @@ impl<'a> Outages<'a> {
     }
 }
 
-/// Not among the commands, which must be harmless.
+/// This is advice, not one of the fix's commands, because those must be harmless.
 fn release_by_force(node: &str) -> String {
     let taint = Command::kubectl(["taint", "node", node, OUT_OF_SERVICE]);
     format!(

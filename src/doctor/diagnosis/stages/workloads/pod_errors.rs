@@ -10,9 +10,17 @@ const ONE_NODE: &str = "Give each pod a PVC of its own, or keep the pods on one 
 
 /// The first row whose words are in the error is the advice.
 const SCHEDULING: [(&str, &str); 8] = [
-    ("pod is not owner", "A PVC that is not the pod's has the name of its ephemeral volume. Rename the volume."),
-    ("ReadWriteOncePod", "One pod at a time can use the PVC. Stop the other, or give each a PVC of its own."),
-    (DRIVER_NOT_INSTALLED, "Run the driver's node plugin on the pod's nodes; check its tolerations and node selector."),
+    (
+        "pod is not owner",
+        "The PVC name of the pod's ephemeral volume is taken by a PVC that does not belong to the \
+        pod. Rename the volume.",
+    ),
+    (
+        "ReadWriteOncePod",
+        "Only one pod at a time can use the PVC. Stop the other pod, or give each pod a PVC of its \
+        own.",
+    ),
+    (DRIVER_NOT_INSTALLED, "Run the driver's node plugin on the pod's nodes. Check its tolerations and node selector."),
     ("max volume count", "Add a node that the pod may use, or move other pods with volumes away."),
     ("enough free storage", "Add storage to a node that the pod may use, or ask for less in a new PVC."),
     (
@@ -27,7 +35,8 @@ const ATTACHING: [(&str, &str); 2] = [
     ("already used by", ONE_NODE),
     (
         "already exclusively attached",
-        "The disk is still attached to another node. Make sure that this node and the driver's attacher are running.",
+        "The disk is still attached to another node. Make sure that the other node and the driver's attacher are \
+         running.",
     ),
 ];
 
@@ -35,8 +44,8 @@ fn advice(table: &[(&str, &'static str)], error: &str) -> Option<&'static str> {
     table.iter().find(|(words, _)| error.contains(words)).map(|(_, advice)| *advice)
 }
 
-/// Its subject is the workload, or the node that is at fault. Nothing if the symptom is no error.
-/// The caller applies the policy.
+/// The subject of the problem is the workload, or the node that is at fault. `None` if the symptom is not an error. The
+/// caller applies the policy.
 pub fn problem(workload: &ObjectRef, pod: &Pod, symptom: &Symptom<'_>, analysis: &Analysis<'_>) -> Option<Problem> {
     let node = text::quoted(&pod.node);
     let of_claim = |claim: &ObjectRef| format!("the PVC {}", text::quoted(&claim.name));
@@ -47,25 +56,25 @@ pub fn problem(workload: &ObjectRef, pod: &Pod, symptom: &Symptom<'_>, analysis:
             (
                 &pod_unschedulable::RULE,
                 format!("cannot start: {} does not exist.{hint}", of_claim(claim)),
-                refused.map_or("Create the PVC, or correct claimName.", |_| "Correct what the error names."),
+                refused.map_or("Create the PVC, or correct claimName.", |_| "Fix the cause in the error."),
             )
         }
         Symptom::NoNode { said, is_about_volumes: true } => (
             &pod_unschedulable::RULE,
-            "gets no node that suits both it and its volumes.".into(),
+            "cannot be scheduled: no node suits both the pod and its volumes.".into(),
             advice(&SCHEDULING, said).unwrap_or(
-                "A volume stays where it was made. Bring back or add a node there, and let the pod's selector, \
-                affinity and tolerations allow it.",
+                "A disk stays where it was created. Bring back or add a node there, and let the pod's selector, \
+                 affinity and tolerations allow it.",
             ),
         ),
         Symptom::UnboundClaim(claim) => (
             &volume_not_mounted::RULE,
-            format!("has a node, and {} has no volume.", of_claim(claim)),
-            "Only the scheduler starts late binding, and nodeName skips it. Use a nodeSelector in its place.",
+            format!("has a node, but {} has no PV.", of_claim(claim)),
+            "Only the scheduler starts late binding, and nodeName skips the scheduler. Use a nodeSelector instead.",
         ),
         Symptom::InUse(claim, _) => (
             &volume_not_attached::RULE,
-            format!("cannot have the volume of {}, which attaches to one node at a time.", of_claim(claim)),
+            format!("cannot use the volume of {}, which attaches to one node at a time.", of_claim(claim)),
             ONE_NODE,
         ),
         Symptom::NotDetached(attachment) => return Some(not_detached(attachment, pod, analysis)),
@@ -76,16 +85,16 @@ pub fn problem(workload: &ObjectRef, pod: &Pod, symptom: &Symptom<'_>, analysis:
                 &volume_not_attached::RULE,
                 format!("waits for the driver {driver} to attach the volume of {} to {node}.", of_claim(claim)),
                 error.map_or(
-                    "Make sure that the driver's attacher is running. A driver that has none needs a CSIDriver with \
-                    attachRequired: false.",
-                    |_| "Correct what the error names; attaching is retried by itself.",
+                    "Make sure that the driver's attacher is running. A driver without an attacher needs a CSIDriver \
+                     with attachRequired: false.",
+                    |_| "Fix the cause in the error. Attaching is retried automatically.",
                 ),
             )
         }
         Symptom::AttachFailed(error) => (
             &volume_not_attached::RULE,
             format!("waits for a volume to be attached to {node}."),
-            advice(&ATTACHING, error).unwrap_or("Correct what the error names."),
+            advice(&ATTACHING, error).unwrap_or("Fix the cause in the error."),
         ),
         _ => return None,
     };
@@ -132,8 +141,8 @@ fn not_detached(attachment: &Attachment, pod: &Pod, analysis: &Analysis<'_>) -> 
     let error = attachment.status.detach_error.as_ref().map(|error| {
         format!("The VolumeAttachment {} says: {}", text::quoted(name), analysis.quote(&error.message, pod.claims()))
     });
-    let advice = "See that the old pod has stopped and that the driver's attacher runs, and fix any error of the \
-        VolumeAttachment. Deleting it or its finalizer does not detach the disk. For its details:";
-    let message = "A volume is still attached to this node, and a pod needs it on another.";
+    let advice = "Make sure that the old pod has stopped and that the driver's attacher is running, and fix any error \
+        of the VolumeAttachment. Deleting the VolumeAttachment or its finalizer does not detach the disk. For details:";
+    let message = "A volume is still attached to this node, and a pod needs it on another node.";
     Problem::new(&volume_not_detached::RULE, Severity::Deny, &id, message).with_evidence(error).fix(advice, [details])
 }

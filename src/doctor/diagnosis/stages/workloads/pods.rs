@@ -1,4 +1,4 @@
-//! From the symptoms of a workload's pods to one cause.
+//! Finds one cause for the symptoms of a workload's pods.
 
 use super::mount_errors::FailedMount;
 use super::reporting::{of_pod, report_for};
@@ -25,10 +25,10 @@ pub fn examine(id: &ObjectRef, pods: &[&Pod], out: &mut Builder<'_>) -> usize {
     let (waiting, mut is_ignored) = (Vec::from_iter(waiting), false);
     for pod in &waiting {
         let best = pod.best_finding(id, pod.competitor().is_some());
-        // Whoever ignores the rule has chosen to let the pod wait.
+        // A user who ignores the rule has chosen to let the pod wait.
         is_ignored |= best.is_some_and(|best| !best.is_reported());
         let finding = best.filter(|best| best.is_reported());
-        // Only here does the workload know more than the PVC.
+        // Only for this symptom is the workload's finding more precise than the PVC's.
         let comes_first = finding.is_some() && matches!(pod.symptom, Symptom::UnservedClaim(_));
         if !comes_first && pod.blame_claim(out) {
             return 0;
@@ -60,7 +60,7 @@ pub fn examine(id: &ObjectRef, pods: &[&Pod], out: &mut Builder<'_>) -> usize {
 }
 
 impl<'a> Waiting<'a> {
-    /// Tells whether the cause lies with a PVC or its class.
+    /// Returns whether a PVC or its class is the cause.
     fn blame_claim(&self, out: &mut Builder<'_>) -> bool {
         let Self { analysis, id, pod, ref symptom } = *self;
         let cause = match symptom {
@@ -80,7 +80,8 @@ impl<'a> Waiting<'a> {
             _ => None,
         };
         let Some(cause) = cause else { return false };
-        // The workload's findings about that PVC say the same, unless it has failed to bind: they may know why.
+        // The workload's findings about that PVC repeat the cause. But if the PVC failed to bind, they may explain why,
+        // so we keep them.
         if !matches!(symptom, Symptom::StuckClaim(_) | Symptom::UnservedClaim(_))
             || analysis.claim(&cause).is_some_and(|claim| claim.status.phase == "Lost")
         {
@@ -100,7 +101,7 @@ impl<'a> Waiting<'a> {
         }
     }
 
-    /// The pod that has what this one waits for.
+    /// The pod that uses the volume which this pod waits for.
     fn competitor(&self) -> Option<&'a Pod> {
         let other_user = || symptoms::other_user(self.pod, self.analysis);
         match self.symptom {
@@ -118,7 +119,7 @@ impl<'a> Waiting<'a> {
         ranked.min_by_key(|(distance, best)| (*distance, !best.is_reported())).map(|(_, best)| best)
     }
 
-    /// The same among the findings on the pod's volumes, after the PVC and the volume that it is about.
+    /// The best finding on the pod's PVs. Returns the PVC, the PV and the finding.
     fn volume_finding(&self) -> Option<(ObjectRef, ObjectRef, &'a Finding)> {
         // A disk that another pod has attached is not at fault.
         if matches!(self.symptom, Symptom::AttachFailed(_)) && self.competitor().is_some() {
@@ -128,7 +129,7 @@ impl<'a> Waiting<'a> {
         suspects.find_map(|(claim, volume)| self.best_finding(&volume, false).map(|best| (claim, volume, best)))
     }
 
-    /// Makes the finding the root, unless the volume has one.
+    /// Makes the finding a root, unless the PV is already stuck.
     fn blame_volume(&self, volume: &ObjectRef, finding: &Finding, out: &mut Builder<'_>) {
         if !out.is_stuck(volume) {
             out.explain(volume, |other| other == finding);
@@ -152,7 +153,8 @@ impl<'a> Waiting<'a> {
         let mut problem = advice::root_cause(id, finding, analysis);
         if id.kind == Kind::StatefulSet && finding.fix.target == Target::Object {
             problem.finding.fix.alternatives.push(format!(
-            "A StatefulSet keeps its Pending pod when its template changes, so then delete the pod {}. Its PVCs stay.",
+            "A StatefulSet keeps its Pending pod when its template changes, so delete the pod {} after the change. Its \
+             PVCs stay.",
             text::quoted(&pod.id.name)
         ));
         }
@@ -180,7 +182,7 @@ impl<'a> Waiting<'a> {
         }
     }
 
-    /// Tells whether the pod has waited long enough for Kubernetes' own error to be the problem.
+    /// Reports Kubernetes' own error if the pod has waited long enough. Returns whether it was reported.
     fn report_symptom(&self, out: &mut Builder<'_>) -> bool {
         let Self { analysis, id, pod, ref symptom } = *self;
         let is_due = analysis.engine.now - pod.since >= GRACE_SECONDS;
@@ -201,12 +203,12 @@ impl<'a> Waiting<'a> {
     }
 }
 
-/// How well the finding explains the symptom: the lower the better, and nothing if it does not.
+/// How well the finding explains the symptom. Lower is better, and `None` means not at all.
 fn distance(finding: &Finding, symptom: &Symptom<'_>, has_competitor: bool) -> Option<u8> {
     use Effect::{ClaimNotCreated, ClaimPending, PodCannotStart, PodUnschedulable};
     let (effect, is_latent) = (finding.effect, finding.rule.has(Trait::Latent));
     let is_about = |claim: &ObjectRef| finding.related.contains(claim);
-    // A disk that pods share can stop them either way, and only then is a latent finding the cause.
+    // A shared disk can keep a pod from being scheduled or from starting. Only then is a latent finding the cause.
     let shared = |fitting: Effect| {
         let fits = has_competitor && matches!(effect, PodUnschedulable | PodCannotStart);
         fits.then_some(1 + u8::from(effect != fitting) + u8::from(is_latent))
@@ -243,13 +245,13 @@ fn with_outdated_pod(problem: Problem, pod: &Pod, analysis: &Analysis<'_>) -> Pr
     let Some(revision) = pod.revision.as_ref().filter(|own| wanted.is_some_and(|wanted| wanted != *own)) else {
         return problem;
     };
-    // The selectors make it do nothing to the pod's successor, or once the pod runs.
+    // Because of the selectors, the command does not delete the pod's successor, or the pod once it runs.
     let (label, fields) =
         (format!("{REVISION_LABEL}={revision}"), format!("metadata.name={},status.phase=Pending", pod.id.name));
     let delete =
         Command::kubectl(["delete", "pod", "-n", &pod.id.namespace, "-l", &label, "--field-selector", &fields]);
     let delete = delete.meaning(Repair::new(&pod.id, Change::DeletePod(revision.to_string())));
-    let advice = "The pod is from an earlier template, and a StatefulSet keeps a Pending pod. \
-        Delete it, so that it is made from the current one; its PVCs stay:";
+    let advice = "The pod is from an earlier template, and a StatefulSet keeps a Pending pod. Delete the pod, so that \
+        it is created from the current template. Its PVCs stay:";
     problem.fix(advice, [delete])
 }

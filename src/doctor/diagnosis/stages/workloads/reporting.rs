@@ -20,10 +20,11 @@ pub fn report_blocker(problem: Problem, out: &mut Builder<'_>) {
     }
 }
 
-/// Reports a new problem of the workload, or of an object that it then waits for. Tells whether the policy shows it.
+/// Reports a new problem of the workload, or of an object that the workload then waits for. Returns whether the policy
+/// shows the problem.
 pub fn report_for(workload: &ObjectRef, pod: &Pod, state: &str, mut problem: Problem, out: &mut Builder<'_>) -> bool {
     let analysis = out.analysis;
-    // An object is the root of one cause only. Another stays with the workload, and names that object.
+    // An object is the root of only one cause. A second cause is reported on the workload, and names that object.
     if out.root_message(&problem.subject).is_some_and(|known| known != problem.message) {
         problem.finding.evidence.insert(0, format!("This is about the {}.", problem.subject));
         (problem.finding.subject, problem.finding.path) = (workload.clone(), FieldPath::default());
@@ -49,7 +50,7 @@ pub fn of_pod(workload: &ObjectRef, pod: &Pod, state: &str) -> String {
     if *workload == pod.id { state.into() } else { format!("its pod {} {state}", quoted(&pod.id.name)) }
 }
 
-/// Where the workload has a mount of one of its pods. A webhook may have added it to the pod alone.
+/// The field of the workload that defines this mount of its pod. A webhook may have added the mount to the pod only.
 pub fn field_of_mount(workload: &Workload, container: &Container, mount: &VolumeMount) -> Option<FieldPath> {
     let own = workload.container(&container.name)?;
     Some(workload.path_of_mount(own, own.mounts.iter().find(|own| own.path == mount.path)?))

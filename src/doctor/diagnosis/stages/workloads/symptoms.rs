@@ -3,7 +3,7 @@
 use crate::doctor::diagnosis::stages::prelude::*;
 use crate::doctor::facts::{Attachment, Phase, Pod, Reason};
 
-/// The scheduler's words for a PVC that is missing or unbound. They outlast its arrival.
+/// The scheduler's words for a PVC that is missing or unbound. They stay after the PVC is created or bound.
 const ABOUT_CLAIMS: [&str; 4] =
     ["persistentvolumeclaim \"", "unbound immediate", "binding volumes", "bound to non-existent"];
 pub const NO_VOLUME_TO_BIND: &str = "didn't find available persistent volumes";
@@ -24,17 +24,17 @@ const ABOUT_VOLUMES: [&str; 11] = [
     "pod is not owner",
     "[VolumeBinding]",
 ];
-/// All that some releases say of a pod whose local volume is on a node that it cannot have.
+/// Some Kubernetes releases say only this about a pod whose local volume is on a node that the pod cannot use.
 const MAY_BE_ABOUT_VOLUMES: [&str; 3] = ["affinity", "nodeinfo not found", "satisfy plugin"];
 
 pub enum Symptom<'a> {
     /// The PVC has a cause of its own.
     StuckClaim(ObjectRef),
-    /// The same, and its error says that the driver is not on the node that the scheduler chose.
+    /// The PVC has a cause of its own, and its error says that the driver is not on the node that the scheduler chose.
     UnservedClaim(ObjectRef),
     DeletedClaim(ObjectRef),
     MissingClaim(ObjectRef),
-    /// It has a node, and the PVC has no volume.
+    /// The pod has a node, but the PVC has no PV.
     UnboundClaim(ObjectRef),
     /// The scheduler's reasons, and whether they name volumes.
     NoNode {
@@ -46,14 +46,14 @@ pub enum Symptom<'a> {
     /// The disk is still attached to another node, where no pod needs it or the node is down.
     NotDetached(&'a Attachment),
     NotAttached(ObjectRef, &'a Attachment),
-    /// The text of an Event, where there is no VolumeAttachment to go by.
+    /// The text of an Event. Used if there is no VolumeAttachment.
     AttachFailed(&'a str),
     MountFailed(&'a str),
     /// It has a node, and there is no error.
     Starting {
         kubelet_has_begun: bool,
     },
-    /// A PVC is on its way, or has just arrived.
+    /// A PVC is about to bind, or has just bound.
     Binding,
 }
 
@@ -69,13 +69,13 @@ impl Symptom<'_> {
         error.contains("does not contain driver") || error.contains(NO_DRIVER)
     }
 
-    /// Whether the node is what the driver objects to, or may be.
+    /// Whether the driver's error is, or may be, about the node.
     pub fn blames_node(&self) -> bool {
         self.lacks_driver() || matches!(self, Self::NotAttached(_, to) if to.status.attach_error.is_some())
     }
 }
 
-/// Nothing if the pod does not wait for storage.
+/// `None` if the pod does not wait for storage.
 pub fn of<'a>(pod: &'a Pod, out: &Builder<'a>) -> Option<Symptom<'a>> {
     match &pod.phase {
         _ if pod.is_deleted => None,
@@ -137,7 +137,7 @@ fn placed<'a>(pod: &'a Pod, kubelet_has_begun: bool, out: &Builder<'a>) -> Optio
     let events = &analysis.facts.events;
     let newest = |reason| events.newest(&pod.id, &pod.uid, reason);
     let (attach, mount) = (newest(Reason::Attach), newest(Reason::Mount).or(newest(Reason::MountTimeout)));
-    // The sandbox comes after the volumes.
+    // The kubelet creates the sandbox after it has mounted the volumes.
     if newest(Reason::Sandbox).is_some_and(|sandbox| mount.is_none_or(|mount| mount.time <= sandbox.time)) {
         return None;
     }

@@ -1,4 +1,4 @@
-//! Deleted pods that have stopped and do not go, because their node cannot unmount a volume.
+//! Deleted pods that have stopped but stay Terminating, because their node cannot unmount a volume.
 
 use super::held;
 use super::reporting::ByWorkload;
@@ -21,8 +21,8 @@ pub fn examine(by_workload: &ByWorkload<'_>, out: &mut Builder<'_>) {
             ),
         };
         let advice = format!(
-            "{check} The pod then goes by itself. The error is only in the kubelet's log, under UnmountVolume.\n\
-            Do not delete the pod by force: that leaves the volume mounted. For the node's pods:"
+            "{check} Kubernetes then removes the pod automatically. The error is only in the kubelet's log, under \
+             UnmountVolume.\nDo not delete the pod by force: that leaves the volume mounted. For the node's pods:"
         );
         let node = ObjectRef::new(Kind::Node, "", &pod.node);
         let message = "The node cannot unmount the volumes of a deleted pod, so the pod stays Terminating.";

@@ -1,10 +1,10 @@
-//! A finding on a PersistentVolume is a prediction, which the pods of its PVC bear out or refute.
+//! A finding on a PersistentVolume is a prediction, which the pods of its PVC confirm or disprove.
 
 use super::symptoms::Symptom;
 use crate::doctor::diagnosis::stages::prelude::*;
 use crate::doctor::facts::{Pod, volume_named_in};
 
-/// Drops the findings that say a volume stops pods, where it has pods and all of them run.
+/// Drops the findings that say a PV stops pods, if the PV has pods and all of them run.
 pub fn drop_refuted(out: &mut Builder<'_>) {
     let analysis = out.analysis;
     let live = || analysis.facts.pods.iter().filter(|pod| pod.is_live());
@@ -19,7 +19,7 @@ pub fn drop_refuted(out: &mut Builder<'_>) {
     }
 }
 
-/// Each PVC of the pod that the symptom can be about, with its volume.
+/// Each PVC of the pod that the symptom can be about, with its PV.
 pub fn suspects(pod: &Pod, symptom: &Symptom<'_>, analysis: &Analysis<'_>) -> Vec<(ObjectRef, ObjectRef)> {
     let may_be_meant = |(claim, volume): &(ObjectRef, ObjectRef)| match symptom {
         Symptom::NotAttached(unattached, _) => unattached == claim,
