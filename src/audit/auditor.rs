@@ -10,7 +10,7 @@ use crate::doctor::{self, Facts, Rights};
 use crate::prelude::*;
 use crate::volumes::Inventory;
 
-/// After a pass that could not read the cluster, unless the interval is shorter.
+/// The wait after a pass that could not read the cluster, unless the interval is shorter.
 const RETRY: Duration = Duration::from_secs(30);
 
 pub struct Auditor {
@@ -19,7 +19,7 @@ pub struct Auditor {
     interval: Duration,
     status: Arc<Status>,
     ledger: Ledger,
-    /// Kept, as a notice can outlast the right to read its kind.
+    /// Kept between passes, because a notice can stay after we lose the permission to read its kind.
     api_versions: HashMap<Kind, String>,
 }
 
@@ -28,7 +28,7 @@ impl Auditor {
         Self { connection, config, interval, status, ledger: Ledger::default(), api_versions: HashMap::new() }
     }
 
-    /// Returns only if there is no cluster to reach at the start, which waiting would not fix.
+    /// Returns only if the first connection to the cluster fails. Waiting would not fix that.
     pub async fn run(mut self) -> anyhow::Result<()> {
         self.connection.connect().await?;
         loop {
@@ -36,12 +36,12 @@ impl Auditor {
             let outcome = self.pass().await.map_err(|error| format!("{error:#}"));
             let next = if outcome.is_ok() { self.interval } else { self.interval.min(RETRY) };
             self.status.end_pass(outcome, started.elapsed());
-            // Passes that overrun still leave the API server a rest.
+            // Even after a pass that took too long, we pause so that the API server gets a rest.
             tokio::time::sleep(next.saturating_sub(started.elapsed()).max(next / 2)).await;
         }
     }
 
-    /// The gauges keep their values while something that they rest on cannot be read.
+    /// The gauges keep their values while a kind that they depend on cannot be read.
     fn count_unused(&self, facts: &Facts) {
         let mut needed = Kind::WORKLOADS.into_iter().chain([Kind::PersistentVolumeClaim, Kind::PersistentVolume]);
         if needed.all(|kind| facts.not_checked.iter().all(|not| not.kind != kind.name())) {
@@ -52,9 +52,9 @@ impl Auditor {
         }
     }
 
-    /// Returns what it could not read or write.
+    /// Runs one pass. Returns a message for each read or write that failed.
     async fn pass(&mut self) -> anyhow::Result<Vec<String>> {
-        // A new reader has no dead connection, and knows of the CRDs that have come since.
+        // A new reader has no dead connection, and knows the CRDs that were installed since the last pass.
         let reader = self.connection.connect().await?;
         let facts = doctor::gather(&reader, None, None, Rights::Audit).await?;
         let problems = doctor::diagnose(&facts, &self.config, crate::clock::now()).problems;

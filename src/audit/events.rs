@@ -1,4 +1,5 @@
-//! One Event for each notice of an error. It is named after the notice's id, so that no pass or process says it twice.
+//! One Event for each notice of an error. The Event is named after the notice's id, so that no pass or process creates
+//! it twice.
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::MicroTime;
 use k8s_openapi::jiff::Timestamp;
@@ -13,9 +14,10 @@ use crate::cluster::{Reader, events};
 use crate::model::{Meta, unix_seconds};
 use crate::prelude::*;
 
-/// The API server drops an Event an hour after its last write. The rest of the hour is for passes that fail.
+/// The API server deletes an Event an hour after its last write. We renew it earlier, to leave time for passes that
+/// fail.
 const RENEW_WITHIN: Duration = Duration::from_secs(45 * 60);
-/// Of the objects of one kind in one namespace that share a fault, this many get an Event.
+/// If objects of one kind in one namespace share a fault, at most this many get an Event.
 pub const MAX_OF_ONE_FAULT: usize = 20;
 pub const MAX_IN_NAMESPACE: usize = 200;
 
@@ -77,7 +79,7 @@ pub fn plan<'a>(
     writes.chain(in_turns(deletions, usize::MAX, |write| write.namespace.clone()))
 }
 
-/// The notices that get an Event. In a namespace, faults and kinds take turns, and what has an Event keeps it.
+/// The notices that get an Event. In a namespace, faults and kinds take turns. A notice that has an Event keeps it.
 fn chosen<'a>(what: &Publication<'a>, has_event: impl Fn(&Notice) -> bool) -> Vec<&'a Notice> {
     let mut errors = what.notices.clone();
     errors.retain(|notice| notice.severity == Severity::Deny && !notice.uid.is_empty());
@@ -104,7 +106,7 @@ fn event(name: &str, notice: &Notice, what: &Publication<'_>) -> Value {
     json!(event)
 }
 
-/// The patch that keeps it, if the next pass would be too late for that.
+/// The patch that renews the Event, if the next pass would be too late to renew it.
 fn renewal(event: &Stored, now: i64, interval: Duration) -> Option<Value> {
     let written = event.series.as_ref().and_then(|series| unix_seconds(&series.last_observed_time));
     let age = u64::try_from(now - written.or(event.metadata.created())?).ok()?;

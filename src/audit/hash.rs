@@ -1,4 +1,5 @@
-//! The hash in the names of Events and the ids of results. Alerts are keyed on those, so it must never change.
+//! The hash in the names of Events and the ids of results. Alerts use those names and ids as keys, so the hash must
+//! never change.
 
 use std::fmt;
 

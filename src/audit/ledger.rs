@@ -1,4 +1,5 @@
-//! What stands, from pass to pass. Rules are silent about what could not be read, and silence is not a cure.
+//! The notices that stay from pass to pass. Rules say nothing about objects that could not be read, so a missing
+//! finding does not mean that the problem is fixed.
 
 use super::notice::Notice;
 use crate::prelude::*;
@@ -8,24 +9,25 @@ pub type Unread = BTreeSet<&'static str>;
 
 #[derive(Default)]
 pub struct Ledger {
-    /// Each with what the pass that last found it could not read.
+    /// Each notice, with the kinds that were unreadable in the pass that last found it.
     entries: Vec<(Notice, Arc<Unread>)>,
     never_read: Option<Unread>,
 }
 
 impl Ledger {
-    /// A notice that is no longer found goes if this pass has read all that its own did, or if its object is gone.
+    /// Removes a notice that this pass does not find, but only if this pass read everything that the notice's pass
+    /// read, or if the notice's object was deleted.
     pub fn update(&mut self, find: impl FnOnce() -> Vec<Notice>, unread: Unread, is_gone: impl Fn(&Notice) -> bool) {
         let roots_before = self.roots();
         let before: HashSet<_> = self.notices().map(|notice| notice.digest).collect();
-        // The old notices go before the new ones are made, as they take most of the memory.
+        // Drop the old notices before building the new ones, because notices take most of the memory.
         self.entries.retain(|(notice, then)| !unread.is_subset(then) && !is_gone(notice));
         let (mut found, mut ids) = (find(), HashSet::new());
         found.retain(|notice| ids.insert(notice.id));
         let now: HashSet<_> = found.iter().map(|notice| notice.digest).collect();
         self.entries.retain(|(notice, _)| !now.contains(&notice.digest));
 
-        // What a pass with less to go on says of the same object is a poorer account of the same fault.
+        // If a pass could read less, its new notice on the same object is a poorer description of the same fault.
         let mut held = HashMap::new();
         for notice in self.notices() {
             let severity = held.entry(&notice.object).or_insert(notice.severity);
@@ -48,7 +50,7 @@ impl Ledger {
         self.entries.iter().map(|(notice, _)| notice)
     }
 
-    /// What no pass of this process could read.
+    /// The kinds that no pass of this process could read.
     pub fn never_read(&self) -> Unread {
         self.never_read.clone().unwrap_or_default()
     }

@@ -32,17 +32,18 @@ pub struct Options {
     pub connection: Connection,
 }
 
-/// Audits until `shutdown` resolves. A pass may end anywhere, as the next process goes on from what is stored.
+/// Audits until `shutdown` resolves. A pass may stop at any point, because the next process continues from the stored
+/// Events and reports.
 pub async fn run(options: Options, shutdown: impl Future<Output = ()>) -> anyhow::Result<()> {
     let Options { interval, health_listen, config, connection } = options;
     let listener = http::bind("--health-listen", health_listen).await?;
     tracing::info!(health = %listener.local_addr()?, ?interval, "listening");
     let status = Arc::new(Status::new(interval));
     let (for_probes, for_metrics) = (Arc::clone(&status), Arc::clone(&status));
-    // Always ready, so that a failing audit holds up no upgrade of the gate.
+    // Always ready, so that a failing audit does not block an upgrade of storage-gate.
     health::start(listener, move || Ok(for_probes.describe()), move || for_metrics.encode(), Default::default());
 
-    // A diagnosis does not yield, so on this runtime it would keep a signal waiting.
+    // A diagnosis does not yield, so on this runtime it would delay the handling of a signal.
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let (report, ended) = tokio::sync::oneshot::channel();
     std::thread::Builder::new().name("audit".into()).stack_size(8 << 20).spawn(move || {

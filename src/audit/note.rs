@@ -1,4 +1,4 @@
-//! A cause and its fix in the room of one Event.
+//! A cause and its fix, short enough for one Event.
 
 use super::tenants::PrivateNames;
 use crate::cluster::events::{MAX_NOTE_BYTES, cut};
@@ -6,20 +6,21 @@ use crate::doctor::{Blocked, Problem};
 use crate::model::text::{printable, shell};
 use crate::model::{Kind, ObjectRef};
 
-/// Of the cause and the evidence together, a fix leaves this much.
+/// The fix must leave this many bytes for the cause and the evidence together.
 const KEPT: usize = 560;
-/// And no more than this of the evidence, which `kubectl describe` mostly shows anyway.
+/// The evidence counts for at most this many of those bytes. `kubectl describe` shows most of it anyway.
 const KEPT_EVIDENCE: usize = 200;
 
 pub struct Note {
     cause: String,
     evidence: String,
-    /// Ways to give the fix, the fullest first. None is ever cut, as half a command or a lost caution can do harm.
+    /// Versions of the fix, the longest first. We never cut a fix, because half a command or a lost caution can do
+    /// harm.
     fixes: [String; 3],
 }
 
 impl Note {
-    /// It names no object that the problem blocks, since that may be another tenant's.
+    /// The note names no object that the problem blocks, because that object may belong to another tenant.
     pub fn new(object: &ObjectRef, problem: &Problem, blocked: Option<&Blocked>, names: &PrivateNames) -> Self {
         let shown = |text: &str| names.hidden_from(&object.namespace, text);
         let root = if *object == problem.subject { String::new() } else { format!("Blocked by {}: ", problem.subject) };
@@ -27,10 +28,10 @@ impl Note {
             if object.namespace.is_empty() { String::new() } else { format!(" -n {}", shell(&object.namespace)) };
         let commands = problem.fix.commands.iter().chain(blocked.into_iter().flat_map(|blocked| &blocked.commands));
         let commands: Vec<_> = commands.map(|command| format!(" `{command}`")).collect();
-        // It keeps its lines, as some are YAML.
+        // The advice keeps its line breaks, because some lines are YAML.
         let advice = shown(&problem.fix.summary).lines().map(printable).collect::<Vec<_>>().join("\n");
         let doctor = format!("`storage-gate doctor{scope}`");
-        // These belong to no namespace, and their errors are about some tenant's pod or PVC.
+        // PVs and nodes belong to no namespace, and their errors are about some tenant's pod or PVC.
         let evidence =
             problem.evidence.iter().filter(|_| !matches!(problem.subject.kind, Kind::PersistentVolume | Kind::Node));
         Self {
@@ -50,7 +51,7 @@ impl Note {
         cut(format!("{}{}", self.cause, self.evidence), MAX_NOTE_BYTES - fix.len()) + fix
     }
 
-    /// Without the request ids, times and counts by which an error differs at each attempt.
+    /// The note without the request ids, times and counts that make an error differ at each attempt.
     pub fn gist(&self) -> Vec<&str> {
         let words = self.evidence.split(' ').filter(|word| !word.contains(|c: char| c.is_ascii_digit()));
         [&*self.cause, &self.fixes[0]].into_iter().chain(words).collect()

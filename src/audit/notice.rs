@@ -1,4 +1,4 @@
-//! From problems, which are about causes, to what is to be said on each object.
+//! Turns problems, which are about causes, into notices: what to say on each object.
 
 use std::collections::HashMap;
 
@@ -15,14 +15,14 @@ pub struct Notice {
     pub object: ObjectRef,
     /// Empty if the object is not stored.
     pub uid: String,
-    /// The problem's subject, unless the object may not be told.
+    /// The problem's subject. `None` if the readers of this object must not see the cause.
     pub cause: Option<ObjectRef>,
     pub rule: &'static str,
     pub severity: Severity,
     pub note: Box<str>,
-    /// Of the rule, the object and its field, so it outlasts any change of wording.
+    /// The hash of the rule, the object and its field. A change of wording does not change it.
     pub id: Hash,
-    /// The same for as long as there is no news.
+    /// Stays the same while the notice says nothing new.
     pub digest: Hash,
     /// The same for all objects that have, or wait for, the same fault.
     pub fault: Hash,
@@ -85,7 +85,7 @@ impl<'a> Objects<'a> {
         of_pod.or_else(|| Some(self.facts.cluster.store.get(id)?.meta().uid.clone())).unwrap_or_default()
     }
 
-    /// Whether its object is known to have been deleted or created again.
+    /// Whether the notice's object is known to have been deleted or created again.
     pub fn is_gone(&self, notice: &Notice) -> bool {
         let kind = NotChecked::name_of(notice.object.kind);
         self.facts.not_checked.iter().all(|not| not.kind != kind) && self.uid(&notice.object) != notice.uid
@@ -106,7 +106,7 @@ impl<'a> Objects<'a> {
         pod.claims().filter(move |id| !is_bound(id)).chain([pod.owner.clone()]).chain(cron_job)
     }
 
-    /// The pods of a StatefulSet have a PVC and a volume each, and one's fault is not another's.
+    /// Each pod of a StatefulSet has its own PVC and PV. A fault of one pod's storage does not concern another pod.
     fn concerns(&self, pod: &Pod, blocked: &Blocked) -> bool {
         let has_volume = |claim: ObjectRef| {
             let claim = self.facts.cluster.store.get(&claim);
@@ -123,7 +123,7 @@ impl<'a> Objects<'a> {
     }
 }
 
-/// One for each problem's subject, for each object that it blocks, and for the pods that wait for either.
+/// One notice for each problem's subject, for each object that it blocks, and for the pods that wait for either.
 pub fn all(problems: &[Problem], objects: &Objects<'_>) -> Vec<Notice> {
     let (mut notices, mut stuck) = (Vec::new(), HashMap::new());
     let mut tell = |id: &ObjectRef, problem: &Problem, blocked: Option<&Blocked>, is_insider: bool| {
@@ -142,7 +142,7 @@ pub fn all(problems: &[Problem], objects: &Objects<'_>) -> Vec<Notice> {
             }
         }
     }
-    // `doctor` speaks of a workload, and people describe its pod.
+    // `doctor` reports on a workload, but people run `kubectl describe` on its pod.
     for pod in objects.facts.pods.iter().filter(|pod| pod.is_waiting() && !stuck.contains_key(&pod.id)) {
         let mut causes = objects.suspects(pod).filter_map(|id| stuck.get(&id).copied());
         let cause = causes.find(|(_, blocked, _)| blocked.is_none_or(|blocked| objects.concerns(pod, blocked)));

@@ -14,14 +14,14 @@ use crate::cluster::Reader;
 use crate::cluster::gate_protocol::REPORTER;
 use crate::model::{Named, Severity};
 
-/// The chart grants rights on reports of this name only.
+/// The chart grants permissions only on reports of this name.
 const NAME: &str = "storage-gate";
-/// With the longest notes and names, that is well within etcd's 1.5 MiB.
+/// Even with the longest notes and names, a report of this size is well within etcd's 1.5 MiB.
 pub const MAX_RESULTS: usize = 400;
 
 pub struct ReportKind {
     group: &'static str,
-    /// Those whose results have our shape, the most widely read first.
+    /// The versions whose results have the shape that we write, the most widely read first.
     versions: &'static [&'static str],
     kind: &'static str,
     plural: &'static str,

@@ -21,7 +21,7 @@ const SUCCEEDED: &str = "succeeded";
 const INCOMPLETE: &str = "incomplete";
 const FAILED: &str = "failed";
 
-/// Under one lock, so that no scrape finds a gauge half refilled.
+/// Everything is under one lock, so that no scrape finds a gauge half refilled.
 pub struct Status(Mutex<State>);
 
 #[derive(Default)]
@@ -35,7 +35,7 @@ struct State {
     duration: Gauge<f64, AtomicU64>,
     passes: Family<Labels<1>, Counter>,
     writes: Family<Labels<2>, Counter>,
-    /// Of the last pass.
+    /// What the last pass could not read or write.
     troubles: Vec<String>,
 }
 
@@ -48,7 +48,7 @@ impl Status {
         gate.register("blocked_objects", "Objects that wait for a root cause", state.blocked.clone());
         gate.register("unused_bytes", "The size of the disks that no pod uses", state.unused.clone());
         let audit = gate.sub_registry_with_prefix("audit");
-        let help = "When a pass last ended with nothing unread and no write failed";
+        let help = "Time of the last pass in which every read and write succeeded";
         audit.register("last_success_timestamp_seconds", help, state.last_success.clone());
         audit.register("interval_seconds", "Time from one pass to the next", seconds);
         audit.register("duration_seconds", "Time that the last pass took", state.duration.clone());
@@ -108,7 +108,7 @@ impl Status {
         };
         let mut state = self.state();
         for trouble in troubles.iter().filter(|trouble| !state.troubles.contains(trouble)) {
-            tracing::warn!(outcome, trouble, "a pass fell short");
+            tracing::warn!(outcome, trouble, "a pass failed or was incomplete");
         }
         if outcome == SUCCEEDED {
             let is_first = state.last_success.set(crate::clock::now()) == 0;

@@ -1,4 +1,4 @@
-//! What Events and reports share: finding those of ours, and writing the difference at a bounded pace.
+//! The code that Events and reports share: it lists the ones that we wrote, and writes the changes at a limited rate.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -17,11 +17,11 @@ use crate::model::{Kind, Meta};
 
 const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
 const MANAGER: &str = "storage-gate-audit";
-/// The kinds that its writer had never read, separated by commas.
+/// The kinds that the writing process had never been able to read, separated by commas.
 const UNREAD_ANNOTATION: &str = "storage-gate.dev/unread";
-/// Of what the Event or report says.
+/// The digest of what the Event or report says.
 const DIGEST_ANNOTATION: &str = "storage-gate.dev/digest";
-/// For each resource and pass, and as many deletions.
+/// The most writes for each resource in one pass. The same number of deletions is allowed on top.
 pub const MAX_WRITES: usize = 500;
 
 /// What one pass has to say.
@@ -47,12 +47,12 @@ impl Publication<'_> {
         [(UNREAD_ANNOTATION.into(), unread), (DIGEST_ANNOTATION.into(), digest.to_string())].into()
     }
 
-    /// Whether what is stored is to be overruled by something else that has this digest.
+    /// Whether the stored object should be replaced by content with this digest.
     pub fn has_news_for(&self, stored: &Meta, digest: Hash) -> bool {
         self.may_overrule(stored) && stored.annotation(DIGEST_ANNOTATION) != Some(&digest.to_string())
     }
 
-    /// What an earlier process wrote stands until this one has read as much as that one had.
+    /// What an earlier process wrote stays until this process has read every kind that the earlier process had read.
     pub fn may_overrule(&self, stored: &Meta) -> bool {
         let then = stored.annotation(UNREAD_ANNOTATION).unwrap_or_default();
         self.never_read.iter().all(|kind| then.split(',').any(|other| other == *kind))
@@ -94,7 +94,8 @@ pub fn in_turns<T, G: Eq + std::hash::Hash>(items: Vec<T>, most: usize, group: i
     ranked.into_iter().map(|(_, item)| item).collect()
 }
 
-/// Which writes of one resource this pass still makes. Deletions are counted apart, so that news does not hold them up.
+/// Decides which writes of one resource this pass still makes. Deletions are counted separately, so that other writes
+/// do not delay them.
 #[derive(Default)]
 pub struct Turns {
     taken: [usize; 2],
@@ -127,8 +128,8 @@ impl Resource<'_> {
         format!("/apis/{}/{scope}{}", self.api_version, self.plural)
     }
 
-    /// Lists ours, and makes the writes that `plan` asks for, in order. Returns the first failure.
-    /// `plan` is to build each write only when it is asked for, or all their JSON would be in memory at once.
+    /// Lists the objects that we wrote, and makes the writes that `plan` asks for, in order. Returns the first failure.
+    /// `plan` must build each write lazily, or all their JSON would be in memory at once.
     pub async fn reconcile<T: DeserializeOwned, Writes: Iterator<Item = Write>>(
         &self,
         params: ListParams,
@@ -180,7 +181,7 @@ impl Resource<'_> {
         };
         let sent = self.reader.client.request_text(request.map_err(|error| ReadError::Failed(error.into()))?);
         match tokio::time::timeout(SEND_TIMEOUT, sent).await.map_err(|_| ReadError::TimedOut(SEND_TIMEOUT))? {
-            // It has come or gone since the list, and the next pass sees that.
+            // The object was created or deleted since we listed. The next pass sees that.
             Err(kube::Error::Api(status)) if [404, 409].contains(&status.code) => Ok(()),
             answer => Ok(answer.map(drop)?),
         }

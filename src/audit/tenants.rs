@@ -1,4 +1,5 @@
-//! The audit reads every namespace. Whoever reads its Events and reports in one must learn nothing of another.
+//! The audit reads every namespace. A user who reads its Events and reports in one namespace must learn nothing about
+//! another namespace.
 
 use std::collections::HashSet;
 
@@ -7,7 +8,8 @@ use crate::model::{Kind, ObjectRef, Volume, VolumeSnapshotContent};
 
 const HIDDEN: &str = "<in another namespace>";
 
-/// The objects that may be told the problem: its subject, and what waits for that without leaving a namespace.
+/// The objects on which we may show the problem: its subject, and the objects that wait for it through a chain that
+/// does not leave a namespace.
 pub fn insiders(problem: &Problem) -> HashSet<&ObjectRef> {
     let mut insiders = HashSet::from([&problem.subject]);
     for blocked in &problem.blocked {
@@ -32,7 +34,7 @@ impl PrivateNames {
             store.all(*kind).objects().iter().for_each(|object| add(&object.meta().namespace, &object.meta().name));
         }
         facts.pods.iter().for_each(|pod| add(&pod.id.namespace, &pod.id.name));
-        // What a volume or a snapshot's content is reserved for need not exist.
+        // A PV or a snapshot content can be reserved for an object that does not exist.
         for volume in store.all(Kind::PersistentVolume).iter::<Volume>() {
             volume.spec.claim_ref.iter().for_each(|to| add(&to.namespace, &to.name));
         }
@@ -42,7 +44,7 @@ impl PrivateNames {
         Self(names)
     }
 
-    /// The text without those of other namespaces, whether a rule or another program has named them.
+    /// The text without the private names of other namespaces, whether a rule or another program wrote them.
     pub fn hidden_from(&self, namespace: &str, text: &str) -> String {
         let is_foreign = |path: &str| {
             let mut pairs = path.split('/').zip(path.split('/').skip(1));

@@ -1,4 +1,4 @@
-//! The pure parts. tests/cluster/audit runs the whole.
+//! Tests of the pure parts. tests/cluster/audit tests the whole audit.
 
 use super::ledger::Ledger;
 use super::notice::{self, Notice, Objects};
@@ -30,7 +30,7 @@ fn on_subject(problem: &Problem) -> Notice {
     Notice { uid: "uid".into(), ..Notice::new(&problem.subject, problem, None, &Objects::of(&facts)) }
 }
 
-/// The notices for a cluster of these objects, an hour after they were made.
+/// The notices for a cluster of these objects, an hour after they were created.
 fn audit(objects: impl IntoIterator<Item = (Kind, Value)>) -> Vec<Notice> {
     let mut facts = Facts { is_for_tenants: true, ..Facts::new(Version::CURRENT, None) };
     Kind::listed().for_each(|kind| facts.cluster.store.set_complete(kind, true));
@@ -190,7 +190,7 @@ fn a_crowded_namespace_gets_a_few_events_for_each_fault_and_holds_up_no_other() 
     assert_eq!(counts, [(("crowded", claim), most + 1), (("crowded", "Pod"), most), (("quiet", claim), 1)].into());
     assert_eq!(writes[1].namespace, "quiet");
 
-    // One more that would sort first takes no other's place.
+    // A new notice that would sort first does not take the place of another.
     let more = [notices, audit([of_class("crowded", "a", "gone")])].concat();
     assert!(event_writes(&more, &stored, 5).is_empty());
 }

@@ -1,4 +1,4 @@
-//! The plan for one cluster: its rows at their lines, the findings that the change adds, and what was not planned.
+//! The plan for one cluster: its rows with their lines, the findings that the change adds, and what was not planned.
 
 use super::compare::{Change, Compared, Sides};
 use super::row::{Outcome, Row};
@@ -23,7 +23,7 @@ pub struct Planner<'a> {
     pub config: &'a Config,
     pub version: Version,
     pub keeping: Option<&'a Keeping>,
-    /// The entries of all new builds, if those are all.
+    /// The entries of all new builds. `None` if there may be more.
     pub entries: Option<&'a BTreeSet<String>>,
     pub changes_chart: bool,
 }
@@ -38,7 +38,7 @@ pub struct ClusterPlan {
 /// What comparing the sides gives besides the plan.
 struct Aftermath {
     removed: HashSet<ObjectRef>,
-    /// The refused updates of classes and volumes, each with its manifest on the new side.
+    /// The refused updates of StorageClasses and PVs, each with its manifest on the new side.
     refused: Vec<(usize, Finding)>,
     private: BTreeSet<String>,
 }
@@ -124,7 +124,7 @@ impl Planner<'_> {
         self.runs[0].render_given(build, has_release, &mut Releases::default())
     }
 
-    /// A repository shows which class is the default, but not that a class or a volume is missing.
+    /// A repository shows which class is the default, but not that a class or a PV is missing.
     fn store(&self, build: &Build, cluster: &Before) -> Store {
         let is_repository =
             matches!(cluster, Before::Unknown) && build.evidence.as_ref().is_some_and(|it| !it.is_partial);
@@ -137,7 +137,7 @@ impl Planner<'_> {
         store
     }
 
-    /// Finds each row's line as that of a finding on its field.
+    /// Finds the line of each row, by locating a placeholder finding on the row's field.
     fn locate(&self, rows: &mut [Row], builds: [&Build; 2]) {
         for (at, build) in builds.into_iter().enumerate() {
             let mut marks = BTreeMap::<_, Vec<_>>::new();

@@ -51,7 +51,11 @@ pub fn run(
     let keeping =
         match target.live.as_ref().map(|live| live.read(async |reader| Ok(Keeping::read(reader).await))).transpose()? {
             Some(Err(ReadError::Forbidden(_))) => {
-                notes.push("Not read: whether keepDeleted is on, as you may not list webhook configurations.".into());
+                notes.push(
+                    "Not read: whether keepDeleted is on, as you do not have permission to list webhook \
+                    configurations."
+                        .into(),
+                );
                 None
             }
             read => read.transpose()?.flatten(),
@@ -86,7 +90,8 @@ pub fn run(
     Ok(Plan { rows: merged(rows), report, is_partial, earlier: earlier.name, takes_trailers, is_strict })
 }
 
-/// What a finding misses may be in a Kustomization that was not built, unless it is a PVC that the change deletes.
+/// An object that a finding reports as missing may be in a Kustomization that was not built, unless it is a PVC that
+/// the change deletes.
 fn needs_whole_build(ClusterPlan { rows, report, .. }: &ClusterPlan) -> bool {
     let deleted: HashSet<_> = rows.iter().filter(|row| row.outcome == Outcome::Delete).map(|row| &row.claim).collect();
     let is_certain = |it: &Finding| {
@@ -95,7 +100,8 @@ fn needs_whole_build(ClusterPlan { rows, report, .. }: &ClusterPlan) -> bool {
     !report.findings.iter().all(is_certain)
 }
 
-/// Gives a note on each flag that accepts nothing. A trailer may be for another cluster, or for a row that has gone since.
+/// Returns a note for each `--accept` that matches nothing. A trailer gets no note, because it may be for another
+/// cluster, or for a row that a later commit removed.
 fn accept(rows: &mut [Row], by_flag: &[String], by_trailer: &[String]) -> Vec<String> {
     let (all, mut used) = (HashSet::<_>::from_iter(by_flag.iter().chain(by_trailer)), HashSet::new());
     for row in rows.iter_mut().filter(|row| row.verdict < Verdict::Accepted) {

@@ -1,4 +1,4 @@
-//! Builds both sides of a change, and tells which builds are for the same cluster.
+//! Builds both sides of a change, and pairs the builds that are for the same cluster.
 
 use super::earlier::Earlier;
 use crate::check::Mode;
@@ -15,7 +15,7 @@ use crate::prelude::*;
 pub struct Pairs {
     /// Before and after.
     pub all: Vec<[Build; 2]>,
-    /// Those of the new side.
+    /// The failures of the new side.
     pub failures: Vec<Failure>,
     pub notes: Vec<String>,
     /// The entries of all new builds. `None` if there may be more.
@@ -76,7 +76,8 @@ impl Pairs {
 
     fn pair(&mut self, mut before: Vec<Build>, after: Vec<Build>, lacks_old: bool) {
         let shared = |one: &Build, other: &Build| one.cluster.entries.intersection(&other.cluster.entries).count();
-        // What applies a cluster's objects may still be there when the last Application for it is gone.
+        // The units that apply a cluster's objects may still exist after the last Application for that cluster is
+        // removed.
         let emptied = |old: &Build, new: Option<&Build>| {
             let (units, gap) = new.map(|it| (Arc::clone(&it.units), it.gap.clone())).unwrap_or_default();
             Build { cluster: old.cluster.clone(), is_elsewhere: old.is_elsewhere, units, gap, ..Build::default() }
@@ -120,7 +121,7 @@ impl Pairs {
     }
 }
 
-/// All objects of the build are that release's, also those that were piped in.
+/// Assigns all objects of the build to that release, including the objects that were piped in.
 fn give_to_release(build: &mut Build, id: &ObjectRef) {
     let applier = Arc::new(Applier::Helm(id.clone()));
     build.objects.files.iter_mut().for_each(|file| file.applier = Some(Arc::clone(&applier)));

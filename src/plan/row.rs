@@ -18,7 +18,7 @@ pub enum Outcome {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Verdict {
     Fails,
-    /// Its author most likely means it, as when a whole app is removed. It fails with `--strict`.
+    /// The author most likely intends this, as when a whole app is removed. It fails with `--strict`.
     Warns,
     Accepted,
     Passes,
@@ -30,7 +30,7 @@ pub struct Row {
     pub outcome: Outcome,
     pub verdict: Verdict,
     pub size: String,
-    /// The object that does it.
+    /// The object that causes the outcome.
     pub by: Option<String>,
     pub protected_by: Option<&'static str>,
     /// What happens, and why.
@@ -39,7 +39,7 @@ pub struct Row {
     pub fix: Option<String>,
     pub spot: Option<Spot>,
     pub location: Option<Location>,
-    /// Where the plan has more than one.
+    /// The row's clusters, if the plan has more than one cluster.
     pub clusters: Vec<String>,
 }
 

@@ -1,4 +1,4 @@
-//! Notes on what a plan could not look at, so that silence on the rest means that it is safe.
+//! Notes on what a plan could not look at, so that the user can trust the plan for everything else.
 
 use super::side::{Install, Side};
 use crate::check::build::Build;
@@ -10,7 +10,7 @@ use crate::prelude::*;
 
 const MAX_NAMED: usize = 10;
 
-/// `changes_chart` tells whether a file of a chart in the repository has changed.
+/// `changes_chart` is true if a file of a chart in the repository has changed.
 pub fn notes([before, after]: [&Side; 2], releases: &Releases, changes_chart: bool) -> Vec<String> {
     let mut by_reason = BTreeMap::<_, BTreeSet<_>>::new();
     for (own, other, when) in [(after, before, "after"), (before, after, "before")] {
@@ -28,14 +28,14 @@ pub fn notes([before, after]: [&Side; 2], releases: &Releases, changes_chart: bo
         by_reason.iter().map(|(reason, names)| format!("Not planned: the {}, as {reason}.", first_few(names))),
     );
     let gap = after.gap.as_ref().filter(|gap| gap.is_total || before.gap.as_ref() != Some(gap));
-    notes.extend(gap.map(|gap| format!("Not planned: what the input no longer has, as {}.", gap.reason)));
+    notes.extend(gap.map(|gap| format!("Not planned: the objects that the input no longer has, as {}.", gap.reason)));
 
     let sets: BTreeSet<_> = before.resource_sets.union(&after.resource_sets).cloned().collect();
     notes.extend(
-        (!sets.is_empty()).then(|| format!("Not planned: what comes from the templates of the {}.", first_few(&sets))),
+        (!sets.is_empty()).then(|| format!("Not planned: the objects from the templates of the {}.", first_few(&sets))),
     );
 
-    // What only the new side has can take nothing away.
+    // A release that only the new side has cannot delete anything.
     let is_unplanned = |(name, old): &(&String, &Install)| match after.installs.get(*name) {
         Some(new) => {
             !(old.is_rendered && new.is_rendered)
@@ -54,7 +54,8 @@ pub fn notes([before, after]: [&Side; 2], releases: &Releases, changes_chart: bo
     notes
 }
 
-/// A change in this repository seldom reaches them, so they do not make the plan partial.
+/// The units from other repositories. A change in this repository seldom affects them, so they do not make the plan
+/// partial.
 pub fn of_other_repositories([before, after]: [&Side; 2]) -> Option<String> {
     let is_other = |unit: &Unit| unit.gap.as_ref().is_some_and(|gap| gap.reason == OTHER_REPOSITORY);
     let both = after.units.iter().filter(|(id, new)| is_other(new) && before.units.get(id).is_some_and(is_other));
@@ -62,7 +63,7 @@ pub fn of_other_repositories([before, after]: [&Side; 2]) -> Option<String> {
     (!names.is_empty()).then(|| format!("Not planned: the {}, as {OTHER_REPOSITORY}.", first_few(&names)))
 }
 
-/// What the build starts from, if that builds on neither side. No finding is new then, and nothing was planned.
+/// A failure if the entry of the build does not build on either side. No finding is new then, and nothing was planned.
 pub fn unbuilt_entry([before, after]: [&Side; 2], build: &Build) -> Option<Failure> {
     let gap_of = |side: &'_ Side| {
         let is_entry = |it: &&Unit| matches!((&it.parent, &*it.applier), (Parent::Entry(_), Applier::Kustomization(_)));

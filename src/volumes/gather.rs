@@ -1,4 +1,5 @@
-//! The lists behind `volumes`, read side by side. What the user may not read is named, and leaves its columns unknown.
+//! Reads the lists for `volumes` in parallel. If the user cannot read a kind, the output says so, and the columns that
+//! depend on it are unknown.
 
 use std::cell::RefCell;
 
@@ -33,7 +34,10 @@ pub async fn gather(reader: &Reader, namespace: &str) -> anyhow::Result<Gathered
                 return Ok(());
             }
             Ok(false) => "some could not be decoded",
-            Err(ReadError::Forbidden(_)) if kind != Kind::PersistentVolumeClaim => "you may not list them",
+            Err(ReadError::Forbidden(_)) if kind != Kind::PersistentVolumeClaim => {
+                "you do not have permission to list \
+                them"
+            }
             Err(error) => return Err(error).with_context(|| format!("cannot list {}", kind.plural())),
         };
         not_checked.borrow_mut().push(NotChecked { kind: kind.name(), reason: reason.into() });
@@ -61,7 +65,7 @@ pub async fn gather(reader: &Reader, namespace: &str) -> anyhow::Result<Gathered
     let usage = Usage::read(reader, pods.nodes_with_claims(|_| true)).await;
     not_checked.extend(usage.unread.clone().map(|reason| NotChecked { kind: NotChecked::USAGE, reason }));
     not_checked.sort();
-    // The volumes of a deleted namespace are still worth listing.
+    // The PVs of a deleted namespace are still worth listing.
     let has_volumes = || {
         let volumes = store.all(Kind::PersistentVolume);
         volumes.iter().filter_map(Volume::claim).any(|claim| claim.namespace == namespace)

@@ -1,4 +1,4 @@
-//! From the objects to one row for each PVC, and for each volume without one.
+//! Builds one row for each PVC, and for each PV without a PVC.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -11,7 +11,7 @@ use crate::model::{Claim, KeepMark, Kind, ObjectRef, Volume, Workload, text};
 use crate::view::{Filter, Query, Store, View};
 
 pub struct Inventory<'a> {
-    /// PVCs, volumes and workloads. With `keeping`, also namespaces and classes.
+    /// PVCs, PVs and workloads. With `keeping`, also namespaces and StorageClasses.
     pub store: &'a Store,
     pub pods: &'a Pods,
     pub usage: &'a Usage,
@@ -32,7 +32,7 @@ pub struct Row<'a> {
     /// `None` unless a pod has it mounted and its driver reports that.
     pub used: Option<Used>,
     pub class: &'a str,
-    /// `None` where there is no PVC to delete, or its volume is not known.
+    /// `None` if there is no PVC to delete, or its PV is not known.
     pub on_delete: Option<OnDelete>,
     /// With [`OnDelete::Keep`].
     pub keep_seconds: Option<i64>,
@@ -66,9 +66,9 @@ pub enum State {
     Released,
     Reserved,
     Kept,
-    /// A volume that any PVC can take.
+    /// A PV that any PVC can bind to.
     Available,
-    /// The PVC is being deleted, or the driver has yet to delete the volume.
+    /// The PVC is being deleted, or the driver has not yet deleted the PV.
     Deleting,
     Pending,
     Lost,
@@ -103,7 +103,7 @@ impl State {
 #[derive(Default)]
 struct Users {
     names: BTreeSet<String>,
-    /// Whether one of them runs, or will by itself.
+    /// Whether one of the users runs, or will run without a change.
     is_active: bool,
 }
 
@@ -115,7 +115,7 @@ impl Users {
 }
 
 impl Inventory<'_> {
-    /// Hands over the rows of the namespace, or of all if it is empty, sorted.
+    /// Passes the sorted rows of the namespace to `take`. An empty namespace means all namespaces.
     pub fn with_rows<T>(&self, namespace: &str, take: impl FnOnce(Vec<Row<'_>>) -> T) -> T {
         let (claims, volumes) = (self.store.all(Kind::PersistentVolumeClaim), self.store.all(Kind::PersistentVolume));
         let by_name: HashMap<_, _> = volumes.iter::<Volume>().map(|volume| (&volume.metadata.name, volume)).collect();

@@ -1,4 +1,4 @@
-//! `storage-gate volumes`: every PVC and volume, who uses it, and what a deletion would do.
+//! `storage-gate volumes`: every PVC and PV, who uses it, and what a deletion would do.
 
 mod gather;
 mod inventory;

@@ -1,29 +1,29 @@
-//! What becomes of the apps that use a PVC.
+//! What happens to the apps that use a PVC.
 
 use super::Change;
 use super::fate::Fate;
 use crate::plan::side::{Disk, Item, Maker, Side};
 use crate::prelude::*;
 
-/// Of the new apps in one namespace, no more are searched for a similar name.
+/// We search at most this many new apps in one namespace for a similar name.
 const MAX_SEARCHED: usize = 200;
 
 /// The apps and PVCs that only the new side has.
 #[derive(Default)]
 pub struct Newcomers<'a> {
     apps: HashMap<Likeness<'a>, Vec<&'a Item>>,
-    /// By namespace, those that have PVCs, or may have.
+    /// By namespace, the new apps that have or may have PVCs.
     with_data: HashMap<&'a str, Vec<&'a Item>>,
     claims: HashSet<ObjectRef>,
     claims_by_name: HashMap<&'a str, &'a Disk>,
     claims_by_unit: HashMap<(&'a Option<ObjectRef>, &'a str), &'a Disk>,
-    /// The units and namespaces in which an app of the old side goes on.
+    /// The units and namespaces in which an app of the old side still exists after the change.
     lasting: HashSet<(&'a Option<ObjectRef>, &'a str)>,
     /// The item for each Helm release of the old side, by its unit.
     releases: HashMap<&'a ObjectRef, &'a Item>,
 }
 
-/// What a renamed or moved app has in common with its earlier self.
+/// What an app keeps when it is renamed or moved.
 #[derive(PartialEq, Eq, Hash)]
 enum Likeness<'a> {
     Name(&'a str),
@@ -34,19 +34,19 @@ enum Likeness<'a> {
 
 /// The apps of one PVC.
 pub struct Apps<'a> {
-    /// Whether one of them is there after the change, under any name.
+    /// Whether one of the apps exists after the change, under any name.
     pub stay: bool,
-    /// Whether any is known.
+    /// Whether any app of the PVC is known.
     pub are_known: bool,
-    /// One that mounts the PVC after the change.
+    /// An app that mounts the PVC after the change.
     pub still_mounting: Option<&'a Item>,
-    /// One that no longer does, as it is after the change.
+    /// An app that stops mounting the PVC, as it is after the change.
     pub leaving: Option<&'a Item>,
     /// The new PVC that takes its place.
     pub replacement: Option<ObjectRef>,
-    /// Whether the PVC is a template's or an operator's, so that no app can be told to mount it.
+    /// Whether a claim template or an operator creates the PVC. Then no app can be told to mount it.
     pub is_fixed: bool,
-    /// Whether one that was not built may still mount it.
+    /// Whether an app that was not built may still mount the PVC.
     pub may_mount: bool,
 }
 
@@ -62,7 +62,7 @@ fn likenesses<'a>(item: &'a Item, side: &'a Side) -> impl Iterator<Item = Likene
     all.into_iter().flatten()
 }
 
-/// As when a project is renamed, and its image with it. `cache-1` and `cache-12` are two apps.
+/// Catches a project that is renamed together with its image. `cache-1` and `cache-12` are two apps.
 fn is_similar_name(one: &str, other: &str) -> bool {
     let (short, long) = if one.len() < other.len() { (one, other) } else { (other, one) };
     let rest = long.strip_prefix(short).or_else(|| long.strip_suffix(short));
@@ -97,9 +97,9 @@ impl<'a> Newcomers<'a> {
 }
 
 impl<'a> Change<'a> {
-    /// What the app is after the change.
+    /// The apps that this app becomes after the change.
     fn heirs(&self, app: &'a Item) -> Vec<&'a Item> {
-        // A rendered release has its workloads to stand for it.
+        // A rendered release is represented by its workloads.
         let is_peer = |new: &&Item| !new.is_rendered_release() || app.object.kind == Kind::HelmRecord;
         let alike = |likeness| {
             Vec::from_iter(self.newcomers.apps.get(&likeness).into_iter().flatten().copied().filter(is_peer))
@@ -112,7 +112,7 @@ impl<'a> Change<'a> {
         self.after.counterpart(app).map(|same| vec![same]).or_else(renamed).unwrap_or_else(similar)
     }
 
-    /// `maker` is the item of the old side that makes the PVC.
+    /// `maker` is the item of the old side that creates the PVC.
     pub(super) fn apps(&self, claim: &ObjectRef, maker: Option<&'a Item>) -> Apps<'a> {
         let key = (claim.clone(), maker.map(|it| it.key.folder.clone()).unwrap_or_default());
         let users: Vec<_> = self.before.users(&key).filter(|user| user.is_app()).collect();
@@ -124,7 +124,8 @@ impl<'a> Change<'a> {
             Some((heir, all.into_iter().rev().max_by_key(similarity)?))
         };
         let replaced = leaving.clone().find_map(gained);
-        // Without users, a new PVC of the same name, or beside it, is taken to replace it.
+        // If the PVC has no users, we assume that a new PVC replaces it if it has the same name, or the same unit and
+        // namespace.
         let beside = || self.newcomers.claims_by_unit.get(&(&maker?.unit, claim.namespace.as_str())).copied();
         let guessed = self.newcomers.claims_by_name.get(claim.name.as_str()).copied().filter(|_| users.is_empty());
         let guessed = guessed.or_else(|| beside().filter(|_| users.is_empty())).map(Disk::id);
@@ -157,7 +158,7 @@ impl<'a> Change<'a> {
         }
     }
 
-    /// For a PVC that nothing is known to mount: whether an app goes on beside it.
+    /// For a PVC with no known user: whether an app in the same unit and namespace still exists after the change.
     pub(super) fn has_neighbour(&self, maker: &'a Item) -> bool {
         self.newcomers.lasting.contains(&(&maker.unit, maker.key.namespace.as_str()))
     }

@@ -16,7 +16,7 @@ use crate::rules::deletion::{self, Protection};
 const LASTING_NAMESPACES: [&str; 3] = ["default", "kube-system", "kube-public"];
 const RETAIN_FIRST: &str = "First set persistentVolumeClaimRetentionPolicy.whenDeleted to Retain, and deploy that.";
 
-/// An object that goes, and takes PVCs with it.
+/// An object that is deleted, and whose deletion also deletes PVCs.
 pub struct Doomed<'a> {
     item: &'a Item,
     cause: Cause,
@@ -37,7 +37,7 @@ impl Deletion {
 }
 
 impl Doomed<'_> {
-    /// `how` says what that does to the PVC.
+    /// `how` says what the deletion of this object does to the PVC.
     fn taking(&self, how: &str, guard: Option<&str>) -> Deletion {
         let (subject, id) = (format!("the {}", self.item.shown()), self.item.object.reference());
         let own_guard = || self.cause.guard(&subject, Some(&id).filter(|id| id.kind != Kind::Custom));
@@ -72,10 +72,15 @@ impl<'a> Change<'a> {
     }
 
     pub(super) fn with_namespace(&self, claim: &Claim, disk: Option<&'a Disk>, namespace: &Doomed<'a>) -> Row {
-        // Where the namespace goes for good, what prunes it would still prune the PVC.
+        // If the namespace is deleted permanently, the tool that prunes it would also prune the PVC. So both need
+        // protection.
         let both = format!("both the {} and the PVC", namespace.item.shown());
         let guard = (!namespace.cause.is_move()).then(|| namespace.cause.guard(&both, None));
-        let deletion = namespace.taking("That deletes every PVC in it, whatever marks the PVC has.", guard.as_deref());
+        let deletion = namespace.taking(
+            "That deletes every PVC in the namespace, even a PVC that is marked to be \
+            kept.",
+            guard.as_deref(),
+        );
         let spot = Spot { is_before: true, manifest: namespace.item.manifest, field: path!["metadata", "name"] };
         let is_declared = disk.is_some_and(|disk| self.after.made(&(disk.id(), PathBuf::new())).is_some());
         self.deletion_row(claim, disk.map(|disk| self.before.maker(disk)), is_declared, deletion, spot)
@@ -86,9 +91,13 @@ impl<'a> Change<'a> {
         let deletion = match disk.maker {
             Maker::Manifest => self.of_manifest(item),
             Maker::Template => self.of_template(key, item),
-            Maker::Operator { goes_with_resource: true, .. } => {
-                self.doomed(item).map(|owner| owner.taking("Its operator's PVCs go with it.", None))
-            }
+            Maker::Operator { goes_with_resource: true, .. } => self.doomed(item).map(|owner| {
+                owner.taking(
+                    "The PVCs that its operator created are deleted with \
+                    it.",
+                    None,
+                )
+            }),
             Maker::Operator { .. } | Maker::Unknown => None,
         };
         let deletion =
@@ -113,7 +122,7 @@ impl<'a> Change<'a> {
         let is_news = !was_so || item.json != new.json || self.cluster.is_some();
         if let Some(mark) = deletion::replaces_always(applier, new.object.meta()).filter(|_| is_news) {
             let story = format!("The PVC has {mark}, so each sync or upgrade deletes it.");
-            return Some(Deletion::certain(by, story, "Remove that from the PVC."));
+            return Some(Deletion::certain(by, story, "Remove that setting from the PVC."));
         }
         let is_hook = |it: &Item| it.object.meta().annotation(HELM_HOOK).is_some();
         if applier.is_some_and(|it| it.is_helm())
@@ -121,7 +130,7 @@ impl<'a> Change<'a> {
             && !is_hook(item)
             && !item.object.meta().has_helm_keep()
         {
-            let story = "The PVC becomes a hook, which is no part of the release, so Helm deletes it.".into();
+            let story = "The PVC becomes a hook, which is not part of the release, so Helm deletes it.".into();
             return Some(Deletion::certain(by, story, "Remove the hook annotation from the PVC."));
         }
         let refusal = self.update(item, new).filter(|update| update.is_forced)?.refusal?;
@@ -131,7 +140,7 @@ impl<'a> Change<'a> {
     fn of_template(&self, key: &DiskKey, item: &'a Item) -> Option<Deletion> {
         let (stored, by) = (self.stored(&item.object.reference()), Some(item.shown()));
         let old: &Workload = stored.as_ref().unwrap_or(&item.object).as_a()?;
-        let with_set = "Its retention policy has whenDeleted: Delete, so its PVCs go with it.";
+        let with_set = "Its retention policy has whenDeleted: Delete, so its PVCs are deleted with it.";
         if let Some(set) = self.doomed(item) {
             return old.retention.deletes_with_set.then(|| set.taking(with_set, Some(RETAIN_FIRST)));
         }
@@ -151,7 +160,7 @@ impl<'a> Change<'a> {
         (is_scaled_down && new.retention.deletes_when_scaled).then(|| Deletion::certain(by, story, guard))
     }
 
-    /// The garbage collector deletes a PVC once all its owners are gone. Also gives one of those.
+    /// The garbage collector deletes a PVC once all its owners are deleted. Also returns one of the owners.
     fn by_owners(&self, claim: &Claim) -> Option<(Deletion, &'a Item)> {
         let namespace = &claim.metadata.namespace;
         let written = |owner: &Owner| {
@@ -171,10 +180,10 @@ impl<'a> Change<'a> {
         let owners =
             claim.metadata.owner_references.iter().map(|owner| self.doomed(written(owner).or_else(|| above(owner))?));
         let owner = owners.collect::<Option<Vec<_>>>()?.into_iter().next()?;
-        Some((owner.taking("It owns the PVC, which goes with it.", None), owner.item))
+        Some((owner.taking("It owns the PVC, so the PVC is deleted with it.", None), owner.item))
     }
 
-    /// The PVCs that only the cluster has, and that go with their namespace or their owners.
+    /// The PVCs that only the cluster has, and that are deleted with their namespace or their owners.
     pub(super) fn add_stored(&self, namespaces: &HashMap<&'a str, Doomed<'a>>, rows: &mut Vec<Row>) {
         let Some(all) = self.cluster.map(|it| it.store.all(Kind::PersistentVolumeClaim)) else { return };
         let known: HashSet<_> = self.before.disks.keys().map(|(id, _)| id).collect();
@@ -193,7 +202,7 @@ impl<'a> Change<'a> {
         }
     }
 
-    /// `is_declared` tells whether the new side has the PVC, so that it is created again.
+    /// `is_declared` is true if the new side has the PVC, so that it is created again.
     fn deletion_row(
         &self,
         claim: &Claim,
@@ -210,7 +219,7 @@ impl<'a> Change<'a> {
         let is_spare = stays && !(is_move || is_declared || apps.stay);
         let afterwards = match () {
             _ if is_move => String::new(),
-            _ if is_declared => " When it is created again, it does not have its data.".into(),
+            _ if is_declared => " When it is created again, it does not have its old data.".into(),
             _ if is_spare => " Nothing in the files mounts it.".into(),
             _ => apps.story(),
         };
@@ -237,7 +246,7 @@ impl<'a> Change<'a> {
         }
     }
 
-    /// The cluster knows best, as a volume's policy can be changed by hand.
+    /// We prefer the cluster's answer, because a PV's reclaim policy can be changed by hand.
     fn protection(&self, claim: &Claim) -> Protection {
         let in_cluster = self.cluster.map(|it| {
             let cx = Context::new(&it.store, self.old_cx.catalogue, self.old_cx.version, Stage::File);

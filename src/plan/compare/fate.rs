@@ -1,4 +1,5 @@
-//! Whether an object is still in the cluster after the change. That depends on what applies it, and on what applies that.
+//! Whether an object is still in the cluster after the change. That depends on the unit that applies the object, and on
+//! the units above that unit.
 
 use super::Change;
 use crate::check::build::unit::{Gap, Parent, Unit};
@@ -12,9 +13,9 @@ const MAX_DEPTH: usize = 30;
 
 #[derive(Clone)]
 pub enum Fate {
-    /// What applied it still does.
+    /// The unit that applied the object still applies it.
     Stays,
-    /// What applied it no longer does, and leaves it in the cluster.
+    /// The unit that applied the object stops applying it, and leaves it in the cluster.
     Left(Option<Arc<Applier>>, Kept),
     Goes(Cause),
     /// A side was not built far enough to tell.
@@ -26,7 +27,7 @@ pub struct Cause {
     /// `None` where the input does not show what applies the object.
     pub by: Option<Arc<Applier>>,
     pub event: Event,
-    /// What has the object after the change, if that is another unit.
+    /// The unit that has the object after the change, if that is another unit.
     pub taken_by: Option<String>,
 }
 
@@ -53,14 +54,14 @@ enum Place<'a> {
 }
 
 impl Cause {
-    /// Whether the object, or a unit above it, goes on under another unit.
+    /// Whether the object, or a unit above it, moves to another unit.
     pub fn is_move(&self) -> bool {
         self.taken_by.is_some() || matches!(&self.event, Event::Removed(outer) if outer.is_move())
     }
 }
 
 impl Change<'_> {
-    /// The worst, if several units apply the object.
+    /// If several units apply the object, returns the worst fate.
     pub(super) fn fate(&self, item: &Item) -> Fate {
         let of_one = |item: &Item| {
             let stored = self.stored(&item.object.reference());
@@ -133,14 +134,14 @@ impl Change<'_> {
         }
     }
 
-    /// What keeps the object, or else whether the change turns pruning off. A parent applies that setting while the
-    /// unit may already be at work on the new revision.
+    /// What keeps the object. If nothing does, the error says whether the change turns pruning off. That can come too
+    /// late: a parent applies the setting while the unit may already be applying the new revision.
     fn kept_by_sync(&self, id: &ObjectRef, old: &Unit, new: &Unit, marks: Marks<'_>) -> Result<Kept, bool> {
         if let (Applier::ArgoCd(old), Applier::ArgoCd(new)) = (&*old.applier, &*new.applier) {
             if !old.has_same_cluster(new) {
                 return Ok(Kept::Setting("now deploys to another cluster"));
             } else if new.prunes_automatically && !new.allows_empty && !self.after.filled.contains(id) {
-                return Ok(Kept::Setting("does not sync to nothing without allowEmpty"));
+                return Ok(Kept::Setting("does not prune all of its objects without allowEmpty"));
             }
         }
         let kept = deletion::on_sync(Some(&new.applier), marks).ok_or(false)?;
@@ -176,7 +177,7 @@ impl Change<'_> {
         }
     }
 
-    /// For an object that no unit of the input applies. Its marks may show the tool.
+    /// For an object that no unit of the input applies. Its labels and annotations may show which tool applies it.
     fn in_files(&self, to: Place<'_>, marks: Marks<'_>) -> Fate {
         let may_have_it = |unit: &Unit| match (&unit.gap, &*unit.applier) {
             (Some(Gap { is_chart: true, .. }), Applier::HelmRelease(it)) => {
@@ -221,7 +222,8 @@ impl Change<'_> {
     }
 }
 
-/// Whether an object that the new side lacks may be in what was not built. What was left out of both has not changed.
+/// Whether an object that is missing from the new side may be in a part that was not built. A part that was left out of
+/// both sides has not changed.
 fn hides(old: Option<&Gap>, new: Option<&Gap>) -> bool {
     new.is_some_and(|gap| gap.is_total || old != new) || old.is_some_and(|gap| gap.is_total && !gap.is_chart)
 }

@@ -1,4 +1,4 @@
-//! From the two sides of a change to one row for each PVC that it affects. It does no I/O.
+//! Compares the two sides of a change, and returns one row for each PVC that the change affects. It does no I/O.
 
 mod apps;
 mod deletions;
@@ -27,7 +27,7 @@ pub struct Sides<'a> {
     pub cluster: Option<&'a Stored>,
     pub keeping: Option<&'a Keeping>,
     pub now: i64,
-    /// The classes and volumes before the change, and after it.
+    /// The StorageClasses and PVs before the change, and after it.
     pub old_cx: &'a Context<'a>,
     pub new_cx: &'a Context<'a>,
     /// Whether the new side has the item's file, and has not read it.
@@ -45,9 +45,9 @@ pub struct Change<'a> {
 #[derive(Default)]
 pub struct Compared {
     pub rows: Vec<Row>,
-    /// By what is to be said of them, the PVCs that get no row.
+    /// The PVCs that get no row, grouped by the note about them.
     pub remarks: BTreeMap<&'static str, BTreeSet<String>>,
-    /// The same, where what happens is not known.
+    /// Like `remarks`, for objects where we do not know what happens.
     pub doubts: BTreeMap<&'static str, BTreeSet<String>>,
 }
 
@@ -119,8 +119,8 @@ impl<'a> Change<'a> {
                     --cluster shows whether they have any"
                 }
                 Fate::Goes(cause) if is_reinstalled(&cause) => {
-                    "These releases may be uninstalled and installed anew, which deletes the PVCs of their charts. --pull \
-                    or --cluster shows whether they have any"
+                    "These releases may be uninstalled and installed again, which deletes the PVCs of their charts. \
+                     --pull or --cluster shows whether they have any"
                 }
                 _ => continue,
             };
@@ -132,7 +132,7 @@ impl<'a> Change<'a> {
         self.cluster?.store.get(id)
     }
 
-    /// The PVC as the cluster has it, where that is known.
+    /// The PVC as the cluster has it, if that is known.
     fn as_it_is(&self, claim: &Claim) -> Claim {
         let stored = self.stored(&ObjectRef::of(Kind::PersistentVolumeClaim, &claim.metadata));
         stored.and_then(|it| it.as_a().cloned()).unwrap_or_else(|| claim.clone())

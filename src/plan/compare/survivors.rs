@@ -43,14 +43,18 @@ impl<'a> Change<'a> {
         let has_default = |stored: &Claim| stored.class_name().is_none() && !stored.is_stored();
         let (old_item, new_item) = (self.before.maker(old), self.after.maker(new));
         match (new.maker, update) {
-            (_, Some(update)) => (is.is_some() && update.stored.as_a().is_some_and(has_default))
-                .then_some("Kubernetes refuses the class that these now name, unless it is the default that they got"),
+            (_, Some(update)) => (is.is_some() && update.stored.as_a().is_some_and(has_default)).then_some(
+                "Kubernetes refuses the class that these PVCs now name, unless it is the default class that \
+                    they were given",
+            ),
             (Maker::Operator { .. }, _) => (was != is && is.is_some())
-                .then_some("These keep their class, though their operator is now given another"),
+                .then_some("These PVCs keep their class, although their operator is now given another class"),
             (Maker::Manifest, _) => {
                 let is_edited = was != is || old.claim.size().bytes() != new.claim.size().bytes();
-                (is_edited && self.is_skipped(old_item.object.meta(), new_item))
-                    .then_some("These keep their size and class, as they are marked so that Flux does not update them")
+                (is_edited && self.is_skipped(old_item.object.meta(), new_item)).then_some(
+                    "These PVCs keep their size and class, as they are marked so that Flux does not update \
+                        them",
+                )
             }
             _ => None,
         }
@@ -84,18 +88,22 @@ impl<'a> Change<'a> {
         let has_only_jobs = apps.leaving.is_some_and(|app| !app.is_job()) && self.after.users(key).all(Item::is_job);
         let is_in_use = !(users.is_empty() || has_only_jobs);
         if (is_in_use && !is_replaced) || apps.may_mount || !(apps.are_known || left.is_some()) {
-            left.inspect(|_| all.remark("These stay in the cluster, though nothing applies them any more", id));
+            left.inspect(|_| all.remark("These PVCs stay in the cluster, although nothing applies them any more", id));
             return None;
         }
         if disk.maker == Maker::Unknown && self.stored(id).is_none() {
-            // A name that nothing makes may have been a mistake.
+            // If nothing creates a PVC of this name, the name may have been a mistake.
             let others = apps.leaving.iter().flat_map(|app| &app.mounts).map(String::as_str);
             let is_typo =
                 text::near_miss(&id.name, others).is_some_and(|near| !near.ends_with(|c: char| c.is_ascii_digit()));
             if is_typo || !apps.stay {
                 return None;
             } else if self.before.has_all_claims_in(&id.namespace) {
-                all.remark("No file makes these, and their apps leave them. --cluster shows whether they exist", id);
+                all.remark(
+                    "No file creates these PVCs, and their apps stop mounting them. --cluster shows whether \
+                    they exist",
+                    id,
+                );
                 return None;
             }
         }
@@ -118,7 +126,7 @@ impl<'a> Change<'a> {
                 "The PVC stays.".into(),
                 " Its Application now deploys to another cluster, which does not have the data.".into(),
             ),
-            // Each operator has its own way with the PVC of a replica that it stops.
+            // Operators differ in what they do with the PVC of a replica that they stop.
             _ if is_scaled_down && disk.maker != Maker::Template => return None,
             _ if is_scaled_down => (
                 "The PVC stays.".into(),
@@ -135,7 +143,7 @@ impl<'a> Change<'a> {
         let fix = match apps.advice(id) {
             _ if moves_cluster => "Copy the data to the other cluster with pv-migrate.".into(),
             Some(advice) if apps.is_fixed => format!("Keep the old names, or {advice}"),
-            Some(advice) => format!("To go on with the data, {advice}"),
+            Some(advice) => format!("To keep using the data, {advice}"),
             None => "Mount the PVC again. If the data is no longer needed, accept this row, and delete the PVC later."
                 .into(),
         };
@@ -215,14 +223,14 @@ impl<'a> Change<'a> {
         })
     }
 
-    /// For a PVC that only the new side makes.
+    /// For a PVC that only the new side creates.
     pub(super) fn created(&self, disk: &Disk) -> Option<Row> {
         let item = self.after.maker(disk);
         let old = self.before.counterpart(item).filter(|_| disk.maker == Maker::Template);
         if let Some((old, Update { refusal: Some(refusal), is_forced: false, .. })) =
             old.and_then(|old| Some((old, self.update(old, item)?)))
         {
-            // Where the StatefulSet has PVCs, their rows say this.
+            // If the StatefulSet already has PVCs, their rows report the refusal.
             return old
                 .mounted()
                 .all(|own| old.mounts.contains(&own.name))
@@ -237,9 +245,9 @@ impl<'a> Change<'a> {
             (Some((_, from)), _) => {
                 format!("It is filled from the {}.", text::object(&text::printable(&from.kind), "", &from.name))
             }
-            (None, "") if disk.claim.picks_volume() => "It takes a PV that its selector matches.".into(),
+            (None, "") if disk.claim.picks_volume() => "It binds to a PV that its selector matches.".into(),
             (None, "") => "It starts empty.".into(),
-            (None, volume) => format!("It takes the PV {}.", quoted(volume)),
+            (None, volume) => format!("It binds to the PV {}.", quoted(volume)),
         };
         Some(Row {
             by: self.after.applier(item).map(ToString::to_string),

@@ -23,7 +23,7 @@ impl Change<'_> {
     pub(super) fn update(&self, old: &Item, new: &Item) -> Option<Update> {
         let (id, applier) = (new.object.reference(), self.after.applier(new));
         let whole = self.cluster.and_then(|it| it.whole(&id));
-        // Helm puts back what was changed by hand, whatever else the upgrade is for.
+        // Every Helm upgrade reverts what was changed by hand, even if the manifest is the same.
         let is_reapplied = whole.is_some() && matches!(applier, Some(Applier::Helm(_)));
         if new.json.is_null() || (old.json == new.json && !is_reapplied) {
             return None;
@@ -37,7 +37,7 @@ impl Change<'_> {
         let applied = update::applied(stored, &new.object, &new.json, Some(&old.json).filter(|it| !it.is_null()));
         let findings = update::evaluate(stored, &new.object, &applied, self.new_cx);
         let mut refusals = Vec::from_iter(findings.iter().filter(|it| it.severity == Severity::Deny));
-        // An invalid update is refused before a class is asked.
+        // Kubernetes refuses an invalid update before it looks at the class.
         refusals.sort_by_key(|it| !it.rule.has(Trait::RefusedAsInvalid));
         let message = Vec::from_iter(refusals.iter().map(|it| it.message.as_str())).join(" ");
         let refusal = refusals.first().map(|first| Finding { message, ..Finding::clone(first) });
@@ -79,12 +79,13 @@ impl Change<'_> {
         self.after.items.iter().filter(uninstalls).filter(fails).filter_map(|item| item.unit.clone()).collect()
     }
 
-    /// The refused updates of classes and volumes, each with its manifest. With a cluster, the rules find these.
+    /// The refused updates of StorageClasses and PVs, each with its manifest. With a cluster, the rules find them
+    /// instead.
     pub fn refused_others(&self) -> Vec<(usize, Finding)> {
         let is_other = |it: &&Item| matches!(it.object.kind, Kind::StorageClass | Kind::PersistentVolume);
         let refusal = |new: &Item| {
             let update = self.update(self.before.counterpart(new)?, new)?;
-            // A class is created again at no cost.
+            // Creating a class again loses nothing.
             let refusal = update.refusal.filter(|_| !(update.is_forced && new.object.kind == Kind::StorageClass))?;
             Some((new.manifest, refusal.on(&new.object)))
         };

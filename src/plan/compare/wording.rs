@@ -1,4 +1,4 @@
-//! The sentences of a row: why a PVC goes, and the safe way to make the change.
+//! The sentences of a row: why a PVC is deleted, and the safe way to make the change.
 
 use super::apps::Apps;
 use super::fate::{Cause, Event};
@@ -8,7 +8,8 @@ use crate::rules::Command;
 use crate::rules::deletion::{Kept, Reinstall};
 
 pub const PVC: &str = "the PVC";
-pub const COPY_TO_NEW: &str = "Undo the change. For other storage, add a PVC of another name, copy the data with pv-migrate, and then mount that one.";
+pub const COPY_TO_NEW: &str = "Undo the change. To use other storage, add a PVC with another name, copy the data with \
+    pv-migrate, and then mount the new PVC.";
 
 fn capitalised(words: &str) -> String {
     words.strip_prefix("the ").map_or_else(|| words.to_owned(), |rest| format!("The {rest}"))
@@ -20,7 +21,7 @@ pub fn if_needed(guard: &str) -> String {
 }
 
 impl Cause {
-    /// `subject` is the object that goes, as in "the PVC".
+    /// `subject` is the object that is deleted, as in "the PVC".
     pub fn story(&self, subject: &str) -> String {
         let Some(by) = self.by.as_deref() else {
             return format!(
@@ -34,7 +35,7 @@ impl Cause {
             Applier::ApplicationSet { .. } => "Argo CD deletes it",
             Applier::Helm(_) | Applier::HelmRelease(_) => "Helm deletes it",
         };
-        // Helm does not ask who has an object now.
+        // Helm does not check who manages an object now.
         let race = |new: &String| match by.is_helm() {
             true => format!(", even if the {new} has taken it over"),
             false => format!(", unless the {new} takes it over first"),
@@ -61,7 +62,8 @@ impl Cause {
                 quoted(new)
             ),
             Event::Remediated => format!(
-                "Kubernetes refuses a part of the upgrade, and the {by} answers that with an uninstall. That deletes {subject}."
+                "Kubernetes refuses a part of the upgrade, and the {by} then uninstalls the release. That deletes \
+                 {subject}."
             ),
         }
     }
@@ -83,8 +85,8 @@ impl Cause {
                 outer.guard(&format!("the {by}"), None)
             }
             (_, Event::Reinstalled(Reinstall { what, old, .. })) => format!(
-                "Keep the {what} {}. If it must change, first have the chart give {subject} the annotation {HELM_POLICY}: keep, \
-                and deploy that.",
+                "Keep the {what} {}. If it must change, first make the chart give {subject} the annotation \
+                 {HELM_POLICY}: keep, and deploy that.",
                 quoted(old)
             ),
             (_, Event::Remediated) => {
@@ -102,21 +104,21 @@ impl Cause {
                 format!("First run `{}`, so that Helm keeps {subject}.", Command::annotate(id, HELM_POLICY, "keep"))
             }
             (Some(_), _) => format!(
-                "First have the chart give {subject} the annotation {HELM_POLICY}: keep, and deploy that. An uninstall ignores \
-                one that kubectl has added."
+                "First make the chart give {subject} the annotation {HELM_POLICY}: keep, and deploy that. An uninstall \
+                 ignores the annotation if kubectl added it."
             ),
             (None, _) => format!("Keep {subject} in the files."),
         }
     }
 }
 
-/// Follows "as".
+/// Why the object is kept. The text follows the word "as".
 pub fn why_kept(by: Option<&Applier>, kept: Kept) -> String {
     match (kept, by) {
         (Kept::Mark(mark), None) => format!("it has {mark}, if the tool that applies it reads that mark"),
         (Kept::Mark(mark), _) => format!("it has {mark}"),
         (Kept::Setting(setting), Some(by)) => format!("the {by} {setting}"),
-        (Kept::Setting(setting), None) => format!("what applies it {setting}"),
+        (Kept::Setting(setting), None) => format!("the tool that applies it {setting}"),
     }
 }
 
@@ -144,8 +146,8 @@ impl Apps<'_> {
             }
             Some(_) if self.is_fixed => Some("copy the data to the new PVC with pv-migrate."),
             Some(_) => Some(
-                "have the app mount the old PVC (in a chart, often with existingClaim), or copy the data to the new one with \
-                pv-migrate.",
+                "make the app mount the old PVC (in a chart, often with existingClaim), or copy the data to the new \
+                 PVC with pv-migrate.",
             ),
             None => None,
         }

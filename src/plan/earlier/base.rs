@@ -7,13 +7,13 @@ use crate::check::source::{Entry, Files, STDIN, Source};
 use crate::check::{Mode, Options};
 use crate::prelude::*;
 
-/// `after` loses the paths that the change deletes.
+/// Removes from `after` the paths that the change deletes.
 pub fn of(revision: &str, after: &mut Options) -> anyhow::Result<Earlier> {
     let (disk, mut options) = (after.source.clone(), after.clone());
     let named = Vec::from_iter(path_lists(&mut options).flat_map(|paths| paths.clone()));
     ensure!(
         !named.iter().any(|path| path.as_os_str() == STDIN || disk.entry(path) == Some(Entry::Other)),
-        "--base builds the same paths at another revision, so it takes no standard input or pipe: use --from"
+        "--base builds the same paths at another revision, so it cannot read standard input or a pipe. Use --from"
     );
     let nearest =
         |path: &PathBuf| path.ancestors().find_map(|it| disk.real(it).ok()).unwrap_or_else(|| disk.current_folder());
@@ -27,7 +27,7 @@ pub fn of(revision: &str, after: &mut Options) -> anyhow::Result<Earlier> {
         .then(|| format!("The plan includes the changes that are not committed: {uncommitted}."));
     let base = Revision::new(git, &commit, &disk)?;
 
-    // What neither side has is a mistake, which the build reports.
+    // A path that neither side has is a mistake, which the build reports.
     let is_new = |path: &PathBuf| base.entry(path).is_none();
     if after.mode == Mode::Plain {
         after.paths.retain(|path| disk.entry(path).is_some() || is_new(path));
@@ -67,7 +67,7 @@ fn path_lists(options: &mut Options) -> impl Iterator<Item = &mut Vec<PathBuf>> 
     [&mut options.paths, &mut options.charts, &mut options.helm.files].into_iter().chain(overlays)
 }
 
-/// A folder was renamed if a file in it was, and has kept its place in the folder.
+/// A folder counts as renamed if a file in it was renamed and kept its path within the folder.
 fn earlier_path(real: &Path, renames: &[(PathBuf, PathBuf)]) -> Option<PathBuf> {
     renames.iter().find_map(|(old, new)| {
         let below = new.strip_prefix(real).ok().filter(|below| old.ends_with(below))?;

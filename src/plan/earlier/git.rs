@@ -6,7 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use crate::check::build::external::Program;
 use crate::prelude::*;
 
-/// How git is told to trust a folder, as CI often must.
+/// The variables that tell git to trust a folder. CI often needs them.
 #[rustfmt::skip]
 const VARIABLES: [&str; 7] = [
     "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_COUNT", "GIT_CONFIG_KEY_0", "GIT_CONFIG_VALUE_0",
@@ -110,10 +110,10 @@ impl Git {
             Some((OsStr::from_bytes(&path[1..]).into(), tracked))
         };
         let listed = self.run(&["ls-tree", "-r", "-z", "--full-tree", commit], "").with_context(|| lacking(commit))?;
-        records(&listed).map(entry).collect::<Option<_>>().context("git lists the base in an unknown form")
+        records(&listed).map(entry).collect::<Option<_>>().context("git lists the base in an unknown format")
     }
 
-    /// Of these files of the commit. A partial clone may lack the others.
+    /// The sizes of these files of the commit. A partial clone may not have the other files.
     pub fn sizes<'i>(&self, commit: &str, ids: &[&'i str]) -> anyhow::Result<HashMap<&'i str, u64>> {
         let input = String::from_iter(ids.iter().flat_map(|id| [id, "\n"]));
         let output = self.run(&["cat-file", "--batch-check=%(objectsize)"], &input).with_context(|| lacking(commit))?;
@@ -122,7 +122,7 @@ impl Git {
         ids.iter().map(|id| Some((*id, sizes.next()??))).collect::<Option<_>>().with_context(|| lacking(commit))
     }
 
-    /// The tracked paths at which the working tree may differ from the commit, each with whether it still tracks them.
+    /// The tracked paths at which the working tree may differ from the commit, each with whether it is still tracked.
     pub fn differences(&self, commit: &str) -> anyhow::Result<Vec<(PathBuf, bool)>> {
         let listed = self.paths(&["diff-index", "--name-status", "--no-renames", "-z", commit, "--"])?;
         Ok(listed.as_chunks().0.iter().map(|[status, path]| (path.clone(), status.as_os_str() != "D")).collect())
@@ -160,10 +160,11 @@ impl Git {
             rest = after.get(1..)?;
             Some((*id, Arc::from(blob)))
         };
-        ids.iter().map(next).collect::<Option<_>>().context("git lacks a file of the base")
+        ids.iter().map(next).collect::<Option<_>>().context("git does not have a file of the base")
     }
 
-    /// The PVCs that the commits since this one accept. A squashed commit has such lines in the middle of its message.
+    /// The PVCs that the commits since this one accept. A squashed commit has its trailers in the middle of its
+    /// message.
     pub fn accepted_since(&self, commit: &str) -> anyhow::Result<Vec<String>> {
         let log = self.run(&["log", "--no-show-signature", "--format=%B", &format!("{commit}..HEAD"), "--"], "")?;
         let log = String::from_utf8_lossy(&log);
@@ -175,7 +176,8 @@ impl Git {
 
 fn lacking(commit: &str) -> String {
     format!(
-        "this clone lacks files of the commit {commit}. If it is a partial clone, `git diff --stat {commit}` fetches them"
+        "this clone is missing files of the commit {commit}. If it is a partial clone, `git diff --stat {commit}` \
+         fetches them"
     )
 }
 

@@ -31,15 +31,16 @@ pub struct Earlier {
     /// Whether the command line names its files, so that it is an error if one cannot be read.
     pub is_named_input: bool,
     pub changes_chart: bool,
-    /// By commit trailers.
+    /// The PVCs that commit trailers accept.
     pub accepted: Vec<String>,
     pub notes: Vec<String>,
-    /// Notes on what it lacks.
+    /// Notes on what is missing from this side.
     pub gaps: Vec<String>,
 }
 
 impl Earlier {
-    /// `after` loses the paths that the change deletes, and gets what an upgrade takes from the deployed release.
+    /// Removes from `after` the paths that the change deletes, and adds what an upgrade takes from the deployed
+    /// release.
     pub fn of(since: &Since, after: &mut Options, target: &Target) -> anyhow::Result<Self> {
         match since {
             Since::Base(revision) => base::of(revision, after),
@@ -69,7 +70,7 @@ impl Earlier {
         );
         ensure!(
             after.helm.release.as_deref().is_none_or(|own| own == name),
-            "--release-name and --release differ: leave out the first"
+            "--release-name and --release differ. Leave out --release-name"
         );
         let (live, namespace) =
             target.live.as_ref().zip(target.namespace.as_deref()).context("--release needs the cluster")?;

@@ -43,7 +43,7 @@ impl Deployed {
         let Some((kind, meta)) = own.max_by_key(|(_, meta)| rank(meta)) else {
             let near = text::near_miss(name, records.iter().filter_map(|(_, meta)| meta.label("name")));
             match forbidden {
-                Some(reason) => bail!("you may not read Helm's records of the release: {reason}"),
+                Some(reason) => bail!("you do not have permission to read Helm's records of the release: {reason}"),
                 None => bail!(
                     "the namespace {} has no Helm release {}.{}",
                     quoted(namespace),

@@ -1,5 +1,5 @@
-//! A git revision as a source. It is the disk, but for the paths that differ from that revision. So ignored files and
-//! submodules that have not changed are on both sides.
+//! A git revision as a source. It reads from the disk, except for the paths that differ from the revision. So ignored
+//! files and unchanged submodules are on both sides.
 
 use std::ffi::OsStr;
 use std::io::{self, Read};
@@ -10,7 +10,7 @@ use super::git::{Git, Tracked};
 use crate::check::source::{Entry, Files, Source, Unreadable, Walked};
 use crate::prelude::*;
 
-/// Larger files are read from git only if a build asks for them, and so is all beyond the total.
+/// A larger file, and every file beyond the total, is read from git only if a build asks for it.
 const MAX_PRELOADED_BYTES: u64 = 1 << 20;
 const MAX_PRELOADED_TOTAL: u64 = 64 << 20;
 const MAX_LINKS: usize = 40;
@@ -19,10 +19,10 @@ pub struct Revision {
     pub git: Git,
     disk: Source,
     current_folder: PathBuf,
-    /// By real path, what is not as on the disk.
+    /// The paths that differ from the disk, by real path.
     changed: BTreeMap<PathBuf, Node>,
     blobs: HashMap<String, Arc<[u8]>>,
-    /// Those that were at another commit.
+    /// The submodules that were at another commit.
     pub unknown_submodules: Vec<PathBuf>,
     /// Whether a chart has a link, which may lead to any file.
     has_linking_chart: bool,
@@ -90,7 +90,7 @@ impl Revision {
             changed,
             blobs,
         };
-        // Paths are shown from there, even if the change has made it.
+        // Paths are shown relative to the current folder, so it must exist even if the change created it.
         for folder in revision.current_folder.ancestors() {
             revision.changed.entry(folder.to_owned()).and_modify(|node| *node = Node::Folder);
         }
@@ -115,7 +115,7 @@ impl Revision {
         self.has_linking_chart || self.changed.keys().any(|path| self.disk.is_file(&path.join("Chart.yaml")))
     }
 
-    /// `None` where the disk has what the revision has.
+    /// `None` if the disk and the revision are the same at this path.
     fn node(&self, real: &Path) -> Option<Node> {
         self.changed.get(real).cloned().or_else(|| std::fs::read_link(real).ok().map(Node::Link))
     }
@@ -157,7 +157,7 @@ impl Revision {
         on_disk.chain(own).filter(|name| !matches!(self.changed.get(&real.join(name)), Some(Node::Absent))).collect()
     }
 
-    /// `above` has the real paths of the folder and of those that lead to it.
+    /// `above` has the real paths of the folder and of the folders that lead to it.
     fn walk_in(
         &self,
         folder: &Path,

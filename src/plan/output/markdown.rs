@@ -53,7 +53,8 @@ pub fn write(plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
         .try_for_each(|(index, item)| writeln!(out, "{}- {item}", if index == 0 { "\n" } else { "" }))
 }
 
-/// Text that no name can turn into markup, a link or a mention. Our backticks go, as a name may have some too.
+/// Escapes text so that no name can become markup, a link or a mention. Our own backticks are replaced too, because a
+/// name may contain backticks.
 fn escaped(text: &str) -> String {
     let mut escaped = String::new();
     for character in printable(text).chars() {

@@ -14,7 +14,7 @@ use crate::output;
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Format {
-    /// For people, the worst first
+    /// For people, with the worst rows first
     Text,
     Json,
     /// For a pull request
@@ -67,7 +67,7 @@ impl Plan {
         ];
         let more =
             more.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| format!(", {}", counted(count, noun)));
-        let rest = if self.is_partial { " A part was not planned: see the notes." } else { "" };
+        let rest = if self.is_partial { " Part of the change was not planned. See the notes." } else { "" };
         format!("Compared with {}: {what}{}.{rest}", self.earlier, more.collect::<String>())
     }
 
@@ -80,7 +80,7 @@ impl Plan {
         ))
     }
 
-    /// A row's fix, unless the next one has the same. Only a row that is not accepted needs it.
+    /// Each row with its fix, unless the next row has the same fix. An accepted row needs no fix.
     fn fixes(&self) -> impl Iterator<Item = (&Row, Option<&str>)> {
         let shown = |row: &'_ Row| row.fix.is_some() && row.verdict < Verdict::Accepted;
         self.rows.iter().enumerate().map(move |(index, row)| {
@@ -91,7 +91,7 @@ impl Plan {
 }
 
 impl Row {
-    /// `apps/pvc.yaml:4`, with a hint where that is not in the files of today.
+    /// `apps/pvc.yaml:4`, with a hint if the line is in the files before the change.
     fn place(&self) -> Option<String> {
         let at = self.location.as_ref().filter(|at| !at.file.starts_with('<'))?;
         Some(format!("{}:{}{}", at.file, at.line, if self.is_located_before() { " (before)" } else { "" }))

@@ -1,4 +1,5 @@
-//! The PVCs of a side: those that it has, those that its StatefulSets and operators make, and those that it only mounts.
+//! The PVCs of a side: the PVCs in its manifests, the PVCs that its StatefulSets and operators create, and the PVCs
+//! that it only mounts.
 
 use super::Side;
 use super::item::Item;
@@ -7,18 +8,18 @@ use crate::prelude::*;
 /// More replicas than this are not listed.
 const MAX_REPLICAS: usize = 1000;
 
-/// A PVC, and the folder in its maker's key.
+/// A PVC, and the folder in the key of the item that creates it.
 pub type DiskKey = (ObjectRef, PathBuf);
 
 pub struct Disk {
     pub claim: Claim,
-    /// The item that makes it, and the field that does.
+    /// The item that creates the PVC. `field` is the field that defines it.
     pub item: usize,
     pub field: FieldPath,
     pub maker: Maker,
 }
 
-/// Of several for one PVC, the first counts.
+/// What creates a PVC. If several variants apply to one PVC, the first wins.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Maker {
     Manifest,
@@ -27,7 +28,7 @@ pub enum Maker {
         goes_with_resource: bool,
         is_resized: bool,
     },
-    /// Something else. The item only mounts it.
+    /// Something else creates the PVC. The item only mounts it.
     Unknown,
 }
 
@@ -62,7 +63,7 @@ impl Item {
         all.into_iter().chain(mounted).collect()
     }
 
-    /// Those of its templates and its operator too.
+    /// The PVCs that the item mounts, including the PVCs of its templates and its operator.
     pub fn mounted(&self) -> impl Iterator<Item = ObjectRef> {
         let of_set = self.object.as_a().into_iter().flat_map(|set: &Workload| {
             let used = set.volumes.iter().filter(|it| it.is_used).filter_map(|it| set.template_of(it));
@@ -87,12 +88,12 @@ impl Side {
                 }
             }
         }
-        // A workload's folder need not be that of its PVC.
+        // A workload and its PVC may be in different folders.
         let made: HashSet<_> = self.disks.values().filter(|it| it.maker != Maker::Unknown).map(Disk::id).collect();
         self.disks.retain(|(id, _), disk| disk.maker != Maker::Unknown || !made.contains(id));
     }
 
-    /// The PVC, if an item makes it.
+    /// The PVC, if an item creates it.
     pub fn made(&self, key: &DiskKey) -> Option<&Disk> {
         self.disks.get(key).filter(|disk| disk.maker != Maker::Unknown)
     }

@@ -9,28 +9,30 @@ pub struct Key {
     pub kind: String,
     pub namespace: String,
     pub name: String,
-    /// Only where plain files define the object in several folders, which are then for several clusters.
+    /// Set only if plain files define the object in several folders. We then assume that each folder is for a different
+    /// cluster.
     pub folder: PathBuf,
 }
 
-/// A PVC, a workload, a namespace, a class, a volume, an operator's resource, or a Helm release.
+/// A PVC, a workload, a namespace, a StorageClass, a PV, an operator's resource, or a Helm release.
 pub struct Item {
     pub key: Key,
     pub object: Object,
-    /// As it is written, for the kinds whose updates Kubernetes may refuse. Null for one that only the cluster has.
+    /// The object as written, for the kinds whose updates Kubernetes may refuse. Null if only the cluster has the
+    /// object.
     pub json: Value,
     pub unit: Option<ObjectRef>,
     /// Its place among the objects of the build.
     pub manifest: usize,
     /// The PVCs that it mounts by name.
     pub mounts: Vec<String>,
-    /// Whether it may name others, in values that we do not see.
+    /// Whether it may name more PVCs, in values that we do not see.
     pub may_mount_more: bool,
     /// For a Helm release.
     pub is_unrendered: bool,
-    /// The PVCs that an operator makes for it.
+    /// The PVCs that an operator creates for it.
     pub asked: Vec<PredictedObject>,
-    /// Its image without a tag, or its chart. That tells an app that is renamed from one that is removed.
+    /// Its image without a tag, or its chart. We use it to tell a renamed app from a removed app.
     pub program: String,
 }
 
@@ -75,7 +77,7 @@ impl Item {
         self.object.kind == Kind::HelmRecord && !self.is_unrendered
     }
 
-    /// Whether it runs for good. A Job that is gone leaves no app behind.
+    /// Whether it runs permanently. A Job does not count as an app.
     pub fn is_app(&self) -> bool {
         matches!(
             self.object.kind,

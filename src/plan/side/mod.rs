@@ -1,4 +1,4 @@
-//! One side of a change: the objects of one cluster that make, use or hold PVCs, and what applies each.
+//! One side of a change: the objects of one cluster that create, use or contain PVCs, and what applies each object.
 
 mod disks;
 mod item;
@@ -23,7 +23,7 @@ pub struct Side {
     pub units: HashMap<ObjectRef, Unit>,
     /// The units that have any object.
     pub filled: HashSet<ObjectRef>,
-    /// Those that its objects are of, by their marks or by their units.
+    /// The Helm releases that its objects belong to, according to their metadata or their units.
     pub helm_releases: HashSet<String>,
     /// The name of each HelmRelease's chart, where that is certain.
     pub charts: HashMap<ObjectRef, String>,
@@ -34,11 +34,11 @@ pub struct Side {
     users: HashMap<ObjectRef, Vec<usize>>,
     /// The Helm releases, by the words that name each.
     pub installs: BTreeMap<String, Install>,
-    /// The Flux Operator's, whose objects come from templates that we do not fill.
+    /// The Flux Operator's ResourceSets. Their objects come from templates that we do not render.
     pub resource_sets: BTreeSet<String>,
-    /// Whether it is a whole repository, which is taken to have each PVC that it mounts.
+    /// Whether the side is a whole repository. We then assume that it defines each PVC that it mounts.
     is_whole: bool,
-    /// Names and settings that a chart may have made of a Secret's values.
+    /// Names and settings that a chart may have derived from a Secret's values.
     pub private: BTreeSet<String>,
 }
 
@@ -68,13 +68,14 @@ impl Side {
         self.by_key.get(key).into_iter().flatten().map(|index| &self.items[*index])
     }
 
-    /// The same object as an item of the other side, from the same unit if that has it.
+    /// The item that is the same object as `other` from the other side. An item from the same unit is preferred.
     pub fn counterpart(&self, other: &Item) -> Option<&Item> {
         let mut all = self.with_key(&other.key);
         all.clone().find(|item| item.unit == other.unit).or_else(|| all.next())
     }
 
-    /// Of those that plain files define in several folders, only the ones above, in or below the PVC's folder.
+    /// The items that mount the PVC. If plain files define an item in several folders, only the copies above, in or
+    /// below the PVC's folder count.
     pub fn users<'s, 'k>(&'s self, (claim, folder): &'k DiskKey) -> impl Iterator<Item = &'s Item> + use<'s, 'k> {
         let all = self.users.get(claim).into_iter().flatten().map(|index| &self.items[*index]);
         all.filter(move |user| user.key.folder.starts_with(folder) || folder.starts_with(&user.key.folder))
@@ -92,7 +93,7 @@ impl Side {
         &self.items[disk.item]
     }
 
-    /// Whether a PVC in this namespace exists only if one of the items makes it.
+    /// Whether a PVC in this namespace exists only if one of the items creates it.
     pub fn has_all_claims_in(&self, namespace: &str) -> bool {
         let is_rendered = |it: &Install| it.is_rendered || it.namespace != namespace;
         self.is_whole && self.resource_sets.is_empty() && self.installs.values().all(is_rendered)

@@ -87,7 +87,7 @@ impl Reading<'_> {
         side
     }
 
-    /// A StatefulSet that has never had a number in its manifest keeps the cluster's.
+    /// A StatefulSet that has never had `replicas` in its manifest keeps the number that it has in the cluster.
     fn with_replicas(&self, object: &Object, tree: &Value, shared: &Shared<'_>) -> Object {
         let (mut object, stored) = (object.clone(), self.stored.filter(|_| object.kind == Kind::StatefulSet));
         let id = object.reference();
@@ -100,14 +100,14 @@ impl Reading<'_> {
         object
     }
 
-    /// A patch is no object, and a file that its kustomization leaves out is not applied.
+    /// A patch is not an object, and a file that its kustomization leaves out is not applied.
     pub(super) fn is_applied(&self, index: usize) -> bool {
         let objects = &self.build.objects;
         let (manifest, file) = (&objects.manifests[index], objects.file_of(index));
         !(manifest.completeness == Completeness::Patch || file.is_unlisted || objects.is_remote(index))
     }
 
-    /// From the path that it was found in. `None` unless it is in a plain file.
+    /// The object's folder, relative to the path that it was found in. `None` unless the object is in a plain file.
     pub(super) fn folder_of(&self, index: usize) -> Option<PathBuf> {
         let file = Some(self.build.objects.file_of(index)).filter(|it| it.is_written() && it.applier.is_none())?;
         let path = Path::new(&file.name);
@@ -118,7 +118,7 @@ impl Reading<'_> {
         below.as_deref().unwrap_or(path).parent().map(Path::to_owned)
     }
 
-    /// Gives the unit of each install, by the manifest that asks for it.
+    /// Returns the unit of each install, by the manifest that asks for the install.
     fn add_installs(&self, side: &mut Side) -> HashMap<usize, ObjectRef> {
         let (objects, nothing) = (&self.build.objects, Store::default());
         let rendered: HashMap<_, _> =
@@ -187,7 +187,7 @@ fn is_relevant(object: &Object) -> bool {
         || (matches!(object.kind, Kind::Namespace | Kind::Custom) && !object.meta().name.is_empty())
 }
 
-/// Where the chart was not rendered, its values stand for its workloads.
+/// If the chart was not rendered, we use its values in place of its workloads.
 fn release_item(declared: &Declared, unit: Option<ObjectRef>, is_rendered: bool) -> Item {
     let (install, values) = (&declared.install, &*declared.install.values.merged);
     let mut object = Object::named(Kind::HelmRecord, &install.name);

@@ -4,11 +4,12 @@ use super::item::Key;
 use crate::prelude::*;
 
 pub struct Shared<'a> {
-    /// For each object that plain files define in several folders, the name that each folder goes by.
+    /// For each object that plain files define in several folders, the name that we use for each folder.
     pub(super) folders: HashMap<Key, HashMap<PathBuf, PathBuf>>,
     /// The texts of the files that both sides have in one place. They need not be parsed again.
     pub unchanged: HashSet<&'a str>,
-    /// The StatefulSets that have a number of replicas on the old side, so that the cluster's number is not their own.
+    /// The StatefulSets whose manifest sets `replicas` on the old side. They do not keep the number that they have in
+    /// the cluster.
     pub scaled_by_files: HashSet<ObjectRef>,
 }
 

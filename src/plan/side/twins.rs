@@ -7,7 +7,7 @@ use crate::check::objects::{Manifest, Objects};
 use crate::prelude::*;
 
 impl<'a> Shared<'a> {
-    /// Over a cluster, an object that has not changed may still be an update.
+    /// With a cluster, an object whose file has not changed may still be an update.
     pub fn of([before, after]: [&Reading<'a>; 2], has_cluster: bool) -> Self {
         let [old, new] = [before, after].map(|it| &it.build.objects);
         let sets = old.trees(|_, it| has_cluster && it.object.kind == Kind::StatefulSet).into_iter();
@@ -20,7 +20,8 @@ impl<'a> Shared<'a> {
     }
 }
 
-/// A folder that only the new side has goes by the name of one that only the old side has, as the file was moved.
+/// If only the new side has a folder, and only the old side has another, we assume that the file was moved. The new
+/// folder then uses the old name.
 fn folders(sides: [&Reading<'_>; 2]) -> HashMap<Key, HashMap<PathBuf, PathBuf>> {
     let mut places = HashMap::<_, [Vec<usize>; 2]>::new();
     for (at, side) in sides.into_iter().enumerate() {
@@ -51,7 +52,7 @@ fn unchanged_texts<'a>(before: &Objects, after: &'a Objects) -> HashSet<&'a str>
     same.into_iter().map(|it| it.text.as_str()).filter(|text| !other.contains(text)).collect()
 }
 
-/// An object without a namespace is taken to be in the one that the other side gives it, if that gives only one.
+/// If an object has no namespace and the other side gives it exactly one, we assume that it is in that namespace.
 pub fn align_namespaces(own: &mut Objects, other: &Objects) {
     let mut namespaces = HashMap::<_, BTreeSet<_>>::new();
     for Manifest { object, .. } in &other.manifests {
