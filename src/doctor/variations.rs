@@ -181,7 +181,10 @@ fn a_bare_pod_is_judged_and_counts_as_a_user() {
     let recreate = json!({"spec": {"strategy": {"type": "Recreate"}}});
     let cluster = Cluster::rolling().set("Deployment", "app", recreate).set("Pod", OLD, bare.clone());
     cluster.gives(&["volume-not-shareable Deployment"], &format!("This Deployment and Pod \"{OLD}\" share"));
-    cluster.without("Deployment", "app").set("Pod", NEW, bare).gives(&["volume-not-shareable Pod"], "create it again");
+    cluster
+        .without("Deployment", "app")
+        .set("Pod", NEW, bare)
+        .gives(&["volume-not-shareable Pod"], "create the object again");
 }
 
 #[test]
