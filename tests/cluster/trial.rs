@@ -1,4 +1,4 @@
-//! A trial with one enforcing namespace, exemptions that end, and the query of docs/rollout.md.
+//! A trial with one enforcing namespace, exemptions that end, and the query of docs/install.md.
 
 use std::fs;
 use std::path::PathBuf;
@@ -144,7 +144,7 @@ const HOUR: usize = 3600;
 /// Runs the documented query at the end of ten days of hourly samples. `expected` has labels and values.
 #[track_caller]
 fn assert_query_gives(series: &[(String, String)], expected: &[(String, f64)]) {
-    let page = fs::read_to_string(repository("docs/rollout.md")).unwrap();
+    let page = fs::read_to_string(repository("docs/install.md")).unwrap();
     let query = page.split_once("```promql\n").unwrap().1.split_once("```").unwrap().0;
     let series: Vec<_> = series.iter().map(|(series, values)| json!({"series": series, "values": values})).collect();
     let samples: Vec<_> = expected.iter().map(|(labels, value)| json!({"labels": labels, "value": value})).collect();
