@@ -17,6 +17,7 @@ mod harness;
 mod image;
 mod keeping;
 mod kubeconfig;
+mod manual;
 mod placement;
 mod plan;
 mod releases;
