@@ -5,8 +5,8 @@
 #     source: cert-manager
 #     issuerRef: {kind: ClusterIssuer, name: storage-gate-ca}
 #
-# Its key stays in cert-manager's namespace and outlasts an uninstall of the gate.
-# Without issuerRef, the chart makes a CA like this in its own namespace.
+# Its key stays in cert-manager's namespace and is kept when you uninstall storage-gate.
+# Without issuerRef, the chart creates a CA like this in its own namespace.
 apiVersion: cert-manager.io/v1
 kind: ClusterIssuer
 metadata:

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes a CA, and with it a certificate for storage-gate. Run it again to renew the certificate:
+# Creates a CA, and uses it to sign a certificate for storage-gate. Run it again to renew the certificate:
 # the CA in FOLDER is kept, so caBundle stays as it is.
 set -eu
 
@@ -56,7 +56,7 @@ if [ ! -e ca.crt ]; then
         -key ca.key -subj '/CN=storage-gate CA' -out ca.crt
 fi
 
-# The old pair stays until the new one is whole.
+# The old pair stays until the new pair is complete.
 new_key tls.key.new
 openssl req -config openssl.cnf -new -key tls.key.new -subj /CN=storage-gate -out tls.csr
 openssl x509 -req -in tls.csr -extfile openssl.cnf -extensions server -sha256 -days 365 \

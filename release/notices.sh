@@ -1,6 +1,6 @@
 #!/bin/sh
-# Writes the notices of all that is linked into the binary for TARGET to FOLDER. Run it where the binary is built, as the
-# Rust and C libraries are that machine's.
+# Writes the notices of everything that is linked into the binary for TARGET to FOLDER. Run it where the binary is built,
+# as the Rust and C libraries are that machine's.
 set -eu
 
 fail() { echo "$0: $*" >&2; exit 2; }
@@ -23,7 +23,7 @@ while read -r name version licence; do
     # A vendored crate's folder may lack the version.
     folder=$(grep "/$name-${version#v}\$" "$work/folders" || grep "/$name\$" "$work/folders") || fail "$name has no source"
     printf '\n======== %s %s\nLicence: %s\n' "$name" "${version#v}" "$licence"
-    # Below the top are the licences of C code that a crate brings along.
+    # Subfolders have the licences of C code that a crate includes.
     find "$folder" -type f \( -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'copyright*' -o -iname 'notice*' \) ! -name '*.rs' |
         LC_ALL=C sort >"$work/files"
     [ -s "$work/files" ] || { echo "The crate has no licence file."; sed -n '/^authors = \[$/,/^]/p; /^authors = .*]/p; /^repository = /p' "$folder/Cargo.toml"; }

@@ -42,7 +42,7 @@ cp "$root/LICENSE" "$root/README.md" "$work/archive"
 "$native" completions zsh >"$work/archive/completions/_storage-gate"
 "$native" completions fish >"$work/archive/completions/storage-gate.fish"
 
-# Cargo.lock also has the crates of the tests and of other platforms, which a scanner would hold against the binary.
+# Cargo.lock also has the crates of the tests and of other platforms, which a scanner would count as ours.
 write_sbom() {
     cargo tree --quiet --locked --manifest-path "$root/Cargo.toml" --package storage-gate --target "$1" \
         --edges normal,no-proc-macro --prefix none >"$work/linked"

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Has pre-commit build the committed tree from a git URL, as `language: rust` does for users, and run it.
+# Makes pre-commit build the committed tree from a git URL, as `language: rust` does for users, and run it.
 # Unoptimised, since only the packaging is under test. `make test` covers what the hook reports.
 set -eu
 cd "$(dirname "$0")/.."

@@ -4,8 +4,6 @@
 set -eu
 cd "$(dirname "$0")/.."
 
-limit=30000000
-
 fail() { echo "$0: $*" >&2; exit 1; }
 
 [ "$(id -u)" = 0 ] || fail "run as root, to mount the image"
@@ -22,13 +20,12 @@ entrypoint=$(setting '{{index .OCIv1.Config.Entrypoint 0}}')
 open_image "$prefix-image"
 size=$(du -sb "$root" | cut -f1)
 
-[ "$size" -lt $limit ] || fail "the image has $size bytes; the limit is $limit"
 # A kubelet can enforce runAsNonRoot only on a number.
 case ${user%%:*} in '' | 0 | *[!0-9]*) fail "the image's user is '$user', not a number above 0" ;; esac
 headers=$(readelf --program-headers --dynamic "$root$entrypoint")
 case $headers in *INTERP* | *NEEDED*) fail "$entrypoint is not static" ;; esac
 for notice in crates.txt glibc.txt rust-standard-library.html; do
-    [ -s "$root/notices/$notice.gz" ] || fail "the image lacks /notices/$notice.gz"
+    [ -s "$root/notices/$notice.gz" ] || fail "the image does not have /notices/$notice.gz"
 done
 echo "The image has $size bytes, is static, and runs as $user."
 

@@ -7,12 +7,12 @@ set -eu
 chart=$(realpath "${2:-$(dirname "$0")/../manifests/chart}")
 cd "$(dirname "$0")/.."
 
-commit=$(git rev-parse --quiet --verify "$1^{commit}") || { echo "$0: this clone lacks $1: fetch its history" >&2; exit 2; }
+commit=$(git rev-parse --quiet --verify "$1^{commit}") || { echo "$0: this clone does not have $1: fetch its history" >&2; exit 2; }
 old=$PWD/target/upgrade/$commit
 if [ ! -x "$old/storage-gate" ]; then
     mkdir -p "$old"
     git archive "$commit" | tar -xm -C "$old"
-    # It shares our compiled dependencies. A profile of its own keeps cargo from taking its crates for ours.
+    # It shares our compiled dependencies. It has its own profile, so that cargo does not confuse its crates with ours.
     cargo build --locked --manifest-path "$old/Cargo.toml" --target-dir target \
         --config profile.dev.package.storage-gate.strip=true --config profile.dev.package.storage-gate-core.strip=true
     cp target/debug/storage-gate "$old"

@@ -1,4 +1,4 @@
-//! The rig's own promises, on which the other tests rest.
+//! Tests of the rig itself, which the other tests depend on.
 
 use std::env;
 use std::io::{BufRead, BufReader};

@@ -64,7 +64,7 @@ fn each_has_its_verdict_event_log_and_metric(cluster: &Cluster, gate: &Gate) {
     cluster.api().dry_run().create(&indented).warns_with(&["would-deny", "[misplaced-field]"]);
 }
 
-/// The findings and the exempted findings of `no-default-class` on the claim of this name.
+/// The findings and the exempted findings of `no-default-class` on the PVC of this name.
 fn offline(cluster: &Cluster, args: &[&str], input: &str, name: &str) -> [Vec<Value>; 2] {
     let config = format!("--config={}", cluster.scratch().write("trial.yaml", "mode: warn"));
     let output = cluster.command(binary()).args(args).args([&config, "--format=json"]).run_with_input(input);

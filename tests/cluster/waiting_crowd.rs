@@ -1,4 +1,4 @@
-//! Many claims are held at once, by a caller that shares its part of the API server's concurrency with the gate.
+//! Many PVCs are held at once, by a caller that shares its part of the API server's concurrency with storage-gate.
 //! 1.24 has fixed shares of that concurrency, and on 1.34 the priority levels borrow from each other.
 
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
@@ -10,7 +10,7 @@ const CLAIMS: usize = 300;
 
 #[test]
 fn three_hundred_held_claims_all_get_the_class() {
-    // One after the other, and alone: the gate fails open if the API server is too short of CPU to call it.
+    // One after the other, and alone: storage-gate fails open if the API server is too short of CPU to call it.
     let _alone = Slot::take_all();
     [Kubernetes::V1_24, Kubernetes::V1_34].into_iter().for_each(crowd);
 }

@@ -1,4 +1,4 @@
-//! A cluster and a gate to try by hand.
+//! A cluster with storage-gate, to try by hand.
 
 use std::thread;
 use std::time::Duration;
@@ -28,10 +28,10 @@ Kubernetes {version} and storage-gate are running. In another terminal, in this 
   kubectl set image deployment/wiki wiki=wiki:2                    # ...its rollout hangs
   storage-gate doctor
 
-Classes with the provisioner {PROVISIONER} get volumes. Pods are scheduled on five stand-in
+Classes with the provisioner {PROVISIONER} get PVs. Pods are scheduled on five stand-in
 nodes and reported as running, but no container runs.
 Metrics: http://{health}/metrics
-The gate's log follows. Ctrl-C stops and removes everything.
+storage-gate's log follows. Ctrl-C stops and removes everything.
 ",
         version = kubernetes.version(),
         kubeconfig = quote(cluster.kubeconfig()),

@@ -8,7 +8,7 @@ pub const STORY: Story =
 const RENAME: &str = "--set fullnameOverride=minutes";
 
 fn tell() {
-    say("Someone gives a release a nicer name. The controllers are real; the nodes and the disks are stand-ins.");
+    say("Someone gives a release a nicer name. The controllers are real. The nodes and the disks are stand-ins.");
     let cluster = Cluster::builder(Kubernetes::V1_34).nodes([Driver::new(PROVISIONER)]).start();
     cluster.api().create(&objects::default_class("standard")).succeeds();
 
@@ -18,7 +18,7 @@ fn tell() {
     eventually("the disk is gone", || cluster.disks.read(&volume).is_none());
     cluster.wait_until_bound("default", "minutes");
     run(&cluster, "kubectl get pvc").succeeds_with(&["minutes"]);
-    say("Helm reports success. It has deleted the old PVC with its disk, and the app runs on an empty one.");
+    say("Helm reports success. But it has deleted the old PVC and its disk, and the app runs on an empty disk.");
     run_unseen(&cluster, "helm uninstall notes").succeeds();
 
     scene("With storage-gate plan before the upgrade");
@@ -31,5 +31,5 @@ fn tell() {
     ]);
     run(&cluster, "kubectl get pvc notes").succeeds_with(&["Bound", &volume]);
     assert_eq!(cluster.disks.read(&volume).as_deref(), Some(CONTENT), "the data is gone");
-    conclude(&format!("The upgrade did not run, and the disk still holds \"{CONTENT}\"."));
+    conclude(&format!("The upgrade did not run, and the disk still contains \"{CONTENT}\"."));
 }

@@ -12,7 +12,7 @@ const APPLY_FIXED: &str = "kubectl apply -f one-indent/class-mended.yaml";
 const APPLY_DATABASE: &str = "kubectl apply -f one-indent/mongodb.yaml";
 
 fn tell() {
-    say("A team on EKS wants its database's disk to outlive the claim. The last line of their class \
+    say("A team on EKS wants to keep its database's disk if the PVC is deleted. The last line of its StorageClass \
          is indented two spaces too far.");
     let cluster = Cluster::start(Kubernetes::V1_34);
     cluster.api().create(&objects::csi_driver("ebs.csi.aws.com")).succeeds();
@@ -26,11 +26,11 @@ fn without_the_gate(cluster: &Cluster) {
     scene("Without storage-gate");
     run(cluster, APPLY_INDENTED).succeeds();
     run(cluster, "kubectl get storageclass gp2-retain").succeeds_with(&["Delete"]);
-    say("It is accepted, the policy in effect is Delete, and the EBS driver would refuse the stray \
-         parameter. Whoever finds the cause cannot apply the cure:");
+    say("Kubernetes accepts the class. But the reclaim policy is Delete, and the EBS driver would reject the extra \
+         parameter. Even if you find the cause, Kubernetes rejects the fix:");
     run(cluster, APPLY_FIXED).fails_with(&["is invalid", "parameters"]);
-    say("A second fault waits behind it: the claim is a raw Block device, and the Deployment mounts \
-         it as a filesystem. Nothing says so until a kubelet tries.");
+    say("There is a second mistake. The PVC is a raw Block device, but the Deployment mounts \
+         it as a filesystem. You see no error until a kubelet tries to mount it.");
     assert_eq!(run(cluster, APPLY_DATABASE).succeeds().stderr, "");
 }
 
@@ -39,7 +39,7 @@ fn with_the_gate(cluster: &Cluster) {
     run(cluster, APPLY_INDENTED).fails_with(&["[misplaced-field]", "reclaimPolicy: Retain"]);
     run(cluster, APPLY_FIXED).succeeds();
     run(cluster, "kubectl get storageclass gp2-retain").succeeds_with(&["Retain"]);
-    say("The second fault is a warning, since the next object to be applied could mend it:");
+    say("The second mistake is only a warning, because the next object that you apply could fix it:");
     run(cluster, &format!("{APPLY_DATABASE} -n with")).succeeds_with(&["[volume-mode-mismatch]"]);
-    conclude("Both faults were named at `kubectl apply`, each with its fix.");
+    conclude("storage-gate reported both mistakes at `kubectl apply`, each with its fix.");
 }

@@ -8,7 +8,7 @@ pub const STORY: Story = Story {
 };
 
 fn tell() {
-    say("An orchestrator installs a database and then a portal, each with JSON overrides. The cluster's one class, \
+    say("An orchestrator installs a database and then a portal, each with JSON overrides. The only StorageClass, \
          nfs-client, is not the default.");
     let cluster = Cluster::builder(Kubernetes::V1_34).controllers().start();
     cluster.api().create(&objects::class("nfs-client")).succeeds();
@@ -21,7 +21,7 @@ fn without_the_gate(cluster: &Cluster) {
     scene("Without storage-gate");
     run(cluster, "orchestrator/deploy.sh without 3s").succeeds();
     run(cluster, "helm list -n without").succeeds_with(&["deployed", "failed"]);
-    say("One release says deployed and cannot run, and the other failed for a reason that is gone with its output. \
+    say("One release reports deployed but cannot run. The other failed, and the orchestrator discarded Helm's error. \
          `doctor` finds both causes:");
     run(cluster, "storage-gate doctor -n without").fails_with(&["error[class-not-found]", "error[no-default-class]"]);
 }
@@ -29,13 +29,16 @@ fn without_the_gate(cluster: &Cluster) {
 fn with_the_gate(cluster: &Cluster) {
     scene("With storage-gate");
     let _gate = cluster.gate().through_service().arg("--hold=10s").start();
-    say("The portal's claim is held for ten seconds in case a default class is on its way, and then refused.");
+    say(
+        "storage-gate makes Helm retry the portal's PVC for ten seconds, in case someone creates a default class. Then \
+         it denies the PVC.",
+    );
     run(cluster, "orchestrator/deploy.sh with 5m").succeeds();
     cluster.wait_for_event("portal-data", "Held");
-    say("The orchestrator threw that answer away too, but the gate left it in an Event:");
+    say("The orchestrator discarded that error too, but storage-gate recorded it in an Event:");
     run(cluster, "storage-gate doctor -n with").fails_with(&["error[helm-release-failed]", "[no-default-class]"]);
 
-    say("`--fix` makes the repairs. The release that failed is then repeated, as the advice says:");
+    say("`--fix` runs the repairs. Then we install the failed release again, as the advice says:");
     run(cluster, "storage-gate doctor -n with --fix --yes | sed -n '/^Steps/,$p'").succeeds_with(&["Done."]);
     run(cluster, "helm upgrade --install portal charts/component -n with -f orchestrator/portal.json | head -1")
         .succeeds_with(&["has been upgraded"]);

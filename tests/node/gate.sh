@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Installs the gate, and sends it requests.
+# Installs storage-gate, and sends it requests.
 
 archive_manifest=$(tar -xOf "$archive" manifest.json) || fail "$archive is not an archive as 'docker save' writes it"
 image=$(jq -er '.[0].RepoTags[0]' <<<"$archive_manifest") || fail "the image in $archive has no name"
@@ -22,7 +22,7 @@ gate_pods() { gate_kubectl get pods --selector app.kubernetes.io/name=storage-ga
 
 set_security_level() { quietly kubectl label --overwrite namespace storage-gate "pod-security.kubernetes.io/enforce=$1"; }
 
-# Prints the API server's answer to a StorageClass that the gate must deny.
+# Prints the API server's answer to a StorageClass that storage-gate must deny.
 bad_request() {
     curl --silent --show-error --max-time 30 --cacert "$work/ca.crt" --header 'Authorization: Bearer admin' \
         --header 'Content-Type: application/yaml' --data-binary @tests/node/bad-class.yaml \
@@ -31,10 +31,10 @@ bad_request() {
 
 wait_for_gate() {
     quietly gate_kubectl rollout status deployment/storage-gate --timeout=240s
-    eventually "the gate's first denial" prints '[misplaced-field]' bad_request
+    eventually "storage-gate's first denial" prints '[misplaced-field]' bad_request
 }
 
-# Installs or upgrades the gate, with values.yaml and the Helm flags in the arguments. $output is what Helm printed.
+# Installs or upgrades storage-gate, with values.yaml and the Helm flags in the arguments. $output is what Helm printed.
 deploy() {
     if ! kubectl get namespace storage-gate >/dev/null 2>&1; then
         quietly kubectl create namespace storage-gate

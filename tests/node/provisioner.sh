@@ -4,12 +4,12 @@
 
 create_class() {
     quietly kubectl apply --filename tests/node/class.yaml
-    # As the driver's node plugin would, or the gate warns that no node has it.
+    # Registers the driver as its node plugin would. Otherwise storage-gate warns that no node has the driver.
     eventually "the CSINode" kubectl patch csinode n1 --type merge \
         --patch '{"spec": {"drivers": [{"name": "disk.example.com", "nodeID": "n1"}]}}'
 }
 
-# Makes the volume for the PVC $1, and waits until they are bound. No volume is deleted, so each gets a new device.
+# Creates the PV for the PVC $1, and waits until they are bound. No PV is deleted, so each gets a new device.
 provision() {
     local uid number
     eventually "the PVC $1 to ask for a volume" prints disk.example.com \

@@ -30,7 +30,7 @@ impl Api {
         Self { authorization: format!("Bearer {token}"), ..self.clone() }
     }
 
-    /// Acts under another user name, with the administrator's rights.
+    /// Acts under another user name, with the administrator's permissions.
     pub fn as_user(&self, name: &str) -> Self {
         Self { impersonate: Some(name.to_owned()), ..self.clone() }
     }

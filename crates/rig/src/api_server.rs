@@ -133,7 +133,7 @@ impl ApiServer {
         now.len() <= self.first_objects.len() + MAX_OBJECTS_TO_DELETE && self.first_objects.iter().all(is_intact)
     }
 
-    /// Deletes all that was created since its start. In etcd, no finalizer or webhook stands in the way.
+    /// Deletes all that was created since its start. In etcd, no finalizer or webhook can block a deletion.
     pub fn empty(&self) {
         let api = self.api.dry_run();
         let admits = |object: &Value| {

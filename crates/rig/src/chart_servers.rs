@@ -14,7 +14,7 @@ pub const LOGIN: [&str; 2] = ["robot", "canary-password"];
 const AUTHORIZATION: &str = "Basic cm9ib3Q6Y2FuYXJ5LXBhc3N3b3Jk";
 const HTPASSWD: &str = "robot:$2b$04$q5QQsx4IU/yh7.swGlhQl.dKxuWleoMrXcyhyrAKNHZ2YGH8bDOwW";
 
-/// Serves a folder. What is below `/private` takes [`LOGIN`].
+/// Serves a folder. Paths below `/private` require [`LOGIN`].
 pub struct ChartRepository {
     pub url: String,
     pub folder: Scratch,
@@ -59,7 +59,7 @@ fn answer(mut stream: &TcpStream, root: &str, log: &Mutex<Vec<String>>) {
     let _ = stream.write_all(&[head.as_bytes(), &body].concat());
 }
 
-/// It takes [`LOGIN`], and has no TLS.
+/// It requires [`LOGIN`], and has no TLS.
 pub struct Registry {
     process: Process,
     pub port: Port,

@@ -245,7 +245,7 @@ impl Cluster {
         self.api().create(&objects::namespace(name)).succeeds();
     }
 
-    /// Waits until the claim exists and is Bound, and returns it.
+    /// Waits until the PVC exists and is Bound, and returns it.
     #[track_caller]
     pub fn wait_until_bound(&self, namespace: &str, name: &str) -> Value {
         eventually_some(&format!("the claim {namespace}/{name} is Bound"), || {
@@ -254,26 +254,26 @@ impl Cluster {
         })
     }
 
-    /// The name of a claim's volume, once it is Bound. A provisioned volume's disk has that name too.
+    /// The name of a PVC's PV, once the PVC is Bound. A provisioned PV's disk has that name too.
     #[track_caller]
     pub fn volume_of(&self, namespace: &str, claim: &str) -> String {
         self.wait_until_bound(namespace, claim).text("/spec/volumeName").to_owned()
     }
 
-    /// Without nodes, does what the scheduler does for a WaitForFirstConsumer claim once its Pod has a node.
+    /// Without nodes, does what the scheduler does for a WaitForFirstConsumer PVC once its Pod has a node.
     pub fn schedule_consumer(&self, namespace: &str, claim: &str) {
         let selected = json!({"metadata": {"annotations": {"volume.kubernetes.io/selected-node": "node-1"}}});
         self.api().patch(&objects::claim(namespace, claim), &selected).succeeds();
     }
 
-    /// The gate's Events about objects of this name, in all namespaces.
+    /// storage-gate's Events about objects of this name, in all namespaces.
     pub fn gate_events(&self, name: &str) -> Vec<Value> {
         let mut events = self.api().list("/apis/events.k8s.io/v1/events");
         events.retain(|event| event["reportingController"] == super::NAME && event["regarding"]["name"] == name);
         events
     }
 
-    /// Waits for the gate's Event with this reason about an object, and returns its note.
+    /// Waits for storage-gate's Event with this reason about an object, and returns its note.
     #[track_caller]
     pub fn wait_for_event(&self, name: &str, reason: &str) -> String {
         eventually_some(&format!("there is a {reason} Event about {name}"), || {

@@ -9,7 +9,7 @@ use super::api_server::ApiServer;
 use super::slot::Slot;
 use super::{Kubernetes, Process, Scratch, eventually, spares, tools};
 
-/// Enough to bind claims, run workloads up to their Pods, and finish deletions.
+/// Enough to bind PVCs, run workloads up to their Pods, and finish deletions.
 const CONTROLLERS: &str = "persistentvolume-binder,pvc-protection,pv-protection,ephemeral-volume,\
     statefulset,deployment,replicaset,job,namespace,garbagecollector,serviceaccount";
 const CONTROLLERS_WITH_NODES: &str = "attachdetach,daemonset,persistentvolume-expander,resourcequota";

@@ -39,7 +39,7 @@ impl Etcd {
         format!("http://{}", self.client)
     }
 
-    /// Of all of Kubernetes' keys.
+    /// The revisions of all of Kubernetes' keys.
     pub fn revisions(&self) -> Revisions {
         let [key, end] = ["/registry/", "/registry0"].map(|key| BASE64_STANDARD.encode(key));
         let range = self.call("range", &json!({"key": key, "range_end": end, "keys_only": true}));

@@ -34,7 +34,7 @@ impl<'a> GateBuilder<'a> {
         }
     }
 
-    /// Has the API server call the chart's Service, as in production, rather than a URL.
+    /// Makes the API server call the chart's Service, as in production, rather than a URL.
     pub fn through_service(mut self) -> Self {
         self.through_service = true;
         self
@@ -179,7 +179,7 @@ impl Gate {
         for replica in &mut self.replicas {
             replica.wait_until_ready();
         }
-        // The data source takes it past the matchConditions of /mutate.
+        // The data source makes the PVC pass the matchConditions of /mutate.
         let probe = objects::claim_of_class("kube-public", "rig-probe", "")
             .with(json!({"spec": {"dataSource": {"kind": "PersistentVolumeClaim", "name": "none"}}}));
         eventually("the API server calls both webhooks", || {

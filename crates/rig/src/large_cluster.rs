@@ -49,7 +49,7 @@ pub fn nodes(count: usize) -> [Copies; 2] {
     ]
 }
 
-/// Deployments with a claim each, and the labels and annotations that Helm gives them.
+/// Deployments with a PVC each, and the labels and annotations that Helm gives them.
 pub fn deployments(count: usize) -> Copies {
     let labels =
         json!({"app.kubernetes.io/name": "app", "app.kubernetes.io/instance": "app-{n}", "helm.sh/chart": "app-1.2.3"});
@@ -59,7 +59,7 @@ pub fn deployments(count: usize) -> Copies {
     Copies("deployments", count, objects::deployment_mounting("shop", "app-{n}", "data-{n}").with(patch))
 }
 
-/// Deployments of 1.1 MB in the namespace "tenant", which mount the claims `data-N`.
+/// Deployments of 1.1 MB in the namespace "tenant", which mount the PVCs `data-N`.
 pub fn huge_deployments(count: usize) -> Copies {
     let tolerations =
         Vec::from_iter((0..10_000).map(|number| json!({"key": format!("{number:063}"), "value": "x".repeat(25)})));
@@ -113,7 +113,7 @@ impl LargeCluster {
         Self { server, api, http: Http::trusting(&pair.cert.pem()), _scratch: scratch }
     }
 
-    /// The response of `/validate` to creating a claim or a workload.
+    /// The response of `/validate` to creating a PVC or a workload.
     pub fn validate(&self, object: &Value) -> Value {
         let group = object["apiVersion"].as_str().unwrap().split_once('/').map_or("", |(group, _)| group);
         let review =

@@ -67,7 +67,7 @@ pub use wait::{eventually, eventually_some};
 pub use wire::Wire;
 
 pub const CHART: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../manifests/chart");
-/// The gate's release, namespace, ServiceAccount and webhook configurations.
+/// storage-gate's release, namespace, ServiceAccount and webhook configurations.
 pub const NAME: &str = "storage-gate";
 
 /// The binary under test. Cargo builds it beside the folder of the running test or benchmark.

@@ -45,7 +45,7 @@ pub fn default_class(name: &str) -> Value {
     }))
 }
 
-/// A class-less claim for 1Gi.
+/// A 1Gi PVC without a StorageClass.
 pub fn claim(namespace: &str, name: &str) -> Value {
     json!({
         "apiVersion": "v1",
@@ -59,7 +59,7 @@ pub fn claim_of_class(namespace: &str, name: &str, class: &str) -> Value {
     claim(namespace, name).with(json!({"spec": {"storageClassName": class}}))
 }
 
-/// A class-less volume that fits [`claim`].
+/// A PV without a StorageClass that fits [`claim`].
 pub fn volume(name: &str) -> Value {
     json!({
         "apiVersion": "v1",
@@ -94,7 +94,7 @@ pub fn deployment(namespace: &str, name: &str) -> Value {
     })
 }
 
-/// A Deployment that mounts a claim as a filesystem.
+/// A Deployment that mounts a PVC as a filesystem.
 pub fn deployment_mounting(namespace: &str, name: &str, claim: &str) -> Value {
     deployment(namespace, name).with(json!({"spec": {"template": {"spec": {
         "containers": [{"name": "app", "image": "app", "volumeMounts": [{"name": "data", "mountPath": "/data"}]}],
@@ -102,7 +102,7 @@ pub fn deployment_mounting(namespace: &str, name: &str, claim: &str) -> Value {
     }}}}))
 }
 
-/// A StatefulSet with one class-less template, whose first claim is `data-NAME-0`.
+/// A StatefulSet with one claim template that names no StorageClass. Its first PVC is `data-NAME-0`.
 pub fn stateful_set(namespace: &str, name: &str) -> Value {
     deployment_mounting(namespace, name, "").with(json!({
         "kind": "StatefulSet",
@@ -127,7 +127,7 @@ pub fn helm_release(namespace: &str, name: &str) -> Value {
     })
 }
 
-/// The AdmissionReview for `kubectl create` of a claim, with the uid `review-1`.
+/// The AdmissionReview for `kubectl create` of a PVC, with the uid `review-1`.
 pub fn claim_review(claim: &Value) -> Value {
     json!({
         "apiVersion": "admission.k8s.io/v1",

@@ -43,7 +43,7 @@ impl Drop for Watchdog {
 pub struct Process {
     child: Child,
     log: PathBuf,
-    /// Gone once the child has ended, as its id may then be reused.
+    /// `None` once the child has ended, as its id may then be reused.
     watchdog: Option<Watchdog>,
 }
 

@@ -47,7 +47,7 @@ impl Scratch {
         let mut command = Command::new(program);
         command.env_clear().env("PATH", tools::path()).env("HOME", self.root());
         // Kubernetes' programs and Helm spend much of their time collecting garbage, and waking threads when many of
-        // them share the cores. Benchmarks take them as they come.
+        // them share the cores. Benchmarks keep their default settings.
         if cfg!(debug_assertions) {
             command.env("GOGC", "400").env("GOMAXPROCS", "1");
         }

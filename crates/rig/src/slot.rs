@@ -1,4 +1,4 @@
-//! The right to run a control plane. Too many at once starve each other into timeouts.
+//! Limits how many control planes run. Too many at once starve each other into timeouts.
 
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::thread::{self, ThreadId};
@@ -30,7 +30,7 @@ impl Slot {
     fn take_when_below(limit: usize) -> Self {
         let me = thread::current().id();
         let holders = HOLDERS.lock().unwrap_or_else(PoisonError::into_inner);
-        // A thread that has one already must not wait, or two such threads would wait for ever.
+        // A thread that already has a slot must not wait, or two such threads would wait forever.
         RELEASED
             .wait_while(holders, |holders| holders.len() >= limit && !holders.contains(&me))
             .unwrap_or_else(PoisonError::into_inner)

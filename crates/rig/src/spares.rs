@@ -7,7 +7,7 @@ use std::thread;
 use super::api_server::ApiServer;
 use super::{Kubernetes, Slot};
 
-/// An idle one holds half a gigabyte.
+/// An idle API server uses half a gigabyte.
 const MAX_SPARES: usize = 6;
 
 fn spares() -> MutexGuard<'static, Vec<ApiServer>> {
@@ -15,7 +15,7 @@ fn spares() -> MutexGuard<'static, Vec<ApiServer>> {
     SPARES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// One that holds only what a new one holds.
+/// An API server that has only the objects that a new one has.
 pub fn take_or_start(kubernetes: Kubernetes, extra_flags: &[String]) -> ApiServer {
     if Slot::are_all_ours() {
         return ApiServer::new(kubernetes, extra_flags);

@@ -10,7 +10,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 use super::Run;
 
-/// What scripts under test call, and a fresh machine may lack. The version is the one to fetch.
+/// Programs that scripts under test call, and that a fresh machine may not have. The version is the one to fetch.
 const EVERYDAY: [(&str, &str); 5] =
     [("openssl", "3.6.5"), ("curl", "8.23.0"), ("git", "2.56.0"), ("shellcheck", "0.11.0"), ("time", "1.10")];
 
@@ -30,7 +30,7 @@ impl Kubernetes {
         }
     }
 
-    /// A Helm of the same age.
+    /// A Helm version from the same time as this Kubernetes version.
     pub fn helm(self) -> Helm {
         match self {
             Self::V1_24 => Helm::V3_9,
@@ -104,7 +104,7 @@ pub fn promtool() -> PathBuf {
     from_debian("promtool", "prometheus")
 }
 
-/// The OCI registry of the CNCF's Distribution project. Debian calls it `docker-registry`, and its makers `registry`.
+/// The OCI registry of the CNCF's Distribution project, which names it `registry`. Debian calls it `docker-registry`.
 pub fn registry() -> PathBuf {
     let own = ["docker-registry", "registry"].into_iter().find_map(|name| in_folders("PATH", name).next());
     match own {
@@ -156,7 +156,7 @@ pub fn everyday(program: &str) -> PathBuf {
     in_folders("PATH", program).next().unwrap_or_else(|| from_conda(program, version))
 }
 
-/// Our own `PATH`, followed by the folders of the [`EVERYDAY`] programs that it lacks.
+/// Our own `PATH`, followed by the folders of the [`EVERYDAY`] programs that are not on it.
 pub fn path() -> &'static OsStr {
     static PATH: LazyLock<OsString> = LazyLock::new(|| {
         let mut folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();

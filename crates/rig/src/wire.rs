@@ -1,4 +1,4 @@
-//! A bare TLS connection to the gate, for sending what no HTTP client would and for cheap load.
+//! A bare TLS connection to storage-gate, for sending what no HTTP client would and for cheap load.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpStream};

@@ -1,4 +1,4 @@
-//! A StatefulSet called `db` in a namespace of its own, and what must stay of it.
+//! A StatefulSet called `db` in its own namespace, and checks that it keeps its pods and data.
 
 use std::collections::BTreeMap;
 
@@ -33,7 +33,7 @@ impl<'a> App<'a> {
         self
     }
 
-    /// It leaves `replicas` out. No pod gets ready here, so they must not wait for each other.
+    /// The manifest has no `replicas`. No pod becomes ready here, so the pods must not wait for each other.
     pub fn manifest(&self, size: &str) -> Value {
         let claim = objects::claim_of_class("", "", CLASS)
             .with(json!({"spec": {"resources": {"requests": {"storage": size}}}}));
@@ -91,7 +91,7 @@ impl<'a> App<'a> {
         });
     }
 
-    /// The UID of each of these, by name.
+    /// The UID of each object of these resources, by name.
     pub fn uids(&self, plurals: &[&str]) -> BTreeMap<String, String> {
         let all = plurals.iter().flat_map(|plural| self.list(plural));
         all.map(|object| (object.name().into(), object.text("/metadata/uid").into())).collect()

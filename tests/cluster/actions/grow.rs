@@ -1,4 +1,4 @@
-//! `grow` as a user meets it.
+//! `grow` as a user runs it.
 
 use std::thread;
 
@@ -36,7 +36,7 @@ pub fn follows_the_warning(cluster: &Cluster) {
         (Some(2), vec!["1Gi".into(); REPLICAS], "1Gi")
     );
 
-    app.grow(&[SET, "2048Mi", "--yes"]).succeeds_with(&["Its filesystem follows when a pod mounts it", "Done."]);
+    app.grow(&[SET, "2048Mi", "--yes"]).succeeds_with(&["Its filesystem grows when a pod mounts it", "Done."]);
     app.settle();
     assert_eq!((app.pods_and_claims(), app.claim_sizes()), (before, vec!["2Gi".into(); REPLICAS]));
     let uid = app.set()["metadata"]["uid"].take();
@@ -72,10 +72,10 @@ pub fn leaves_the_template_to_its_owner(cluster: &Cluster) {
     );
     let uninstalls = json!({"suspend": true, "upgrade": {"remediation": {"strategy": "uninstall"}}});
     api.create(&flux::release(flux::NAMESPACE, "db").with(json!({"spec": uninstalls}))).succeeds();
-    grows_only_claims(of_flux("helm", "db"), &["deletes what it cannot change"]);
+    grows_only_claims(of_flux("helm", "db"), &["deletes objects that it cannot update"]);
     let apps = flux::kustomization("apps", "./apps");
     api.create(&apps.clone().with(json!({"spec": {"suspend": true, "force": true}}))).succeeds();
-    grows_only_claims(of_flux("kustomize", "apps"), &["deletes what it cannot change"]);
+    grows_only_claims(of_flux("kustomize", "apps"), &["deletes objects that it cannot update"]);
     api.patch(&apps, &json!({"spec": {"suspend": false, "force": false}})).succeeds();
     grows_only_claims(of_flux("kustomize", "apps"), &["Kustomization \"flux-system/apps\"", "suspend the sync"]);
     let warning = api.apply(&app.manifest("9Gi")).warnings.concat();
@@ -112,7 +112,7 @@ pub fn checks_first_and_says_why_not(cluster: &Cluster) {
     for (args, words) in [
         (["pvc/fixed", "2Gi"], "kubectl patch storageclass fixed -p 'allowVolumeExpansion: true'"),
         (["pvc/on-host", "2Gi"], "[resize-stalls]"),
-        (["pvc/ours", "500Mi"], "a volume cannot shrink"),
+        (["pvc/ours", "500Mi"], "a PVC cannot shrink"),
         (["pvc/absent", "2Gi"], "there is no PersistentVolumeClaim \"checked/absent\""),
     ] {
         assert_eq!(app.grow(&[args[0], args[1], "--yes"]).fails_with(&[words]).code, Some(1));
@@ -122,7 +122,7 @@ pub fn checks_first_and_says_why_not(cluster: &Cluster) {
     app.grow(&["pvc/ours", "2Gi", "--yes"]).succeeds_with(&["Set 2Gi in its manifest too"]);
     assert_eq!(api.read(&ours).json()["spec"]["resources"]["requests"]["storage"], "2Gi");
 
-    // We keep no share in the size, or a server-side apply of a larger one would conflict with us.
+    // `grow` must not stay a field manager of the size, or a server-side apply of a larger size would conflict.
     let applied = |size: &str| {
         let request = json!({"spec": {"resources": {"requests": {"storage": size}}}});
         let claim = objects::claim_of_class("checked", "applied", CLASS).with(request);

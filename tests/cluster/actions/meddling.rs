@@ -1,4 +1,4 @@
-//! `grow` with trouble at each request in turn, and then once more without.
+//! Runs `grow` with a fault or an interruption at each request in turn, and then again undisturbed.
 
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
@@ -9,16 +9,16 @@ use super::relay::{FAULTS, Fault, Relay, Trouble};
 use rig::objects::{self, With};
 use rig::{Cluster, Fields, Output, eventually};
 
-/// `grow` patches each replica's PVC and volume before it deletes.
+/// `grow` patches each replica's PVC and PV before it deletes the StatefulSet.
 const DELETION: usize = 2 * REPLICAS;
-/// Then it creates, restores the managers, and patches the volumes again.
+/// Then `grow` creates the StatefulSet, restores the field managers, and patches the PVs again.
 const WRITES: usize = DELETION + 3 + REPLICAS;
 
 fn grow(app: &App<'_>, relay: &Relay<'_>, size: &str, trouble: Trouble<'_>) -> (Output, bool) {
     relay.run(&["grow", "statefulset/db", size, "-n", &app.namespace, "--yes", "--recreate"], trouble)
 }
 
-/// Runs it again, and asserts that all is as after a run with no trouble.
+/// Runs `grow` again, and asserts that the result is the same as after an undisturbed run.
 #[track_caller]
 fn finish(app: &App<'_>, relay: &Relay<'_>, size: &str) -> Output {
     let output = grow(app, relay, size, Trouble::None).0.succeeds();
@@ -44,7 +44,7 @@ pub fn grow_meets(fault: Fault, seed: u64, cluster: &Cluster) {
                 output.stdout.lines().any(|line| line.contains(volume.name()) && line.contains(" at Retain"));
             assert!(!is_retained || is_named || output.code.is_none(), "{fault:?} at {at}:\n{}", output.text());
         }
-        // Most early faults change nothing, so the next one can meet the same state.
+        // Most early faults change nothing, so the next fault can start from the same state.
         if has_struck && app.claim_sizes().iter().all(|own| *own != size) {
             assert!(!output.success(), "{fault:?} at {at}:\n{}", output.text());
             continue;
@@ -94,10 +94,10 @@ pub fn grow_meets_other_changes(seed: u64, cluster: &Cluster) {
     let app = App::new(cluster, "changed", random.choice(POLICIES).unwrap()).install(json!({}));
     let mut sizes = (2..).map(|gigabytes| format!("{gigabytes}Gi"));
     let before = app.pods_and_claims();
-    // The one that is retained first.
+    // The PV that is set to Retain first.
     let volume = app.claims().iter().map(|claim| app.volume_of(claim)).min_by(|a, b| a.name().cmp(b.name())).unwrap();
     for at in 0..WRITES {
-        // An edit of the StatefulSet is never undone, and a policy that is put back is never relied on.
+        // An edit of the StatefulSet is never undone, and `grow` notices if someone sets a PV back to Delete.
         let (size, has_landed) = (sizes.next().unwrap(), AtomicBool::new(false));
         let edit = || {
             has_landed
@@ -125,7 +125,7 @@ pub fn grow_meets_other_changes(seed: u64, cluster: &Cluster) {
         assert_eq!(app.pods_and_claims(), before, "at {at}");
     }
 
-    // A replica that comes between the plan and the deletion is not left out.
+    // A replica that is added between the plan and the deletion is not left out.
     let size = sizes.next().unwrap();
     let scale_up = || {
         app.scale(REPLICAS + 1);
@@ -138,7 +138,7 @@ pub fn grow_meets_other_changes(seed: u64, cluster: &Cluster) {
     finish(&app, &relay, &size);
     assert_eq!(app.set()["spec"]["replicas"], REPLICAS + 1);
 
-    // Much later, the app is gone. It is not brought back, and its volumes stay.
+    // Much later, the app has been deleted. `grow` does not create it again, and its PVs stay.
     let (size, claims) = (sizes.next().unwrap(), app.claims());
     grow(&app, &relay, &size, Trouble::Fault(Fault::KilledBefore, 2 * claims.len() + 1));
     for plural in ["pods", "persistentvolumeclaims"] {
@@ -175,7 +175,7 @@ pub fn a_claim_grows_whatever_fails(cluster: &Cluster) {
             }
         }
     }
-    // From Kubernetes 1.32 the server would let us lower a larger request of someone else's.
+    // From Kubernetes 1.32 the server would let us lower a larger size that someone else requested.
     let larger = || drop::<Value>(api.patch(&claim, &request("900Gi")).succeeds());
     relay
         .run(&["grow", "pvc/uploads", "800Gi", "--yes"], Trouble::Meddle(&larger, 0))

@@ -1,4 +1,4 @@
-//! `grow` and `doctor --fix` against real controllers: as users run them, and with every kind of bad luck.
+//! `grow` and `doctor --fix` against real controllers: as users run them, and with every kind of fault.
 
 mod app;
 mod grow;
@@ -16,7 +16,7 @@ use rig::objects::{self, With};
 use rig::{Cluster, Helm, Kubernetes, flux};
 use upgrades::Tool;
 
-/// It can grow, and deletes its volumes.
+/// A class that allows expansion and has the reclaim policy Delete.
 const CLASS: &str = "disks";
 
 fn cluster() -> Cluster {
@@ -57,7 +57,7 @@ fn no_action_loses_data_when_it_is_stopped_or_fails_or_is_meddled_with() {
     });
 }
 
-/// On a cluster of its own, as each of its hundreds of runs reads all that is there.
+/// This test has its own cluster, because each of its hundreds of runs reads the whole cluster.
 #[test]
 fn no_repair_loses_data_when_it_is_stopped_or_fails_or_is_meddled_with() {
     repairs::survive_each_fault(&cluster());

@@ -1,4 +1,4 @@
-//! A forced apply of the manifest from before `grow` or `doctor --fix`, with the gate installed.
+//! A forced apply of the manifest from before `grow` or `doctor --fix`, with storage-gate installed.
 
 use serde_json::{Value, json};
 
@@ -24,7 +24,7 @@ pub fn manifests_delete_nothing(cluster: &Cluster) {
     let old = [set("1Gi"), claim("grown", CLASS, "1024Mi"), claim("repaired", "di-sks", "1Gi")];
     old.iter().for_each(|manifest| drop(force(cluster, manifest).succeeds()));
     cluster.command(binary()).args(["doctor", "pvc/repaired", "-n", "outdated", "--fix", "--yes"]).run().succeeds_with(
-        &["Make the same change in its manifest, or the next upgrade fails, and a forced one can delete the PVC"],
+        &["Make the same change in its manifest, or the next upgrade fails. A forced upgrade can delete the PVC"],
     );
     app.settle();
     app.grow(&["pvc/grown", "2Gi", "--yes"]).succeeds();

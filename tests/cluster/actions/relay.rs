@@ -1,4 +1,4 @@
-//! Runs the program through a relay on loopback, which can make trouble at any one of its requests.
+//! Runs the program through a relay on loopback, which can cause a fault at any one of its requests.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
@@ -49,7 +49,7 @@ pub struct Relay<'a> {
 #[derive(Default)]
 struct Counts {
     requests: usize,
-    /// Without those that met a conflict, so that a number means the same step whatever the controllers do meanwhile.
+    /// Writes that got a conflict are not counted, so a number means the same step regardless of the controllers.
     writes: usize,
     has_struck: bool,
 }
@@ -132,9 +132,9 @@ impl<'a> Relay<'a> {
             let (code, text) = match fault {
                 Some(Fault::KilledBefore) => return kill(),
                 Some(Fault::Error) => status(500),
-                // A 404 that does not name the object must not pass for its absence.
+                // A 404 that does not name the object must not count as proof that the object is missing.
                 Some(Fault::Refused) => status(if request.path.contains('?') { 400 } else { 404 }),
-                // The program must do without watches, as for a user who has no right to them.
+                // The program must work without watches, because a user may not have permission to watch.
                 _ if request.path.contains("watch=true") => status(403),
                 _ => {
                     let reply = self.cluster.api().send(

@@ -1,4 +1,4 @@
-//! Each kind of repair of `doctor --fix`, with trouble at each request in turn, and then once more without.
+//! Each kind of repair of `doctor --fix`, with a fault at each request in turn, and then again undisturbed.
 
 use serde_json::{Value, json};
 
@@ -77,7 +77,7 @@ pub fn survive_each_fault(cluster: &Cluster) {
         }
     }
 
-    // A volume with data, which its policy would delete, binds the PVC just before the deletion.
+    // Just before the deletion, the PVC binds to a PV that has data and the reclaim policy Delete.
     let claim = objects::claim_of_class(NAMESPACE, "late", "di-sks");
     api.create(&claim).succeeds();
     let bind = || {
@@ -86,7 +86,7 @@ pub fn survive_each_fault(cluster: &Cluster) {
         cluster.wait_until_bound(NAMESPACE, "late");
     };
     let args = ["doctor", "pvc/late", "-n", NAMESPACE, "--fix", "--yes"];
-    relay.run(&args, Trouble::Meddle(&bind, 0)).0.fails_with(&["is kept, because it has a volume now"]);
+    relay.run(&args, Trouble::Meddle(&bind, 0)).0.fails_with(&["is kept, because it has a PV now"]);
     let kept = api.read(&claim).succeeds();
     assert_eq!(
         (kept.text("/spec/volumeName"), kept.text("/metadata/deletionTimestamp"), relay.saved_actions()),

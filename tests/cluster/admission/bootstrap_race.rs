@@ -12,7 +12,7 @@ const HEAD_START: Duration = Duration::from_secs(5);
 struct Release<'a> {
     chart: &'a str,
     name: &'a str,
-    /// The chart's own claim, then its StatefulSet's.
+    /// The chart's own PVC, then its StatefulSet's.
     claims: [&'a str; 2],
 }
 
@@ -28,7 +28,7 @@ fn with_the_gate_the_same_install_binds_both() {
     BLOG_RELEASE.is_rescued();
 }
 
-/// Without the gate this install works on 1.34, so it must work with it.
+/// Without storage-gate this install works on 1.34, so it must work with it.
 #[test]
 fn a_new_cluster_waits_for_a_default_that_is_75_seconds_late() {
     let cluster = Cluster::builder(Kubernetes::V1_34).controllers().start();
@@ -65,7 +65,7 @@ impl Release<'_> {
             eventually("both claims exist", || self.claims.iter().all(|name| stored(name).success()));
         });
 
-        // Once a later claim has bound, the controllers have had their chance.
+        // Once a later PVC has bound, the controllers have had their chance.
         cluster.api().create(&objects::claim_of_class(self.name, "later", "standard")).succeeds();
         cluster.wait_until_bound(self.name, "later");
         for name in self.claims {

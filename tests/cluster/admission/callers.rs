@@ -1,4 +1,4 @@
-//! Who is denied, held or admitted while there is no default, on both sides of 1.26.
+//! Who is denied, held or admitted while there is no default, before and from Kubernetes 1.26.
 
 use serde_json::json;
 
@@ -55,7 +55,7 @@ fn on(kubernetes: Kubernetes) {
         let reason = expect(if kubernetes == Kubernetes::V1_24 { before } else { since }, &reply);
         assert_contains(&cluster.wait_for_event(&name, reason), &[NO_DEFAULT, &name]);
     }
-    // Events go out in order, so one about the dry runs would be here by now.
+    // Events go out in order, so an Event about the dry runs would be here by now.
     assert_eq!(cluster.gate_events("dry").len(), 0);
 
     an_existing_name_gets_its_conflict(&cluster);
@@ -89,7 +89,7 @@ fn dry_runs_are_never_held(cluster: &Cluster) {
     let dry_run = |manager| cluster.api().dry_run().as_manager(manager).create(&objects::claim("default", "dry"));
     expect(Deny, &dry_run("kubectl"));
     expect(Deny, &dry_run("helm"));
-    // A failed dry run would stop the Kustomization that brings the class.
+    // A failed dry run would stop the Kustomization that creates the class.
     expect(Admit, &dry_run("kustomize-controller"));
 }
 

@@ -1,4 +1,4 @@
-//! How often a 1.34 API server with a default class calls the gate.
+//! How often a 1.34 API server with a default class calls storage-gate.
 
 use serde_json::{Value, json};
 
@@ -46,7 +46,7 @@ fn an_ordinary_claim_makes_one_and_a_workload_without_claims_none() {
         objects::deployment("default", name).with(json!({"spec": {"template": {"spec": pod}}}))
     };
     let warnings = cluster.apply(on_host("on-host", false).to_string()).succeeds().stderr;
-    assert_contains(&warnings, &["nothing keeps it on one node", "[host-volume-unpinned]"]);
+    assert_contains(&warnings, &["nothing keeps the pod on one node", "[host-volume-unpinned]"]);
     assert_eq!(calls(on_host("network", true)), [0, 0]);
     assert_eq!(calls(on_host("agent", false).with(json!({"kind": "DaemonSet", "spec": {"replicas": null}}))), [0, 0]);
 

@@ -1,4 +1,4 @@
-//! The gate's own CA, and certificates from `certs/own-ca.sh`.
+//! storage-gate's own CA, and certificates from `certs/own-ca.sh`.
 
 use std::fs;
 

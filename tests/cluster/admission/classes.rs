@@ -1,4 +1,4 @@
-//! StorageClasses: the one indent, default markers, and classes that were broken before us.
+//! StorageClasses: the one indent, default markers, and classes that were broken before storage-gate was installed.
 
 use std::fs;
 
@@ -66,7 +66,7 @@ fn a_typo_in_an_exemption(cluster: &Cluster) {
 
 fn an_old_broken_class(cluster: &Cluster) {
     assert_eq!(cluster.kubectl(&["annotate", "storageclass", "old", "owner=nobody"]).succeeds().stderr, "");
-    // A fault that the update itself brings is still refused, and alone.
+    // A mistake that the update adds is still denied. The denial does not mention the old mistake.
     let denial = cluster
         .kubectl(&["annotate", "storageclass", "old", "storageclass.kubernetes.io/is-default-class=True"])
         .fails_with(&["[ignored-default-marker]"]);

@@ -1,4 +1,4 @@
-//! The class that `/mutate` gives a claim.
+//! The class that `/mutate` gives a PVC.
 
 use serde_json::{Value, json};
 
@@ -27,14 +27,14 @@ fn with_the_plugin_off_the_gate_gives_the_default_once() {
     }
 }
 
-/// The response of `/mutate` to the creation of a claim.
+/// The response of `/mutate` to the creation of a PVC.
 fn mutate(gate: &Gate, claim: &Value) -> Value {
     let mut review = gate.client().post_json(&gate.url("/mutate"), objects::claim_review(claim).to_string()).succeeds();
     assert_eq!(review["response"]["allowed"], true);
     review["response"].take()
 }
 
-/// On 1.34, matchConditions decide whether the gate is called at all.
+/// On 1.34, matchConditions decide whether storage-gate is called at all.
 #[test]
 fn a_namespace_default_comes_first_unless_the_user_chose() {
     for kubernetes in [Kubernetes::V1_24, Kubernetes::V1_34] {
@@ -47,7 +47,7 @@ fn a_namespace_default_comes_first_unless_the_user_chose() {
         let given = |claim: Value| api.create(&claim).succeeds()["spec"]["storageClassName"].take();
 
         assert_eq!(given(objects::claim("team", "data")), "team-disks");
-        // From here on, Kubernetes' own plugin fills in "standard" before the gate is called.
+        // From here on, Kubernetes' own plugin fills in "standard" before storage-gate is called.
         create_default(&cluster, &gate, "standard");
         assert_eq!(given(objects::claim("team", "data")), "team-disks");
         let applied = api.apply(&objects::claim("team", "data")).succeeds();
@@ -69,7 +69,7 @@ fn the_expected_class_binds_when_it_arrives_even_on_1_24() {
     api.create(&objects::class("on-its-way")).succeeds();
     cluster.wait_until_bound("default", "early");
 
-    // A volume that takes the claim as it is comes before the expected class.
+    // If a static PV fits the PVC as it is, the PVC does not get the expected class.
     api.create(&objects::volume("ready-made")).succeeds();
     let fitting = objects::claim("default", "fitting");
     eventually("the gate has seen the volume", || class_of(&api.dry_run().create(&fitting).succeeds()).is_none());

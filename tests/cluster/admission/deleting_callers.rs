@@ -1,5 +1,5 @@
-//! Callers that answer a failure by deleting. No Flux or k3s runs here: real Helm and kubectl act under their names.
-//! Helm 3 on 1.24 and Helm 4 on 1.34 take different ways to a deletion.
+//! Callers that delete objects after a failure. No Flux or k3s runs here: real Helm and kubectl act under their names.
+//! Helm 3 on 1.24 and Helm 4 on 1.34 reach a deletion in different ways.
 
 use serde_json::{Value, json};
 
@@ -71,7 +71,7 @@ fn a_release_that_flux_would_uninstall_is_warned(cluster: &Cluster) {
     let controller = api.as_user("system:serviceaccount:flux-system:helm-controller").as_manager("helm-controller");
     let retries = json!({"install": {"remediation": {"retries": 3}}});
     let uninstall = json!({"upgrade": {"remediation": {"retries": 1, "strategy": "uninstall"}}});
-    // Its namespace, its spec, who made its earlier claim, and whether it is spared.
+    // Its namespace, its spec, who created its earlier PVC, and whether it gets a warning instead of a denial.
     for (namespace, spec, creator, is_spared) in [
         ("upgraded", &uninstall, Some(&controller), true),
         ("adopting", &retries, Some(api), true),
@@ -91,7 +91,7 @@ fn a_release_that_flux_would_uninstall_is_warned(cluster: &Cluster) {
         let name = format!("{namespace}-shared");
         let reply = controller.apply(&claim(namespace, &name, "ReadWriteMany").with(of_release));
         if is_spared {
-            reply.warns_with(&[REFUSED, "uninstalling the release", "could delete the PVC"]);
+            reply.warns_with(&[REFUSED, "would uninstall the release", "could delete the PVC"]);
             assert_contains(&cluster.wait_for_event(&name, "AdmittedWithWarning"), &[REFUSED]);
         } else {
             reply.fails_with(403, &[REFUSED, "ReadWriteMany"]);
@@ -99,7 +99,8 @@ fn a_release_that_flux_would_uninstall_is_warned(cluster: &Cluster) {
     }
 }
 
-/// It may only create claims, in "tenant". The HelmChart "app" and the HelmRelease "upgraded/app" are another's.
+/// The tenant may only create PVCs in "tenant".
+/// Someone else owns the HelmChart "app" and the HelmRelease "upgraded/app".
 fn a_tenant_cannot_pass_for_one_of_them(cluster: &Cluster) {
     cluster.create_namespace("tenant");
     for arguments in [

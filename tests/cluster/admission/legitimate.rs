@@ -1,5 +1,5 @@
-//! Nothing that works is refused. The gate fails closed here, so a failed call would show.
-//! On 1.24 the gate gets every call, and on 1.34 only those that pass the matchConditions.
+//! Nothing that works is denied. storage-gate fails closed here, so a failed call would show.
+//! On 1.24 storage-gate gets every call, and on 1.34 only those that pass the matchConditions.
 
 use serde_json::{Value, json};
 
@@ -34,11 +34,11 @@ fn on(kubernetes: Kubernetes) {
 fn no_class_by_choice(cluster: &Cluster) {
     let stored = as_kubectl(cluster).create(&objects::claim_of_class("default", "no-class", "")).succeeds();
     assert_eq!(class_of(&stored), Some(""));
-    // It would take the volumes that follow.
+    // This PVC would bind to the PVs that the next steps create.
     cluster.kubectl(&["delete", "pvc", "no-class"]).succeeds();
 }
 
-/// Each claim follows its volume at once, before the gate's watch need have seen it.
+/// Each PVC is created right after its PV, so the webhook's watch may not have seen the PV yet.
 fn ready_made_volumes(cluster: &Cluster) {
     let api = as_kubectl(cluster);
     let cases: [(&str, Value, Value); 4] = [
@@ -74,7 +74,7 @@ fn the_beta_annotations(cluster: &Cluster, gate: &Gate) {
     delete_default(cluster, gate, "beta");
 }
 
-/// Helm creates the class a few milliseconds before the claim, so any cache may lag.
+/// Helm creates the class a few milliseconds before the PVC, so any cache may lag.
 fn a_chart_that_brings_its_own_default(cluster: &Cluster, gate: &Gate) {
     for round in 0..20 {
         let name = format!("own-{round}");
@@ -86,7 +86,7 @@ fn a_chart_that_brings_its_own_default(cluster: &Cluster, gate: &Gate) {
     }
 }
 
-/// The claim and the HelmRelease that installs storage may be in one Kustomization.
+/// The PVC and the HelmRelease that installs storage may be in one Kustomization.
 fn a_reconcilers_claim(cluster: &Cluster) {
     let flux = cluster.api().as_manager("kustomize-controller");
     let claim = objects::claim("default", "reconciled");
@@ -96,7 +96,7 @@ fn a_reconcilers_claim(cluster: &Cluster) {
     assert_eq!(class_of(&cluster.wait_until_bound("default", "reconciled")), Some("later"));
 }
 
-/// It is admitted with a warning, and the next one with none.
+/// The snapshot is admitted with a warning. Once the class exists, the next snapshot gets no warning.
 fn a_snapshot_before_its_class(cluster: &Cluster) {
     cluster.install_crds(&repository("tests/fixtures/crds/snapshots.yaml"));
     let create = |kind: &str, body: Value| {

@@ -1,4 +1,4 @@
-//! The webhook as kubectl, Helm and other callers meet it.
+//! The webhook as kubectl, Helm and other callers see it.
 
 mod bootstrap_race;
 mod callers;
@@ -17,13 +17,13 @@ use serde_json::Value;
 
 use rig::{Api, Cluster, Gate, eventually, objects};
 
-/// A claim, and a StatefulSet with a claim template. None names a class.
+/// A PVC, and a StatefulSet with a claim template. None names a class.
 const BLOG: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/charts/blog");
 const BLOG_CLAIMS: [&str; 2] = ["blog-uploads", "data-blog-db-0"];
 
 const NO_DEFAULT: &str = "[no-default-class]";
 
-/// A client that the gate takes for a person at a terminal, and so never holds.
+/// A client that counts as a person at a terminal, so the webhook never holds its requests.
 fn as_kubectl(cluster: &Cluster) -> Api {
     cluster.api().as_manager("kubectl-create")
 }
@@ -42,7 +42,7 @@ fn create_default(cluster: &Cluster, gate: &Gate, name: &str) {
     wait_until_default_is(cluster, gate, Some(name));
 }
 
-/// The gate and Kubernetes' own plugin each have a cache.
+/// storage-gate and Kubernetes' own plugin each have a cache.
 fn wait_until_default_is(cluster: &Cluster, gate: &Gate, default: Option<&str>) {
     gate.wait_until_default_exists(default.is_some());
     let unseen_by_the_gate = objects::claim("kube-system", "probe");

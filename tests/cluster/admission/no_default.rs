@@ -1,4 +1,4 @@
-//! On 1.34 with Helm 4, the default class does not come.
+//! On 1.34 with Helm 4, nobody creates a default class in time.
 
 use serde_json::json;
 

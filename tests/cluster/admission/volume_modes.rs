@@ -1,4 +1,4 @@
-//! A Block claim that a workload mounts as a filesystem.
+//! A Block PVC that a workload mounts as a filesystem.
 
 use serde_json::{Value, json};
 
@@ -39,7 +39,7 @@ fn is_reported_in_either_order_of_apply() {
     api.create(&in_one_object).fails_with(403, &[MISMATCH, "StatefulSet", "Fix:"]);
 }
 
-/// Every replica must know, whichever admitted the workload.
+/// Every replica must know the workload, even if another replica admitted it.
 fn a_filesystem_claim_after_a_device_workload(cluster: &Cluster, gate: &Gate) {
     let container =
         json!({"name": "app", "image": "app", "volumeDevices": [{"name": "data", "devicePath": "/dev/data"}]});

@@ -61,7 +61,7 @@ fn bad_requests_are_refused_in_bounded_time_and_memory() {
         plain.write_all(b"GET / HTTP/1.1\r\nHost: gate\r\n\r\n").unwrap();
         assert!(!read_until_closed(&plain).starts_with(b"HTTP"));
 
-        // Bodies of no declared length, which together are far more than we may hold.
+        // Bodies of no declared length, which together are far more than the server may keep in memory.
         thread::scope(|scope| {
             for _ in 0..24 {
                 scope.spawn(|| {
@@ -123,7 +123,7 @@ fn idle_connections_and_stalled_uploads_make_way_for_the_api_server() {
     });
 
     let _idle: Vec<_> = (0..1100).map(|_| TcpStream::connect(address).unwrap()).collect();
-    // The API server's own is among the first, and a call at that very moment would fail.
+    // The API server's connection is among the first to be dropped, and a call at that very moment would fail.
     eventually("connections are dropped", || evictions("connection") > 50.0);
     api.create(&bad_class()).fails_with(403, &["[misplaced-field]"]);
     assert_contains(&gate.log(), &["dropping the longest idle", "\"what\":\"upload\"", "\"what\":\"connection\""]);

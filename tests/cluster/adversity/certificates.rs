@@ -10,7 +10,7 @@ use super::traffic::{Traffic, bad_class, fail_closed};
 use rig::objects::With;
 use rig::{Cluster, Kubernetes, NAME, Replica, Run, Scratch, Wire, eventually, repository};
 
-/// The API server keeps its connections, so only a handshake of our own shows what a new one would meet.
+/// The API server keeps its connections, so only our own handshake shows which certificate a new connection gets.
 fn served(replica: &Replica, ca: &str) -> Vec<u8> {
     let wire = Wire::open(replica.webhook.address(), "storage-gate.storage-gate.svc", ca);
     wire.expect("the served certificate is not trusted").server_certificate()
@@ -45,7 +45,7 @@ fn two_replicas_agree_on_one_ca_and_rotate_it_with_no_failed_call() {
     assert!(leaves.len() > 4, "the leaves were not renewed");
     assert!(gate.ca_bundle().contains(&first_ca), "the old CA left the bundle before it expired");
 
-    // A new replica makes the API server shake hands anew.
+    // A new replica makes the API server do a new TLS handshake.
     gate.restart_with(&[]);
     cluster.api().create(&bad_class()).fails_with(403, &["[misplaced-field]"]);
 }
@@ -74,7 +74,7 @@ fn replaced_files_are_served_and_broken_ones_are_not() {
         let second = served(replica, &ca);
 
         let breakages =
-            [("tls.key", &first_key[..], "the key does not belong"), ("tls.crt", b"oops", "holds no certificate")];
+            [("tls.key", &first_key[..], "the key does not belong"), ("tls.crt", b"oops", "contains no certificate")];
         for (file, content, complaint) in breakages {
             let before = replica.log().matches(complaint).count();
             folder.write(file, content);
@@ -84,7 +84,7 @@ fn replaced_files_are_served_and_broken_ones_are_not() {
             assert!(replica.is_ready());
         }
         issue();
-        eventually("a mended pair is served", || served(replica, &ca) != second);
+        eventually("a fixed pair is served", || served(replica, &ca) != second);
     });
 }
 

@@ -1,4 +1,4 @@
-//! The server's memory does not follow the size of other objects.
+//! The server's memory does not grow with the size of other objects.
 
 use serde_json::{Map, Value, json};
 

@@ -1,4 +1,4 @@
-//! What has made other webhooks hurt clusters, done to ours.
+//! Tests our webhook in situations where other webhooks have harmed clusters.
 
 mod abuse;
 mod certificates;

@@ -1,6 +1,6 @@
-//! The gate cannot see the cluster as it is. Kubernetes' own defaulting is off, so that every class-less claim
-//! depends on the gate's view.
-//! On 1.34, matchConditions stand between a claim and the gate. Each version ends with another fault.
+//! storage-gate cannot see the cluster as it is. Kubernetes' own defaulting is off, so that every PVC without a class
+//! depends on storage-gate's view.
+//! On 1.34, matchConditions decide whether the webhook sees a PVC. Each version ends with a different fault.
 
 use std::{fs, thread};
 
@@ -26,12 +26,12 @@ fn faults(kubernetes: Kubernetes) {
     let mut cluster =
         Cluster::builder(kubernetes).api_server_flag("--disable-admission-plugins=DefaultStorageClass").start();
     let relay = Relay::to(cluster.port().address());
-    // More than a page of volumes, none of which fits.
+    // More than a page of PVs, none of which fits.
     for number in 0..300 {
         let other = json!({"spec": {"storageClassName": "other"}});
         cluster.api().create(&objects::volume(&format!("volume-{number}")).with(other)).succeeds();
     }
-    // A call that times out on a busy machine would otherwise pass for a verdict.
+    // A call that times out on a busy machine would otherwise look like the webhook's answer.
     let mut gate = cluster.gate().values(json!({"timeoutSeconds": 30})).install();
     let direct = fs::read_to_string(&gate.kubeconfig).unwrap();
     gate.kubeconfig =
@@ -85,7 +85,7 @@ fn no_claim_gets_a_deleted_default(cluster: &Cluster, gate: &Gate, relay: &Relay
     let api = cluster.api().as_manager("helm");
     api.create(&objects::default_class("first")).succeeds();
     gate.wait_until_default_exists(true);
-    // This also fills the gate's pool with connections that are about to go silent.
+    // This also fills storage-gate's pool with connections that are about to go silent.
     for reply in all_at_once("before", |claim| api.create_with_retries(claim, |_| {})) {
         assert_eq!(class_of(&reply).as_deref(), Some("first"));
     }
@@ -101,10 +101,10 @@ fn no_claim_gets_a_deleted_default(cluster: &Cluster, gate: &Gate, relay: &Relay
     assert_eq!(class_of(&reply).as_deref(), Some("second"));
 }
 
-/// The claim meets 429s for 15 s, and is then admitted as it is.
+/// The PVC gets 429 responses for 15 s, and is then admitted as it is.
 fn is_admitted_unchecked(api: &Api, gate: &Gate, name: &str) {
     let reply = api.as_manager("kubectl").create_with_retries(&objects::claim("default", name), |_| {});
-    reply.warns_with(&["storage-gate could not read", "storageclasses", "unchecked"]);
+    reply.warns_with(&["storage-gate could not read", "storageclasses", "without the checks that need them"]);
     assert_eq!(class_of(&reply), None);
     assert!(gate.metrics().sum("storage_gate_decisions_total", &[("decision", "unchecked")]) > 0.0);
 }
@@ -124,6 +124,6 @@ fn lost_rights_are_told(cluster: &Cluster, gate: &Gate) {
     cluster
         .api()
         .create(&objects::claim_of_class("default", "named", "missing"))
-        .warns_with(&["could not read", "unchecked"]);
+        .warns_with(&["could not read", "without the checks that need them"]);
     is_admitted_unchecked(cluster.api(), gate, "unseen");
 }

@@ -1,4 +1,4 @@
-//! The network between the gate and the API server, with a switch that makes it swallow everything.
+//! The network between storage-gate and the API server, with a switch that makes it drop all traffic.
 
 use std::io::{Read, Write};
 use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream};
@@ -15,7 +15,7 @@ pub struct Relay {
 
 #[derive(Default)]
 struct Shared {
-    /// The connections numbered below this swallow everything.
+    /// The connections numbered below this drop all traffic.
     silent_below: AtomicUsize,
     stopping: AtomicBool,
     clients: Mutex<Vec<TcpStream>>,
@@ -40,7 +40,7 @@ impl Relay {
         Self { port, shared }
     }
 
-    /// They stay open and nothing arrives, so a watch cannot tell. New connections work.
+    /// The connections stay open but deliver nothing, so a watch does not notice. New connections work.
     pub fn silence_open_connections(&self) {
         self.shared.silent_below.store(self.shared.clients.lock().unwrap().len(), SeqCst);
     }

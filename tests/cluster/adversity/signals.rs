@@ -1,4 +1,4 @@
-//! A replica goes away, politely or not.
+//! A replica is stopped with SIGTERM or SIGKILL.
 
 use super::traffic::{Traffic, bad_class, fail_closed};
 use rig::{Cluster, Kubernetes, eventually, objects};
@@ -9,7 +9,7 @@ fn sigterm_turns_unready_then_drains_with_no_failed_call() {
     let mut gate = cluster.gate().through_service().replicas(1).values(fail_closed()).start();
 
     Traffic::during(&cluster, |traffic| {
-        // A rolling update: every connection so far leads to the replica that goes.
+        // A rolling update: every connection so far leads to the replica that stops.
         gate.spawn_replica().wait_until_ready();
         let old = &mut gate.replicas[0];
         old.signal("TERM");

@@ -1,4 +1,4 @@
-//! A mistake in the set-up stops the server before it reaches for a cluster.
+//! A mistake in the set-up stops the server before it connects to a cluster.
 
 use rig::{Cluster, Kubernetes, Run, Scratch, binary};
 
@@ -49,5 +49,5 @@ fn unusable_certificate_files_are_named() {
         "--tls-key",
         &junk,
     ]);
-    serve.run().fails_with(&["--tls-cert", "tls.crt", "holds no certificate"]);
+    serve.run().fails_with(&["--tls-cert", "tls.crt", "contains no certificate"]);
 }

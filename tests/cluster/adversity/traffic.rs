@@ -1,4 +1,4 @@
-//! Requests through the API server, each with a known verdict, for as long as something else goes on.
+//! Requests through the API server, each with a known result, for as long as another step runs.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::thread;
@@ -12,7 +12,7 @@ use rig::{Cluster, eventually};
 const CALLERS: usize = 3;
 const MAX_ROUNDS: usize = 10_000;
 
-/// With the default policy a failed call would pass unseen.
+/// With the default policy a failed call would go unnoticed.
 pub fn fail_closed() -> Value {
     json!({"failurePolicy": "Fail"})
 }
@@ -28,7 +28,7 @@ pub struct Traffic {
 }
 
 impl Traffic {
-    /// Fails if any call fails or gets the wrong verdict.
+    /// Fails if any call fails or gets the wrong result.
     pub fn during(cluster: &Cluster, happenings: impl FnOnce(&Self)) {
         struct StopOnDrop<'a>(&'a Traffic);
         impl Drop for StopOnDrop<'_> {

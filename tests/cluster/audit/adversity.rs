@@ -1,4 +1,4 @@
-//! Outages, lost rights, restarts, and errors that repeat secrets.
+//! Outages, lost permissions, restarts, and errors that repeat secrets.
 
 use serde_json::{Value, json};
 
@@ -17,7 +17,7 @@ fn it_neither_gives_up_nor_clears_what_it_cannot_see() {
     cluster.install_report_crds();
     break_things(&cluster);
     let audit = cluster.audit(&[]);
-    // The class and the release name Secrets, and a request for one would have been refused.
+    // The class and the release name Secrets, and a request for a Secret would have been refused.
     audit.wait_for_pass("succeeded");
     assert_eq!(events(&cluster), STUCK);
 
@@ -98,7 +98,7 @@ fn an_event_is_renewed_and_replaced(cluster: &Cluster, audit: &Audit) {
     assert_eq!(replaced["metadata"]["name"], event["metadata"]["name"]);
 }
 
-/// Gives the audit the chart's rules, less those of these API groups on these resources.
+/// Gives the audit the chart's rules, without the given pairs of API group and resource.
 fn withhold(cluster: &Cluster, role: &Value, rights: &[(&str, &str)]) {
     let mut rules = role["rules"].as_array().unwrap().clone();
     for rule in &mut rules {
@@ -128,7 +128,7 @@ fn lost_rights(cluster: &Cluster, audit: Audit) -> Audit {
     assert_eq!(written(cluster), stored);
     assert_eq!(audit.metrics().sum(LAST_SUCCESS, &[]), 0.0);
 
-    // What it can see, it still reports and clears.
+    // The audit still reports and clears the problems that it can see.
     let classless = objects::claim("kube-public", "classless");
     cluster.api().create(&classless).succeeds();
     eventually("the new problem is reported", || written(cluster).len() == stored.len() + 3);

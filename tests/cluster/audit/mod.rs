@@ -34,7 +34,7 @@ fn reports(cluster: &Cluster, [api_version, namespaced, cluster_wide]: [&str; 3]
     [list(namespaced), list(cluster_wide)].concat()
 }
 
-/// Every Event and report of the audit's, in a form that changes with any write.
+/// Every Event and report that the audit wrote, in a form that changes with any write.
 fn written(cluster: &Cluster) -> Vec<String> {
     let all = REPORT_APIS.into_iter().flat_map(|api| reports(cluster, api)).chain(cluster.audit_events());
     sorted(all.map(|it| format!("{} {}", text(&it, "/metadata/name"), text(&it, "/metadata/resourceVersion"))))

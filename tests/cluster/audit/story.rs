@@ -1,4 +1,4 @@
-//! What got in while the gate was down appears as Events, gauges and reports, and goes once it is fixed.
+//! Mistakes that were admitted while the webhook was down appear as Events, gauges and reports until they are fixed.
 
 use serde_json::{Value, json};
 
@@ -8,7 +8,7 @@ use rig::{Cluster, Driver, Kubernetes, NAME, PROVISIONER, Run, binary, eventuall
 
 #[test]
 fn a_broken_class_and_a_stranded_claim_come_and_go() {
-    // From 1.26 a claim gets a default that comes later, so none is stranded.
+    // From 1.26 a PVC gets a default class that is created later, so no PVC is stranded.
     let cluster = Cluster::builder(Kubernetes::V1_24).nodes([Driver::new(PROVISIONER)]).start();
     let api = cluster.api();
     api.create(&objects::csi_driver("ebs.csi.aws.com")).succeeds();
@@ -52,7 +52,7 @@ fn a_broken_class_and_a_stranded_claim_come_and_go() {
             "Fix: ",
         ]);
     }
-    describe("pvc", "uploads").succeeds_with(&["[stranded-claim]", "stays Pending for good", "create the PVC again"]);
+    describe("pvc", "uploads").succeeds_with(&["[stranded-claim]", "stays Pending forever", "create the PVC again"]);
     assert_eq!(
         problems(&audit),
         [

@@ -1,4 +1,4 @@
-//! `check` gives an error, and the gate a warning, exactly where the API server refuses a change.
+//! `check` gives an error, and storage-gate a warning, exactly where the API server refuses a change.
 
 use serde_json::{Value, json};
 
@@ -110,7 +110,7 @@ pub fn are_predicted(cluster: &Cluster, namespace: &str, apply_flags: &[&str]) {
         cluster.kubectl(&[&["apply", "-oname", "--validate=false", "-f", file], apply_flags, flags].concat())
     };
 
-    // A growing claim binds with 1Gi, and nothing here resizes it.
+    // A growing PVC binds with 1Gi, and nothing here resizes it.
     apply(&file("first", &|cells| if cells[0] == "growing" { "{}" } else { cells[1] }.into()), &[]).succeeds();
     for (name, _) in rows.iter().filter(|(_, cells)| ["claim", "growing"].contains(&cells[0])) {
         cluster.wait_until_bound(namespace, name);

@@ -36,7 +36,7 @@ pub fn are_judged_before_the_upgrade(cluster: &Cluster) {
     check.run_with_input(&release("2Gi").to_string()).fails_with(&["[statefulset-change-refused]", command]);
 }
 
-/// The gate needs the stored release, and the PVCs under its old name.
+/// storage-gate needs the stored release, and the PVCs under its old name.
 pub fn a_rename_draws_a_warning(cluster: &Cluster) {
     let namespace = "renames";
     cluster.create_namespace(namespace);

@@ -9,7 +9,7 @@ use rig::{Cluster, Kubernetes, Metrics, NAME, Run, Scratch, eventually, objects,
 
 const AUDIT_ALERTS: [&str; 2] = ["StorageGateStuck", "StorageGateAuditStale"];
 
-/// Those of the server.
+/// The alert rules for the server.
 fn rules() -> Value {
     find(
         &render(&json!({"alerts": {"enabled": true}, "audit": {"enabled": false}, "keepDeleted": "7d"})),
@@ -68,7 +68,7 @@ fn read_metrics_that_the_server_exports() {
     assert_slow_alert(&metrics, 0.3, false);
     assert_slow_alert(&metrics, 0.7, true);
 
-    // Lost rights give the two series that alerts-test.yaml starts from.
+    // Lost permissions give the two series that alerts-test.yaml starts from.
     cluster.kubectl(&["delete", "clusterrolebinding", NAME]).succeeds();
     eventually("the metrics show the lost rights", || {
         cluster.api().dry_run().create(&objects::claim("default", "data"));

@@ -31,12 +31,12 @@ fn each_selector_picks_one_program() {
             assert_eq!(picked(find_of_audit(&objects, kind)), [false, true], "{kind}");
         }
     }
-    // An upgrade cannot change it.
+    // An upgrade cannot change a Deployment's selector.
     let first = json!({"app.kubernetes.io/name": "storage-gate", "app.kubernetes.io/instance": "storage-gate"});
     assert_eq!(find(&objects, "Deployment")["spec"]["selector"], json!({"matchLabels": first}));
 }
 
-/// As after `helm upgrade --reuse-values` on a release that began with 0.1.0, whatever is set beside that flag.
+/// As after `helm upgrade --reuse-values` on a release that began with 0.1.0, regardless of other values.
 #[test]
 fn absent_defaults_are_refused_with_the_way_out() {
     for helm in [Helm::V3_9, Helm::V3_19, Helm::V4] {

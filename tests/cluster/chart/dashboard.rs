@@ -1,4 +1,4 @@
-//! The dashboard's queries and the audit's alerts, on a real Prometheus that scrapes the gate and the audit.
+//! The dashboard's queries and the audit's alerts, on a real Prometheus that scrapes storage-gate and the audit.
 
 use std::collections::BTreeMap;
 
@@ -15,7 +15,7 @@ fn dashboard(name: &str) -> Value {
     serde_json::from_str(map["data"][format!("{name}.json")].as_str().unwrap()).unwrap()
 }
 
-/// What the Prometheus Operator makes of a ServiceMonitor.
+/// The scrape job that the Prometheus Operator generates from a ServiceMonitor.
 fn job(monitor: &Value, target: &Daemon) -> Value {
     let endpoint = &monitor["spec"]["endpoints"][0];
     json!({

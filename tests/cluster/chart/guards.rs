@@ -32,7 +32,7 @@ fn bad_values_are_refused_by_name() {
         (json!({"audit": {"interval": "25h"}}), "interval"),
         (json!({"audit": {"enable": false}}), "enable"),
         (json!({"enabled": "yes"}), "enabled"),
-        (json!({"hostNetwork": true}), "10250, which the kubelet holds"),
+        (json!({"hostNetwork": true}), "10250, which the kubelet uses"),
         (json!({"podLabels": {"eks.amazonaws.com/fargate-profile": "system"}}), "Fargate cannot use port 10250"),
         (
             json!({"hostNetwork": true, "ports": {"webhook": 9443}, "networkPolicy": {"enabled": true}}),
@@ -42,11 +42,14 @@ fn bad_values_are_refused_by_name() {
         (json!({"certificates": {"source": "secret", "secretName": "tls", "caBundle": "LS0t"}}), "as PEM, not base64"),
         (
             json!({"certificates": {"source": "secret", "secretName": "tls", "caBundle": format!("{CA}BEGIN PRIVATE KEY")}}),
-            "holds a private key",
+            "contains a private key",
         ),
         (json!({"certificates": {"secretName": "tls"}}), "need certificates.source=secret"),
         (json!({"certificates": {"issuerRef": {"name": "ca"}}}), "needs certificates.source=cert-manager"),
-        (json!({"externalUrl": "https://gate.example", "serviceMonitor": {"enabled": true}}), "leaves the pods out"),
+        (
+            json!({"externalUrl": "https://gate.example", "serviceMonitor": {"enabled": true}}),
+            "the chart creates no pods",
+        ),
         (json!({"podLabels": {"app.kubernetes.io/name": "other"}}), "podLabels cannot set"),
         (json!({"alerts": {"enabled": true, "skip": ["Down"]}}), "Down is not one of StorageGate"),
     ];
@@ -79,7 +82,10 @@ fn the_notes_name_the_fargate_port_on_eks_only() {
         let flags = [format!("--kube-version={version}"), format!("--set=ports.webhook={port}")];
         // Helm 3.19 drops the suffix of --kube-version.
         let notes = scratch.command(tools::helm(Helm::V3_9)).args(["template", &chart]).args(flags).run();
-        notes.succeeds_with(&["To switch it off"]).stdout.contains("on Fargate, add `--set ports.webhook=10260`")
+        notes
+            .succeeds_with(&["To switch storage-gate off"])
+            .stdout
+            .contains("on Fargate, add `--set ports.webhook=10260`")
     };
     assert!(warns("v1.28.0-eks-5e0fdde", 10250));
     assert!(!warns("v1.28.0-eks-5e0fdde", 10260) && !warns("v1.27.9-gke.100", 10250));

@@ -29,7 +29,7 @@ fn on(kubernetes: Kubernetes, helms: &[Helm]) {
     manifests::apply_and_delete(&cluster);
 }
 
-/// In a namespace of another name, which also shows that none is built in.
+/// Installs into a namespace with another name, which also shows that no namespace is hard-coded.
 fn with_helm(cluster: &Cluster, version: Helm) {
     let helm = |args: &[&str]| cluster.helm_version(version, &[args, &["-n", "platform"]].concat()).succeeds();
     let settings = || {
@@ -56,7 +56,7 @@ fn with_helm(cluster: &Cluster, version: Helm) {
     assert_eq!(installed(cluster), [""; 0]);
 }
 
-/// The server writes into three of the chart's objects. Helm must neither undo nor dispute that.
+/// The server writes into three of the chart's objects. Helm must not undo these writes or report a conflict.
 /// Helm 3 patches them and Helm 4 applies them, and the versions track their owners differently.
 #[test]
 fn helm_leaves_a_running_gate_its_ca() {

@@ -63,7 +63,7 @@ fn accepted(cluster: &Cluster, values: Value) -> Vec<Value> {
     objects::from_yaml(&manifests)
 }
 
-/// The Pod that the Deployment would make.
+/// The Pod that the Deployment would create.
 fn pod(objects: &[Value]) -> Value {
     let template = find(objects, "Deployment")["spec"]["template"].clone();
     template.with(json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"namespace": NAME, "name": NAME}}))
@@ -105,7 +105,7 @@ fn defaults(cluster: &Cluster) {
 }
 
 fn server_settings(cluster: &Cluster) {
-    // `false` is what Helm makes of an unquoted `off`.
+    // Helm reads an unquoted `off` as `false`.
     let config = json!({"mode": "warn", "rules": {"class-not-found": false}});
     let values = json!({"hold": 0, "expectedClass": "fast", "listenAddress": "::", "config": config});
     let objects = accepted(cluster, values);

@@ -1,4 +1,4 @@
-//! What the ServiceAccounts of the gate and the audit may do, as the API server's authorizer sees it.
+//! What the ServiceAccounts of storage-gate and the audit may do, as the API server's authorizer sees it.
 
 use std::collections::BTreeSet;
 

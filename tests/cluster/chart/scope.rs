@@ -1,4 +1,4 @@
-//! What an outage of the gate can block. With `failurePolicy: Fail` and no server, a request
+//! What an outage of storage-gate can block. With `failurePolicy: Fail` and no server, a request
 //! fails exactly when the API server would have called us.
 //! 1.24 has no matchConditions, 1.29 has them in beta with an older CEL, and 1.34 has them stable.
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::checkout::{CLASS, Checkout, application, claim};
 use rig::{Run, assert_contains};
 
-/// A cluster that makes its own class, so that another name is missing.
+/// A cluster that creates its own class, so that any other class counts as missing.
 pub fn with_storage() -> Checkout {
     let ops = Checkout::new();
     ops.write("apps/storage.yaml", &application("storage", "source: {repoURL: \"HERE\", path: storage}"));
@@ -230,7 +230,7 @@ fn the_rules_know_that_argo_cd_applies_the_objects() {
     );
     let checked = ops.write("apps/shop.yaml", &shop).check("--argocd apps");
     checked.finds_at("claim-bound-too-late shop/claim.yaml:7", "before it calls the Application Healthy");
-    // What was not built may mount it.
+    // An Application that was not built may mount the PVC.
     let other = application("other", "source: {repoURL: \"https://git.example/other\", path: .}");
     ops.write("apps/other.yaml", &other.replace("namespace: other", "namespace: shop"))
         .check("--argocd apps")

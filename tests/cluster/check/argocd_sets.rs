@@ -17,7 +17,7 @@ fn set(generators: &str, name: &str, path: &str) -> String {
     )
 }
 
-/// Each shop has one claim of a class that is missing.
+/// Each shop has one PVC of a class that is missing.
 fn with_shops() -> Checkout {
     let ops = with_storage();
     for shop in ["north", "south", "West_1"] {
@@ -141,7 +141,7 @@ fn clusters_come_from_a_flag_from_files_or_from_the_cluster() {
     ops.write("stored.json", &format!("{}\n{}", secrets[0], secrets[1]));
     ops.check("--argocd apps --stored stored.json").finds_at("invalid-field shops/north/claim.yaml:8", "1GB");
 
-    // The live cluster lacks the class, which says nothing about "north" until --destination says that it is that one.
+    // The live cluster does not have the class. That matters for "north" only if --destination names it.
     let cluster = Cluster::start(Kubernetes::V1_34);
     secrets.iter().for_each(|secret| drop(cluster.api().create(secret).succeeds()));
     cluster.api().create(&objects::csi_driver("ebs.csi.aws.com")).succeeds();

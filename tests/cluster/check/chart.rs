@@ -64,7 +64,7 @@ fn types_and_schemas_are_checked() {
     for user in User::each() {
         let word = user.values("{replicaCount: two}");
         assert_eq!(word.rules(), ["chart-value-type", "invalid-field"]);
-        assert_contains(&word.output.stdout, &["where the chart has a number", "takes only a number there"]);
+        assert_contains(&word.output.stdout, &["where the chart has a number", "accepts only a number there"]);
         user.values("{backup: {shedule: a}}").finds("chart-schema", "spec.values.backup.shedule", "\"schedule\"?");
         let in_subchart = user.values("{cache: {enabled: true, memory: {limit: 5}}}");
         in_subchart.finds("chart-schema", "spec.values.cache.memory.limit", "not of type \"string\"");
@@ -110,7 +110,7 @@ fn values_from_is_merged_as_flux_does_and_secrets_stay_secret() {
     user.check(&(from(map, "{logLevel: info}") + &base("logLevel: loud"))).is_clean();
     user.check(&(from(map, "{ingress: {enabled: true}}") + &base("ingress: {host: a}"))).is_clean();
 
-    // The host may be in the ConfigMap that we cannot see. The misspelt key is wrong whatever that has.
+    // The host may be in the ConfigMap that we cannot see. The misspelt key is wrong in any case.
     let checked = user.check(&from(map, "{ingress: {enabled: true}, degub: true}"));
     checked.finds("chart-unknown-value", "spec.values.degub", "no effect");
     assert_contains(&checked.output.stderr, &["the ConfigMap \"base\" is not in the input"]);
@@ -196,7 +196,7 @@ fn each_helms_schema_error_is_located_without_its_values() {
             (".mail", "format: \"email\""),
             ("[\"a.b/c\"]", "\"integer\" or \"null\""),
             (".list[1]", "minimum: 1"),
-            (".either", "one of the forms"),
+            (".either", "one of the allowed forms"),
             (".both.q", "\"integer\""),
             (".linked.level", "enum: [\"a\"]"),
             (".linked.levle", "Did you mean \"level\"?"),

@@ -26,7 +26,7 @@ pub fn claim(name: &str, class: &str) -> String {
     )
 }
 
-/// `source` starts on line 6, and is indented by two more blanks.
+/// `source` starts on line 6, and is indented by two more spaces.
 pub fn application(name: &str, source: &str) -> String {
     format!(
         "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {{name: {name}, namespace: argocd}}\nspec:\n  \
@@ -76,7 +76,7 @@ impl Checkout {
         command
     }
 
-    /// `words` are split at blanks.
+    /// `words` are split at spaces.
     pub fn check(&self, words: &str) -> Checked {
         Checked::read(self.command().args(["check", "--format=json"]).args(words.split(' ')).run())
     }

@@ -112,6 +112,6 @@ fn a_changelog_hides_no_typo_and_another_version_gets_a_note() {
     };
     let checked = check(&user, "changelog", &spec("1.0.0"), "{}");
     checked.finds("chart-unknown-value", "spec.values.persistence.storageclass", "Did you mean \"storageClass\"?");
-    assert_contains(&checked.output.stderr, &["version \"1.0.0\", and was checked against \"2.0.0\""]);
+    assert_contains(&checked.output.stderr, &["version \"1.0.0\", but was checked against \"2.0.0\""]);
     assert!(!check(&user, "changelog", &spec(">=1.0.0 <3"), "{}").output.stderr.contains("was checked against"));
 }

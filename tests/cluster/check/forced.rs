@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use rig::objects::{self, With};
 use rig::{Cluster, Run, assert_contains, binary};
 
-/// The cluster must not protect claims with finalizers, as it has no controller to remove them.
+/// The cluster must not protect PVCs with finalizers, as it has no controller to remove them.
 pub fn apply_keeps_a_bound_claim_after_a_fix(cluster: &Cluster) {
     cluster.create_namespace("forced");
     cluster.api().create(&objects::class("gp3")).succeeds();
@@ -25,8 +25,8 @@ pub fn apply_keeps_a_bound_claim_after_a_fix(cluster: &Cluster) {
             cluster.api().read(&claim(&typo)).succeeds()["metadata"]["uid"].take()
         };
 
-        // The cluster shows that the claim is new.
-        assert_contains(&fix(&["--cluster", "-n", "forced"]), &["Mended 1 finding"]);
+        // The cluster shows that the PVC is new.
+        assert_contains(&fix(&["--cluster", "-n", "forced"]), &["Fixed 1 finding"]);
         assert_eq!(objects::from_yaml(&fs::read_to_string(&file).unwrap()), objects::from_yaml(&unplaced(&right)));
 
         fs::write(&file, unplaced(&typo)).unwrap();
@@ -34,7 +34,7 @@ pub fn apply_keeps_a_bound_claim_after_a_fix(cluster: &Cluster) {
         cluster.api().patch(&claim(&typo), &json!({"spec": {"volumeName": name}})).succeeds();
         cluster.api().set_status(&claim(&typo), &json!({"phase": "Bound"})).succeeds();
         for flags in [&[][..], &["--whole-cluster"], &["--cluster"], &["--cluster", "-n", "forced"]] {
-            assert_contains(&fix(flags), &["Mended nothing."]);
+            assert_contains(&fix(flags), &["Fixed nothing."]);
             assert_eq!(force(), uid, "{name} is deleted after --fix {flags:?}");
         }
 

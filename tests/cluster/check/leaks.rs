@@ -1,4 +1,4 @@
-//! No value gets into what `check --chart`, the server or `doctor` prints, but that of a finding's own field.
+//! No value gets into what `check --chart`, the server or `doctor` prints, except the value of a finding's own field.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
@@ -95,7 +95,7 @@ fn a_secrets_value_or_key_stays_out_of_findings_on_other_objects() {
     assert_none_leaks(&output);
 }
 
-/// Creates the objects, and removes them after `then`. Returns all that the gate said.
+/// Creates the objects, and removes them after `then`. Returns all that storage-gate said.
 fn replay(cluster: &Cluster, objects: &[Value], then: impl Fn()) -> Vec<String> {
     let (api, mut said) = (cluster.api().as_manager("kubectl-create"), Vec::new());
     for namespace in objects.iter().filter_map(|object| object["metadata"]["namespace"].as_str()) {
@@ -107,7 +107,7 @@ fn replay(cluster: &Cluster, objects: &[Value], then: impl Fn()) -> Vec<String> 
         if let Some(status) = object.get("status").filter(|_| reply.success()) {
             api.set_status(object, status);
         }
-        // Kubernetes' own refusals are not ours to word.
+        // We cannot change what Kubernetes' own errors show.
         said.extend(reply.text.contains("admission webhook").then(|| reply.message()));
         said.extend(reply.warnings);
     }

@@ -20,13 +20,13 @@ fn files_are_laid_over_the_cluster() {
     let (claim, class) = (objects::claim("default", "data"), "spec.storageClassName");
 
     // The classes and the version are the cluster's, and a file replaces the live object of its name.
-    check(&cluster, &[], &[&claim]).finds("no-default-class", class, "for good");
+    check(&cluster, &[], &[&claim]).finds("no-default-class", class, "forever");
     check(&cluster, &["--kube-version=1.30"], &[&claim]).finds("no-default-class", class, "until there is one");
     check(&cluster, &[], &[&claim, &objects::default_class("standard")]).is_clean();
     let typo = objects::claim_of_class("default", "data", "standrad");
     check(&cluster, &[], &[&typo]).finds("class-not-found", class, "Did you mean \"standard\"?");
 
-    // An existing claim keeps its class.
+    // An existing PVC keeps its class.
     let block = json!({"spec": {"volumeMode": "Block"}});
     api.create(&objects::claim_of_class("default", "data", "standard").with(block.clone())).succeeds();
     let unplaced = |object: Value| object.with(json!({"metadata": {"namespace": null}}));
@@ -36,7 +36,7 @@ fn files_are_laid_over_the_cluster() {
     let mount = "spec.template.spec.containers[0].volumeMounts[0]";
     check(&cluster, &[], &[&deployment]).finds("volume-mode-mismatch", mount, "Block");
 
-    // No namespace means that of -n, or else the context's. "data" is a Block claim in `default` only.
+    // The default namespace comes from -n, or else from the context. "data" is a Block PVC in `default` only.
     cluster.create_namespace("shop");
     api.create(&objects::claim_of_class("shop", "data", "standard")).succeeds();
     let in_shop = cluster.scratch().write("shop.yaml", std::fs::read(cluster.kubeconfig()).unwrap());
@@ -48,7 +48,7 @@ fn files_are_laid_over_the_cluster() {
     }
     check(&cluster, &["--kubeconfig", &in_shop, "-n", "default"], &[&as_block]).is_clean();
 
-    // Secrets are read with the user's own rights.
+    // Secrets are read with the user's own permissions.
     let name = "csi.storage.k8s.io/provisioner-secret-name";
     let with_secret =
         objects::class("secret").with(json!({"parameters": {name: "login", format!("{name}space"): "default"}}));
@@ -71,7 +71,7 @@ fn files_are_laid_over_the_cluster() {
     let checked = check(&cluster, &[], &[&slow, &new_claim]);
     assert_contains(&checked.is_clean().stderr, &["Checked without storageclass.kubernetes.io/is-default-class"]);
 
-    // What the user may not read is unknown, and said to be.
+    // If the user may not read a kind, it counts as unknown and a note says so.
     cluster.kubectl(&["create", "serviceaccount", "nobody"]).succeeds();
     let checked = check(&cluster, &["--kubeconfig", &cluster.kubeconfig_for("default", "nobody")], &[&claim]);
     assert_contains(&checked.is_clean().stderr, &["Not checked against storageclasses", "forbidden"]);

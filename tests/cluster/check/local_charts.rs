@@ -13,7 +13,7 @@ fn write(root: &Path, name: &str, text: &str) {
     fs::write(file, text).unwrap();
 }
 
-/// Each chart has one value, named after it, and its release sets the other's.
+/// Each chart has one value, named after the chart. Its release also sets the other chart's value.
 fn repository() -> tempfile::TempDir {
     let root = tempfile::tempdir().unwrap();
     for (name, other) in [("web", "mail"), ("mail", "web")] {

@@ -1,4 +1,4 @@
-//! Valid objects with one field changed by chance: `check` gives an error exactly where the API server refuses.
+//! Valid objects with one field changed at random: `check` gives an error exactly where the API server refuses.
 
 use std::collections::HashSet;
 
@@ -11,7 +11,7 @@ use rig::{Api, Cluster, Reply, binary, objects};
 const SEED: u64 = 1;
 const CHANGES_PER_OBJECT: usize = 60;
 
-/// Of a workload, `check` claims only these.
+/// The only fields of a workload that `check` promises to validate.
 const WORKLOAD_FIELDS: [&str; 6] = ["volume", "replicas", "nodeSelector", "RetentionPolicy", "Mounts", "Devices"];
 
 struct Mutation {
@@ -35,7 +35,7 @@ fn mutations(rng: &mut Rng) -> Vec<Mutation> {
     for base in objects::from_yaml(include_str!("../../fixtures/valid-objects.yaml")) {
         let mut fields = Vec::new();
         pointers(&base, "", &mut fields);
-        // Without its spec, an object is taken for a patch.
+        // Without its spec, an object counts as a patch.
         let fixed = ["/apiVersion", "/kind", "/metadata", "/metadata/name", "/metadata/namespace", "/spec"];
         fields.retain(|field| !fixed.contains(&field.as_str()));
         fields.retain(|field| base["apiVersion"] != "apps/v1" || WORKLOAD_FIELDS.iter().any(|key| field.contains(key)));
@@ -57,7 +57,7 @@ fn mutations(rng: &mut Rng) -> Vec<Mutation> {
     all
 }
 
-/// What docs/check.md and docs/changes.md say is not checked.
+/// What docs/check.md and docs/workloads.md say is not checked.
 fn is_left_out(mutation: &Mutation, reply: &Reply, is_update: bool) -> bool {
     let is_unknown_to_a_pod = mutation.pointer.starts_with("/spec/template") && reply.text.contains("unknown field");
     is_unknown_to_a_pod

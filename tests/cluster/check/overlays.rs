@@ -63,7 +63,7 @@ fn a_namespace_that_moves_a_source_away_from_its_release_is_found() {
     ops.check("-k app").finds_at("missing-source app/all.yaml:13", "in the namespace \"wiki\"");
 }
 
-/// The size that wins is the only one that is no quantity, so our finding must name the one that kustomize prints.
+/// The size that wins is the only one that is not a quantity, so our finding must name the one that kustomize prints.
 #[test]
 fn helm_charts_get_the_values_that_kustomize_gives_them() {
     let ops = Checkout::new();

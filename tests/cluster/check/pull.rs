@@ -102,8 +102,8 @@ fn a_chart_that_cannot_be_had_is_named_and_the_rest_goes_on() {
             (server.url.clone(), "2.0.0", "its repository does not have it"),
             (format!("{}/absent", server.url), "2.0.1", "its repository has no index.yaml"),
             (format!("http://{closed}"), "2.0.2", "its server cannot be reached"),
-            (with_password("canary"), "2.0.3", "its server wants a login"),
-            ("s3://bucket/charts".into(), "2.0.4", "only HTTP and OCI repositories are used"),
+            (with_password("canary"), "2.0.3", "its server requires a login"),
+            ("s3://bucket/charts".into(), "2.0.4", "only HTTP and OCI repositories are supported"),
             (server.url.clone(), "${VERSION}", "its address has a variable"),
         ];
         for (index, (url, version, _)) in cases.iter().enumerate() {
@@ -144,7 +144,7 @@ fn the_users_logins_are_used() {
         );
         let anonymous = ops.check("apps --pull");
         assert_eq!(
-            anonymous.is_clean().stderr.matches("its server wants a login").count(),
+            anonymous.is_clean().stderr.matches("its server requires a login").count(),
             1,
             "{}",
             anonymous.output.stderr
@@ -166,7 +166,7 @@ fn the_users_logins_are_used() {
 #[test]
 fn a_rendering_replaces_our_guess_at_the_chart() {
     let (ops, server) = (Checkout::new(), with_wiki());
-    // With existingClaim, the chart no longer makes the PVC of that name.
+    // With existingClaim, the chart no longer creates the PVC of that name.
     let values = "{server: {persistence: {existingClaim: wiki-pages}}, legacy: {color: blue}}";
     let own_claim = "{server: {persistence: {existingClaim: wiki-pages}}, cache: {persistence: {enabled: true}}}";
     ops.write("apps/class.yaml", CLASS).write("apps/wiki.yaml", &release("wiki", &server.url, "1.0.0", own_claim));

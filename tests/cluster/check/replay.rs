@@ -1,4 +1,4 @@
-//! `check` and a real API server with the gate come to the same verdicts.
+//! `check` and a real API server with storage-gate give the same results.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -34,7 +34,7 @@ fn by_admission(reply: &Reply) -> Decision {
 
 #[test]
 fn admission_and_check_agree_on_every_case() {
-    // Without protection finalizers, each case's objects go at once.
+    // Without protection finalizers, each case's objects are deleted at once.
     let cluster = Cluster::builder(Kubernetes::V1_34)
         .api_server_flag("--disable-admission-plugins=StorageObjectInUseProtection")
         .start();
@@ -53,7 +53,7 @@ fn admission_and_check_agree_on_every_case() {
         }
         let last = given.pop().unwrap();
         for object in &given {
-            // The gate may still see the case before this one.
+            // storage-gate may still see the case before this one.
             eventually(&format!("{object} is created"), || api.create(object).success());
             if let Some(status) = object.get("status") {
                 api.set_status(object, status).succeeds();

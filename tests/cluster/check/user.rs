@@ -26,7 +26,7 @@ impl User {
         Self { home: Scratch::default(), helm }
     }
 
-    /// The three word their errors differently, and 3.9 has another validator of schemas.
+    /// The three Helm versions word their errors differently, and 3.9 has another validator of schemas.
     pub fn each() -> impl Iterator<Item = Self> {
         [Helm::V3_9, Helm::V3_19, Helm::V4].into_iter().map(Self::with)
     }

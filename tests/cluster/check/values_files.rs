@@ -123,7 +123,7 @@ fn what_keeps_it_from_rendering_is_exit_2_with_the_cause() {
         ("--chart charts/wiki -f list.yaml", "it is not a map"),
         ("--chart charts/wiki --set password=canary,x", "write --set as KEY=VALUE"),
         ("--chart charts/wiki --chart charts/wiki -f list.yaml", "give --chart once"),
-        ("--chart charts/wiki --fix", "--fix does not go with"),
+        ("--chart charts/wiki --fix", "--fix cannot be used with"),
         ("list.yaml -f list.yaml", "need --chart or --argocd"),
     ] {
         let output = ops.check(flags).output;

@@ -51,7 +51,7 @@ fn step(server: &str, workspace: &Scratch, with: &[(&str, &str)]) -> Output {
     bash.run()
 }
 
-/// `site` has a release of `team/gate`, whose archive this spoils in the end.
+/// `site` has a release of `team/gate`. The last step corrupts its archive.
 pub fn installs_and_checks(site: &Scratch, archive: &str) {
     let (server, workspace) = (serve(site.root().to_owned()), Scratch::default());
     let run = |with: &[(&str, &str)]| step(&server, &workspace, with);

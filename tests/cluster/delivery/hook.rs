@@ -55,7 +55,7 @@ fn stops_only_a_commit_whose_own_manifests_are_wrong() {
     user.commit("", &[("my apps/class.yaml", &broken)]).fails_with(&["[misplaced-field]", "my apps/class.yaml:9"]);
     user.commit("--no-verify", &[]).succeeds();
 
-    // What is wrong with the claim shows only beside its class, which is not in the commit.
+    // What is wrong with the PVC shows only beside its class, which is not in the commit.
     let claim = "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: data}\nspec:\n  storageClassName: gp3\n  \
         resources: {requests: {storage: 1Gi}}\n  accessModes: [ReadWriteMany]\n";
     let class =

@@ -1,4 +1,4 @@
-//! What users install: the files of a release, the plugin, the hook and the Action, and the way from an earlier release.
+//! What users install: the files of a release, the plugin, the hook and the Action. Also tests upgrades.
 
 mod action;
 mod files;
@@ -11,7 +11,7 @@ use std::{env, ffi::OsString};
 
 use rig::tools;
 
-/// The PATH of the tests, behind the folders of these programs.
+/// The PATH of the tests, with the folders of these programs first.
 fn path_with(programs: &[PathBuf]) -> OsString {
     let folders = programs.iter().map(|program| program.parent().unwrap().to_owned());
     env::join_paths(folders.chain(env::split_paths(tools::path()))).unwrap()

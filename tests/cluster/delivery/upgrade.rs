@@ -82,7 +82,7 @@ fn rolls_over_on_1_34() {
     rolls_over(Kubernetes::V1_34, "--values");
 }
 
-/// In a cluster's order: Helm changes the rights and the webhooks at once, and then the pods go one by one.
+/// As in a real cluster, Helm changes the RBAC rules and the webhooks at once. Then the pods are replaced one by one.
 fn rolls_over(kubernetes: Kubernetes, how: &str) {
     let setting = |name| env::var(name).expect("run `make test-upgrade`");
     let (old, chart) = (setting("STORAGE_GATE_UPGRADE_FROM"), setting("STORAGE_GATE_UPGRADE_TO"));
@@ -132,7 +132,7 @@ fn rolls_over(kubernetes: Kubernetes, how: &str) {
     gate.replicas.drain(..2);
     gate.wait_until_called();
     send_requests(&cluster);
-    // The new server judges with the rights that the upgrade left it.
+    // The new server can run its checks with the permissions that it has after the upgrade.
     cluster.api().dry_run().create(&kustomization("absent")).warns_with(&["[missing-source]"]);
     let after = Calls::of(&cluster);
     assert_eq!(after.failed, upgraded.failed);

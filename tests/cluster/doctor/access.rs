@@ -33,9 +33,9 @@ fn a_tenant_with_flux_is_told_what_was_not_checked() {
 
     let tenant = reader(&cluster, "tenant", "pvc,events,helmreleases");
     let report = doctor(&cluster, &[&tenant, "-n", "shop"]);
-    // Neither the class nor the source nor the other release is called missing.
+    // The class, the source and the other release are not reported as missing.
     report.has_exactly(&["flux-failed web", "missing-dependency orphan", "provisioning-failed failing"], &[]);
-    report.error("web", &["\"default/db\", which you may not read"]);
+    report.error("web", &["\"default/db\", which you do not have permission to read"]);
     assert!(commands(report.error("failing", &["no capacity"]))[0].starts_with("kubectl --kubeconfig "));
     let not_checked: Vec<_> = report.0["notChecked"].as_array().unwrap().iter().map(|entry| &entry["kind"]).collect();
     for kind in ["StorageClass", "Pod", "VolumeAttachment", "Helm release", "Kustomization", "storage-gate"] {
@@ -85,7 +85,7 @@ fn it_exits_with_2_when_it_cannot_run() {
     let fails =
         |cluster: &Cluster, args: &[&str], cause| assert_eq!(run(cluster, args).fails_with(&[cause]).code, Some(2));
     fails(&cluster, &["-n", "defualt"], "there is no namespace \"defualt\". Did you mean \"default\"?");
-    fails(&cluster, &["-n", "../nodes"], "a namespace has lower-case letters");
+    fails(&cluster, &["-n", "../nodes"], "a namespace may contain only lower-case letters");
     fails(&cluster, &["--context", "other"], "no cluster to reach");
     cluster.stop_api_server();
     fails(&cluster, &[], "cannot reach the cluster");

@@ -17,10 +17,10 @@ fn bootstrap_race_claims_are_stranded_until_made_anew() {
     cluster.api().create(&objects::class("kublr-system")).succeeds();
     let report = doctor(&cluster, &[]);
     report.has_exactly(&["no-default-class blog-uploads", "no-default-class data-blog-db-0"], &[]);
-    let steps = commands(report.error("blog-uploads", &["for good"]));
+    let steps = commands(report.error("blog-uploads", &["forever"]));
     assert_eq!(steps[1], "storage-gate doctor pvc/blog-uploads --fix -n default");
 
-    // While there is no default, the gate would refuse the new PVC.
+    // While there is no default, storage-gate would deny the new PVC.
     let gate = cluster.gate().start();
     harmlessly(&cluster, steps[1]).fails_with(&["[no-default-class]", "nothing was changed"]);
     shell(&cluster, steps[0]).succeeds();
@@ -28,7 +28,8 @@ fn bootstrap_race_claims_are_stranded_until_made_anew() {
     report.has_exactly(&["stranded-claim blog-uploads", "stranded-claim data-blog-db-0"], &[]);
     let uploads = report.error("blog-uploads", &["Before Kubernetes 1.26"]);
     assert_eq!(blocked(uploads), ["blog"]);
-    run(&cluster, &[]).fails_with(&["Helm release \"default/blog\": says deployed", "1 problem, affecting 3 objects"]);
+    run(&cluster, &[])
+        .fails_with(&["Helm release \"default/blog\": reports deployed", "1 problem, affecting 3 objects"]);
 
     gate.wait_until_default_exists(true);
     for name in ["blog-uploads", "data-blog-db-0"] {
@@ -37,7 +38,7 @@ fn bootstrap_race_claims_are_stranded_until_made_anew() {
     }
     run(&cluster, &[]).succeeds_with(&["Nothing is stuck.", "reaches storage-gate"]);
 
-    // By now the claim holds data, and the same command must leave it alone.
+    // By now the PVC contains data, and the same command must leave it alone.
     let before = cluster.wait_until_bound("default", "blog-uploads");
     shell(&cluster, commands(uploads)[0]).succeeds_with(&["nothing that --fix can repair"]);
     assert_eq!(cluster.wait_until_bound("default", "blog-uploads")["metadata"], before["metadata"]);
@@ -90,7 +91,7 @@ fn only_claims_with_an_error_or_a_cause_are_stuck() {
         api.create(&waiting).succeeds();
     }
     cluster.schedule_consumer("default", "placed");
-    run(&cluster, &[]).succeeds_with(&["Pending and not stuck: 4 PVCs", "Nothing is stuck."]);
+    run(&cluster, &[]).succeeds_with(&["Pending but not stuck: 4 PVCs", "Nothing is stuck."]);
 
     fail_provisioning(&cluster, &claim("placed", ""), "2025-01-02T00:00:00Z", "quota exceeded\n\u{1b}[2J");
     fail_provisioning(&cluster, &claim("placed", ""), TIME, "an older error");
@@ -102,7 +103,7 @@ fn only_claims_with_an_error_or_a_cause_are_stuck() {
         run(&cluster, &[]).fails_with(&["quota exceeded \\u001b[2J", "kubectl describe pvc placed -n default"]).stdout;
     assert!(!shown.contains(['\u{1b}']) && !shown.contains("older"), "{shown}");
 
-    // The Events of a claim outlive it.
+    // The Events of a PVC outlive it.
     api.patch(&claim("placed", ""), &json!({"metadata": {"finalizers": null}})).succeeds();
     api.delete(&claim("placed", "")).succeeds();
     api.create(&claim("placed", "late")).succeeds();
@@ -156,7 +157,7 @@ fn the_error_about_a_missing_class_is_forgotten_when_it_arrives() {
 
     let late = objects::class("late").with(json!({"volumeBindingMode": "WaitForFirstConsumer"}));
     cluster.api().create(&late).succeeds();
-    run(&cluster, &[]).succeeds_with(&["Pending and not stuck: 1 PVC."]);
+    run(&cluster, &[]).succeeds_with(&["Pending but not stuck: 1 PVC."]);
 }
 
 #[test]

@@ -44,7 +44,7 @@ fn gitops_chains_read_as_their_root_causes() {
         "4 problems, affecting 16 objects.",
     ]);
 
-    // A stalled release does not recover when its cause goes.
+    // A stalled release does not recover when its cause is fixed.
     run_fix(&cluster, report.error("velero", &[]));
     cluster.install_crds(&rig::repository("tests/fixtures/crds/chart-options.yaml"));
     let report = doctor(&cluster, &[]);

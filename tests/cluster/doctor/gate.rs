@@ -70,7 +70,8 @@ fn a_generated_name_is_one_refusal_and_lost_rights_are_an_error() {
     cluster.kubectl(&["delete", "clusterrolebinding", NAME]).succeeds();
     eventually("the gate has lost its rights", || doctor(&cluster, &[]).0["gate"] == "cannot-read");
     let report = doctor(&cluster, &[]);
-    let problem =
-        report.has_exactly(&["gate-cannot-read storage-gate"], &[]).error(NAME, &["storageclasses", "unchecked"]);
+    let problem = report
+        .has_exactly(&["gate-cannot-read storage-gate"], &[])
+        .error(NAME, &["storageclasses", "admits objects without the checks"]);
     shell(&cluster, commands(problem)[0]).fails_with(&["clusterrolebindings", "not found"]);
 }

@@ -106,7 +106,7 @@ fn a_release_hangs_on_the_claim_of_its_statefulset() {
     report.has_exactly(&["no-default-class data-blog-db-0"], &[]);
     assert_eq!(blocked(report.error("data-blog-db-0", &["until there is one"])), ["blog"]);
 
-    // The API server refuses the size, so this one fails for a reason that is not ours.
+    // The API server refuses the size, so this release fails without a denial from storage-gate.
     install(&cluster, "other", "component", &["--set=persistence.size=-1"]).fails_with(&["must be greater than zero"]);
     run(&cluster, &[]).fails_with(&["error[helm-release-failed]", "helm history other -n default"]);
 
@@ -174,7 +174,7 @@ fn a_refused_change_is_read_from_the_record(cluster: &Cluster) {
 
         upgrade(&sized("2Gi")).succeeds();
         cluster.wait_until_bound(name, "data");
-        assert!(text(&refused(&sized("1Gi"), "a PVC cannot shrink"), "fix").contains("the size that it has, 2Gi,"));
+        assert!(text(&refused(&sized("1Gi"), "a PVC cannot shrink"), "fix").contains("the PVC's current size, 2Gi,"));
         refused(&sized("3Gi"), "its class does not allow expansion");
         refused(&sized("2Gi").with(json!({"spec": {"storageClassName": "other"}})), "the field is immutable");
     }

@@ -88,7 +88,7 @@ fn shell(cluster: &Cluster, line: &str) -> Output {
     cluster.command("sh").args(["-c", &line]).arg(folder).current_dir(cluster.scratch().root()).run()
 }
 
-/// Every class, PVC and volume, and which volume each PVC has.
+/// Every class, PVC and PV, and which PV each PVC has.
 fn storage(cluster: &Cluster) -> BTreeSet<String> {
     let paths =
         ["/apis/storage.k8s.io/v1/storageclasses", "/api/v1/persistentvolumeclaims", "/api/v1/persistentvolumes"];
@@ -115,7 +115,7 @@ fn harmlessly(cluster: &Cluster, line: &str) -> Output {
     output
 }
 
-/// Runs each command as it stands, and then again. No Flux runs here.
+/// Runs each command as it is printed, and then again. No Flux runs here.
 #[track_caller]
 fn run_fix(cluster: &Cluster, finding: &Value) {
     for command in commands(finding).into_iter().filter(|command| !command.starts_with("flux ")) {

@@ -11,7 +11,7 @@ fn node(name: &str) -> Value {
     json!({"apiVersion": "v1", "kind": "Node", "metadata": {"name": name, "labels": {"kubernetes.io/hostname": name}}})
 }
 
-/// A running pod on the node "one", with a PVC and a volume of the same name.
+/// A running pod on the node "one", with a PVC and a PV of the same name.
 fn start(cluster: &Cluster, name: &str, volume_spec: Value) -> Value {
     let api = cluster.api();
     let claim = objects::claim_of_class("default", name, "").with(json!({"spec": {"volumeName": name}}));
@@ -115,7 +115,7 @@ fn an_upgrade_breaks_what_runs_today(cluster: &Cluster) {
         doctor(cluster, &["--kube-version", "v1.36.1"]).error("site", &["After an upgrade"])["afterUpgrade"],
         true
     );
-    assert_eq!(run(cluster, &["--kube-version", "1.30"]).fails_with(&["1.30 is no upgrade"]).code, Some(2));
+    assert_eq!(run(cluster, &["--kube-version", "1.30"]).fails_with(&["1.30 is not an upgrade"]).code, Some(2));
 }
 
 fn a_refused_resize_is_retried_once(cluster: &Cluster) {

@@ -1,5 +1,5 @@
 //! Pods that wait for storage, on the control planes of other tests. These have no scheduler or kubelet, so the
-//! tests write what those would.
+//! tests write what a scheduler or kubelet would write.
 
 use serde_json::{Value, json};
 

@@ -1,4 +1,4 @@
-//! No suggested command loses an object, with the gate enforcing and the broken objects stored before it.
+//! No suggested command loses an object, while the webhook enforces. The broken objects are created before it starts.
 
 use serde_json::{Value, json};
 
@@ -18,7 +18,7 @@ fn stored_class(cluster: &Cluster, name: &str) -> Value {
     cluster.api().read(&objects::class(name)).succeeds()
 }
 
-/// A provisioned volume with the policy Delete, for the PVC of the same name.
+/// A provisioned PV with the policy Delete, for the PVC of the same name.
 fn create_volume(cluster: &Cluster, name: &str, class: &str, annotations: Value) {
     let spec = json!({
         "storageClassName": class,
@@ -150,17 +150,17 @@ fn claims_are_fixed_and_never_lost() {
     }
     cluster.wait_until_bound("default", "again");
 
-    // The deletion of this one would be put off until its pod is gone.
+    // The deletion of this PVC would be delayed until its pod is deleted.
     let edit =
         |editor: &str, name| format!("EDITOR='{editor}' {}", commands(report.finding("no-matching-volume", name))[0]);
     harmlessly(&cluster, &edit("sed -i s/2Gi/3Gi/", "placed")).fails_with(&["the pod \"placed\" is on a node"]);
 
-    // This one binds while its editor is open.
+    // This PVC binds while its editor is open.
     let volume = objects::volume("late").with(json!({"spec": {"capacity": {"storage": "2Gi"}}}));
     cluster.scratch().write("volume.json", volume.to_string());
     let slow =
         "kubectl create -f volume.json; kubectl wait pvc/late --for=jsonpath={.status.phase}=Bound; sed -i s/2Gi/3Gi/";
-    harmlessly(&cluster, &edit(slow, "late")).fails_with(&["is kept, because it has a volume now"]);
+    harmlessly(&cluster, &edit(slow, "late")).fails_with(&["is kept, because it has a PV now"]);
     assert_eq!(cluster.wait_until_bound("default", "late")["spec"]["resources"]["requests"]["storage"], "2Gi");
     doctor(&cluster, &[]).has_exactly(&["no-matching-volume placed"], &[]);
 }

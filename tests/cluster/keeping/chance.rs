@@ -1,6 +1,6 @@
 //! Seeded deletions, restores and edits by hand, against two replicas that die and whose clocks jump.
 //! tests/decisions/keeping.rs plays many more orders, without a cluster. The controllers that release and
-//! delete a volume differ between the versions, and each version plays another seed.
+//! delete a PV differ between the versions, and each version plays another seed.
 
 use std::fs;
 use std::thread::sleep;
@@ -26,7 +26,7 @@ enum Fate {
     Reserved,
     /// A user has taken it over.
     Retained,
-    /// The gate did not promise to keep it.
+    /// storage-gate did not promise to keep it.
     Open,
 }
 
@@ -34,7 +34,7 @@ struct Game<'a> {
     team: Team<'a>,
     gate: Gate,
     random: fastrand::Rng,
-    /// The claim, its volume and its fate.
+    /// The PVC, its PV and what must happen to the disk.
     disks: Vec<(String, String, Fate)>,
     /// For libfaketime, one for each replica.
     clocks: [String; 2],

@@ -1,4 +1,4 @@
-//! What is not kept, how a period ends, and what users do to a kept volume by hand.
+//! What is not kept, how a period ends, and what users do to a kept PV by hand.
 
 use serde_json::json;
 
@@ -16,13 +16,13 @@ fn expiry(cluster: &Cluster) {
     let team = Team::new(cluster, "expiry");
     let [due, early, reserved] = ["due", "early", "reserved"].map(|name| team.create_and_delete(name));
     team.restore("pvc/reserved").succeeds();
-    // They are young, so each has an hour.
+    // The PVs are new, so each is kept for an hour.
     team.let_time_pass(&early, "released", 3000);
     team.let_time_pass(&due, "released", 3601);
     team.wait_until_destroyed(&due);
     cluster.wait_for_event(&due, "VolumeExpired");
 
-    // The clock of the period starts when the PVC is gone, which a pod puts off.
+    // The period starts when the PVC's deletion has finished. A pod delays the deletion.
     team.shell("kubectl label namespace expiry storage-gate.dev/keep-deleted=2s").succeeds();
     let held = team.create("held");
     cluster.api().create(&objects::deployment_mounting(team.namespace, "app", "held")).succeeds();
@@ -49,7 +49,7 @@ fn not_kept(cluster: &Cluster) {
     let retained = of_class("retained", json!({"reclaimPolicy": "Retain"}));
     is_silent("retained");
     team.wait_until_unmarked(&retained, "Retain");
-    team.restore("pvc/retained --discard").fails_with(&["deletes only the volumes that it keeps itself"]);
+    team.restore("pvc/retained --discard").fails_with(&["deletes only the PVs that it keeps itself"]);
     team.restore("--discard").succeeds_with(&["needs no change"]);
 
     let period = |period: &str| json!({"metadata": {"annotations": {"storage-gate.dev/keep-deleted": period}}});
@@ -73,7 +73,7 @@ fn not_kept(cluster: &Cluster) {
     api.delete(&pod).succeeds();
     team.wait_until_destroyed(&volume);
 
-    // Someone has asked for this volume's deletion too.
+    // Someone has asked for this PV's deletion too.
     let volume = team.create("both");
     eventually("the provisioner holds it", || team.volume(&volume).to_string().contains(FINALIZER));
     api.delete(&objects::volume(&volume)).succeeds();
@@ -134,17 +134,17 @@ fn larger_claim(cluster: &Cluster) {
     let team = Team::new(cluster, "larger");
     let volume = team.create_and_delete("data");
     team.restore("pvc/data").succeeds_with(&["if it asks for at most 1Gi"]);
-    let unfit = "it holds 1Gi, less than the 2Gi requested";
+    let unfit = "it has 1Gi, less than the 2Gi requested";
     cluster.apply(team.claim("data", "2Gi")).succeeds_with(&["[volume-cannot-bind]", unfit, "a new, empty volume"]);
     assert_ne!(cluster.volume_of(team.namespace, "data"), volume);
-    team.follow(&team.restore("pvc/data").succeeds_with(&["does not fit its old volume", unfit]));
+    team.follow(&team.restore("pvc/data").succeeds_with(&["does not fit its old PV", unfit]));
     team.assert_is_back("data", &volume);
 }
 
 fn by_hand(cluster: &Cluster) {
     let (team, api) = (Team::new(cluster, "by-hand"), cluster.api());
     let volume = team.create_and_delete("data");
-    // A copy has the same disk, and the same mark with a time that is up.
+    // A copy has the same disk, and the same mark with a period that is over.
     let mark = team.mark(&volume).with(json!({"state": "released", "since": 1}));
     let metadata =
         json!({"name": "copy", "uid": null, "resourceVersion": null, "annotations": {KEPT: mark.to_string()}});
@@ -158,13 +158,14 @@ fn by_hand(cluster: &Cluster) {
     team.assert_has_data(&volume);
 }
 
-/// As while its pod is stopping.
+/// The PVC's deletion takes a while, as it does while its pod is stopping.
 fn slow_to_go(cluster: &Cluster) {
     let (team, api) = (Team::new(cluster, "slow"), cluster.api());
     let (volume, claim) = (team.create("data"), team.claim("data", ""));
     api.patch(&claim, &json!({"metadata": {"finalizers": ["example.com/slow"]}})).succeeds();
     api.delete(&claim).succeeds();
-    team.restore("--dry-run").succeeds_with(&["1. Wait until the deleted PersistentVolumeClaim \"slow/data\" is gone"]);
+    team.restore("--dry-run")
+        .succeeds_with(&["1. Wait until the deletion of the PersistentVolumeClaim \"slow/data\" has finished"]);
     std::thread::scope(|scope| {
         let restoring = scope.spawn(|| team.restore("--create"));
         team.let_time_pass(&volume, "deleting", 0);
@@ -174,7 +175,7 @@ fn slow_to_go(cluster: &Cluster) {
     team.assert_is_back("data", &volume);
 }
 
-/// Another webhook refuses the deletion after the gate has marked the volume.
+/// Another webhook refuses the deletion after storage-gate has marked the PV.
 fn survivor(cluster: &Cluster) {
     let (team, api, closed) = (Team::new(cluster, "survivor"), cluster.api(), Port::reserve());
     let volume = team.create("data");
@@ -205,7 +206,7 @@ fn survivor(cluster: &Cluster) {
     team.let_time_pass(&volume, "deleting", 301);
     team.assert_is_back("data", &volume);
 
-    // `grow` must not count on a Retain that the gate is about to take back.
+    // `grow` must not rely on a Retain that storage-gate is about to set back to Delete.
     team.let_time_pass(&grown, "deleting", 0);
     team.run("storage-gate grow statefulset/db 2Gi --yes").succeeds_with(&[&format!("\"{grown}\" to Retain")]);
     assert!(team.mark(&grown).is_null());

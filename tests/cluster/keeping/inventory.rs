@@ -1,4 +1,4 @@
-//! `volumes`, and the audit's gauge of the same.
+//! `volumes`, and the audit's gauge of unused disks.
 
 use serde_json::{Value, json};
 

@@ -7,7 +7,7 @@ use rig::{Cluster, Output, eventually, objects};
 
 pub const ALL: &[fn(&Cluster)] = &[bad_requests, missing_rights];
 
-/// What `restore` could change, without the times that the gate notes.
+/// What `restore` could change, without the times that storage-gate notes.
 fn state(team: &Team<'_>, volume: &str) -> Value {
     let claims = team.cluster.api().list(&format!("/api/v1/namespaces/{}/persistentvolumeclaims", team.namespace));
     let claims: Vec<_> = claims.iter().map(|claim| [&claim["metadata"]["uid"], &claim["metadata"]["labels"]]).collect();
@@ -36,7 +36,7 @@ fn bad_requests(cluster: &Cluster) {
         &["there is no PersistentVolume \"none\"", "storage-gate volumes --unused"],
     );
     assert_refused(team.shell("storage-gate restore -n none"), 1, &["there is no Namespace \"none\""]);
-    assert_refused(team.restore("pvc/kpet"), 1, &["no volume is left of", "Did you mean \"kept\"?"]);
+    assert_refused(team.restore("pvc/kpet"), 1, &["no PV is left from", "Did you mean \"kept\"?"]);
     for arguments in ["pvc/used", "pvc/used --create", "pvc/used --discard", &format!("pv/{used} --to other")] {
         assert_refused(team.restore(arguments), 1, &["\"refusals/used\" is in use"]);
     }
@@ -50,13 +50,13 @@ fn bad_requests(cluster: &Cluster) {
     team.run("kubectl delete pvc used --wait=false").succeeds();
     let before = state(&team, &used);
     for arguments in ["pvc/used", "pvc/used --discard"] {
-        assert_refused(team.restore(arguments), 1, &["is being deleted, and stays while it is in use"]);
+        assert_refused(team.restore(arguments), 1, &["is being deleted, but stays while it is in use"]);
     }
     assert_eq!(state(&team, &used), before);
     team.run("kubectl scale deployment app --replicas=2").succeeds();
     eventually("doctor knows that the volume is kept", || {
         let advice = team.run("storage-gate doctor").stdout.replace("\n  ", " ");
-        advice.contains("The gate keeps its volume for 1 hour")
+        advice.contains("storage-gate keeps its PV for 1 hour")
             && advice.contains(&format!("restore pv/{used} --create"))
     });
     team.restore("pvc/used --keep").succeeds();
@@ -101,8 +101,8 @@ fn missing_rights(cluster: &Cluster) {
     assert_refused(restore(), 1, &["nothing was changed", "cannot patch resource \"persistentvolumeclaims\""]);
     assert_eq!(state(&team, &volume), before);
 
-    // Without the right to see pods, no PVC is called unused.
+    // Without permission to list pods, no PVC is reported as unused.
     team.create("live");
     let listed = team.run(&format!("storage-gate volumes --kubeconfig={kubeconfig}"));
-    listed.succeeds_with(&["1 unknown (1Gi)", "Not checked: Pod, as you may not list them."]);
+    listed.succeeds_with(&["1 unknown (1Gi)", "Not checked: Pod, as you do not have permission to list them."]);
 }

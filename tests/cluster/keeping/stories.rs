@@ -45,7 +45,7 @@ fn uninstall(cluster: &Cluster) {
     team.run(INSTALL).succeeds_with(&["[claim-starts-empty]", &format!("storage-gate restore pv/{volume}")]);
     let empty = team.fill("notes");
     team.wait_for_pods(1);
-    let restored = team.restore("").succeeds_with(&["has the name, so the old data is not in use yet"]);
+    let restored = team.restore("").succeeds_with(&["already exists, so the old data is not in use yet"]);
     team.follow(&restored);
     team.assert_is_back("notes", &volume);
     team.wait_for_pods(1);
@@ -53,7 +53,7 @@ fn uninstall(cluster: &Cluster) {
     team.follow(&restored);
     team.assert_is_back("notes", &volume);
     team.assert_has_data(&empty);
-    team.restore("").succeeds_with(&["no Released volume to get back"]);
+    team.restore("").succeeds_with(&["no Released PV to restore"]);
     let checked = team.run("helm template notes ./notes | storage-gate check --cluster -").succeeds();
     assert!(!checked.text().contains("claim-starts-empty"), "{}", checked.text());
     team.restore("pvc/notes --discard").succeeds_with(&[&empty]);
@@ -96,8 +96,8 @@ fn namespace(cluster: &Cluster) {
     team.assert_is_back("notes", &notes);
 
     for arguments in ["", "pvc/other"] {
-        let named = format!("name the volume: storage-gate restore pv/{other}");
-        team.restore(arguments).fails_with(&["was in an earlier namespace of that name", &named]);
+        let named = format!("name the PV: storage-gate restore pv/{other}");
+        team.restore(arguments).fails_with(&["was in an earlier namespace of the same name", &named]);
     }
     team.shell(&format!("storage-gate restore pv/{other} --create --yes")).succeeds();
     team.assert_is_back("other", &other);
@@ -135,7 +135,7 @@ fn retention_policy(cluster: &Cluster) {
     team.run("kubectl delete statefulset db").succeeds();
     volumes.iter().for_each(|(_, volume)| team.wait_until_released(volume));
     let choices = [&volumes[1].1, &empty].map(|volume| format!("\n  storage-gate restore pv/{volume}    # 1Gi"));
-    team.restore("").fails_with(&["Done.", "has had 2 volumes. Name the one", &choices[0], &choices[1]]);
+    team.restore("").fails_with(&["Done.", "has had 2 PVs. Name the one", &choices[0], &choices[1]]);
     team.restore(&format!("pv/{}", volumes[1].1)).succeeds();
     team.restore(&format!("pv/{empty}")).fails_with(&["is reserved for the PersistentVolumeClaim", "already"]);
     cluster.apply(set(2)).succeeds();
@@ -149,7 +149,7 @@ fn create(cluster: &Cluster) {
     team.run("helm uninstall notes").succeeds();
     team.wait_until_released(&volume);
 
-    // Without its old marks, Helm would not take the PVC.
+    // Helm does not adopt a PVC without the release's label and annotations.
     cluster.api().create(&objects::claim_of_class(team.namespace, "unmarked", "")).succeeds();
     team.run("helm install unmarked ./notes").fails_with(&["invalid ownership metadata"]);
 
@@ -169,7 +169,7 @@ fn create(cluster: &Cluster) {
     team.assert_is_back("notes", &volume);
 }
 
-/// The gate has no mark on these volumes, and the PVC still gets Helm's.
+/// storage-gate has no mark on these PVs, but the PVC still gets Helm's label and annotations.
 fn retained(cluster: &Cluster) {
     let team = Team::new(cluster, "retained");
     team.run(INSTALL).succeeds();
@@ -200,7 +200,7 @@ fn forced(cluster: &Cluster) {
     let team = Team::new(cluster, "forced");
     let volume = team.create("data");
     let manifest = team.claim("data", "1Gi").to_string();
-    // The second time, it meets the PVC that `restore` has created.
+    // The second time, it replaces the PVC that `restore` has created.
     for _ in 0..2 {
         let replaced = cluster.command("kubectl").args(["replace", "--force", "-f", "-"]).run_with_input(&manifest);
         replaced.succeeds_with(&["storage-gate keeps the data", &format!("restore pv/{volume}")]);

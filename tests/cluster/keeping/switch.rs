@@ -1,4 +1,4 @@
-//! The gate loses its right, hangs, is told to keep nothing, and is uninstalled.
+//! storage-gate loses its permission to patch PVs, hangs, is told to keep nothing, and is uninstalled.
 
 use super::team::Team;
 use rig::{Cluster, Gate, NAME, eventually};

@@ -49,20 +49,20 @@ impl<'a> Team<'a> {
         objects::claim(self.namespace, name).with(json!({"spec": {"resources": {"requests": {"storage": size}}}}))
     }
 
-    /// Creates a claim of 1Gi, and [`Self::fill`]s it.
+    /// Creates a PVC of 1Gi, and [`Self::fill`]s it.
     pub fn create(&self, name: &str) -> String {
         self.cluster.api().create(&self.claim(name, "1Gi")).succeeds();
         self.fill(name)
     }
 
-    /// Writes to the claim's disk, and returns the name of its volume.
+    /// Writes to the PVC's disk, and returns the name of its PV.
     pub fn fill(&self, claim: &str) -> String {
         let volume = self.cluster.volume_of(self.namespace, claim);
         self.cluster.disks.write(&volume, &format!("the data of {volume}"));
         volume
     }
 
-    /// Creates and deletes a claim, and returns the name of its volume.
+    /// Creates and deletes a PVC, and returns the name of its PV.
     pub fn create_and_delete(&self, name: &str) -> String {
         let volume = self.create(name);
         self.cluster.api().delete(&self.claim(name, "")).succeeds();
@@ -75,7 +75,7 @@ impl<'a> Team<'a> {
         assert_eq!(self.cluster.disks.read(volume), Some(format!("the data of {volume}")));
     }
 
-    /// The claim has the old data, and the gate has let go of the volume.
+    /// The PVC has the old data, and storage-gate no longer keeps the PV.
     #[track_caller]
     pub fn assert_is_back(&self, claim: &str, volume: &str) {
         assert_eq!(self.cluster.volume_of(self.namespace, claim), volume);
@@ -88,14 +88,14 @@ impl<'a> Team<'a> {
         self.cluster.api().read(&objects::volume(name)).succeeds()
     }
 
-    /// Null if it has none.
+    /// storage-gate's mark on the PV, or null if it has none.
     #[track_caller]
     pub fn mark(&self, volume: &str) -> Value {
         let text = self.volume(volume)["metadata"]["annotations"][KEPT].take();
         text.as_str().map_or(Value::Null, |text| serde_json::from_str(text).unwrap())
     }
 
-    /// Waits until the gate has noted a time in this state, and moves that into the past.
+    /// Waits until storage-gate has noted a time in this state, and moves that time into the past.
     #[track_caller]
     pub fn let_time_pass(&self, volume: &str, state: &str, seconds: i64) {
         let mark = eventually_some(&format!("the gate has noted the time on {volume}"), || {

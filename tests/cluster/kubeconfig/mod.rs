@@ -47,7 +47,7 @@ fn what_kubectl_takes_works_for_us() {
 
 struct User {
     cluster: Cluster,
-    /// A ServiceAccount's, which may do anything.
+    /// The token of a ServiceAccount that may do anything.
     token: String,
     ca: ClientCa,
 }
@@ -123,7 +123,7 @@ impl Attempt<'_> {
         output
     }
 
-    /// Only a user who got in can see the stuck claim.
+    /// Only a user who got in can see the stuck PVC.
     #[track_caller]
     fn doctor_works(&self) {
         self.ours(&["doctor"], "").fails_with(&["class-not-found", "stuck"]);

@@ -73,7 +73,7 @@ pub fn failures(user: &User) {
     running(&printing(json!({}))).fails_with(&["neither a token nor a certificate"]);
 }
 
-/// The plugin first gives an expired token, then one that is refused, and then the gate's.
+/// The plugin first gives an expired token, then one that is refused, and then storage-gate's own token.
 pub fn in_the_server(user: &User) {
     let mut gate = user.cluster.gate().arg("--hold=0").install();
     let script = format!(

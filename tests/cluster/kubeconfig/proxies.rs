@@ -1,4 +1,4 @@
-//! Proxies, and when they are passed by.
+//! Proxies, and when they are bypassed.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
@@ -7,10 +7,10 @@ use super::stand_ins::{Listener, http_proxy, socks_proxy, tls_front};
 use super::{Attempt, MARKER, User};
 use rig::Port;
 
-/// Only the stand-ins know the way to it.
+/// Only the stand-in proxies can reach this address.
 const HIDDEN: &str = "api.cluster.invalid:6443";
 
-/// kubectl, `doctor` and `check` each get in, and each gives the proxy just this to see.
+/// kubectl, `doctor` and `check` each connect, and the proxy sees only `expected` from each.
 #[track_caller]
 fn assert_route(attempt: &Attempt<'_>, proxy: &Listener, expected: Option<&str>) {
     let seen = || {

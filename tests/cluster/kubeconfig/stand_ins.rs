@@ -74,7 +74,7 @@ pub fn read_bytes(client: &mut impl Read, count: usize) -> Vec<u8> {
     bytes
 }
 
-/// Leads to `server` whatever the client asks for, and notes that and the credentials.
+/// Always connects to `server`, and records the address that the client asked for and its credentials.
 pub fn http_proxy(server: SocketAddr) -> Listener {
     Listener::start(move |mut client, seen| {
         let head = read_head(&mut client);

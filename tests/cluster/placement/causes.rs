@@ -7,12 +7,13 @@ const LOCATION: &[&str] = &["no-node-for-volumes", "too-few-nodes-for-volumes", 
 const SUPPLY: &[&str] = &["no-matching-volume", "too-few-volumes", "volume-cannot-bind"];
 const DRIVER: &[&str] = &["node-cannot-mount", "no-node-for-volumes"];
 
-/// A part of what Kubernetes says, and the rules. None is one of `doctor`'s own, which may only quote the symptom.
+/// A part of what Kubernetes says, and the rules that explain it.
+/// `doctor`'s own rules are not listed, as they may only quote the symptom.
 const CAUSES: &[(&str, &[&str])] = &[
     ("Multi-Attach error", SHARING),
     ("Multi-Attach error", &["too-few-nodes-for-volumes"]),
     ("ReadWriteOncePod", SHARING),
-    // The first pod has tied a shared volume to a place where the next may not run.
+    // The first pod has tied a shared volume to a place where the next pod may not run.
     ("PersistentVolume's node affinity", SHARING),
     ("PersistentVolume's node affinity", LOCATION),
     ("volume zone", LOCATION),

@@ -1,5 +1,5 @@
 //! Whether a scenario that ran might have stalled, had the scheduler, a provisioner or the binder chosen otherwise.
-//! It goes by what the generator drew, and never by our findings.
+//! It uses only the generator's random choices, and never our findings.
 
 use super::scenario::{
     Disk, Kind, Link, Nodes, Place, ROX, RWOP, RWX, Scenario, Spacing, Supply, Usage, Volume, Workload, domains,
@@ -37,12 +37,12 @@ fn may_be_contended(scenario: &Scenario, volume: &Volume) -> bool {
     volume.access == RWOP || (attaches_once && may_be_apart && volume.usage != Usage::Unused)
 }
 
-/// The volume could end up where too few nodes are open.
+/// The volume could end up where too few of the pod's allowed nodes can use it.
 fn may_be_out_of_reach(scenario: &Scenario, volume: &Volume) -> bool {
     if volume.binds_late && !volume.is_shared() {
         return false;
     }
-    // Each hand-written volume serves one pod, while a provisioner can put all in one place.
+    // Each hand-written PV serves one pod, while a provisioner can put all disks in one place.
     let may_coincide = volume.is_shared() || matches!(volume.supply, Supply::Dynamic { .. });
     let is_too_narrow = |reach: &Nodes| {
         users(scenario, volume).iter().map(|workload| reach & &usable(scenario, workload)).any(|left| {
@@ -103,7 +103,7 @@ fn pods_at_once(scenario: &Scenario, volume: &Volume) -> usize {
     if users.iter().all(|user| user.kind == Kind::Job) { 1 } else { users.iter().map(Workload::pods_at_once).sum() }
 }
 
-/// The workload's open nodes that each of its volumes can reach from some place.
+/// The workload's allowed nodes that each of its volumes can reach from some place.
 fn usable(scenario: &Scenario, workload: &Workload) -> Nodes {
     let reach = |volume: &Volume| reaches(volume).into_iter().flatten().collect::<Nodes>();
     scenario.volumes_of(workload).iter().fold(workload.open_nodes(), |left, volume| &left & &reach(volume))

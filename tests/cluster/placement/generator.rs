@@ -1,4 +1,5 @@
-//! Draws scenarios. It knows nothing of our rules: each feature is drawn on its own, so mistakes also combine.
+//! Generates random scenarios. It knows nothing of our rules.
+//! Each feature is chosen independently, so mistakes also combine.
 
 use fastrand::Rng;
 
@@ -136,7 +137,7 @@ impl Dice {
             (5, Usage::TwoMounts),
             (if form == Form::Claim { 4 } else { 0 }, Usage::TwoNames),
             (3, Usage::WrongMode),
-            // Its claim could be stuck while the pod runs, which is neither outcome.
+            // Its PVC could be stuck while the pod runs, which is neither outcome.
             (if bypasses_scheduler { 0 } else { 2 }, Usage::Unused),
         ]);
         let class = format!("{}-{index}", scenario.name);
@@ -205,7 +206,7 @@ impl Dice {
             None => Some(HOST),
             Some(driver) => (driver.attaches && self.percent(65)).then_some(ZONE),
         };
-        // Only the scheduler reads a zone label, and only once the claim is bound.
+        // Only the scheduler reads a zone label, and only once the PVC is bound.
         let by_label =
             key == Some(ZONE) && !bypasses_scheduler && (!volume.binds_late || link != Link::None) && self.0.bool();
         let disk = |node| Disk {

@@ -58,7 +58,7 @@ pub fn claims(scenario: &Scenario) -> Vec<Value> {
 
 pub fn workloads(scenario: &Scenario) -> Vec<Value> {
     let mut drawn = Vec::from_iter(&scenario.workloads);
-    // A scheduled pod binds the claim for one that skips the scheduler, which admission can know only in this order.
+    // A scheduled pod binds the PVC for a pod that skips the scheduler, which admission can know only in this order.
     drawn.sort_by_key(|workload| workload.has_node_name());
     drawn.into_iter().map(|drawn| workload(scenario, drawn)).collect()
 }

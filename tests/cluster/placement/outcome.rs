@@ -1,4 +1,4 @@
-//! What Kubernetes made of the scenarios.
+//! What happened to the scenarios in Kubernetes.
 
 use std::collections::BTreeSet;
 use std::slice;
@@ -64,7 +64,7 @@ fn outcome(cluster: &Listing<'_>, scenario: &Scenario) -> Option<Outcome> {
         events.map(|event| format!("{}: {}", event.text("/reason"), event.text("/message"))).collect()
     };
     // After a failed attach, the controller pauses ever longer before it tries that volume again, for any pod. So a
-    // second pod can go without a word for minutes. The missing driver never comes.
+    // second pod can have no Event for minutes. The missing driver never comes.
     let in_general = warnings(&|event| {
         ["FailedCreate", "ProvisioningFailed"].contains(&event.text("/reason"))
             || event["reason"] == "FailedAttachVolume" && event.text("/message").contains("does not contain driver")
@@ -107,7 +107,7 @@ fn state(cluster: &Listing<'_>, scenario: &Scenario) -> String {
         .collect()
 }
 
-/// A quota always counts the claims of the first volume.
+/// A quota always counts the PVCs of the first volume.
 fn admits_a_claim(cluster: &Listing<'_>, scenario: &Scenario) -> bool {
     let claim =
         objects::claim(&scenario.name, "probe").with(json!({"spec": manifests::claim_spec(&scenario.volumes[0])}));

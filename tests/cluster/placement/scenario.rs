@@ -1,4 +1,4 @@
-//! A scenario is one namespace: a workload, its storage, and sometimes a second workload on its claim.
+//! A scenario is one namespace: a workload, its storage, and sometimes a second workload on its PVC.
 
 use std::collections::BTreeSet;
 
@@ -11,13 +11,13 @@ pub const RWO: &str = "ReadWriteOnce";
 pub const RWX: &str = "ReadWriteMany";
 pub const ROX: &str = "ReadOnlyMany";
 pub const RWOP: &str = "ReadWriteOncePod";
-/// What every claim requests.
+/// What every PVC requests.
 pub const GIB: usize = 5;
 
 pub struct Scenario {
-    /// Of the namespace, and the start of the name of each class, volume and driver that is its own.
+    /// The namespace's name. The names of the scenario's own classes, PVs and drivers start with it.
     pub name: String,
-    /// The first has all the volumes, and the second only the first.
+    /// The first workload has all the volumes. The second has only the first volume.
     pub workloads: Vec<Workload>,
     /// Among all its pods.
     pub spacing: Spacing,
@@ -95,11 +95,11 @@ pub struct Volume {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
     Claim,
-    /// The pod gets the claim's name slightly wrong.
+    /// The pod gets the PVC's name slightly wrong.
     MisnamedClaim,
     AbsentClaim,
     Template,
-    /// The template replaces a volume of its name, whose claim does not exist.
+    /// The template replaces a volume of its name, whose PVC does not exist.
     ShadowingTemplate,
     Ephemeral,
 }
@@ -109,7 +109,7 @@ pub enum Usage {
     Plain,
     ReadOnly,
     TwoMounts,
-    /// Two entries of `volumes` name the claim.
+    /// Two entries of `volumes` name the PVC.
     TwoNames,
     /// A device is mounted, or a filesystem is used as a device.
     WrongMode,
@@ -122,7 +122,7 @@ pub enum Supply {
     Dynamic { driver: Driver, allowed: Option<Vec<&'static str>>, roomy: Nodes },
     /// Without a driver the volumes are local. A class that does not exist binds at once.
     Static { driver: Option<Driver>, disks: Vec<Disk>, link: Link, class_exists: bool },
-    /// Neither a class nor volumes.
+    /// Neither a class nor PVs.
     Nothing,
 }
 
@@ -143,7 +143,7 @@ pub enum Link {
     VolumeName,
     ClaimRef,
     ClaimRefOfAnother,
-    /// It names the claim, with the uid of an earlier one.
+    /// It names the PVC, with the uid of an earlier one.
     StaleClaimRef,
 }
 
@@ -213,7 +213,7 @@ impl Workload {
 }
 
 impl Volume {
-    /// Whether all pods use one claim.
+    /// Whether all pods use one PVC.
     pub fn is_shared(&self) -> bool {
         matches!(self.form, Form::Claim | Form::MisnamedClaim | Form::AbsentClaim)
     }

@@ -1,4 +1,4 @@
-//! What we said about one scenario, against what became of it.
+//! Compares our findings about one scenario with what happened to it.
 
 use std::{fmt, slice};
 
@@ -13,7 +13,7 @@ use rig::{Api, Cluster, Fields, Output, Run, binary};
 pub struct Trial<'a> {
     scenario: &'a Scenario,
     outcome: Outcome,
-    /// The API server's answers to claims that it refused.
+    /// The API server's answers to PVCs that it refused.
     refusals: Vec<String>,
     check: Vec<Value>,
     admission: Vec<String>,
@@ -58,13 +58,13 @@ impl<'a> Trial<'a> {
         !self.is_stuck() && chance::could_stall(self.scenario)
     }
 
-    /// Who gave no rule that explains what Kubernetes said.
+    /// The commands that reported no rule that explains what Kubernetes said.
     pub fn misses(&self) -> Vec<&'static str> {
         let Outcome::Stuck(said) = &self.outcome else { return Vec::new() };
         let rules = causes::rules_for(self.refusals.iter().chain(said));
         let explains = |finding: &Value| rules.contains(finding.text("/rule"));
         let warns = |warning: &String| rules.iter().any(|rule| warning.contains(&format!("[{rule}]")));
-        // A claim can come after its workload, and the API server explains its own refusals.
+        // A PVC can come after its workload, and the API server explains its own refusals.
         let needs_no_warning =
             !self.refusals.is_empty() || self.scenario.volumes.iter().any(|volume| volume.form == Form::AbsentClaim);
         let silent = [
@@ -75,7 +75,7 @@ impl<'a> Trial<'a> {
         silent.into_iter().filter(|(_, is_silent)| *is_silent).map(|(who, _)| who).collect()
     }
 
-    /// Who objected, though it had to run. Luck is no excuse for `doctor`, which sees it running.
+    /// The commands with findings on a scenario that had to run. `doctor` must have none even if it ran by chance.
     pub fn false_alarms(&self) -> Vec<&'static str> {
         let had_to_run = !self.ran_by_chance();
         let objected = [

@@ -18,7 +18,7 @@ const STARTS: [&str; 6] = [
     "db.replicas=1",
     "fullnameOverride=first",
 ];
-/// It makes one of these, each in its turn, and sometimes a second.
+/// Each case makes one of these changes, in turn, and sometimes a second change.
 const CHANGES: [&str; 14] = [
     "fullnameOverride=second",
     "persistence.enabled=false",
@@ -46,7 +46,7 @@ struct Case {
     is_annotated: bool,
 }
 
-/// Of a PVC.
+/// The state of a PVC.
 #[derive(PartialEq)]
 struct State {
     uid: String,
@@ -115,7 +115,7 @@ impl Case {
         let refusals: BTreeSet<_> = rows.iter().filter(|row| row.starts_with("refuse")).cloned().collect();
         assert_eq!(refused(&before, &upgrade.stderr), refusals, "{story}{}", upgrade.text());
         assert_eq!(upgrade.success(), refusals.is_empty(), "{story}{}", upgrade.text());
-        // A failed upgrade does the rest in part, and deletes nothing that the release has dropped.
+        // A failed upgrade makes only some of its other changes, and deletes nothing that the release has dropped.
         let (expected, is_whole) = (rows.clone(), upgrade.success());
         let holds = move || {
             let seen = observed(&before, &claims(&team));

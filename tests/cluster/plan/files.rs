@@ -22,7 +22,12 @@ fn with_class(before: &str, after: &str) -> Planned {
 fn reported_losses_are_planned() {
     for (case, rows, protection, words) in [
         ("claim-deleted-by-hand", &["delete records"][..], "nothing", "a prune or `kubectl delete` deletes it"),
-        ("uninstall-deletes-claim", &["delete wiki"], "Retain", "An uninstall ignores one that kubectl has added"),
+        (
+            "uninstall-deletes-claim",
+            &["delete wiki"],
+            "Retain",
+            "An uninstall ignores the annotation if kubectl added it",
+        ),
         (
             "upgrade-renames-everything",
             &["!delete mail-storage", "create mail-v2-storage"],
@@ -72,12 +77,12 @@ fn a_deletion_fails_only_if_the_app_stays() {
 fn a_claim_that_stays_and_is_no_longer_mounted_is_abandoned() {
     let old = claim("data") + &app("web", "data");
     let moved_on = claim("data") + &claim("files") + &app("web", "files");
-    with_class(&old, &moved_on).is(&["!abandon data", "create files"]).says(&["have the app mount the old PVC"]);
+    with_class(&old, &moved_on).is(&["!abandon data", "create files"]).says(&["make the app mount the old PVC"]);
     with_class(&old, &claim("data")).is(&["abandon data"]).says(&["Its app is removed too"]);
-    // It is shared, and the app starts on no new one.
+    // The PVC is shared, and the app does not start on a new PVC.
     let other = claim("files") + &app("blog", "data");
     with_class(&(old.clone() + &other), &(claim("data") + &other + &app("web", "files"))).is(&[]);
-    // It was made by hand.
+    // The PVC was created by hand.
     with_class(&app("web", "photos"), &app("web", "videos")).is(&["!abandon photos"]);
     with_class(&app("web", "photso"), &app("web", "photos")).is(&[]);
     let kept = marked_claim("data", ", annotations: {helm.sh/resource-policy: keep}") + &app("web", "data");
@@ -108,7 +113,7 @@ fn updates_grow_or_are_refused() {
     let grown = old.replace("10Gi", "20Gi");
     compare(&(fixed.clone() + &old), &(fixed.clone() + &grown), "")
         .is(&["!refuse data"])
-        .says(&["lacks allowVolumeExpansion"]);
+        .says(&["does not set allowVolumeExpansion: true"]);
     compare(&(fixed + &old), &(CLASS.to_owned() + &grown), "").is(&["grow data"]);
     let retained = compare(CLASS, &format!("{CLASS}reclaimPolicy: Retain\n"), "");
     assert_eq!((retained.rules(), retained.output.code), (vec!["class-change-refused"], Some(1)));
@@ -151,7 +156,7 @@ fn the_row_says_what_is_left_of_the_data() {
         protection(&format!("{CLASS}{plain}  dataSourceRef: {{kind: Backup, name: nightly}}\n"), ""),
         "restore source"
     );
-    // The class says Retain, but the volume is older than that.
+    // The class says Retain, but the PV was created before that setting.
     let stored = format!("{volume}  persistentVolumeReclaimPolicy: Delete\n{pinned}");
     assert_eq!(protection(&format!("{CLASS}reclaimPolicy: Retain\n{plain}"), &stored), "nothing");
     compare(&plain, "", &claim("other")).is(&[]).notes(&["the cluster does not have them: \"shop/data\""]);
@@ -164,14 +169,16 @@ fn a_namespace_and_an_owner_take_their_claims_with_them() {
     with_class(&(namespace("shop") + &kept), &kept)
         .is(&["!delete data"])
         .has("by", "Namespace \"shop\"")
-        .says(&["whatever marks"]);
+        .says(&["even a PVC that is marked to be kept"]);
     let in_default = kept.replace("shop", "default");
     with_class(&(namespace("default") + &in_default), &in_default).is(&[]);
     compare(&namespace("shop"), "", &claim("by-hand")).is(&["!delete by-hand"]);
 
     let database = "---\napiVersion: postgresql.cnpg.io/v1\nkind: Cluster\nmetadata: {name: db, namespace: shop}\n\
         spec: {instances: 2, storage: {size: 5Gi}}\n";
-    with_class(database, "").is(&["delete db-1", "delete db-2"]).says(&["Its operator's PVCs go with it"]);
+    with_class(database, "")
+        .is(&["delete db-1", "delete db-2"])
+        .says(&["The PVCs that its operator created are deleted with it"]);
     with_class(database, &database.replace("name: db", "name: pg")).is(&[
         "!delete db-1",
         "!delete db-2",

@@ -148,7 +148,7 @@ fn a_helmrelease_is_upgraded_or_installed_anew() {
     change(&notes("values: {size: 500Mi}")).is(&["!refuse notes"]);
     change(&notes("values: {size: 500Mi}\n  upgrade: {remediation: {strategy: uninstall, retries: 1}}"))
         .is(&["!delete notes"])
-        .says(&["answers that with an uninstall"]);
+        .says(&["then uninstalls the release"]);
     change(&claim("other")).is(&["delete notes", "create other"]).says(&["The uninstall deletes the PVC"]);
     repo.change(&[("charts/notes/values.yaml", "size: 500Mi")], FLAGS)
         .is(&["!refuse notes"])
@@ -171,14 +171,14 @@ fn a_release_that_is_not_rendered_is_named_and_its_values_stand_for_its_pods() {
         .notes(&["were not rendered: HelmRelease \"shop/web\""]);
 
     let renamed = [("cluster/shop.yaml", &*kustomization("store", "shop", "prune: true"))];
-    repo.change(&renamed, FLAGS).notes(&["may be uninstalled and installed anew", "shop/web"]);
+    repo.change(&renamed, FLAGS).notes(&["may be uninstalled and installed again", "shop/web"]);
 
     let without_namespace = repo.change(&[("cluster/base.yaml", CLASS)], FLAGS);
     without_namespace
         .notes(&["The namespace of these releases may be deleted"])
         .says(&["both the Namespace \"shop\" and the PVC"]);
 
-    // The cluster shows what it has made.
+    // The cluster shows which PVCs the release has created.
     let stored = marked_claim("web-cache", ", annotations: {meta.helm.sh/release-name: web}")
         + &claim("data")
         + &mounting("data");

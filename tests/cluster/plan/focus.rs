@@ -1,4 +1,5 @@
-//! Of a Flux repository, only what has to do with the change is built, and the plan is that of a whole build.
+//! `plan` builds only the parts of a Flux repository that the change affects.
+//! The result is the same as for a full build.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;

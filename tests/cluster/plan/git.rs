@@ -31,7 +31,7 @@ fn a_base_that_cannot_be_had_is_explained() {
     let cannot = |output: rig::Output, words: &[&str]| assert_eq!(output.fails_with(words).code, Some(2));
     cannot(repo.run("--base mian"), &["git has no revision \"mian\""]);
     cannot(repo.run("--base=--output=x"), &["git has no revision"]);
-    cannot(repo.run("--base main -"), &["takes no standard input"]);
+    cannot(repo.run("--base main -"), &["cannot read standard input"]);
     cannot(repo.run("--base main apsp"), &[]);
 
     let clone = |name: &str, flags: &str, then: &str, base: &str| {
@@ -52,7 +52,7 @@ fn a_base_that_cannot_be_had_is_explained() {
     repo.write(&[("more/data.yaml", &claim("files"))]).commit("rename");
     repo.git("config uploadpack.allowFilter true");
     cannot(clone("partial", "--filter=blob:none", ":", "HEAD~1"), &["partial clone"]);
-    // It lacks only a file that the change does not touch.
+    // This clone is missing only a file that the change does not touch.
     let thin = clone(
         "thin",
         "--filter=blob:none --sparse",

@@ -54,7 +54,7 @@ impl<'a> Team<'a> {
         });
     }
 
-    /// Gives the volume of its PVC.
+    /// Returns the name of the PV of the release's PVC.
     fn install(&self) -> String {
         self.helm("install", "db.enabled=false").succeeds();
         let volume = self.cluster.volume_of(&self.namespace, "app-files");

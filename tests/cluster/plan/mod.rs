@@ -113,7 +113,7 @@ impl Repo {
         self
     }
 
-    /// `words` are split at blanks.
+    /// `words` are split at spaces.
     fn run(&self, words: &str) -> Output {
         self.command(binary()).arg("plan").args(words.split(' ')).run()
     }
@@ -122,7 +122,7 @@ impl Repo {
         Planned::read(self.run(&format!("-o json {words}")))
     }
 
-    /// Plans a commit of these files, and takes it back.
+    /// Plans a commit of these files, and then undoes the commit.
     fn change(&self, files: &[(&str, &str)], words: &str) -> Planned {
         let planned = self.write(files).commit("change").plan(&format!("--base HEAD~1 {words}"));
         self.git("reset -q --hard HEAD~1");
@@ -159,7 +159,7 @@ impl Planned {
         self
     }
 
-    /// Of the first row's message and fix.
+    /// Asserts that the first row's message and fix contain these words.
     #[track_caller]
     fn says(&self, words: &[&str]) -> &Self {
         assert_contains(

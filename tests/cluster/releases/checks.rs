@@ -68,7 +68,7 @@ fn kustomizations_get_only_warnings(cluster: &Cluster) {
         .with(json!({"spec": spec}))
     };
     let flux = cluster.api().as_manager("kustomize-controller");
-    // Its source, its dependency and its namespace may all be on their way.
+    // Its source, its dependency and its namespace may all be created later.
     let first = kustomization("apps", json!({"dependsOn": [{"name": "storage"}], "targetNamespace": "shop"}));
     flux.apply(&first).succeeds_quietly();
     let closing = kustomization("storage", json!({"dependsOn": [{"name": "apps"}]}));

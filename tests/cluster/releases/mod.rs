@@ -12,7 +12,7 @@ fn release(name: &str, spec: Value) -> Value {
     objects::helm_release("default", name).with(json!({"spec": spec}))
 }
 
-/// Installs Flux's CRDs and the releases' source, and waits until the running gate has noticed.
+/// Installs Flux's CRDs and the releases' source, and waits until the running webhook has noticed.
 fn install_flux(cluster: &Cluster, gate: &Gate) {
     cluster.install_flux_crds();
     let source = json!({

@@ -2,7 +2,7 @@
 # The audit's pod leaves an Event on a stuck PVC.
 
 deploy
-# It is stored before its class goes, so the webhook has nothing to say.
+# The PVC is created before its class is deleted, so the webhook has nothing to say.
 sed 's/name: disk$/name: gone/' tests/node/class.yaml >"$work/gone.yaml"
 quietly kubectl apply --filename "$work/gone.yaml"
 helm template app tests/node/app --set class=gone --show-only templates/claim.yaml >"$work/claim.yaml"
@@ -13,4 +13,4 @@ eventually "the audit's Event" prints '[class-not-found]' kubectl get events \
     --selector app.kubernetes.io/managed-by=storage-gate-audit \
     --field-selector reason=ProblemFound,involvedObject.kind=PersistentVolumeClaim,involvedObject.name=app
 has 'There is no StorageClass "gone", so the PVC stays Pending'
-pass "a PVC whose class is gone gets the audit's Event"
+pass "a PVC whose class was deleted gets the audit's Event"

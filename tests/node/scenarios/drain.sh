@@ -6,7 +6,7 @@ drain() { kubectl drain n1 --pod-selector app.kubernetes.io/name=storage-gate "$
 deploy
 exits 1 drain --timeout 10s
 has "disruption budget"
-pass "with two replicas, the disruption budget keeps the last one"
+pass "with two replicas, the disruption budget keeps the last replica"
 
 quietly helm upgrade storage-gate manifests/chart -n storage-gate --reuse-values --set replicas=1
 quietly kubectl drain n1 --timeout 240s
@@ -15,4 +15,4 @@ pass "with one replica, the node drains"
 
 quietly kubectl uncordon n1
 wait_for_gate
-pass "the gate is back once the node is"
+pass "storage-gate is back after the node is uncordoned"

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Helm's class-less PVC waits for a default class.
+# Helm creates a PVC without a StorageClass, and waits for a default class.
 
 make_default() { quietly kubectl annotate --overwrite storageclass disk "storageclass.kubernetes.io/is-default-class=$1"; }
 
@@ -10,7 +10,7 @@ eventually "the Event of the hold" prints '[no-default-class]' kubectl get event
 has 'The PVC names no StorageClass and the cluster has no default one'
 exits 1 kubectl get pvc app
 has NotFound
-pass "Helm's class-less PVC is held"
+pass "Helm's PVC without a StorageClass is held"
 
 make_default true
 wait $helm || fail "Helm did not carry on"

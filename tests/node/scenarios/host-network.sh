@@ -13,14 +13,14 @@ count_replicas() {
 deploy
 set_security_level privileged
 deploy "${host_network[@]}"
-has 'hostNetwork needs a node for each replica' 'runs 1 of 2' 'the gate is down for some seconds during each upgrade'
+has 'hostNetwork needs a node for each replica' 'runs 1 of 2' 'the webhook is down for some seconds during each upgrade'
 quietly gate_kubectl get deployment storage-gate --output 'jsonpath={.spec.replicas} {.status.updatedReplicas} {.status.readyReplicas}'
 is '1 1 1'
 pass "with two replicas and one node, the rollout ends and Helm says why one runs"
 
 upgrade_under_traffic "${host_network[@]}" --set-string podAnnotations.upgraded=yes
 is $'denied\nadmitted\ndenied'
-pass "an upgrade replaces the one replica, and the gate fails open in between"
+pass "an upgrade replaces the one replica, and the webhook fails open in between"
 
 # This node has no kubelet. It only has to be counted.
 quietly kubectl create --filename - <<EOF

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# PostgreSQL on a fresh ext4 volume: what `check` predicts comes true, `doctor` names it, and the fixes cure it.
+# PostgreSQL on a fresh ext4 volume: what `check` predicts comes true, `doctor` names it, and the fixes work.
 # initdb looks for lost+found before it writes, so each fault is shown with the other one's fix in place.
 
 config=(--config tests/node/config.yaml)

@@ -10,9 +10,9 @@ quietly sql "create table notes as select 'written before the uninstall'"
 
 quietly helm uninstall app
 has 'storage-gate keeps the data of the PersistentVolumeClaim \"restore/app\"' "storage-gate restore pv/$volume"
-eventually "the volume's release" prints 'Released Retain' \
+eventually "the PV to be Released" prints 'Released Retain' \
     kubectl get pv "$volume" --output 'jsonpath={.status.phase} {.spec.persistentVolumeReclaimPolicy}'
-pass "the gate keeps the volume of an uninstalled release"
+pass "storage-gate keeps the PV of an uninstalled release"
 
 quietly storage-gate restore --namespace "$namespace" --yes
 has "Reserve the PersistentVolume \"$volume\""

@@ -1,4 +1,4 @@
-//! Answers the VolumeAttachments that the controller manager makes.
+//! Answers the VolumeAttachments that the controller manager creates.
 
 use serde_json::json;
 

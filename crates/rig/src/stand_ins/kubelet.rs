@@ -1,4 +1,4 @@
-//! Reports a pod as running once a kubelet could have mounted its claims. It runs no container.
+//! Reports a pod as running once a kubelet could have mounted its PVCs. It runs no container.
 
 use std::collections::HashSet;
 
@@ -10,7 +10,7 @@ use crate::{Api, Fields, Listing};
 
 /// Why a pod cannot start.
 enum Obstacle {
-    /// A kubelet waits for it without a word.
+    /// A kubelet waits for it and records no Event.
     Silent,
     FailedMount(String),
 }
@@ -92,7 +92,7 @@ fn mount(cluster: &Listing<'_>, pod: &Value, node: &Value, in_use: &HashSet<(&st
                 "volume uses the ReadWriteOncePod access mode and is already in use by another pod",
             );
         }
-        // Before 1.35, a kubelet mounts a volume under one of its names and waits for the other for good.
+        // Before 1.35, a kubelet mounts a volume under one of its names and waits for the other forever.
         waits |= !identities.insert(identity);
     }
     if waits { Err(Obstacle::Silent) } else { Ok(()) }
@@ -139,7 +139,7 @@ fn grow_filesystems(cluster: &Listing<'_>, pod: &Value) {
     }
 }
 
-/// Each volume's name and claim. A kubelet skips a volume that no container uses.
+/// Each volume's name and PVC. A kubelet skips a volume that no container uses.
 fn claimed_volumes(pod: &Value) -> impl Iterator<Item = (&str, String)> {
     pod.items("/spec/volumes").iter().filter_map(|volume| {
         let name = volume.text("/name");

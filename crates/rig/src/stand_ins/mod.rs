@@ -41,7 +41,7 @@ impl StandIns {
     /// Only `drivers` have sidecars.
     pub fn all(api: Api, drivers: Vec<String>, disks: Disks) -> Self {
         Self::start(api, move |cluster| {
-            // First, so that the claims it sees are no older than the pods.
+            // First, so that the PVCs it sees are no older than the pods.
             kubelet::pass(cluster);
             provisioner::pass(cluster, &drivers, &disks);
             reclaimer::pass(cluster, &drivers, &disks);

@@ -1,4 +1,4 @@
-//! Makes a volume for each claim that Kubernetes hands to a driver, in the zone or on the node where it belongs.
+//! Creates a PV for each PVC that Kubernetes hands to a driver, in the zone or on the node where it belongs.
 
 use serde_json::{Value, json};
 
@@ -47,7 +47,7 @@ fn node_affinity(cluster: &Listing<'_>, claim: &Value, driver: &str) -> Result<O
     }
 
     let value = match claim.text("/metadata/annotations/volume.kubernetes.io~1selected-node") {
-        // Like the real one, it goes by the claim's name and knows nothing of the pod.
+        // Like the real provisioner, it chooses by the PVC's name and knows nothing of the pod.
         "" => values.swap_remove(hash((claim.namespace(), claim.name())) as usize % values.len()),
         node => {
             let selected = cluster.get("Node", "", node).and_then(segment);

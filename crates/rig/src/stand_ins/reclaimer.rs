@@ -1,4 +1,4 @@
-//! The provisioner's other half: it keeps its finalizer in step with the reclaim policy, and deletes Released volumes.
+//! The provisioner's other half: it keeps its finalizer in step with the reclaim policy, and deletes Released PVs.
 
 use serde_json::{Value, json};
 
@@ -16,7 +16,7 @@ pub fn pass(cluster: &Listing<'_>, drivers: &[String], disks: &Disks) {
         let is_deleted = volume["metadata"]["deletionTimestamp"].is_string();
         match (volume.text("/spec/persistentVolumeReclaimPolicy"), volume.text("/status/phase")) {
             ("Delete", "Bound") if !is_held && !is_deleted => set_finalizer(cluster, volume, true),
-            // Like the real one, it goes by what it last saw, and asks for no precondition.
+            // Like the real provisioner, it acts on the state that it last saw, and sets no precondition.
             ("Delete", "Released") if is_held || !is_deleted => {
                 disks.remove(volume.text("/spec/csi/volumeHandle"));
                 let deleted = cluster.api.delete(volume);

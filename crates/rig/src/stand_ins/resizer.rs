@@ -1,4 +1,4 @@
-//! Grows a volume to its claim's request. The kubelet then grows the filesystem, once a pod runs on it.
+//! Grows a PV to its PVC's request. The kubelet then grows the filesystem, once a pod runs on it.
 
 use serde_json::json;
 
