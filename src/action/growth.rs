@@ -61,7 +61,7 @@ pub(super) async fn wait(
             if progress.elapsed() >= patience.min(timeout) {
                 let details = Command::on("describe", &target.id);
                 bail!(
-                    "the {} has not grown to {size}: {state}. Kubernetes keeps trying. For its details: {details}",
+                    "the {} has not grown to {size}: {state}. Kubernetes keeps trying. For details: {details}",
                     target.id
                 );
             }

@@ -124,6 +124,12 @@ impl Kind {
         self.row().name
     }
 
+    /// Such as "a Secret" or "an OCIRepository".
+    pub fn with_article(self) -> String {
+        let name = self.name();
+        format!("{} {name}", if name.starts_with(['A', 'E', 'I', 'O']) { "an" } else { "a" })
+    }
+
     pub fn group(self) -> &'static str {
         self.row().group
     }

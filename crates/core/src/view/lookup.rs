@@ -75,7 +75,7 @@ impl<'a> Lookup<'a> {
             if kind.is_namespaced() { cluster.filtered(kind, Filter::Name, "", name) } else { Answer::unknown() };
         if !same_name.objects().is_empty() {
             let namespaces = text::listed(same_name.objects().iter().map(|object| object.meta().namespace.as_str()));
-            return format!(" There is one of that name in the namespace {namespaces}.");
+            return format!(" There is {} of that name in the namespace {namespaces}.", kind.with_article());
         }
         let filter = if kind.is_namespaced() { Filter::InNamespace } else { Filter::All };
         text::did_you_mean(text::near_miss(name, cluster.filtered(kind, filter, namespace, "").names()))

@@ -130,6 +130,11 @@ fn template_problem(value: &str, is_name: bool) -> Option<String> {
         }
     };
     let valid = if is_name { is_dns_subdomain(&expanded) } else { is_dns_label(&expanded) };
+    let allowed = if is_name {
+        "A Secret's name has only lower-case letters, digits, dashes and dots"
+    } else {
+        "A namespace's name has only lower-case letters, digits and dashes"
+    };
     // The value is not shown: the usual mistake is to put the password itself here.
-    (!valid).then(|| "is not a valid name. A name has only lower-case letters, digits and dashes".into())
+    (!valid).then(|| format!("is not a valid name. {allowed}"))
 }

@@ -36,7 +36,9 @@ fn check(dependent: &Dependent<'_>, cx: &Context<'_>, out: &mut Findings<'_>) {
         |other: &Kind| !cx.cluster.for_advice().ask(&Query::key(*other, namespace, &source.name)).objects().is_empty();
     if hint.is_empty() {
         let others = [Kind::HelmRepository, Kind::OCIRepository, Kind::GitRepository];
-        hint.extend(others.into_iter().find(exists_as).map(|other| format!(" That is the name of a {other}.")));
+        hint.extend(
+            others.into_iter().find(exists_as).map(|other| format!(" That is the name of {}.", other.with_article())),
+        );
     }
     // `flux bootstrap`, Terraform or the Flux Operator creates this source.
     let is_bootstrapped =

@@ -14,8 +14,8 @@ pub static RULE: Rule = Rule {
     explanation: "A `hostPath` is a different folder on each node. So after the pod moves, the app starts empty or \
         with old data. The rule reports a Deployment or StatefulSet whose known image keeps its data on a `hostPath`. \
         If we know that the pod can run on several nodes, the rule also reports any image that writes to a \
-        ReadWriteOnce `hostPath` PV, or to a `hostPath` with `data` or `db` in its name. The node's own folders, such \
-        as `/var/log`, do not count.",
+        ReadWriteOnce `hostPath` PV, or to a `hostPath` folder whose `path` or `mountPath` ends in `data`, `db` or \
+        `database`. The node's own folders, such as `/var/log`, do not count.",
     example: Example(&[
         TWO_NODES,
         DEPLOYMENT,
