@@ -1,4 +1,4 @@
-//! The roots of the recordings of Flux and Argo CD, and of those recordings with another error in them.
+//! Tests the root causes in the recordings of Flux and Argo CD, also with other errors put into the recordings.
 
 use regex_lite::Regex;
 use serde_json::{Value, json};
@@ -11,7 +11,7 @@ use crate::engine::Config;
 const APP: &str = "Application";
 const CLAIM: &str = "PersistentVolumeClaim";
 
-/// The recording, its one problem as `RULE KIND NAME`, and the kinds behind that.
+/// The recording, its one problem as `RULE KIND NAME`, and the kinds of the objects that it blocks.
 const ROOTS: &str = "
 flux/branch-missing | source-not-ready GitRepository repo | HelmRelease Kustomization
 flux/chart-path-wrong | source-not-ready HelmRelease app |
@@ -48,7 +48,7 @@ argocd/class-denied | refused-by-gate Application class-denied |
 argocd/healthy | |
 argocd/template-grown | change-refused Application template-grown |";
 
-/// The kind, Flux's reason and message, the rule, and words of ours. CANARY stands for a Secret's value.
+/// The kind, Flux's reason and message, the rule, and words that we print. CANARY stands for a Secret's value.
 /// The messages are put together from the sources of Flux, Helm and Kubernetes, and from runs of kustomize.
 const ERRORS: &str = r#"
 Kustomization | BuildFailed | kustomize build failed: accumulating resources: accumulation err='merging resources from 'b.yaml': may not add resource with an already registered id: ConfigMap.v1.[noGrp]/a.[noNs]' | build-failed | the same object
@@ -160,7 +160,7 @@ fn an_application_is_ours_only_while_it_is_stuck_on_storage_here() {
         .gives(&["object-refused Application"], "has stopped trying");
     assert!(Cluster::of("argocd/claim-in-earlier-wave").after(30).is_empty());
 
-    // Under another name for this cluster, the annotation or the label still ties the two.
+    // Under another name for this cluster, the annotation or the label still links the PVC to the Application.
     let pending = Cluster::of("argocd/claim-pending").set(APP, "claim-pending", remote);
     let marked = |marks: Value| pending.clone().set(CLAIM, "claim-pending-data", json!({"metadata": marks}));
     for (cluster, affected) in [

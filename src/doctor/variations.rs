@@ -334,7 +334,7 @@ fn a_claim_that_does_not_name_its_released_volume_is_still_traced_to_it() {
     let unnamed = Cluster::of("csi/released-same-name").set(CLAIM, "data", json!({"spec": {"volumeName": null}}));
     let by_hand = json!({"provisioner": "kubernetes.io/no-provisioner"});
     let cluster = unnamed.set("StorageClass", "released-same-name", by_hand);
-    cluster.gives(&["volume-cannot-bind PersistentVolume"], "reserve the volume for it");
+    cluster.gives(&["volume-cannot-bind PersistentVolume"], "reserve the PV for it");
     let larger = json!({"spec": {"resources": {"requests": {"storage": "1Ti"}}}});
     assert_eq!(cluster.set(CLAIM, "data", larger).after(180), ["no-matching-volume PersistentVolumeClaim"]);
 }

@@ -1,4 +1,4 @@
-//! Each file of tests/cases, as a whole cluster.
+//! Checks each file of tests/cases as a whole cluster.
 
 use std::fs;
 
@@ -8,7 +8,7 @@ fn header<'t>(text: &'t str, key: &str) -> Option<&'t str> {
     text.lines().find_map(|line| line.strip_prefix(key)).map(str::trim)
 }
 
-/// `deny`, `warn`, `stuck`, or `None` for a case that must draw no finding.
+/// `deny`, `warn`, `stuck`, or `None` for a case that must have no finding.
 fn expected(text: &str) -> Option<&str> {
     match header(text, "# expect:").or(header(text, "# outcome:")) {
         Some("allow" | "fine") => None,
@@ -25,7 +25,7 @@ fn mentions(text: &str) -> impl Iterator<Item = &str> {
     header(text, "# mention:").unwrap_or_default().split('|')
 }
 
-/// For a case whose finding may be on any object, and may be a warning.
+/// Returns the wrong result, if any. The case's finding may be on any object, and may be a warning.
 fn oversight(text: &str) -> Option<String> {
     let flags = ["--kube-version", header(text, "# kubernetes:").unwrap_or("1.34")];
     let checked = match text.rsplit_once("\n---\n").filter(|_| header(text, "# update:").is_some()) {
@@ -44,7 +44,7 @@ fn oversight(text: &str) -> Option<String> {
     (!is_right).then(|| format!("{checked:#?}"))
 }
 
-/// What is wrong with the verdict on a case's last document.
+/// Returns the wrong result, if any, for the last document of a case.
 fn mistake(text: &str) -> Option<String> {
     let last_starts = text.rfind("\n---\n").map_or(0, |at| text[..at].lines().count());
     let checked = check(&["--whole-cluster", "--kube-version", header(text, "# kubernetes:").unwrap_or("1.34")], text);

@@ -23,7 +23,7 @@ const CLUSTER: &str = "
 
 const OF_RELEASE: &str = "metadata: {annotations: {meta.helm.sh/release-name: app}}";
 
-/// `patch` is merged in. `SIZE 1Gi` in it is a request, and `'~'` a null that stays.
+/// Merges `patch` into `base`. In `patch`, `SIZE 1Gi` is a storage request, and `'~'` is a null that is kept.
 fn with(mut base: Value, patch: &str) -> Value {
     let size = regex_lite::Regex::new(r"SIZE (\w+)").unwrap();
     let patch = size.replace_all(patch, "resources: {requests: {storage: $1}}");
@@ -47,7 +47,7 @@ fn bound(name: &str, patch: &str) -> Value {
     )
 }
 
-/// `templates` has the name of each and its patch.
+/// `templates` has the name and the patch of each claim template.
 fn stateful_set(name: &str, templates: &[(&str, &str)]) -> Value {
     let template = |(name, patch): &(&str, &str)| with(claim(name, patch), "metadata: {namespace: null}");
     json!({"apiVersion": "apps/v1", "kind": "StatefulSet", "metadata": {"namespace": "shop", "name": name}, "spec": {
@@ -84,7 +84,7 @@ fn assert_table(table: &str, run: impl Fn(&[&str]) -> Checked) {
 
 #[test]
 fn claims() {
-    // The version, what the bound claim has, and what its manifest has.
+    // The Kubernetes version, the patch for the bound PVC, and the patch for its manifest.
     let table = "
 1.34 | | |
 1.34 | | spec: {storageClassName: '~'} | deny claim-change-refused Write storageClassName: disks
@@ -93,7 +93,7 @@ fn claims() {
 1.34 | spec: {volumeMode: Block}, metadata: {managedFields: [{manager: kubectl-create, operation: Update, fieldsV1: {'f:spec': {'f:volumeMode': {}}}}]} | |
 1.34 | metadata: {managedFields: [{manager: helm, operation: Update, fieldsV1: {'f:spec': {'f:storageClassName': {}}}}]} | | deny claim-change-refused removes storageClassName
 1.34 | | metadata: {annotations: {argocd.argoproj.io/sync-options: Replace=true}}, spec: {storageClassName: disks} | deny claim-change-refused Write volumeName: pv-1
-1.34 | metadata: {uid: a} | metadata: {uid: a}, spec: {storageClassName: disks} | warn claim-change-refused taken for a replacement
+1.34 | metadata: {uid: a} | metadata: {uid: a}, spec: {storageClassName: disks} | warn claim-change-refused we assume that it replaces the stored object
 1.34 | | metadata: {annotations: {kustomize.toolkit.fluxcd.io/force: Enabled}}, spec: {SIZE 1Gi} | warn claim-change-refused can lose data
 1.34 | metadata: {labels: {kustomize.toolkit.fluxcd.io/force: enabled}} | spec: {SIZE 1Gi} | warn claim-change-refused can lose data
 1.34 | | metadata: {annotations: {kustomize.toolkit.fluxcd.io/ssa: ifnotpresent}}, spec: {SIZE 1Gi, storageClassName: gone} |
@@ -119,7 +119,7 @@ fn claims() {
 1.34 | spec: {storageClassName: locked} | spec: {SIZE 20Gi} | warn resize-stalls shop/login
 1.34 | | spec: {SIZE 2Ti} | warn resize-stalls Request 1Ti or less
 1.34 | metadata: {deletionTimestamp: '2026-01-01T00:00:00Z'} | | warn applied-while-deleting kubectl patch pv pv-1
-1.34 | | metadata: {labels: {app.kubernetes.io/managed-by: Helm}} | warn not-owned-by-helm lacks Helm's
+1.34 | | metadata: {labels: {app.kubernetes.io/managed-by: Helm}} | warn not-owned-by-helm does not have Helm's
 1.34 | | metadata: {labels: {app.kubernetes.io/managed-by: Helm, helm.toolkit.fluxcd.io/name: app}} |
 1.34 | metadata: {annotations: {meta.helm.sh/release-name: a}} | metadata: {annotations: {meta.helm.sh/release-name: b}} | warn not-owned-by-helm another release
 ";
@@ -186,7 +186,7 @@ fn no_command_is_given_where_it_would_not_work_or_would_leave_the_data_behind() 
 
 #[test]
 fn releases() {
-    // What the release has stored, its values before, and its values now.
+    // The release's stored objects, its old values, and its new values.
     let table = "
 claim | persistence: {size: 10Gi} | persistence: {size: 20Gi} |
 claim | persistence: {size: 10Gi} | persistence: {size: 5Gi} | warn claim-cannot-resize shrink the PVC \"app\"
@@ -220,7 +220,7 @@ set   | | persistence: {storageClass: disks} | warn values-change-refused change
 set   | persistence: {labels: {a: b}} | persistence: {} | warn values-change-refused change the volumeClaimTemplates
 set   | | persistence: {annotations: {}} |
 claim | | persistence: {annotations: {a: b}} |
-local | persistence: {size: 10Gi} | persistence: {size: 20Gi} | warn claim-cannot-resize the volume keeps its size
+local | persistence: {size: 10Gi} | persistence: {size: 20Gi} | warn claim-cannot-resize the disk keeps its size
 set   | redis: {enabled: true} | redis: {enabled: true}, persistence: {size: 1Gi} |
 set   | persistence: {enabled: true} | persistence: {enabled: false} | warn values-change-refused Keep the template
 set   | redis: {persistence: {size: 10Gi}} | redis: {enabled: false, persistence: {enabled: false}} |
@@ -341,9 +341,11 @@ fn the_stored_objects_are_the_whole_cluster_and_are_not_judged() {
         ("new.json", &faulty.to_string()),
     ]);
     assert_eq!(folder.check(&["--stored", "stored", "new.json"]).cannot_read(&["stored/b.yaml:"]).rules(), [""; 0]);
-    for (flag, words) in
-        [("--cluster", "use one of them"), ("--whole-cluster", "leave out --whole-cluster"), ("-", "cannot both be")]
-    {
+    for (flag, words) in [
+        ("--cluster", "use only one of them"),
+        ("--whole-cluster", "leave out --whole-cluster"),
+        ("-", "cannot both be"),
+    ] {
         assert_eq!(gate().args(["check", "--stored", "-", flag]).run().fails_with(&[words]).code, Some(2));
     }
 }

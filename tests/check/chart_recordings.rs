@@ -1,4 +1,4 @@
-//! The catalogue's charts against what `helm template` rendered. tests/recordings/README.md describes the files.
+//! Compares the catalogue's charts with what `helm template` rendered. See tests/recordings/README.md.
 
 use std::fs;
 
@@ -8,7 +8,7 @@ use storage_gate::model::{Class, Kind, Release, text};
 
 use crate::support::repository;
 
-/// What the chart's controller makes later, or a subchart that was not rendered.
+/// Objects that the chart's controller creates later, or that come from a subchart that was not rendered.
 const NOT_RENDERED: [(&str, &str); 4] = [
     ("longhorn", "driver.longhorn.io"),
     ("longhorn", "longhorn-static"),
@@ -42,7 +42,7 @@ fn facts(class: &Class, predicted: &PredictedObject, recorded: &Value) -> Value 
         "parameters": Value::Object(parameters.collect()),
         "reclaimPolicy": class.reclaim_policy(),
         "volumeBindingMode": class.binding_mode(),
-        // To take an old version's class for expandable causes no finding.
+        // If we wrongly assume that an old version's class allows expansion, that causes no finding.
         "allowVolumeExpansion": class.allow_volume_expansion && recorded["allowVolumeExpansion"] == true,
         "mountOptions": class.mount_options,
     });

@@ -24,7 +24,7 @@ fn files() -> Vec<PathBuf> {
     all.filter(|path| path.is_file()).collect()
 }
 
-/// Checks each input on its own: nothing is denied, and at most one file in twenty gets a warning.
+/// Checks each input separately. Nothing may be denied, and at most one file in twenty may get a warning.
 fn passes(inputs: &[PathBuf]) {
     let (mut warned, mut objects) = (BTreeSet::new(), false);
     for input in inputs {

@@ -51,7 +51,7 @@ fn bad_examples_break_their_rule_and_good_ones_none() {
     let mut wrong = Vec::new();
     for rule in rules::all().filter(|rule| !rule.example.is_none() && !rule.example.bad().contains("--chart")) {
         let (bad, good) = (broken_rules(&rule.example.bad()), broken_rules(&rule.example.good()));
-        // The example of a rule that can deny shows a denial, unless it is one of those listed.
+        // The example of a rule that can deny shows a denial, unless the rule is in `SHOW_A_WARNING`.
         let denies = rule.severities != Severities::Warn && !SHOW_A_WARNING.contains(&rule.id);
         if !bad.contains(&(rule.id.into(), denies)) || !good.is_empty() {
             wrong.push(format!("{}: bad gives {bad:?}, good gives {good:?}", rule.id));
@@ -66,7 +66,7 @@ fn rules_lists_all_and_explains_one() {
     gate().arg("rules").run().succeeds_with(&ids);
     let page = ["(deny or warn)", "loses data", "-   reclaimPolicy: Retain", "+ reclaimPolicy: Retain"];
     gate().args(["rules", "misplaced-field"]).run().succeeds_with(&page);
-    gate().args(["rules", "stranded-claim"]).run().succeeds_with(&["(deny)", "never gets a class"]);
+    gate().args(["rules", "stranded-claim"]).run().succeeds_with(&["(deny)", "never gets a StorageClass"]);
     let output = gate().args(["rules", "misplaced-feild"]).run().fails_with(&["Did you mean \"misplaced-field\"?"]);
     assert_eq!(output.code, Some(2));
 }

@@ -1,4 +1,4 @@
-//! Exemptions with a reason and an end, and the mode of a namespace.
+//! Exemptions with a reason and an end date, and the mode of a namespace.
 
 use serde_json::{Value, json};
 
@@ -8,12 +8,12 @@ use rig::command::Run;
 const RULE: &str = "driver-refuses-claim";
 const EBS: &str = "{apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: ebs.csi.aws.com}}\n---\n";
 
-/// `@` stands for our domain.
+/// Replaces `@` with `storage-gate.dev/`.
 fn ours(text: &str) -> String {
     text.replace('@', "storage-gate.dev/")
 }
 
-/// A class, and a claim in "shop" that it cannot serve.
+/// A StorageClass, and a PVC in "shop" that the class cannot provision.
 fn shared_claim(metadata: &str) -> String {
     let claim = claim(&format!("data, namespace: shop, {}", ours(metadata)), "ReadWriteMany");
     format!("{EBS}{CLASS}---\n{claim}  storageClassName: gp3\n")

@@ -1,4 +1,4 @@
-//! The four outputs.
+//! The four output formats.
 
 use std::process::Stdio;
 
@@ -28,7 +28,7 @@ parameters; ebs.csi.aws.com refuses it there, so no PVC would be provisioned.
            # the other parameters, as before
          reclaimPolicy: Retain
 
---fix would mend 1 finding.
+--fix would fix 1 finding.
 Checked 1 object in 1 file: 1 error, 0 warnings.
 ";
     assert_eq!((output.stdout.as_str(), output.code), (expected, Some(1)));

@@ -1,4 +1,4 @@
-//! A gap hides only what it could hold, and is named.
+//! If `check` cannot read part of the input, it says so. It does not report a missing name that the part could define.
 
 use crate::support::{CLASS, Checked, Folder, check, check_case, claim};
 
@@ -34,7 +34,7 @@ fn a_template_hides_the_kinds_that_it_could_hold() {
 #[test]
 fn a_variable_hides_the_names_that_it_could_become() {
     let checked = check_case("catch-variable-name-mutes-kind", &["--whole-cluster"]);
-    checked.notes(&["No HelmRelease is reported as missing under a name that fits \"${APP}-proxy\""]);
+    checked.notes(&["No HelmRelease is reported as missing if its name could match \"${APP}-proxy\""]);
     assert_eq!(checked.rules(), ["missing-source", "missing-dependency"]);
 
     for (name, fits, other) in

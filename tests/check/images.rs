@@ -1,4 +1,4 @@
-//! The rules for running apps, where they meet the configuration, kustomize and users' private text.
+//! How the rules for running apps work with the configuration and kustomize, and that they show no private text.
 
 use rig::command::Run;
 

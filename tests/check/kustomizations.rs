@@ -1,4 +1,4 @@
-//! Flux's Kustomizations, as far as they can be judged without a build.
+//! The checks of Flux's Kustomizations that need no build.
 
 use crate::support::{Folder, check, check_over};
 

@@ -1,4 +1,4 @@
-//! A finding shows only the field that it is about. tests/cluster/check/leaks.rs has the charts and the server.
+//! A finding shows only the field that it is about. tests/cluster/check/leaks.rs tests charts and the webhook.
 
 use clap::ValueEnum;
 use storage_gate::output::Format;

@@ -1,4 +1,4 @@
-//! Input past a limit is refused with the limit's name, and large input below it works.
+//! If the input exceeds a limit, the error names the limit. Large input below the limits works.
 
 use std::fs::File;
 

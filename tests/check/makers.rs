@@ -1,4 +1,4 @@
-//! What charts and operators make and ask for. Each entry of tests/fixtures/makers is a whole cluster, with
+//! What charts and operators create and need. Each entry of tests/fixtures/makers is a whole cluster, with
 //! [marks](crate::marks).
 
 use std::fs;
@@ -209,7 +209,7 @@ fn only_a_value_that_is_passed_on_is_denied() {
 #[test]
 fn a_release_that_is_not_seen_into_may_bring_the_default() {
     let class = "{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: a}}";
-    let may_bring = "warn no-default-class was not rendered, and may bring one";
+    let may_bring = "warn no-default-class was not rendered, and may create a default StorageClass";
     for (chart, spec, expected) in [
         ("cert-manager", "", "deny no-default-class would stay Pending"),
         ("web", "", may_bring),
@@ -233,7 +233,7 @@ fn a_release_that_is_not_seen_into_may_bring_the_default() {
         "deny"
     );
     let topolvm = release("topolvm", "", "") + &claim_of("storageClassName: fast");
-    check(&["--whole-cluster"], &topolvm).is_clean().notes(&["\"topolvm\" may make classes or drivers"]);
+    check(&["--whole-cluster"], &topolvm).is_clean().notes(&["\"topolvm\" may create StorageClasses or drivers"]);
 }
 
 #[test]

@@ -17,7 +17,7 @@ pub fn marks(path: &str) -> Vec<(String, usize, String)> {
     marks
 }
 
-/// What was found, if that is not what the lines below `path` are marked with.
+/// Returns the findings if they differ from the marks in the files under `path`.
 pub fn mismatch(path: &str, mut checked: Checked) -> Option<String> {
     let marks = marks(path);
     checked.findings.sort_by_key(|finding| (finding.file.clone(), finding.line));

@@ -1,4 +1,4 @@
-//! `check` as a library, on files that are on no disk.
+//! Runs `check` as a library, on files in memory.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Cursor, Read};
@@ -20,7 +20,7 @@ pub fn source(files: &[(&str, &str)]) -> Source {
     Source(Arc::new(Memory(files.iter().map(|(name, text)| (absolute(Path::new(name)), (*text).into())).collect())))
 }
 
-/// One text as a whole cluster.
+/// Checks one text as a whole cluster.
 pub fn report(text: &str, version: Version) -> Report {
     let (source, paths) = (source(&[("input", text)]), vec!["input".into()]);
     let options = Options { source, paths, whole_cluster: true, version: Some(version), ..Options::default() };

@@ -1,4 +1,4 @@
-//! A workload's mounts, where the input does not show all that will exist.
+//! A workload's mounts, when the input does not show every object that will exist.
 
 use crate::support::{Folder, check};
 

@@ -1,4 +1,4 @@
-//! What the stages of `check` promise each other.
+//! The guarantees that each stage of `check` gives to the next.
 
 use std::ffi::OsString;
 

@@ -81,7 +81,7 @@ pub fn damaged(texts: impl Strategy<Value = String>) -> impl Strategy<Value = St
     })
 }
 
-/// The documents of a few cases, which share names, and the same in another order.
+/// The documents of a few cases, in two orders. Some of the documents have the same name.
 fn documents_in_two_orders() -> impl Strategy<Value = (Vec<String>, Vec<String>)> {
     prop::collection::vec(select(&**CASES), 1..4).prop_flat_map(|cases| {
         let documents: Vec<_> = cases.iter().flat_map(|case| case.split("\n---\n")).map(String::from).collect();

@@ -1,4 +1,4 @@
-//! What the API server would refuse. tests/cluster/check/replay.rs shows that it does.
+//! Objects that the API server would refuse. tests/cluster/check/replay.rs confirms this with a real API server.
 
 use storage_gate::model::Kind;
 
@@ -18,7 +18,7 @@ fn each_refusal_gives_one_denial_with_its_fix() {
 
 #[test]
 fn the_recorded_verdicts_of_kubernetes_are_ours() {
-    // Older versions take or drop these fields.
+    // Older Kubernetes versions accept or drop these fields.
     let depend_on_the_version = ["c35", "c51", "c82", "c83"];
     let rows = include_str!("../fixtures/api-verdicts.jsonl").lines();
     let rows: Vec<serde_json::Value> = rows.map(|row| serde_json::from_str(row).unwrap()).collect();
@@ -67,7 +67,7 @@ fn the_last_of_two_keys_wins_and_gets_a_warning() {
 fn a_wrong_type_in_a_release_is_named() {
     let release = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: app}\nspec:\n  \
         chartRef: {kind: OCIRepository, name: app}\n  dependsOn: [database]\n";
-    assert_eq!(check(&[], release).finds("invalid-field", "takes only a map").path, "spec.dependsOn[0]");
+    assert_eq!(check(&[], release).finds("invalid-field", "accepts only a map").path, "spec.dependsOn[0]");
 }
 
 #[test]

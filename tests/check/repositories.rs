@@ -1,4 +1,4 @@
-//! What a repository has besides plain manifests causes no false finding.
+//! Files that are not plain manifests, such as templates and patches, cause no false finding.
 
 use crate::support::{CLASS, Checked, Folder, INDENTED, check, check_case, claim, gate, repository};
 use rig::tools;
@@ -59,7 +59,7 @@ fn a_patch_is_not_an_incomplete_object() {
     folder
         .check(&["production/sizes/big.yaml", "size-patch.yaml"])
         .is_clean()
-        .notes(&["2 objects taken for Kustomize patches"]);
+        .notes(&["2 objects treated as Kustomize patches"]);
     folder.check(&["base"]).finds("missing-field", "spec.accessModes");
     check(&[], RESIZE).finds("missing-field", "spec.accessModes");
     check(&[], &format!("{RESIZE}---\n{}", claim("data", "ReadWriteOnce"))).is_clean();
@@ -102,7 +102,7 @@ fn an_object_without_a_namespace_may_end_up_in_any() {
         spec: {chartRef: {kind: OCIRepository, name: app}}\n---\napiVersion: source.toolkit.fluxcd.io/v1\nkind: OCIRepository\n";
     check(&["--whole-cluster"], &format!("{release}metadata: {{name: app}}\n")).is_clean();
     check(&["--whole-cluster"], &format!("{release}metadata: {{name: app, namespace: flux}}\n"))
-        .finds("missing-source", "\"flux\"");
+        .finds("missing-source", "There is an OCIRepository of that name in the namespace \"flux\".");
 }
 
 #[test]
@@ -122,7 +122,7 @@ fn a_broken_file_that_is_no_manifest_is_named_and_fails_only_when_asked_for() {
         ("compose.yaml", "services:\n  web:\n   image: a\n    ports: [80]\n"),
         ("log.json", "{\"level\": \"info\"}\npanic: at the end\n"),
     ]);
-    folder.check(&["."]).is_clean().notes(&["is no manifest: compose.yaml:4: ", "is no manifest: log.json:2: "]);
+    folder.check(&["."]).is_clean().notes(&["is not a manifest: compose.yaml:4: ", "is not a manifest: log.json:2: "]);
     folder.check(&["class.yaml", "compose.yaml"]).cannot_read(&["compose.yaml:4:"]);
     folder.write("slip.yaml", CLASS.replace("kind:", "kind"));
     folder.check(&["."]).cannot_read(&["error: slip.yaml:"]);

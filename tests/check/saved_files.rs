@@ -1,4 +1,4 @@
-//! Files as people and tools save them.
+//! The encodings, line ends and layouts in which people and tools save files.
 
 use serde_json::{Value, json};
 

@@ -16,7 +16,7 @@ provisioner: ebs.csi.aws.com
 
 pub const INDENTED: &str = "parameters:\n  type: gp3\n  reclaimPolicy: Retain\n";
 
-/// A claim with more lines of `spec` to come.
+/// A PVC. The caller can append more lines to its `spec`.
 pub fn claim(name: &str, mode: &str) -> String {
     format!(
         "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {{name: {name}}}\nspec:\n  accessModes: [{mode}]\n  \
@@ -116,7 +116,7 @@ pub fn check(flags: &[&str], stdin: &str) -> Checked {
     Checked::of(gate().args(["check", "-"]).args(flags), stdin)
 }
 
-/// A folder of tests/cases/repos.
+/// Checks a folder of tests/cases/repos.
 pub fn check_case(name: &str, flags: &[&str]) -> Checked {
     Checked::of(gate().current_dir(repository("tests/cases/repos")).args(["check", name]).args(flags), "")
 }

@@ -1,4 +1,4 @@
-//! An object on which rules did not run gets an error, or a note with its name.
+//! If the rules did not run on an object, `check` reports an error or names the object in a note.
 
 use crate::support::{CLASS, check, check_over, claim};
 
@@ -16,7 +16,7 @@ fn a_workload_is_never_skipped_without_a_word() {
     let quoted = check(&[], &deployment("replicas: \"1\"", "", data));
     assert_eq!(quoted.finds("invalid-field", "Remove the quotes: replicas: 1").severity, "deny");
     let checked = check(&[], &deployment("", "tolerations: {}", data));
-    assert_eq!(checked.finds("invalid-field", "takes only a list").path, "spec.template.spec.tolerations");
+    assert_eq!(checked.finds("invalid-field", "accepts only a list").path, "spec.template.spec.tolerations");
     check(&[], &deployment("replicas: ${COUNT}", "", data)).is_clean().notes(&["number of pods is unknown", name]);
     check(&[], &deployment("", "affinity: ${WHERE}", data)).is_clean().notes(&["with a placeholder", name]);
     check(&[], &deployment("", "", "secret: {name: a, secretName: a}")).notes(&["Checked only in part", name]);

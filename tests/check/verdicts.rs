@@ -1,4 +1,4 @@
-//! Verdicts that depend on the Kubernetes version or on what else is known, and fixes that must keep the data.
+//! Results that depend on the Kubernetes version or on what else is known, and fixes that must keep the data.
 
 use crate::support::{CLASS, check, check_over};
 
@@ -25,7 +25,7 @@ fn claim(namespace: &str, name: &str, size: &str, spec: &str) -> String {
     )
 }
 
-/// It is called `db`, and mounts each of the volumes with these sources.
+/// A workload named `db` that mounts one volume for each of these sources.
 fn workload(kind: &str, namespace: &str, sources: &[&str], spec: &str) -> String {
     let each = |entry: &dyn Fn(usize) -> String| (0..sources.len()).map(entry).collect::<Vec<_>>().join(", ");
     let mounts = each(&|index| format!("{{name: v{index}, mountPath: /v{index}}}"));

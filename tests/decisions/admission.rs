@@ -33,7 +33,7 @@ fn a_release_gets_a_default_that_the_watch_has_not_seen_yet() {
     assert_eq!((&response["patchType"], &response["warnings"]), (&json!("JSONPatch"), &Value::Null));
     let response = mutate(cluster([])).unwrap();
     assert_eq!((&response["allowed"], &response["patchType"]), (&json!(true), &Value::Null));
-    assert!(response["warnings"][0].as_str().unwrap().contains("a new release is given one. [class-not-injected]"));
+    assert!(response["warnings"][0].as_str().unwrap().contains("only into a new release. [class-not-injected]"));
 }
 
 #[test]

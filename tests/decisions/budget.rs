@@ -1,4 +1,4 @@
-//! What one review may cost among 5,000 Nodes, in steps.
+//! How many steps one review may take in a cluster with 5,000 Nodes.
 
 use std::cell::Cell;
 
@@ -14,7 +14,7 @@ use crate::{claim, class, merged, object, yaml};
 
 const HOST: &str = "kubernetes.io/hostname";
 const ZONE: &str = "topology.kubernetes.io/zone";
-const UNCHECKED: &str = "partly unchecked, as comparing it with the cluster is too much work";
+const UNCHECKED: &str = "partly unchecked, because comparing it with the cluster is too much work";
 
 fn cluster() -> Store {
     let node = |number: usize| {

@@ -1,4 +1,4 @@
-//! What the server says about an update, and what it reads for that.
+//! How the webhook answers an update, and which objects it reads to do so.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use storage_gate::view::{Answer, Query, Store, View};
 use crate::server::{Healthy, answer, review, settings};
 use crate::{claim, class, cluster, merged, object, yaml};
 
-/// Has no claim, volume or StatefulSet in its cache, and fails the test on a live read.
+/// Has no PVC, PV or StatefulSet in its cache, and fails the test on a live read.
 struct NoReads(Store);
 
 impl Sources for NoReads {

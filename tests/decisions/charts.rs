@@ -28,9 +28,9 @@ url: 'https://example.com' | >= 1.2, <2.0.0-0 OR ~> 3.x OR 4 - 4.5 |
 url: 'https://example.com' | ${VERSION} |
 url: 'https://example.com' | 2024.01.5 |
 url: 'https://example.com' | latest | warn invalid-chart-version \"latest\"
-url: 'https://example.com' | 1.2.3.4 | warn invalid-chart-version no SemVer
-url: 'https://example.com' | ==1.2.3 | warn invalid-chart-version no SemVer
-url: 'https://example.com' | 1.2.3@sha256:0a | warn invalid-chart-version no SemVer
+url: 'https://example.com' | 1.2.3.4 | warn invalid-chart-version not a SemVer
+url: 'https://example.com' | ==1.2.3 | warn invalid-chart-version not a SemVer
+url: 'https://example.com' | 1.2.3@sha256:0a | warn invalid-chart-version not a SemVer
 url: 'oci://example.com', type: oci | 2024.01.5 | warn invalid-chart-version leading zero
 url: 'oci://example.com', type: oci | 1.0.0-01a |
 url: 'oci://example.com' | 1 | warn wrong-repository-url Set type: oci

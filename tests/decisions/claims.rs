@@ -1,4 +1,4 @@
-//! Claims against what their class's driver can provision.
+//! Checks PVCs against what the driver of their StorageClass can provision.
 
 use serde_json::json;
 use storage_gate::engine::Config;
@@ -82,10 +82,10 @@ storageClassName: files | warn impossible-restore ebs.csi.aws.com
 
 #[test]
 fn a_claim_is_warned_only_if_it_starts_empty_beside_its_own_old_data() {
-    // The change to the claim, those to each Released volume, and the verdict.
+    // The change to the PVC, the change to each Released PV, and the expected result.
     let table = "
 {} | {} | warn claim-starts-empty restore pv/old-0
-{} | {} & {} | warn claim-starts-empty 2 Released volumes still have
+{} | {} & {} | warn claim-starts-empty 2 Released PVs still have
 {} | {} & {} | warn claim-starts-empty restore pvc/data -n shop
 {} | spec: {claimRef: {namespace: bank}} |
 {} | spec: {claimRef: {name: other}} |

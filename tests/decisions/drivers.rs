@@ -1,4 +1,4 @@
-//! The rows of tests/fixtures/drivers: one for each entry of the catalogue whose verdict depends on a driver's history.
+//! Runs the rows of tests/fixtures/drivers. Each catalogue entry whose result depends on the driver's release has one.
 
 use std::fs;
 
@@ -17,10 +17,10 @@ struct Row {
     parameters: Option<Value>,
     /// More fields of the class.
     class: Option<Value>,
-    /// The spec of a claim, which the verdict is then about.
+    /// The spec of a PVC. If it is set, the row checks this PVC.
     claim: Option<Value>,
-    /// The spec of a hand-written volume, which the verdict is then about. It is ReadWriteOnce, and with `csi` of
-    /// `provisioner`, unless it says otherwise.
+    /// The spec of a hand-written PV. If it is set, the row checks this PV. By default the PV is ReadWriteOnce,
+    /// and its CSI driver is `provisioner`.
     volume: Option<Value>,
     kubernetes: Option<Version>,
     /// `deny`, `warn` or `allow`.

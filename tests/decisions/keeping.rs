@@ -1,5 +1,5 @@
-//! Plays every order of reads and writes against the logic of `keepDeleted`: two replicas, users, Kubernetes' own
-//! controller, outages and one clock that jumps. The world knows the truth, and judges each write of `Delete`.
+//! Simulates `keepDeleted` with reads and writes in random orders. It has two replicas, users, Kubernetes' own
+//! controller, outages and one clock that jumps. `World` knows the true state, and checks each write of `Delete`.
 
 use std::collections::BTreeSet;
 
@@ -13,7 +13,7 @@ const MOVES: usize = 120;
 const PERIOD: i64 = 7200;
 const START: i64 = 1_800_000_000;
 
-/// Something that is under way, with the version of the volume that it has read.
+/// An operation that has not finished, with the version of the PV that it has read.
 enum Pending {
     SweepReadsClaim {
         replica: usize,
@@ -30,7 +30,7 @@ enum Pending {
         version: u32,
         reviewed: Box<Claim>,
     },
-    /// The webhooks have answered on this claim. If it has changed since, the API server asks them again.
+    /// The webhooks have answered for this PVC. If the PVC has changed since, the API server asks them again.
     Deletion {
         reviewed: Box<Claim>,
     },
@@ -45,13 +45,13 @@ struct World {
     claim: Option<Value>,
     claims_made: u32,
     pending: Vec<Pending>,
-    /// Of the two replicas and the API server. One of them can be wrong in a run.
+    /// The clock errors of the two replicas and the API server. Only one clock can be wrong in a run.
     clock_errors: [i64; 3],
     faulty_clock: usize,
-    /// Whether the user has asked for `Retain`, or has rebound the volume by hand.
+    /// Whether the user has asked for `Retain`, or has rebound the PV by hand.
     is_users: bool,
     is_being_restored: bool,
-    /// Whether the claim was deleted while the gate was down.
+    /// Whether the PVC was deleted while the webhook was down.
     was_missed: bool,
     claim_gone_at: Option<i64>,
     is_destroyed: bool,
@@ -132,7 +132,7 @@ impl World {
         }
     }
 
-    /// As the webhook does. It reads again after a conflict.
+    /// Reviews the deletion as the webhook does. After a conflict, the webhook reads the PV again.
     fn review_deletion(&mut self) {
         let (Some(claim), volume) = (self.claim(), self.volume()) else { return };
         let mark = KeepMark::new(&volume, SavedClaim::default(), "shop-1", PERIOD);
@@ -244,13 +244,13 @@ impl World {
                 self.note("a clock jumps");
                 self.clock_errors[self.faulty_clock] = self.random.i64(-3..=3) * self.random.i64(0..2 * PERIOD);
             }
-            // A request to the API server has a minute.
+            // A request to the API server times out after a minute, so the time does not jump during a review.
             88..100 if !is_reviewing => self.now += *self.random.choice(&[5, 200, 400, PERIOD / 2, PERIOD]).unwrap(),
             _ => {}
         }
     }
 
-    /// Sound clocks, and two rounds of sweeps.
+    /// Corrects the clocks, and runs two rounds of sweeps.
     fn let_a_minute_pass(&mut self) {
         self.clock_errors = [0; 3];
         for _ in 0..2 {

@@ -1,4 +1,4 @@
-//! The pure core, called in process: tables that would be slow to put through a cluster.
+//! Calls the pure core in process, with tables of cases that would be slow to run on a cluster.
 
 mod admission;
 mod budget;
@@ -54,7 +54,7 @@ fn claim(spec: &str) -> Value {
     json!({"metadata": {"namespace": "shop", "name": "data"}, "spec": merged(base, &format!("{{{spec}}}"))})
 }
 
-/// A cluster whose classes and volumes are all known, and nothing else.
+/// A cluster in which all StorageClasses and PVs are known. Objects of other kinds may be missing.
 fn cluster(objects: impl IntoIterator<Item = Object>) -> Store {
     let mut store: Store = objects.into_iter().collect();
     store.set_complete(Kind::StorageClass, true);

@@ -1,4 +1,4 @@
-//! The classes in a HelmRelease's values, as the server sees them.
+//! How the webhook checks the StorageClasses in a HelmRelease's values.
 
 use serde_json::json;
 use storage_gate::model::Kind;

@@ -1,4 +1,4 @@
-//! Random outages, silent watches, lost rights and crowds, played against the invariants of the server's decision.
+//! Tests the invariants of the webhook's decision under random outages, silent watches, lost permissions and overload.
 //! Each answer is compared with the one that a server with a perfect view gives.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -34,7 +34,7 @@ enum Happening {
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Watch {
     Works,
-    /// Taken to be alive, and sees nothing.
+    /// The webhook assumes that the watch works, but the watch gets no events.
     Silent,
     Down,
 }
@@ -70,6 +70,12 @@ fn objects() -> Vec<Object> {
     ]
 }
 
+/// Whether a warning says that the webhook admitted the object without some of its checks.
+fn says_unchecked(response: &Value) -> bool {
+    let warnings = response["warnings"].to_string();
+    warnings.contains("without the checks") || warnings.contains("unchecked")
+}
+
 fn happening() -> impl Strategy<Value = Happening> {
     let kinds = || prop_oneof![Just(KINDS.to_vec()), subsequence(&KINDS, 0..=4)];
     let callers = &[("ci", "helm"), ("me", "kubectl"), ("flux", "helm-controller"), (K3S, "helm")];
@@ -101,7 +107,7 @@ struct World {
     is_crowded: bool,
     now: Instant,
     failures: Mutex<ReadFailures>,
-    /// Kept apart from the server's own account: since when each kind's reads have failed without a success.
+    /// Since when all reads of each kind have failed. The test records this separately from the webhook.
     failing_since: Mutex<BTreeMap<Kind, Instant>>,
     read_this_time: Mutex<BTreeSet<Kind>>,
 }
@@ -174,7 +180,7 @@ impl World {
         self.stale.extend((state != Watch::Works).then_some((kind, (state, seen))));
     }
 
-    /// Checks one answer, and that of a trial beside it, and names its sort.
+    /// Checks the answer to one request, both when enforcing and in a trial. Returns the type of the answer.
     fn ask(&self, ask: &Ask, [settings, trial]: &[Settings; 2]) -> &'static str {
         let caller =
             json!({"request": {"userInfo": {"username": ask.caller.0}, "options": {"fieldManager": ask.caller.1}}});
@@ -188,7 +194,7 @@ impl World {
 
         let was_read = |kinds: &[Kind]| kinds.iter().all(|kind| self.read_this_time.lock().unwrap().contains(kind));
         let code = |response: &Value| response["status"]["code"].as_u64();
-        let is_unchecked = given["warnings"].to_string().contains("unchecked");
+        let is_unchecked = says_unchecked(&given);
         let is_outage =
             self.failing_since.lock().unwrap().values().any(|since| self.now - *since >= Duration::from_secs(15));
         let (is_classless, is_k3s) = (ask.spec.contains("null"), ask.caller.0 == K3S);
@@ -202,7 +208,7 @@ impl World {
         must(code(&tried).is_none() && tried["patch"] == given["patch"], "a trial refuses nothing, and patches alike");
         must(says("would-deny") == (code(&given) == Some(403)), "a trial marks each 403, and no other answer");
         must(code(&given) == Some(429) || !says("would-hold"), "a trial marks only a 429 as a hold");
-        must(code(&given) != Some(429) || says("would-hold") || says("unchecked"), "a trial tells of each 429");
+        must(code(&given) != Some(429) || says("would-hold") || says_unchecked(&tried), "a trial reports each 429");
         if !given["patch"].is_null() {
             must(
                 given["patch"] == ideal["patch"] && was_read(&[Kind::Namespace]),
@@ -225,7 +231,7 @@ impl World {
             None if is_classless && code(&ideal).is_some() => {
                 must(
                     is_unchecked && is_outage,
-                    "a class-less claim that should be held passes only in an outage, and is told",
+                    "a PVC without a class that should be held is admitted only in an outage, and gets a warning",
                 );
                 "unchecked"
             }

@@ -1,11 +1,11 @@
-//! Classes against the driver catalogue.
+//! Checks StorageClasses against the driver catalogue.
 
 use storage_gate::engine::Config;
 use storage_gate::model::Kind;
 
 use crate::{assert_verdict, class, cluster, findings, object, rows};
 
-/// Each row is a provisioner, its parameters and the verdict. `~` stands for `csi.storage.k8s.io/`.
+/// Each row is a provisioner, its parameters and the result. `~` stands for `csi.storage.k8s.io/`.
 fn assert_table(config: &str, minor: u16, table: &str) {
     let config = Config::parse(config).unwrap();
     for (line, cells) in rows(table) {
@@ -134,7 +134,8 @@ csi.example.com | ~node-stage-secret-name: a, ~node-stage-secret-namspace: b | d
 csi.example.com | ~secret-name: '${pvc.annotations[''a/b'']}-${pv.name}', ~secret-namespace: '${pvc.namespace}' |
 csi.example.com | ~secret-name: a, ~secret-namespace: '${pvc.name}' | deny reserved-parameter not allowed
 csi.example.com | ~secret-name: '$pvc.name', ~secret-namespace: b | deny reserved-parameter token
-csi.example.com | ~secret-name: My_Secret, ~secret-namespace: b | deny reserved-parameter not a valid name
+csi.example.com | ~secret-name: My_Secret, ~secret-namespace: b | deny reserved-parameter not a valid name. A Secret's name has only lower-case letters, digits, dashes and dots.
+csi.example.com | ~secret-name: a.b, ~secret-namespace: c.d | deny reserved-parameter A namespace's name has only lower-case letters, digits and dashes.
 csi.example.com | csiNodeStageSecretName: a, ~node-stage-secret-namespace: b |
 csi.example.com | ~node-repair-secret-name: a | warn reserved-parameter does not know
 ebs.csi.aws.com | csiProvisionerSecretName: a, ~provisioner-secret-namespace: b | deny unknown-parameter provisioner-secret-name

@@ -59,7 +59,7 @@ impl Sources for Lagging {
     }
 }
 
-/// What an API server that holds these objects answers.
+/// The answer of an API server that has these objects.
 pub fn read_from(cluster: &Store, read: &Read) -> Arc<Store> {
     let all = cluster.all(read.kind());
     let mut objects = all.objects().to_vec();
@@ -93,7 +93,7 @@ pub fn review(kind: Kind, object: &Value) -> Value {
     json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": request})
 }
 
-/// `None` where the body is no review.
+/// Returns `None` if the body is not an AdmissionReview.
 pub fn answer(webhook: Webhook, body: &[u8], sources: &impl Sources, settings: &Settings) -> Option<Value> {
     let wait = Wait { so_far: Duration::ZERO, limit: Duration::from_secs(60) };
     answer_on(Version::CURRENT, wait, webhook, body, sources, settings)

@@ -8,7 +8,7 @@ use storage_gate::view::Store;
 
 use crate::{assert_verdict, merged, object, rows, yaml};
 
-/// Those with `extra` exist only in rows that name them.
+/// An object with `extra` exists only in the rows that name it.
 const OBJECTS: &str = "
 driver: {kind: CSIDriver, metadata: {name: a.example.com}}
 class: {kind: StorageClass, metadata: {name: disks}, provisioner: a.example.com}
@@ -50,7 +50,7 @@ user:
 const PENDING: &str = "source {spec: {volumeName: null}, status: null}";
 const LATE: &str = "class {volumeBindingMode: WaitForFirstConsumer}";
 
-/// A row is the object to judge, changes as `NAME PATCH; ...` with `null` to remove one, and the verdict.
+/// A row has the object to check, the changes as `NAME PATCH; ...`, and the result. The patch `null` removes an object.
 fn assert_rows(stage: Stage, table: &str) {
     let config = Config::parse("").unwrap();
     for (line, cells) in rows(table) {
@@ -79,7 +79,7 @@ snapshot | source null; snapshot {{status: {{readyToUse: true}}}} |
 snapshot | source null; snapshot {{metadata: {{ownerReferences: [{{kind: VolumeGroupSnapshot}}]}}}} |
 snapshot | set {{}}; snapshot {{spec: {{source: {{persistentVolumeClaimName: data-db-0}}}}}} |
 snapshot | set {{}}; snapshot {{spec: {{source: {{persistentVolumeClaimName: data-db-1}}}}}} | warn snapshot-source-unavailable does not exist
-snapshot | source {{status: {{phase: Lost}}}} | warn snapshot-source-unavailable lost its volume
+snapshot | source {{status: {{phase: Lost}}}} | warn snapshot-source-unavailable lost its PV
 snapshot | volume {{spec: {{csi: null, nfs: {{}}}}}} | warn snapshot-source-unavailable not on a CSI volume
 snapshot | {PENDING} |
 snapshot | {PENDING}; class {{provisioner: rancher.io/local-path}} | warn snapshot-source-unavailable not on a CSI volume
@@ -126,7 +126,7 @@ clone | source {{metadata: {{deletionTimestamp: '2026-01-01T00:00:00Z'}}}} | war
 clone | {PENDING}; {LATE} | warn data-source-unavailable no workload uses it
 clone | volume {{spec: {{csi: null, nfs: {{}}}}}} | deny impossible-restore Only a CSI volume
 clone | volume {{spec: {{csi: null, local: {{}}}}}}; class {{provisioner: example.com/local}} |
-clone | clone {{{beta}}} | warn impossible-restore storageClassName: disks on this one
+clone | clone {{{beta}}} | warn impossible-restore storageClassName: disks on this PVC
 clone | source {{{beta}}} | warn impossible-restore storageClassName: disks on the PVC \"data\"
 ");
     assert_rows(Stage::File, &table);
@@ -140,11 +140,11 @@ fn a_claim_needs_its_secrets_its_attributes_class_and_a_running_driver() {
     };
     let (annotated, named) = (class("pvc.annotations['key']"), class("pvc.name"));
     let table = format!("
-clone | {annotated} | warn unresolved-secret-template which the PVC lacks
-clone | {annotated}; clone {{metadata: {{annotations: {{key: My Key}}}}}} | warn unresolved-secret-template no valid name
+clone | {annotated} | warn unresolved-secret-template which the PVC does not have
+clone | {annotated}; clone {{metadata: {{annotations: {{key: My Key}}}}}} | warn unresolved-secret-template does not give a valid name
 clone | {annotated}; clone {{metadata: {{annotations: {{key: login}}}}}} |
 clone | {named} | warn missing-secret shop/copy
-source | source {{spec: {{volumeAttributesClassName: gold}}}} | warn attributes-class-not-found keeps its present attributes
+source | source {{spec: {{volumeAttributesClassName: gold}}}} | warn attributes-class-not-found keeps its current attributes
 clone | csinode {{}} | warn driver-not-registered a.example.com
 clone | csinode {{}}; {LATE} |
 clone | csinode {{metadata: {{uid: a}}}} |

@@ -1,4 +1,4 @@
-//! A tenant in the namespace "shop" lifts no denial by what it writes, and learns nothing of the namespace "payroll".
+//! A tenant in the namespace "shop" cannot avoid a denial through what it writes, and learns nothing about "payroll".
 
 use std::sync::Arc;
 
@@ -55,7 +55,7 @@ flux-system | targetNamespace: shop | gitops:flux | could delete the PVC
 flux-system | targetNamespace: shop | shop:helm-controller |
 payroll | | shop:helm-controller |
 payroll | | other:helm-controller |
-payroll | | flux-system:helm-controller | and its PVCs with it
+payroll | | flux-system:helm-controller | which would delete its PVCs
 ";
     for (line, cells) in rows(table) {
         let (kind, release) =
@@ -71,7 +71,7 @@ payroll | | flux-system:helm-controller | and its PVCs with it
 
 #[test]
 fn a_k3s_job_is_known_by_its_user_and_a_stored_chart_and_the_policy_of_its_config_wins() {
-    // The specs of the chart and its config, the user, the claim's release namespace, and the words of the warning.
+    // The specs of the chart and its config, the user, the PVC's release namespace, and the words of the warning.
     let table = "
 targetNamespace: shop | none | kube-system:helm-app | | abort in the HelmChart.
 targetNamespace: shop | none | shop:helm-app | |
@@ -91,7 +91,7 @@ targetNamespace: shop, failurePolicy: reinstall | failurePolicy: retry | kube-sy
     }
 }
 
-/// As the server, it watches neither claims nor k3s's kinds.
+/// Like the webhook, it does not watch PVCs or k3s's kinds.
 struct Unwatched(Store);
 
 impl Sources for Unwatched {

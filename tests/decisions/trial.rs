@@ -11,7 +11,7 @@ use crate::{claim, class, merged, object, rows, yaml};
 
 const SHARED: &str = "accessModes: [ReadWriteMany]";
 
-/// An EBS class, and the namespace "shop" with this metadata. `@` stands for our domain.
+/// An EBS class, and the namespace "shop" with this metadata. `@` stands for `storage-gate.dev/`.
 fn cluster(namespace: &str) -> Store {
     let mut store = crate::cluster([
         object(Kind::StorageClass, &class("ebs.csi.aws.com", "")),
@@ -32,7 +32,7 @@ fn create(claim: &Value, manager: &str, sources: &impl Sources, config: &str) ->
     answer(Webhook::Validate, body.as_bytes(), sources, &configured(config)).unwrap()
 }
 
-/// As the caller can tell it.
+/// The result as the caller sees it.
 fn verdict(response: &Value) -> &str {
     match (response["status"]["code"].as_u64(), response["warnings"][0].as_str()) {
         (Some(403), _) => "deny",
@@ -50,7 +50,7 @@ fn assert_answer(case: &str, response: &Value, expected: &str, words: &str) {
 
 #[test]
 fn a_trial_marks_what_this_caller_would_have_met() {
-    // The claim, the field manager, and the verdicts when enforcing and in a trial.
+    // The PVC, the field manager, and the results when enforcing and in a trial.
     let table = "
 accessModes: [ReadWriteMany] | helm | deny | would-deny
 accessModes: [ReadWriteMany] | kube-controller-manager | deny | would-deny
@@ -95,7 +95,7 @@ warn | strict | would-deny | mode says \"strict\", which changes nothing
 
 #[test]
 fn no_denial_rests_on_a_cached_namespace() {
-    // The configuration, the namespace as cached and as it is, and the verdict.
+    // The configuration, the namespace in the cache and in the cluster, and the result.
     let table = "
 allowIgnoreAnnotation: false | | labels: {@mode: warn} | would-deny
 {mode: warn, allowIgnoreAnnotation: false} | labels: {@mode: enforce} | | would-deny
@@ -110,8 +110,8 @@ mode: warn | | labels: {@mode: enforce} | deny
 
 #[test]
 fn an_exemption_ends_as_its_date_begins() {
-    // It is 2030-01-01T00:00:00Z. `allowIgnoreAnnotation`, `ignore-until` on the claim and on its namespace (`-`: no
-    // exemption, `ever`: no end), the verdict, and its words.
+    // It is 2030-01-01T00:00:00Z. `allowIgnoreAnnotation`, `ignore-until` on the PVC and on its namespace (`-`: no
+    // exemption, `ever`: no end), the result, and its words.
     let table = "
 true | 2030-01-02 | - | allow |
 true | 2030-01-01T00:00:01Z | - | allow |

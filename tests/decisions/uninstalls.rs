@@ -1,4 +1,4 @@
-//! Which HelmReleases are spared a denial, because Flux would answer it by uninstalling them.
+//! The webhook only warns if Flux would uninstall the HelmRelease after a denial, and so delete an existing PVC.
 
 use storage_gate::model::Kind;
 use storage_gate::serve::admission::Webhook;
@@ -8,7 +8,8 @@ use crate::{claim, class, cluster, merged, object, rows, yaml};
 
 #[test]
 fn only_a_release_whose_uninstall_would_take_an_earlier_claim() {
-    // The release's spec, its status, the metadata of a claim that exists, and the verdict. `@` stands for its Helm annotation.
+    // The release's spec, its status, the metadata of an existing PVC, and the result.
+    // `@` stands for the PVC's Helm annotation.
     let table = "
 upgrade: {remediation: {strategy: uninstall, retries: 1}} | history: [{status: deployed}] | @: app} | warn
 upgrade: {remediation: {strategy: uninstall, retries: 1}} | history: [{status: deployed}] | @: app, helm.sh/resource-policy: keep} | deny

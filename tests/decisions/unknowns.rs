@@ -1,4 +1,4 @@
-//! Unknown is not absent: a rule that knows less says no more.
+//! An unknown object does not count as missing. If a rule knows less about the cluster, it must not report more.
 
 use serde_json::Value;
 use storage_gate::engine::Config;
@@ -8,7 +8,8 @@ use storage_gate::view::Store;
 
 use crate::object;
 
-/// A class that cannot provision is denied unless it is known to have static PVs, or `check` could deny no class.
+/// A class that cannot provision is denied unless we know that it has static PVs. Otherwise `check` could never deny
+/// a class.
 const DENIED_WITHOUT_PROOF: [(&str, Kind); 1] = [("driver-requirement", Kind::PersistentVolume)];
 
 fn objects(text: &str) -> Vec<Object> {
@@ -46,7 +47,7 @@ fn hiding_a_kind_adds_no_denial_and_states_no_absence() {
             for finding in findings(subject, &all, Some(hidden), &config) {
                 let is_backed = |other: &Finding| other.rule == finding.rule && other.severity >= finding.severity;
                 let is_excused = DENIED_WITHOUT_PROOF.contains(&(finding.rule.id, hidden));
-                // A warning may say what holds unless such a volume or label exists.
+                // A warning is allowed if only an unknown PV or namespace label could make it wrong.
                 let may_be_served =
                     finding.severity == Severity::Warn && [Kind::PersistentVolume, Kind::Namespace].contains(&hidden);
                 assert!(known.iter().any(is_backed) || is_excused || may_be_served, "without {hidden}: {finding:#?}");

@@ -1,4 +1,4 @@
-//! Hand-written volumes, and the zones and namespaces that a class names, against the rest of the cluster.
+//! Checks hand-written PVs, and the zones and namespaces that a StorageClass names, against the cluster.
 
 use std::sync::Arc;
 
@@ -35,7 +35,7 @@ fn cluster() -> Store {
     whole(drivers.into_iter().chain([node("a.example.com", labels), Object::named(Kind::Namespace, "storage")]))
 }
 
-/// Each row is what `subject` makes an object of, and the verdict.
+/// Each row has the text from which `subject` builds an object, and the expected result.
 fn assert_table(store: &Store, subject: impl Fn(&str) -> Object, table: &str) {
     let config = Config::parse("").unwrap();
     for (line, cells) in rows(table) {
@@ -59,7 +59,7 @@ csi: {driver: efs.csi.aws.com} | warn volume-driver-not-installed "efs.csi.aws.c
 csi: {driver: ebs.csi.eks.amazonaws.com} | warn volume-driver-not-installed Did you mean "ebs.csi.aws.com"?
 csi: {driver: nas.exmaple.com} | warn volume-driver-not-installed Did you mean "nas.example.com"?
 csi: {driver: san.example.org} |
-csi: {driver: nas.example.com, nodeStageSecretRef: {name: login, namespace: storage}} | warn missing-secret in the volume
+csi: {driver: nas.example.com, nodeStageSecretRef: {name: login, namespace: storage}} | warn missing-secret in the PV
 glusterfs: {endpoints: a, path: b} | warn removed-volume-plugin removed in Kubernetes 1.26
 "#,
     );
@@ -76,8 +76,8 @@ iscsi: {targetPortal: 'san.shop.svc.cluster.local:3260'} | warn unresolvable-ser
 nfs: {server: nas.svc.example.com} |
 nfs: {server: nas}, mountOptions: [hard, 'nfsvers=4.1,noatime', 'context="system_u:object_r:nfs_t:s0:c1,c2"'] |
 nfs: {server: nas}, mountOptions: [-o hard] | warn invalid-mount-option supplies the -o
-nfs: {server: nas}, mountOptions: [hard nfsvers=4.1] | warn invalid-mount-option an item of its own
-nfs: {server: nas}, mountOptions: ['nfsvers=4.1, hard'] | warn invalid-mount-option " hard" has a blank
+nfs: {server: nas}, mountOptions: [hard nfsvers=4.1] | warn invalid-mount-option its own list item
+nfs: {server: nas}, mountOptions: ['nfsvers=4.1, hard'] | warn invalid-mount-option " hard" has a space
 nfs: {server: nas}, mountOptions: ['hard,uid=1000'] | warn invalid-mount-option no mount option uid in nfs
 nfs: {server: nas}, mountOptions: [sloppy, uid=1000] |
 hostPath: {path: /data}, mountOptions: [noatime] | warn invalid-mount-option refuses to mount a hostPath volume
@@ -132,7 +132,7 @@ key: ~zone, values: [eu-west-1-waw-1a] |
 key: ~zone, values: [us-east-1a, eu-west-1a] |
 key: ~zone, values: [eu-west-1] | warn unknown-zone That is a region
 key: ~zone, values: [eu-west1-a] | warn unknown-zone Did you mean "eu-west-1a"?
-key: ~zone, values: [us-east-1a, us-east-1b] | warn unknown-zone not in their region
+key: ~zone, values: [us-east-1a, us-east-1b] | warn unknown-zone not in the nodes' region
 key: example.com/rack, values: [north2] |
 key: example.com/rack, values: [nroth1] | warn unknown-zone Did you mean "north1"?
 "#;
@@ -182,7 +182,7 @@ impl Sources for Untouched {
     }
 }
 
-/// Before 1.28 no matchConditions keep these away.
+/// Before Kubernetes 1.28 there are no matchConditions, so these requests reach the webhook.
 #[test]
 fn provisioning_and_binding_are_admitted_without_a_look_at_the_cluster() {
     let broken = volume("csi: {driver: efs.csi.aws.com, volumeHandle: fsap-1}");

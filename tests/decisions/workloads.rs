@@ -27,7 +27,7 @@ struct Row {
     container: Value,
     class: Value,
     claim: Value,
-    /// The spec of a static PV that the claim names.
+    /// The spec of a static PV that the PVC names.
     volume: Value,
     volume_labels: Value,
     nodes: Option<Vec<String>>,

@@ -1,4 +1,4 @@
-//! What a real kubelet wrote, as it is and with something changed.
+//! Runs `doctor` on recordings of a real kubelet, both unchanged and with changes.
 
 mod crashes;
 mod focus;
@@ -83,7 +83,7 @@ impl Cluster {
         self.set("Pod", &name, patch)
     }
 
-    /// Everywhere in its objects.
+    /// Replaces the text everywhere in the cluster's objects.
     fn replacing(self, old: &str, new: &str) -> Self {
         Self(serde_json::from_str(&json!(self.0).to_string().replace(old, new)).unwrap())
     }
@@ -97,7 +97,7 @@ const RECORDINGS: [(&str, &str, &str); 45] = [
     ("configmap-key-missing", "mounted-object-not-found Deployment", "app.cnf"),
     ("configmap-missing", "mounted-object-not-found Deployment", "/conf\" does not exist"),
     ("csi-driver-absent", "volume-driver-not-installed PersistentVolume", "is not installed"),
-    ("csi-inline-unsupported", "inline-volume-unsupported Deployment", "lack Ephemeral"),
+    ("csi-inline-unsupported", "inline-volume-unsupported Deployment", "does not have Ephemeral"),
     ("csi-node-plugin-absent", "volume-not-mounted Node", "\"nonode.csi.example.com\" is not registered"),
     ("csi-stage-error", "volume-not-mounted PersistentVolume", "does not find the volume's disk"),
     ("csi-stage-hangs", "volume-not-mounted Node", "does not answer in time"),

@@ -1,4 +1,4 @@
-//! Which mistakes have one right answer, and which have not.
+//! Which mistakes have exactly one correct fix, and which do not.
 
 use super::{becomes, class_of, fixed, release, stays};
 use crate::support::{CLASS, Folder, claim};
@@ -109,7 +109,7 @@ fn a_mistake_with_several_answers_stays() {
         &format!("{good}  dataSource: {{apiGroup: example.com, kind: VolumeSnapshot, name: a}}\n"),
         "dropped-data-source",
     );
-    stays(&(release("app") + "    podLabels: {version: 1.10}\n"), "value-not-text").notes(&["as it is written, or"]);
+    stays(&(release("app") + "    podLabels: {version: 1.10}\n"), "value-not-text").notes(&["as it is written or"]);
 }
 
 #[test]
@@ -124,7 +124,7 @@ fn what_could_lose_data_stays() {
 
 #[test]
 fn no_value_is_overwritten() {
-    let conflict = ["the right field has another value"];
+    let conflict = ["the correct field already has another value"];
     stays(&format!("{CLASS}parameters: {{reclaimPolicy: Delete}}\nreclaimPolicy: Retain\n"), "misplaced-field");
     let expansion = "parameters: {allowVolumeExpansion: \"true\"}\nallowVolumeExpansion: false\n";
     stays(&format!("{CLASS}{expansion}"), "misplaced-field").notes(&conflict);

@@ -7,10 +7,10 @@ use storage_gate::rules;
 use super::fixed;
 use crate::support::Folder;
 
-/// Their examples show a mistake with several answers. answers.rs has those with one.
+/// The examples of these rules show a mistake with several possible fixes. answers.rs tests mistakes with one fix.
 const FIXED_ELSEWHERE: [&str; 2] = ["invalid-parameter", "class-change-refused"];
 
-/// A cluster in which the examples' claims are new.
+/// A cluster in which the examples' PVCs are new.
 const NAMESPACE: &str = "{apiVersion: v1, kind: Namespace, metadata: {name: default}}";
 
 #[test]

@@ -1,4 +1,4 @@
-//! Writing files, and saying what changed.
+//! How `--fix` writes files and reports its changes.
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
@@ -34,7 +34,7 @@ fn bytes_that_cannot_be_kept_leave_the_file_alone() {
     folder.write(FILE, &latin);
     folder
         .check(&["--fix", FILE])
-        .notes(&["Not mended: input.yaml", "save it as UTF-8"])
+        .notes(&["Not fixed: input.yaml", "save it as UTF-8"])
         .finds("misplaced-field", "Move");
     assert_eq!(fs::read(folder.0.path().join(FILE)).unwrap(), latin);
 }
@@ -86,11 +86,11 @@ fn no_file_outside_the_named_folders_changes() {
 fn the_changes_come_before_the_findings_of_the_fixed_file() {
     let text = format!("{CLASS}parameters:\n  reclaimPolicy: Retain\n---\n{}", claim("data", "RWO"));
     let folder = Folder::with(&[(FILE, &text)]);
-    folder.command(&[FILE]).run().fails_with(&["--fix would mend 1 finding."]);
+    folder.command(&[FILE]).run().fails_with(&["--fix would fix 1 finding."]);
     assert_eq!(read(&folder, FILE), text);
 
-    let output = folder.command(&["--fix", FILE]).run().fails_with(&["input.yaml:11:", "Mended 1 finding in 1 file."]);
-    let diff = "mended input.yaml:6: misplaced-field: StorageClass \"gp3\"\n- parameters.reclaimPolicy: Retain\n\
+    let output = folder.command(&["--fix", FILE]).run().fails_with(&["input.yaml:11:", "Fixed 1 finding in 1 file."]);
+    let diff = "fixed input.yaml:6: misplaced-field: StorageClass \"gp3\"\n- parameters.reclaimPolicy: Retain\n\
         + reclaimPolicy: Retain\n\nerror[invalid-field]";
     assert!(output.stdout.starts_with(diff) && output.code == Some(1), "{output:#?}");
     assert!(!folder.command(&[FILE]).run().stdout.contains("--fix"));
@@ -103,7 +103,7 @@ fn output_for_programs_is_that_of_the_fixed_file() {
         let output = folder.command(&["--fix", format, FILE]).run();
         let plain = folder.command(&[format, FILE]).run().stdout;
         if format.ends_with("sarif") {
-            // Its notifications have the notes.
+            // SARIF also has the notes, as notifications, so compare only the results.
             let results =
                 |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap()["runs"][0]["results"].take();
             assert_eq!(results(&output.stdout).as_array().unwrap(), results(&plain).as_array().unwrap());
@@ -120,7 +120,7 @@ fn the_changes_show_no_more_than_findings_do() {
     let text = format!("{CLASS}{class}---\n{}    env: [{{name: PIN, value: 424242}}]\n", release("app"));
     let output = Folder::with(&[(FILE, &text)]).command(&["--fix", FILE]).run();
     let output = output.succeeds_with(&[
-        "Mended 4 findings",
+        "Fixed 4 findings",
         "+ parameters.kmsKeyId: ***",
         "+ mountOptions: ***",
         "value: \"***\"",

@@ -1,4 +1,4 @@
-//! Edits that could cost data once the file is applied. tests/cluster/check/forced.rs shows that they would.
+//! Edits that could lose data once the file is applied. tests/cluster/check/forced.rs shows that they would.
 
 use super::{FILE, becomes, fixed, read, release, stays};
 use crate::support::{CLASS, Folder, claim};

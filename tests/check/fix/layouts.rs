@@ -1,4 +1,4 @@
-//! The text around an edit.
+//! `--fix` keeps the comments and the layout around an edit.
 
 use super::{becomes, fixed, stays};
 use crate::support::{CLASS, INDENTED};
@@ -72,7 +72,8 @@ fn json_stays_json() {
 fn a_file_that_would_read_differently_is_left_alone() {
     // A line after the tag would cut off the blank lines that belong to it.
     let text = format!("{CLASS}{INDENTED}  tagSpecification_1: |+\n    a=b\n\n");
-    stays(&text, "misplaced-field").notes(&["Not mended: input.yaml: the edited text would not read as it should"]);
+    stays(&text, "misplaced-field")
+        .notes(&["Not fixed: input.yaml: the edited text would not parse to the intended objects"]);
 }
 
 #[test]
@@ -85,5 +86,5 @@ fn thousands_of_objects_in_documents_and_lists_are_fixed() {
     };
     let (text, checked) = fixed(&many(INDENTED), &[]);
     assert!(text == many("parameters:\n  type: gp3\nreclaimPolicy: Retain\n"));
-    checked.is_clean().notes(&["Mended 2000 findings in 1 file."]);
+    checked.is_clean().notes(&["Fixed 2000 findings in 1 file."]);
 }

@@ -18,7 +18,7 @@ fn read(folder: &Folder, name: &str) -> String {
     fs::read_to_string(folder.0.path().join(name)).unwrap()
 }
 
-/// The text after `--fix`, which a second run must leave as it is, and the first run's report.
+/// Returns the text after `--fix`, and the report. Asserts that a second run changes nothing.
 #[track_caller]
 fn fixed(text: &str, flags: &[&str]) -> (String, Checked) {
     let (folder, args) = (Folder::with(&[(FILE, text)]), [&["--fix", FILE], flags].concat());
@@ -26,7 +26,7 @@ fn fixed(text: &str, flags: &[&str]) -> (String, Checked) {
     let second = folder.check(&args);
     assert_eq!((&second.findings, second.output.code), (&first.findings, first.output.code));
     assert_eq!(read(&folder, FILE), once);
-    second.notes(&["Mended nothing."]);
+    second.notes(&["Fixed nothing."]);
     (once, first)
 }
 
@@ -38,7 +38,7 @@ fn becomes(head: &str, before: &str, after: &str) {
     checked.is_clean();
 }
 
-/// Asserts that the rule's finding stays, and the text as it was.
+/// Asserts that `--fix` does not change the text, and still reports the rule's finding.
 #[track_caller]
 fn stays(text: &str, rule: &str) -> Checked {
     let (after, checked) = fixed(text, &[]);
@@ -47,7 +47,7 @@ fn stays(text: &str, rule: &str) -> Checked {
     checked
 }
 
-/// A HelmRelease of a chart, whose `values` are still to come.
+/// A HelmRelease of a chart. The caller appends its `values`.
 fn release(chart: &str) -> String {
     format!(
         "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {{name: app}}\nspec:\n  interval: 10m\n  \

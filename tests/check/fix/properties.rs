@@ -13,7 +13,7 @@ use crate::memory::CONFIG;
 use crate::properties::{damaged, damaged_case, runs};
 use crate::support::Folder;
 
-/// The text after `--fix`, which a second run must leave as it is.
+/// Returns the text after `--fix`. Asserts that a second run changes nothing.
 fn run_fix(text: &str) -> (String, Report) {
     let folder = Folder::with(&[(FILE, text)]);
     let options = Options { paths: vec![folder.0.path().join(FILE)], ..Options::default() };
@@ -25,7 +25,7 @@ fn run_fix(text: &str) -> (String, Report) {
     (once, report)
 }
 
-/// An object with some mistakes, and the same without.
+/// An object with some mistakes, and the same object without them.
 fn object(rng: &mut Rng, name: String) -> (Value, Value) {
     let zones = json!([{"matchLabelExpressions": [{"key": "topology.kubernetes.io/zone", "values": ["a", "b"]}]}]);
     let same = |wrong, right, value: Value| (wrong, value.clone(), right, value);
@@ -61,7 +61,7 @@ fn object(rng: &mut Rng, name: String) -> (Value, Value) {
     (bad, good)
 }
 
-/// Writes a tree in a layout of chance, with numbered comments.
+/// Writes a tree in a random layout, with numbered comments.
 struct Writer {
     rng: Rng,
     is_json: bool,
@@ -110,7 +110,7 @@ impl Writer {
         text + &line(0) + if value.is_array() { "]" } else { "}" }
     }
 
-    /// Each line follows a line end.
+    /// Each line of the result starts with a newline.
     fn block(&mut self, value: &Value, indent: usize) -> String {
         let (line, mut text) = (format!("\n{}", " ".repeat(indent)), String::new());
         for (key, child) in self.children(value) {
@@ -167,11 +167,11 @@ proptest! {
         if report.findings.is_empty() {
             prop_assert_eq!(serde_saphyr::from_multiple::<Value>(&after).unwrap(), expected, "{}", shown);
         } else {
-            // Comments cannot go into a map that is on one line, nor can several lines.
+            // `--fix` cannot move a comment or several lines into a map that is on one line.
             let declined = report.notes.iter().filter(|note| note.contains("cannot be edited safely")).count();
             prop_assert!(declined > 0 && text.contains('{'), "{}", shown);
         }
-        prop_assert!(!report.notes.iter().any(|note| note.contains("would not read")), "{}", shown);
+        prop_assert!(!report.notes.iter().any(|note| note.contains("would not parse to the intended")), "{}", shown);
         prop_assert!((1..=comments).all(|index| after.matches(&format!("# note {index}.")).count() == 1), "{}", shown);
         prop_assert!(!is_json || serde_json::from_str::<Value>(&after).is_ok(), "{}", shown);
         let line_ends = if text.contains('\r') { after.matches('\n').count() } else { 0 };

@@ -1,4 +1,4 @@
-//! What is left alone although its rule has a safe fix.
+//! Findings that `--fix` does not fix, although their rule has a safe fix.
 
 use super::{FILE, becomes, fixed, read, release, stays};
 use crate::support::{CLASS, Folder, INDENTED, claim, gate};
@@ -15,7 +15,7 @@ fn what_an_anchor_shares_stays() {
         "    other: &a {port: 80}\n    podLabels: {<<: *a}\n",
         "    podLabels: {port: !!int 80}\n",
     ] {
-        stays(&format!("{values}{text}"), "value-not-text").notes(&["Not mended: input.yaml:", "an anchor, an alias"]);
+        stays(&format!("{values}{text}"), "value-not-text").notes(&["Not fixed: input.yaml:", "an anchor, an alias"]);
     }
     let item = format!("{CLASS}{INDENTED}").replace('\n', "\n  ");
     stays(&format!("kind: List\nitems: &all\n- {item}\ncopy: *all\n"), "misplaced-field").notes(&["an anchor"]);
@@ -89,7 +89,7 @@ fn stored_files_and_stored_claims_stay() {
     let restore = format!("{stored}  dataSource: {{kind: VolumeSnapshot, name: a}}\n");
     let folder = Folder::with(&[("stored/class.yaml", &class), ("stored/claim.yaml", &stored), (FILE, &restore)]);
     let checked = folder.check(&["--fix", "--stored", "stored", FILE, "stored/class.yaml"]);
-    checked.notes(&["dropped-data-source: the object is stored and may hold data"]);
+    checked.notes(&["dropped-data-source: the object already exists and may contain data"]);
     assert!(checked.rules().contains(&"misplaced-field"), "{checked:#?}");
     assert_eq!((read(&folder, "stored/class.yaml"), read(&folder, FILE)), (class, restore));
 }
@@ -97,8 +97,8 @@ fn stored_files_and_stored_claims_stay() {
 #[test]
 fn standard_input_and_flux_are_refused() {
     for (args, words) in [
-        (&["-"][..], "no standard input or pipe"),
-        (&[".", "--stored", "-"], "no standard input or pipe"),
+        (&["-"][..], "cannot read standard input or a pipe"),
+        (&[".", "--stored", "-"], "cannot read standard input or a pipe"),
         (&["--flux", "."], "without --flux"),
     ] {
         let folder = Folder::with(&[]);

@@ -1,4 +1,4 @@
-//! Our builds, against what kustomize-controller sent to the API server for the same repositories.
+//! Compares our builds with what kustomize-controller sent to the API server for the same repositories.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -16,7 +16,7 @@ fn recording(name: &str) -> PathBuf {
     repository(&format!("tests/recordings/flux-builds/{name}")).into()
 }
 
-/// Without the labels and empty fields that the controller adds.
+/// Removes the labels and empty fields that the controller adds.
 fn trim(value: &mut Value) {
     match value {
         Value::Object(fields) => fields.retain(|key, field| {
@@ -49,7 +49,7 @@ fn build(root: &Path) -> String {
     .unwrap();
     let files = &clusters.builds[0].objects.files;
     let unit = |origin: &FileOrigin| if let FileOrigin::Built(by) = origin { Some(by.unit.clone()) } else { None };
-    // The recordings lack the entry's own objects.
+    // The recordings do not have the entry's own objects.
     let applied = files.iter().filter(|file| unit(&file.origin) != unit(&files[0].origin));
     Vec::from_iter(applied.map(|file| &*file.text)).join("---\n")
 }
@@ -74,7 +74,7 @@ fn they_are_equal() {
 fn they_fail_where_the_controller_failed() {
     for (name, rule, words) in [
         ("generated-with-stray-values", "build-failed", "missing Resource metadata"),
-        ("sourceignore-drops-default-exclusions", "build-failed", "takes every YAML file in it for a manifest"),
+        ("sourceignore-drops-default-exclusions", "build-failed", "reads every YAML file in it as a manifest"),
         ("substitution-quoted-number", "variable-changes-type", "this is a number"),
     ] {
         assert_eq!(check(&recording(name), &[]).finds(rule, words).severity, "deny");

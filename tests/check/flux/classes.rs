@@ -1,4 +1,4 @@
-//! When a class that the repository does not make is missing.
+//! When `check --flux` reports a StorageClass as missing if the repository does not create it.
 
 use super::{check, kustomization};
 use crate::support::{CLASS, Checked, Folder, claim};
@@ -25,11 +25,11 @@ fn a_repository_that_installs_its_storage_makes_all_its_classes() {
     let checked = using("fast", &installed, &[]);
     assert_eq!(checked.rules(), ["class-not-found"; 2]);
     assert!(checked.findings[0].says("There is no StorageClass \"fast\""));
-    // The driver, and so more classes, come from elsewhere.
+    // The driver is installed outside the repository, so more classes may exist.
     using("fast", CLASS, &[]).is_clean();
     assert!(using("fast", CLASS, &["--whole-cluster"]).rules().contains(&"class-not-found"));
     using("local-path", &installed, &[]).is_clean();
-    // A driver's own class often has its name.
+    // A driver's own class is often named after the driver.
     using("ebs", &installed, &[]).is_clean();
     let unrendered = "---\napiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: acme}\n\
         spec: {chart: {spec: {chart: acme-csi, sourceRef: {kind: GitRepository, name: flux-system, namespace: flux-system}}}}\n";

@@ -1,4 +1,4 @@
-//! The entries that a plain `check` suggests, and how `--flux` makes clusters of those that it is given.
+//! The entry folders that a plain `check` suggests, and how `--flux` groups entry folders into clusters.
 
 use std::path::Path;
 
@@ -72,7 +72,7 @@ fn a_cluster_may_have_two_entries() {
     assert_eq!(suggested(root), [both.join(" ")]);
     check(root, &both).is_clean().notes(&["Checked as one cluster: \"flux/apps\", \"flux/sources\"."]);
 
-    // With the same Kustomization in both, they are two clusters, and one lacks the source.
+    // If both folders have the same Kustomization, they are two clusters. One cluster does not have the source.
     folder.write("flux/sources/apps.yaml", kustomization("apps", "flux-system", "./apps"));
     assert_eq!(suggested(root), both);
     check(root, &both).finds("missing-source", "\"flux-system/charts\"");

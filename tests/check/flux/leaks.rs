@@ -1,4 +1,5 @@
-//! Every secret value of tests/fixtures/secrets is a marker. However the repository is broken, none is printed or left behind.
+//! Every secret value of tests/fixtures/secrets is a marker. The tests break the repository in many ways, and assert
+//! that `check` never prints a marker or leaves one in a temporary file.
 
 use std::collections::BTreeMap;
 use std::{env, fs};
@@ -18,7 +19,7 @@ const ENCODED: [&str; 2] = ["y2fuyxj5", "99 97 110 97 114 121"];
 const FLUX: &str = "flux.yaml";
 const KUSTOMIZATION: &str = "app/kustomization.yaml";
 
-/// By their paths in the fixture.
+/// The contents of each file, by its path in the fixture.
 type Files = BTreeMap<String, Vec<u8>>;
 
 fn fixture() -> Files {
@@ -62,7 +63,7 @@ fn break_value(rng: &mut Rng, text: &mut Vec<u8>) {
     let old = String::from_utf8_lossy(text).into_owned();
     let Some((at, _)) = rng.choice(old.match_indices(MARKER).collect::<Vec<_>>()) else { return };
     let form = pick(rng, &forms);
-    // In a ConfigMap, a whole `${NAME}` is a variable, and its name is no secret.
+    // In a ConfigMap, a whole `${NAME}` is a variable, and its name is not secret.
     if !(old[..at].ends_with("token=") && form.contains("${@") && form.ends_with('}')) {
         *text = [&old[..at], &form.replace('@', MARKER), &old[at + MARKER.len()..]].concat().into();
     }
@@ -150,7 +151,7 @@ fn secrets_in(file: &[u8]) -> usize {
     String::from_utf8_lossy(file).matches(MARKER).count()
 }
 
-/// One cluster, in which each of these is an app.
+/// A repository for one cluster, with one app for each set of files.
 fn repository_of(apps: &[Files]) -> Folder {
     let folder = Folder::with(&[]);
     for (number, files) in apps.iter().enumerate() {
@@ -161,7 +162,7 @@ fn repository_of(apps: &[Files]) -> Folder {
             let content: Vec<_> = content.collect();
             match name.as_str() {
                 FLUX if files[FLUX] == fixture()[FLUX] => folder.write(&format!("cluster/{number}.yaml"), content),
-                // In the entry folder, it would keep the other apps from being built.
+                // A broken file in the entry folder would stop the build of the other apps.
                 FLUX => {
                     let path = format!("{number}/flux");
                     folder.write(&format!("{path}/{FLUX}"), content);

@@ -81,7 +81,7 @@ fn a_wrong_variable_name_is_shown_without_its_value() {
         let folder =
             Folder::with(&[("cluster/apps.yaml", &apps), ("cluster/vars.yaml", &variables), ("apps/a.yaml", CLASS)]);
         let root = folder.0.path();
-        assert_eq!(check(root, &[]).finds("build-failed", "is no valid variable name").line, 5);
+        assert_eq!(check(root, &[]).finds("build-failed", "is not a valid variable name").line, 5);
         let shown = command(root).current_dir(root).arg("cluster").run().text();
         assert!(!shown.contains(hidden) && !shown.contains("CANARY"), "{shown}");
     }

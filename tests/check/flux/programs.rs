@@ -1,4 +1,4 @@
-//! How kustomize and Helm are run, and what a signal leaves of them. A script that never ends stands in for each.
+//! How `check` runs kustomize and Helm, and cleans up after a signal. A script that never ends replaces both programs.
 
 use std::fs::{self, Permissions};
 use std::io::{BufRead, BufReader, Read};
@@ -12,7 +12,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use crate::support::Folder;
 use rig::command::{Run, assert_contains};
 
-/// It reports through a named pipe, which reaches its end only when the script and its child have both ended.
+/// The script writes to a named pipe. The pipe closes only when the script and its child have both ended.
 const SCRIPT: &str = r#"#!/bin/sh
 [ "$1" != show ] || exit 0
 cat >/dev/null

@@ -1,4 +1,4 @@
-//! What Flux has and the checkout does not is unknown, and is named.
+//! If Flux has files that the checkout does not have, `check` treats them as unknown and names them in a note.
 
 use std::path::Path;
 

@@ -196,7 +196,7 @@ fn protection_counts_only_as_argo_cd_spells_it() {
         ("Delete=flase", "Delete=false"),
         ("Prune=false;Delete=false", "Prune=false,Delete=false"),
     ] {
-        cluster(ARGO_SYNC_OPTIONS, value).gives(IGNORES, &format!("for {meant}, because options must be spelt"));
+        cluster(ARGO_SYNC_OPTIONS, value).gives(IGNORES, &format!("as {meant}, because options must be spelt"));
     }
     for key in ["argocd.argoproj.io/sync-option", "argoproj.io/syncOptions", "argocd.argoproj.io/compare-options"] {
         cluster(key, "Delete=false").gives(IGNORES, "an annotation of this name");

@@ -11,7 +11,7 @@ apiVersion: v1
 kind: ConfigMap
 metadata: {name: vars, namespace: flux-system}
 data:
-  storage-class: fast # deny build-failed The key "storage-class" of the ConfigMap "flux-system/vars" is no valid variable name
+  storage-class: fast # deny build-failed The key "storage-class" of the ConfigMap "flux-system/vars" is not a valid variable name
 ---
 apiVersion: kustomize.toolkit.fluxcd.io/v1
 kind: Kustomization
