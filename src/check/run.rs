@@ -58,7 +58,7 @@ impl<'a> Run<'a> {
     }
 
     pub fn kustomize(&self) -> Option<Kustomize> {
-        let found = Kustomize::find(&self.options.source, &search_path());
+        let found = Kustomize::find(&self.options.source, &search_path(), self.options.repository.caches_builds);
         found.map(|kustomize| kustomize.sharing(&self.runs))
     }
 

@@ -66,6 +66,10 @@ pub struct BuildArgs {
     /// Download the charts and chart dependencies that the input names with helm, and check what they render
     #[arg(long)]
     pull: bool,
+
+    /// With --flux or --argocd, do not read or write the cache of kustomize's output
+    #[arg(long)]
+    no_cache: bool,
 }
 
 impl BuildArgs {
@@ -99,12 +103,13 @@ impl BuildArgs {
             () if !self.chart.is_empty() && (paths.is_empty() || !helm.is_empty()) => Mode::Chart,
             () => Mode::Plain,
         };
+        let caches_builds = (self.flux || self.argocd) && !self.no_cache;
         Ok(Options {
             paths,
             namespace: self.namespace,
             whole_cluster: self.whole_cluster,
             mode,
-            repository: Repository { root: self.root, sources: self.source },
+            repository: Repository { root: self.root, sources: self.source, caches_builds },
             charts: self.chart,
             helm,
             pull: self.pull,

@@ -12,6 +12,8 @@ pub struct Repository {
     /// By default, the nearest folder above each entry that has `.git`.
     pub root: Option<PathBuf>,
     pub sources: Vec<Checkout>,
+    /// Whether kustomize's output is kept for later runs.
+    pub caches_builds: bool,
 }
 
 /// A source that is not the repository itself.

@@ -38,7 +38,7 @@ fn objects(stream: &str) -> Vec<Value> {
 
 fn build(root: &Path) -> String {
     let path = env::join_paths(tools::kubectl().parent()).unwrap();
-    let repository = Repository { root: Some(root.into()), sources: Vec::new() };
+    let repository = Repository { root: Some(root.into()), ..Repository::default() };
     let clusters = storage_gate::check::build_flux(
         &repository,
         &Source::default(),

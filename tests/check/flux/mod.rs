@@ -1,12 +1,15 @@
 //! `check --flux`, with the kustomize in real kubectl.
 
 mod builds;
+mod cache;
 mod classes;
 mod confinement;
 mod entries;
 mod leaks;
 mod limits;
 mod programs;
+mod schema;
+mod spied;
 mod unknown;
 
 use std::fs;

@@ -1,6 +1,7 @@
 //! Runs the user's own Helm, kustomize and git. The input decides what they do, so they get limits and little environment.
 
 mod cleanup;
+mod disk_cache;
 mod runs;
 
 use std::ffi::OsStr;
@@ -16,7 +17,8 @@ use anyhow::{anyhow, ensure};
 
 use self::cleanup::Group;
 pub use self::cleanup::Scratch;
-pub use self::runs::{Digest, Runs, digest};
+pub use self::disk_cache::DiskCache;
+pub use self::runs::{Digest, Runs, digest, sha256_hex};
 
 const MAX_TIME: Duration = Duration::from_secs(120);
 const MAX_MEMORY_BYTES: u64 = 2 << 30;

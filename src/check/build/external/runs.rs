@@ -49,3 +49,7 @@ pub fn digest<'w>(folder: &Path, words: impl IntoIterator<Item = &'w OsStr>) -> 
     }
     Ok(context.finish().as_ref().to_vec())
 }
+
+pub fn sha256_hex(bytes: &[u8]) -> String {
+    ring::digest::digest(&SHA256, bytes).as_ref().iter().map(|byte| format!("{byte:02x}")).collect()
+}

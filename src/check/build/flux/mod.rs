@@ -43,7 +43,7 @@ pub fn build(
     search_path: &OsStr,
     catalogue: &Catalogue,
 ) -> anyhow::Result<Clusters> {
-    let kustomize = Kustomize::find(source, search_path).context(NO_KUSTOMIZE)?;
+    let kustomize = Kustomize::find(source, search_path, repository.caches_builds).context(NO_KUSTOMIZE)?;
     build_revisions(repository, [&kustomize], [entries], catalogue, None).map(|[clusters]| clusters)
 }
 

@@ -1,8 +1,11 @@
 //! Runs the user's own kustomize on a staged folder.
 
 pub mod artifact;
+mod cache;
+mod command;
 mod error;
 pub mod exclusions;
+mod no_schema;
 pub mod overlay;
 mod patches;
 mod secret_copies;
@@ -15,10 +18,12 @@ mod transformers;
 use std::ffi::OsStr;
 
 use self::artifact::Artifact;
+use self::cache::BuildCache;
+use self::command::Command;
 use self::secret_copies::Placeholders;
-use self::staged::{named_file, named_number};
+use self::staged::{Folder, named_file, named_number};
 use self::staging::{BuildError, Inputs, Omission, Staging};
-use super::external::{Digest, Program, Runs, Scratch, digest};
+use super::external::{Digest, Runs, Scratch, digest};
 use super::helm::Helm;
 use super::unit::Gap;
 use crate::check::source::Source;
@@ -29,9 +34,8 @@ const ORIGIN: &str = "    config.kubernetes.io/origin: |\n";
 
 pub struct Kustomize {
     pub source: Source,
-    program: Program,
-    runs: Runs,
-    verb: &'static str,
+    command: Command,
+    cache: Option<BuildCache>,
 }
 
 pub struct KustomizeBuild {
@@ -80,20 +84,14 @@ impl KustomizeBuild {
 }
 
 impl Kustomize {
-    pub fn find(source: &Source, search_path: &OsStr) -> Option<Self> {
-        let on_path = |(name, verb)| {
-            Some(Self {
-                source: source.clone(),
-                program: Program::find(name, search_path)?,
-                runs: Runs::default(),
-                verb,
-            })
-        };
-        [("kustomize", "build"), ("kubectl", "kustomize")].into_iter().find_map(on_path)
+    pub fn find(source: &Source, search_path: &OsStr, uses_cache: bool) -> Option<Self> {
+        let cache = uses_cache.then(BuildCache::open).flatten();
+        Some(Self { source: source.clone(), command: Command::find(search_path)?, cache })
     }
 
-    pub fn sharing(self, runs: &Runs) -> Self {
-        Self { runs: runs.clone(), ..self }
+    pub fn sharing(mut self, runs: &Runs) -> Self {
+        self.command.runs = runs.clone();
+        self
     }
 
     /// Finds what a build is made of, and does not run it.
@@ -134,7 +132,7 @@ impl Kustomize {
         (staging.is_lenient, staging.helm) = (is_lenient, helm);
         let outcome = match staging.stage(folder, spec) {
             Ok(top) => self.build_staged(scratch.path(), &top, &mut staging.inputs).with_context(|| {
-                format!("cannot build {} with {}", text::quoted(folder), self.program.path.display())
+                format!("cannot build {} with {}", text::quoted(folder), self.command.program.path.display())
             })?,
             Err(fault) => Err(fault),
         };
@@ -147,6 +145,11 @@ impl Kustomize {
         top: &Path,
         inputs: &mut Inputs,
     ) -> anyhow::Result<Result<Vec<Built>, BuildError>> {
+        let cached = self.cache.as_ref().and_then(|cache| Some(cache.entry(&self.command.identity()?, root)));
+        let cached = cached.transpose()?;
+        if let Some(output) = cached.as_ref().and_then(|entry| entry.read()) {
+            return Ok(Ok(split(&output, inputs)));
+        }
         let (mut folders, mut flaws) = (staged::folders(root)?, Vec::new());
         for folder in &folders {
             flaws.extend(folder.flaws(inputs)?);
@@ -154,16 +157,19 @@ impl Kustomize {
         if let Some(flaw) = flaws.iter().find(|flaw| flaw.is_over_limit) {
             return Ok(Err(flaw.fault.clone()));
         }
-        let (outcome, mut copies_secrets) = (self.run(root, top)?, false);
+        let (outcome, mut copies_secrets) = (self.run_whole(root, top, &folders)?, false);
         for folder in &mut folders {
             copies_secrets |= secret_copies::leave_out(folder)?;
+        }
+        if let (Some(entry), Ok(output), false) = (&cached, &outcome, copies_secrets) {
+            entry.write(output);
         }
         let mut objects = match outcome {
             Ok(output) => split(&output, inputs),
             Err(error) => return Ok(Err(error::explain(&error, inputs, flaws, !copies_secrets))),
         };
         if copies_secrets {
-            let public = match self.run(root, top)? {
+            let public = match self.command.run(root, top)? {
                 Ok(output) => split(&output, inputs),
                 Err(error) => {
                     let description = "the replacements that copy a Secret's values".into();
@@ -179,21 +185,17 @@ impl Kustomize {
         Ok(Ok(objects))
     }
 
-    /// Standard output, or kustomize's error message.
-    fn run(&self, root: &Path, folder: &Path) -> anyhow::Result<Result<String, String>> {
-        let ended = self.runs.run(&self.program, &[OsStr::new(self.verb), folder.as_os_str()], "", root)?;
-        let start = match ended.status.code() {
-            Some(0) => return Ok(Ok(ended.output)),
-            Some(1) => {
-                ["Error: ", "error: "].iter().filter_map(|mark| Some(ended.errors.find(mark)? + mark.len())).min()
-            }
-            // Some objects crash it. The lines that follow are its stack.
-            _ => {
-                let panic = ended.errors.lines().find(|line| line.starts_with("panic: "));
-                return Ok(Err(panic.with_context(|| ended.without_message())?.to_owned()));
-            }
-        };
-        Ok(Err(start.and_then(|start| ended.errors.get(start..)).with_context(|| ended.without_message())?.to_owned()))
+    /// The output of a staged folder, before anything is left out of it.
+    fn run_whole(&self, root: &Path, top: &Path, folders: &[Folder]) -> anyhow::Result<Result<String, String>> {
+        let run = || self.command.run(root, top);
+        if let Some(top) = folders.iter().find(|folder| folder.path == top)
+            && no_schema::would_help(folders)?
+            && self.command.can_do_without_schema()
+            && let Some(output) = no_schema::build(top, run)?
+        {
+            return Ok(Ok(output));
+        }
+        run()
     }
 }
 

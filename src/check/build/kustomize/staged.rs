@@ -9,6 +9,7 @@ const KUSTOMIZATION: &str = "kustomization.yaml";
 const GENERATORS: [&str; 2] = ["configMapGenerator", "secretGenerator"];
 
 /// A staged kustomization, whose keys are in lower case.
+#[derive(Clone)]
 pub struct Folder {
     pub path: PathBuf,
     pub kustomization: Value,
@@ -59,11 +60,15 @@ impl Folder {
         fs::write(self.path.join(KUSTOMIZATION), yaml::from_json(&self.kustomization))
     }
 
+    pub fn files(&self) -> anyhow::Result<Vec<PathBuf>> {
+        listed(&self.path)
+    }
+
     pub fn flaws(&self, inputs: &Inputs) -> anyhow::Result<Vec<Flaw>> {
         let origin = |path: &Path| named_file(&path.file_name()?.to_string_lossy(), inputs);
         let own = || origin(&self.path).or_else(|| top(inputs));
         let (mut flaws, opaque) = (Vec::new(), self.files_of_generators());
-        for file in listed(&self.path)? {
+        for file in self.files()? {
             let name = file.file_name().unwrap_or_default().to_string_lossy();
             if name != KUSTOMIZATION && !opaque.contains(&*name) {
                 flaws.extend(flaw_in(&read(&file)?, origin(&file)));
