@@ -44,16 +44,30 @@ pub struct Coverage {
     pub unread: Option<Unread>,
 }
 
-/// Lists the whole cluster, as causes cross namespaces, or `namespaces` one by one where that is forbidden.
-/// `list` takes a namespace, or an empty one for all, and tells whether every object could be decoded.
+/// Where a namespaced kind is listed.
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    /// One namespace, or an empty name for all. All is the rule, as causes cross namespaces.
+    pub wanted: &'a str,
+    /// The namespaces to list one by one if `wanted` is forbidden.
+    pub fallback: &'a BTreeSet<&'a str>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn everywhere(fallback: &'a BTreeSet<&'a str>) -> Self {
+        Self { wanted: "", fallback }
+    }
+}
+
+/// `list` takes a namespace, or an empty name for all, and tells whether every object could be decoded.
 pub async fn list_where_allowed(
-    namespaces: &BTreeSet<&str>,
+    scope: Scope<'_>,
     list: impl AsyncFn(&str) -> Result<bool, ReadError>,
 ) -> Result<Coverage, ReadError> {
-    let mut outcomes = vec![("", list("").await)];
-    if matches!(outcomes[..], [(_, Err(ReadError::Forbidden(_)))]) {
+    let mut outcomes = vec![(scope.wanted, list(scope.wanted).await)];
+    if matches!(outcomes[..], [("", Err(ReadError::Forbidden(_)))]) {
         let mut narrower = Vec::new();
-        for namespace in namespaces.iter().copied().filter(|namespace| is_dns_label(namespace)) {
+        for namespace in scope.fallback.iter().copied().filter(|namespace| is_dns_label(namespace)) {
             narrower.push((namespace, list(namespace).await));
         }
         outcomes = if narrower.is_empty() { outcomes } else { narrower };
@@ -70,36 +84,42 @@ pub async fn list_where_allowed(
     Ok(coverage)
 }
 
-/// Reads every listed kind. `each` sees each object with its whole JSON, and tells whether it could decode that.
-pub async fn load(
-    reader: &Reader,
-    namespaces: &BTreeSet<&str>,
-    each: impl FnMut(&Object, &str) -> bool,
-) -> anyhow::Result<Snapshot> {
-    let (snapshot, each, none) = (RefCell::new(Snapshot::default()), RefCell::new(each), BTreeSet::new());
-    let read = async |kind: Kind| {
-        let list = async |namespace: &str| {
-            let mut all_decoded = true;
-            let add = |json: &str| {
-                let object = snapshot.borrow_mut().add(kind, json);
-                all_decoded &= object.is_some_and(|object| each.borrow_mut()(&object, json));
-            };
-            reader.list_json(&Listing::all(kind).within(namespace), add).await?;
-            Ok(all_decoded)
-        };
-        let coverage = match list_where_allowed(if kind.is_namespaced() { namespaces } else { &none }, list).await {
-            // One broken CRD must not hide the rest of the cluster.
-            Err(error) if kind.is_optional() => Coverage { unread: Some(Unread::Failed(error)), ..Coverage::default() },
-            outcome => outcome.with_context(|| format!("cannot list {}", kind.plural()))?,
-        };
-        snapshot.borrow_mut().record(kind, coverage);
-        anyhow::Ok(())
-    };
-    stream::iter(Kind::listed().map(read)).buffer_unordered(LISTS_AT_ONCE).try_collect::<()>().await?;
-    Ok(snapshot.into_inner())
-}
-
 impl Snapshot {
+    /// Lists the kinds. `each` sees each object with its whole JSON, and tells whether it could decode that.
+    pub async fn load(
+        &mut self,
+        reader: &Reader,
+        kinds: impl IntoIterator<Item = (Kind, Scope<'_>)>,
+        each: impl FnMut(&Object, &str) -> bool,
+    ) -> anyhow::Result<()> {
+        let (snapshot, each, none) = (RefCell::new(self), RefCell::new(each), BTreeSet::new());
+        let read = async |(kind, scope): (Kind, Scope<'_>)| {
+            // Replacing objects one by one would search a list for each.
+            snapshot.borrow_mut().store.remove_all(kind);
+            let list = async |namespace: &str| {
+                let mut all_decoded = true;
+                let add = |json: &str| {
+                    let object = snapshot.borrow_mut().add(kind, json);
+                    all_decoded &= object.is_some_and(|object| each.borrow_mut()(&object, json));
+                };
+                reader.list_json(&Listing::all(kind).within(namespace), add).await?;
+                Ok(all_decoded)
+            };
+            let scope = if kind.is_namespaced() { scope } else { Scope::everywhere(&none) };
+            let coverage = match list_where_allowed(scope, list).await {
+                // One broken CRD must not hide the rest of the cluster.
+                Err(error) if kind.is_optional() => {
+                    Coverage { unread: Some(Unread::Failed(error)), ..Coverage::default() }
+                }
+                outcome => outcome.with_context(|| format!("cannot list {}", kind.plural()))?,
+            };
+            snapshot.borrow_mut().record(kind, coverage);
+            anyhow::Ok(())
+        };
+        let reads = Vec::from_iter(kinds.into_iter().map(read));
+        stream::iter(reads).buffer_unordered(LISTS_AT_ONCE).try_collect().await
+    }
+
     /// The object as it is kept, unless it cannot be decoded.
     pub fn add(&mut self, kind: Kind, json: &str) -> Option<Object> {
         let mut object = Object::from_json(kind, json).ok()?;
@@ -116,7 +136,7 @@ impl Snapshot {
 
     /// Whether any list was answered. That a cluster lacks a CRD is known without one.
     pub fn has_listed_anything(&self) -> bool {
-        Kind::listed().any(|kind| {
+        self.complete_in.keys().any(|&kind| {
             !self.store.all(kind).objects().is_empty() || !(kind.is_optional() || self.unread.contains_key(&kind))
         })
     }

@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::before::{Stored, StoredNames, StoredObject, compared};
 use crate::check::objects::{Coverage, Objects};
-use crate::cluster::{Reader, snapshot};
-use crate::model::{Claim, Object, ObjectRef};
+use crate::cluster::Reader;
+use crate::cluster::snapshot::{Scope, Snapshot};
+use crate::model::{Claim, Kind, Object, ObjectRef};
 
 /// Also gives what could not be read.
 pub async fn read(reader: &Reader, namespace: &str, input: &Objects) -> anyhow::Result<(Stored, Coverage)> {
@@ -23,7 +24,8 @@ pub async fn read(reader: &Reader, namespace: &str, input: &Objects) -> anyhow::
         }
         true
     };
-    let mut snapshot = snapshot::load(reader, &namespaces, keep).await?;
+    let mut snapshot = Snapshot::default();
+    snapshot.load(reader, Kind::listed().map(|kind| (kind, Scope::everywhere(&namespaces))), keep).await?;
     // A resize needs the Secrets that the PVC's class names.
     let class_if_grown = |object: &Object| {
         let (new, stored) = (object.as_a::<Claim>()?, updated.get(&object.reference())?.object.as_a::<Claim>()?);

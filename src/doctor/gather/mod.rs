@@ -1,6 +1,7 @@
 //! All of `doctor`'s I/O: paged lists, the kubelets' statistics and logs, and one dry run, with the user's own credentials.
 
 mod logs;
+mod one_pod;
 mod probe;
 mod progress;
 
@@ -11,7 +12,7 @@ use kube::api::ListParams;
 use self::progress::Progress;
 use super::facts::{Attachment, Facts, GateState, HelmRecords, NotChecked, Pod, Pods, missed_kind};
 use super::quote;
-use crate::cluster::snapshot::{self, Coverage, Unread};
+use crate::cluster::snapshot::{self, Coverage, Scope, Unread};
 use crate::cluster::usage::Usage;
 use crate::cluster::{Listing, ReadError, Reader};
 use crate::prelude::*;
@@ -36,10 +37,20 @@ pub async fn gather(
     rights: Rights,
 ) -> anyhow::Result<Facts> {
     let version = reader.version().await.context("cannot reach the cluster")?;
-    let (mut facts, progress) = (Facts::new(version, namespace), Progress::new(rights == Rights::User));
-    facts.is_for_tenants = rights == Rights::Audit;
-    facts.pods.focus = focus;
-    read_lists(reader, &mut facts, rights, &progress).await?;
+    let progress = Progress::new(rights == Rights::User);
+    let read = async |near: &str| {
+        let mut facts = Facts::new(version, namespace.clone());
+        facts.is_for_tenants = rights == Rights::Audit;
+        facts.pods.focus.clone_from(&focus);
+        read_lists(reader, &mut facts, rights, near, &progress).await.map(|()| facts)
+    };
+    let pod = focus.as_ref().filter(|id| id.kind == Kind::Pod);
+    let mut facts = read(pod.map_or("", |pod| &pod.namespace)).await?;
+    if let Some(pod) = pod
+        && !one_pod::read_volumes(reader, &mut facts, pod).await?
+    {
+        facts = read("").await?;
+    }
     read_installers(reader, &mut facts, &progress).await;
     facts.add_competing_bare_pods();
     if let Some(name) = &facts.namespace
@@ -99,11 +110,21 @@ fn ensure_focus_exists(facts: &Facts) -> anyhow::Result<()> {
     bail!("there is no {id}.{hint}")
 }
 
-async fn read_lists(reader: &Reader, facts: &mut Facts, rights: Rights, progress: &Progress) -> anyhow::Result<()> {
+/// If `near` is not empty, Pods, PVCs and Helm's records are read only in that namespace, and no PV is read.
+async fn read_lists(
+    reader: &Reader,
+    facts: &mut Facts,
+    rights: Rights,
+    near: &str,
+    progress: &Progress,
+) -> anyhow::Result<()> {
     let namespaces = BTreeSet::from_iter(facts.namespace.as_deref());
     let can_narrow = namespaces.is_empty() && rights == Rights::User;
     let k3s = RefCell::new(&mut facts.k3s);
-    let objects = snapshot::load(reader, &namespaces, |object, json| {
+    let (everywhere, nearby) = (Scope::everywhere(&namespaces), Scope { wanted: near, fallback: &namespaces });
+    let kinds = Kind::listed().filter(|kind| near.is_empty() || *kind != Kind::PersistentVolume);
+    let kinds = kinds.map(|kind| (kind, if kind == Kind::PersistentVolumeClaim { nearby } else { everywhere }));
+    let objects = facts.cluster.load(reader, kinds, |object, json| {
         progress.count(object.kind.name());
         facts.flux.add(object, json) && facts.unsettled.add(object, json) && k3s.borrow_mut().add(object.kind, json)
     });
@@ -121,30 +142,28 @@ async fn read_lists(reader: &Reader, facts: &mut Facts, rights: Rights, progress
             kind.plural(),
             ListParams::default().labels(crate::cluster::helm_record::SELECTOR),
             true,
-            &namespaces,
+            nearby,
             add,
         )
         .await
     };
-    let events =
-        read_core(reader, "events", ListParams::default().fields("type=Warning"), false, &namespaces, |json| {
-            progress.count(EVENT);
-            facts.events.add(json)
-        });
+    let events = read_core(reader, "events", ListParams::default().fields("type=Warning"), false, everywhere, |json| {
+        progress.count(EVENT);
+        facts.events.add(json)
+    });
     let mut bare_pods = Vec::new();
-    let pods = read_core(reader, Kind::Pod.plural(), ListParams::default(), false, &namespaces, |json| {
+    let pods = read_core(reader, Kind::Pod.plural(), ListParams::default(), false, nearby, |json| {
         progress.count(Kind::Pod.name());
         facts.pods.add(json).map(|bare| bare_pods.extend(bare)).is_ok() && k3s.borrow_mut().add(Kind::Pod, json)
     });
     let attachments = async { Ok(read_attachments(reader, &mut facts.attachments).await) };
-    let (cluster, secrets, config_maps, events, pods, attachments) =
+    let ((), secrets, config_maps, events, pods, attachments) =
         tokio::try_join!(objects, records(Kind::Secret), records(Kind::ConfigMap), events, pods, attachments)?;
     anyhow::ensure!(
-        cluster.has_listed_anything(),
+        facts.cluster.has_listed_anything(),
         "you may not list anything that doctor reads, so nothing was checked{}",
         if can_narrow { "; if you have rights in one namespace, try -n" } else { "" }
     );
-    facts.cluster = cluster;
     bare_pods.into_iter().for_each(|pod| facts.cluster.store.insert(pod));
     facts.not_checked.extend(attachments.map(|unread| not_checked(ATTACHMENT, &unread, false)));
     let records = [(Kind::HelmRecord.name(), secrets), (RECORD_IN_CONFIG_MAP, config_maps)];
@@ -167,7 +186,8 @@ async fn read_installers(reader: &Reader, facts: &mut Facts, progress: &Progress
             reader.list_json(&Listing::all(kind).within(namespace), each).await?;
             Ok(all_decoded)
         };
-        let coverage = snapshot::list_where_allowed(&BTreeSet::from_iter(only.as_deref()), list).await;
+        let coverage =
+            snapshot::list_where_allowed(Scope::everywhere(&BTreeSet::from_iter(only.as_deref())), list).await;
         let unread = coverage.map_or_else(|error| Some(Unread::Failed(error)), |coverage| coverage.unread);
         let name = NotChecked::name_of(kind);
         // A config counts only beside a chart, and is in the same namespace.
@@ -185,18 +205,18 @@ async fn read_core(
     resource: &str,
     params: ListParams,
     metadata_only: bool,
-    namespaces: &BTreeSet<&str>,
+    scope: Scope<'_>,
     add: impl FnMut(&str) -> bool,
 ) -> anyhow::Result<Coverage> {
     let add = RefCell::new(add);
     let list = async |namespace: &str| {
-        let scope = if namespace.is_empty() { String::new() } else { format!("namespaces/{namespace}/") };
+        let within = if namespace.is_empty() { String::new() } else { format!("namespaces/{namespace}/") };
         let mut all_decoded = true;
         let each = |json: &str| all_decoded &= add.borrow_mut()(json);
-        reader.list_path(&format!("/api/v1/{scope}{resource}"), params.clone(), metadata_only, each).await?;
+        reader.list_path(&format!("/api/v1/{within}{resource}"), params.clone(), metadata_only, each).await?;
         Ok(all_decoded)
     };
-    snapshot::list_where_allowed(namespaces, list).await.with_context(|| format!("cannot list {resource}"))
+    snapshot::list_where_allowed(scope, list).await.with_context(|| format!("cannot list {resource}"))
 }
 
 /// The pods with storage in a namespace, or in all if it is empty. Tells whether each could be decoded.

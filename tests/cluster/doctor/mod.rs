@@ -6,6 +6,7 @@ mod flux;
 mod gate;
 mod helm;
 mod nodes;
+mod one_pod;
 mod pods;
 mod safety;
 mod values;

@@ -15,7 +15,7 @@ pub fn pod(name: &str, claim: &str, node: Option<&str>) -> Value {
 }
 
 /// Without a message, the pod has been given its node.
-fn schedule(cluster: &Cluster, pod: &Value, unschedulable: Option<&str>) {
+pub fn schedule(cluster: &Cluster, pod: &Value, unschedulable: Option<&str>) {
     let status = if unschedulable.is_some() { "False" } else { "True" };
     let condition = json!({"type": "PodScheduled", "status": status, "message": unschedulable})
         .with(json!({"lastTransitionTime": "2025-01-01T00:00:00Z"}));

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::hash::{Hash, Hasher};
 
 use crate::model::{Body, ClaimTemplate, HOSTNAME_LABEL, Kind, Object, Volume};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Eq)]
 pub struct Query<'a> {
     pub kind: Kind,
     pub filter: Filter,
@@ -13,6 +14,22 @@ pub struct Query<'a> {
     pub namespace: Cow<'a, str>,
     /// What the filter compares with.
     pub name: Cow<'a, str>,
+}
+
+impl PartialEq for Query<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        // An empty string points to no memory, and glibc's `memcmp` is very slow on such a pointer.
+        let is_same = |a: &str, b: &str| if a.is_empty() { b.is_empty() } else { a == b };
+        (self.kind, self.filter) == (other.kind, other.filter)
+            && is_same(&self.name, &other.name)
+            && is_same(&self.namespace, &other.namespace)
+    }
+}
+
+impl Hash for Query<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.kind, self.filter, &self.namespace, &self.name).hash(state);
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -8,9 +8,12 @@ use super::answer::List;
 use super::{Answer, Filter, Query, View};
 use crate::model::{Kind, Object, ObjectRef};
 
+type Index<'a> = HashMap<Query<'a>, Arc<List>>;
+
 #[derive(Clone, Debug, Default)]
 pub struct Store {
-    answers: HashMap<Query<'static>, Arc<List>>,
+    /// One index for each kind and filter. Most are missing or small, so most queries touch little memory.
+    indexes: HashMap<(Kind, Filter), Index<'static>>,
     complete_kinds: HashSet<Kind>,
     complete_queries: HashSet<Query<'static>>,
     unindexed: &'static [Filter],
@@ -26,7 +29,8 @@ impl Store {
     pub fn insert(&mut self, object: Object) {
         self.remove(&Query::key_of(&object));
         for query in Query::answered_by(&object).into_iter().filter(|query| !self.unindexed.contains(&query.filter)) {
-            let objects = self.answers.entry(query.to_static()).or_insert_with(|| Arc::new(List::new()));
+            let index = self.indexes.entry((query.kind, query.filter)).or_default();
+            let objects = index.entry(query.to_static()).or_insert_with(|| Arc::new(List::new()));
             Arc::make_mut(objects).objects_mut().push(object.clone());
         }
     }
@@ -35,14 +39,23 @@ impl Store {
         let Some(old) = self.ask(key).objects().first().cloned() else { return };
         for query in Query::answered_by(&old) {
             let query = query.to_static();
-            let Some(objects) = self.answers.get_mut(&query).map(|list| Arc::make_mut(list).objects_mut()) else {
-                continue;
-            };
+            let Some(index) = self.indexes.get_mut(&(query.kind, query.filter)) else { continue };
+            let Some(objects) = index.get_mut(&query).map(|list| Arc::make_mut(list).objects_mut()) else { continue };
             objects.retain(|object| !std::ptr::eq(object.meta(), old.meta()));
             if objects.is_empty() {
-                self.answers.remove(&query);
+                index.remove(&query);
             }
         }
+    }
+
+    pub fn remove_all(&mut self, kind: Kind) {
+        self.indexes.retain(|(own, _), _| *own != kind);
+    }
+
+    /// Adds the objects of a store whose kinds this store does not have.
+    pub fn with_kinds_of(mut self, other: Self) -> Self {
+        self.indexes.extend(other.indexes);
+        self
     }
 
     /// Declares whether the store holds every object of the kind.
@@ -71,11 +84,11 @@ impl Store {
 impl View for Store {
     fn ask(&self, query: &Query<'_>) -> Answer {
         // Shortening the keys' lifetime lets a borrowed query look them up without allocating.
-        let answers: &HashMap<Query<'_>, _> = &self.answers;
+        let index: Option<&Index<'_>> = self.indexes.get(&(query.kind, query.filter));
         let answered: &HashSet<Query<'_>> = &self.complete_queries;
         let complete = (self.complete_kinds.contains(&query.kind) || answered.contains(query))
             && !self.unindexed.contains(&query.filter);
-        Answer { objects: answers.get(query).cloned(), complete, is_unknown: false }
+        Answer { objects: index.and_then(|index| index.get(query)).cloned(), complete, is_unknown: false }
     }
 }
 
