@@ -4,7 +4,7 @@
 use std::hash::Hash;
 
 use foldhash::{HashMap, HashMapExt, HashSet};
-use rayon::slice::ParallelSliceMut;
+use rayon::prelude::*;
 
 use super::before::{Before, Stored};
 use super::predicted::Predicted;
@@ -84,9 +84,11 @@ impl<'a> Inventory<'a> {
             (manifest.object.kind, &manifest.object.meta().namespace, &manifest.object.meta().name)
         };
         manifests.par_sort_by_cached_key(|manifest| key(manifest));
-        for definitions in manifests.chunk_by(|a, b| key(a) == key(b)) {
-            inventory.add(definitions);
-        }
+        let definitions = manifests.chunk_by(|a, b| key(a) == key(b));
+        let agreed: Vec<_> = definitions.filter_map(|definitions| inventory.note(definitions)).collect();
+        let of_kinds = agreed.par_chunk_by(|a, b| a.kind == b.kind);
+        let stores = of_kinds.map(|objects| objects.iter().copied().cloned().collect());
+        inventory.store = stores.reduce(Store::default, Store::with_kinds_of);
         for kind in Kind::ALL.iter().copied() {
             let complete = match before {
                 Before::Unknown => false,
@@ -148,6 +150,9 @@ impl<'a> Inventory<'a> {
     fn list_disputed(&mut self, sorted: &[&Manifest]) {
         for of_kind in sorted.chunk_by(|a, b| a.object.kind == b.object.kind) {
             let kind = of_kind[0].object.kind;
+            if !self.open_lists.contains(&kind) {
+                continue;
+            }
             let objects = of_kind.iter().map(|manifest| &manifest.object);
             let mut disputed: Vec<_> =
                 objects.filter(|object| self.versions(&Query::key_of(object)).is_some()).cloned().collect();
@@ -159,7 +164,8 @@ impl<'a> Inventory<'a> {
         }
     }
 
-    fn add(&mut self, definitions: &[&'a Manifest]) {
+    /// Notes what is uncertain about one name. Returns its object if all definitions agree.
+    fn note(&mut self, definitions: &[&'a Manifest]) -> Option<&'a Object> {
         let first = &definitions[0].object;
         let meta = first.meta();
         if first.kind.is_namespaced() {
@@ -178,7 +184,7 @@ impl<'a> Inventory<'a> {
             .iter()
             .all(|manifest| whole(manifest).is_some_and(|object| std::ptr::eq(object, first) || object == first))
         {
-            return self.store.insert(first.clone());
+            return Some(first);
         }
         self.open_lists.insert(first.kind);
         let versions = self.disputed.entry(Query::key_of(first)).or_default();
@@ -189,6 +195,7 @@ impl<'a> Inventory<'a> {
                 vote(&mut versions.by_folder, &self.input.files[manifest.file].folder, whole(manifest));
             }
         }
+        None
     }
 
     fn add_unless_defined(&mut self, object: &Object) {

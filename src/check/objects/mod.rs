@@ -53,7 +53,12 @@ impl Objects {
 
     pub fn add_scanned(&mut self, mut file: InputFile, scan: Scan) {
         let (index, first, objects) = (self.files.len(), self.manifests.len(), scan.objects);
-        self.manifests.extend(scan.manifests.into_iter().map(|manifest| Manifest { file: index, ..manifest }));
+        let manifests = scan.manifests.into_iter().map(|manifest| Manifest { file: index, ..manifest });
+        match first {
+            // `collect` reuses the memory of the scan, which matters for one large file.
+            0 => self.manifests = manifests.collect(),
+            _ => self.manifests.extend(manifests),
+        }
         self.survey.append(scan.survey);
         let is_rendered = matches!(file.origin, FileOrigin::Rendered(_));
         match scan.error {

@@ -55,7 +55,9 @@ impl Scan {
             let mut scan = Self::default();
             yaml::documents_of(piece, text, |document| scan.add(&document, file_use)).ok().map(|()| scan)
         });
-        scans.collect::<Option<Vec<_>>>()?.into_iter().reduce(Self::followed_by)
+        let scans = scans.collect::<Option<Vec<_>>>()?;
+        let manifests = Vec::with_capacity(scans.iter().map(|scan| scan.manifests.len()).sum());
+        Some(scans.into_iter().fold(Self { manifests, ..Self::default() }, Self::followed_by))
     }
 
     fn followed_by(mut self, next: Self) -> Self {

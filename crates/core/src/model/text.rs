@@ -79,7 +79,13 @@ pub fn intent(word: &str) -> Option<bool> {
 /// four letters may have one typo, and a word of eight letters may have two.
 pub fn near_miss<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = folded(word);
+    let letters = |word: &str| word.bytes().fold(0_u32, |set, byte| set | 1 << (byte.to_ascii_lowercase() % 32));
+    let typed_letters = letters(&typed);
     let close = |candidate: &'a str| {
+        // One typo removes at most one letter. This rules out most candidates without allocating.
+        if word.is_ascii() && (typed_letters & !letters(candidate)).count_ones() > 2 {
+            return None;
+        }
         let known = folded(candidate);
         let allowed = (typed.len().max(known.len()) / 4).min(2);
         let typos = (typed.len().abs_diff(known.len()) <= allowed).then(|| strsim::osa_distance(&typed, &known))?;
