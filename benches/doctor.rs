@@ -83,12 +83,19 @@ fn large_cluster() {
     of_pod.args(["pod/app-500-5d8f7c9b6-500", "-n", &namespace(500)]).run().succeeds_with(&["Looked at the Pod"]);
     let mut of_node = doctor(&cluster);
     of_node.arg("node/node-500").run().succeeds_with(&["drained"]);
-    let costs = in_turns(&[kubectl, doctor(&cluster), of_pod, of_node], RUNS);
+    let spec = objects::deployment_mounting("", "app", "missing")["spec"]["template"]["spec"].take();
+    let metadata = json!({"namespace": namespace(500), "name": "pending"});
+    cluster.api().create(&json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec})).succeeds();
+    let mut of_pending = doctor(&cluster);
+    of_pending.args(["pod/pending", "-n", &namespace(500)]);
+    let costs = in_turns(&[kubectl, doctor(&cluster), of_pod, of_pending, of_node], RUNS);
     let report = |name: &str, seconds: f64, peak_mib: f64| {
         println!("{name}: {seconds:.2} s, {:.2} x, peak {peak_mib:.0} MiB", seconds / costs[0].seconds);
     };
     report("kubectl get pvc,pods,nodes -A -o json", costs[0].seconds, costs[0].peak_mib);
-    for (name, cost) in ["doctor", "doctor pod/NAME", "doctor node/NAME"].iter().zip(&costs[1..]) {
+    for (name, cost) in
+        ["doctor", "doctor pod/RUNNING", "doctor pod/PENDING", "doctor node/NAME"].iter().zip(&costs[1..])
+    {
         report(name, cost.seconds, cost.peak_mib);
     }
 

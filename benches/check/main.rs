@@ -3,6 +3,7 @@
 //! Arguments pick shapes by a part of their names. `STORAGE_GATE_BASELINE` names another build to time beside this one.
 //! The inputs stay in `target/tmp/check`, for a profiler.
 
+mod growth;
 #[path = "../measure.rs"]
 mod measure;
 mod plan;
@@ -28,6 +29,7 @@ fn main() {
         ("fix", fix),
         ("flux", flux),
         ("flux-limits", flux_limits),
+        ("growth", growth::run),
         ("plan", plan::run),
         ("rendering", rendering::run),
     ] {
@@ -124,12 +126,16 @@ fn flux_repository(size: usize) -> PathBuf {
 fn flux() {
     for size in [10, 100] {
         let root = flux_repository(size);
-        let scripts =
-            ["\"$0\" check --flux --root . cluster", "for app in apps/*; do kubectl kustomize \"$app\"; done"];
+        let scripts = [
+            "rm -rf .cache; \"$0\" check --flux --root . cluster",
+            "echo \"# $$\" >>apps/3/all.yaml; \"$0\" check --flux --root . cluster",
+            "for app in apps/*; do kubectl kustomize \"$app\"; done",
+        ];
         shell(scripts[0], &root).run().succeeds_with(&[&format!("Checked {} objects", size * 11)]);
         let costs = in_turns(&scripts.map(|script| shell(script, &root)), 3);
-        let (ours, theirs) = (costs[0].seconds, costs[1].seconds);
-        println!("--flux, {size} Kustomizations: {ours:.2} s, against {theirs:.2} s in turn: {:.2} x", ours / theirs);
+        let [first, edited, theirs] = [0, 1, 2].map(|at| costs[at].seconds);
+        println!("--flux, {size} Kustomizations: {first:.2} s, against {theirs:.2} s in turn: {:.2} x", first / theirs);
+        println!("The same after an edit to one file: {edited:.2} s, {:.2} x of the first run", edited / first);
     }
 }
 

@@ -29,7 +29,7 @@ fn commit_and_rename(root: &Path, file: &str, claim: &str) {
 }
 
 fn compare(name: &str, input: &str, root: &Path) {
-    let scripts = [format!("\"$0\" plan --base HEAD {input}"), format!("\"$0\" check {input}")];
+    let scripts = [format!("\"$0\" plan --no-cache --base HEAD {input}"), format!("\"$0\" check --no-cache {input}")];
     shell(&scripts[0], root).run().fails_with(&["(1 deleted, 1 created)"]);
     let costs = in_turns(&scripts.map(|script| shell(&script, root)), 5);
     let (plan, check) = (costs[0].seconds, costs[1].seconds);

@@ -16,7 +16,12 @@ pub fn run() {
         let theirs = format!(
             "for file in values/*; do {helm} -f \"$file\"; done; for app in apps/*; do kubectl kustomize \"$app\"; done"
         );
-        compare(&format!("--argocd --pull, {size} Applications"), "--argocd --root . --pull cluster", &theirs, &root);
+        compare(
+            &format!("--argocd --pull, {size} Applications"),
+            "--argocd --no-cache --root . --pull cluster",
+            &theirs,
+            &root,
+        );
     }
     let root = repository_of(2, &server.url);
     let values = format!("{chart} -f values/0.yaml");
@@ -53,7 +58,7 @@ fn repository_of(size: usize, url: &str) -> std::path::PathBuf {
     root
 }
 
-/// The first run fills the cache, and is not timed.
+/// The first run fills the cache of charts, and is not timed.
 fn compare(name: &str, flags: &str, theirs: &str, root: &Path) {
     let ours = format!("\"$0\" check {flags}");
     let first = shell(&ours, root).run().succeeds();

@@ -34,6 +34,12 @@ pub const SHAPES: &[Shape] = &[
     shape("deployments-among-as-many-nodes", 200, |at, _| {
         node(at) + &claim_or_deployment(2 * at, 0) + &claim_or_deployment(2 * at + 1, 0)
     }),
+    shape("statefulsets-apart-among-as-many-nodes", 300, |at, _| {
+        let term =
+            format!("{{topologyKey: kubernetes.io/hostname, labelSelector: {{matchLabels: {{app: shop-{at}}}}}}}");
+        let affinity = format!("{{podAntiAffinity: {{requiredDuringSchedulingIgnoredDuringExecution: [{term}]}}}}");
+        node(at) + &stateful_set(at) + &format!("      affinity: {affinity}\n")
+    }),
     Shape { setup: WITH_QUOTA, ..shape("statefulsets-under-one-quota", 500, |at, _| stateful_set(at)) },
     shape("databases-with-data-off-the-volume", 1000, |at, _| {
         stateful_set(at).replace("example.com/shop:1.2.3", "mirror.example.com/library/postgres:17")
@@ -71,7 +77,7 @@ volumeBindingMode: WaitForFirstConsumer
     };
 }
 
-const CLUSTER: &str = cluster!();
+pub const CLUSTER: &str = cluster!();
 const WITH_QUOTA: &str = concat!(
     cluster!(),
     "---\n{apiVersion: v1, kind: ResourceQuota, metadata: {name: storage, namespace: team-0}, spec: {hard: {requests.storage: 1Pi}}}\n"
@@ -101,7 +107,7 @@ pub fn claim_or_deployment(at: usize, _: usize) -> String {
     }
 }
 
-fn claim(at: usize, mode: &str, more: &str) -> String {
+pub fn claim(at: usize, mode: &str, more: &str) -> String {
     let spec =
         format!("spec:\n  accessModes:\n    - {mode}\n  resources:\n    requests:\n      storage: 10Gi\n  {more}");
     object("v1", "PersistentVolumeClaim", "data", at, &spec)
@@ -146,7 +152,7 @@ fn stateful_set(at: usize) -> String {
     object("apps/v1", "StatefulSet", "db", at * NAMESPACES, &spec)
 }
 
-fn node(at: usize) -> String {
+pub fn node(at: usize) -> String {
     let zone = "topology.kubernetes.io/zone";
     format!(
         "---\n{{apiVersion: v1, kind: Node, metadata: {{name: n{at}, labels: {{kubernetes.io/hostname: n{at}, {zone}: z{}}}}}}}\n\
