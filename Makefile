@@ -34,7 +34,7 @@ test: ## Run all tests, on real control planes that are fetched on first use
 	@cargo test --locked --quiet --test demo -- set-up
 	cargo test --locked --no-fail-fast
 
-test-fast: ## Run the tests that need no control plane, but for the slowest
+test-fast: ## Run the tests that need no control plane, except the slowest
 	cargo test --locked --no-fail-fast --quiet --workspace --exclude storage-gate-rig --lib --test decisions --test layers --test check \
 	  -- $(addprefix --skip=,$(SLOW_TESTS))
 
@@ -47,10 +47,10 @@ test-node: ## Run the image and the chart under a real kubelet in QEMU (as root)
 test-install: ## Install the committed tree with cargo, from a crate and from a git URL, and run it
 	tests/install.sh
 
-test-hook: ## Have pre-commit build the committed tree from a git URL, and run it
+test-hook: ## Build the committed tree with pre-commit from a git URL, and run the hook
 	tests/hook.sh
 
-test-upgrade: ## Build the commit FROM, and upgrade its release to this tree under traffic
+test-upgrade: ## Install the commit FROM, and upgrade it to this tree while requests arrive
 	tests/upgrade.sh '$(FROM)' '$(CHART)'
 
 bench: ## Measure the server, check, plan, doctor, volumes, grow and keepDeleted; BENCH=server runs one
@@ -66,10 +66,10 @@ lint: ## Check formatting, clippy and shell scripts
 	command -v shellcheck >/dev/null || PATH=$$(cargo test --locked --quiet --test demo -- path); \
 	  shellcheck .ci/run $(wildcard certs/*.sh release/*.sh tests/*.sh tests/node/*.sh tests/node/*/*.sh)
 
-demo: ## Play the stories without the gate and with it; STORY=name plays one
+demo: ## Run the demo stories without and with storage-gate; STORY=name runs one
 	@cargo test --locked --quiet --test demo -- $(STORY)
 
-dev: ## Leave a cluster and the gate running, to try by hand
+dev: ## Start a cluster with storage-gate and leave it running for manual tests
 	@cargo test --locked --quiet --test demo -- dev
 
 docs: ## Generate docs/rules.md, docs/drivers.md and docs/makers.md from the code

@@ -21,7 +21,7 @@ pub struct Connection {
 }
 
 impl Connection {
-    /// Has every command that we print repeat these flags.
+    /// Makes every command that we print repeat these flags.
     pub fn repeat_in_commands(&self) {
         let kubeconfig = self.kubeconfig.as_ref().map(|file| file.to_string_lossy().into_owned());
         program::set_cluster_flags(ClusterFlags { kubeconfig, context: self.context.clone() });

@@ -11,9 +11,9 @@ use kube::api::ObjectMeta;
 use super::gate_protocol::REPORTER;
 use crate::model::ObjectRef;
 
-/// The API server refuses a longer one.
+/// The API server rejects a longer text.
 pub const MAX_NOTE_BYTES: usize = 1024;
-/// Between two writes.
+/// The pause between two writes.
 pub const PAUSE: Duration = Duration::from_millis(50);
 pub const SEND_TIMEOUT: Duration = Duration::from_secs(10);
 

@@ -19,7 +19,7 @@ pub const GENERATED_SUFFIX: char = '*';
 pub const CLAIMS_ENTRY: &str = "claims.storage-gate.dev";
 pub const DELETIONS_ENTRY: &str = "deletions.storage-gate.dev";
 
-/// On the object of a dry run: asks for [`proof`] in place of a verdict.
+/// On the object of a dry run, this asks for [`proof`] instead of a result.
 pub const PROBE_ANNOTATION: &str = "storage-gate.dev/probe";
 const UNREADABLE: &str = "storage-gate cannot read: ";
 

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use crate::model::Kind;
 
 pub const SELECTOR: &str = "owner=helm";
-/// Of a record, unpacked.
+/// The size limit of an unpacked record.
 const MAX_BYTES: u64 = 64 << 20;
 
 /// The fields that `T` has, from the whole object. `None` for a record in another format.

@@ -1,4 +1,4 @@
-//! The gate's `keepDeleted`, as a client finds it.
+//! The `keepDeleted` setting of storage-gate, as a client finds it.
 
 use super::gate_protocol::DELETIONS_ENTRY;
 use super::reader::{ReadError, Reader};
@@ -25,7 +25,7 @@ impl Keeping {
     }
 }
 
-/// How long the gate would keep the volume if its PVC were deleted now.
+/// How long storage-gate would keep the PV if its PVC were deleted now.
 pub fn seconds(keeping: Option<&Keeping>, claim: &Claim, volume: &Volume, store: &Store, now: i64) -> Option<i64> {
     if let Some(mark) = KeepMark::in_force_on(volume) {
         return Some(mark.stay(volume, now));

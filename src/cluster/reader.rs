@@ -67,7 +67,7 @@ impl From<kube::Error> for ReadError {
 }
 
 impl From<serde_json::Error> for ReadError {
-    /// Says where and not what, as serde's own message quotes the value.
+    /// Gives only the position, because serde's own message quotes the value.
     fn from(error: serde_json::Error) -> Self {
         Self::Malformed(format!("unexpected JSON at column {}", error.column()))
     }
@@ -111,7 +111,7 @@ impl Listing {
 pub struct Listed {
     /// Whether every object was handed over.
     pub is_complete: bool,
-    /// Where a watch goes on.
+    /// The resource version from which a watch continues.
     pub resource_version: String,
 }
 

@@ -22,7 +22,7 @@ pub struct Snapshot {
     pub store: Store,
     /// The kinds that could not be read in full. Rules are silent about what is missing.
     pub unread: BTreeMap<Kind, Unread>,
-    /// Where each kind is complete that may not be listed in the whole cluster.
+    /// For each kind that we may not list in the whole cluster, the namespaces in which it was read in full.
     complete_in: HashMap<Kind, BTreeSet<String>>,
 }
 
@@ -39,7 +39,7 @@ pub enum Unread {
 /// How much of a collection was read.
 #[derive(Default)]
 pub struct Coverage {
-    /// Those that were read in full. The empty one stands for all.
+    /// The namespaces that were read in full. An empty name means all namespaces.
     namespaces: BTreeSet<String>,
     pub unread: Option<Unread>,
 }
@@ -47,7 +47,7 @@ pub struct Coverage {
 /// Where a namespaced kind is listed.
 #[derive(Clone, Copy)]
 pub struct Scope<'a> {
-    /// One namespace, or an empty name for all. All is the rule, as causes cross namespaces.
+    /// One namespace, or an empty name for all. We usually read all, because a cause can be in another namespace.
     pub wanted: &'a str,
     /// The namespaces to list one by one if `wanted` is forbidden.
     pub fallback: &'a BTreeSet<&'a str>,
@@ -134,15 +134,15 @@ impl Snapshot {
         self.unread.extend(coverage.unread.map(|unread| (kind, unread)));
     }
 
-    /// Whether any list was answered. That a cluster lacks a CRD is known without one.
+    /// Whether any list was answered. A missing CRD does not count, because we learn of it without a list.
     pub fn has_listed_anything(&self) -> bool {
         self.complete_in.keys().any(|&kind| {
             !self.store.all(kind).objects().is_empty() || !(kind.is_optional() || self.unread.contains_key(&kind))
         })
     }
 
-    /// Settles in the store whether the objects that these refer to exist. Of Secrets and ConfigMaps, which are not
-    /// listed, that reads the key names.
+    /// Records in the store whether the objects that these objects refer to exist. Secrets and ConfigMaps are not
+    /// listed, so this reads the names of their keys.
     pub async fn load_references<'a>(
         &mut self,
         reader: &Reader,

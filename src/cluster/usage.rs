@@ -8,7 +8,7 @@ use crate::model::is_dns_subdomain;
 use crate::prelude::*;
 
 const READS_AT_ONCE: usize = 32;
-/// For all nodes together. A kubelet that is cut off must not hold up the report.
+/// The time limit for all nodes together. An unreachable kubelet must not delay the report.
 const TIME_LIMIT: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
@@ -85,7 +85,7 @@ impl Usage {
             match answer {
                 Ok(summary) => usage.add(summary),
                 Err(ReadError::Forbidden(_)) => {
-                    return Self { unread: Some("you may not get nodes/proxy".into()), ..usage };
+                    return Self { unread: Some("you do not have permission to get nodes/proxy".into()), ..usage };
                 }
                 Err(_) => continue,
             }

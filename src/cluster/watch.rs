@@ -24,7 +24,7 @@ struct Line<'a> {
 #[serde(default)]
 struct Identified {
     metadata: Identity,
-    /// Of the Status in an `ERROR` line.
+    /// The code of the Status in an `ERROR` line.
     code: Option<u16>,
 }
 
@@ -37,7 +37,8 @@ struct Identity {
 }
 
 impl Reader {
-    /// Hands over each change after `version`, and moves that on. The object is `None` if it is gone or cannot be decoded.
+    /// Passes on each change after `version`, and advances `version`. The object is `None` if it was deleted or cannot
+    /// be decoded.
     /// The API server ends the request after `period`, so returning proves that the watch was alive.
     pub async fn watch(
         &self,

@@ -1,4 +1,4 @@
-//! The gate's webhook configuration, as a client finds it.
+//! The webhook configuration of storage-gate, as a client finds it.
 
 use kube::api::ListParams;
 use serde::Deserialize;
@@ -10,7 +10,7 @@ use crate::model::{Meta, Selector};
 const CONFIGURATIONS: &str = "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations";
 
 pub struct Installed {
-    /// Of the configuration, which can have any name.
+    /// The name of the configuration, which can be any name.
     pub metadata: Meta,
     pub entry: Entry,
 }

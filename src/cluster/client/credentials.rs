@@ -85,7 +85,7 @@ fn oidc_token(endpoint: &Endpoint) -> anyhow::Result<(String, Timestamp)> {
 }
 
 fn unexpired_id_token(endpoint: &Endpoint) -> Option<(String, Timestamp)> {
-    /// Less than kubectl's ten, so that it refreshes any token that we take to be expired.
+    /// Less than kubectl's ten seconds, so that kubectl refreshes any token that we count as expired.
     const MARGIN_SECONDS: f64 = 5.0;
     let token = endpoint.config.auth_info.auth_provider.as_ref()?.config.get("id-token")?;
     let claims: Value = serde_json::from_slice(&BASE64_URL_SAFE_NO_PAD.decode(token.split('.').nth(1)?).ok()?).ok()?;

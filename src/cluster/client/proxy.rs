@@ -1,4 +1,4 @@
-//! Which proxy leads to an API server, by kubectl's rules. kube's exempt neither loopback nor subdomains.
+//! Chooses the proxy for an API server by kubectl's rules. kube's rules exempt neither loopback nor subdomains.
 
 use std::net::IpAddr;
 

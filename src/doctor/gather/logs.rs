@@ -8,11 +8,11 @@ use crate::doctor::facts::{Crash, Log, NotChecked, Pod, error_in};
 use crate::prelude::*;
 
 const READS_AT_ONCE: usize = 16;
-/// For all logs together. A kubelet that is cut off must not hold up the report.
+/// The time limit for all logs together. An unreachable kubelet must not delay the report.
 const TIME_LIMIT: Duration = Duration::from_secs(5);
 /// Enough to get past a Java stack trace.
 const TAIL: &str = "tailLines=100&limitBytes=262144";
-/// Replicas mostly crash alike.
+/// Replicas usually crash in the same way.
 const PODS_PER_WORKLOAD: usize = 3;
 /// The kubelet answers with this, and with success, when the runtime has lost the log.
 const LOG_IS_GONE: &str = "unable to retrieve container logs for ";
@@ -48,8 +48,8 @@ pub async fn read(reader: &Reader, pods: impl Iterator<Item = &mut Pod>, now: i6
         }
     }
     let reason = match is_forbidden {
-        true => "you may not get pods/log".into(),
-        false => format!("the kubelet did not give {}", text::counted(missing, "log")),
+        true => "you do not have permission to get pods/log".into(),
+        false => format!("the kubelet did not return {}", text::counted(missing, "log")),
     };
     (missing > 0).then_some(NotChecked { kind: NotChecked::LOGS, reason })
 }

@@ -23,9 +23,10 @@ const ATTACHMENT: &str = "VolumeAttachment";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Rights {
-    /// Whatever a person has. What is refused is listed as not checked.
+    /// The user's own permissions. Whatever the user may not read is listed as not checked.
     User,
-    /// Those of `audit`: nothing is asked about Secrets, ConfigMaps or kubelets, and there is no dry run, which counts as a write.
+    /// The permissions of `audit`. It does not read Secrets, ConfigMaps or kubelets. It sends no dry run, because a dry
+    /// run counts as a write.
     Audit,
 }
 
@@ -70,7 +71,7 @@ pub async fn gather(
             read_helm_errors(reader, &mut facts.helm).await;
             progress.show("Asking the kubelets for volume usage and the logs of crashed containers");
             read_kubelets(reader, &mut facts).await;
-            progress.show("Asking the gate with a dry run");
+            progress.show("Testing the webhook with a dry run");
             probe::gate(reader, &facts).await
         }
         Rights::Audit => GateState::NotChecked("the audit sends no dry run".into()),
@@ -161,8 +162,8 @@ async fn read_lists(
         tokio::try_join!(objects, records(Kind::Secret), records(Kind::ConfigMap), events, pods, attachments)?;
     anyhow::ensure!(
         facts.cluster.has_listed_anything(),
-        "you may not list anything that doctor reads, so nothing was checked{}",
-        if can_narrow { "; if you have rights in one namespace, try -n" } else { "" }
+        "you do not have permission to list anything that doctor reads, so nothing was checked{}",
+        if can_narrow { "; if you have permissions in one namespace, try -n" } else { "" }
     );
     bare_pods.into_iter().for_each(|pod| facts.cluster.store.insert(pod));
     facts.not_checked.extend(attachments.map(|unread| not_checked(ATTACHMENT, &unread, false)));
@@ -271,8 +272,10 @@ async fn read_references(reader: &Reader, facts: &mut Facts) -> anyhow::Result<(
 
 fn not_checked(kind: &'static str, unread: &Unread, namespace_may_help: bool) -> NotChecked {
     let reason = match unread {
-        Unread::Forbidden(_) if namespace_may_help => "you may not list them in all namespaces; try -n".into(),
-        Unread::Forbidden(_) => "you may not list them".into(),
+        Unread::Forbidden(_) if namespace_may_help => {
+            "you do not have permission to list them in all namespaces; try -n".into()
+        }
+        Unread::Forbidden(_) => "you do not have permission to list them".into(),
         other => quote::on_one_line(&other.to_string()),
     };
     NotChecked { kind, reason }

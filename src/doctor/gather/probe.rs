@@ -1,4 +1,4 @@
-//! Whether the API server reaches the gate. It fails open, so an outage looks like approval until asked.
+//! Tests whether the API server reaches the webhook. The webhook fails open, so an outage looks like approval.
 
 use hyper::{Request, StatusCode, header};
 
@@ -38,7 +38,7 @@ pub async fn gate(reader: &Reader, facts: &Facts) -> GateState {
     }
 }
 
-/// Silence from a namespace that the webhooks leave out would prove nothing.
+/// If the webhooks leave out a namespace, a missing answer there proves nothing.
 fn guarded_namespace(facts: &Facts, entry: Option<&Entry>, of_context: &str) -> Option<String> {
     let preferred = facts.namespace.as_deref().unwrap_or(of_context);
     let Some(entry) = entry else { return Some(preferred.to_owned()) };

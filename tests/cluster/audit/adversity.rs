@@ -118,7 +118,7 @@ fn lost_rights(cluster: &Cluster, audit: Audit) -> Audit {
     assert_eq!(audit.metrics().sum("storage_gate_audit_unread", &[("kind", "HelmRelease")]), 1.0);
     assert_contains(
         &audit.get("/readyz").text,
-        &["degraded\nlast success: 2", "cannot read Event: you may not list them\n"],
+        &["degraded\nlast success: 2", "cannot read Event: you do not have permission to list them\n"],
     );
     assert_eq!(audit.log().matches("cannot read HelmRelease").count(), 1);
 

@@ -69,7 +69,7 @@ fn a_crash_concerns_only_its_own_pod(cluster: &Cluster) {
         unread
             .as_array()
             .unwrap()
-            .contains(&json!({"kind": "logs of crashed containers", "reason": "the kubelet did not give 1 log"})),
+            .contains(&json!({"kind": "logs of crashed containers", "reason": "the kubelet did not return 1 log"})),
         "{unread}"
     );
 

@@ -88,7 +88,7 @@ pub fn fields(user: &User) {
     user.with_login(impersonating(json!(["guests", "system:masters"]))).works();
     let guest = user.with_login(impersonating(json!(["guests"])));
     guest.kubectl().fails_with(&["Forbidden"]);
-    assert!(guest.ours(&["doctor"], "").text().contains("may not list"));
+    assert!(guest.ours(&["doctor"], "").text().contains("do not have permission to list"));
 }
 
 pub fn mistakes(user: &User) {

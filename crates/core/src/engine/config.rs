@@ -24,7 +24,7 @@ const RECONCILERS: [&str; 6] = [
 pub struct Config {
     pub(super) policy: Policy,
     pub catalogue: Catalogue,
-    /// Field managers whose class-less claims are admitted where Kubernetes can give them a class later.
+    /// Field managers whose PVCs without a StorageClass are admitted if Kubernetes can give them a class later.
     pub reconcilers: Vec<String>,
 }
 
@@ -58,7 +58,7 @@ impl Config {
     /// An empty text gives the defaults.
     pub fn parse(text: &str) -> anyhow::Result<Self> {
         let mut documents: Vec<File> = serde_saphyr::from_str_multiple(text).map_err(|error| anyhow!("{error}"))?;
-        anyhow::ensure!(documents.len() <= 1, "it holds {} YAML documents; merge them into one", documents.len());
+        anyhow::ensure!(documents.len() <= 1, "it contains {} YAML documents; merge them into one", documents.len());
         let file = documents.pop().unwrap_or_default();
         let mut catalogue = Catalogue::with(checked("driver", file.drivers, |it| &it.name, Driver::validate)?)?;
         catalogue.charts.add(checked("maker", file.makers, |it| &it.name, KnownChart::validate)?);

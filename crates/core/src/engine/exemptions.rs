@@ -1,4 +1,4 @@
-//! Whether the ignore annotation exempts a finding, and why it does not where someone meant it to.
+//! Whether the ignore annotation exempts a finding, and if an intended exemption does not apply, why.
 
 use std::fmt;
 
@@ -23,8 +23,8 @@ enum Lapse {
     NoDate,
 }
 
-/// The first exemption in force. Without one, the finding also rests on its namespace having none, and says what
-/// became of those that were tried.
+/// The first exemption that applies. If none applies, the finding also depends on its namespace having no exemption,
+/// and it says why each exemption that was tried does not apply.
 pub fn find(
     finding: &mut Finding,
     owners: &[&Meta],

@@ -13,7 +13,7 @@ use crate::view::View;
 
 pub struct Engine<'a> {
     pub cx: Context<'a>,
-    /// The time of judging, in seconds since 1970.
+    /// The time of the check, in seconds since 1970.
     pub now: i64,
     policy: &'a policy::Policy,
 }
@@ -23,7 +23,7 @@ impl<'a> Engine<'a> {
         Self { cx: Context::new(view, &config.catalogue, version, stage), now, policy: &config.policy }
     }
 
-    /// Every finding on the object, with what became of it.
+    /// Every finding on the object, with its outcome.
     pub fn judge(&self, object: &Object) -> Vec<Finding> {
         rules::evaluate(object, &self.cx)
             .into_iter()

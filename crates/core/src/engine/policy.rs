@@ -68,7 +68,7 @@ impl Policy {
         namespace.and_then(|namespace| Mode::of_label(namespace.metadata.label(MODE_LABEL)?)).unwrap_or(self.mode)
     }
 
-    /// The denial then rests on its namespace, and names a label that sets no mode.
+    /// The denial then depends on its namespace. It also mentions a mode label that has an invalid value.
     fn mode_for(&self, denial: &mut Finding, owners: &[&Meta], cx: &Context<'_>) -> Mode {
         let namespace = owners.first().and_then(|subject| namespace::of(subject, &cx.cluster, &mut denial.basis));
         let label = namespace.as_ref().and_then(|namespace| namespace.metadata.label(MODE_LABEL));

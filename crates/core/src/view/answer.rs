@@ -7,7 +7,7 @@ use super::Query;
 use crate::model::{Model, Object, Severity};
 
 pub trait View {
-    /// A question on which a verdict may rest.
+    /// A question on which a result may depend.
     fn ask(&self, query: &Query<'_>) -> Answer;
 
     /// A question that only improves the wording of advice, so that a stale or partial answer will do.
@@ -105,8 +105,8 @@ impl<T> Known<T> {
         }
     }
 
-    /// For a fault that this thing would excuse: nothing if it is there, and a denial only if it certainly is not.
-    /// There is no `is_present`, whose negation would take unknown for absent.
+    /// For a fault that is no fault if this thing exists. Gives nothing if the thing exists, and a denial only if it
+    /// certainly does not. There is no `is_present`, because its negation would treat unknown as absent.
     pub fn severity_without(&self) -> Option<Severity> {
         match self {
             Self::Present(_) => None,

@@ -30,7 +30,7 @@ impl<'a> Lookup<'a> {
         Self { view, purpose: Purpose::TracedVerdict(RefCell::default()) }
     }
 
-    /// For questions that change no verdict.
+    /// For questions that do not change a result.
     pub fn for_advice(&self) -> Self {
         Self { view: self.view, purpose: Purpose::Advice }
     }
@@ -44,7 +44,7 @@ impl<'a> Lookup<'a> {
         self.view.ask(query)
     }
 
-    /// The result of `work`, and the queries that it rests on.
+    /// The result of `work`, and the queries that it depends on.
     pub fn trace<T>(&self, work: impl FnOnce() -> T) -> (T, Vec<Query<'static>>) {
         let Purpose::TracedVerdict(asked) = &self.purpose else { return (work(), Vec::new()) };
         let outer = asked.take();
@@ -131,7 +131,7 @@ impl<'a> Lookup<'a> {
         namespace.metadata.label(NAMESPACE_DEFAULT_LABEL).filter(|class| !class.is_empty()).map(str::to_owned)
     }
 
-    /// The class that a class-less claim in this namespace gets.
+    /// The class that a PVC without a StorageClass gets in this namespace.
     pub fn default_for(&self, namespace: &str) -> Known<String> {
         self.namespace_default(namespace).map_or_else(|| self.default_class(), Known::Present)
     }

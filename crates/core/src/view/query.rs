@@ -41,41 +41,41 @@ pub enum Filter {
     Name,
     InNamespace,
     DefaultClasses,
-    /// Volumes or CSIStorageCapacities of this class.
+    /// PVs or CSIStorageCapacities of this class.
     OfClass,
-    /// Unbound, unreserved volumes of this class.
+    /// Unbound, unreserved PVs of this class.
     FreeOfClass,
-    /// Unbound, unreserved volumes with this `key=value` label.
+    /// Unbound, unreserved PVs with this `key=value` label.
     FreeWithLabel,
-    /// Unbound volumes whose `claimRef` has this name.
+    /// Unbound PVs whose `claimRef` has this name.
     ReservedFor,
-    /// Released volumes whose `claimRef` has this name.
+    /// Released PVs whose `claimRef` has this name.
     ReleasedFrom,
-    /// Volumes with the label of a kept volume, whose `claimRef` has this namespace in place of the name.
+    /// PVs with the label of a kept PV, whose `claimRef` has this namespace in place of the name.
     KeptFor,
-    /// Workloads that list the claim of this namespace and name under `volumeMounts`.
+    /// Workloads that list the PVC of this namespace and name under `volumeMounts`.
     MountingClaim,
     /// The same for `volumeDevices`.
     AttachingClaim,
-    /// Workloads with a volume that names the claim of this namespace and name, mounted or not.
+    /// Workloads with a volume that names the PVC of this namespace and name, mounted or not.
     NamingClaim,
-    /// StatefulSets in this namespace whose claims have this name before their `-ORDINAL`.
+    /// StatefulSets in this namespace whose PVCs have this name before their `-ORDINAL`.
     MakingClaims,
     /// Autoscalers in this namespace whose target has this name.
     Scaling,
-    /// Claims with this `volumeName` that are not bound yet.
+    /// PVCs with this `volumeName` that are not bound yet.
     NamingVolume,
     /// Static PVs with this driver, in place of the namespace, and `volumeHandle`.
     WithHandle,
-    /// Claims in this namespace that have this name before their `-ORDINAL`.
+    /// PVCs in this namespace that have this name before their `-ORDINAL`.
     OfTemplate,
-    /// Claims and workloads made by the Helm release of this name, or HelmReleases that manage it.
+    /// PVCs and workloads created by the Helm release of this name, or HelmReleases that manage it.
     OfHelmRelease,
     /// CSINodes that list the driver of this name, or its VolumeSnapshotClasses.
     WithDriver,
     /// Nodes with this `kubernetes.io/hostname`.
     OfHostname,
-    /// Applications for this cluster whose status lists a PVC of this namespace and name, or a volume of this name.
+    /// Applications for this cluster whose status lists a PVC of this namespace and name, or a PV of this name.
     Tracking,
     /// Applications whose destination is this namespace.
     DeployingTo,

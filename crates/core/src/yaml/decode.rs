@@ -1,4 +1,4 @@
-//! From a tree to the model. A field of the wrong type reads as empty, so that the rest can still be judged.
+//! Decodes a tree into the model. A field of the wrong type reads as empty, so that other fields can still be checked.
 
 use std::cell::Cell;
 

@@ -243,7 +243,7 @@ impl<'a> Builder<'a> {
     }
 
     fn alias(&mut self, id: usize, span: Span, depth: usize) -> Result<Value<'a>, Error> {
-        let Some(anchor) = self.anchors.get(&id) else { return fail(span, "an alias stands inside its own anchor") };
+        let Some(anchor) = self.anchors.get(&id) else { return fail(span, "an alias is used inside its own anchor") };
         let Some(left) = self.allowance.checked_sub(anchor.bytes) else {
             let limit = ALIAS_ALLOWANCE >> 20;
             return over_limit(
@@ -339,7 +339,7 @@ fn too_deep() -> String {
     format!("values are nested deeper than the limit of {MAX_DEPTH} levels")
 }
 
-/// Of a map's own entries the last wins; then, of merged ones, the first.
+/// If a map repeats a key, its last entry wins. Among merged entries, the first wins.
 fn sorted<'a>(mut entries: Vec<Entry<'a>>, merged: Vec<Entry<'a>>) -> Value<'a> {
     entries.reverse();
     entries.sort_by(|a, b| key_order(&a.key, &b.key));

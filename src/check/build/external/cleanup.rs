@@ -1,4 +1,4 @@
-//! Temporary folders and other programs, neither of which outlives us when a signal ends us.
+//! Temporary folders and child programs. Both are cleaned up when a signal stops this process.
 
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
@@ -31,7 +31,7 @@ impl Scratch {
         let mut open = watched()?;
         let folder =
             tempfile::Builder::new().prefix("storage-gate-").permissions(fs::Permissions::from_mode(0o700)).tempdir();
-        let folder = folder.context("cannot make a temporary folder")?.keep();
+        let folder = folder.context("cannot create a temporary folder")?.keep();
         open.folders.push(folder.clone());
         Ok(Self(folder))
     }
@@ -48,7 +48,7 @@ impl Drop for Scratch {
     }
 }
 
-/// A program with all that it starts.
+/// A program and every process that it starts.
 pub struct Group(Pid);
 
 impl Group {
@@ -96,7 +96,7 @@ fn watched() -> io::Result<MutexGuard<'static, Open>> {
     Ok(open)
 }
 
-/// One bit for each signal, as `nohup` sets for SIGHUP. Only Linux tells.
+/// The ignored signals, one bit for each. For example, `nohup` ignores SIGHUP. Only Linux reports this.
 fn ignored_signals() -> u64 {
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
     let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));

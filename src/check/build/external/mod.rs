@@ -1,4 +1,4 @@
-//! Runs the user's own Helm, kustomize and git. The input decides what they do, so they get limits and little environment.
+//! Runs the user's Helm, kustomize and git. The input controls them, so they get limits and few environment variables.
 
 mod cleanup;
 mod disk_cache;
@@ -66,7 +66,7 @@ impl Program {
         Some(Self { path, variables: &[], settings: Vec::new(), time_limit: MAX_TIME })
     }
 
-    /// It is an error if the program does not start or passes a limit, and none if it fails.
+    /// Returns an error if the program does not start or exceeds a limit. A program that fails is not an error.
     pub fn run(&self, args: &[impl AsRef<OsStr>], input: &str) -> anyhow::Result<Ended> {
         let Ended { status, output, errors } = self.run_for_bytes(args, input)?;
         Ok(Ended { status, output: into_text(output), errors })

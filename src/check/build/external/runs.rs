@@ -11,7 +11,7 @@ use crate::prelude::*;
 
 pub type Digest = Vec<u8>;
 
-/// By all that a run reads. The default shares nothing.
+/// Keyed by everything that a run reads. The default value shares no runs.
 #[derive(Clone, Default)]
 pub struct Runs(Option<Arc<Memo<Digest, Result<Ended, String>>>>);
 
@@ -35,7 +35,7 @@ impl Runs {
     }
 }
 
-/// Of the words, and of the names and contents of the files that we have staged in the folder.
+/// A hash of the words, and of the names and contents of the files that we have staged in the folder.
 pub fn digest<'w>(folder: &Path, words: impl IntoIterator<Item = &'w OsStr>) -> anyhow::Result<Digest> {
     let mut context = Context::new(&SHA256);
     let mut add = |bytes: &[u8]| [&bytes.len().to_le_bytes(), bytes].into_iter().for_each(|part| context.update(part));

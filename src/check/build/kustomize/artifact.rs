@@ -46,7 +46,7 @@ impl Artifact {
         Self { unknown, ..all }
     }
 
-    /// What is below `folder`, less what `.sourceignore` files and the source's `spec.ignore` exclude.
+    /// The files below `folder`, except those that `.sourceignore` files and the source's `spec.ignore` exclude.
     pub fn packed(&self, source: &Source, folder: &str, ignore: &str) -> Self {
         let lists = self.below(folder).filter_map(|(path, file)| {
             let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
@@ -122,7 +122,7 @@ impl Artifact {
             .map_while(move |(path, file)| Some((path.strip_prefix(&prefix)?, file.as_path())))
     }
 
-    /// For a path that is not there, the one that it most likely misspells.
+    /// For a path that does not exist, the existing path that was most likely meant.
     pub fn near_miss(&self, path: &str) -> Option<String> {
         path.split('/').try_fold(String::new(), |folder, name| {
             let own = join(&folder, name)?;

@@ -28,7 +28,7 @@ impl BuildCache {
         Some(DiskCache::new("builds", MAX_BYTES)).filter(DiskCache::is_private).map(Self)
     }
 
-    /// `program` tells one kustomize from another.
+    /// `program` identifies the build of kustomize.
     pub fn entry(&self, program: &str, staged: &Path) -> anyhow::Result<Entry<'_>> {
         Ok(Entry { cache: &self.0, name: sha256_hex(&digest(staged, [FORMAT, program].map(OsStr::new))?) })
     }

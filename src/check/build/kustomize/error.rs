@@ -1,4 +1,4 @@
-//! Retells kustomize's error. It may quote any object, patch or file, so only phrases that are listed here are kept.
+//! Rewrites kustomize's error. The error may quote any object, patch or file, so we keep only the phrases listed here.
 
 use super::staged::{Flaw, named_file, top};
 use super::staging::{BuildError, Inputs};

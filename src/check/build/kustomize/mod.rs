@@ -55,7 +55,7 @@ pub struct Built {
 }
 
 impl KustomizeBuild {
-    /// The start of a note on what was left out, unless the build fails whatever that is.
+    /// The start of a note on what was left out. There is no note if the build would fail anyway.
     pub fn left_out(&self) -> Option<String> {
         let how = match &self.outcome {
             Err(fault) if !fault.is_doubtful => return None,
@@ -94,7 +94,7 @@ impl Kustomize {
         self
     }
 
-    /// Finds what a build is made of, and does not run it.
+    /// Finds the inputs of a build without running it.
     pub fn outline(&self, artifact: &Artifact, folder: &str, spec: &Value) -> anyhow::Result<KustomizeBuild> {
         let scratch = Scratch::new()?;
         let mut staging = Staging::new(&self.source, artifact, scratch.path());
@@ -103,8 +103,8 @@ impl Kustomize {
         Ok(KustomizeBuild { inputs: staging.inputs, outcome, outline: Some(outline) })
     }
 
-    /// An error is this machine's, and a [`BuildError`] the repository's. `spec` has more edits, in the form of a Flux
-    /// Kustomization's. Without `helm`, `helmCharts` are left out.
+    /// An error is a problem of this machine, and a [`BuildError`] is a problem of the repository. `spec` has more
+    /// edits, in the form of a Flux Kustomization's spec. Without `helm`, `helmCharts` are left out.
     pub fn build(
         &self,
         artifact: &Artifact,

@@ -1,4 +1,4 @@
-//! Spares kustomize its Kubernetes schema where that cannot change the result.
+//! Runs kustomize without its Kubernetes schema where the schema cannot change the result.
 //!
 //! At its first strategic merge patch, kustomize loads the schema of all built-in kinds, which takes six times as long
 //! as a whole small build. The schema says how to merge lists, and has no entry for a custom resource. So if only

@@ -6,7 +6,7 @@ use std::fs;
 use super::staged::{Folder, read};
 use crate::prelude::*;
 
-/// Takes those that may read a Secret out of the staged folder, and returns whether there were any.
+/// Removes the replacements and vars that may read a Secret from the staged folder. Returns whether there were any.
 pub fn leave_out(folder: &mut Folder) -> anyhow::Result<bool> {
     let mut has_any = false;
     let mut keep_public = |entries: &mut Vec<Value>| {

@@ -18,7 +18,7 @@ pub struct Folder {
 /// What we find wrong ourselves in a staged file, an inline patch or a literal.
 pub struct Flaw {
     pub fault: BuildError,
-    /// kustomize has no limits. On any other flaw it has the last word.
+    /// kustomize has no limits, so we enforce ours. For any other flaw, kustomize decides whether the build fails.
     pub is_over_limit: bool,
 }
 
@@ -98,7 +98,7 @@ impl Folder {
         })
     }
 
-    /// kustomize does not take these for YAML.
+    /// kustomize does not parse these as YAML.
     fn files_of_generators(&self) -> HashSet<&str> {
         let generators = GENERATORS.iter().flat_map(|key| items(&self.kustomization[key.to_lowercase()]));
         let files = generators.flat_map(|it| items(&it["files"]).iter().chain(items(&it["envs"])).chain([&it["env"]]));

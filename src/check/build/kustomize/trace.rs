@@ -10,7 +10,7 @@ pub struct Written<'a> {
     pub source: &'a Source,
     pub built: &'a str,
     pub origin: Option<&'a Path>,
-    /// The files that can change it, those with the last word first.
+    /// The files that can change the object, in order of precedence.
     pub editors: Vec<&'a Path>,
 }
 
@@ -77,7 +77,7 @@ impl Written<'_> {
         (written.flatten().as_deref() == value).then_some(place)
     }
 
-    /// The field in the object's own file, or the nearest one above it. With it, if it is there, its first value.
+    /// The field in the object's own file, or its nearest parent. If the field exists, also its first value.
     pub fn in_origin(&self, path: &FieldPath) -> Option<(Place, Option<Option<String>>)> {
         let (file, built) = (self.origin?, yaml::single(self.built).ok().flatten()?);
         let (text, (span, value)) = self.in_file(file, &built, path)?;

@@ -45,9 +45,8 @@ impl Staging<'_> {
                 // Flux drops what it does not know from the first kustomization, and kustomize refuses it in the others.
                 _ if site.depth == 0 => continue,
                 _ => {
-                    return Err(
-                        site.fault(&at, format!("kustomize takes no such {}", text::quoted(file_name(&written))))
-                    );
+                    return Err(site
+                        .fault(&at, format!("kustomize does not accept {} here", text::quoted(file_name(&written)))));
                 }
             }
             staged.insert(key, value);
@@ -89,7 +88,7 @@ impl Staging<'_> {
             }
             "transformers" => self.transformer(site, &name, is_inline, at)?,
             _ if site.depth == 0 => None,
-            _ => return Err(site.fault(at, format!("kustomize takes no such {}", text::quoted(file_name(key))))),
+            _ => return Err(site.fault(at, format!("kustomize does not accept {} here", text::quoted(file_name(key))))),
         })
     }
 
@@ -113,7 +112,7 @@ impl Staging<'_> {
             if let Some(name) = transformer.get_mut("path") {
                 *name = self.editor(site, name.as_str().unwrap_or_default(), at)?;
             }
-            // As a file, it is held to the limits on YAML.
+            // As a file, it must stay within the limits on YAML.
             if let Some(patch) = transformer.as_object_mut().and_then(|fields| fields.remove("patch")) {
                 transformer["path"] = self.put(site, site.file, patch.as_str().unwrap_or_default().as_bytes(), at)?;
             }
@@ -130,7 +129,7 @@ impl Staging<'_> {
 
     /// Stages the files that a patch, a replacement or a generator names.
     fn stage_entry(&mut self, site: &Site<'_>, entry: &mut Value, at: &FieldPath) -> Result<(), BuildError> {
-        let Value::Object(fields) = entry else { return Err(site.fault(at, "kustomize takes only a map there")) };
+        let Value::Object(fields) = entry else { return Err(site.fault(at, "kustomize accepts only a map there")) };
         for (written, mut value) in
             std::mem::take(fields).into_iter().filter(|(key, value)| key.is_ascii() && !value.is_null())
         {

@@ -27,7 +27,7 @@ pub struct BuildError {
     pub cause: String,
     /// The text of the field that the cause quotes, and that may therefore be shown.
     pub quotes: Option<String>,
-    /// Without one, the fault is in the Flux Kustomization.
+    /// Without a file, the fault is in the Flux Kustomization.
     pub file: Option<PathBuf>,
     pub field: FieldPath,
     /// Where the file does not parse.
@@ -48,7 +48,7 @@ impl BuildError {
     }
 }
 
-/// What a build was made of.
+/// The inputs of a build.
 #[derive(Clone, Default)]
 pub struct Inputs {
     /// By the number in their staged names.
@@ -58,7 +58,7 @@ pub struct Inputs {
     /// Each kustomization, with its folder in the artifact.
     pub kustomizations: Vec<(PathBuf, String)>,
     pub omissions: Vec<Omission>,
-    /// Whether a transformer or a component is among that, which could change any object.
+    /// Whether a transformer or a component was left out. Either could change any object.
     pub lacks_transformer: bool,
     pub charts: Vec<ListedChart>,
     /// Whether one of those was not rendered.
@@ -148,7 +148,7 @@ impl<'a> Staging<'a> {
         self.write(&of_flux, staged).map(|()| of_flux.staged)
     }
 
-    /// The kustomization that Flux makes for a folder without one.
+    /// The kustomization that Flux generates for a folder that has none.
     fn manifests_in(&self, folder: &str) -> Vec<String> {
         let has_own = |below: &&str| join(folder, below).and_then(|it| self.artifact.kustomization_in(&it)).is_some();
         let files =
@@ -177,7 +177,11 @@ impl<'a> Staging<'a> {
         let path = join(site.folder, name).filter(|_| !name.starts_with('/') && !name.is_empty());
         match path.filter(|path| self.artifact.is_folder(path)) {
             _ if self.is_unknown(site, name) && !is_remote(name) => {
-                self.omit(site, &format!("the files of {} that this checkout lacks", text::quoted(name)), name);
+                self.omit(
+                    site,
+                    &format!("the files of {} that are missing from this checkout", text::quoted(name)),
+                    name,
+                );
                 Ok(None)
             }
             Some(folder) => self.folder(site, &folder, name, at).map(|staged| Some(format!("../{staged}").into())),
