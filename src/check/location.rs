@@ -15,7 +15,7 @@ pub fn of(file: &str, cursor: &mut Cursor<'_>, span: FieldSpan, shows_value: boo
 /// A field in a source file of a built or rendered object.
 pub struct Place {
     pub file: PathBuf,
-    pub text: String,
+    pub text: Arc<str>,
     pub span: FieldSpan,
 }
 
@@ -24,7 +24,7 @@ impl Place {
     pub fn of_field(source: &Source, file: &Path, field: &FieldPath) -> Self {
         let text = source.text(file).unwrap_or_default();
         let span = yaml::single(&text).ok().flatten().map(|root| root.span_of(field)).unwrap_or_default();
-        Self { file: file.to_owned(), text, span }
+        Self { file: file.to_owned(), text: text.into(), span }
     }
 
     /// The first line that passes the test, which is given its number and its text without indent.
@@ -37,7 +37,7 @@ impl Place {
             (!content.starts_with('#') && is_wanted(number, content))
                 .then(|| FieldSpan::of_key(end - content.len(), key_length))
         })?;
-        Some(Self { file: file.to_owned(), text, span })
+        Some(Self { file: file.to_owned(), text: text.into(), span })
     }
 
     /// In files that need not be YAML, the line that sets a key like this one to this value.

@@ -17,7 +17,9 @@ pub static CONFIG: LazyLock<Config> = LazyLock::new(|| Config::parse("").unwrap(
 struct Memory(BTreeMap<PathBuf, String>);
 
 pub fn source(files: &[(&str, &str)]) -> Source {
-    Source(Arc::new(Memory(files.iter().map(|(name, text)| (absolute(Path::new(name)), (*text).into())).collect())))
+    Source::new(Arc::new(Memory(
+        files.iter().map(|(name, text)| (absolute(Path::new(name)), (*text).into())).collect(),
+    )))
 }
 
 /// Checks one text as a whole cluster.

@@ -2,6 +2,7 @@
 
 mod disk;
 mod exclude;
+mod indexed;
 
 use std::io::{self, Read};
 use std::ops::Deref;
@@ -9,13 +10,17 @@ use std::ops::Deref;
 use crate::prelude::*;
 
 pub use self::exclude::Exclude;
+use self::indexed::IndexedFile;
 
 /// The path that stands for standard input.
 pub const STDIN: &str = "-";
 
 /// A tree of files. The default is this machine's.
 #[derive(Clone)]
-pub struct Source(pub Arc<dyn Files>);
+pub struct Source {
+    files: Arc<dyn Files>,
+    indexed: Arc<Mutex<HashMap<PathBuf, Option<Arc<IndexedFile>>>>>,
+}
 
 /// What a [`Source`] is made of. All but `walk` follow symbolic links.
 pub trait Files: Send + Sync {
@@ -56,7 +61,7 @@ pub enum Unreadable {
 
 impl Default for Source {
     fn default() -> Self {
-        Self(Arc::new(disk::Disk))
+        Self::new(Arc::new(disk::Disk))
     }
 }
 
@@ -64,11 +69,21 @@ impl Deref for Source {
     type Target = dyn Files;
 
     fn deref(&self) -> &Self::Target {
-        &*self.0
+        &*self.files
     }
 }
 
 impl Source {
+    pub fn new(files: Arc<dyn Files>) -> Self {
+        Self { files, indexed: Arc::default() }
+    }
+
+    /// For tracing many findings to one file. It reads the file only once, so do not use it for a file that we edit.
+    pub fn indexed(&self, file: &Path) -> Option<Arc<IndexedFile>> {
+        let mut known = self.indexed.lock().unwrap_or_else(PoisonError::into_inner);
+        known.entry(file.to_owned()).or_insert_with(|| Some(Arc::new(IndexedFile::of(self.text(file).ok()?)))).clone()
+    }
+
     pub fn text(&self, file: &Path) -> anyhow::Result<String> {
         yaml::ensure_size(self.size(file).unwrap_or_default())?;
         yaml::read_text(self.open(file)?)

@@ -54,7 +54,7 @@ pub fn of(revision: &str, after: &mut Options) -> anyhow::Result<Earlier> {
     Ok(Earlier {
         name: format!("{} ({})", text::printable(revision), commit.get(..10).unwrap_or(&commit)),
         changes_chart: base.changes_chart(),
-        options: Options { source: Source(Arc::new(base)), ..options },
+        options: Options { source: Source::new(Arc::new(base)), ..options },
         accepted: accepted?,
         notes: Vec::from_iter(note),
         gaps: gaps.into_iter().flatten().collect(),

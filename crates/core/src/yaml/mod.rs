@@ -14,7 +14,7 @@ mod write;
 pub use decode::{Mismatch, decode};
 pub use node::{Entry, FieldSpan, Node, Value};
 pub use parse::{Document, Error, documents, documents_of, single};
-pub use pieces::pieces;
+pub use pieces::{Piece, pieces, smallest_pieces};
 pub use position::{Cursor, Position};
 pub use read::{ensure_size, read_text};
 pub use scalar::Scalar;

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use memchr::{memchr_iter, memrchr};
+
 use super::node::FieldSpan;
 use crate::model::text;
 
@@ -30,15 +32,14 @@ impl<'a> Cursor<'a> {
 
     pub fn advance_to(&mut self, offset: usize) -> Position {
         let offset = self.text.floor_char_boundary(offset).max(self.offset);
-        for (index, c) in self.text[self.offset..offset].char_indices() {
-            let next = self.offset + index + 1;
-            if c == '\n' || (c == '\r' && self.text.as_bytes().get(next) != Some(&b'\n')) {
-                self.position = Position { line: self.position.line + 1, column: 1 };
-                self.line_start = next;
-            } else {
-                self.position.column += 1;
-            }
+        let (bytes, start) = (self.text.as_bytes(), self.offset);
+        let passed = &bytes[start..offset];
+        let mut lone_returns = memchr_iter(b'\r', passed).filter(|at| bytes.get(start + at + 1) != Some(&b'\n'));
+        self.position.line += memchr_iter(b'\n', passed).count() + lone_returns.clone().count();
+        if let Some(last_end) = memrchr(b'\n', passed).max(lone_returns.next_back()) {
+            (self.line_start, self.position.column) = (start + last_end + 1, 1);
         }
+        self.position.column += self.text[self.line_start.max(start)..offset].chars().count();
         self.offset = offset;
         self.position
     }

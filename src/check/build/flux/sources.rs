@@ -106,6 +106,11 @@ impl Sources {
         if let Some(other) = self.given(id) {
             return Some(self.cached(format!("{:?}", (id, ignore)), || other.packed(&self.files, "", ignore)));
         }
+        let folder = tree.own_folders.get(id.clone(), || self.own_folder(id, tree))?;
+        Some(self.repository(&folder, ignore))
+    }
+
+    fn own_folder(&self, id: &ObjectRef, tree: &Tree) -> Option<String> {
         let entry = tree.entries.first().filter(|_| id.kind != Kind::ExternalArtifact)?;
         // An OCI artifact or a bucket is often made of one folder.
         let above = entry.match_indices('/').filter_map(|(end, _)| entry.get(..end)).chain([entry.as_str()]);
@@ -114,7 +119,7 @@ impl Sources {
             tree.paths_in(id).filter(|path| join(root, path).is_some_and(|it| self.own.is_folder(&it))).count()
         };
         let root = roots.rev().max_by_key(found)?;
-        is_own(id, found(&root) > 0, tree).then(|| self.repository(root, ignore))
+        is_own(id, found(&root) > 0, tree).then(|| root.to_owned())
     }
 
     /// A GitRepository's files, including the ones that it ignores.

@@ -3,6 +3,7 @@
 use super::document::{Document, Variables};
 use crate::check::build::kustomize::KustomizeBuild;
 use crate::check::build::kustomize::artifact::{Artifact, join};
+use crate::check::build::memo::Memo;
 use crate::check::source::Source;
 use crate::prelude::*;
 
@@ -18,6 +19,8 @@ pub struct Tree {
     places: HashMap<ObjectRef, (usize, usize)>,
     /// The folders that Kustomizations use in each source.
     paths: HashMap<ObjectRef, BTreeSet<String>>,
+    /// The folder of this repository that each source stands for, if any. Finding it tests all the source's `paths`.
+    pub own_folders: Memo<ObjectRef, Option<String>>,
 }
 
 /// A Flux Kustomization, or an entry folder that no Kustomization names.
@@ -48,8 +51,8 @@ pub enum State {
 
 impl Tree {
     pub fn new(source: &Source, entries: &[String]) -> Self {
-        let (units, places, paths) = Default::default();
-        Self { source: source.clone(), entries: entries.to_vec(), units, places, paths }
+        let (units, places, paths, own_folders) = Default::default();
+        Self { source: source.clone(), entries: entries.to_vec(), units, places, paths, own_folders }
     }
 
     pub fn entry_units(&self) -> &[Unit] {
@@ -67,6 +70,7 @@ impl Tree {
             self.paths.entry(source.clone()).or_default().extend(path.filter(|path| !path.is_empty()));
         }
         self.units.push(unit);
+        self.own_folders = Memo::default();
     }
 
     pub fn documents(&self) -> impl Iterator<Item = &Document> {

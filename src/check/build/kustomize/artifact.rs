@@ -129,8 +129,9 @@ impl Artifact {
             if self.is_folder(&own) || self.file(&own).is_some() {
                 return Some(own);
             }
-            let mut names: Vec<_> = self.below(&folder).filter_map(|(path, _)| path.split('/').next()).collect();
-            names.dedup();
+            // `near_miss` reads only the first names, so they are not collected.
+            let (names, mut last) = (self.below(&folder).filter_map(|(path, _)| path.split('/').next()), None);
+            let names = names.filter(|name| last.replace(*name) != Some(name));
             join(&folder, crate::model::text::near_miss(name, names)?)
         })
     }

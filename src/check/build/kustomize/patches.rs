@@ -27,7 +27,7 @@ impl Wanted<'_> {
                 last = field.map(|field| root.span_through_text(&at.join(path!["patch"]).join(field), &text)).or(last);
             });
         });
-        Some(Place { file: file.to_owned(), span: last?, text })
+        Some(Place { file: file.to_owned(), span: last?, text: text.into() })
     }
 
     fn in_patch(&self, patch: &Node<'_>, target: Option<&Node<'_>>) -> Option<FieldPath> {

@@ -85,21 +85,20 @@ impl Written<'_> {
     }
 
     /// The file's text, and the field in the document that is most like the built object.
-    fn in_file(&self, file: &Path, built: &Node<'_>, path: &FieldPath) -> Option<(String, Field)> {
-        let (text, mut best) = (self.source.text(file).ok()?, None::<((bool, usize, bool), Field)>);
+    fn in_file(&self, file: &Path, built: &Node<'_>, path: &FieldPath) -> Option<(Arc<str>, Field)> {
+        let (indexed, mut best) = (self.source.indexed(file)?, None::<((bool, usize, bool), Field)>);
         let [name, namespace] = ["name", "namespace"].map(|key| built.text_at(&["metadata", key]));
-        // What parsed before an error is enough to point at.
-        let _ = yaml::documents(&text, |written| {
+        indexed.visit_likely(built.text_at(&["kind"]), name, |written| {
             let [own_name, own_namespace] = ["name", "namespace"].map(|key| written.node.text_at(&["metadata", key]));
             // A prefix or suffix may have been added to the name, and the namespace replaced.
             let rank = (name.contains(own_name), own_name.len(), own_namespace == namespace);
             let is_it = written.kind == built.text_at(&["kind"]) && (rank.0 || Some(file) == self.origin);
             if is_it && best.as_ref().is_none_or(|(known, _)| rank > *known) {
                 let value = value_at(written.node, path).map(Some).or(written.node.at(path).map(|_| None));
-                best = Some((rank, (Some(written.node.span_through_text(path, &text)), value)));
+                best = Some((rank, (Some(written.node.span_through_text(path, &indexed.text)), value)));
             }
         });
-        Some((text, best.map(|(_, field)| field).unwrap_or_default()))
+        Some((Arc::clone(&indexed.text), best.map(|(_, field)| field).unwrap_or_default()))
     }
 }
 

@@ -65,8 +65,13 @@ impl Constraint {
 
     /// Whether each alternative names one host.
     pub(super) fn is_one_host(&self) -> bool {
-        let names_one = |one: &Expression| one.key == HOSTNAME_LABEL && one.operator == "In" && one.values.len() == 1;
-        self.0.len() == 1 && self.0.iter().flatten().any(names_one)
+        self.only_host().is_some()
+    }
+
+    pub(super) fn only_host(&self) -> Option<&str> {
+        let names_one = |one: &&Expression| one.key == HOSTNAME_LABEL && one.operator == "In" && one.values.len() == 1;
+        let [only] = &self.0[..] else { return None };
+        only.iter().find(names_one)?.values.first().map(String::as_str)
     }
 
     pub(super) fn texts(&self) -> impl Iterator<Item = &str> {

@@ -1,25 +1,37 @@
 //! Facts about all of a cluster's Nodes, computed once so that we need not scan the Nodes for each workload.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::{Mutex, PoisonError};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::model::{Node, Object};
+use super::constraints::label;
+use crate::model::Object;
+
+/// A workload can name any label, so the number that we remember is limited.
+const MAX_LABELS: usize = 16;
+
+/// The Nodes that have each value of one label.
+pub type NodesByValue = HashMap<String, Vec<Object>>;
 
 #[derive(Default)]
-pub struct NodeCensus {
-    /// For each label that was asked about, the position of one node with each of its values.
-    samples: Mutex<HashMap<String, Vec<usize>>>,
-}
+pub struct NodeCensus(Mutex<HashMap<String, Arc<NodesByValue>>>);
 
 impl NodeCensus {
-    /// Tests one node for each value of this label. The `nodes` must be the same in every call.
-    pub fn any(&self, label: &str, nodes: &[Object], test: impl Fn(&Node) -> bool) -> bool {
-        let mut samples = self.samples.lock().unwrap_or_else(PoisonError::into_inner);
-        let positions = samples.entry(label.to_owned()).or_insert_with(|| {
-            let mut seen = HashSet::new();
-            let values = nodes.iter().map(|node| node.meta().label(label)).enumerate();
-            values.filter(|(_, value)| value.is_some() && seen.insert(*value)).map(|(position, _)| position).collect()
-        });
-        positions.iter().filter_map(|position| nodes.get(*position)?.as_a()).any(test)
+    /// The `nodes` must be the same in every call.
+    pub fn by_label(&self, key: &str, nodes: &[Object]) -> Arc<NodesByValue> {
+        let group = || {
+            let mut groups = NodesByValue::new();
+            for (value, node) in nodes.iter().filter_map(|node| Some((label(&node.meta().labels, key)?, node))) {
+                groups.entry(value.to_owned()).or_insert_with(|| Vec::with_capacity(1)).push(node.clone());
+            }
+            Arc::new(groups)
+        };
+        let mut labels = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        labels.get(key).cloned().unwrap_or_else(|| {
+            let groups = group();
+            if labels.len() < MAX_LABELS {
+                labels.insert(key.to_owned(), Arc::clone(&groups));
+            }
+            groups
+        })
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::constraints::Constraint;
 use super::disk::Disk;
-use super::node_census::NodeCensus;
+use super::node_census::{NodeCensus, NodesByValue};
 use super::replicas::Replicas;
 use crate::catalogue::CONVENTIONS;
 use crate::catalogue::UnfitNodes;
@@ -30,6 +30,8 @@ pub struct Pods<'a> {
     pub constraint: Constraint,
     /// Empty if the Nodes are not known. Manifests list no Nodes, so an empty list counts as not known.
     nodes: Answer,
+    /// The `nodes` that the template may select. This is all of them, unless the template names one host.
+    candidates: Answer,
     /// Whether to assume that there are several nodes when we know of none. A live cluster whose Nodes we cannot read
     /// may have only one.
     pub assumes_nodes: bool,
@@ -64,12 +66,17 @@ impl<'a> Pods<'a> {
             nodes.iter::<Node>().all(|node| node.metadata.label(&serverless.label) == Some(&serverless.value));
         let constraint = Some(Constraint::of_pod(&workload.scheduling, cx.budget));
         let constraint = constraint.filter(|it| !cx.any_unknown(it.texts())).unwrap_or_default();
+        let candidates = match constraint.only_host() {
+            Some(host) => Answer::new(by_label(&nodes, HOSTNAME_LABEL).get(host).cloned().unwrap_or_default(), true),
+            None => nodes.clone(),
+        };
         Some(Self {
             workload,
             groups,
             replicas,
             constraint,
             nodes,
+            candidates,
             assumes_nodes,
             is_all_serverless,
             budget: cx.budget,
@@ -86,7 +93,7 @@ impl<'a> Pods<'a> {
 
     /// The nodes that the pods could run on if they had no volumes.
     pub fn open_nodes(&self) -> impl Iterator<Item = &Node> + Clone {
-        self.nodes().filter(|node| self.is_open(node))
+        self.candidates.iter().take_while(|_| self.budget.spend(1)).filter(|node| self.is_open(node))
     }
 
     fn is_open(&self, node: &Node) -> bool {
@@ -136,7 +143,7 @@ impl<'a> Pods<'a> {
     }
 
     pub fn usable_nodes(&self) -> impl Iterator<Item = &Node> + Clone {
-        self.nodes().filter(|node| self.can_use(node))
+        self.open_nodes().filter(|node| self.groups.iter().any(|group| group.fits(node)))
     }
 
     /// Whether each pod has a node, as far as is known.
@@ -151,7 +158,12 @@ impl<'a> Pods<'a> {
 
     /// Whether some node with this label passes the test. The test must not read any other label.
     fn any_node_by(&self, label: &str, test: impl Fn(&Node) -> bool) -> bool {
-        self.nodes.summary(|_| NodeCensus::default()).any(label, self.nodes.objects(), test)
+        by_label(&self.nodes, label).values().filter_map(|nodes| nodes.first()?.as_a()).any(test)
+    }
+
+    /// How many values this label has among all nodes.
+    pub(super) fn count_values(&self, label: &str) -> usize {
+        if self.budget.spend(self.node_count()) { by_label(&self.nodes, label).len() } else { 0 }
     }
 
     /// Whether some node may be unable to use the volume, for a reason that the scheduler ignores.
@@ -308,4 +320,8 @@ fn stateful_groups<'a>(
         groups.push(PodGroup { count, disks: common.iter().cloned().chain(own.map(Rc::new)).collect() });
     }
     groups
+}
+
+fn by_label(nodes: &Answer, label: &str) -> Arc<NodesByValue> {
+    nodes.summary(|_| NodeCensus::default()).by_label(label, nodes.objects())
 }

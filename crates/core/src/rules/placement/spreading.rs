@@ -114,13 +114,20 @@ impl<'w> Separation<'w> {
     /// How many pods can run at once. `None` unless the volumes limit that to fewer than all pods plus `extra`.
     pub fn room(&self, pods: &Pods<'_>, extra: usize) -> Option<usize> {
         let wanted = Some(pods.count().saturating_add(extra)).filter(|wanted| (2..=MAX_PODS).contains(wanted))?;
+        let most_room = |nodes: usize, places: usize| {
+            let sites = sites(pods.usable_nodes().take(nodes).collect(), pods.shared_disks());
+            sites.iter().map(|site| self.room_in(site, pods, extra, places)).max()
+        };
+        // In most clusters, the first few nodes show that there is room. More nodes never give less.
+        let all_places = pods.count_values(self.key);
+        if (self.max_skew.is_none() && all_places < wanted) || most_room(8 * wanted, all_places) >= Some(wanted) {
+            return None;
+        }
         let open: HashSet<_> = pods.open_nodes().map(|node| self.place(node, pods)).collect::<Option<_>>()?;
         if self.max_skew.is_none() && open.len() < wanted {
             return None;
         }
-        let sites = sites(pods.usable_nodes().collect(), pods.shared_disks());
-        let room = sites.iter().map(|site| self.room_in(site, pods, extra, open.len())).max()?;
-        (room < wanted).then_some(room)
+        most_room(usize::MAX, open.len()).filter(|room| *room < wanted)
     }
 
     /// Whether the pods could all run on the open nodes, but not on the nodes of `site` alone.
