@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::model::{Kind, ObjectRef, is_dns_label, is_dns_subdomain};
+use crate::model::{Kind, ObjectRef, is_dns_label, is_dns_subdomain, parse_duration};
 
 pub const DAY: u64 = 86_400;
 
@@ -13,7 +13,7 @@ pub enum Format {
 }
 
 pub fn duration<const MIN: u64, const MAX: u64>(text: &str) -> Result<Duration, String> {
-    let duration = humantime::parse_duration(text).map_err(|error| format!("{error}; write it as 60s or 2m"))?;
+    let duration = parse_duration(text).map_err(|error| format!("{error}; write it as 60s or 2m"))?;
     let range = Duration::from_secs(MIN)..=Duration::from_secs(MAX);
     range.contains(&duration).then_some(duration).ok_or_else(|| format!("it must be between {MIN}s and {}d", MAX / DAY))
 }

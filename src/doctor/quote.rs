@@ -8,6 +8,8 @@ use crate::model::text::printable;
 
 pub const CUT: &str = "<not shown>";
 const MAX_CHARS: usize = 1500;
+/// The search for each include may read the whole message, so we cut it after this many.
+const MAX_INCLUDES: usize = 50;
 
 /// The API server follows each of these with the field's value, which can be a whole pod template.
 const FIELD_ERRORS: [&str; 4] = ["Invalid value: ", "Unsupported value: ", "Duplicate value: ", "Not found: "];
@@ -86,9 +88,10 @@ fn single_spaced(message: &str) -> String {
 pub fn without_values(message: &str) -> String {
     let message = FIELD_ERRORS.iter().fold(message.to_owned(), |message, lead| without_field_values(&message, lead));
     let mut message = without_match(&URL_CREDENTIALS, &without_dumps(&message));
-    let mut leads = FREE_TEXT.iter().flat_map(|regex| regex.find_iter(&message));
+    let mut leads = FREE_TEXT.iter().flat_map(|regex| regex.find_iter(&message)).enumerate();
     // The error of an included template is another template error.
-    if let Some(end) = leads.find(|lead| lead.as_str() != "error calling include:").map(|lead| lead.end()) {
+    let last = leads.find(|(before, lead)| *before == MAX_INCLUDES || lead.as_str() != "error calling include:");
+    if let Some(end) = last.map(|(_, lead)| lead.end()) {
         message.replace_range(end.., &format!(" {CUT}"));
     }
     message
@@ -249,5 +252,11 @@ mod tests {
         let refused = r#"spec.template: Invalid value: {"Env":[{"Value":"a\"}]}: b"}]}: field is immutable"#;
         assert_eq!(without_values(refused), "spec.template: Invalid value: <not shown>: field is immutable");
         assert_eq!(without_values(&refused[..48]), "spec.template: Invalid value: <not shown>");
+    }
+
+    #[test]
+    fn a_long_chain_of_includes_is_cut() {
+        let shown = without_values(&"error calling include: ".repeat(1000));
+        assert_eq!(shown, "error calling include: ".repeat(MAX_INCLUDES + 1) + CUT);
     }
 }

@@ -1,7 +1,7 @@
 //! Which PVs storage-gate keeps when their PVC is deleted, and for how long.
 
 use super::keys::KEEP_DELETED;
-use super::{Claim, KeepMark, Meta, Size, Volume};
+use super::{Claim, KeepMark, Meta, Size, Volume, parse_duration};
 
 /// `--keep-deleted` and `--keep-deleted-max-size`.
 #[derive(Clone, Debug)]
@@ -14,7 +14,7 @@ pub struct KeepPolicy {
 impl KeepPolicy {
     /// A duration such as `7d`, in seconds.
     pub fn parse_period(text: &str) -> Result<i64, String> {
-        let period = humantime::parse_duration(text).map_err(|error| format!("{error}; write it as 7d or 12h"))?;
+        let period = parse_duration(text).map_err(|error| format!("{error}; write it as 7d or 12h"))?;
         let seconds = i64::try_from(period.as_secs()).ok().filter(|_| period.subsec_nanos() == 0);
         seconds.ok_or_else(|| "write it in whole seconds, minutes, hours or days, as 7d or 12h".into())
     }

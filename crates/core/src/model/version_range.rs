@@ -2,6 +2,9 @@
 
 use semver::{Prerelease, Version, VersionReq};
 
+/// `sides_of` compares each term with every other, so we treat a longer range as unknown.
+const MAX_BYTES: usize = 512;
+
 pub struct VersionRange {
     alternatives: Vec<VersionReq>,
     /// In Flux, a range that names any pre-release admits all of them.
@@ -18,6 +21,9 @@ impl VersionRange {
     pub const ANY: &str = "*";
 
     pub fn parse(range: &str) -> Option<Self> {
+        if range.len() > MAX_BYTES {
+            return None;
+        }
         let alternatives = range.split("||").map(requirement).collect::<Option<_>>()?;
         Some(Self { alternatives, has_pre_releases: range.contains('-') })
     }
@@ -86,5 +92,11 @@ mod tests {
         for range in ["${VERSION}", "latest", "sha256:0"] {
             assert_eq!(allows(range, "1.2.3"), None, "{range}");
         }
+    }
+
+    #[test]
+    fn a_very_long_range_is_unknown() {
+        assert_eq!(allows(&["1.2.3"; 50].join("||"), "1.2.3"), Some(true));
+        assert_eq!(allows(&["1.2.3"; 500].join("||"), "1.2.3"), None);
     }
 }

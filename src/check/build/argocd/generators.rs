@@ -13,6 +13,8 @@ use crate::model::{Applier, Labels, Selector};
 use crate::prelude::*;
 
 pub const MAX_APPLICATIONS: usize = 5000;
+/// Argo CD allows no more levels of matrix and merge than this. Each level multiplies the work.
+const MAX_NESTING: usize = 2;
 const FINALIZER: &str = "resources-finalizer.argocd.argoproj.io";
 
 pub struct Generators<'a> {
@@ -85,6 +87,7 @@ impl Generators<'_> {
     }
 
     fn run(&self, generator: &Value) -> anyhow::Result<Vec<Parameters>> {
+        ensure!(nesting(generator) <= MAX_NESTING, "its matrix and merge generators are nested too deeply");
         let found =
             generator.as_object().into_iter().flatten().find(|(kind, own)| *kind != "selector" && !own.is_null());
         let (kind, own) = found.context("a generator is empty")?;
@@ -175,6 +178,12 @@ impl Generators<'_> {
     }
 }
 
+/// How many levels of matrix and merge the generator has.
+fn nesting(generator: &Value) -> usize {
+    let inner = ["matrix", "merge"].into_iter().flat_map(|kind| items(&generator[kind]["generators"]));
+    inner.map(|inner| 1 + nesting(inner)).max().unwrap_or(0)
+}
+
 fn selects(selector: &Value, labels: BTreeMap<String, String>) -> bool {
     serde_json::from_value::<Selector>(selector.clone()).ok().is_none_or(|it| it.matches(&Labels::from(labels)))
 }
@@ -183,4 +192,17 @@ fn selects(selector: &Value, labels: BTreeMap<String, String>) -> bool {
 fn without_empty(value: &Value) -> Value {
     let Value::Object(map) = value else { return value.clone() };
     map.iter().filter(|(_, it)| !it.is_null() && *it != "").map(|(key, it)| (key.clone(), without_empty(it))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_two_levels_of_generators_are_within_the_limit() {
+        let around = |kind: &str, inner: Value| json!({kind: {"generators": [{"list": {}}, inner]}});
+        let two = around("matrix", around("merge", json!({"list": {}})));
+        assert_eq!(nesting(&two), MAX_NESTING);
+        assert!(nesting(&around("matrix", two)) > MAX_NESTING);
+    }
 }

@@ -12,6 +12,8 @@ use crate::model::Version;
 use crate::prelude::*;
 
 const MAX_FILLED_BYTES: usize = 64 << 20;
+/// Each parameter repeats the names of the maps around it, so we leave out those with a longer name.
+const MAX_NAME_BYTES: usize = 1024;
 /// The placeholder for a parameter that we cannot know.
 const UNKNOWN: &str = "${parameter}";
 const NORMALIZE: &str =
@@ -70,6 +72,7 @@ pub fn flattened(parameters: &Value, is_go: bool) -> BTreeMap<String, String> {
     fn add(name: String, value: &Value, flat: &mut BTreeMap<String, String>) {
         let below = |key: &str| if name.is_empty() { key.to_owned() } else { format!("{name}.{key}") };
         match value {
+            _ if name.len() > MAX_NAME_BYTES => {}
             Value::Object(map) => map.iter().for_each(|(key, value)| add(below(key), value, flat)),
             Value::Array(all) => {
                 all.iter().enumerate().for_each(|(at, value)| add(below(&at.to_string()), value, flat))
@@ -141,4 +144,15 @@ fn run_helm(texts: &[String], all: &[Value]) -> anyhow::Result<Value> {
         bail!("its Go template fails, or calls a function that only Argo CD has")
     };
     Ok(yaml::single(&output).ok().flatten().context("Helm's output does not parse")?.to_json()["all"].take())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_key_is_not_copied_for_each_value_below_it() {
+        let flat = flattened(&json!({"a": [1], "k".repeat(2000): [1, 2]}), true);
+        assert_eq!(Vec::from_iter(flat.keys()), ["a.0"]);
+    }
 }

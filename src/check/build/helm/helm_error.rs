@@ -58,10 +58,10 @@ impl HelmError {
 
 /// The template with its line, and its position in the error. The error names the innermost template last.
 fn place(error: &str, name: &str, template: &str) -> Option<(usize, String)> {
-    let mention = format!("/{name}");
+    let (mention, lines) = (format!("/{name}"), template.lines().count());
     let line_after = |at: usize| {
         let (line, _column) = error[at + mention.len()..].strip_prefix(':')?.split_once(':')?;
-        line.parse().ok().filter(|line: &usize| *line <= template.lines().count())
+        line.parse().ok().filter(|line: &usize| *line <= lines)
     };
     let with_line =
         error.rmatch_indices(&mention).find_map(|(at, _)| Some((at, format!("{name}:{}", line_after(at)?))));
@@ -107,4 +107,15 @@ fn word_pairs(text: &str) -> impl Iterator<Item = std::ops::Range<usize>> {
     });
     let words: Vec<_> = words.collect();
     (1..words.len()).map(move |next| words[next - 1].0..words[next].1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn many_lines_that_a_long_template_does_not_have_are_left_out() {
+        let error = "/a:9999999:1 ".repeat(20_000);
+        assert_eq!(place(&error, "a", &"\n".repeat(500_000)), Some((0, "a".into())));
+    }
 }

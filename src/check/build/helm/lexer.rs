@@ -98,14 +98,15 @@ fn close(tokens: &mut Vec<Token<'_>>) {
 /// `index .a "b" "c"` at the end of the tokens is the chain `.a.b.c`. `hasKey` keeps its word, as it does not test the
 /// value.
 fn fold_lookup(tokens: &mut Vec<Token<'_>>, start: usize) {
-    let [Token::Word(function @ ("index" | "get" | "hasKey")), Token::Chain(chain), keys @ ..] = &tokens[start..]
+    let [Token::Word(function @ ("index" | "get" | "hasKey")), Token::Chain(chain), keys @ ..] = &mut tokens[start..]
     else {
         return;
     };
     let keys = keys.iter().map(|key| if let Token::Text(key) = key { Some(*key) } else { None });
     if let Some(keys) = keys.collect::<Option<Vec<_>>>().filter(|keys| !keys.is_empty()) {
-        let folded = Token::Chain([chain.clone(), keys].concat());
-        tokens.truncate(start + usize::from(*function == "hasKey"));
+        chain.extend(keys);
+        let (folded, kept) = (Token::Chain(std::mem::take(chain)), usize::from(*function == "hasKey"));
+        tokens.truncate(start + kept);
         tokens.push(folded);
     }
 }

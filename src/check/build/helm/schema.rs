@@ -35,6 +35,8 @@ const HEADINGS: [&str; 5] =
     ["validation failed", "'allOf' failed", "Must validate all", "Must validate \"then\"", "Must validate \"else\""];
 const TYPES: [&str; 7] = ["array", "boolean", "integer", "null", "number", "object", "string"];
 const MAX_SHOWN_CHARS: usize = 300;
+/// We do not look for a key with more dotted parts than this.
+const MAX_KEY_PARTS: usize = 20;
 
 /// Whether Helm failed on the schema itself, as when it cannot fetch a `$ref`.
 pub fn is_unusable(refusal: &str) -> bool {
@@ -105,7 +107,7 @@ fn split<'t>(item: &'t str, mut value: &Value) -> Option<(FieldPath, &'t str)> {
     while let Some(first) = rest.first() {
         // A key may have dots of its own.
         let is_key = |length: &usize| is_dotted && value.get(rest[..*length].join(".")).is_some();
-        let length = (1..=rest.len()).find(is_key).unwrap_or(1);
+        let length = (1..=rest.len().min(MAX_KEY_PARTS)).find(is_key).unwrap_or(1);
         let index = first.parse().ok().filter(|_| value.is_array());
         let step = index.map_or_else(|| rest[..length].join(".").into(), Step::Index);
         value = FieldPath(vec![step.clone()]).find_in(value).unwrap_or(&Value::Null);
@@ -196,4 +198,15 @@ fn keyword(problem: &str) -> Option<&'static str> {
 fn quoted_names(list: &str) -> Vec<String> {
     let list = list.strip_prefix('\'').and_then(|list| list.strip_suffix('\'')).unwrap_or(list);
     list.split("', '").map(|name| name.replace("\\'", "'")).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_with_thousands_of_dots_is_split_at_each() {
+        let item = format!("{}a: wrong", "a.".repeat(5000));
+        assert_eq!(split(&item, &json!({})).unwrap().0.0.len(), 5001);
+    }
 }

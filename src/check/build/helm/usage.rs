@@ -131,6 +131,7 @@ impl<'t> Usage<'t> {
             dumped: keyword == "range" || (calls(&DUMPS) && !calls(&["sha256sum", "sha1sum", "adler32sum"])),
             any_type: calls(&TYPE_TESTS) || calls(&["include", "template", "tpl", "toString"]),
         };
+        let looks_up = calls(&["dig", "index", "get", "pluck", "pick"]);
         for token in tokens {
             match token {
                 Token::Chain(chain) => match bindings.resolve(chain) {
@@ -139,10 +140,7 @@ impl<'t> Usage<'t> {
                 },
                 Token::Fields(fields) => self.note_untraced(fields, true),
                 Token::Text(text) if !text.contains(' ') => {
-                    self.note_untraced(
-                        &text.split('.').collect::<Vec<_>>(),
-                        calls(&["dig", "index", "get", "pluck", "pick"]),
-                    );
+                    self.note_untraced(&text.split('.').collect::<Vec<_>>(), looks_up);
                 }
                 _ => {}
             }
@@ -184,5 +182,12 @@ mod tests {
     #[test]
     fn skips_comments_and_strings() {
         assert_eq!(reads(r#"{{/* .Values.a }} */}}{{ print "}} \" .Values.b" .Values.c }}{{ "é"#), ["c*"]);
+    }
+
+    #[test]
+    fn a_very_long_action_is_read_to_its_end() {
+        assert_eq!(reads(&format!("{{{{ {} .Values.c }}}}", r#"a "b" "#.repeat(50_000))), ["c*"]);
+        let lookups = format!("{}.a{}", "(index ".repeat(50_000), r#" "b")"#.repeat(50_000));
+        assert_eq!(reads(&format!("{{{{ print {lookups} .Values.c }}}}")), ["c*"]);
     }
 }

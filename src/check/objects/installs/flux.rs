@@ -2,7 +2,7 @@
 
 use anyhow::anyhow;
 
-use super::declared::note_anchors;
+use super::declared::{is_modest, note_anchors};
 use super::helm_set::{self, SyntaxError};
 use super::references::{Content, References};
 use crate::model::{Values, ValuesOrigin, ValuesSource};
@@ -91,6 +91,7 @@ impl FluxValues {
                 bail!("has a value that Flux cannot set")
             }
         };
+        ensure!(assignments.iter().all(|(path, _)| is_modest(path)), "sets a list index that is too high to follow");
         let shared = assignments.iter().filter(|(path, _)| is_shared(path, &self.values.merged, inline));
         self.after_inline.extend(shared.map(|(path, value)| (path.clone(), value.clone(), origin.clone())));
         self.values.add(inline.clone(), inline_origin.clone());
@@ -133,4 +134,18 @@ fn is_shared(path: &FieldPath, mut merged: &Value, mut inline: &Value) -> bool {
 /// Whether Flux will still substitute or decrypt something in here. Helm itself expands a value's `{{ }}`.
 pub fn has_variable(value: &Value) -> bool {
     json::texts(value).any(|text| text::is_placeholder(&text) && !text.contains("{{"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_high_index_does_not_pad_a_list() {
+        let source = serde_json::from_value(json!({"kind": "ConfigMap", "name": "a", "targetPath": "a"})).unwrap();
+        let (mut all, origin) = (FluxValues::default(), ValuesOrigin::default());
+        assert!(all.add_target("1,b[99]=1", 0, &source, &origin, (&json!({}), &origin)).is_ok());
+        let refusal = all.add_target("1,b[65536]=1", 0, &source, &origin, (&json!({}), &origin)).unwrap_err();
+        assert_eq!(refusal.to_string(), "sets a list index that is too high to follow");
+    }
 }

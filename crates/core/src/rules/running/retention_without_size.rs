@@ -1,6 +1,7 @@
 use super::App;
 use super::data_place::lasting_claim;
 use super::examples::*;
+use crate::model::parse_duration;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -35,7 +36,7 @@ fn check(workload: &Workload, cx: &Context<'_>, out: &mut Findings<'_>) {
         let Some(flags) = app.known.image.retention.as_ref().filter(|it| app.argument(&it.size).is_none()) else {
             continue;
         };
-        let time = app.argument(&flags.time).and_then(|time| humantime::parse_duration(time).ok());
+        let time = app.argument(&flags.time).and_then(|time| parse_duration(time).ok());
         let Some(days) = time.map(|time| time.as_secs() / 86_400).filter(|days| *days > flags.default_days) else {
             continue;
         };

@@ -47,6 +47,7 @@ fn of_script(script: &str, mut exits_on_error: bool) -> Vec<Write> {
         };
         let Some(chain) = statement.split("&&").map(shlex::split).collect::<Option<Vec<_>>>() else { break };
         let is_last = statements.peek().is_none();
+        let has_pipe = statement.contains('|');
         for (position, words) in chain.iter().enumerate() {
             let Some((program, rest)) = words.split_first() else { continue };
             let started = if program == "exec" { rest.first() } else { Some(program) };
@@ -54,7 +55,7 @@ fn of_script(script: &str, mut exits_on_error: bool) -> Vec<Write> {
             if BRANCHES.contains(&program.as_str()) || words.iter().any(|word| word == "{") {
                 return writes;
             }
-            if TESTS.contains(&program.as_str()) || statement.contains('|') {
+            if TESTS.contains(&program.as_str()) || has_pipe {
                 break;
             }
             if program == "set" {
@@ -98,4 +99,14 @@ fn has_option<'w>(mut words: impl Iterator<Item = &'w String>, letter: char) -> 
 
 fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_write_at_the_end_of_a_very_long_chain_is_found() {
+        assert_eq!(of_script(&format!("{}touch /a", "&&".repeat(1 << 18)), false).len(), 1);
+    }
 }
