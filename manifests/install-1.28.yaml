@@ -17,7 +17,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 spec:
   # Unlike minAvailable, this lets a node drain when there is one replica.
   maxUnavailable: 1
@@ -36,7 +36,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate-audit
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 ---
 # Source: storage-gate/templates/rbac.yaml
 apiVersion: v1
@@ -47,7 +47,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 ---
 # Source: storage-gate/templates/own-ca.yaml
 # The server fills this in. It is shipped so that an uninstall removes it.
@@ -59,7 +59,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 type: Opaque
 ---
 # Source: storage-gate/templates/audit/rbac.yaml
@@ -70,9 +70,9 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate-audit
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 rules:
-  # What `doctor` reads, less Secrets and ConfigMaps.
+  # What `doctor` reads, except Secrets and ConfigMaps.
   - apiGroups: [""]
     resources: [persistentvolumeclaims, persistentvolumes, pods, events, namespaces, nodes, resourcequotas, limitranges]
     verbs: [list]
@@ -131,7 +131,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 rules:
   # Watched, and kept in memory in trimmed form.
   - apiGroups: [storage.k8s.io]
@@ -185,7 +185,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate-audit
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
@@ -203,7 +203,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
@@ -222,7 +222,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 rules:
   # With a name, `create` allows only a server-side apply of that one Secret.
   - apiGroups: [""]
@@ -239,7 +239,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
@@ -258,7 +258,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate-audit
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 spec:
   selector:
     app.kubernetes.io/name: storage-gate-audit
@@ -275,7 +275,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 spec:
   selector:
     app.kubernetes.io/name: storage-gate
@@ -293,7 +293,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate-audit
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 spec:
   # Two audits with different configurations would undo each other's work.
   replicas: 1
@@ -308,7 +308,7 @@ spec:
       labels:
         app.kubernetes.io/name: storage-gate-audit
         app.kubernetes.io/instance: "storage-gate"
-        app.kubernetes.io/version: "0.2.0"
+        app.kubernetes.io/version: "0.3.0"
     spec:
       serviceAccountName: storage-gate-audit
       enableServiceLinks: false
@@ -320,7 +320,7 @@ spec:
         kubernetes.io/os: linux
       containers:
         - name: audit
-          image: "storage-gate:0.2.0"
+          image: "storage-gate:0.3.0"
           imagePullPolicy: IfNotPresent
           args:
             - audit
@@ -359,7 +359,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 spec:
   replicas: 2
   strategy:
@@ -374,7 +374,7 @@ spec:
       labels:
         app.kubernetes.io/name: storage-gate
         app.kubernetes.io/instance: "storage-gate"
-        app.kubernetes.io/version: "0.2.0"
+        app.kubernetes.io/version: "0.3.0"
     spec:
       serviceAccountName: "storage-gate"
       enableServiceLinks: false
@@ -402,7 +402,7 @@ spec:
               app.kubernetes.io/instance: "storage-gate"
       containers:
         - name: storage-gate
-          image: "storage-gate:0.2.0"
+          image: "storage-gate:0.3.0"
           imagePullPolicy: IfNotPresent
           args:
             - serve
@@ -443,7 +443,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 webhooks:
   # A namespace's own default also replaces the class that Kubernetes filled in.
   - name: namespace-class.storage-gate.dev
@@ -496,8 +496,9 @@ webhooks:
       # Kubernetes drops a dataSource without apiGroup, or a dataSourceRef with a namespace, before validation.
       - name: classless-or-restored
         expression: "!has(object.spec.storageClassName) || has(object.spec.dataSource) || has(object.spec.dataSourceRef)"
-  # Sees an update before Kubernetes refuses it: to explain that, and because `force` answers by deleting the object.
-  # Always fails open: without matchConditions it also sees the updates that bind claims.
+  # Sees an update before Kubernetes rejects it, so that it can explain why. This also matters because a forced apply
+  # reacts to the rejection by deleting the object.
+  # Always fails open: without matchConditions it also sees the updates that bind PVCs.
   - name: replacements.storage-gate.dev
     admissionReviewVersions: [v1]
     sideEffects: NoneOnDryRun
@@ -527,7 +528,7 @@ webhooks:
         apiVersions: [v1]
         resources: [statefulsets]
         operations: [UPDATE]
-      # Only where the conditions can keep the controllers' many updates of volumes away.
+      # Only with matchConditions, which filter out the controllers' many updates of PVs.
       - apiGroups: [""]
         apiVersions: [v1]
         resources: [persistentvolumes]
@@ -551,7 +552,7 @@ webhooks:
           request.kind.kind != 'PersistentVolume' || oldObject.spec.exists(field,
           !(field in ['accessModes', 'capacity', 'claimRef', 'mountOptions', 'persistentVolumeReclaimPolicy', 'storageClassName', 'volumeAttributesClassName']) &&
           (!(field in object.spec) || object.spec[field] != oldObject.spec[field]))
-  # Fails open unless it can pick out annotated releases, so that Flux can update the gate's own.
+  # Fails open unless it can pick out annotated releases, so that Flux can update storage-gate's own release.
   - name: inject-class.storage-gate.dev
     admissionReviewVersions: [v1]
     sideEffects: NoneOnDryRun
@@ -585,7 +586,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 webhooks:
   - name: claims.storage-gate.dev
     admissionReviewVersions: [v1]
@@ -695,7 +696,7 @@ webhooks:
           has(v.hostPath) && request.kind.kind in ['Deployment', 'StatefulSet'] && !(has(pod.hostNetwork) && pod.hostNetwork))) ||
           oldObject != null && has(oldObject.spec.template) && has(oldObject.spec.template.spec.volumes) &&
           oldObject.spec.template.spec.volumes.exists(v, has(v.persistentVolumeClaim))
-  # Only warns, and always fails open: a backup must not depend on the gate.
+  # Only warns, and always fails open: a backup must not depend on storage-gate.
   - name: snapshots.storage-gate.dev
     admissionReviewVersions: [v1]
     sideEffects: NoneOnDryRun
@@ -717,7 +718,7 @@ webhooks:
         apiVersions: [v1]
         resources: [volumesnapshots]
         operations: [CREATE]
-  # Always fails open: the update may be the one that repairs the gate.
+  # Always fails open: the update may be the one that repairs storage-gate.
   - name: helmreleases.storage-gate.dev
     admissionReviewVersions: [v1]
     sideEffects: NoneOnDryRun
@@ -739,7 +740,7 @@ webhooks:
         apiVersions: [v2, v2beta2, v2beta1]
         resources: [helmreleases]
         operations: [CREATE, UPDATE]
-  # Only warns, and always fails open: a Kustomization may be what installs or repairs the gate.
+  # Only warns, and always fails open: a Kustomization may be what installs or repairs storage-gate.
   - name: kustomizations.storage-gate.dev
     admissionReviewVersions: [v1]
     sideEffects: NoneOnDryRun

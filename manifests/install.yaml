@@ -17,7 +17,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 spec:
   # Unlike minAvailable, this lets a node drain when there is one replica.
   maxUnavailable: 1
@@ -35,7 +35,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate-audit
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 ---
 # Source: storage-gate/templates/rbac.yaml
 apiVersion: v1
@@ -46,7 +46,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 ---
 # Source: storage-gate/templates/own-ca.yaml
 # The server fills this in. It is shipped so that an uninstall removes it.
@@ -58,7 +58,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 type: Opaque
 ---
 # Source: storage-gate/templates/audit/rbac.yaml
@@ -69,9 +69,9 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate-audit
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 rules:
-  # What `doctor` reads, less Secrets and ConfigMaps.
+  # What `doctor` reads, except Secrets and ConfigMaps.
   - apiGroups: [""]
     resources: [persistentvolumeclaims, persistentvolumes, pods, events, namespaces, nodes, resourcequotas, limitranges]
     verbs: [list]
@@ -130,7 +130,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 rules:
   # Watched, and kept in memory in trimmed form.
   - apiGroups: [storage.k8s.io]
@@ -184,7 +184,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate-audit
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
@@ -202,7 +202,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
@@ -221,7 +221,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 rules:
   # With a name, `create` allows only a server-side apply of that one Secret.
   - apiGroups: [""]
@@ -238,7 +238,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
@@ -257,7 +257,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate-audit
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 spec:
   selector:
     app.kubernetes.io/name: storage-gate-audit
@@ -274,7 +274,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 spec:
   selector:
     app.kubernetes.io/name: storage-gate
@@ -292,7 +292,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate-audit
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 spec:
   # Two audits with different configurations would undo each other's work.
   replicas: 1
@@ -307,7 +307,7 @@ spec:
       labels:
         app.kubernetes.io/name: storage-gate-audit
         app.kubernetes.io/instance: "storage-gate"
-        app.kubernetes.io/version: "0.2.0"
+        app.kubernetes.io/version: "0.3.0"
     spec:
       serviceAccountName: storage-gate-audit
       enableServiceLinks: false
@@ -319,7 +319,7 @@ spec:
         kubernetes.io/os: linux
       containers:
         - name: audit
-          image: "storage-gate:0.2.0"
+          image: "storage-gate:0.3.0"
           imagePullPolicy: IfNotPresent
           args:
             - audit
@@ -358,7 +358,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 spec:
   replicas: 2
   strategy:
@@ -373,7 +373,7 @@ spec:
       labels:
         app.kubernetes.io/name: storage-gate
         app.kubernetes.io/instance: "storage-gate"
-        app.kubernetes.io/version: "0.2.0"
+        app.kubernetes.io/version: "0.3.0"
     spec:
       serviceAccountName: "storage-gate"
       enableServiceLinks: false
@@ -401,7 +401,7 @@ spec:
               app.kubernetes.io/instance: "storage-gate"
       containers:
         - name: storage-gate
-          image: "storage-gate:0.2.0"
+          image: "storage-gate:0.3.0"
           imagePullPolicy: IfNotPresent
           args:
             - serve
@@ -442,7 +442,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 webhooks:
   # A namespace's own default also replaces the class that Kubernetes filled in.
   - name: namespace-class.storage-gate.dev
@@ -491,8 +491,9 @@ webhooks:
         apiVersions: [v1]
         resources: [persistentvolumeclaims]
         operations: [CREATE]
-  # Sees an update before Kubernetes refuses it: to explain that, and because `force` answers by deleting the object.
-  # Always fails open: without matchConditions it also sees the updates that bind claims.
+  # Sees an update before Kubernetes rejects it, so that it can explain why. This also matters because a forced apply
+  # reacts to the rejection by deleting the object.
+  # Always fails open: without matchConditions it also sees the updates that bind PVCs.
   - name: replacements.storage-gate.dev
     admissionReviewVersions: [v1]
     sideEffects: NoneOnDryRun
@@ -522,7 +523,7 @@ webhooks:
         apiVersions: [v1]
         resources: [statefulsets]
         operations: [UPDATE]
-  # Fails open unless it can pick out annotated releases, so that Flux can update the gate's own.
+  # Fails open unless it can pick out annotated releases, so that Flux can update storage-gate's own release.
   - name: inject-class.storage-gate.dev
     admissionReviewVersions: [v1]
     sideEffects: NoneOnDryRun
@@ -553,7 +554,7 @@ metadata:
   labels:
     app.kubernetes.io/name: storage-gate
     app.kubernetes.io/instance: "storage-gate"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 webhooks:
   - name: claims.storage-gate.dev
     admissionReviewVersions: [v1]
@@ -644,7 +645,7 @@ webhooks:
         apiVersions: [v1]
         resources: [jobs, cronjobs]
         operations: [CREATE, UPDATE]
-  # Only warns, and always fails open: a backup must not depend on the gate.
+  # Only warns, and always fails open: a backup must not depend on storage-gate.
   - name: snapshots.storage-gate.dev
     admissionReviewVersions: [v1]
     sideEffects: NoneOnDryRun
@@ -666,7 +667,7 @@ webhooks:
         apiVersions: [v1]
         resources: [volumesnapshots]
         operations: [CREATE]
-  # Always fails open: the update may be the one that repairs the gate.
+  # Always fails open: the update may be the one that repairs storage-gate.
   - name: helmreleases.storage-gate.dev
     admissionReviewVersions: [v1]
     sideEffects: NoneOnDryRun
@@ -688,7 +689,7 @@ webhooks:
         apiVersions: [v2, v2beta2, v2beta1]
         resources: [helmreleases]
         operations: [CREATE, UPDATE]
-  # Only warns, and always fails open: a Kustomization may be what installs or repairs the gate.
+  # Only warns, and always fails open: a Kustomization may be what installs or repairs storage-gate.
   - name: kustomizations.storage-gate.dev
     admissionReviewVersions: [v1]
     sideEffects: NoneOnDryRun

@@ -35,7 +35,7 @@ fn only_patches_of_custom_resources_do_without_it() {
             "'{{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {{name: a}}, spec: {{values: {values}}}}}'"
         )
     };
-    let (own, json) = (merge("{a: [b]}"), "'[{op: add, path: /spec/hostname, value: a}]'");
+    let (own, json) = (merge("{a: [b]}"), r#"'[{"op": "add", "path": "/spec/hostname", "value": "a"}]'"#);
     for quick in [
         format!("[{{patch: {own}}}]"),
         format!("[{{patch: {own}, target: {{kind: HelmRelease}}}}, {{patch: {json}, target: {{kind: Pod}}}}]"),

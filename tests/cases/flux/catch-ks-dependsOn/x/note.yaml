@@ -1,3 +1,3 @@
 apiVersion: v1
 kind: ConfigMap
-metadata: {name: note} # deny namespace-not-given It has no namespace
+metadata: {name: note} # deny namespace-not-given The object has no namespace
