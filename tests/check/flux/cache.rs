@@ -47,8 +47,9 @@ fn it_is_not_used_after_damage_with_another_kustomize_or_if_others_can_write_to_
     }
 
     for file in spied.cached_files() {
-        fs::write(&file, fs::read_to_string(&file).unwrap().replace("  reclaimPolicy", "reclaimPolicy") + "\n")
-            .unwrap();
+        let mut bytes = fs::read(&file).unwrap();
+        bytes[40] ^= 1;
+        fs::write(&file, bytes).unwrap();
     }
     assert_eq!([builds(&[]), builds(&[])], [3, 0]);
 
@@ -73,7 +74,7 @@ fn it_drops_the_oldest_files_at_its_limit() {
 }
 
 #[test]
-fn it_has_no_value_of_a_secret() {
+fn it_has_no_build_with_a_secret_and_no_readable_value() {
     let object =
         |kind: &str, rest: &str| format!("apiVersion: v1\nkind: {kind}\nmetadata: {{name: a, namespace: a}}\n{rest}\n");
     let inner = "{apiVersion: v1, kind: Secret, data: {a: CANARY}}";
@@ -93,7 +94,7 @@ fn it_has_no_value_of_a_secret() {
         ("copied/map.yaml", object("ConfigMap", "data: {a: b}")),
         ("half/a.yaml", object("Secret", "data: {a: 'ENC[AES256_GCM,data:a,type:str]', b: CANARY}")),
         ("encrypted/a.yaml", object("Secret", "data: {a: 'ENC[AES256_GCM,data:a,type:str]'}")),
-        ("named/a.yaml", object("Widget", "spec: {valuesFrom: [{kind: Secret, name: a}]}")),
+        ("named/a.yaml", object("Widget", "spec: {valuesFrom: [{kind: Secret, name: a}], values: {password: CANARY}}")),
     ];
     let files = Vec::from_iter(files.iter().map(|(name, text)| (*name, text.as_str())));
     let apps = ["plain", "generated", "embedded", "quoted", "patched", "copied", "half", "encrypted", "named"];
@@ -101,6 +102,7 @@ fn it_has_no_value_of_a_secret() {
     spied.check(&[]).0.is_clean();
 
     // The entry folder, and the last two apps.
-    let cached = Vec::from_iter(spied.cached_files().iter().map(|file| fs::read_to_string(file).unwrap()));
-    assert!(cached.len() == 3 && !cached.concat().contains("CANARY"), "{cached:#?}");
+    let cached = Vec::from_iter(spied.cached_files().iter().map(|file| fs::read(file).unwrap()));
+    assert_eq!(cached.len(), 3);
+    assert!(!String::from_utf8_lossy(&cached.concat()).contains("CANARY"));
 }

@@ -20,9 +20,9 @@ fn builds(release: &str, patches: &str) -> Vec<String> {
         assert!(version.starts_with("v5") || builds == ["plain"; 2], "{builds:?}");
         // The entry folder's.
         builds.remove(0);
-        let texts = spied.cached_files().into_iter().map(|file| std::fs::read_to_string(file).unwrap());
-        let output = texts.into_iter().find(|text| text.contains("kind: HelmRelease")).unwrap();
-        (output.split_once('\n').unwrap().1.to_owned(), builds)
+        let output = std::fs::read_to_string(spied.home.0.path().join("last-output")).unwrap();
+        assert!(output.contains("kind: HelmRelease"), "{output}");
+        (output, builds)
     });
     assert_eq!(quick, whole);
     builds

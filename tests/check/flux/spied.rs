@@ -11,10 +11,11 @@ use rig::tools;
 const SCRIPT: &str = r#"#!/bin/sh
 if [ "$1" = version ]; then
     [ ! -f "$HOME/version" ] || exec cat "$HOME/version"
-else
-    if grep -q '"openapi"' "$2/kustomization.yaml"; then echo without-schema; else echo plain; fi >>"$HOME/builds"
+    exec KUBECTL "$@"
 fi
-exec KUBECTL "$@"
+if grep -q '"openapi"' "$2/kustomization.yaml"; then echo without-schema; else echo plain; fi >>"$HOME/builds"
+output=$(KUBECTL "$@") || exit
+printf '%s\n' "$output" | tee "$HOME/last-output"
 "#;
 
 pub struct Spied {

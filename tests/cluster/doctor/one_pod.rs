@@ -7,12 +7,11 @@ use super::{doctor, run};
 use rig::objects::{self, With};
 use rig::{Cluster, Kubernetes, PROVISIONER};
 
-/// How often the API server has listed all Pods, and all PVs, of the cluster.
-fn whole_lists(cluster: &Cluster) -> [u32; 2] {
+/// How often the API server has listed the Pods of all namespaces, and how many PVs its lists have returned.
+fn listed(cluster: &Cluster) -> [u32; 2] {
     let metrics = cluster.kubectl(&["get", "--raw", "/metrics"]).succeeds().stdout;
-    ["pods", "persistentvolumes"].map(|resource| {
-        let parts =
-            ["apiserver_request_total{", &format!("resource=\"{resource}\",scope=\"cluster\""), "verb=\"LIST\""];
+    let pods = ["apiserver_request_total{", "resource=\"pods\",scope=\"cluster\"", "verb=\"LIST\""];
+    [&pods[..], &["_list_returned_objects_total{", "persistentvolumes\""]].map(|parts| {
         let lines = metrics.lines().filter(|line| parts.iter().all(|part| line.contains(part)));
         lines.map(|line| line.rsplit(' ').next().unwrap().parse::<u32>().unwrap()).sum()
     })
@@ -45,21 +44,21 @@ fn one_pod_gets_the_cause_that_the_whole_cluster_shows() {
         api.create(&json!({"apiVersion": "v1", "kind": "Node", "metadata": {"name": node}})).succeeds();
     }
     let lists_of = |name: &str, words: &str| {
-        let before = whole_lists(&cluster);
+        let before = listed(&cluster);
         let text = run(&cluster, &[&format!("pod/{name}")]).text();
         assert!(text.contains(words), "{text}");
-        let after = whole_lists(&cluster);
+        let after = listed(&cluster);
         [after[0] - before[0], after[1] - before[1]]
     };
     start(&cluster, "default", "fine", "one", "disk-1");
     start(&cluster, "shop", "data", "two", "disk-2");
-    assert_eq!(lists_of("fine", "Nothing is stuck."), [0, 0]);
-    assert_eq!(lists_of("data", "\"shop\"; add -n"), [1, 1]);
+    assert_eq!(lists_of("fine", "Nothing is stuck."), [0, 1]);
+    assert_eq!(lists_of("data", "\"shop\"; add -n"), [1, 2]);
 
     let lost = pod("lost", "data", None);
     api.create(&lost).succeeds();
     schedule(&cluster, &lost, Some("0/2 nodes are available: persistentvolumeclaim \"data\" not found."));
-    assert_eq!(lists_of("lost", "\"shop\""), [0, 1]);
+    assert_eq!(lists_of("lost", "\"shop\""), [0, 2]);
 
     // Its disk is attached to the other node, through the PV of the other namespace.
     let second = start(&cluster, "default", "second", "one", "disk-2");
@@ -70,7 +69,7 @@ fn one_pod_gets_the_cause_that_the_whole_cluster_shows() {
         json!({"apiVersion": "storage.k8s.io/v1", "kind": "VolumeAttachment", "metadata": {"name": "a"}, "spec": spec});
     api.create(&attachment).succeeds();
     api.set_status(&attachment, &json!({"attached": true})).succeeds();
-    assert_eq!(lists_of("second", "attaches to one node at a time"), [1, 2]);
+    assert_eq!(lists_of("second", "attaches to one node at a time"), [1, 6]);
 
     let whole = doctor(&cluster, &[]);
     for (name, rule) in [("lost", "claim-not-found"), ("second", "volume-not-attached")] {

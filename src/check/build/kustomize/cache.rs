@@ -1,9 +1,15 @@
 //! What kustomize printed in earlier runs, so that an edit to one file rebuilds only the folders that use it.
 //!
 //! kustomize sees nothing but the staged folder, so that folder and the program decide its output.
+//!
+//! Helm values and ConfigMaps can contain passwords too. So each entry is encrypted with the digest of its input, and
+//! only someone who has that input can read it.
 
 use std::ffi::OsStr;
 use std::fs;
+
+use ring::aead::{AES_256_GCM, Aad, LessSafeKey, NONCE_LEN, Nonce, UnboundKey};
+use ring::rand::{SystemRandom, generate};
 
 use crate::check::build::external::{DiskCache, digest, sha256_hex};
 use crate::prelude::*;
@@ -17,10 +23,11 @@ const ENCRYPTED: &str = "ENC[AES256_GCM,";
 
 pub struct BuildCache(DiskCache);
 
-/// A file with a checksum on its first line, and then the output.
+/// A file with a random nonce, and then the encrypted output.
 pub struct Entry<'c> {
     cache: &'c DiskCache,
     name: String,
+    key: LessSafeKey,
 }
 
 impl BuildCache {
@@ -30,28 +37,37 @@ impl BuildCache {
 
     /// `program` identifies the build of kustomize.
     pub fn entry(&self, program: &str, staged: &Path) -> anyhow::Result<Entry<'_>> {
-        Ok(Entry { cache: &self.0, name: sha256_hex(&digest(staged, [FORMAT, program].map(OsStr::new))?) })
+        let input = digest(staged, [FORMAT, program].map(OsStr::new))?;
+        let key = UnboundKey::new(&AES_256_GCM, &input).ok().context("the digest is not as long as a key")?;
+        Ok(Entry { cache: &self.0, name: sha256_hex(&input), key: LessSafeKey::new(key) })
     }
 }
 
 impl Entry<'_> {
     /// A damaged file counts as missing.
     pub fn read(&self) -> Option<String> {
-        let text = fs::read_to_string(self.cache.find(&self.name)?).ok()?;
-        let (checksum, output) = text.split_once('\n')?;
-        (checksum == self.checksum(output) && self.cache.is_private()).then(|| output.to_owned())
+        let mut bytes = fs::read(self.cache.find(&self.name)?).ok().filter(|_| self.cache.is_private())?;
+        let (nonce, sealed) = bytes.split_first_chunk_mut()?;
+        let output = self.key.open_in_place(Nonce::assume_unique_for_key(*nonce), Aad::empty(), sealed).ok()?;
+        String::from_utf8(output.to_vec()).ok()
     }
 
     pub fn write(&self, output: &str) {
-        if self.cache.has_room() && !may_have_secret_values(output) {
-            self.cache.count(output.len() as u64);
+        if self.cache.has_room()
+            && !may_have_secret_values(output)
+            && let Some(bytes) = self.seal(output)
+        {
+            self.cache.count(bytes.len() as u64);
             // If the cache cannot be written, the next run only takes longer.
-            let _ = self.cache.keep(&self.name, format!("{}\n{output}", self.checksum(output)).as_bytes());
+            let _ = self.cache.keep(&self.name, bytes.as_slice());
         }
     }
 
-    fn checksum(&self, output: &str) -> String {
-        sha256_hex([&self.name, output].concat().as_bytes())
+    fn seal(&self, output: &str) -> Option<Vec<u8>> {
+        let nonce: [u8; NONCE_LEN] = generate(&SystemRandom::new()).ok()?.expose();
+        let mut sealed = output.as_bytes().to_vec();
+        self.key.seal_in_place_append_tag(Nonce::assume_unique_for_key(nonce), Aad::empty(), &mut sealed).ok()?;
+        Some([&nonce[..], &sealed].concat())
     }
 }
 
