@@ -21,7 +21,7 @@ sed '/^name = "storage-gate-core"$/,/^$/{/^source = /d;/^checksum = /d;}' progra
 mv unsourced.lock program/Cargo.lock
 
 install_and_run() {
-    cargo install --quiet --locked --debug --force --target-dir "$checkout/target/install" --root "$work/root" "$@"
+    CARGO_PROFILE_DEV_OPT_LEVEL=0 cargo install --quiet --locked --debug --force --target-dir "$checkout/target/install" --root "$work/root" "$@"
     gate=$work/root/bin/storage-gate
     "$gate" --version
     "$gate" completions bash | grep -q doctor

@@ -14,7 +14,7 @@ if [ ! -x "$old/storage-gate" ]; then
     git archive "$commit" | tar -xm -C "$old"
     # It shares our compiled dependencies. It has its own profile, so that cargo does not confuse its crates with ours.
     cargo build --locked --manifest-path "$old/Cargo.toml" --target-dir target \
-        --config profile.dev.package.storage-gate.strip=true --config profile.dev.package.storage-gate-core.strip=true
+        --config profile.dev.package.storage-gate.opt-level=0 --config profile.dev.package.storage-gate-core.opt-level=0
     cp target/debug/storage-gate "$old"
 fi
 

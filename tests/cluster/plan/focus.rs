@@ -57,7 +57,10 @@ fn the_others_are_not_built_and_none_is_built_twice() {
     let log = repo.0.path("runs");
     let counter = repo.0.write(
         "bin/kustomize",
-        format!("#!/bin/sh\necho >>{log}\nexec {} kustomize \"$2\"\n", tools::kubectl().display()),
+        format!(
+            "#!/bin/sh\n[ \"$1\" != version ] || exec echo v5.7.1\necho >>{log}\nexec {} kustomize \"$2\"\n",
+            tools::kubectl().display()
+        ),
     );
     fs::set_permissions(&counter, fs::Permissions::from_mode(0o755)).unwrap();
     repo.write(&[("app-3/all.yaml", &(claim("other") + &app("app-3", "other")))]);
@@ -68,6 +71,7 @@ fn the_others_are_not_built_and_none_is_built_twice() {
         fs::read_to_string(&log).unwrap().lines().count()
     };
     // The entry, the classes, the variables, and the app on each side.
-    assert_eq!(runs(""), 5);
-    assert_eq!(runs("--whole-cluster"), 16);
+    assert_eq!(runs("--no-cache"), 5);
+    assert_eq!(runs("--no-cache --whole-cluster"), 16);
+    assert_eq!([runs(""), runs("")], [5, 0]);
 }
