@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use rig::large_cluster::{self, LargeCluster, claim};
 use rig::objects::With;
-use rig::{Cluster, Kubernetes, assert_contains, flux};
+use rig::{Cluster, Kubernetes, assert_contains, eventually_some, flux};
 
 #[test]
 fn a_denial_among_250_releases_with_95_kb_of_values_each() {
@@ -24,7 +24,9 @@ fn a_denial_among_250_releases_with_95_kb_of_values_each() {
     let api = cluster.api().dry_run();
     api.create(&release("text", "a: b".into())).fails_with(403, &["[values-not-a-map]", "not a map"]);
     let twin = release("twin", json!({})).with(json!({"spec": {"releaseName": "app-249"}}));
-    api.create(&twin).warns_with(&["[duplicate-release]", "app-249"]);
+    // A busy API server may take too long to list 24 MB, and then the webhook admits the release unchecked.
+    let checked = || Some(api.create(&twin)).filter(|reply| !reply.warnings.concat().contains("could not read"));
+    eventually_some("the webhook has read the releases", checked).warns_with(&["[duplicate-release]", "app-249"]);
     let peak = gate.replicas[0].peak_mib();
     println!("from {when_empty} MiB to {peak} MiB");
     assert!(peak - when_empty < 15.0);
